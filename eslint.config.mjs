@@ -1,0 +1,59 @@
+import js from "@eslint/js";
+import { defineConfig } from "eslint/config";
+import typescript from "typescript-eslint";
+
+const base = ["algebra", "core"];
+const engines = [...base, "solvers", "interpolants", "expectations"];
+const frontEnd = [...engines, "syntax", "semantics", "smtlib", "jobs", "report"];
+
+/** The folders of server/src that each one may import from, beside itself. */
+const mayImport = {
+  algebra: [],
+  core: ["algebra"],
+  syntax: base,
+  semantics: [...base, "syntax"],
+  solvers: base,
+  interpolants: [...base, "solvers"],
+  expectations: [...base, "solvers"],
+  smtlib: [...base, "solvers"],
+  jobs: engines,
+  report: base,
+  library: frontEnd,
+  lsp: [...frontEnd, "library"],
+  cli: [...frontEnd, "library", "lsp"],
+};
+const mayDoInputOutput = ["jobs", "library", "lsp", "cli"];
+
+function layerRule([layer, allowed]) {
+  const forbidden = Object.keys(mayImport).filter((other) => other !== layer && !allowed.includes(other));
+  const patterns = [];
+  if (forbidden.length > 0) {
+    patterns.push({
+      regex: `^(\\.\\./)+(${forbidden.join("|")})/`,
+      message: `${layer}/ is below that layer.`,
+    });
+  }
+  if (!mayDoInputOutput.includes(layer)) {
+    patterns.push({ regex: "^(node:|vscode)", message: `${layer}/ does no I/O and knows no editor.` });
+  }
+  return { files: [`server/src/${layer}/**`], rules: { "no-restricted-imports": ["error", { patterns }] } };
+}
+
+export default defineConfig(
+  { ignores: ["dist", ".cache"] },
+  js.configs.recommended,
+  typescript.configs.strict,
+  // Numeric kernels index typed arrays within bounds that the type checker cannot see.
+  { rules: { "@typescript-eslint/no-non-null-assertion": "off", eqeqeq: "error" } },
+  {
+    files: ["{client/src,server/src,scripts,bench}/**/*.ts"],
+    languageOptions: { parserOptions: { projectService: true } },
+    rules: {
+      "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }],
+      "@typescript-eslint/no-floating-promises": "error",
+      "@typescript-eslint/no-misused-promises": "error",
+      "max-lines": ["error", { max: 400 }],
+    },
+  },
+  Object.entries(mayImport).map(layerRule),
+);

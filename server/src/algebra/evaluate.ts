@@ -1,0 +1,96 @@
+/** Exact evaluation at a rational point. */
+import { signSatisfies, type Condition } from "./condition";
+import { exactCall, exactPower, type ExactValue } from "./exact-functions";
+import { guardsOf, type Expression } from "./expression";
+import * as Q from "./rational";
+
+export type Valuation = ReadonlyMap<string, Q.Rational>;
+
+export function evaluate(expression: Expression, point: Valuation): ExactValue {
+  if (expression.kind === "number") return expression.value;
+  if (expression.kind === "variable") return valueOf(expression.name, point);
+  let isGuardUndecided = false;
+  for (const guard of guardsOf(expression)) {
+    const outcome = holds(guard, point);
+    if (outcome === false) return Q.ZERO;
+    isGuardUndecided ||= outcome === undefined;
+  }
+  return isGuardUndecided ? "inexact" : evaluateTerm(expression, point);
+}
+
+/** The value where it is defined and rational. */
+export function rationalValue(expression: Expression, point: Valuation): Q.Rational | undefined {
+  const value = evaluate(expression, point);
+  return typeof value === "object" ? value : undefined;
+}
+
+/** Whether a condition holds, or `undefined` where rational arithmetic cannot tell. */
+export function holds(condition: Condition, point: Valuation): boolean | undefined {
+  if (condition.kind === "truth") return condition.value;
+  if (condition.kind === "comparison") {
+    const left = evaluate(condition.left, point);
+    const right = evaluate(condition.right, point);
+    if (left === "undefined" || right === "undefined") return false;
+    if (left === "inexact" || right === "inexact") return undefined;
+    return signSatisfies(Q.compare(left, right), condition.relation);
+  }
+  const decisive = condition.kind === "or";
+  let isUndecided = false;
+  for (const operand of condition.operands) {
+    const outcome = holds(operand, point);
+    if (outcome === decisive) return decisive;
+    isUndecided ||= outcome === undefined;
+  }
+  return isUndecided ? undefined : !decisive;
+}
+
+/** The value of a term whose guards all hold. */
+function evaluateTerm(term: Expression, point: Valuation): ExactValue {
+  switch (term.kind) {
+    case "number":
+    case "variable":
+      return evaluate(term, point);
+    case "pi":
+      return "inexact";
+    case "bracket":
+      return Q.ONE;
+    case "sum":
+      return combine(
+        term.terms.map((part) => evaluate(part, point)),
+        (values) => values.reduce(Q.add),
+      );
+    case "product":
+      return combine(
+        term.factors.map((part) => evaluateTerm(part, point)),
+        (values) => values.reduce(Q.multiply),
+      );
+    case "quotient":
+      return combine([evaluateTerm(term.dividend, point), evaluate(term.divisor, point)], ([top, bottom]) =>
+        Q.isZero(bottom!) ? "undefined" : Q.divide(top!, bottom!),
+      );
+    case "remainder":
+      return combine([evaluate(term.dividend, point), evaluate(term.divisor, point)], ([top, bottom]) =>
+        Q.isZero(bottom!) ? "undefined" : Q.remainder(top!, bottom!),
+      );
+    case "power":
+      return combine([evaluate(term.base, point), evaluate(term.exponent, point)], ([base, exponent]) =>
+        exactPower(base!, exponent!),
+      );
+    case "call":
+      return combine(
+        term.operands.map((part) => evaluate(part, point)),
+        (values) => exactCall(term.name, values),
+      );
+  }
+}
+
+function combine(operands: ExactValue[], operation: (values: Q.Rational[]) => ExactValue): ExactValue {
+  if (operands.every((operand) => typeof operand === "object")) return operation(operands);
+  return operands.includes("undefined") ? "undefined" : "inexact";
+}
+
+function valueOf(name: string, point: Valuation): Q.Rational {
+  const value = point.get(name);
+  if (!value) throw new Error(`no value for ${name}`);
+  return value;
+}

@@ -1,0 +1,190 @@
+/**
+ * The one expression type. Nodes are immutable plain data and may be shared. Build them with the
+ * functions here and in condition.ts, which fold constants and never change where a value is defined.
+ */
+import type { Condition } from "./condition";
+import { exactCall, exactPower } from "./exact-functions";
+import * as Q from "./rational";
+
+export const FUNCTION_NAMES = [
+  "sin",
+  "cos",
+  "tan",
+  "exp",
+  "log",
+  "sqrt",
+  "abs",
+  "min",
+  "max",
+  "floor",
+  "ceil",
+] as const;
+export type FunctionName = (typeof FUNCTION_NAMES)[number];
+
+export type Expression =
+  | { readonly kind: "number"; readonly value: Q.Rational }
+  | { readonly kind: "pi" }
+  | { readonly kind: "variable"; readonly name: string }
+  | { readonly kind: "sum"; readonly terms: readonly Expression[] }
+  /** A number, if there is one, is the first factor. */
+  | { readonly kind: "product"; readonly factors: readonly Expression[] }
+  | { readonly kind: "quotient"; readonly dividend: Expression; readonly divisor: Expression }
+  /** Of floored division: it has the sign of the divisor. */
+  | { readonly kind: "remainder"; readonly dividend: Expression; readonly divisor: Expression }
+  /** Defined for a positive base, for 0 with an exponent >= 0, and for a negative base with an integer exponent. */
+  | { readonly kind: "power"; readonly base: Expression; readonly exponent: Expression }
+  | { readonly kind: "call"; readonly name: FunctionName; readonly operands: readonly Expression[] }
+  /** 1 where the condition holds. Elsewhere it makes its whole term 0, even if the rest is undefined. */
+  | { readonly kind: "bracket"; readonly condition: Condition };
+
+export const ZERO: Expression = number(0);
+export const ONE: Expression = number(1);
+export const PI: Expression = { kind: "pi" };
+
+/** A fraction or an integer. */
+export function number(value: Q.Rational | bigint | number): Expression {
+  return { kind: "number", value: typeof value === "object" ? value : Q.of(value) };
+}
+
+export function variable(name: string): Expression {
+  return { kind: "variable", name };
+}
+
+/** Keeps the order of its terms; the numbers merge at the place of the first. */
+export function sum(operands: readonly Expression[]): Expression {
+  const terms: Expression[] = [];
+  let constant = Q.ZERO;
+  let place = -1;
+  for (const term of operands.flatMap(termsOf)) {
+    const value = constantOf(term);
+    if (!value) {
+      terms.push(term);
+      continue;
+    }
+    if (Q.isZero(constant)) place = terms.length;
+    constant = Q.add(constant, value);
+  }
+  if (!Q.isZero(constant)) terms.splice(place, 0, number(constant));
+  return terms.length > 1 ? { kind: "sum", terms } : (terms[0] ?? ZERO);
+}
+
+export function product(operands: readonly Expression[]): Expression {
+  const factors: Expression[] = [];
+  let coefficient = Q.ONE;
+  for (const factor of operands.flatMap(factorsOf)) {
+    if (isFalseBracket(factor)) return factor;
+    if (factor.kind === "number") coefficient = Q.multiply(coefficient, factor.value);
+    else factors.push(factor);
+  }
+  if (Q.isZero(coefficient) && factors.every(isTotal)) return ZERO;
+  if (!Q.equals(coefficient, Q.ONE)) factors.unshift(number(coefficient));
+  return factors.length > 1 ? { kind: "product", factors } : (factors[0] ?? ONE);
+}
+
+export function add(...terms: Expression[]): Expression {
+  return sum(terms);
+}
+
+export function multiply(...factors: Expression[]): Expression {
+  return product(factors);
+}
+
+export function negate(operand: Expression): Expression {
+  return product([number(Q.MINUS_ONE), operand]);
+}
+
+export function subtract(left: Expression, right: Expression): Expression {
+  return sum([left, negate(right)]);
+}
+
+export function divide(dividend: Expression, divisor: Expression): Expression {
+  if (isFalseBracket(dividend)) return dividend;
+  const value = constantOf(divisor);
+  if (value && !Q.isZero(value)) return product([number(Q.reciprocal(value)), dividend]);
+  return { kind: "quotient", dividend, divisor };
+}
+
+export function remainder(dividend: Expression, divisor: Expression): Expression {
+  const [top, bottom] = [constantOf(dividend), constantOf(divisor)];
+  if (top && bottom && !Q.isZero(bottom)) return number(Q.remainder(top, bottom));
+  return { kind: "remainder", dividend, divisor };
+}
+
+export function power(base: Expression, exponent: Expression | number): Expression {
+  const raisedTo = typeof exponent === "number" ? number(exponent) : exponent;
+  const [baseValue, exponentValue] = [constantOf(base), constantOf(raisedTo)];
+  const value = baseValue && exponentValue && exactPower(baseValue, exponentValue);
+  if (typeof value === "object") return number(value);
+  if (exponentValue && Q.equals(exponentValue, Q.ONE)) return base;
+  if (exponentValue && Q.isZero(exponentValue) && isTotal(base)) return ONE;
+  return { kind: "power", base, exponent: raisedTo };
+}
+
+export function call(name: FunctionName, operands: readonly Expression[]): Expression {
+  const values = operands.map(constantOf);
+  const value = values.every((known) => known !== undefined) && exactCall(name, values);
+  return typeof value === "object" ? number(value) : { kind: "call", name, operands };
+}
+
+/** A false bracket stays a bracket, because unlike the number 0 it cancels an undefined factor. */
+export function bracket(condition: Condition): Expression {
+  return condition.kind === "truth" && condition.value ? ONE : { kind: "bracket", condition };
+}
+
+/** The value of an expression that has folded to a rational constant. */
+export function constantOf(expression: Expression): Q.Rational | undefined {
+  if (expression.kind === "number") return expression.value;
+  return isFalseBracket(expression) ? Q.ZERO : undefined;
+}
+
+export function termsOf(expression: Expression): readonly Expression[] {
+  return expression.kind === "sum" ? expression.terms : [expression];
+}
+
+export function factorsOf(expression: Expression): readonly Expression[] {
+  return expression.kind === "product" ? expression.factors : [expression];
+}
+
+/** The conditions of the brackets that make the whole of this term 0 where one of them fails. */
+export function guardsOf(expression: Expression): Condition[] {
+  if (expression.kind === "bracket") return [expression.condition];
+  if (expression.kind === "product") return expression.factors.flatMap(guardsOf);
+  return expression.kind === "quotient" ? guardsOf(expression.dividend) : [];
+}
+
+/** The exponent of a power, where it is a literal natural number. */
+export function naturalExponent(exponent: Expression): number | undefined {
+  const value = constantOf(exponent);
+  return value && Q.isInteger(value) && Q.sign(value) >= 0 ? Number(value.numerator) : undefined;
+}
+
+/** Whether the form of an expression alone shows that it is defined everywhere. */
+export function isTotal(expression: Expression): boolean {
+  switch (expression.kind) {
+    case "sum":
+      return expression.terms.every(isTotal);
+    case "product":
+      return expression.factors.every(isTotal);
+    case "quotient":
+    case "remainder":
+      return constantSign(expression.divisor) !== 0 && isTotal(expression.dividend);
+    case "power":
+      if (constantSign(expression.base) > 0) return isTotal(expression.exponent);
+      return naturalExponent(expression.exponent) !== undefined && isTotal(expression.base);
+    case "call":
+      return !["tan", "log", "sqrt"].includes(expression.name) && expression.operands.every(isTotal);
+    default:
+      return true;
+  }
+}
+
+/** The sign of a literal constant, and 0 for anything else. */
+function constantSign(expression: Expression): number {
+  return expression.kind === "pi" ? 1 : Q.sign(constantOf(expression) ?? Q.ZERO);
+}
+
+function isFalseBracket(expression: Expression): boolean {
+  return (
+    expression.kind === "bracket" && expression.condition.kind === "truth" && !expression.condition.value
+  );
+}

@@ -1,0 +1,117 @@
+/** Canonical source text, which reads back as an expression with the same value everywhere. */
+import { constantOf, divide, factorsOf, negate, type Expression } from "./expression";
+import * as Q from "./rational";
+import type { Node } from "./traverse";
+
+/** How tightly an operator binds, loosest first. */
+export const BINDING = { or: 0, and: 1, comparison: 2, sum: 3, product: 4, power: 5, atom: 6 } as const;
+
+const printed = new WeakMap<Node, string>();
+
+/** The text is remembered, and equal texts mean equal values, so it also serves as a map key. */
+export function print(node: Node): string {
+  let text = printed.get(node);
+  if (text === undefined) printed.set(node, (text = printNode(node)));
+  return text;
+}
+
+/** A fraction, or a decimal where that is exact and shorter. */
+export function printNumber(value: Q.Rational): string {
+  const fraction = Q.toString(value);
+  if (value.denominator < 10n) return fraction;
+  const decimal = String(Q.toNumber(value));
+  const isExact =
+    decimal.length < fraction.length &&
+    Number.isFinite(Number(decimal)) &&
+    Q.equals(Q.fromDecimal(decimal), value);
+  return isExact ? decimal : fraction;
+}
+
+export function bindingOf(node: Node): number {
+  switch (node.kind) {
+    case "or":
+    case "and":
+    case "comparison":
+    case "sum":
+    case "product":
+    case "power":
+      return BINDING[node.kind];
+    case "quotient":
+    case "remainder":
+      return BINDING.product;
+    case "number":
+      return /^-|\//.test(print(node)) ? BINDING.product : BINDING.atom;
+    default:
+      return BINDING.atom;
+  }
+}
+
+/** The term without its leading minus sign, if it has one. */
+export function withoutMinus(term: Expression): Expression | undefined {
+  if (term.kind === "quotient") {
+    const dividend = withoutMinus(term.dividend);
+    return dividend && divide(dividend, term.divisor);
+  }
+  const coefficient = constantOf(factorsOf(term)[0]!);
+  return coefficient && Q.sign(coefficient) < 0 ? negate(term) : undefined;
+}
+
+function printNode(node: Node): string {
+  switch (node.kind) {
+    case "number":
+      return printNumber(node.value);
+    case "pi":
+      return "pi";
+    case "variable":
+      return node.name;
+    case "sum":
+      return node.terms.map((term, index) => (index === 0 ? print(term) : printLaterTerm(term))).join("");
+    case "product":
+      return printProduct(node.factors);
+    case "quotient": {
+      const dividend = operand(
+        node.dividend,
+        node.dividend.kind === "remainder" ? BINDING.power : BINDING.product,
+      );
+      return `${dividend} / ${operand(node.divisor, BINDING.power)}`;
+    }
+    case "remainder":
+      return `${operand(node.dividend, BINDING.power)} % ${operand(node.divisor, BINDING.power)}`;
+    case "power":
+      return `${operand(node.base, BINDING.atom)}^${operand(node.exponent, BINDING.atom)}`;
+    case "call":
+      return `${node.name}(${node.operands.map(print).join(", ")})`;
+    case "bracket":
+      return constantOf(node) ? "0" : `[${print(node.condition)}]`;
+    case "truth":
+      return String(node.value);
+    case "comparison":
+      return `${print(node.left)} ${node.relation} ${print(node.right)}`;
+    case "and":
+      return node.operands.map((part) => operand(part, BINDING.comparison)).join(" && ");
+    case "or":
+      return node.operands.map(print).join(" || ");
+  }
+}
+
+function printLaterTerm(term: Expression): string {
+  const subtracted = withoutMinus(term);
+  return subtracted ? ` - ${operand(subtracted, BINDING.product)}` : ` + ${print(term)}`;
+}
+
+/** A fractional coefficient goes around the other factors: `2 * x / 3`. */
+function printProduct(factors: readonly Expression[]): string {
+  const coefficient = constantOf(factors[0]!);
+  const rest = factors
+    .slice(coefficient ? 1 : 0)
+    .map((factor) => (factor.kind === "quotient" ? print(factor) : operand(factor, BINDING.power)))
+    .join(" * ");
+  if (!coefficient) return rest;
+  const [top, bottom] = printNumber(coefficient).split("/");
+  const front = top === "1" ? "" : top === "-1" ? "-" : `${top} * `;
+  return `${front}${rest}${bottom ? ` / ${bottom}` : ""}`;
+}
+
+function operand(node: Node, loosestAllowed: number): string {
+  return bindingOf(node) < loosestAllowed ? `(${print(node)})` : print(node);
+}

@@ -1,0 +1,108 @@
+import { all, any, compare, type Condition } from "./condition";
+import { bracket, call, divide, power, product, remainder, sum, type Expression } from "./expression";
+
+export type Node = Expression | Condition;
+
+export function isCondition(node: Node): node is Condition {
+  return node.kind === "truth" || node.kind === "comparison" || node.kind === "and" || node.kind === "or";
+}
+
+export function childrenOf(node: Node): readonly Node[] {
+  switch (node.kind) {
+    case "sum":
+      return node.terms;
+    case "product":
+      return node.factors;
+    case "quotient":
+    case "remainder":
+      return [node.dividend, node.divisor];
+    case "power":
+      return [node.base, node.exponent];
+    case "call":
+    case "and":
+    case "or":
+      return node.operands;
+    case "bracket":
+      return [node.condition];
+    case "comparison":
+      return [node.left, node.right];
+    default:
+      return [];
+  }
+}
+
+/** Every node under the roots, children first; a shared node comes once. */
+export function nodesOf(...roots: Node[]): Node[] {
+  const seen = new Set<Node>();
+  const visit = (node: Node): void => {
+    if (seen.has(node)) return;
+    childrenOf(node).forEach(visit);
+    seen.add(node);
+  };
+  roots.forEach(visit);
+  return [...seen];
+}
+
+/** The names of the variables, in order of first appearance. */
+export function variablesOf(...roots: Node[]): Set<string> {
+  const names = new Set<string>();
+  for (const node of nodesOf(...roots)) if (node.kind === "variable") names.add(node.name);
+  return names;
+}
+
+export interface Rewriter {
+  readonly expression?: (expression: Expression) => Expression;
+  readonly condition?: (condition: Condition) => Condition;
+}
+
+type SameSort<T extends Node> = T extends Condition ? Condition : Expression;
+
+/** Rebuilds from the leaves up: each node gets its rewritten children, then goes through the rewriter. */
+export function rewrite<T extends Node>(root: T, rewriter: Rewriter): SameSort<T> {
+  const done = new Map<Node, Node>();
+  const visit = (node: Node): Node => {
+    const known = done.get(node);
+    if (known) return known;
+    const before = childrenOf(node);
+    const after = before.map(visit);
+    const rebuilt = after.every((child, index) => child === before[index]) ? node : withChildren(node, after);
+    const rewritten = isCondition(rebuilt) ? rewriter.condition?.(rebuilt) : rewriter.expression?.(rebuilt);
+    done.set(node, rewritten ?? rebuilt);
+    return rewritten ?? rebuilt;
+  };
+  return visit(root) as SameSort<T>;
+}
+
+/** Replaces variables, all at once. */
+export function substitute<T extends Node>(root: T, values: ReadonlyMap<string, Expression>): SameSort<T> {
+  return rewrite(root, { expression: (node) => (node.kind === "variable" && values.get(node.name)) || node });
+}
+
+function withChildren(node: Node, children: Node[]): Node {
+  const operands = children as Expression[];
+  const [first, second] = operands as [Expression, Expression];
+  switch (node.kind) {
+    case "sum":
+      return sum(operands);
+    case "product":
+      return product(operands);
+    case "quotient":
+      return divide(first, second);
+    case "remainder":
+      return remainder(first, second);
+    case "power":
+      return power(first, second);
+    case "call":
+      return call(node.name, operands);
+    case "bracket":
+      return bracket(children[0] as Condition);
+    case "comparison":
+      return compare(first, node.relation, second);
+    case "and":
+      return all(children as Condition[]);
+    case "or":
+      return any(children as Condition[]);
+    default:
+      return node;
+  }
+}

@@ -1,0 +1,30 @@
+import type { Condition } from "../algebra/condition";
+import type { Point, Variables } from "./variables";
+
+/**
+ * Says that `goal` holds, and so is defined, at every point where `assumption` holds and each variable
+ * has a value of its type.
+ */
+export interface Claim {
+  readonly variables: Variables;
+  readonly assumption: Condition;
+  readonly goal: Condition;
+}
+
+export type Verdict =
+  /** `provers` names the methods that were needed. */
+  | { readonly kind: "valid"; readonly provers: readonly string[] }
+  /** The point gives every variable a value, and was checked exactly. */
+  | { readonly kind: "counterexample"; readonly point: Point }
+  /** `suspects` are unchecked points near which the claim seems to fail. */
+  | {
+      readonly kind: "unknown";
+      readonly reason: string;
+      readonly suspects?: readonly ReadonlyMap<string, number>[];
+    };
+
+/** One step of a proof. A step without a claim is an argument that no formula expresses. */
+export interface Obligation {
+  readonly description: string;
+  readonly claim?: Claim;
+}

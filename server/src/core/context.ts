@@ -1,0 +1,28 @@
+import { Deadline } from "./deadline";
+import type { CommonOptions } from "./problem";
+import { Random } from "./random";
+import type { Answer } from "./result";
+
+/** What an engine may use beside its problem. */
+export interface Context {
+  readonly deadline: Deadline;
+  readonly random: Random;
+  /** Says in a few words what the job is doing now. */
+  readonly progress: (activity: string) => void;
+  /** Records the best answer so far, which stands if time runs out. It must be true as it is. */
+  readonly offer: (answer: Answer) => void;
+}
+
+export function createContext(
+  { seed, timeout }: CommonOptions,
+  listeners: Partial<Pick<Context, "progress" | "offer">> = {},
+): Context {
+  const ignore = (): void => undefined;
+  return {
+    deadline: new Deadline(1000 * timeout),
+    random: new Random(seed),
+    progress: ignore,
+    offer: ignore,
+    ...listeners,
+  };
+}

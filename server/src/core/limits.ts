@@ -1,0 +1,32 @@
+/** Input past one of these is refused at once, with a message that names the limit. */
+export const LIMITS = {
+  fileCharacters: { most: 2_000_000, what: "characters in a file" },
+  nesting: { most: 100, what: "levels of nesting" },
+  variables: { most: 10_000, what: "variables, counting each element of an array" },
+  expressionSize: {
+    most: 1_000_000,
+    what: "operations once every let, sum, prod, all and any is written out",
+  },
+  exponent: { most: 10_000, what: "as the magnitude of a constant exponent" },
+  digits: { most: 10_000, what: "digits in a number" },
+  disjuncts: { most: 1_000, what: "disjuncts in a formula's disjunctive form" },
+  templateSize: { most: 2_000, what: "functions in a template" },
+  samples: { most: 5_000_000, what: "samples from one disjunct" },
+  sampledValues: { most: 60_000_000, what: "sampled numbers held at once" },
+  simulatedRuns: { most: 100_000_000, what: "simulated runs (states times runs)" },
+  timeout: { most: 86_400, what: "seconds as a timeout" },
+} as const;
+
+export type Limit = keyof typeof LIMITS;
+
+/** Thrown for input past a limit. The front ends show its message. */
+export class LimitExceeded extends Error {
+  constructor(limit: Limit, advice = "") {
+    const { most, what } = LIMITS[limit];
+    super(`This is past the limit of ${most.toLocaleString("en-US")} ${what}. ${advice}`.trim());
+  }
+}
+
+export function enforceLimit(limit: Limit, amount: number, advice?: string): void {
+  if (!(amount <= LIMITS[limit].most)) throw new LimitExceeded(limit, advice);
+}

@@ -1,0 +1,34 @@
+import { and, compare, TRUE, type Condition } from "../algebra/condition";
+import { ONE, variable, ZERO, type Expression } from "../algebra/expression";
+
+export const VARIABLE_TYPES = ["bool", "nat", "int", "real", "prob"] as const;
+export type VariableType = (typeof VARIABLE_TYPES)[number];
+
+/** Variables in order of declaration. An array element is named `x[3]`. */
+export type Variables = ReadonlyMap<string, VariableType>;
+
+/** Exact values of variables: expressions without variables, such as `-9/20` or `cos(1/2)`. */
+export type Point = ReadonlyMap<string, Expression>;
+
+export function isIntegerType(type: VariableType): boolean {
+  return type === "bool" || type === "nat" || type === "int";
+}
+
+/** The bounds that a type puts on a value. Being an integer is not among them. */
+export function typeBounds(value: Expression, type: VariableType): Condition {
+  switch (type) {
+    case "bool":
+      return and(compare(value, ">=", ZERO), compare(value, "<=", ONE));
+    case "nat":
+      return compare(value, ">=", ZERO);
+    case "prob":
+      return and(compare(value, ">", ZERO), compare(value, "<", ONE));
+    default:
+      return TRUE;
+  }
+}
+
+/** The bounds of every variable's type. */
+export function boundsOfTypes(variables: Variables): Condition {
+  return and(...[...variables].map(([name, type]) => typeBounds(variable(name), type)));
+}
