@@ -1,0 +1,26 @@
+export const LANGUAGES = ["pint", "prob", "pgcl"] as const;
+export type Language = (typeof LANGUAGES)[number];
+
+/** Offsets into a text, in UTF-16 code units. `end` is just past the last one. */
+export interface Span {
+  readonly start: number;
+  readonly end: number;
+}
+
+export interface Edit {
+  readonly span: Span;
+  readonly text: string;
+}
+
+export function spanning(first: Span, last: Span): Span {
+  return { start: first.start, end: last.end };
+}
+
+export function emptySpan(offset: number): Span {
+  return { start: offset, end: offset };
+}
+
+/** Whether a cursor at this offset is inside the span or at one of its ends. */
+export function touches(span: Span, offset: number): boolean {
+  return span.start <= offset && offset <= span.end;
+}
