@@ -1,0 +1,110 @@
+/** Real VS Code for tests: code-server with the packaged extension installed, shown in Chromium. */
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { cpSync, existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { delimiter, dirname, join } from "node:path";
+import { createInterface } from "node:readline";
+import { chromium } from "playwright-core";
+
+export const PATIENCE_MS = 120_000;
+
+const SETTINGS = {
+  "workbench.startupEditor": "none",
+  "workbench.colorTheme": "Default Dark Modern",
+  "workbench.secondarySideBar.defaultVisibility": "hidden",
+  "workbench.tips.enabled": false,
+  "window.autoDetectColorScheme": true,
+  "workbench.preferredDarkColorTheme": "Default Dark Modern",
+  "workbench.preferredLightColorTheme": "Default Light Modern",
+  "chat.disableAIFeatures": true,
+  "breadcrumbs.enabled": false,
+  "editor.minimap.enabled": false,
+  "editor.fontFamily": "DejaVu Sans Mono",
+  "editor.fontSize": 13,
+  "files.autoSave": "off",
+  "git.enabled": false,
+};
+
+/** Opens a copy of examples/, with the given files added. */
+export async function startVsCode(files) {
+  const home = mkdtempSync(join(tmpdir(), "pinvar-editor-"));
+  const workspace = join(home, "examples");
+  cpSync("examples", workspace, { recursive: true });
+  for (const [name, text] of Object.entries(files)) writeFileSync(join(workspace, name), text);
+  mkdirSync(join(home, "user/User"), { recursive: true });
+  writeFileSync(join(home, "user/User/settings.json"), JSON.stringify(SETTINGS));
+
+  const program = findProgram("code-server");
+  const folders = ["--user-data-dir", join(home, "user"), "--extensions-dir", join(home, "extensions")];
+  const env = {
+    ...process.env,
+    // code-server needs the version of Node that is installed beside it.
+    PATH: dirname(program) + delimiter + process.env.PATH,
+    EXTENSIONS_GALLERY: "{}",
+    XDG_CONFIG_HOME: home,
+    XDG_DATA_HOME: home,
+  };
+  execFileSync(program, [...folders, "--install-extension", "pinvar.vsix"], { env });
+  const switchedOff = ["telemetry", "update-check", "workspace-trust", "proxy", "getting-started-override"];
+  const server = spawn(
+    program,
+    [
+      ...folders,
+      "--bind-addr",
+      "127.0.0.1:0",
+      "--auth",
+      "none",
+      ...switchedOff.map((it) => `--disable-${it}`),
+    ],
+    { env, detached: true, stdio: ["ignore", "pipe", "inherit"] },
+  );
+  const exited = once(server, "exit");
+  let browser;
+  const stop = async () => {
+    await browser?.close();
+    if (server.exitCode === null) process.kill(-server.pid, "SIGKILL");
+    await exited;
+    rmSync(home, { recursive: true, force: true, maxRetries: 5 });
+  };
+
+  try {
+    const address = await addressOf(server);
+    browser = await chromium.launch({
+      executablePath: findProgram("chromium"),
+      args: ["background-networking", "component-update", "sync", "quic", "gpu"].map(
+        (it) => `--disable-${it}`,
+      ),
+    });
+    const page = await browser.newPage({
+      viewport: { width: 1280, height: 800 },
+      colorScheme: "dark",
+      permissions: ["clipboard-read", "clipboard-write"],
+    });
+    page.setDefaultTimeout(PATIENCE_MS);
+    await page.goto(`${address}?folder=${encodeURIComponent(workspace)}`);
+    await page.locator(".explorer-folders-view .monaco-list-row").first().waitFor();
+    return { page, workspace, stop };
+  } catch (error) {
+    await stop();
+    throw error;
+  }
+}
+
+function findProgram(name) {
+  const places = process.env.PATH.split(delimiter).map((folder) => join(folder, name));
+  const program = places.find(existsSync);
+  if (!program)
+    throw new Error(`The editor tests need ${name} on the PATH. .ci/run shows how to install it.`);
+  return program;
+}
+
+function addressOf(server) {
+  return new Promise((resolve, reject) => {
+    server.on("exit", (status) => reject(new Error(`code-server ended with status ${status}`)));
+    createInterface(server.stdout).on("line", (line) => {
+      const address = /HTTP server listening on (\S+)/.exec(line)?.[1];
+      if (address) resolve(address);
+    });
+  });
+}
