@@ -1,0 +1,162 @@
+/**
+ * Linear programs over doubles, on glpk.js. It accepts violations of about 1e-7, relative to the
+ * largest coefficient of a row, so a solution is a proposal and never a proof.
+ */
+import type { GLPK, LP, Result } from "glpk.js/node";
+import type { Deadline } from "../core/deadline";
+
+/** A side that is left out is infinite. */
+export interface Bounds {
+  readonly lower?: number;
+  readonly upper?: number;
+}
+
+/** Bounds the sum of `coefficients[j] * x[j]`. Missing coefficients are 0. */
+export interface Row extends Bounds {
+  readonly coefficients: ArrayLike<number>;
+}
+
+export interface LinearProgram {
+  readonly maximise: ArrayLike<number>;
+  /** One entry for each unknown; `{}` leaves it free. */
+  readonly unknowns: readonly Bounds[];
+  readonly rows: readonly Row[];
+}
+
+export type LinearSolution =
+  /** `duals[i]` is the rate at which the optimum grows with the bound of row i. */
+  | {
+      readonly kind: "optimal";
+      readonly values: Float64Array;
+      readonly objective: number;
+      readonly duals: Float64Array;
+    }
+  /** `failed`: a number was not finite, or the simplex method stalled. */
+  | { readonly kind: "infeasible" | "unbounded" | "failed" };
+
+export async function solveLinearProgram(
+  program: LinearProgram,
+  deadline: Deadline,
+): Promise<LinearSolution> {
+  const { maximise, unknowns, rows } = program;
+  if ([...unknowns, ...rows].some(({ lower = -Infinity, upper = Infinity }) => lower > upper)) {
+    return { kind: "infeasible" };
+  }
+  // glpk.js scales only when it presolves, and then cannot tell infeasible from unbounded.
+  const scales = rows.map(({ coefficients }) => scaleOf(coefficients));
+  if (![scaleOf(maximise), ...scales].every(Number.isFinite)) return { kind: "failed" };
+  const glpk = await (loading ??= import("glpk.js/node").then(({ default: load }) => load()));
+  const result = simplex(glpk, modelOf(glpk, program, scales), deadline);
+  if (result?.status === glpk.GLP_NOFEAS) return { kind: "infeasible" };
+  if (result?.status === glpk.GLP_UNBND) return { kind: "unbounded" };
+  if (result?.status !== glpk.GLP_OPT) return { kind: "failed" };
+  return {
+    kind: "optimal",
+    values: Float64Array.from(unknowns, (_, index) => result.vars[index]!),
+    objective: result.z,
+    duals: Float64Array.from(scales, (scale, index) => result.dual![index]! / scale),
+  };
+}
+
+/**
+ * Solves a program with too many rows to write down: solves it on `program.rows`, adds those that
+ * `violatedRows` returns for the solution, and repeats until it returns none. The unknowns should be
+ * bounded, or else the first rows must bound the objective. `duals` is of the last rows only.
+ */
+export async function solveByRowGeneration(
+  program: LinearProgram,
+  violatedRows: (values: Float64Array) => readonly Row[],
+  deadline: Deadline,
+): Promise<LinearSolution> {
+  let rows = program.rows;
+  let lowestObjective = Infinity;
+  for (let round = 0; round < MOST_ROUNDS; round++) {
+    const solution = await solveLinearProgram({ ...program, rows }, deadline);
+    if (solution.kind !== "optimal") return solution;
+    const added = violatedRows(solution.values);
+    if (added.length === 0) return solution;
+    // Rows are dropped only when the optimum has fallen, so that no set of rows comes twice.
+    if (solution.objective < lowestObjective - 1e-9 * Math.abs(solution.objective)) {
+      rows = tightest(rows, solution.values, 2 * program.unknowns.length);
+      lowestObjective = solution.objective;
+    }
+    rows = [...rows, ...added];
+  }
+  return { kind: "failed" };
+}
+
+/** By how much a row fails at a point, relative to its largest coefficient; negative where it has slack. */
+export function violationOf(row: Row, values: ArrayLike<number>): number {
+  const { coefficients, lower = -Infinity, upper = Infinity } = row;
+  let total = 0;
+  for (let index = 0; index < coefficients.length; index++) total += coefficients[index]! * values[index]!;
+  return Math.max(lower - total, total - upper) / scaleOf(coefficients);
+}
+
+const MOST_ROUNDS = 500;
+const PIVOTS_BETWEEN_CHECKS = 500;
+
+let loading: Promise<GLPK> | undefined;
+
+class Stalled extends Error {}
+
+function tightest(rows: readonly Row[], values: Float64Array, count: number): Row[] {
+  return rows
+    .map((row) => ({ row, violation: violationOf(row, values) }))
+    .sort((a, b) => b.violation - a.violation)
+    .filter(({ violation }, rank) => rank < count || violation > -1e-9)
+    .map(({ row }) => row);
+}
+
+/** The callback is the only way to stop glpk.js by a count of pivots. Each stretch is longer than the last. */
+function simplex(glpk: GLPK, model: LP, deadline: Deadline): Result["result"] | undefined {
+  let stretchesLeft = 3 + Math.sqrt(model.subjectTo.length + model.bounds!.length) / 2;
+  const call = (): void => {
+    deadline.check();
+    if (stretchesLeft-- < 0) throw new Stalled();
+  };
+  try {
+    return glpk.solve(model, { msglev: glpk.GLP_MSG_OFF, cb: { call, each: PIVOTS_BETWEEN_CHECKS } }).result;
+  } catch (error) {
+    if (error instanceof Stalled) return undefined;
+    throw error;
+  }
+}
+
+function modelOf(glpk: GLPK, { maximise, unknowns, rows }: LinearProgram, scales: readonly number[]): LP {
+  const names = unknowns.map((_, index) => String(index));
+  const terms = (coefficients: ArrayLike<number>, scale: number): LP["objective"]["vars"] => {
+    const found = [];
+    for (let index = 0; index < coefficients.length; index++) {
+      const coef = coefficients[index]! / scale;
+      if (Math.abs(coef) > 1e-30) found.push({ name: names[index]!, coef });
+    }
+    return found;
+  };
+  const range = (bounds: Bounds, scale: number): LP["subjectTo"][number]["bnds"] => {
+    const lb = Math.max((bounds.lower ?? -Infinity) / scale, -Number.MAX_VALUE);
+    const ub = Math.min((bounds.upper ?? Infinity) / scale, Number.MAX_VALUE);
+    const [hasLower, hasUpper] = [lb > -Number.MAX_VALUE, ub < Number.MAX_VALUE];
+    if (hasLower && hasUpper) return { type: lb === ub ? glpk.GLP_FX : glpk.GLP_DB, lb, ub };
+    return { type: hasLower ? glpk.GLP_LO : hasUpper ? glpk.GLP_UP : glpk.GLP_FR, lb, ub };
+  };
+  return {
+    name: "program",
+    objective: { direction: glpk.GLP_MAX, name: "objective", vars: terms(maximise, 1) },
+    subjectTo: rows.map((row, index) => ({
+      name: String(index),
+      vars: terms(row.coefficients, scales[index]!),
+      bnds: range(row, scales[index]!),
+    })),
+    bounds: unknowns.map((bounds, index) => ({ name: names[index]!, ...range(bounds, 1) })),
+  };
+}
+
+/** The largest magnitude, or 1 where all are 0. */
+function scaleOf(coefficients: ArrayLike<number>): number {
+  let largest = 0;
+  for (let index = 0; index < coefficients.length; index++) {
+    largest = Math.max(largest, Math.abs(coefficients[index]!));
+  }
+  return largest === 0 ? 1 : largest;
+}
