@@ -1,0 +1,176 @@
+/** Writes a rational function in the shortest of the forms that a person would try. */
+import { monomialExpression, type Atoms } from "./expand";
+import {
+  divide,
+  factorsOf,
+  multiply,
+  number,
+  power,
+  product,
+  sum,
+  termsOf,
+  type Expression,
+} from "./expression";
+import { factor, type Factor } from "./factor";
+import * as F from "./fraction";
+import * as P from "./polynomial";
+import { print, withoutMinus } from "./print";
+import * as Q from "./rational";
+import { variablesOf } from "./traverse";
+
+export interface Style {
+  readonly atoms: Atoms;
+  /** Terms follow the order of their variables here. */
+  readonly order: readonly string[];
+  /** Variables between 0 and 1, for which `1 - p` reads better than `p - 1`. */
+  readonly probabilities: ReadonlySet<string>;
+}
+
+/** `depth` is how many times in turn terms may be collected by a variable. */
+export function writeFraction(fraction: F.Fraction, style: Style, depth = 2): Expression {
+  const { numerator, denominator } = fraction;
+  const isPolynomial = P.constantOf(denominator) !== undefined;
+  if (numerator.size + denominator.size > MOST_TERMS_TO_FACTOR) {
+    return divide(expanded(numerator, style), expanded(denominator, style));
+  }
+  const candidates = isPolynomial ? [expanded(numerator, style)] : [];
+  if (isPolynomial && numerator.size < 2) return candidates[0]!;
+  candidates.push(factored(fraction, style, depth));
+  const below = P.indeterminatesOf(denominator);
+  const names = [...P.indeterminatesOf(numerator)].filter((name) => !below.has(name));
+  if (!isPolynomial && names.length > 0) candidates.unshift(collected(fraction, names, style, depth));
+  if (depth > 0 && numerator.size > 2 && names.length <= MOST_NAMES_TO_COLLECT) {
+    for (const name of names) candidates.push(...collectedByOne(fraction, name, style, depth - 1));
+  }
+  return shortest(candidates);
+}
+
+/** The first of those that are quickest to read. */
+export function shortest(candidates: readonly Expression[]): Expression {
+  return candidates.reduce((best, candidate) => (lengthOf(candidate) < lengthOf(best) ? candidate : best));
+}
+
+/** A sum in the order of the style, which starts with a positive term if it has one. */
+export function orderedSum(summands: readonly Expression[], { order }: Style): Expression {
+  const rankOf = (term: Expression): number =>
+    Math.min(order.length, ...[...variablesOf(term)].map((name) => order.indexOf(name)));
+  const terms = summands.flatMap(termsOf).sort((a, b) => rankOf(a) - rankOf(b));
+  if (terms.length === 0 || !withoutMinus(terms[0]!)) return sum(terms);
+  return sum([...terms.filter((term) => !withoutMinus(term)), ...terms.filter(withoutMinus)]);
+}
+
+/** A product with one division, at its end. */
+export function overOneLine(operands: readonly Expression[]): Expression {
+  const factors = operands.flatMap(factorsOf);
+  const above = factors.map((part) => (part.kind === "quotient" ? part.dividend : part));
+  return divide(
+    product(above),
+    product(factors.flatMap((part) => (part.kind === "quotient" ? [part.divisor] : []))),
+  );
+}
+
+const MOST_TERMS_TO_FACTOR = 40;
+const MOST_NAMES_TO_COLLECT = 5;
+
+/** Names and signs count 1 each, and numerals and parentheses a little more. */
+function lengthOf(expression: Expression): number {
+  const text = print(expression)
+    .replace(/[\p{L}_][\p{L}\p{N}_]*/gu, "v")
+    .replaceAll(" ", "");
+  return text.length + (text.match(/\(/g)?.length ?? 0) / 2;
+}
+
+function expanded(polynomial: P.Polynomial, style: Style): Expression {
+  const terms = P.sortedTerms(polynomial).sort(
+    (a, b) => P.monomialDegree(b.monomial) - P.monomialDegree(a.monomial),
+  );
+  return orderedSum(
+    terms.map(({ monomial, coefficient }) =>
+      multiply(number(coefficient), monomialExpression(monomial, style.atoms)),
+    ),
+    style,
+  );
+}
+
+/** One term for each monomial in the names. */
+function collected(
+  { numerator, denominator }: F.Fraction,
+  names: readonly string[],
+  style: Style,
+  depth: number,
+): Expression {
+  const groups = new Map<string, { monomial: P.Monomial; terms: P.Term[] }>();
+  for (const { monomial, coefficient } of P.sortedTerms(numerator).reverse()) {
+    const outer = monomial.filter(([name]) => names.includes(name));
+    const group = groups.get(P.monomialKey(outer)) ?? { monomial: outer, terms: [] };
+    group.terms.push({ monomial: monomial.filter(([name]) => !names.includes(name)), coefficient });
+    groups.set(P.monomialKey(outer), group);
+  }
+  const terms = [...groups.values()].map(({ monomial, terms }) =>
+    overOneLine([
+      monomialExpression(monomial, style.atoms),
+      writeFraction(F.of(P.fromTerms(terms), denominator), style, depth),
+    ]),
+  );
+  return orderedSum(terms, style);
+}
+
+/** By powers of one name; as the terms with it and those without; and, for a probability, as a mixture. */
+function collectedByOne(fraction: F.Fraction, name: string, style: Style, depth: number): Expression[] {
+  const { numerator, denominator } = fraction;
+  const [constant, ...higher] = P.coefficientsIn(numerator, name);
+  if (constant!.size === 0) return [];
+  const apart = (part: P.Polynomial): Expression =>
+    orderedSum(
+      [part, P.subtract(numerator, part)].map((top) => writeFraction(F.of(top, denominator), style, depth)),
+      style,
+    );
+  const candidates = [collected(fraction, [name], style, depth)];
+  if (higher.length > 1) candidates.push(apart(constant!));
+  else if (style.probabilities.has(name))
+    candidates.push(apart(P.multiply(P.add(constant!, higher[0]!), P.indeterminate(name))));
+  return candidates;
+}
+
+function factored({ numerator, denominator }: F.Fraction, style: Style, depth: number): Expression {
+  const [top, bottom] = [factor(numerator), factor(denominator)];
+  let coefficient = Q.divide(top.coefficient, bottom.coefficient);
+  const factors = [...top.factors, ...bottom.factors].map((part) => ({ ...part }));
+  const flip = (part: { base: P.Polynomial; exponent: number }): void => {
+    part.base = P.negate(part.base);
+    if (part.exponent % 2 === 1) coefficient = Q.negate(coefficient);
+  };
+  for (const part of factors) if (typicalSign(part.base, style) < 0) flip(part);
+  const reversible = factors.find(({ base, exponent }) => exponent % 2 === 1 && isDifference(base, style));
+  if (Q.sign(coefficient) < 0 && reversible) flip(reversible);
+  const isWhole = factors.length === 1 && factors[0]!.exponent === 1 && top.factors.length === 1;
+  const write = (parts: readonly Factor[], scale: bigint): Expression => {
+    const powers = parts.map(({ base, exponent }) =>
+      power(
+        isWhole || depth === 0 ? expanded(base, style) : writeFraction(F.of(base), style, depth - 1),
+        exponent,
+      ),
+    );
+    return product([
+      number(scale),
+      ...powers.sort((a, b) => lengthOf(a) - lengthOf(b) || print(a).localeCompare(print(b), "en")),
+    ]);
+  };
+  return divide(
+    write(factors.slice(0, top.factors.length), coefficient.numerator),
+    write(factors.slice(top.factors.length), coefficient.denominator),
+  );
+}
+
+/** The sign where probabilities are 3/5 and all else is large. */
+function typicalSign(polynomial: P.Polynomial, { probabilities }: Style): number {
+  const values = [...P.indeterminatesOf(polynomial)].map(
+    (name) => [name, P.constant(probabilities.has(name) ? Q.of(3, 5) : Q.of(1000))] as const,
+  );
+  return Q.sign(P.constantOf(P.substitute(polynomial, new Map(values)))!);
+}
+
+function isDifference(polynomial: P.Polynomial, { probabilities }: Style): boolean {
+  const hasMinus = [...polynomial.values()].some(({ coefficient }) => Q.sign(coefficient) < 0);
+  return hasMinus && [...P.indeterminatesOf(polynomial)].some((name) => !probabilities.has(name));
+}

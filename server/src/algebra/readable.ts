@@ -1,0 +1,111 @@
+import { all, conjunctsOf, type Condition } from "./condition";
+import { complement } from "./definedness";
+import { expand, expressionOf, type Atoms } from "./expand";
+import { bracket, isTotal, sum, type Expression } from "./expression";
+import * as F from "./fraction";
+import * as P from "./polynomial";
+import { print } from "./print";
+import { overOneLine, shortest, writeFraction, type Style } from "./readable-fraction";
+import { nodesOf, variablesOf } from "./traverse";
+
+/**
+ * An expression as a person would write it: factored, with common terms pulled out of the brackets.
+ * It has the same value wherever the given one is defined. Terms follow the order in which their
+ * variables first appear. `probabilities` names the variables that lie between 0 and 1.
+ */
+export function readable(expression: Expression, probabilities: ReadonlySet<string> = new Set()): Expression {
+  const style: Style = { atoms: new Map(), order: [...variablesOf(expression)], probabilities };
+  const written = new Map<Piece, Expression>();
+  const write = (pieces: readonly Piece[]): Expression =>
+    sum(
+      pieces
+        .toSorted((a, b) => Number(a.guards.length > 0) - Number(b.guards.length > 0))
+        .map((piece) => written.get(piece) ?? written.set(piece, writePiece(piece, style)).get(piece)!),
+    );
+  let pieces = piecesOf(expression, style.atoms);
+  for (;;) {
+    const current = write(pieces);
+    const better =
+      pieces.length > MOST_PIECES_TO_MERGE
+        ? undefined
+        : mergings(pieces, style.atoms).find((merged) => shortest([current, write(merged)]) !== current);
+    if (!better) return shortest([current, expression]);
+    pieces = better;
+  }
+}
+
+const MOST_PIECES_TO_MERGE = 24;
+
+/** A term that counts where all of its guards hold. */
+interface Piece {
+  readonly guards: readonly Condition[];
+  readonly value: F.Fraction;
+}
+
+function piecesOf(expression: Expression, atoms: Atoms): Piece[] {
+  const pieces = [...expand(expression, atoms).values()].map(({ monomial, coefficient }) => {
+    const guardOf = (name: string): Condition | undefined => {
+      const atom = atoms.get(name);
+      return atom?.kind === "bracket" ? atom.condition : undefined;
+    };
+    const guards = monomial.flatMap(([name]) => guardOf(name) ?? []).flatMap(conjunctsOf);
+    const term = expressionOf(
+      P.fromTerms([{ monomial: monomial.filter(([name]) => !guardOf(name)), coefficient }]),
+      atoms,
+    );
+    const hasInnerBracket = nodesOf(term).some((node) => node.kind === "bracket");
+    return {
+      guards: [...new Map(guards.map((guard) => [print(guard), guard])).values()],
+      value: hasInnerBracket ? F.of(expand(term, atoms)) : F.fromExpression(term, atoms),
+    };
+  });
+  return gathered(pieces);
+}
+
+/** Adds up the pieces that have the same guards. */
+function gathered(pieces: readonly Piece[]): Piece[] {
+  const byGuards = new Map<string, Piece>();
+  for (const piece of pieces) {
+    const key = keyOf(piece.guards);
+    const earlier = byGuards.get(key);
+    byGuards.set(key, earlier ? { guards: earlier.guards, value: F.add(earlier.value, piece.value) } : piece);
+  }
+  return [...byGuards.values()].filter(({ value }) => !F.isZero(value));
+}
+
+/** The ways to write one `[G] * A + [!G] * B` as `B + [G] * (A - B)`, which needs B to be defined on G too. */
+function mergings(pieces: readonly Piece[], atoms: Atoms): Piece[][] {
+  return pieces.flatMap((kept) =>
+    pieces.flatMap((lifted) => {
+      const common = lifted.guards.filter((guard) =>
+        kept.guards.some((other) => print(other) === print(guard)),
+      );
+      const own = ({ guards }: Piece): Condition =>
+        all(guards.filter((guard) => !common.some((other) => print(other) === print(guard))));
+      if (
+        kept === lifted ||
+        print(complement(own(kept))) !== print(own(lifted)) ||
+        !isTotalFraction(lifted.value, atoms)
+      )
+        return [];
+      const rest = pieces.filter((piece) => piece !== kept && piece !== lifted);
+      const merged = [
+        { guards: common, value: lifted.value },
+        { guards: kept.guards, value: F.subtract(kept.value, lifted.value) },
+      ];
+      return [gathered([...merged, ...rest])];
+    }),
+  );
+}
+
+function isTotalFraction({ numerator, denominator }: F.Fraction, atoms: Atoms): boolean {
+  return P.constantOf(denominator) !== undefined && isTotal(expressionOf(numerator, atoms));
+}
+
+function writePiece({ guards, value }: Piece, style: Style): Expression {
+  return overOneLine([bracket(all(guards)), writeFraction(value, style)]);
+}
+
+function keyOf(guards: readonly Condition[]): string {
+  return guards.map(print).sort().join(" && ");
+}
