@@ -1,0 +1,58 @@
+/** What the learners and the checker talk about: one loop, one post-expectation, and proofs. */
+import { TRUE, type Condition } from "../algebra/condition";
+import type { Expression } from "../algebra/expression";
+import type { Obligation } from "../core/claim";
+import type { Loop, Site } from "../core/program";
+import type { Variables } from "../core/variables";
+
+/** A statement's value is its expected cost, plus the expected post over the runs that end. */
+export type Cost = "none" | "ticks" | "iterations";
+
+/** How an expression stands to the true value: `lower` is I <= Φ(I), and `upper` is Φ(I) <= I. */
+export type Direction = "exact" | "lower" | "upper";
+
+export interface Proof {
+  readonly obligations: readonly Obligation[];
+  readonly provers: readonly string[];
+}
+
+/** An expression that is proved to stand in some direction to a true value. */
+export interface Derivation extends Proof {
+  readonly value: Expression;
+}
+
+/** For each loop, a set that holds every state in which an allowed run tests its guard. */
+export type Supports = ReadonlyMap<Site, Condition>;
+
+/** What all the tasks of one problem share. Results are cached on it, so make it once. */
+export interface Setting {
+  readonly variables: Variables;
+  readonly supports: Supports;
+  /** The value of a loop, or a bound on it in the given direction, proved on the task's support. */
+  readonly solveLoop: (task: LoopTask, direction: Direction) => Promise<Derivation | undefined>;
+}
+
+export interface LoopTask {
+  readonly setting: Setting;
+  readonly variables: Variables;
+  readonly loop: Loop;
+  /** The set S on which an invariant is checked. */
+  readonly support: Condition;
+  readonly post: Expression;
+  readonly cost: Cost;
+}
+
+export function loopTask(setting: Setting, loop: Loop, post: Expression, cost: Cost): LoopTask {
+  const support = setting.supports.get(loop.site) ?? TRUE;
+  return { setting, variables: setting.variables, loop, support, post, cost };
+}
+
+export const NO_PROOF_NEEDED: Proof = { obligations: [], provers: [] };
+
+/** All the steps of several proofs, each once. */
+export function joinProofs(...proofs: Proof[]): Proof {
+  return {
+    obligations: [...new Set(proofs.flatMap((proof) => proof.obligations))],
+    provers: [...new Set(proofs.flatMap((proof) => proof.provers))],
+  };
+}
