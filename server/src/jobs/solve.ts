@@ -1,0 +1,36 @@
+import { createContext, type Context } from "../core/context";
+import type { Problem } from "../core/problem";
+import type { Answer } from "../core/result";
+import { interruptedAnswer, interruptionOf, type JobResult } from "./interruption";
+
+export type Listeners = Partial<Pick<Context, "progress" | "offer">>;
+
+/** Runs a problem to its result in this thread. It never rejects. */
+export async function solve(problem: Problem, listeners: Listeners = {}): Promise<JobResult> {
+  let best: Answer | undefined;
+  const offer = (answer: Answer): void => {
+    best = answer;
+    listeners.offer?.(answer);
+  };
+  let start = performance.now();
+  try {
+    const engine = await loadEngine(problem);
+    start = performance.now();
+    const answer = await engine(createContext(problem.options, { ...listeners, offer }));
+    return { ...answer, ms: performance.now() - start };
+  } catch (error) {
+    return {
+      ...interruptedAnswer(interruptionOf(error, problem.options), best),
+      ms: performance.now() - start,
+    };
+  }
+}
+
+async function loadEngine(problem: Problem): Promise<(context: Context) => Promise<Answer>> {
+  if (problem.kind === "interpolation") {
+    const { solveInterpolation } = await import("../interpolants/solve");
+    return (context) => solveInterpolation(problem, context);
+  }
+  const { solveExpectation } = await import("../expectations/solve");
+  return (context) => solveExpectation(problem, context);
+}

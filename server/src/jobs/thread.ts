@@ -1,0 +1,115 @@
+import { Worker } from "node:worker_threads";
+import type { Answer } from "../core/result";
+import { crash, outOfMemory, outOfTime, type Interruption } from "./interruption";
+import type { Reply, Request } from "./protocol";
+
+export interface ThreadOptions {
+  readonly script: URL;
+  /** The cap on a worker's JavaScript heap. */
+  readonly memoryMb: number;
+}
+
+export interface Job {
+  readonly request: Request;
+  readonly onProgress?: (activity: string) => void;
+  readonly finish: (outcome: Outcome) => void;
+}
+
+export type Outcome =
+  | { readonly kind: "done"; readonly output: unknown }
+  | {
+      readonly kind: "failed";
+      readonly interruption: Interruption;
+      readonly best?: Answer;
+      readonly ms: number;
+    };
+
+/** How long past its deadline a job may take to stop by itself, which keeps its worker warm. */
+const GRACE_MS = 300;
+
+/** One worker thread, which runs one job at a time and is killed if that job overruns. */
+export class Thread {
+  state: "starting" | "idle" | "busy" | "dead" = "starting";
+  /** Why the thread died before it could take any job. */
+  startFailure?: Interruption;
+  private readonly worker: Worker;
+  private running?: { job: Job; start: number; timer: NodeJS.Timeout; best?: Answer };
+
+  /** `onChange` is called whenever the thread becomes idle or dies. */
+  constructor(
+    { script, memoryMb }: ThreadOptions,
+    private readonly onChange: () => void,
+  ) {
+    this.worker = new Worker(script, {
+      execArgv: [],
+      resourceLimits: { maxOldGenerationSizeMb: memoryMb, stackSizeMb: 16 },
+    });
+    this.worker.on("message", (reply: Reply) => this.receive(reply));
+    this.worker.on("error", (error: NodeJS.ErrnoException) =>
+      this.fail(error.code === "ERR_WORKER_OUT_OF_MEMORY" ? outOfMemory(memoryMb) : crash(error.message)),
+    );
+    this.worker.on("exit", (code) => this.fail(crash(`its worker stopped with code ${code}`)));
+  }
+
+  get job(): Job | undefined {
+    return this.running?.job;
+  }
+
+  run(job: Job): void {
+    const { options } = job.request;
+    const timer = setTimeout(() => this.fail(outOfTime(options)), 1000 * options.timeout + GRACE_MS);
+    this.state = "busy";
+    this.running = { job, start: performance.now(), timer };
+    try {
+      this.worker.postMessage(job.request);
+    } catch (error) {
+      this.fail(crash(String(error)));
+    }
+  }
+
+  /** Stops the thread and all that it started. Its job is never finished. */
+  async kill(): Promise<void> {
+    this.release("dead");
+    await this.worker.terminate();
+  }
+
+  private receive(reply: Reply): void {
+    if (this.state === "dead") return;
+    switch (reply.kind) {
+      case "ready":
+        // From here on, only the timer of a running job keeps the process alive.
+        this.worker.unref();
+        this.state = "idle";
+        return this.onChange();
+      case "progress":
+        return this.job?.onProgress?.(reply.activity);
+      case "offer":
+        if (this.running) this.running.best = reply.answer;
+        return;
+      case "done":
+        this.job?.finish(reply);
+        if (reply.isSpent) void this.kill();
+        else this.release("idle");
+        return this.onChange();
+      case "failed":
+        return this.fail(reply.interruption);
+    }
+  }
+
+  private fail(interruption: Interruption): void {
+    if (this.state === "dead") return;
+    if (this.state === "starting") this.startFailure = interruption;
+    if (this.running) {
+      const { job, best, start } = this.running;
+      job.finish({ kind: "failed", interruption, best, ms: performance.now() - start });
+    }
+    void this.kill();
+    this.onChange();
+  }
+
+  private release(state: "idle" | "dead"): void {
+    clearTimeout(this.running?.timer);
+    this.running = undefined;
+    this.state = state;
+  }
+}

@@ -1,0 +1,32 @@
+/** The entry point of a worker thread. */
+import { parentPort } from "node:worker_threads";
+import { createContext } from "../core/context";
+import { interruptionOf, type JobResult } from "./interruption";
+import type { Reply, Request } from "./protocol";
+import { TASKS, type Task } from "./tasks";
+
+// Standard output carries JSON or the language server protocol, which a chatty solver would corrupt.
+console.log = console.info = console.error;
+
+parentPort!.on("message", (request: Request) => void serve(request));
+reply({ kind: "ready" });
+
+async function serve({ task, input, options }: Request): Promise<void> {
+  const context = createContext(options, {
+    progress: (activity) => reply({ kind: "progress", activity }),
+    offer: (answer) => reply({ kind: "offer", answer }),
+  });
+  const run: Task = TASKS[task];
+  try {
+    const output = await run(input as never, context);
+    // A crash inside WebAssembly can leave a solver broken for good.
+    const isSpent = task === "solve" && (output as JobResult).interrupted === "crash";
+    reply({ kind: "done", output, isSpent });
+  } catch (error) {
+    reply({ kind: "failed", interruption: interruptionOf(error, options) });
+  }
+}
+
+function reply(message: Reply): void {
+  parentPort!.postMessage(message);
+}

@@ -1,0 +1,91 @@
+import { print } from "../algebra/print";
+import { isTruth } from "../algebra/condition";
+import type { Estimate, Fault, InductionFailure } from "../core/expectation-details";
+import type { ExpectationProblem } from "../core/problem";
+import type { Answer } from "../core/result";
+import { count, decimal, fact, pointText, withDecimal, type Fact, type Phrase } from "./phrase";
+
+export function expectationHeadline(problem: ExpectationProblem, answer: Answer): Phrase {
+  const { goal } = problem;
+  const { status, result, witness } = answer;
+  if (status === "refuted") return witness ? [`fails from ${pointText(witness)}`] : [];
+  if (status === "inductive") {
+    const invariant = (goal.kind === "prove" && answer.invariant) || result;
+    return invariant ? ["I = ", ...withDecimal(invariant)] : [];
+  }
+  if (goal.kind === "prove") return [...quantityName(problem), ` ${goal.relation} `, goal.bound];
+  return result
+    ? [...quantityName(problem), goal.kind === "find" ? " = " : " <= ", ...withDecimal(result)]
+    : [];
+}
+
+export function expectationFacts(problem: ExpectationProblem, answer: Answer): Fact[] {
+  const { quantity } = problem;
+  const { status, invariant, rule, ruleWitness = [], inductionFailures = [], estimates = [] } = answer;
+  const facts = status === "unknown" ? [] : [fact("Guarantee", ...guarantee(problem, answer))];
+  if (quantity.kind === "ert") {
+    const counted = quantity.counts === "ticks" ? "the sum of tick costs" : "loop iterations";
+    facts.push(fact("Counts", `ert counts ${counted}, in runs that never end too.`));
+  }
+  const isInHeadline = expectationHeadline(problem, answer).some(
+    (part) => typeof part !== "string" && invariant && print(part) === print(invariant),
+  );
+  if (invariant && !isInHeadline)
+    facts.push(fact(status === "unknown" ? "Candidate" : "Invariant", invariant));
+  if (rule) facts.push(fact("Rule", rule));
+  return [
+    ...facts,
+    ...ruleWitness.map(({ description, value }) =>
+      value ? fact("Witness", `${description}: `, value) : fact("Witness", description),
+    ),
+    ...inductionFailures.map(inductionFailureFact),
+    ...estimates.map(estimateFact),
+  ];
+}
+
+/** The message of a fault's diagnostic. */
+export function faultMessage({ message, state }: Fault): string {
+  return state.size > 0 ? `${message} A run from ${pointText(state)} shows it.` : message;
+}
+
+function quantityName({ quantity }: ExpectationProblem): Phrase {
+  if (quantity.kind === "ert") return ["ert"];
+  const { post } = quantity;
+  return post.kind === "bracket" ? ["Pr(", post.condition, ")"] : ["wpe(", post, ")"];
+}
+
+function guarantee({ goal, initial }: ExpectationProblem, { status }: Answer): Phrase {
+  if (status === "refuted") return ["The claim is false from this initial state, which was checked exactly."];
+  if (status === "inductive") {
+    const isEquation = goal.kind === "find" || (goal.kind === "prove" && goal.relation === "==");
+    return [
+      `I satisfies the loop's fixed-point ${isEquation ? "equation" : "inequality"} everywhere, but no ` +
+        "proof rule ties it to the true value, from which it may differ.",
+    ];
+  }
+  const claim = { find: "This is the exact value", bound: "This bound holds", prove: "The claim holds" }[
+    goal.kind
+  ];
+  if (isTruth(initial, true)) return [`${claim} from every initial state.`];
+  return [`${claim} from every initial state where `, initial, "."];
+}
+
+function inductionFailureFact({ state, invariant, afterOneStep }: InductionFailure): Fact {
+  return fact(
+    "Not inductive",
+    `At ${pointText(state)}, I is `,
+    invariant,
+    " and its expected value after one step is ",
+    afterOneStep,
+    ". This refutes nothing.",
+  );
+}
+
+function estimateFact({ state, mean, margin, runs, cutRuns }: Estimate): Fact {
+  const cut = cutRuns > 0 ? `, of which ${cutRuns.toLocaleString("en-US")} were cut short` : "";
+  return fact(
+    "Estimate",
+    `${decimal(mean, 4)} ± ${decimal(margin, 2)} from ${pointText(state)} ` +
+      `(simulated, not proved: 95% interval over ${count(runs, "run")}${cut})`,
+  );
+}

@@ -1,0 +1,57 @@
+import type { InterpolationProblem } from "../core/problem";
+import type { Answer } from "../core/result";
+import { count, decimal, fact, pointText, type Fact, type Phrase } from "./phrase";
+
+export function interpolationHeadline(problem: InterpolationProblem, answer: Answer): Phrase {
+  const { status, result = problem.separator, witness } = answer;
+  if (status !== "refuted") return result ? [result] : [];
+  return witness ? [`${problem.separator ? "fails" : "both hold"} at ${pointText(witness)}`] : [];
+}
+
+export function interpolationFacts(problem: InterpolationProblem, answer: Answer): Fact[] {
+  const { phi, psi } = problem;
+  const { status, pac, scenario, overlap, witness } = answer;
+  const facts = status === "unknown" ? [] : [fact("Guarantee", guarantee(problem, answer))];
+  if (pac) {
+    const unknowns = scenario ? `, for m = ${count(scenario.unknowns, "unknown")}` : "";
+    const samples = `N = ${count(pac.samples, "uniform point")} from each disjunct${unknowns}`;
+    facts.push(fact("Samples", `${samples} (ε = ${pac.epsilon}, β = ${pac.beta})`));
+  }
+  if (scenario) {
+    const thickness = decimal(scenario.slabThickness, 4);
+    facts.push(fact("Slab", `The samples of the two sides lie at least 2γ = ${thickness} apart in h.`));
+  }
+  if (overlap) {
+    const shares =
+      `at most ${percentage(overlap.phi)} of ${phi.name} also satisfies ${psi.name}, ` +
+      `and at most ${percentage(overlap.psi)} of ${psi.name} also satisfies ${phi.name}.`;
+    facts.push(fact("Safety", `With ${pac ? "the same" : "high"} confidence, ${shares}`));
+  }
+  if (witness && status !== "refuted") {
+    facts.push(fact("Common point", `Both hold at ${pointText(witness)}, so no exact interpolant exists.`));
+  }
+  return facts;
+}
+
+function guarantee({ phi, psi, separator }: InterpolationProblem, { status, pac }: Answer): string {
+  if (status === "refuted") {
+    return separator
+      ? `The condition does not separate ${phi.name} from ${psi.name}. The point was checked exactly.`
+      : `No interpolant exists: ${phi.name} and ${psi.name} share this point, which was checked exactly.`;
+  }
+  if (status === "pac" && pac) {
+    return (
+      `With confidence at least 1 - ${pac.beta}, it is true on all but ${percentage(pac.epsilon)} of each ` +
+      `disjunct of ${phi.name} and false on all but ${percentage(pac.epsilon)} of each disjunct of ` +
+      `${psi.name}, by volume. This is a statistical claim, not a proof.`
+    );
+  }
+  return `It is true at every point of ${phi.name} and false at every point of ${psi.name}.`;
+}
+
+/** Rounded up, since each share is an upper bound. The small allowance absorbs binary rounding. */
+function percentage(share: number): string {
+  if (share === 0) return "0%";
+  const unit = 10 ** (Math.floor(Math.log10(100 * share)) - 2);
+  return `${decimal(Math.ceil((100 * share) / unit - 1e-9) * unit)}%`;
+}

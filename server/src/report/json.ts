@@ -1,0 +1,48 @@
+import { print } from "../algebra/print";
+import type { Problem } from "../core/problem";
+import type { Result } from "../core/result";
+import type { Point } from "../core/variables";
+import { constantValue } from "./phrase";
+import type { PointRecord, ResultRecord } from "./records";
+
+export type QueryPlace = Pick<ResultRecord, "file" | "line" | "query">;
+
+export function resultRecord(place: QueryPlace, problem: Problem, answer: Result): ResultRecord {
+  const quantity = problem.kind === "expectation" ? problem.quantity : undefined;
+  const record: ResultRecord = {
+    ...place,
+    status: answer.status,
+    result: answer.result && print(answer.result),
+    decimal: answer.result && constantValue(answer.result),
+    reason: answer.reason,
+    witness: answer.witness && pointRecord(answer.witness),
+    pac: answer.pac,
+    overlap: answer.overlap,
+    scenario: answer.scenario,
+    counts: quantity?.kind === "ert" ? quantity.counts : undefined,
+    invariant: answer.invariant && print(answer.invariant),
+    rule: answer.rule,
+    ruleWitness: answer.ruleWitness?.map(({ description, value }) =>
+      value ? { description, value: print(value) } : { description },
+    ),
+    inductionFailures: answer.inductionFailures?.map(({ state, invariant, afterOneStep }) => ({
+      state: pointRecord(state),
+      invariant: print(invariant),
+      afterOneStep: print(afterOneStep),
+    })),
+    estimates: answer.estimates?.map((estimate) => ({ ...estimate, state: pointRecord(estimate.state) })),
+    provers: answer.provers,
+    features: answer.features?.map(print),
+    rounds: answer.rounds?.map(({ candidate, ...round }) =>
+      candidate ? { candidate: print(candidate), ...round } : round,
+    ),
+    ms: Math.round(10 * answer.ms) / 10,
+  };
+  return Object.fromEntries(
+    Object.entries(record).filter(([, value]) => value !== undefined),
+  ) as typeof record;
+}
+
+function pointRecord(point: Point): PointRecord {
+  return Object.fromEntries([...point].map(([name, value]) => [name, print(value)]));
+}

@@ -1,0 +1,58 @@
+import { approximate } from "../algebra/compile";
+import { constantOf, type Expression } from "../algebra/expression";
+import { print } from "../algebra/print";
+import * as Q from "../algebra/rational";
+import { isCondition, variablesOf, type Node } from "../algebra/traverse";
+import type { Point } from "../core/variables";
+
+/** Words with formulas among them, which each front end typesets in its own way. The words are plain text. */
+export type Phrase = readonly (string | Node)[];
+
+/** One thing that is known of a result. */
+export interface Fact {
+  readonly label: string;
+  readonly phrase: Phrase;
+}
+
+export function fact(label: string, ...phrase: Phrase): Fact {
+  return { label, phrase };
+}
+
+export function plainText(phrase: Phrase): string {
+  return phrase.map((part) => (typeof part === "string" ? part : print(part))).join("");
+}
+
+/** `x = -9/20, y = 1`. */
+export function pointText(point: Point): string {
+  const values = [...point].map(([name, value]) => `${name} = ${print(value)}`);
+  return values.join(", ") || "the only state";
+}
+
+export function decimal(value: number, digits = 6): string {
+  return String(Number(value.toPrecision(digits)));
+}
+
+/** The approximate value of a formula without variables. */
+export function constantValue(node: Node): number | undefined {
+  if (isCondition(node) || variablesOf(node).size > 0) return undefined;
+  const value = approximate(node);
+  return Number.isFinite(value) ? value : undefined;
+}
+
+/** The formula, followed by its decimal value if it is a constant. */
+export function withDecimal(node: Node): Phrase {
+  const value = constantValue(node);
+  if (!value || /^-?[\d.]+(e[-+]?\d+)?$/.test(print(node))) return [node];
+  const digits = decimal(value);
+  const exact = constantOf(node as Expression);
+  return [node, ` ${exact && Q.equals(exact, Q.fromDecimal(digits)) ? "=" : "≈"} ${digits}`];
+}
+
+export function count(amount: number, singular: string, plural = `${singular}s`): string {
+  return `${amount.toLocaleString("en-US")} ${amount === 1 ? singular : plural}`;
+}
+
+/** `9 ms` or `1.4 s`. */
+export function duration(ms: number): string {
+  return ms < 999.5 ? `${Math.max(1, Math.round(ms))} ms` : `${(ms / 1000).toFixed(1)} s`;
+}

@@ -1,0 +1,72 @@
+/** Results and diagnostics as they appear in JSON, and as the library returns them. */
+import type { Status } from "../core/result";
+
+export interface Report {
+  readonly results: readonly ResultRecord[];
+  readonly diagnostics: readonly DiagnosticRecord[];
+}
+
+/** Exact constants by variable, as source text such as `-9/20`. */
+export type PointRecord = Readonly<Record<string, string>>;
+
+/** Every formula is canonical source text. A field that does not apply is missing. */
+export interface ResultRecord {
+  readonly file: string;
+  /** Where the query starts, from 1. */
+  readonly line: number;
+  readonly query: string;
+  readonly status: Status;
+  /** The interpolant, closed form or bound. With the status `unknown` it is an unverified candidate. */
+  readonly result?: string;
+  /** The nearest double to a constant result. */
+  readonly decimal?: number;
+  /** Why the status is no better, and what to try; or what the witness shows. */
+  readonly reason?: string;
+  /** A common point or a counterexample, checked exactly. */
+  readonly witness?: PointRecord;
+  /** `samples` counts the points drawn from each disjunct. */
+  readonly pac?: { readonly epsilon: number; readonly beta: number; readonly samples: number };
+  /** Bounds on the share of the first and of the second formula's points that may satisfy the other. */
+  readonly overlap?: { readonly phi: number; readonly psi: number };
+  readonly scenario?: { readonly unknowns: number; readonly slabThickness: number };
+  /** What `ert` counts. */
+  readonly counts?: "ticks" | "iterations";
+  /** Of the first outermost loop. */
+  readonly invariant?: string;
+  readonly rule?: string;
+  readonly ruleWitness?: readonly { readonly description: string; readonly value?: string }[];
+  /** States where an invariant is not inductive. They refute nothing. */
+  readonly inductionFailures?: readonly {
+    readonly state: PointRecord;
+    readonly invariant: string;
+    readonly afterOneStep: string;
+  }[];
+  /** Simulated means, each with half the width of its 95% confidence interval. They prove nothing. */
+  readonly estimates?: readonly {
+    readonly state: PointRecord;
+    readonly mean: number;
+    readonly margin: number;
+    readonly runs: number;
+    readonly cutRuns: number;
+  }[];
+  readonly provers?: readonly string[];
+  readonly features?: readonly string[];
+  readonly rounds?: readonly {
+    readonly candidate?: string;
+    readonly outcome: string;
+    readonly loss?: number;
+  }[];
+  /** The query's own wall time. */
+  readonly ms: number;
+}
+
+export interface DiagnosticRecord {
+  readonly file: string;
+  /** From 1. */
+  readonly line: number;
+  /** From 1, in UTF-16 code units. */
+  readonly column: number;
+  readonly severity: "error" | "warning";
+  readonly code: string;
+  readonly message: string;
+}
