@@ -1,0 +1,105 @@
+/** What the learners from the talk combine, and what their trees split on. */
+import { compare, not, type Comparison, type Condition } from "../../algebra/condition";
+import { polynomialOf } from "../../algebra/expand";
+import {
+  add,
+  divide,
+  multiply,
+  ONE,
+  power,
+  subtract,
+  variable,
+  type Expression,
+} from "../../algebra/expression";
+import * as P from "../../algebra/polynomial";
+import { print } from "../../algebra/print";
+import { nodesOf, type Node } from "../../algebra/traverse";
+import { operandsOf, statementsOf } from "../../core/program";
+import type { VariableType } from "../../core/variables";
+import { relevantVariables } from "../slice";
+import type { LoopTask } from "../task";
+
+export interface Features {
+  /** For leaves that add: hints, variables, and products of a few of them. The simplest come first. */
+  readonly linear: readonly Expression[];
+  /** For leaves that multiply: hints, variables, and their sums and differences. */
+  readonly product: readonly Expression[];
+  /** The comparisons of the loop and the post, and each `bool` being 1. */
+  readonly splits: readonly Condition[];
+}
+
+/** Features over the variables that can affect the value of the task. */
+export function featuresOf(task: LoopTask, hints: readonly Expression[]): Features {
+  const relevant = relevantVariables(task);
+  const ofType = (...types: VariableType[]): Expression[] =>
+    [...task.variables]
+      .filter(([name, type]) => relevant.has(name) && types.includes(type))
+      .map(([name]) => variable(name));
+  const [chances, numbers, flags] = [ofType("prob"), ofType("nat", "int", "real"), ofType("bool")];
+  const comparisons = comparisonsOf(task);
+  const quadratics = [
+    ...numbers.map((x) => power(x, 2)),
+    ...pairsOf(numbers).map(([x, y]) => multiply(x, y)),
+  ];
+  const withChances = (terms: readonly Expression[]): Expression[] =>
+    chances.flatMap((p) => terms.map((term) => multiply(p, term)));
+  const overChances = [ONE, ...numbers].flatMap((term) => chances.map((p) => divide(term, p)));
+  return {
+    linear: distinct([
+      ...hints,
+      ...numbers,
+      ...flags,
+      ...chances,
+      ...withChances(numbers),
+      ...overChances,
+      ...quadratics,
+      ...pairsOf(chances).map(([p, q]) => multiply(p, q)),
+      ...chances.map((p) => divide(ONE, power(p, 2))),
+      ...withChances(quadratics),
+    ]).slice(0, MOST_FEATURES),
+    product: distinct([
+      ...hints,
+      ...numbers,
+      ...chances,
+      ...chances.map((p) => subtract(ONE, p)),
+      ...comparisons.flatMap(distancesOf),
+      ...numbers.map((x) => add(x, ONE)),
+      ...pairsOf(chances).flatMap(([p, q]) => [add(p, q), subtract(add(p, q), multiply(p, q))]),
+      ...pairsOf(numbers).flatMap(([x, y]) => [add(x, y), subtract(x, y), subtract(y, x)]),
+    ]).slice(0, MOST_FEATURES),
+    splits: distinctSplits([...comparisons, ...flags.map((flag) => compare(flag, "==", ONE))]),
+  };
+}
+
+/** The comparisons in the text of the loop and of the post, the guard's first. */
+export function comparisonsOf({ loop, post }: LoopTask): Comparison[] {
+  const roots = [...statementsOf(loop).flatMap(operandsOf), post];
+  return distinct(nodesOf(...roots).filter((node) => node.kind === "comparison"));
+}
+
+/** The first of each set of nodes that read the same. */
+export function distinct<T extends Node>(nodes: readonly T[]): T[] {
+  const byText = new Map<string, T>();
+  for (const node of nodes) if (!byText.has(print(node))) byText.set(print(node), node);
+  return [...byText.values()];
+}
+
+const MOST_FEATURES = 120;
+
+function pairsOf<T>(items: readonly T[]): [T, T][] {
+  return items.flatMap((first, index) => items.slice(index + 1).map((second): [T, T] => [first, second]));
+}
+
+/** How far a state that satisfies a linear inequality is from its boundary, and from failing it. */
+function distancesOf({ left, relation, right }: Comparison): Expression[] {
+  const distance = relation[0] === "<" ? subtract(right, left) : subtract(left, right);
+  const polynomial = polynomialOf(distance);
+  if (!polynomial || P.degree(polynomial) !== 1 || !"<>".includes(relation[0]!)) return [];
+  return relation.length === 1 ? [distance] : [add(distance, ONE)];
+}
+
+function distinctSplits(conditions: readonly Condition[]): Condition[] {
+  const splits = distinct(conditions);
+  const texts = splits.map(print);
+  return splits.filter((split, index) => !texts.slice(0, index).includes(print(not(split))));
+}
