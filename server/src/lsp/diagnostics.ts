@@ -1,0 +1,68 @@
+/** The analysis' diagnostics, and the current results as diagnostics. */
+import { DiagnosticSeverity, type Diagnostic } from "vscode-languageserver";
+import type { Status } from "../core/result";
+import { faultMessage } from "../report/explain-expectation";
+import { summary } from "../report/summary";
+import type { Snapshot } from "./boards";
+import { rangeOf } from "./documents";
+import type { Entry } from "./query-board";
+
+const SOURCE = "pinvar";
+const LONGEST_MESSAGE = 600;
+
+const SEVERITIES: Record<Status | "error" | "warning", DiagnosticSeverity> = {
+  proved: DiagnosticSeverity.Information,
+  pac: DiagnosticSeverity.Information,
+  inductive: DiagnosticSeverity.Warning,
+  unknown: DiagnosticSeverity.Warning,
+  refuted: DiagnosticSeverity.Error,
+  warning: DiagnosticSeverity.Warning,
+  error: DiagnosticSeverity.Error,
+};
+
+export function diagnostics(snapshot: Snapshot): Diagnostic[] {
+  const ofText = snapshot.analysis.diagnostics.map(({ span, severity, code, message }) => ({
+    range: rangeOf(snapshot, span),
+    severity: SEVERITIES[severity],
+    source: SOURCE,
+    code,
+    message,
+  }));
+  // Every query on a faulty program finds the same fault.
+  const faults = new Map(
+    snapshot.entries
+      .flatMap((entry) => faultsOf(snapshot, entry))
+      .map((fault) => [JSON.stringify([fault.range, fault.code]), fault]),
+  );
+  return [...ofText, ...faults.values(), ...snapshot.entries.flatMap((entry) => outcomeOf(snapshot, entry))];
+}
+
+/** A success underlines only the query's first word, so that a file of proved queries stays calm. */
+function outcomeOf(snapshot: Snapshot, { query: { span }, progress }: Entry): Diagnostic[] {
+  if (progress.kind !== "finished") return [];
+  const { problem, result } = progress;
+  const severity = SEVERITIES[result.status];
+  const firstWord = /^\w*/.exec(snapshot.text.getText(rangeOf(snapshot, span)))![0];
+  const end = severity === DiagnosticSeverity.Information ? span.start + firstWord.length : span.end;
+  const range = rangeOf(snapshot, { start: span.start, end });
+  return [
+    {
+      range,
+      severity,
+      source: SOURCE,
+      code: result.status,
+      message: summary(problem, result, LONGEST_MESSAGE),
+    },
+  ];
+}
+
+function faultsOf(snapshot: Snapshot, { query, progress }: Entry): Diagnostic[] {
+  if (progress.kind !== "finished") return [];
+  return (progress.result.faults ?? []).map((fault) => ({
+    range: rangeOf(snapshot, snapshot.analysis.sites.get(fault.site) ?? query.span),
+    severity: DiagnosticSeverity.Error,
+    source: SOURCE,
+    code: fault.code,
+    message: faultMessage(fault),
+  }));
+}

@@ -1,0 +1,73 @@
+/** The open documents, each analysed at most once per version. */
+import { TextDocuments, type Connection, type Range } from "vscode-languageserver";
+import { TextDocument } from "vscode-languageserver-textdocument";
+import { analyse, type Analysis, type AnalysisOptions } from "../semantics/analyse";
+import { LANGUAGES, type Language, type Span } from "../syntax/source";
+
+export interface Document {
+  readonly text: TextDocument;
+  readonly language: Language;
+  readonly analysis: Analysis;
+}
+
+export class Documents {
+  readonly texts = new TextDocuments(TextDocument);
+  private readonly analysed = new Map<string, Document>();
+
+  private defaults: AnalysisOptions["defaults"];
+
+  constructor(connection: Connection) {
+    this.texts.onDidChangeContent(({ document }) => this.analysed.delete(document.uri));
+    this.texts.onDidClose(({ document }) => this.analysed.delete(document.uri));
+    this.texts.listen(connection);
+  }
+
+  /** For the queries that do not set these options themselves. */
+  setDefaults(defaults: AnalysisOptions["defaults"]): void {
+    this.defaults = defaults;
+    this.analysed.clear();
+  }
+
+  get(uri: string): Document | undefined {
+    const known = this.analysed.get(uri);
+    const live = this.texts.get(uri);
+    if (known || !live) return known;
+    // The live text changes in place, and the spans of an analysis fit one version only.
+    const text = TextDocument.create(uri, live.languageId, live.version, live.getText());
+    const language = languageOf(text);
+    const document = {
+      text,
+      language,
+      analysis: analyseForEditor(text.getText(), language, { defaults: this.defaults }),
+    };
+    this.analysed.set(uri, document);
+    return document;
+  }
+}
+
+export function rangeOf({ text }: Document, { start, end }: Span): Range {
+  return { start: text.positionAt(start), end: text.positionAt(end) };
+}
+
+export function hasErrors({ analysis }: Document): boolean {
+  return analysis.diagnostics.some(({ severity }) => severity === "error");
+}
+
+/** An untitled file has only a language id, and other editors choose their own ids. */
+function languageOf({ languageId, uri }: TextDocument): Language {
+  return (
+    LANGUAGES.find((language) => languageId.endsWith(language)) ??
+    LANGUAGES.find((language) => uri.toLowerCase().endsWith(`.${language}`)) ??
+    "prob"
+  );
+}
+
+/** Other tools' programs come without queries, so one for the running time is offered at the first loop. */
+function analyseForEditor(text: string, language: Language, options: AnalysisOptions): Analysis {
+  const analysis = analyse(text, language, options);
+  if (language !== "pgcl" || analysis.queries.length > 0) return analysis;
+  const span = [...analysis.sites.values()].find(({ start }) => text.startsWith("while", start));
+  if (!span) return analysis;
+  const { queries } = analyse(text, language, { ...options, extraQueries: ["bound ert"] });
+  return { ...analysis, queries: queries.map((query) => ({ ...query, span })) };
+}

@@ -1,0 +1,63 @@
+/** The lenses above a query: what can be done with it, and how far it is. */
+import type { CodeLens, Command } from "vscode-languageserver";
+import type { Status } from "../core/result";
+import { summary } from "../report/summary";
+import type { Snapshot } from "./boards";
+import { hasErrors, rangeOf } from "./documents";
+import { SERVER_COMMANDS, SHOW_RESULT, type Target } from "./protocol";
+import type { Entry } from "./query-board";
+
+type Icon = Status | "run" | "running" | "stale";
+
+/** A character for any editor, and an icon of VS Code's. */
+const ICONS: Record<Icon, readonly [string, string]> = {
+  run: ["▶", "$(play)"],
+  running: ["…", "$(loading~spin)"],
+  stale: ["↻", "$(history)"],
+  proved: ["✓", "$(pass-filled)"],
+  pac: ["≈", "$(pass)"],
+  inductive: ["!", "$(warning)"],
+  refuted: ["✗", "$(error)"],
+  unknown: ["?", "$(question)"],
+};
+
+const LONGEST_TITLE = 120;
+
+export function lenses(snapshot: Snapshot, isPinvarClient: boolean): CodeLens[] {
+  return snapshot.entries.flatMap((entry) => {
+    const range = rangeOf(snapshot, entry.query.span);
+    return commandsOf(snapshot, entry, isPinvarClient).map((command) => ({ range, command }));
+  });
+}
+
+function commandsOf(snapshot: Snapshot, { id, query, progress }: Entry, isPinvarClient: boolean): Command[] {
+  const target: Target = { uri: snapshot.text.uri, query: id };
+  const lens = (icon: Icon | undefined, title: string, command: string): Command => ({
+    title: icon ? `${ICONS[icon][isPinvarClient ? 1 : 0]} ${title}` : title,
+    command,
+    arguments: [target],
+  });
+  const { run, cancel } = SERVER_COMMANDS;
+  // A query that is not in the text says what it asks.
+  const subject = query.extraQuery === undefined ? "" : "Running time: ";
+  if (progress.kind === "running") {
+    return [
+      lens("running", `Running${progress.activity && `: ${progress.activity}`} (click to cancel)`, cancel),
+    ];
+  }
+  if (hasErrors(snapshot)) {
+    const title = `${progress.kind === "stale" ? "Stale. " : ""}Fix the errors to run this query`;
+    return [lens("stale", title, run)];
+  }
+  if (progress.kind === "idle") return [lens("run", subject ? "Bound the running time" : "Run", run)];
+  if (progress.kind === "stale") return [lens("stale", "Stale. Run again", run)];
+  const { problem, result } = progress;
+  const outcome = lens(
+    result.status,
+    subject + summary(problem, result, LONGEST_TITLE),
+    isPinvarClient ? SHOW_RESULT : run,
+  );
+  return isPinvarClient && result.status === "unknown"
+    ? [outcome, lens(undefined, "Run again", run)]
+    : [outcome];
+}

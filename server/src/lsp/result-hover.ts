@@ -1,0 +1,47 @@
+/** Hovering a query shows its result. Hovering the program's first loop shows those of all the queries. */
+import { MarkupKind, type Hover } from "vscode-languageserver";
+import { loopsOf } from "../core/program";
+import { codeBlock, markdownReport } from "../report/markdown";
+import { touches, type Span } from "../syntax/source";
+import type { Snapshot } from "./boards";
+import { rangeOf } from "./documents";
+import type { Entry } from "./query-board";
+
+const MOST_RESULTS_ON_A_LOOP = 5;
+
+export function resultHover(snapshot: Snapshot, offset: number): Hover | undefined {
+  const hover = (span: Span, parts: string[]): Hover | undefined =>
+    parts.length === 0
+      ? undefined
+      : {
+          range: rangeOf(snapshot, span),
+          contents: { kind: MarkupKind.Markdown, value: parts.join("\n\n---\n\n") },
+        };
+  const entry = snapshot.entries.find(({ query }) => touches(query.span, offset));
+  if (entry) return hover(entry.query.span, reportOf(snapshot, entry));
+  const keyword = firstLoopKeyword(snapshot);
+  if (!keyword || !touches(keyword, offset)) return undefined;
+  const finished = snapshot.entries.filter(({ progress }) => progress.kind === "finished");
+  return hover(
+    keyword,
+    finished
+      .slice(0, MOST_RESULTS_ON_A_LOOP)
+      .map((it) =>
+        [codeBlock(it.query.text, snapshot.text.languageId), ...reportOf(snapshot, it)].join("\n\n"),
+      ),
+  );
+}
+
+function reportOf({ text }: Snapshot, { progress }: Entry): string[] {
+  if (progress.kind === "stale") return ["**stale**: the text has changed since this query ran."];
+  if (progress.kind !== "finished") return [];
+  return [markdownReport(progress.problem, progress.result, text.languageId)];
+}
+
+/** A result's invariant is that of the first outermost loop. */
+function firstLoopKeyword({ analysis }: Snapshot): Span | undefined {
+  const problem = analysis.queries[0]?.problem;
+  const loop = problem?.kind === "expectation" ? loopsOf(problem.program)[0] : undefined;
+  const start = loop && analysis.sites.get(loop.site)?.start;
+  return start === undefined ? undefined : { start, end: start + "while".length };
+}

@@ -1,0 +1,68 @@
+/** Connects each request of the protocol to the feature that answers it. */
+import { TextDocumentSyncKind, type Connection, type ServerCapabilities } from "vscode-languageserver";
+import { WorkerPool } from "../jobs/pool";
+import { Boards } from "./boards";
+import { Documents, hasErrors } from "./documents";
+import { lenses } from "./lenses";
+import { SERVER_COMMANDS, type InitializationOptions, type Target } from "./protocol";
+import { Publisher, type Client } from "./publisher";
+import { resultHover } from "./result-hover";
+import { settingsOf, watchSettings } from "./settings";
+
+export function serve(connection: Connection): void {
+  connection.onInitialize(({ capabilities, initializationOptions }) => {
+    const isPinvarClient = (initializationOptions as InitializationOptions | null)?.isPinvarClient === true;
+    return {
+      serverInfo: { name: "pinvar" },
+      capabilities: start(connection, { capabilities, isPinvarClient }),
+    };
+  });
+  connection.listen();
+}
+
+function start(connection: Connection, client: Client): ServerCapabilities {
+  let settings = settingsOf({});
+  const pool = new WorkerPool({ keepsSpare: true });
+  const documents = new Documents(connection);
+  const publisher: Publisher = new Publisher(connection, client, (uri) => boards.snapshot(uri));
+  const boards = new Boards(documents, pool, publisher);
+
+  connection.onInitialized(() => {
+    pool.warmUp();
+    watchSettings(connection, client.capabilities, (changed) => {
+      settings = changed;
+      documents.setDefaults({ timeout: settings.timeout });
+      for (const uri of documents.texts.keys()) publisher.noteChange(uri);
+    }).catch((error) => connection.console.error(String(error)));
+  });
+  connection.onShutdown(() => pool.dispose());
+
+  connection.onExecuteCommand(({ command, arguments: [target] = [] }) => {
+    const { uri = "", query } = (target ?? {}) as Partial<Target>;
+    const document = documents.get(uri);
+    if (command === SERVER_COMMANDS.cancel) boards.get(uri)?.cancel(query);
+    else if (document && hasErrors(document)) {
+      void connection.sendNotification("window/showMessage", {
+        type: 2,
+        message: "Fix the errors in this file first.",
+      });
+    } else boards.get(uri)?.run(query);
+  });
+  documents.texts.onDidSave(({ document }) => settings.runOnSave && boards.get(document.uri)?.run());
+
+  connection.onCodeLens(({ textDocument }) => {
+    const snapshot = boards.snapshot(textDocument.uri);
+    return snapshot && lenses(snapshot, client.isPinvarClient);
+  });
+  connection.onHover(({ textDocument, position }) => {
+    const snapshot = boards.snapshot(textDocument.uri);
+    return snapshot && resultHover(snapshot, snapshot.text.offsetAt(position));
+  });
+
+  return {
+    textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental, save: true },
+    codeLensProvider: {},
+    hoverProvider: true,
+    executeCommandProvider: { commands: Object.values(SERVER_COMMANDS) },
+  };
+}

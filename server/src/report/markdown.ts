@@ -1,0 +1,42 @@
+/** A result as Markdown, for hovers. Formulas go in code, and all other text is escaped. */
+import { print } from "../algebra/print";
+import type { Problem } from "../core/problem";
+import type { Result } from "../core/result";
+import { explain, headline } from "./explain";
+import { duration, plainText, type Phrase } from "./phrase";
+import { shortened } from "./summary";
+
+const LONGEST_FORMULA = 1500;
+
+/** `language` chooses the colours of the answer. */
+export function markdownReport(problem: Problem, result: Result, language: string): string {
+  const answer = plainText(headline(problem, result));
+  const facts = explain(problem, result).map(({ label, phrase }) => `**${label}:** ${markdownText(phrase)}`);
+  return [
+    `**${result.status}** in ${duration(result.ms)}`,
+    ...(answer ? [codeBlock(answer, language)] : []),
+    facts.join("  \n"),
+  ].join("\n\n");
+}
+
+/** Source text has no backticks, so none can end the block. */
+export function codeBlock(source: string, language: string): string {
+  return `\`\`\`${language}\n${shortened(source, LONGEST_FORMULA)}\n\`\`\``;
+}
+
+export function markdownImage(description: string, svg: string): string {
+  const address = encodeURIComponent(svg).replaceAll("(", "%28").replaceAll(")", "%29");
+  return `![${escaped(description)}](data:image/svg+xml,${address})`;
+}
+
+function markdownText(phrase: Phrase): string {
+  return phrase
+    .map((part) =>
+      typeof part === "string" ? escaped(part) : `\`${shortened(print(part), LONGEST_FORMULA)}\``,
+    )
+    .join("");
+}
+
+function escaped(text: string): string {
+  return text.replace(/[\\`*_[\]<>&~|$]/g, "\\$&");
+}
