@@ -2,8 +2,24 @@
 export interface InterpolationDetails {
   /** `samples` counts the points drawn from each disjunct. */
   readonly pac?: { readonly epsilon: number; readonly beta: number; readonly samples: number };
-  /** Bounds on the share of each formula's points that may satisfy the other. */
-  readonly overlap?: { readonly phi: number; readonly psi: number };
+  /** Bounds on the share of each formula's points that may satisfy the other, at the confidence of `pac`. */
+  readonly overlap?: Shares;
+  /** Estimates of the same shares from samples, where a common point is known. They bound nothing. */
+  readonly overlapEstimate?: Shares;
   /** Of the scenario program: the number m of unknowns, and the thickness 2γ of the separating slab. */
   readonly scenario?: { readonly unknowns: number; readonly slabThickness: number };
+  readonly samples?: PlotSamples;
+}
+
+export interface Shares {
+  readonly phi: number;
+  readonly psi: number;
+}
+
+/** A few hundred points of each formula, for plots. Each point has one coordinate for each variable. */
+export interface PlotSamples {
+  /** The variables that the formulas share, in order of declaration. */
+  readonly variables: readonly string[];
+  readonly phi: readonly (readonly number[])[];
+  readonly psi: readonly (readonly number[])[];
 }
