@@ -1,9 +1,14 @@
 /** Bundles each entry point into dist/, with the WebAssembly solvers beside them. */
 import { build } from "esbuild";
-import { cpSync, mkdirSync } from "node:fs";
+import { copyFileSync, existsSync, mkdirSync } from "node:fs";
 import { basename } from "node:path";
 
-const ENTRY_POINTS: Record<string, string> = {};
+const ENTRY_POINTS = {
+  cli: "server/src/cli/main.ts",
+  worker: "server/src/jobs/worker.ts",
+  server: "server/src/lsp/main.ts",
+  extension: "client/src/extension.ts",
+};
 
 const COPIED_FILES = [
   "node_modules/glpk.js/dist/glpk.wasm",
@@ -12,14 +17,14 @@ const COPIED_FILES = [
 ];
 
 mkdirSync("dist", { recursive: true });
-for (const file of COPIED_FILES) cpSync(file, `dist/${basename(file)}`);
-void build({
-  entryPoints: ENTRY_POINTS,
+for (const file of COPIED_FILES) copyFileSync(file, `dist/${basename(file)}`);
+build({
+  entryPoints: Object.fromEntries(Object.entries(ENTRY_POINTS).filter(([, file]) => existsSync(file))),
   outdir: "dist",
   bundle: true,
   platform: "node",
   target: "node20",
   external: ["vscode", "./z3-built"],
   define: { "import.meta.url": "bundleUrl" },
-  banner: { js: 'const bundleUrl = require("node:url").pathToFileURL(__filename).href;' },
-});
+  banner: { js: '"use strict";const bundleUrl = require("node:url").pathToFileURL(__filename).href;' },
+}).catch(() => (process.exitCode = 1));

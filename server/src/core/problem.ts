@@ -70,7 +70,7 @@ export interface ExpectationOptions extends CommonOptions {
   readonly sampleUpTo: number;
 }
 
-const DEFAULT_COMMON_OPTIONS: CommonOptions = { seed: 1, timeout: 30 };
+export const DEFAULT_COMMON_OPTIONS: CommonOptions = { seed: 1, timeout: 30 };
 
 export const DEFAULT_INTERPOLATION_OPTIONS: InterpolationOptions = {
   ...DEFAULT_COMMON_OPTIONS,

@@ -26,14 +26,13 @@ export class WorkerPool {
   private readonly cancellers = new Set<(reason: unknown) => void>();
   private isDisposed = false;
 
-  constructor(options: Partial<PoolOptions> = {}) {
-    this.options = {
-      script: new URL("worker.js", import.meta.url),
-      memoryMb: 1024,
-      size: Math.min(availableParallelism(), 8),
-      keepsSpare: false,
-      ...options,
-    };
+  constructor({
+    script = new URL("worker.js", import.meta.url),
+    memoryMb = 1024,
+    size = Math.min(availableParallelism(), 8),
+    keepsSpare = false,
+  }: Partial<PoolOptions> = {}) {
+    this.options = { script, memoryMb, size, keepsSpare };
   }
 
   /** Rejects only when cancelled: an overrun or a crash is a result too. */

@@ -5,8 +5,12 @@ import { interruptedAnswer, interruptionOf, type JobResult } from "./interruptio
 
 export type Listeners = Partial<Pick<Context, "progress" | "offer">>;
 
-/** Runs a problem to its result in this thread. It never rejects. */
-export async function solve(problem: Problem, listeners: Listeners = {}): Promise<JobResult> {
+/** Runs a problem to its result in this thread. A crash is a result too, once `onCrash` has seen it. */
+export async function solve(
+  problem: Problem,
+  listeners: Listeners = {},
+  onCrash: (error: unknown) => void = console.error,
+): Promise<JobResult> {
   let best: Answer | undefined;
   const offer = (answer: Answer): void => {
     best = answer;
@@ -19,8 +23,10 @@ export async function solve(problem: Problem, listeners: Listeners = {}): Promis
     const answer = await engine(createContext(problem.options, { ...listeners, offer }));
     return { ...answer, ms: performance.now() - start };
   } catch (error) {
+    const interruption = interruptionOf(error, problem.options);
+    if (interruption.cause === "crash") onCrash(error);
     return {
-      ...interruptedAnswer(interruptionOf(error, problem.options), best),
+      ...interruptedAnswer(interruption, best),
       ms: performance.now() - start,
     };
   }

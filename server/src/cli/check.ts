@@ -1,0 +1,83 @@
+/** `pinvar check`. */
+import type { CommonOptions } from "../core/problem";
+import { WorkerPool } from "../jobs/pool";
+import { commonOptionsOf } from "../library/common-options";
+import type { CheckedSource, Solver } from "../library/check-source";
+import type { Report } from "../report/records";
+import { isSuccess, resultText, summaryText } from "../report/text";
+import type { Language } from "../syntax/source";
+import { EXIT, type ExitStatus } from "./exit-status";
+import { filesUnder, readSource } from "./files";
+import { printDiagnostic, printLine, showProgress, styleFor } from "./terminal";
+
+export interface CheckFlags extends Partial<CommonOptions> {
+  readonly json?: boolean;
+  readonly quiet?: boolean;
+  readonly query?: readonly string[];
+  readonly language?: Language;
+  readonly jobs?: number;
+}
+
+export async function runCheck(paths: readonly string[], flags: CheckFlags): Promise<ExitStatus> {
+  const pool = new WorkerPool({ size: flags.jobs });
+  pool.warmUp();
+  const { solver, describe } = watchedSolver(pool);
+  const stopProgress = showProgress(describe);
+  try {
+    // Only now, so that the parser is built while the first worker starts.
+    const { checkSource, reportOf } = await import("../library/check-source");
+    const options = { extraQueries: flags.query, defaults: commonOptionsOf(flags) };
+    const reports: Report[] = [];
+    let printed = Promise.resolve();
+    for (const path of await filesUnder(paths)) {
+      const source = await readSource(path, flags.language);
+      const checking =
+        "text" in source ? checkSource(source, options, solver) : { diagnostics: [source], answers: [] };
+      // Files are checked side by side, and printed in order.
+      printed = Promise.all([checking, printed]).then(([checked]) => {
+        reports.push(reportOf(checked));
+        if (!flags.json) printChecked(checked, flags);
+      });
+    }
+    await printed;
+    const report = {
+      results: reports.flatMap(({ results }) => results),
+      diagnostics: reports.flatMap(({ diagnostics }) => diagnostics),
+    };
+    printLine(flags.json ? JSON.stringify(report, null, 2) : summaryText(report, styleFor(process.stdout)));
+    return exitStatusOf(report);
+  } finally {
+    stopProgress();
+    await pool.dispose();
+  }
+}
+
+function watchedSolver(pool: WorkerPool): { solver: Solver; describe: () => string } {
+  let [asked, answered] = [0, 0];
+  const activities = new Map<object, string>();
+  const solver: Solver = async (problem, place) => {
+    const onProgress = (activity: string): void =>
+      void activities.set(place, `${place.file}:${place.line}: ${activity}`);
+    asked++;
+    const result = await pool.solve(problem, { onProgress });
+    answered++;
+    activities.delete(place);
+    return result;
+  };
+  const describe = (): string =>
+    asked > 0 ? `[${answered}/${asked}] ${activities.values().next().value ?? ""}` : "";
+  return { solver, describe };
+}
+
+function printChecked({ diagnostics, answers }: CheckedSource, { quiet }: CheckFlags): void {
+  diagnostics.forEach(printDiagnostic);
+  const style = styleFor(process.stdout, quiet);
+  for (const { place, problem, result } of answers) {
+    printLine(resultText(place, problem, result, style) + (quiet ? "" : "\n"));
+  }
+}
+
+function exitStatusOf({ results, diagnostics }: Report): ExitStatus {
+  if (diagnostics.some(({ severity }) => severity === "error")) return EXIT.error;
+  return results.every(({ status }) => isSuccess(status)) ? EXIT.success : EXIT.failure;
+}

@@ -1,0 +1,91 @@
+/** Finds and reads the files that a call names. */
+import { createReadStream, statSync } from "node:fs";
+import { extname, join, resolve } from "node:path";
+import { getSystemErrorMap } from "node:util";
+import { LimitExceeded, LIMITS } from "../core/limits";
+import type { Source } from "../library/check-source";
+import { fileDiagnostic, type LocatedDiagnostic } from "../library/located-diagnostic";
+import { LANGUAGES, type Language } from "../syntax/source";
+
+export const STANDARD_INPUT = "-";
+
+/** No character takes more bytes in UTF-8 for each of its UTF-16 code units. */
+const MOST_BYTES = 3 * LIMITS.fileCharacters.most;
+
+/** Each file once, in the order given. A folder without source files stays, for `readSource` to refuse. */
+export async function filesUnder(paths: readonly string[]): Promise<string[]> {
+  const files = (await Promise.all(paths.map(expand))).flat();
+  return [...new Map(files.map((file) => [resolve(file), file])).values()];
+}
+
+export function languageOf(path: string): Language | undefined {
+  return LANGUAGES.find((language) => extname(path).toLowerCase() === `.${language}`);
+}
+
+export async function readSource(
+  path: string,
+  otherLanguage: Language | undefined,
+  decoder = new TextDecoder(),
+): Promise<Source | LocatedDiagnostic> {
+  const file = nameOf(path);
+  if (isFolder(path)) {
+    return fileDiagnostic(file, "error", "no-files", "This folder holds no .pint, .prob or .pgcl file.");
+  }
+  const text = await readText(path, decoder);
+  if (typeof text !== "string") return text;
+  const language = languageOf(path) ?? otherLanguage;
+  if (language) return { file, text, language };
+  const message = /\.smt2?$/i.test(path)
+    ? "This is an SMT-LIB script: use `pinvar smt`."
+    : "The name does not end in .pint, .prob or .pgcl. Say which language it is with --language.";
+  return fileDiagnostic(file, "error", "unknown-language", message);
+}
+
+export async function readText(
+  path: string,
+  decoder = new TextDecoder(),
+): Promise<string | LocatedDiagnostic> {
+  try {
+    const chunks: Buffer[] = [];
+    let size = 0;
+    for await (const chunk of path === STANDARD_INPUT ? process.stdin : createReadStream(path)) {
+      chunks.push(chunk);
+      size += chunk.length;
+      if (size > MOST_BYTES) throw new LimitExceeded("fileCharacters");
+    }
+    return decoder.decode(Buffer.concat(chunks));
+  } catch (error) {
+    if (error instanceof LimitExceeded) return fileDiagnostic(nameOf(path), "error", "limit", error.message);
+    return fileDiagnostic(nameOf(path), "error", "unreadable", `Cannot read the file: ${causeOf(error)}.`);
+  }
+}
+
+export function nameOf(path: string): string {
+  return path === STANDARD_INPUT ? "<stdin>" : path;
+}
+
+/** Such as "permission denied". */
+export function causeOf(error: unknown): string {
+  const { errno, message } = error as NodeJS.ErrnoException;
+  return getSystemErrorMap().get(errno ?? 0)?.[1] ?? message;
+}
+
+async function expand(path: string): Promise<string[]> {
+  if (!isFolder(path)) return [path];
+  const { glob } = await import("tinyglobby");
+  const found = await glob(`**/*.{${LANGUAGES.join()}}`, {
+    cwd: path,
+    ignore: "**/node_modules/**",
+    caseSensitiveMatch: false,
+  });
+  return found.length > 0 ? found.sort().map((file) => join(path, file)) : [path];
+}
+
+function isFolder(path: string): boolean {
+  try {
+    return path !== STANDARD_INPUT && statSync(path).isDirectory();
+  } catch {
+    // Reading it will say what is wrong.
+    return false;
+  }
+}

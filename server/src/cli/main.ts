@@ -1,0 +1,80 @@
+#!/usr/bin/env node
+/** The entry point of `pinvar`. A command loads its code only when it is called. */
+import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
+import { description, version } from "../../../package.json";
+import { LIMITS } from "../core/limits";
+import { LANGUAGES } from "../syntax/source";
+import type { CheckFlags } from "./check";
+import { EXIT, type ExitStatus } from "./exit-status";
+
+const program = new Command("pinvar")
+  .description(description)
+  .version(version)
+  .showHelpAfterError("Add --help to see the usage.")
+  .exitOverride();
+
+program
+  .command("check")
+  .description("answer the queries in .pint, .prob and .pgcl files")
+  .argument("<path...>", "files, folders, or - for standard input")
+  .option("--json", "print one JSON object")
+  .option("-q, --quiet", "explain only the queries that are neither proved nor pac")
+  .option("--query <text>", "ask this too, at the end of each file (repeatable)", append)
+  .addOption(timeoutOption())
+  .addOption(seedOption())
+  .addOption(languageOption())
+  .option("-j, --jobs <n>", "queries to run at once (default: the number of cores, up to 8)", integerFrom(1))
+  .addHelpText(
+    "after",
+    "\nExit status: 0 if every query is proved or pac, 1 if one is not, 2 for an error in the input or the call.",
+  )
+  .action(async (paths: string[], flags: CheckFlags) =>
+    finish((await import("./check")).runCheck(paths, flags)),
+  );
+
+// A reader such as `head` may close the pipe early.
+process.stdout.on("error", (error: NodeJS.ErrnoException) =>
+  error.code === "EPIPE" ? process.exit(EXIT.brokenPipe) : fail(error),
+);
+program.parseAsync().catch(fail);
+
+async function finish(status: Promise<ExitStatus>): Promise<void> {
+  process.exitCode = await status;
+}
+
+function fail(error: Error): void {
+  if (!(error instanceof CommanderError)) console.error(`error: ${error.message}`);
+  process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? EXIT.success : EXIT.error;
+}
+
+function timeoutOption(): Option {
+  const option = new Option("--timeout <seconds>", "time for each query that sets none (default: 30)");
+  return option.argParser((text) => {
+    const seconds = Number(text);
+    if (seconds > 0 && seconds <= LIMITS.timeout.most) return seconds;
+    throw new InvalidArgumentError(`Give a number of seconds above 0 and at most ${LIMITS.timeout.most}.`);
+  });
+}
+
+function seedOption(): Option {
+  return new Option("--seed <n>", "seed for each query that sets none (default: 1)").argParser(
+    integerFrom(0),
+  );
+}
+
+function languageOption(): Option {
+  const description = "the language of standard input, and of files with another extension";
+  return new Option("--language <name>", description).choices(LANGUAGES);
+}
+
+function integerFrom(least: number): (text: string) => number {
+  return (text) => {
+    if (/^\d+$/.test(text) && Number.isSafeInteger(Number(text)) && Number(text) >= least)
+      return Number(text);
+    throw new InvalidArgumentError(`Give a whole number from ${least}.`);
+  };
+}
+
+function append(text: string, earlier: readonly string[] = []): string[] {
+  return [...earlier, text];
+}
