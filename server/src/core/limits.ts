@@ -2,6 +2,7 @@
 export const LIMITS = {
   fileCharacters: { most: 2_000_000, what: "characters in a file" },
   nesting: { most: 100, what: "levels of nesting" },
+  scriptNesting: { most: 500, what: "levels of nesting in an SMT-LIB script, not counting let" },
   variables: { most: 10_000, what: "variables, counting each element of an array" },
   expressionSize: {
     most: 1_000_000,

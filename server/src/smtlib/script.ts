@@ -1,0 +1,184 @@
+/** Reads a whole script into the steps that answer it. */
+import { enforceLimit } from "../core/limits";
+import { AssertionStack, type Partition } from "./assertions";
+import {
+  argumentsOf,
+  headOf,
+  itemsOf,
+  readExpressions,
+  ScriptError,
+  sketch,
+  symbolOf,
+  type List,
+  type SExpression,
+} from "./s-expression";
+import { withinLimits } from "./term";
+
+export type Step =
+  | { readonly kind: "print"; readonly text: string }
+  | { readonly kind: "echo"; readonly text: string }
+  | { readonly kind: "get-info"; readonly key: string }
+  /** A request that cannot be met, and that changes nothing. */
+  | { readonly kind: "refuse"; readonly error: ScriptError }
+  | { readonly kind: "check-sat"; readonly check: Check }
+  | { readonly kind: "get-model"; readonly check: Check; readonly command: List }
+  | Interpolation;
+
+export interface Interpolation {
+  readonly kind: "get-interpolant";
+  readonly dialect: "smtinterpol" | "mathsat" | "cvc5";
+  readonly partition: Partition;
+  /** What cvc5 calls the interpolant. */
+  readonly name?: string;
+  readonly command: List;
+}
+
+/** A `check-sat` takes the partition of the first interpolant that is asked of the same assertions. */
+export interface Check {
+  partition: Partition;
+  isSplit: boolean;
+}
+
+interface State {
+  stack: AssertionStack;
+  printsSuccess: boolean;
+  /** The last `check-sat`, as long as the assertions stand as they did then. */
+  check?: Check;
+}
+
+/** Throws a `ScriptError` at the first fault that would change what the script asserts. */
+export function readScript(text: string): Step[] {
+  withinLimits({ kind: "list", items: [], span: { start: 0, end: 0 } }, () =>
+    enforceLimit("fileCharacters", text.length),
+  );
+  const state: State = { stack: new AssertionStack(), printsSuccess: false };
+  const steps: Step[] = [];
+  for (const command of readExpressions(text)) {
+    const name = headOf(command);
+    if (command.kind !== "list" || name === undefined) {
+      throw new ScriptError(command, "syntax", "Expected an SMT-LIB command, such as (assert …).");
+    }
+    const step = withinLimits(command, () => request(name, command, state) ?? execute(name, command, state));
+    if (step) steps.push(step);
+    else if (state.printsSuccess) steps.push({ kind: "print", text: "success" });
+    if (name === "exit") break;
+  }
+  return steps;
+}
+
+/** The commands that print something. */
+function request(name: string, command: List, state: State): Step | undefined {
+  switch (name) {
+    case "check-sat":
+      argumentsOf(command, 0);
+      state.check = { partition: state.stack.whole(), isSplit: false };
+      return { kind: "check-sat", check: state.check };
+    case "get-interpolants":
+    case "get-interpolant":
+    case "get-interpol": {
+      const step = interpolation(name, command, state.stack);
+      if (step.dialect !== "cvc5" && state.check && !state.check.isSplit) {
+        Object.assign(state.check, { partition: step.partition, isSplit: true });
+      }
+      return step;
+    }
+    case "get-model":
+      if (state.check) return { kind: "get-model", check: state.check, command };
+      return {
+        kind: "refuse",
+        error: new ScriptError(command, "syntax", "get-model must follow check-sat."),
+      };
+    case "get-info":
+      return { kind: "get-info", key: sketch(argumentsOf(command, 1)[0]!) };
+    case "echo":
+      return { kind: "echo", text: sketch(argumentsOf(command, 1)[0]!) };
+    default:
+      return /^(get|check)-/.test(name) ? { kind: "refuse", error: unsupported(name, command) } : undefined;
+  }
+}
+
+function interpolation(name: string, command: List, stack: AssertionStack): Interpolation {
+  const kind = "get-interpolant";
+  const [first, second, third] = argumentsOf(command, name === "get-interpolants" ? 2 : 1, Infinity);
+  if (third) {
+    const what =
+      name === "get-interpolants" ? "sequence or tree of more than two parts" : "grammar for the interpolant";
+    throw new ScriptError(third, "unsupported", `Unsupported ${what}.`);
+  }
+  if (!second) return { kind, command, dialect: "mathsat", partition: stack.splitByGroups(first!) };
+  if (name === "get-interpolants") {
+    return { kind, command, dialect: "smtinterpol", partition: stack.splitByNames(first!, second) };
+  }
+  return {
+    kind,
+    command,
+    dialect: "cvc5",
+    partition: stack.splitByConjecture(first!, second),
+    name: symbolOf(first!),
+  };
+}
+
+/** The commands that change the state. */
+function execute(name: string, command: List, state: State): undefined {
+  if (name === "set-option") return setOption(command, state);
+  if (name === "set-logic" || name === "set-info" || name === "exit") return undefined;
+  const { stack } = state;
+  state.check = undefined;
+  switch (name) {
+    case "declare-const": {
+      const [symbol, sort] = argumentsOf(command, 2);
+      return void stack.declare(symbol!, sort!);
+    }
+    case "declare-fun": {
+      const [symbol, parameters, sort] = argumentsOf(command, 3);
+      if (itemsOf(parameters!).length === 0) return void stack.declare(symbol!, sort!);
+      const signature = `${sketch(symbol!)} ${sketch(parameters!)} ${sketch(sort!)}`;
+      throw new ScriptError(symbol!, "unsupported", `Unsupported uninterpreted function ${signature}.`);
+    }
+    case "define-const": {
+      const [symbol, sort, body] = argumentsOf(command, 3);
+      return void stack.define(symbol!, [], sort!, body!);
+    }
+    case "define-fun": {
+      const [symbol, parameters, sort, body] = argumentsOf(command, 4);
+      return void stack.define(symbol!, itemsOf(parameters!), sort!, body!);
+    }
+    case "assert":
+      return void stack.assert(argumentsOf(command, 1)[0]!);
+    case "push": {
+      const levels = levelsOf(command);
+      enforceLimit("scriptNesting", stack.depth + levels);
+      for (let level = 0; level < levels; level++) stack.push();
+      return undefined;
+    }
+    case "pop": {
+      const depth = stack.depth - levelsOf(command);
+      if (depth < 0) throw new ScriptError(command, "syntax", "This pops more levels than were pushed.");
+      return depth < stack.depth ? void stack.popTo(depth) : undefined;
+    }
+    case "reset-assertions":
+      return void stack.popTo(-1);
+    case "reset":
+      return void Object.assign(state, { stack: new AssertionStack(), printsSuccess: false });
+    default:
+      throw unsupported(name, command);
+  }
+}
+
+/** Other options choose among the methods of other solvers, and mean nothing here. */
+function setOption(command: List, state: State): undefined {
+  const [key, value] = argumentsOf(command, 1, 2).map((item) => sketch(item));
+  if (key === ":print-success") state.printsSuccess = value === "true";
+  if (key === ":global-declarations") state.stack.keepsDeclarations = value === "true";
+}
+
+function levelsOf(command: List): number {
+  const amount: SExpression | undefined = argumentsOf(command, 0, 1)[0];
+  if (!amount) return 1;
+  if (/^\d+$/.test(sketch(amount))) return Number(sketch(amount));
+  throw new ScriptError(amount, "syntax", "Expected a number of levels.");
+}
+
+function unsupported(name: string, command: List): ScriptError {
+  return new ScriptError(command.items[0]!, "unsupported", `Unsupported command ${name}.`);
+}

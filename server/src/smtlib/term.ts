@@ -1,0 +1,166 @@
+/** Gives terms their values. */
+import { number } from "../algebra/expression";
+import * as Q from "../algebra/rational";
+import { enforceLimit, LimitExceeded } from "../core/limits";
+import { CONSTANTS, ofSort, OPERATORS } from "./operators";
+import {
+  argumentsOf,
+  headOf,
+  itemsOf,
+  pairOf,
+  ScriptError,
+  sketch,
+  symbolOf,
+  type List,
+  type SExpression,
+} from "./s-expression";
+import { enforceSize, quantity, type Sort, type Value } from "./value";
+
+/** A function with parameters, from `define-fun`. */
+export interface Macro {
+  readonly parameters: readonly (readonly [string, Sort])[];
+  readonly body: SExpression;
+}
+
+export type Definitions = Map<string, Value | Macro>;
+
+/** The values that each name is bound to, innermost last. */
+type Bindings = Map<string, Value[]>;
+
+/** Reads the terms of one script. A term that has a `:named` label joins the definitions. */
+export class TermReader {
+  private steps = 0;
+
+  constructor(private readonly definitions: Definitions) {}
+
+  read<S extends Sort>(
+    term: SExpression,
+    sort: S,
+    parameters: readonly (readonly [string, Value])[] = [],
+  ): Extract<Value, { sort: S }> {
+    return ofSort({ term, value: this.valueOf(term, bindingsOf(parameters), 0) }, sort);
+  }
+
+  /** Refuses a symbol that is in use. A script may take over the name of a built-in function. */
+  freshSymbol(symbol: SExpression): string {
+    const name = symbolOf(symbol);
+    if (!this.definitions.has(name) && name !== "true" && name !== "false") return name;
+    throw new ScriptError(symbol, "syntax", `The symbol ${name} is already declared.`);
+  }
+
+  private valueOf(term: SExpression, bindings: Bindings, depth: number): Value {
+    return withinLimits(term, () => {
+      enforceLimit("scriptNesting", depth);
+      enforceLimit("expressionSize", ++this.steps);
+      if (term.kind !== "list") return this.atomValue(term, bindings);
+      if (headOf(term) === "let") return this.letValue(term, bindings, depth + 1);
+      if (headOf(term) === "!") return this.annotatedValue(term, bindings, depth + 1);
+      const value = this.applicationValue(term, bindings, depth + 1);
+      enforceSize([value]);
+      return value;
+    });
+  }
+
+  private atomValue(atom: Exclude<SExpression, List>, bindings: Bindings): Value {
+    const { kind, text } = atom;
+    if (kind === "number") {
+      enforceLimit("digits", text.length);
+      return quantity(number(Q.fromDecimal(text.replace(/\.$/, ""))));
+    }
+    if (kind !== "symbol")
+      throw new ScriptError(atom, "type", `Expected a term of sort Real or Bool, not a ${kind}.`);
+    const meaning = bindings.get(text)?.at(-1) ?? this.definitions.get(text) ?? CONSTANTS.get(text);
+    if (meaning && "sort" in meaning) return meaning;
+    if (meaning ?? OPERATORS.has(text))
+      throw new ScriptError(atom, "type", `The function ${text} needs arguments.`);
+    if (/^-?\.?\d/.test(text)) {
+      throw new ScriptError(
+        atom,
+        "syntax",
+        `${text} is no SMT-LIB number. Write a decimal such as 0.001, or (/ 1 3).`,
+      );
+    }
+    throw new ScriptError(atom, "undeclared", `The symbol ${text} is not declared.`);
+  }
+
+  /** Tools print thousands of `let`s inside each other, so a chain of them takes no stack. */
+  private letValue(first: List, bindings: Bindings, depth: number): Value {
+    const bound: string[] = [];
+    let term: SExpression = first;
+    while (term.kind === "list" && headOf(term) === "let") {
+      const [pairs, body]: SExpression[] = argumentsOf(term, 2);
+      const values = itemsOf(pairs!)
+        .map(pairOf)
+        .map(([name, value]) => [name, this.valueOf(value, bindings, depth)] as const);
+      for (const [name, value] of values) {
+        if (!bindings.has(name)) bindings.set(name, []);
+        bindings.get(name)!.push(value);
+        bound.push(name);
+      }
+      term = body!;
+    }
+    const value = this.valueOf(term, bindings, depth);
+    for (const name of bound) bindings.get(name)!.pop();
+    return value;
+  }
+
+  private annotatedValue(term: List, bindings: Bindings, depth: number): Value {
+    const value = this.valueOf(argumentsOf(term, 2, Infinity)[0]!, bindings, depth);
+    for (const label of attributeValues(term, ":named")) this.definitions.set(this.freshSymbol(label), value);
+    return value;
+  }
+
+  private applicationValue(term: List, bindings: Bindings, depth: number): Value {
+    const [head] = term.items;
+    if (!head) throw new ScriptError(term, "syntax", "Expected a term inside these parentheses.");
+    const name = sketch(head);
+    const operandsOf = (least: number, most?: number): { term: SExpression; value: Value }[] =>
+      argumentsOf(term, least, most).map((part) => ({
+        term: part,
+        value: this.valueOf(part, bindings, depth),
+      }));
+
+    const defined = this.definitions.get(name);
+    if (defined && "body" in defined) {
+      const operands = operandsOf(defined.parameters.length);
+      const values = defined.parameters.map(
+        ([name, sort], index) => [name, ofSort(operands[index]!, sort)] as const,
+      );
+      return this.valueOf(defined.body, bindingsOf(values), depth);
+    }
+    const operator = OPERATORS.get(name);
+    if (operator) return operator.apply(operandsOf(operator.least, operator.most));
+    if (defined) throw new ScriptError(head, "type", `${name} is a constant, and takes no arguments.`);
+    const what = name === "forall" || name === "exists" ? "quantifier" : "or undeclared function";
+    throw new ScriptError(head, "unsupported", `Unsupported ${what} ${name}.`);
+  }
+}
+
+export function sortOf(sort: SExpression): Sort {
+  const name = sketch(sort);
+  if (name === "Real" || name === "Bool") return name;
+  throw new ScriptError(sort, "unsupported", `Unsupported sort ${name}: only Real and Bool are supported.`);
+}
+
+/** The values that an annotated term `(! t :key value …)` gives to one key. */
+export function attributeValues({ items }: List, key: string): SExpression[] {
+  return items.flatMap((item, index) => {
+    if (item.kind !== "keyword" || item.text !== key) return [];
+    const value = items[index + 1];
+    if (value && value.kind !== "keyword") return [value];
+    throw new ScriptError(item, "syntax", `Expected a name after ${key}.`);
+  });
+}
+
+/** Gives a limit that is exceeded a place in the script. */
+export function withinLimits<T>(place: SExpression, work: () => T): T {
+  try {
+    return work();
+  } catch (error) {
+    throw error instanceof LimitExceeded ? new ScriptError(place, "limit", error.message) : error;
+  }
+}
+
+function bindingsOf(values: readonly (readonly [string, Value])[]): Bindings {
+  return new Map(values.map(([name, value]) => [name, [value]]));
+}
