@@ -1,0 +1,143 @@
+/**
+ * A template, scaled so that linear programs over it are well conditioned: each function by its typical
+ * magnitude, and each example to length 1, so that points far out count as directions.
+ */
+import type { InterpolationProblem } from "../../core/problem";
+import { dot } from "../regions/linearised-step";
+import { bySide, SIDES, type BySide, type Side } from "../regions/region";
+import type { Patch, Pool } from "../regions/sample-pool";
+import type { Examples } from "./examples";
+import { compileTemplate, type Template, type TemplateValues } from "./template";
+
+export type Points = BySide<readonly Float64Array[]>;
+
+export function pointsOf(pool: Pool): Points {
+  return bySide((side) => pool[side].flatMap(({ points }) => points));
+}
+
+export class FeatureSpace {
+  /** A coefficient of a scaled function is this many times that of the function itself. NaN if that is undefined at a point. */
+  readonly sizes: Float64Array;
+  private readonly writeValues: BySide<TemplateValues>;
+  private readonly row: Float64Array;
+
+  constructor(
+    readonly template: Template,
+    problem: InterpolationProblem,
+    points: Points,
+  ) {
+    this.writeValues = bySide((side) => compileTemplate(template, problem[side].variables));
+    this.row = new Float64Array(template.length);
+    const [ofPhi, ofPsi] = SIDES.map((side) =>
+      typicalSizes(template.length, this.writeValues[side], points[side]),
+    );
+    this.sizes = ofPhi!
+      .map((size, column) => Math.max(size, ofPsi![column]!) + 0)
+      .map((size) => (size === 0 ? 1 : size));
+  }
+
+  /** Leaves out the points at which a function is undefined or overflows. */
+  examplesOf(points: Points): Examples {
+    const width = this.template.length;
+    const rows = new Float64Array((points.phi.length + points.psi.length) * width);
+    let count = 0;
+    for (const side of SIDES) {
+      for (const point of points[side]) if (this.writeRow(side, point)) rows.set(this.row, width * count++);
+    }
+    return { width, count, rows };
+  }
+
+  /** The mean example of phi plus that of psi: the direction from the one set to the other. */
+  meanDifference(points: Points): Float64Array {
+    const difference = new Float64Array(this.template.length);
+    for (const side of SIDES) {
+      for (const point of points[side]) {
+        if (!this.writeRow(side, point)) continue;
+        for (let column = 0; column < difference.length; column++)
+          difference[column]! += this.row[column]! / points[side].length;
+      }
+    }
+    return difference;
+  }
+
+  /**
+   * Searches every disjunct for points with a low margin, adds those below `wanted` to the pool, and returns
+   * the lowest margin that it met.
+   */
+  challenge(pool: Pool, coefficients: Float64Array, wanted: number): number {
+    let lowest = Infinity;
+    for (const side of SIDES) {
+      const marginOf = (point: Float64Array): number =>
+        this.writeRow(side, point) ? dot(this.row, coefficients) : Infinity;
+      const searches = Math.ceil(
+        Math.min(MOST_SEARCHES, 2 + this.template.length / 2) / Math.sqrt(pool[side].length),
+      );
+      for (const patch of pool[side]) {
+        const added: Float64Array[] = [];
+        for (const start of promisingStarts(patch, marginOf, searches)) {
+          const point = patch.explorer.descend(start, marginOf);
+          const margin = marginOf(point);
+          lowest = Math.min(lowest, margin);
+          const isNew =
+            margin < marginOf(start) &&
+            added.every((other) => patch.explorer.separation(point, other) > 1e-8);
+          if (margin < wanted && isNew) added.push(point);
+        }
+        patch.points.push(...added);
+      }
+    }
+    return lowest;
+  }
+
+  private writeRow(side: Side, point: Float64Array): boolean {
+    const { row, sizes } = this;
+    this.writeValues[side](point, row, 0);
+    let squares = 1;
+    for (let column = 0; column < row.length; column++) squares += (row[column]! /= sizes[column]!) ** 2;
+    const factor = (side === "phi" ? 1 : -1) / Math.sqrt(squares);
+    for (let column = 0; column < row.length; column++) row[column]! *= factor;
+    return squares < Infinity;
+  }
+}
+
+const MOST_SEARCHES = 16;
+const MOST_POINTS_FOR_SIZES = 200;
+
+/** The upper quartile of each function's magnitude, which points far out do not move. */
+function typicalSizes(
+  width: number,
+  writeValues: TemplateValues,
+  points: readonly Float64Array[],
+): Float64Array {
+  const stride = Math.ceil(points.length / MOST_POINTS_FOR_SIZES);
+  const chosen = points.filter((_, index) => index % stride === 0);
+  const values = new Float64Array(chosen.length * width);
+  chosen.forEach((point, index) => writeValues(point, values, index * width));
+  const magnitudes = new Float64Array(chosen.length);
+  return new Float64Array(width).map((_, column) => {
+    for (let index = 0; index < chosen.length; index++)
+      magnitudes[index] = Math.abs(values[index * width + column]!);
+    const largest = magnitudes.sort().at(-1) ?? 0;
+    const quartile = magnitudes[Math.floor(0.75 * chosen.length)] ?? 0;
+    return Number.isNaN(largest) || (quartile < 1e-9 && largest > 1e6 * quartile)
+      ? Math.min(largest, 1)
+      : quartile;
+  });
+}
+
+/** The points with the lowest margins, but no two close together. */
+function promisingStarts(
+  { explorer, points }: Patch,
+  marginOf: (point: Float64Array) => number,
+  count: number,
+): Float64Array[] {
+  const ranked = points
+    .map((point) => ({ point, margin: marginOf(point) }))
+    .sort((a, b) => a.margin - b.margin);
+  const starts: Float64Array[] = [];
+  for (const { point } of ranked) {
+    if (starts.every((other) => explorer.separation(point, other) > 0.04)) starts.push(point);
+    if (starts.length === count) break;
+  }
+  return starts;
+}

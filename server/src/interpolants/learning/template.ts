@@ -1,0 +1,50 @@
+/** A template is the list of functions that h combines linearly. */
+import { arraySlots, expressionCode, generate } from "../../algebra/compile";
+import type { Comparison } from "../../algebra/condition";
+import { monomialExpression } from "../../algebra/expand";
+import { multiply, number, sum, ZERO, type Expression } from "../../algebra/expression";
+import { monomialsUpTo } from "../../algebra/polynomial";
+import * as Q from "../../algebra/rational";
+import { enforceLimit } from "../../core/limits";
+
+export type Template = readonly Expression[];
+
+/** Writes the value of each function at the point into `values`, from `start` on. */
+export type TemplateValues = (point: ArrayLike<number>, values: Float64Array, start: number) => void;
+
+export function compileTemplate(template: Template, names: readonly string[]): TemplateValues {
+  const slots = arraySlots(names);
+  const steps = template.map(
+    (feature, index) => `values[start + ${index}] = ${expressionCode(feature, slots)};`,
+  );
+  return generate(`const at = 0; return (x, values, start) => { ${steps.join("")} };`);
+}
+
+/** Every monomial up to the degree. */
+export function polynomialTemplate(names: readonly string[], degree: number): Template {
+  enforceTemplateSize(countMonomials(names.length, degree));
+  return monomialsUpTo(names, names.length > 0 ? degree : 0).map((monomial) => monomialExpression(monomial));
+}
+
+export function enforceTemplateSize(size: number): void {
+  enforceLimit("templateSize", size, "Lower the degree, or list the functions that matter as a template.");
+}
+
+export function countMonomials(variables: number, degree: number): number {
+  let count = 1;
+  for (let step = 1; step <= variables; step++) count = (count * (degree + step)) / step;
+  return Math.round(count);
+}
+
+export function combination(template: Template, coefficients: readonly Q.Rational[]): Expression {
+  return sum(
+    template.flatMap((feature, index) =>
+      Q.isZero(coefficients[index]!) ? [] : [multiply(number(coefficients[index]!), feature)],
+    ),
+  );
+}
+
+/** It stays an inequality even where h is a constant. */
+export function inequality(h: Expression, relation: ">" | ">="): Comparison {
+  return { kind: "comparison", relation, left: h, right: ZERO };
+}

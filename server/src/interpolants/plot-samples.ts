@@ -1,0 +1,26 @@
+import type { PlotSamples } from "../core/interpolation-details";
+import type { InterpolationProblem } from "../core/problem";
+import { placesOf } from "../solvers/intervals/enclosure";
+import { bySide, sharedVariables, type BySide } from "./regions/region";
+
+/** Gives one more point of a disjunct, in the variables of its formula, if it has one. */
+export type PointSource = () => ArrayLike<number> | undefined;
+
+/** Takes from each disjunct in turn. */
+export function plotSamples(
+  problem: InterpolationProblem,
+  sources: BySide<readonly PointSource[]>,
+): PlotSamples {
+  const variables = sharedVariables(problem);
+  const count = Math.min(MOST_POINTS, Math.ceil(MOST_COORDINATES / variables.length));
+  const points = bySide((side) => {
+    const places = placesOf(problem[side].variables);
+    return Array.from({ length: count }, (_, index) =>
+      sources[side][index % sources[side].length]?.(),
+    ).flatMap((point) => (point ? [variables.map((name) => point[places.get(name)!]!)] : []));
+  });
+  return { variables, ...points };
+}
+
+const MOST_POINTS = 300;
+const MOST_COORDINATES = 50_000;

@@ -1,0 +1,182 @@
+/**
+ * Algorithm 1 of Xue and Zhan, "Probably Approximately Correct Interpolants Generation" (SETTA 2020). Its
+ * guarantee covers one solve of program (12), on a template fixed before sampling, with no rounding after.
+ */
+import { print } from "../algebra/print";
+import * as Q from "../algebra/rational";
+import type { Context } from "../core/context";
+import type { Deadline } from "../core/deadline";
+import { enforceLimit } from "../core/limits";
+import type { InterpolationOptions, InterpolationProblem } from "../core/problem";
+import type { Answer } from "../core/result";
+import { solveByRowGeneration, type Row } from "../solvers/linear-program";
+import { haveSameVariables, overlapBounds, type Samplers } from "./guarantees/overlap";
+import { samplersOf } from "./guarantees/samplers";
+import { binomialTail, scenarioSampleCount } from "./guarantees/statistics";
+import {
+  marginAt,
+  rowOf,
+  rowsPerRound,
+  sparsestFit,
+  worstExamples,
+  type Examples,
+} from "./learning/examples";
+import {
+  combination,
+  compileTemplate,
+  countMonomials,
+  inequality,
+  polynomialTemplate,
+  type Template,
+} from "./learning/template";
+import { plotSamples } from "./plot-samples";
+import { bySide, regionsOf, sharedVariables, SIDES } from "./regions/region";
+
+export async function solveByScenario(problem: InterpolationProblem, context: Context): Promise<Answer> {
+  const { epsilon, beta } = problem.options;
+  const template = templateOf(problem);
+  const unknowns = template.length + 1;
+  const sampleCount = scenarioSampleCount(epsilon, beta, unknowns);
+  const regions = bySide((side) => regionsOf(problem[side]));
+  enforceLimit("samples", sampleCount, "Raise epsilon.");
+  const values = sampleCount * (regions.phi.length + regions.psi.length) * template.length;
+  enforceLimit("sampledValues", values, "Raise epsilon, or use a smaller template.");
+
+  context.progress(`Drawing ${sampleCount} samples from each disjunct`);
+  const samplers = await samplersOf(problem, regions, context);
+  if (typeof samplers === "string")
+    return { status: "unknown", reason: `${samplers} The default method needs no uniform samples.` };
+  const samples = plotSamples(
+    problem,
+    bySide((side) =>
+      samplers[side].map((sampler) => () => {
+        const point = new Float64Array(problem[side].variables.length);
+        sampler.draw(point);
+        return point;
+      }),
+    ),
+  );
+  const examples = drawExamples(template, samplers, sampleCount, context.deadline);
+  if (typeof examples === "string")
+    return { status: "unknown", reason: examples, features: template, samples };
+
+  context.progress("Solving the scenario program");
+  const slab = await thickestSlab(
+    examples,
+    sampleCount * samplers.phi.length,
+    problem.options,
+    context.deadline,
+  );
+  if (typeof slab === "string") return { status: "unknown", reason: slab, features: template, samples };
+  // Bound (11) is loose. What the exact bound of Campi and Garatti leaves of beta pays for the volumes.
+  const spareBeta = beta - binomialTail(sampleCount, epsilon, unknowns - 1);
+  const coefficients = Array.from(slab.coefficients, (value) => Q.fromDecimal(String(value)));
+  return {
+    status: "pac",
+    result: inequality(combination(template, coefficients), ">"),
+    pac: { epsilon, beta, samples: sampleCount },
+    overlap: haveSameVariables(problem) ? overlapBounds(samplers, epsilon, spareBeta) : undefined,
+    scenario: { unknowns, slabThickness: 2 * slab.gap },
+    features: template,
+    samples,
+  };
+}
+
+const LARGEST_QUADRATIC_TEMPLATE = 70;
+
+function templateOf(problem: InterpolationProblem): Template {
+  const { template, degree } = problem.options;
+  const shared = sharedVariables(problem);
+  return (
+    template ??
+    polynomialTemplate(
+      shared,
+      degree ?? (countMonomials(shared.length, 2) <= LARGEST_QUADRATIC_TEMPLATE ? 2 : 1),
+    )
+  );
+}
+
+/** The examples of phi come first. A string says why there are none. */
+function drawExamples(
+  template: Template,
+  samplers: Samplers,
+  sampleCount: number,
+  deadline: Deadline,
+): Examples | string {
+  const width = template.length;
+  const count = sampleCount * (samplers.phi.length + samplers.psi.length);
+  const rows = new Float64Array(count * width);
+  let start = 0;
+  for (const side of SIDES) {
+    const { variables } = samplers[side][0]!.region;
+    const writeValues = compileTemplate(template, variables);
+    const point = new Float64Array(variables.length);
+    const sign = side === "phi" ? 1 : -1;
+    for (const sampler of samplers[side]) {
+      for (let drawn = 0; drawn < sampleCount; drawn++, start += width) {
+        if (drawn % 1024 === 0) deadline.check();
+        sampler.draw(point);
+        writeValues(point, rows, start);
+        for (let at = start; at < start + width; at++) {
+          if (Number.isFinite((rows[at] = sign * rows[at]!))) continue;
+          return `The template's ${print(template[at - start]!)} is undefined or too large at a sample. Narrow the ranges, or leave it out.`;
+        }
+      }
+    }
+  }
+  return { width, count, rows };
+}
+
+/** Program (12). A string says why it has no solution. */
+async function thickestSlab(
+  examples: Examples,
+  phiCount: number,
+  { margin, maxCoefficient, maxGap }: InterpolationOptions,
+  deadline: Deadline,
+): Promise<{ coefficients: Float64Array; gap: number } | string> {
+  const { width, count } = examples;
+  const requiredFor = (gap: number) => (index: number) => (index < phiCount ? gap + margin : gap);
+  const constraintOf = (index: number): Row => ({
+    coefficients: [...rowOf(examples, index), -1],
+    lower: requiredFor(0)(index),
+  });
+  const violatedRows = (values: Float64Array): Row[] =>
+    worstExamples(examples, values, requiredFor(values[width]!), rowsPerRound(examples)).map(constraintOf);
+  const coefficientBounds = Array.from({ length: width }, () => ({
+    lower: -maxCoefficient,
+    upper: maxCoefficient,
+  }));
+  const solution = await solveByRowGeneration(
+    {
+      maximise: [...coefficientBounds.map(() => 0), 1],
+      unknowns: [...coefficientBounds, { lower: 0, upper: maxGap }],
+      rows: [0, count - 1].map(constraintOf),
+    },
+    violatedRows,
+    deadline,
+  );
+  if (solution.kind === "infeasible") {
+    return "No combination of the template separates the samples: the sets may overlap. Raise the degree or max_coefficient, lower the margin, or use the default method.";
+  }
+  if (solution.kind !== "optimal") return ILL_CONDITIONED;
+  const gap = solution.values[width]!;
+  // At the largest gap there are many optima, and the theorem needs a fixed convex rule to choose among them.
+  const tieBreak = {
+    weights: coefficientBounds.map((_, column) => 1 + column / width),
+    largest: maxCoefficient,
+    start: [],
+  };
+  const coefficients =
+    gap < maxGap
+      ? solution.values.subarray(0, width)
+      : await sparsestFit(examples, requiredFor(gap), tieBreak, deadline);
+  if (!coefficients) return ILL_CONDITIONED;
+  for (let index = 0; index < count; index++) {
+    const achieved = marginAt(examples, index, coefficients);
+    if (index < phiCount ? achieved <= 0 : achieved < 0) return ILL_CONDITIONED;
+  }
+  return { coefficients, gap };
+}
+
+const ILL_CONDITIONED =
+  "The scenario program is too badly scaled to solve in floating point. Rescale the variables, lower the degree, or use the default method.";
