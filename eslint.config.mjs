@@ -4,7 +4,7 @@ import typescript from "typescript-eslint";
 
 const base = ["algebra", "core"];
 const engines = [...base, "solvers", "interpolants", "expectations"];
-const frontEnd = [...engines, "syntax", "semantics", "smtlib", "jobs", "report"];
+const frontEnd = [...engines, "syntax", "semantics", "smtlib", "explorer", "jobs", "report"];
 
 /** The folders of server/src that each one may import from, beside itself. */
 const mayImport = {
@@ -16,7 +16,8 @@ const mayImport = {
   interpolants: [...base, "solvers"],
   expectations: [...base, "solvers"],
   smtlib: [...base, "solvers"],
-  jobs: engines,
+  explorer: [...engines, "report"],
+  jobs: [...engines, "explorer"],
   report: base,
   library: frontEnd,
   lsp: [...frontEnd, "library"],

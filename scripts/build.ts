@@ -2,6 +2,7 @@
 import { build } from "esbuild";
 import { copyFileSync, existsSync, mkdirSync } from "node:fs";
 import { basename } from "node:path";
+import "./build-panel";
 
 const ENTRY_POINTS = {
   cli: "server/src/cli/main.ts",

@@ -1,5 +1,7 @@
 import type { Context } from "../core/context";
-import type { Problem } from "../core/problem";
+import type { ExpectationProblem, Problem } from "../core/problem";
+import type { Subject } from "../explorer/exploration";
+import type { ExplorationRequest } from "../explorer/explore";
 import { solve } from "./solve";
 
 /**
@@ -8,6 +10,12 @@ import { solve } from "./solve";
  */
 export const TASKS = {
   solve: (problem: Problem, { progress, offer }: Context) => solve(problem, { progress, offer }),
+  explore: async (request: ExplorationRequest, context: Context) =>
+    (await import("../explorer/explore")).explore(request, context),
+  sampledTable: async (subject: Subject<ExpectationProblem>, context: Context) =>
+    (await import("../explorer/sampled-table")).sampledTable(subject, context),
+  preExpectations: async (subject: Subject<ExpectationProblem>) =>
+    (await import("../explorer/pre-expectations")).preExpectations(subject),
 } satisfies Record<string, Task>;
 
 export type Task = (input: never, context: Context) => Promise<unknown>;

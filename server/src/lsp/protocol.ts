@@ -1,9 +1,11 @@
 /** What the server and the VS Code client say to each other beyond standard LSP. */
 import type { Range } from "vscode-languageserver";
 import type { Status } from "../core/result";
+import type { Choice } from "../explorer/exploration";
+import type { TypesetReport } from "../report/typeset";
 
 export interface InitializationOptions {
-  /** The client draws icons in lenses, shows progress itself, and has the result panel. */
+  /** The client draws icons in lenses and pictures in hovers, and has the result panel. */
   readonly isPinvarClient?: boolean;
 }
 
@@ -35,3 +37,36 @@ export interface QueryState {
 
 /** A command of the client, which takes a `Target`. */
 export const SHOW_RESULT = "pinvar.showResult";
+
+/** A request with a `Target`. The answer is a `ResultView`, or null if the query is gone. */
+export const RESULT_VIEW = "pinvar/resultView";
+
+export interface ResultView {
+  readonly query: string;
+  readonly state: QueryState["state"];
+  /** Differs between two runs. */
+  readonly run?: number;
+  readonly report?: TypesetReport;
+}
+
+/** A request with `ExploreParameters`. The answer is an `Exploration`. */
+export const EXPLORE = "pinvar/explore";
+
+export interface ExploreParameters extends Target {
+  readonly choice: Choice;
+}
+
+/** A request with a `Target`. The answer is CSV text. */
+export const SAMPLED_TABLE = "pinvar/sampledTable";
+
+/** A request with a `Target`. The answer is a `Certificate` for each proved query. */
+export const CERTIFICATES = "pinvar/certificates";
+
+export interface Certificate {
+  /** Where the query starts, from 1. */
+  readonly line: number;
+  readonly script: string;
+}
+
+/** A request with `{ text }`, an SMT-LIB script. The answer is the text of a .pint file. */
+export const CONVERT_SMT_LIB = "pinvar/convertSmtLib";

@@ -4,6 +4,7 @@ import type { Snapshot } from "./boards";
 import { diagnostics } from "./diagnostics";
 import { hasErrors, rangeOf } from "./documents";
 import { QUERY_STATES, type QueryStates } from "./protocol";
+import { stateOf } from "./query-board";
 
 export interface Client {
   readonly capabilities: ClientCapabilities;
@@ -71,7 +72,7 @@ function queryStates(snapshot: Snapshot): QueryStates {
     queries: snapshot.entries.map(({ id, query, progress }) => ({
       id,
       range: rangeOf(snapshot, query.span),
-      state: progress.kind === "finished" ? progress.result.status : progress.kind,
+      state: stateOf(progress),
     })),
   };
 }

@@ -8,13 +8,22 @@ import type { Result } from "../core/result";
 import { problemKey } from "../jobs/key";
 import type { WorkerPool } from "../jobs/pool";
 import type { Query } from "../semantics/analyse";
+import type { QueryState } from "./protocol";
 
 export type Progress =
   | { readonly kind: "idle" }
   | { readonly kind: "running"; readonly activity: string }
-  | { readonly kind: "finished"; readonly problem: Problem; readonly result: Result }
+  | Finished
   /** The query has a result, but for a text that meant something else. */
   | { readonly kind: "stale" };
+
+export interface Finished {
+  readonly kind: "finished";
+  readonly problem: Problem;
+  readonly result: Result;
+  /** Numbers the runs of a document in the order in which they were asked for. */
+  readonly run: number;
+}
 
 export interface Entry {
   readonly id: number;
@@ -41,6 +50,7 @@ const REMEMBERED_OLD_RUNS = 50;
 export class QueryBoard {
   private slots: Slot[] = [];
   private nextId = 0;
+  private nextRun = 0;
   private readonly runs = new Map<string, Run>();
   private readonly keys = new WeakMap<Problem, string>();
 
@@ -90,6 +100,7 @@ export class QueryBoard {
     const { problem } = slot.query;
     if (!problem) return;
     const key = this.keyOf(slot)!;
+    const number = this.nextRun++;
     const run: Run = { controller: new AbortController(), progress: { kind: "running", activity: "" } };
     this.runs.set(key, run);
     for (const twin of this.slots) if (this.keyOf(twin) === key) twin.lastKey = key;
@@ -102,7 +113,7 @@ export class QueryBoard {
       .solve(problem, { signal: run.controller.signal, onProgress })
       .catch(() => undefined);
     if (!result) return;
-    run.progress = { kind: "finished", problem, result };
+    run.progress = { kind: "finished", problem, result, run: number };
     this.onChange();
   }
 
@@ -129,6 +140,14 @@ export class QueryBoard {
     if (problem && !this.keys.has(problem)) this.keys.set(problem, problemKey(problem));
     return problem && this.keys.get(problem);
   }
+}
+
+export function stateOf(progress: Progress): QueryState["state"] {
+  return progress.kind === "finished" ? progress.result.status : progress.kind;
+}
+
+export function finishedOf(entries: readonly Entry[]): (Finished & { readonly query: Query })[] {
+  return entries.flatMap(({ query, progress }) => (progress.kind === "finished" ? [{ ...progress, query }] : []));
 }
 
 /** For each query, the slot that it was before: one with its text, or else the one that was edited into it. */

@@ -1,15 +1,18 @@
 /** Hovering a query shows its result. Hovering the program's first loop shows those of all the queries. */
 import { MarkupKind, type Hover } from "vscode-languageserver";
 import { loopsOf } from "../core/program";
+import type { Picture } from "../explorer/exploration";
 import { codeBlock, markdownReport } from "../report/markdown";
 import { touches, type Span } from "../syntax/source";
 import type { Snapshot } from "./boards";
 import { rangeOf } from "./documents";
-import type { Entry } from "./query-board";
+import type { Entry, Finished } from "./query-board";
+
+type PlotOf = (finished: Finished) => Picture | undefined;
 
 const MOST_RESULTS_ON_A_LOOP = 5;
 
-export function resultHover(snapshot: Snapshot, offset: number): Hover | undefined {
+export function resultHover(snapshot: Snapshot, offset: number, plotOf: PlotOf): Hover | undefined {
   const hover = (span: Span, parts: string[]): Hover | undefined =>
     parts.length === 0
       ? undefined
@@ -18,7 +21,7 @@ export function resultHover(snapshot: Snapshot, offset: number): Hover | undefin
           contents: { kind: MarkupKind.Markdown, value: parts.join("\n\n---\n\n") },
         };
   const entry = snapshot.entries.find(({ query }) => touches(query.span, offset));
-  if (entry) return hover(entry.query.span, reportOf(snapshot, entry));
+  if (entry) return hover(entry.query.span, reportOf(snapshot, entry, plotOf));
   const keyword = firstLoopKeyword(snapshot);
   if (!keyword || !touches(keyword, offset)) return undefined;
   const finished = snapshot.entries.filter(({ progress }) => progress.kind === "finished");
@@ -27,15 +30,15 @@ export function resultHover(snapshot: Snapshot, offset: number): Hover | undefin
     finished
       .slice(0, MOST_RESULTS_ON_A_LOOP)
       .map((it) =>
-        [codeBlock(it.query.text, snapshot.text.languageId), ...reportOf(snapshot, it)].join("\n\n"),
+        [codeBlock(it.query.text, snapshot.text.languageId), ...reportOf(snapshot, it, plotOf)].join("\n\n"),
       ),
   );
 }
 
-function reportOf({ text }: Snapshot, { progress }: Entry): string[] {
+function reportOf({ text }: Snapshot, { progress }: Entry, plotOf: PlotOf): string[] {
   if (progress.kind === "stale") return ["**stale**: the text has changed since this query ran."];
   if (progress.kind !== "finished") return [];
-  return [markdownReport(progress.problem, progress.result, text.languageId)];
+  return [markdownReport(progress.problem, progress.result, text.languageId, plotOf(progress))];
 }
 
 /** A result's invariant is that of the first outermost loop. */

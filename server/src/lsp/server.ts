@@ -1,12 +1,17 @@
 /** Connects each request of the protocol to the feature that answers it. */
-import { TextDocumentSyncKind, type Connection, type ServerCapabilities } from "vscode-languageserver";
+import { MessageType, ShowMessageNotification, TextDocumentSyncKind, type Connection, type ServerCapabilities } from "vscode-languageserver";
 import { WorkerPool } from "../jobs/pool";
 import { Boards } from "./boards";
 import { Documents, hasErrors } from "./documents";
+import { ExplorerJobs } from "./explorer-jobs";
+import { inlayHints } from "./inlay-hints";
 import { lenses } from "./lenses";
 import { SERVER_COMMANDS, type InitializationOptions, type Target } from "./protocol";
 import { Publisher, type Client } from "./publisher";
+import { queryActions } from "./query-actions";
+import type { Solver } from "./query-board";
 import { resultHover } from "./result-hover";
+import { registerResultRequests } from "./result-requests";
 import { settingsOf, watchSettings } from "./settings";
 
 export function serve(connection: Connection): void {
@@ -25,7 +30,14 @@ function start(connection: Connection, client: Client): ServerCapabilities {
   const pool = new WorkerPool({ keepsSpare: true });
   const documents = new Documents(connection);
   const publisher: Publisher = new Publisher(connection, client, (uri) => boards.snapshot(uri));
-  const boards = new Boards(documents, pool, publisher);
+  const explorer = new ExplorerJobs();
+  const showsPlots = (): boolean => client.isPinvarClient && settings.hoverPlots;
+  const solve: Solver["solve"] = async (problem, control) => {
+    const result = await pool.solve(problem, control);
+    if (showsPlots()) explorer.prepareSmallPlot({ problem, result });
+    return result;
+  };
+  const boards = new Boards(documents, { solve }, publisher);
 
   connection.onInitialized(() => {
     pool.warmUp();
@@ -35,17 +47,15 @@ function start(connection: Connection, client: Client): ServerCapabilities {
       for (const uri of documents.texts.keys()) publisher.noteChange(uri);
     }).catch((error) => connection.console.error(String(error)));
   });
-  connection.onShutdown(() => pool.dispose());
+  connection.onShutdown(async () => void (await Promise.all([pool.dispose(), explorer.dispose()])));
 
   connection.onExecuteCommand(({ command, arguments: [target] = [] }) => {
     const { uri = "", query } = (target ?? {}) as Partial<Target>;
     const document = documents.get(uri);
     if (command === SERVER_COMMANDS.cancel) boards.get(uri)?.cancel(query);
     else if (document && hasErrors(document)) {
-      void connection.sendNotification("window/showMessage", {
-        type: 2,
-        message: "Fix the errors in this file first.",
-      });
+      const message = "Fix the errors in this file first.";
+      void connection.sendNotification(ShowMessageNotification.type, { type: MessageType.Warning, message });
     } else boards.get(uri)?.run(query);
   });
   documents.texts.onDidSave(({ document }) => settings.runOnSave && boards.get(document.uri)?.run());
@@ -56,13 +66,24 @@ function start(connection: Connection, client: Client): ServerCapabilities {
   });
   connection.onHover(({ textDocument, position }) => {
     const snapshot = boards.snapshot(textDocument.uri);
-    return snapshot && resultHover(snapshot, snapshot.text.offsetAt(position));
+    return snapshot && resultHover(snapshot, snapshot.text.offsetAt(position), (finished) => (showsPlots() ? explorer.smallPlot(finished) : undefined));
   });
+  connection.onCodeAction(({ textDocument, range }) => {
+    const snapshot = boards.snapshot(textDocument.uri);
+    return snapshot && queryActions(snapshot, range, client.isPinvarClient);
+  });
+  connection.languages.inlayHint.on(({ textDocument, range }) => {
+    const snapshot = boards.snapshot(textDocument.uri);
+    return snapshot && settings.inlayHints ? inlayHints(snapshot, range, explorer) : [];
+  });
+  registerResultRequests(connection, boards, explorer);
 
   return {
     textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental, save: true },
     codeLensProvider: {},
     hoverProvider: true,
+    codeActionProvider: true,
+    inlayHintProvider: true,
     executeCommandProvider: { commands: Object.values(SERVER_COMMANDS) },
   };
 }

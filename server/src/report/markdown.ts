@@ -7,14 +7,17 @@ import { duration, plainText, type Phrase } from "./phrase";
 import { shortened } from "./summary";
 
 const LONGEST_FORMULA = 1500;
+/** VS Code cuts a hover off at 100,000 characters. */
+const LARGEST_IMAGE = 60_000;
 
 /** `language` chooses the colours of the answer. */
-export function markdownReport(problem: Problem, result: Result, language: string): string {
+export function markdownReport(problem: Problem, result: Result, language: string, plot?: { title: string; svg: string }): string {
   const answer = plainText(headline(problem, result));
   const facts = explain(problem, result).map(({ label, phrase }) => `**${label}:** ${markdownText(phrase)}`);
   return [
     `**${result.status}** in ${duration(result.ms)}`,
     ...(answer ? [codeBlock(answer, language)] : []),
+    ...(plot && plot.svg.length <= LARGEST_IMAGE ? [image(plot.title, plot.svg)] : []),
     facts.join("  \n"),
   ].join("\n\n");
 }
@@ -24,9 +27,9 @@ export function codeBlock(source: string, language: string): string {
   return `\`\`\`${language}\n${shortened(source, LONGEST_FORMULA)}\n\`\`\``;
 }
 
-export function markdownImage(description: string, svg: string): string {
-  const address = encodeURIComponent(svg).replaceAll("(", "%28").replaceAll(")", "%29");
-  return `![${escaped(description)}](data:image/svg+xml,${address})`;
+function image(description: string, svg: string): string {
+  const bytes = btoa(Array.from(new TextEncoder().encode(svg), (byte) => String.fromCharCode(byte)).join(""));
+  return `![${escaped(description)}](data:image/svg+xml;base64,${bytes})`;
 }
 
 function markdownText(phrase: Phrase): string {

@@ -1,0 +1,104 @@
+/** The one panel beside the editor, which follows a query through its runs. */
+import { CancellationTokenSource, commands, env, Uri, ViewColumn, window, type Disposable, type WebviewPanel } from "vscode";
+import type { LanguageClient } from "vscode-languageclient/node";
+import type { Choice, Exploration } from "../../../server/src/explorer/exploration";
+import { EXPLORE, RESULT_VIEW, SAMPLED_TABLE, SERVER_COMMANDS, type ResultView, type Target } from "../../../server/src/lsp/protocol";
+import { saveBeside } from "../files";
+import type { QueryStore } from "../query-store";
+import type { FromPage, ToPage } from "./messages";
+import { pageShell } from "./shell";
+
+export class ResultPanel {
+  private panel?: WebviewPanel;
+  private target?: Target;
+  /** The view on the page, as JSON. */
+  private shown?: string;
+  private exploring?: CancellationTokenSource;
+  private readonly listener: Disposable;
+
+  constructor(
+    private readonly extensionUri: Uri,
+    private readonly client: LanguageClient,
+    store: QueryStore,
+  ) {
+    this.listener = store.onChange((uri) => uri === this.target?.uri && void this.refresh());
+  }
+
+  async show(target: Target): Promise<void> {
+    this.target = target;
+    if (!this.panel) return this.open();
+    this.panel.reveal(undefined, true);
+    await this.refresh();
+  }
+
+  dispose(): void {
+    this.listener.dispose();
+    this.panel?.dispose();
+  }
+
+  private open(): void {
+    const folder = Uri.joinPath(this.extensionUri, "dist/panel");
+    this.panel = window.createWebviewPanel(
+      "pinvar.result",
+      "Pinvar result",
+      { viewColumn: ViewColumn.Beside, preserveFocus: true },
+      { enableScripts: true, enableForms: false, localResourceRoots: [folder], retainContextWhenHidden: true },
+    );
+    this.panel.iconPath = Uri.joinPath(this.extensionUri, "client/media/icon.png");
+    this.panel.webview.onDidReceiveMessage((message: FromPage) =>
+      this.receive(message).catch((error: Error) => window.showErrorMessage(error.message)),
+    );
+    this.panel.onDidDispose(() => {
+      this.exploring?.cancel();
+      this.panel = this.target = this.shown = undefined;
+    });
+    this.panel.webview.html = pageShell(this.panel.webview, folder);
+  }
+
+  private async receive(message: FromPage): Promise<void> {
+    const target = this.target!;
+    switch (message.kind) {
+      case "ready":
+        this.shown = undefined;
+        return this.refresh();
+      case "run":
+      case "cancel":
+        return commands.executeCommand(SERVER_COMMANDS[message.kind], target);
+      case "explore":
+        return this.explore(message.choice);
+      case "copy":
+        window.setStatusBarMessage("Copied", 2000);
+        return env.clipboard.writeText(message.text);
+      case "savePlot":
+        return saveBeside(Uri.parse(target.uri), `${message.name}.svg`, message.svg);
+      case "saveTable":
+        return saveBeside(Uri.parse(target.uri), "samples.csv", await this.client.sendRequest(SAMPLED_TABLE, target));
+    }
+  }
+
+  private async refresh(): Promise<void> {
+    const { target } = this;
+    // A server that has stopped has no results.
+    const view = await this.client.sendRequest<ResultView | null>(RESULT_VIEW, target).catch(() => null);
+    if (target !== this.target || JSON.stringify(view) === this.shown) return;
+    this.shown = JSON.stringify(view);
+    this.exploring?.cancel();
+    this.post({ kind: "view", view });
+    if (view?.report) void this.explore({});
+  }
+
+  /** Only the latest choice is shown. */
+  private async explore(choice: Choice): Promise<void> {
+    this.exploring?.cancel();
+    const { token } = (this.exploring = new CancellationTokenSource());
+    const message = await this.client.sendRequest<Exploration>(EXPLORE, { ...this.target, choice }, token).then(
+      (exploration): ToPage => ({ kind: "exploration", exploration }),
+      (error: Error): ToPage => ({ kind: "failure", message: error.message }),
+    );
+    if (!token.isCancellationRequested) this.post(message);
+  }
+
+  private post(message: ToPage): void {
+    void this.panel?.webview.postMessage(message);
+  }
+}

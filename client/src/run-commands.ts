@@ -1,0 +1,30 @@
+import { commands } from "vscode";
+import { SERVER_COMMANDS, type Target } from "../../server/src/lsp/protocol";
+import { requireEditor } from "./languages";
+import type { QueryStore } from "./query-store";
+
+export async function runQuery(store: QueryStore): Promise<void> {
+  await commands.executeCommand(SERVER_COMMANDS.run, targetAtCursor(store));
+}
+
+export async function runFile(): Promise<void> {
+  await commands.executeCommand(SERVER_COMMANDS.run, { uri: requireEditor().document.uri.toString() });
+}
+
+export async function cancelAll(store: QueryStore): Promise<void> {
+  await Promise.all(store.uris.map((uri) => commands.executeCommand(SERVER_COMMANDS.cancel, { uri })));
+}
+
+/** The query under the cursor, or else the next one, or else the last. */
+export function targetAtCursor(store: QueryStore): Target {
+  const { document, selection } = requireEditor();
+  const queries = store.get(document)?.queries ?? [];
+  const { line, character } = selection.active;
+  const query =
+    queries.find(({ range: { end } }) => end.line === line && end.character >= character) ??
+    queries.findLast(({ range: { end } }) => end.line === line) ??
+    queries.find(({ range: { end } }) => end.line > line) ??
+    queries.at(-1);
+  if (!query) throw new Error("This file has no query. Add one, such as “find wpe(x);” or “interpolate phi, psi;”.");
+  return { uri: document.uri.toString(), query: query.id };
+}

@@ -1,0 +1,44 @@
+/** The parts of the page that a result's words and formulas fill. */
+import type { ResultView } from "../../../server/src/lsp/protocol";
+import type { TypesetReport } from "../../../server/src/report/typeset";
+import { button, element, section, typeset } from "./dom";
+
+export function header({ query, state, report }: ResultView): HTMLElement {
+  return element(
+    "header",
+    "",
+    element("span", `status ${state}`, state === "idle" ? "not run" : state),
+    element("code", "query", query),
+    report && element("span", "muted", report.duration),
+  );
+}
+
+export function withoutResult({ state }: ResultView): HTMLElement {
+  if (state === "running") return element("p", "", button("Cancel", { kind: "cancel" }));
+  const explanation = state === "stale" && "The text has changed since this query ran. ";
+  return element("p", "", explanation, button("Run", { kind: "run" }));
+}
+
+export function answerAndFacts({ headline, answer, facts }: TypesetReport): HTMLElement {
+  return element(
+    "section",
+    "",
+    headline.length > 0 && element("div", "headline", ...typeset(headline, "display")),
+    element(
+      "div",
+      "row",
+      answer && button("Copy as text", { kind: "copy", text: answer.source }),
+      answer && button("Copy as LaTeX", { kind: "copy", text: answer.latex }),
+      button("Run again", { kind: "run" }),
+    ),
+    element("dl", "", ...facts.flatMap(({ label, phrase }) => [element("dt", "", label), element("dd", "", ...typeset(phrase))])),
+  );
+}
+
+export function learningRounds({ rounds }: TypesetReport): HTMLElement | undefined {
+  if (rounds.length === 0) return undefined;
+  const items = rounds.map(({ candidate, outcome, loss }) =>
+    element("li", "", ...typeset(candidate ? [candidate, ": "] : []), outcome, loss && element("span", "muted", ` (loss ${loss})`)),
+  );
+  return section("Rounds of learning", element("ol", "rounds", ...items));
+}

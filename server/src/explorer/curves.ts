@@ -1,0 +1,28 @@
+import type { Expression } from "../algebra/expression";
+import { print } from "../algebra/print";
+import { isCondition } from "../algebra/traverse";
+import type { ExpectationProblem } from "../core/problem";
+import { statementsOf } from "../core/program";
+import type { Subject } from "./exploration";
+
+/** A function of the initial state that can be held against simulated means. */
+export interface Curve {
+  readonly label: string;
+  readonly value: Expression;
+}
+
+/** The invariant is one of them only where the program starts with its loop. No function comes twice. */
+export function curvesOf({ problem: { program, goal }, answer }: Subject<ExpectationProblem>): Curve[] {
+  const startsWithLoop = statementsOf(program).find(({ kind }) => kind !== "sequence")?.kind === "while";
+  const doubt = answer.status === "unknown" ? " (unverified)" : "";
+  const candidates = [
+    { label: `I${doubt}`, value: startsWithLoop ? answer.invariant : undefined },
+    { label: "claim", value: goal.kind === "prove" ? goal.bound : undefined },
+    { label: `${goal.kind === "bound" ? "bound" : "answer"}${doubt}`, value: answer.result },
+  ];
+  const curves = new Map<string, Curve>();
+  for (const { label, value } of candidates) {
+    if (value && !isCondition(value) && !curves.has(print(value))) curves.set(print(value), { label, value });
+  }
+  return [...curves.values()];
+}

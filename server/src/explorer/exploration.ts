@@ -1,0 +1,42 @@
+/** What the explorer is asked, and what it shows of a result. Nothing here has any bearing on a status. */
+import type { Problem } from "../core/problem";
+import type { Answer } from "../core/result";
+import type { Plot } from "../report/plot";
+import type { Formula, TypesetPhrase } from "../report/typeset";
+
+export interface Subject<P extends Problem = Problem> {
+  readonly problem: P;
+  readonly answer: Answer;
+}
+
+/** Whatever is missing, or does not fit the problem, is chosen by the explorer. */
+export interface Choice {
+  /** Two variables for an interpolant, and one for a program. */
+  readonly axes?: readonly string[];
+  /** An initial state, as the user typed it. */
+  readonly state?: readonly Input[];
+}
+
+export interface Input {
+  readonly name: string;
+  readonly value: string;
+}
+
+export interface Exploration<P = Picture> extends Choice {
+  readonly plots: readonly P[];
+  /** The variables that can be an axis. */
+  readonly variables: readonly string[];
+  /** The answer's values at the state. */
+  readonly values?: readonly TypesetPhrase[];
+  readonly pieces?: Pieces;
+  /** What is left out or wrong, in plain sentences. */
+  readonly notes: readonly string[];
+}
+
+export interface Picture extends Pick<Plot, "name" | "title"> {
+  readonly svg: string;
+}
+
+export type Pieces =
+  | { readonly value: Formula }
+  | { readonly condition: Formula; readonly whenTrue: Pieces; readonly whenFalse: Pieces };

@@ -1,0 +1,57 @@
+/** The work behind plots and hints. It has workers of its own, so that it never waits for a long query. */
+import type { CancellationToken } from "vscode-languageserver";
+import type { CommonOptions, Problem } from "../core/problem";
+import type { Site } from "../core/program";
+import type { Result } from "../core/result";
+import type { Choice, Exploration, Picture } from "../explorer/exploration";
+import { WorkerPool } from "../jobs/pool";
+import type { Finished } from "./query-board";
+
+type Answered = Pick<Finished, "problem" | "result">;
+
+export class ExplorerJobs {
+  private readonly pool = new WorkerPool({ size: 2 });
+  private readonly smallPlots = new WeakMap<Result, Picture>();
+  private readonly hints = new WeakMap<Result, Promise<ReadonlyMap<Site, string>>>();
+
+  explore({ problem, result }: Answered, choice: Choice, token: CancellationToken): Promise<Exploration> {
+    const controller = new AbortController();
+    token.onCancellationRequested(() => controller.abort());
+    return this.pool.run("explore", { problem, answer: result, choice }, optionsOf(problem), controller);
+  }
+
+  async sampledTable({ problem, result }: Answered): Promise<string> {
+    if (problem.kind !== "expectation") throw new Error("Only a program has a table of sampled states.");
+    return this.pool.run("sampledTable", { problem, answer: result }, optionsOf(problem));
+  }
+
+  /** Draws ahead of time, since a hover cannot wait. If that fails, the hover goes without. */
+  prepareSmallPlot({ problem, result }: Answered): void {
+    if (problem.kind !== "interpolation") return;
+    this.pool
+      .run("explore", { problem, answer: result, size: "small" }, optionsOf(problem))
+      .then(({ plots: [plot] }) => plot && this.smallPlots.set(result, plot))
+      .catch(() => undefined);
+  }
+
+  smallPlot({ result }: Answered): Picture | undefined {
+    return this.smallPlots.get(result);
+  }
+
+  async preExpectations({ problem, result }: Answered): Promise<ReadonlyMap<Site, string> | undefined> {
+    if (problem.kind === "expectation" && !this.hints.has(result)) {
+      const job = this.pool.run("preExpectations", { problem, answer: result }, optionsOf(problem));
+      this.hints.set(result, job.catch(() => new Map()));
+    }
+    return this.hints.get(result);
+  }
+
+  dispose(): Promise<void> {
+    return this.pool.dispose();
+  }
+}
+
+/** A query's own timeout may be too short to draw in. */
+function optionsOf({ options }: Problem): CommonOptions {
+  return { seed: options.seed, timeout: 30 };
+}

@@ -1,0 +1,39 @@
+/** The requests that only the VS Code client makes. */
+import { LSPErrorCodes, ResponseError, type CancellationToken, type Connection } from "vscode-languageserver";
+import { typesetReport } from "../report/typeset";
+import type { Boards } from "./boards";
+import type { ExplorerJobs } from "./explorer-jobs";
+import { EXPLORE, RESULT_VIEW, SAMPLED_TABLE, type ExploreParameters, type ResultView, type Target } from "./protocol";
+import { stateOf, type Entry, type Finished } from "./query-board";
+
+export function registerResultRequests(connection: Connection, boards: Boards, jobs: ExplorerJobs): void {
+  const entryOf = ({ uri, query }: Target): Entry | undefined => boards.get(uri)?.entries.find(({ id }) => id === query);
+  const resultOf = (target: Target): Finished => {
+    const progress = entryOf(target)?.progress;
+    if (progress?.kind !== "finished") throw new Error("This query has no current result. Run it first.");
+    return progress;
+  };
+  /** The user sees the message of an error as it is. */
+  const answer = <P, R>(method: string, handler: (parameters: P, token: CancellationToken) => R): void => {
+    connection.onRequest(method, async (parameters: P, token: CancellationToken) => {
+      try {
+        return await handler(parameters, token);
+      } catch (error) {
+        const code = token.isCancellationRequested ? LSPErrorCodes.RequestCancelled : LSPErrorCodes.RequestFailed;
+        return new ResponseError(code, (error as Error).message);
+      }
+    });
+  };
+
+  answer(RESULT_VIEW, (target: Target) => viewOf(entryOf(target)));
+  answer(EXPLORE, (parameters: ExploreParameters, token) => jobs.explore(resultOf(parameters), parameters.choice, token));
+  answer(SAMPLED_TABLE, (target: Target) => jobs.sampledTable(resultOf(target)));
+}
+
+function viewOf(entry: Entry | undefined): ResultView | null {
+  if (!entry) return null;
+  const { query, progress } = entry;
+  const view = { query: query.text, state: stateOf(progress) };
+  if (progress.kind !== "finished") return view;
+  return { ...view, run: progress.run, report: typesetReport(progress.problem, progress.result) };
+}

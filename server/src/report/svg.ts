@@ -1,0 +1,150 @@
+/** Draws a plot with ECharts. The background is clear, and the colours suit light and dark pages alike. */
+import type { CustomSeriesRenderItemAPI, CustomSeriesRenderItemReturn, SeriesOption } from "echarts";
+import { CustomChart, LineChart, ScatterChart } from "echarts/charts";
+import { GridComponent, LegendComponent } from "echarts/components";
+import { init, use } from "echarts/core";
+import { SVGRenderer } from "echarts/renderers";
+import { decimal } from "./phrase";
+import { thinned, type Axis, type Pair, type Plot, type Series } from "./plot";
+import { shortened } from "./summary";
+
+use([CustomChart, LineChart, ScatterChart, GridComponent, LegendComponent, SVGRenderer]);
+
+export type Size = keyof typeof SIZES;
+
+const SIZES = {
+  full: { width: 520, height: 380, fontSize: 12, mostSamples: 400, dot: 3 },
+  small: { width: 290, height: 220, fontSize: 10, mostSamples: 60, dot: 2 },
+};
+const INK = "#84888e";
+const GRID_LINE = "rgba(132, 136, 142, 0.18)";
+const LONGEST_LABEL = 40;
+
+export function svgOf({ x, y, series }: Plot, size: Size): string {
+  const { width, height, fontSize } = SIZES[size];
+  const chart = init(null, null, { renderer: "svg", ssr: true, width, height });
+  const textStyle = { color: INK, fontSize, fontFamily: "sans-serif" };
+  chart.setOption({
+    animation: false,
+    textStyle,
+    legend: { top: 0, textStyle, itemWidth: fontSize + 2, itemHeight: fontSize - 2 },
+    grid: { top: 3 * fontSize, left: 4.5 * fontSize, right: 1.5 * fontSize, bottom: 3.5 * fontSize },
+    xAxis: axisOption(x, fontSize),
+    yAxis: axisOption(y, fontSize),
+    series: series.flatMap((one) =>
+      seriesOptions(one, size).map((option) => ({
+        name: shortened(one.label, LONGEST_LABEL),
+        color: one.colour,
+        silent: true,
+        clip: true,
+        emphasis: { disabled: true },
+        ...option,
+      })),
+    ),
+  });
+  const svg = chart.renderToSVGString();
+  chart.dispose();
+  return svg;
+}
+
+function axisOption({ label, range, isInteger }: Axis, fontSize: number): object {
+  return {
+    type: "value",
+    name: shortened(label, LONGEST_LABEL),
+    nameLocation: "middle",
+    nameGap: 2 * fontSize,
+    nameTextStyle: { color: INK },
+    scale: true,
+    min: range?.[0],
+    max: range?.[1],
+    minInterval: isInteger ? 1 : undefined,
+    axisLine: { show: true, onZero: false, lineStyle: { color: INK } },
+    axisLabel: {
+      color: INK,
+      fontSize,
+      hideOverlap: true,
+      formatter: (value: number) => decimal(value, 8),
+      // The ends of a given range are no round numbers.
+      ...(range && { showMinLabel: false, showMaxLabel: false }),
+    },
+    splitLine: { lineStyle: { color: GRID_LINE } },
+  };
+}
+
+function seriesOptions(series: Series, size: Size): SeriesOption[] {
+  const { mostSamples, dot } = SIZES[size];
+  const rows = (items: readonly (readonly number[])[]): number[][] => items.map((item) => [...item]);
+  switch (series.kind) {
+    case "samples":
+      return [{ type: "scatter", symbolSize: dot, data: rows(thinned(series.points, mostSamples)) }];
+    case "marker":
+      return [{ type: "scatter", symbol: "diamond", symbolSize: 4 * dot, z: 5, itemStyle: { opacity: 1 }, data: rows(series.points) }];
+    case "line":
+    case "steps":
+      return [{ type: "line", showSymbol: false, step: series.kind === "steps" && "end", data: rows(series.points) }];
+    case "region":
+      return [{ type: "custom", z: 1, data: [0], renderItem: (_, api) => regionShape(series, api) }];
+    case "means":
+      return [
+        { type: "scatter", symbolSize: 2 * dot, z: 4, data: series.means.map(([x, mean]) => [x, mean]) },
+        {
+          type: "custom",
+          encode: { x: 0, y: [1, 2] },
+          data: series.means.map(([x, mean, margin]) => [x, mean - margin, mean + margin]),
+          renderItem: (_, api) => errorBarShape(series.colour, api),
+        },
+      ];
+    case "bars":
+      return [
+        {
+          type: "custom",
+          encode: { x: [0, 1], y: [2, 3] },
+          data: series.bars.map((bar) => [...bar, 0]),
+          renderItem: (_, api) => barShape(series.colour, api),
+        },
+      ];
+  }
+}
+
+function regionShape(
+  { outlines, colour, isFaint }: Series & { kind: "region" },
+  api: CustomSeriesRenderItemAPI,
+): CustomSeriesRenderItemReturn {
+  const loops = outlines.map((outline) => [...outline, outline[0]!].map((point) => pixel(point, api)));
+  // One polygon that returns to its start after each outline leaves the holes unfilled.
+  const joined = loops.flatMap((loop) => [...loop, loops[0]![0]!]);
+  return {
+    type: "group",
+    children: [
+      { type: "polygon", shape: { points: joined }, style: { fill: colour, opacity: isFaint ? 0.14 : 0.3 } },
+      ...loops.map((points) => ({
+        type: "polyline" as const,
+        shape: { points },
+        style: { stroke: colour, fill: "none", lineWidth: isFaint ? 1.6 : 1 },
+      })),
+    ],
+  };
+}
+
+function errorBarShape(colour: string, api: CustomSeriesRenderItemAPI): CustomSeriesRenderItemReturn {
+  const [x, bottom] = corner(0, 1, api);
+  const [, top] = corner(0, 2, api);
+  const cap = (y: number): number[][] => [x, x - 4, x + 4, x].map((at) => [at, y]);
+  return { type: "polyline", shape: { points: [...cap(bottom), ...cap(top)] }, style: { stroke: colour, fill: "none" } };
+}
+
+function barShape(colour: string, api: CustomSeriesRenderItemAPI): CustomSeriesRenderItemReturn {
+  const [left, top] = corner(0, 2, api);
+  const [right, bottom] = corner(1, 3, api);
+  const shape = { x: left, y: top, width: Math.max(1, right - left - 1), height: bottom - top };
+  return { type: "rect", shape, style: { fill: colour, opacity: 0.75 } };
+}
+
+/** The pixel of the point whose coordinates are in these two columns of the current row. */
+function corner(xColumn: number, yColumn: number, api: CustomSeriesRenderItemAPI): [number, number] {
+  return pixel([Number(api.value(xColumn)), Number(api.value(yColumn))], api);
+}
+
+function pixel(point: Pair, api: CustomSeriesRenderItemAPI): [number, number] {
+  return api.coord([...point]) as [number, number];
+}
