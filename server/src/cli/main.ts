@@ -6,6 +6,7 @@ import { LIMITS } from "../core/limits";
 import { LANGUAGES } from "../syntax/source";
 import type { CheckFlags } from "./check";
 import { EXIT, type ExitStatus } from "./exit-status";
+import type { SmtFlags } from "./smt";
 
 const program = new Command("pinvar")
   .description(description)
@@ -20,6 +21,7 @@ program
   .option("--json", "print one JSON object")
   .option("-q, --quiet", "explain only the queries that are neither proved nor pac")
   .option("--query <text>", "ask this too, at the end of each file (repeatable)", append)
+  .option("--certificate <dir>", "write the proof of each proved query as an SMT-LIB script")
   .addOption(timeoutOption())
   .addOption(seedOption())
   .addOption(languageOption())
@@ -31,6 +33,15 @@ program
   .action(async (paths: string[], flags: CheckFlags) =>
     finish((await import("./check")).runCheck(paths, flags)),
   );
+
+program
+  .command("smt")
+  .description("answer an SMT-LIB interpolation script, as SMTInterpol, MathSAT or cvc5 would")
+  .argument("<file>", "the script, or - for standard input")
+  .option("--to-pint", "print the script as a .pint file instead")
+  .addOption(timeoutOption())
+  .addOption(seedOption())
+  .action(async (path: string, flags: SmtFlags) => finish((await import("./smt")).runSmt(path, flags)));
 
 // A reader such as `head` may close the pipe early.
 process.stdout.on("error", (error: NodeJS.ErrnoException) =>

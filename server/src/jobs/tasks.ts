@@ -1,3 +1,4 @@
+import type { Claim } from "../core/claim";
 import type { Context } from "../core/context";
 import type { ExpectationProblem, Problem } from "../core/problem";
 import type { Subject } from "../explorer/exploration";
@@ -16,6 +17,8 @@ export const TASKS = {
     (await import("../explorer/sampled-table")).sampledTable(subject, context),
   preExpectations: async (subject: Subject<ExpectationProblem>) =>
     (await import("../explorer/pre-expectations")).preExpectations(subject),
+  confirmByZ3: async (claim: Claim, { deadline }: Context) =>
+    (await (await import("../solvers/smt/z3")).decideByZ3(claim, deadline)).kind === "valid",
 } satisfies Record<string, Task>;
 
 export type Task = (input: never, context: Context) => Promise<unknown>;

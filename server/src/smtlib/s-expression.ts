@@ -16,7 +16,7 @@ export interface List {
   readonly span: Span;
 }
 
-export type ScriptErrorCode = "syntax" | "undeclared" | "type" | "unsupported" | "limit";
+export type ScriptErrorCode = "syntax" | "undeclared" | "type" | "unsupported" | "limit" | "no-answer";
 
 export class ScriptError extends Error {
   readonly span: Span;

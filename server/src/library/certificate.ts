@@ -1,0 +1,14 @@
+import type { CommonOptions } from "../core/problem";
+import type { Answer } from "../core/result";
+import type { WorkerPool } from "../jobs/pool";
+import { certificate, type Certificate } from "../smtlib/certificate";
+
+/** Of a proved answer. A step with terms such as `sin(x)` becomes a check only if Z3 can redo it. */
+export function certificateOf(
+  title: string,
+  answer: Answer,
+  options: CommonOptions,
+  pool: WorkerPool,
+): Promise<Certificate> {
+  return certificate(title, answer, (claim) => pool.run("confirmByZ3", claim, options).catch(() => false));
+}

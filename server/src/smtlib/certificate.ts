@@ -1,0 +1,81 @@
+/** The steps of a proof as an SMT-LIB script, which any solver can check without trusting Pinvar. */
+import { isTruth } from "../algebra/condition";
+import { print } from "../algebra/print";
+import type { Claim, Obligation } from "../core/claim";
+import type { Answer } from "../core/result";
+import { scriptOf } from "../solvers/smt/script";
+
+export interface Certificate {
+  readonly script: string;
+  /** The numbers of the steps that lie outside what the script can show. */
+  readonly uncheckedSteps: readonly number[];
+}
+
+/** Whether the script of a claim is unsatisfiable although some of its terms are only bounded. */
+export type Confirmer = (claim: Claim) => Promise<boolean>;
+
+const COMMENT_WIDTH = 100;
+const LONGEST_QUOTED_FORMULA = 600;
+
+export async function certificate(title: string, answer: Answer, confirm: Confirmer): Promise<Certificate> {
+  const steps = await Promise.all(
+    (answer.obligations ?? []).map((obligation, index) => stepOf(obligation, index + 1, confirm)),
+  );
+  const uncheckedSteps = steps.flatMap(({ isChecked }, index) => (isChecked ? [] : [index + 1]));
+  const checks = steps.length - uncheckedSteps.length;
+  const header = [
+    `Pinvar certificate for ${title}`,
+    ...(answer.result ? [`Result: ${print(answer.result)}`] : []),
+    ...(answer.invariant ? [`Invariant: ${print(answer.invariant)}`] : []),
+    ...(answer.rule ? [`Rule: ${answer.rule}`] : []),
+    "",
+    `Each check asserts what a step assumes and denies what it concludes, so every check must be unsat. Checks in this script: ${checks}.`,
+    ...(uncheckedSteps.length > 0
+      ? [`Steps outside what this script can show: ${uncheckedSteps.join(", ")}.`]
+      : []),
+  ];
+  const blocks = [header.flatMap(comment), ...steps.map(({ lines }) => lines), ["(exit)"]];
+  return { script: `${blocks.map((lines) => lines.join("\n")).join("\n\n")}\n`, uncheckedSteps };
+}
+
+async function stepOf(
+  { description, claim }: Obligation,
+  place: number,
+  confirm: Confirmer,
+): Promise<{ lines: string[]; isChecked: boolean }> {
+  const notes = [`Step ${place}: ${description}`];
+  if (!claim) {
+    notes.push("NOT CHECKED HERE: no formula expresses this step.");
+    return { lines: notes.flatMap(comment), isChecked: false };
+  }
+  if (!isTruth(claim.assumption, true)) notes.push(`Assumes: ${shortened(print(claim.assumption))}`);
+  notes.push(`Concludes: ${shortened(print(claim.goal))}`);
+  const { logic, commands, approximated } = scriptOf(claim);
+  if (approximated.length > 0) {
+    const terms = shortened(approximated.join(", "));
+    if (!(await confirm(claim))) {
+      notes.push(
+        `NOT CHECKED HERE: this step rests on Pinvar's own bounds on ${terms}, which standard SMT-LIB lacks.`,
+      );
+      return { lines: notes.flatMap(comment), isChecked: false };
+    }
+    notes.push(
+      `Standard SMT-LIB lacks ${terms}. Each stands below as a constant, and the facts asserted of these constants are taken on trust.`,
+    );
+  }
+  // After a push, solvers fall back on weaker methods for nonlinear arithmetic; after a reset they do not.
+  const check = [`(set-logic ${logic})`, ...commands, "(check-sat)", "(reset)"];
+  return { lines: [...notes.flatMap(comment), ...check], isChecked: true };
+}
+
+function shortened(text: string): string {
+  return text.length > LONGEST_QUOTED_FORMULA ? `${text.slice(0, LONGEST_QUOTED_FORMULA)} ...` : text;
+}
+
+/** No character of the text can end the comment. */
+function comment(text: string): string[] {
+  const pieces = text
+    .replace(/[\s\p{Cc}]+/gu, " ")
+    .match(new RegExp(`\\S.{0,${COMMENT_WIDTH - 3}}(?= |$)|\\S+`, "g"));
+  return pieces?.map((piece) => `; ${piece}`) ?? [";"];
+}
