@@ -2,9 +2,10 @@ import type { PlotSamples } from "../core/interpolation-details";
 import type { InterpolationProblem } from "../core/problem";
 import { placesOf } from "../solvers/intervals/enclosure";
 import { bySide, sharedVariables, type BySide } from "./regions/region";
+import type { Patch, Pool } from "./regions/sample-pool";
 
 /** Gives one more point of a disjunct, in the variables of its formula, if it has one. */
-export type PointSource = () => ArrayLike<number> | undefined;
+type PointSource = () => ArrayLike<number> | undefined;
 
 /** Takes from each disjunct in turn. */
 export function plotSamples(
@@ -20,6 +21,18 @@ export function plotSamples(
     ).flatMap((point) => (point ? [variables.map((name) => point[places.get(name)!]!)] : []));
   });
   return { variables, ...points };
+}
+
+/** The random points of the pool, and more of their kind. */
+export function exploredSamples(problem: InterpolationProblem, pool: Pool): PlotSamples {
+  const sourceOf = ({ points, explorer }: Patch): PointSource => {
+    let taken = 0;
+    return () => points[taken++] ?? (points.length > 0 ? explorer.randomPoint() : undefined);
+  };
+  return plotSamples(
+    problem,
+    bySide((side) => pool[side].map(sourceOf)),
+  );
 }
 
 const MOST_POINTS = 300;

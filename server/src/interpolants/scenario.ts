@@ -10,8 +10,8 @@ import { enforceLimit } from "../core/limits";
 import type { InterpolationOptions, InterpolationProblem } from "../core/problem";
 import type { Answer } from "../core/result";
 import { solveByRowGeneration, type Row } from "../solvers/linear-program";
-import { haveSameVariables, overlapBounds, type Samplers } from "./guarantees/overlap";
-import { samplersOf } from "./guarantees/samplers";
+import { haveSameVariables, overlapBounds } from "./guarantees/overlap";
+import { samplersOf, type Samplers } from "./guarantees/samplers";
 import { binomialTail, scenarioSampleCount } from "./guarantees/statistics";
 import {
   marginAt,
@@ -48,13 +48,7 @@ export async function solveByScenario(problem: InterpolationProblem, context: Co
     return { status: "unknown", reason: `${samplers} The default method needs no uniform samples.` };
   const samples = plotSamples(
     problem,
-    bySide((side) =>
-      samplers[side].map((sampler) => () => {
-        const point = new Float64Array(problem[side].variables.length);
-        sampler.draw(point);
-        return point;
-      }),
-    ),
+    bySide((side) => samplers[side].map((sampler) => () => sampler.draw())),
   );
   const examples = drawExamples(template, samplers, sampleCount, context.deadline);
   if (typeof examples === "string")

@@ -1,8 +1,11 @@
 import type { Context } from "../core/context";
 import type { InterpolationProblem } from "../core/problem";
 import type { Answer } from "../core/result";
+import { solveAutomatically } from "./automatic";
+import { solveByScenario } from "./scenario";
+import { checkSeparator } from "./separator";
 
-export async function solveInterpolation(problem: InterpolationProblem, context: Context): Promise<Answer> {
-  context.deadline.check();
-  return { status: "unknown", reason: `The method ${problem.options.method} is not available yet.` };
+export function solveInterpolation(problem: InterpolationProblem, context: Context): Promise<Answer> {
+  if (problem.separator) return checkSeparator(problem, problem.separator, context);
+  return (problem.options.method === "scenario" ? solveByScenario : solveAutomatically)(problem, context);
 }

@@ -3,11 +3,10 @@ import { compileCondition } from "../../algebra/compile";
 import { all } from "../../algebra/condition";
 import type { Shares } from "../../core/interpolation-details";
 import type { InterpolationProblem } from "../../core/problem";
-import { bySide, sharedVariables, SIDES, type BySide } from "../regions/region";
+import { bySide, sharedVariables, SIDES } from "../regions/region";
 import type { UniformSampler } from "../regions/uniform-sampler";
+import type { Samplers } from "./samplers";
 import { chanceBounds } from "./statistics";
-
-export type Samplers = BySide<readonly UniformSampler[]>;
 
 /** Shares are of volume in one space, so they mean nothing unless this holds. */
 export function haveSameVariables(problem: InterpolationProblem): boolean {

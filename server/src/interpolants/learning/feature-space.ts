@@ -16,12 +16,19 @@ export function pointsOf(pool: Pool): Points {
 }
 
 export class FeatureSpace {
-  /** A coefficient of a scaled function is this many times that of the function itself. NaN if that is undefined at a point. */
+  /** A coefficient of a scaled function is this many times that of the function itself. */
   readonly sizes: Float64Array;
   private readonly writeValues: BySide<TemplateValues>;
   private readonly row: Float64Array;
 
-  constructor(
+  /** Leaves out the functions that are undefined at one of the points. */
+  static definedOn(template: Template, problem: InterpolationProblem, points: Points): FeatureSpace {
+    const space = new FeatureSpace(template, problem, points);
+    const defined = template.filter((_, column) => Number.isFinite(space.sizes[column]));
+    return defined.length === template.length ? space : new FeatureSpace(defined, problem, points);
+  }
+
+  private constructor(
     readonly template: Template,
     problem: InterpolationProblem,
     points: Points,
@@ -32,7 +39,7 @@ export class FeatureSpace {
       typicalSizes(template.length, this.writeValues[side], points[side]),
     );
     this.sizes = ofPhi!
-      .map((size, column) => Math.max(size, ofPsi![column]!) + 0)
+      .map((size, column) => Math.max(size, ofPsi![column]!))
       .map((size) => (size === 0 ? 1 : size));
   }
 

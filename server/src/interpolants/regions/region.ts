@@ -1,7 +1,7 @@
 /** A formula in disjunctive form: one region for each disjunct, with a box around it. */
 import { all, type Comparison, type Condition } from "../../algebra/condition";
 import * as I from "../../algebra/interval";
-import { enforceLimit } from "../../core/limits";
+import { enforceLimit, LIMITS } from "../../core/limits";
 import type { Formula, InterpolationProblem } from "../../core/problem";
 import { constraintOf, contract, placesOf, type Box } from "../../solvers/intervals/enclosure";
 
@@ -73,4 +73,8 @@ function disjunctiveForm(condition: Condition): Comparison[][] {
   return parts
     .filter((part) => part.length !== 1)
     .reduce((left, right) => left.flatMap((first) => right.map((second) => [...first, ...second])), [common]);
+}
+
+export function isWithinDisjunctLimit(condition: Condition): boolean {
+  return countDisjuncts(condition) <= LIMITS.disjuncts.most;
 }

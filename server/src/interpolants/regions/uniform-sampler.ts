@@ -65,11 +65,12 @@ export class UniformSampler {
     return !this.accepts;
   }
 
-  /** Overwrites the point with the next sample. */
-  draw(point: Float64Array): void {
+  /** The next sample. It is written into the given point, if there is one. */
+  draw(point: Float64Array = new Float64Array(this.region.variables.length)): Float64Array {
     for (let attempts = 1; !this.attempt(point); attempts++) {
       if (attempts % 256 === 0) this.context.deadline.check();
     }
+    return point;
   }
 
   /** How many of this many uniform points of the cover lie in the region. */

@@ -1,0 +1,124 @@
+/** Candidates read off the formulas. Where two sets touch along a boundary, little else separates them. */
+import { compileExpression } from "../../algebra/compile";
+import { NEGATED, type Comparison, type Relation } from "../../algebra/condition";
+import {
+  call,
+  naturalExponent,
+  negate,
+  power,
+  subtract,
+  sum,
+  termsOf,
+  type Expression,
+} from "../../algebra/expression";
+import { print } from "../../algebra/print";
+import { nodesOf, substitute, variablesOf } from "../../algebra/traverse";
+import type { InterpolationProblem } from "../../core/problem";
+import { additiveTerms, solveEqualities } from "../regions/equalities";
+import { sharedVariables, SIDES, type Region, type Side } from "../regions/region";
+import type { Pool } from "../regions/sample-pool";
+import { inequality } from "./template";
+
+/** The comparisons of phi and the negated ones of psi that mention only shared variables, shortest first. */
+export function ownInequalities(problem: InterpolationProblem, pool: Pool): Comparison[] {
+  const shared = new Set(sharedVariables(problem));
+  const found = SIDES.flatMap((side) =>
+    pool[side]
+      .flatMap(({ explorer }) => sharedComparisons(explorer.region, shared))
+      .flatMap((comparison) => oriented(comparison, side)),
+  );
+  return [...new Map(found.map((candidate) => [print(candidate), candidate])).values()].sort(
+    (a, b) => print(a).length - print(b).length,
+  );
+}
+
+/**
+ * Each formula written as one inequality with `min` and `max`, without the comparisons that mention its own
+ * variables. It follows every corner of the set, where no polynomial can.
+ */
+export function outlines(problem: InterpolationProblem, pool: Pool): Comparison[] {
+  const shared = new Set(sharedVariables(problem));
+  return SIDES.flatMap((side) => {
+    const [within, across] = side === "phi" ? (["min", "max"] as const) : (["max", "min"] as const);
+    const parts = pool[side].map(({ explorer }) =>
+      sharedComparisons(explorer.region, shared).map((comparison) => oriented(comparison, side).at(-1)!.left),
+    );
+    if (parts.length === 0 || parts.some((part) => part.length === 0)) return [];
+    const h = extreme(
+      across,
+      parts.map((part) => extreme(within, part)),
+    );
+    return (side === "phi" ? ([">=", ">"] as const) : ([">", ">="] as const)).map((relation) =>
+      inequality(h, relation),
+    );
+  }).sort((a, b) => print(a.left).length - print(b.left).length);
+}
+
+/** Whether h has the right sign at every point of the pool, give or take rounding. */
+export function fitsPool(h: Expression, problem: InterpolationProblem, pool: Pool): boolean {
+  const size = sum(termsOf(h).map((term) => call("abs", [term])));
+  return SIDES.every((side) => {
+    const [valueAt, sizeAt] = [h, size].map((expression) =>
+      compileExpression(expression, problem[side].variables),
+    );
+    const sign = side === "phi" ? 1 : -1;
+    return pool[side].every(({ points }) =>
+      points.every((point) => sign * valueAt!(point) >= -1e-7 * (1 + sizeAt!(point))),
+    );
+  });
+}
+
+/** A bound on the degree of a polynomial; Infinity for any other function of the variables. */
+export function degreeOf(expression: Expression): number {
+  if (expression.kind === "variable") return 1;
+  if (expression.kind === "sum") return Math.max(...expression.terms.map(degreeOf));
+  if (expression.kind === "product")
+    return expression.factors.reduce((total, factor) => total + degreeOf(factor), 0);
+  if (variablesOf(expression).size === 0) return 0;
+  const exponent = expression.kind === "power" && naturalExponent(expression.exponent);
+  return expression.kind === "power" && exponent ? exponent * degreeOf(expression.base) : Infinity;
+}
+
+const MOST_SUBSTITUTIONS = 12;
+
+/** What a disjunct says of the shared variables alone, once its equalities have replaced what they can of the others. */
+function sharedComparisons({ comparisons }: Region, shared: ReadonlySet<string>): Comparison[] {
+  const { definitions, remaining } = solveEqualities(comparisons, (name) => !shared.has(name));
+  const values = new Map<string, Expression>();
+  for (const [name, value] of [...definitions].slice(0, MOST_SUBSTITUTIONS))
+    values.set(name, substitute(value, values));
+  return remaining
+    .map((comparison) => (values.size > 0 ? substitute(comparison, values) : comparison))
+    .filter((condition) => condition.kind === "comparison")
+    .filter((comparison) =>
+      nodesOf(comparison).every(
+        (node) => node.kind !== "bracket" && (node.kind !== "variable" || shared.has(node.name)),
+      ),
+    );
+}
+
+/** Inequalities with the sign of an interpolant on the comparison's side. The last says just what it says. */
+function oriented({ left, relation, right }: Comparison, side: Side): Comparison[] {
+  const wanted: Relation = side === "phi" ? relation : NEGATED[relation];
+  const [difference, opposite] = [subtract(left, right), subtract(right, left)].map((part) =>
+    positiveFirst(additiveTerms(part)),
+  );
+  if (wanted === "==" || wanted === "!=") {
+    const square = power(difference!, 2);
+    const halves = relation === "==" ? [difference!, opposite!] : [];
+    return [...halves, wanted === "==" ? negate(square) : square].map((h) =>
+      inequality(h, wanted === "==" ? ">=" : ">"),
+    );
+  }
+  return [inequality(wanted[0] === ">" ? difference! : opposite!, wanted[1] === "=" ? ">=" : ">")];
+}
+
+function positiveFirst(terms: readonly Expression[]): Expression {
+  const first = terms.findIndex((term) => !print(term).startsWith("-"));
+  return sum(first > 0 ? [terms[first]!, ...terms.toSpliced(first, 1)] : terms);
+}
+
+function extreme(name: "min" | "max", operands: readonly Expression[]): Expression {
+  const distinct = [...new Map(operands.map((operand) => [print(operand), operand])).values()];
+  return distinct.length > 1 ? call(name, distinct) : distinct[0]!;
+}
