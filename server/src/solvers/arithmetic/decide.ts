@@ -1,0 +1,71 @@
+/**
+ * The exact prover for piecewise rational claims. It looks for a point where the assumption holds and the
+ * goal does not, by splitting into cases that linear and simple nonlinear reasoning can settle.
+ */
+import { and } from "../../algebra/condition";
+import { holds, type Valuation } from "../../algebra/evaluate";
+import { number } from "../../algebra/expression";
+import * as Q from "../../algebra/rational";
+import type { Claim, Verdict } from "../../core/claim";
+import type { Context } from "../../core/context";
+import { Random } from "../../core/random";
+import { boundsOfTypes, isIntegerType } from "../../core/variables";
+import { Budget, OutOfWork } from "./budget";
+import { narrowed, type Case } from "./cases";
+import { Facts } from "./facts";
+import { negation } from "./formula";
+import { valueAt, type Model } from "./relaxation";
+import { explore } from "./search";
+import { Simplifier } from "./simplify";
+import { Terms } from "./terms";
+import { translator } from "./translate";
+
+const EFFORTS = {
+  quick: { work: 150_000, mostGuesses: 4 },
+  thorough: { work: 2_000_000, mostGuesses: 8 },
+} as const;
+
+export function decideByArithmetic(
+  claim: Claim,
+  { deadline }: Pick<Context, "deadline">,
+  effort: keyof typeof EFFORTS,
+): Verdict {
+  const { work, mostGuesses } = EFFORTS[effort];
+  const terms = new Terms(claim.variables, new Budget(work, deadline));
+  let found: Valuation | undefined;
+  const accepts = (model: Model, leaf: Case): boolean => {
+    const point = pointOf(claim, model, leaf);
+    if (isCounterexample(claim, point)) found = point;
+    return found !== undefined;
+  };
+  try {
+    const empty: Case = { facts: new Facts(terms), pending: [], solved: [], used: new Set(), guesses: 0 };
+    const typed = narrowed(empty, [translator(terms, (formula) => formula)(boundsOfTypes(claim.variables))])!;
+    const simplifier = new Simplifier(typed.facts);
+    const formulaOf = translator(terms, (formula) => simplifier.formula(formula));
+    const assumed = formulaOf(claim.assumption);
+    const formulas = [assumed, negation(formulaOf(claim.goal))];
+    const outcome = explore(typed, formulas, { accepts, mostGuesses, random: new Random(1) });
+    if (outcome === "contradictory") return { kind: "valid", provers: ["arithmetic"] };
+  } catch (error) {
+    if (!(error instanceof OutOfWork)) throw error;
+    return { kind: "unknown", reason: "The claim has too many cases for exact arithmetic." };
+  }
+  if (!found) return { kind: "unknown", reason: "Exact arithmetic could not settle a nonlinear case." };
+  return { kind: "counterexample", point: new Map([...found].map(([name, value]) => [name, number(value)])) };
+}
+
+function pointOf({ variables }: Claim, model: Model, { solved }: Case): Valuation {
+  const values = new Map<string, Q.Rational>();
+  const valueOf: Model = (name) => values.get(name) ?? model(name);
+  for (const [name, value] of solved) values.set(name, valueAt(value, valueOf));
+  return new Map([...variables.keys()].map((name) => [name, valueOf(name)]));
+}
+
+function isCounterexample({ variables, assumption, goal }: Claim, point: Valuation): boolean {
+  return (
+    [...variables].every(([name, type]) => !isIntegerType(type) || Q.isInteger(point.get(name)!)) &&
+    holds(and(boundsOfTypes(variables), assumption), point) === true &&
+    holds(goal, point) === false
+  );
+}

@@ -1,0 +1,93 @@
+/** True statements about floors and powers, which the other steps treat as unknown numbers. */
+import * as P from "../../algebra/polynomial";
+import * as Q from "../../algebra/rational";
+import { isLinear, literalsOfFact, nameOf, type Facts } from "./facts";
+import * as F from "./formula";
+import type { Atom, Terms } from "./terms";
+
+type Exponential = Extract<Atom, { kind: "exponential" }>;
+
+const LARGEST_SPLIT_MODULUS = 12n;
+
+/** What defines an atom, as far as polynomials can say it. */
+export function lemmasOfAtom(name: string, terms: Terms): F.Formula[] {
+  const atom = terms.atoms.get(name)!;
+  const value = P.indeterminate(name);
+  if (atom.kind === "exponential") return lemmasOfExponential(value, atom, terms);
+  if (atom.kind !== "floor") return [];
+  const fraction = P.subtract(atom.operand, value);
+  return [F.literal(fraction, F.AT_LEAST_ZERO), F.literal(P.subtract(fraction, P.ONE), F.NEGATIVE)];
+}
+
+/** For floor(x / m) with a small m, the cases x = m * q + r. In each, x leaves the floor. */
+export function residueCases(name: string, terms: Terms): F.Formula | undefined {
+  const atom = terms.atoms.get(name);
+  if (atom?.kind !== "floor") return undefined;
+  for (const { monomial, coefficient } of atom.operand.values()) {
+    const [variable] = monomial[0] ?? [];
+    const isVariable = P.monomialDegree(monomial) === 1 && !terms.atoms.has(variable!);
+    if (!isVariable || !terms.isInteger(variable!) || coefficient.denominator > LARGEST_SPLIT_MODULUS)
+      continue;
+    const rest = P.subtract(
+      P.indeterminate(variable!),
+      P.scale(terms.freshInteger(), Q.of(coefficient.denominator)),
+    );
+    const cases = Array.from({ length: Number(coefficient.denominator) }, (_, residue) =>
+      F.literal(P.subtract(rest, P.constant(Q.of(residue))), F.ZERO),
+    );
+    return F.connect("or", cases);
+  }
+  return undefined;
+}
+
+/** A linear fact about exponents orders their powers: x >= y + 1 gives 2^x >= 2 * 2^y. */
+export function monotonicityLemmas(names: Iterable<string>, facts: Facts): F.Formula[] {
+  const { terms } = facts;
+  const byBase = new Map<string, { base: P.Polynomial; exponents: Set<string> }>();
+  for (const name of names) {
+    const atom = terms.atoms.get(name);
+    if (atom?.kind !== "exponential") continue;
+    const [key, exponent] = [F.keyOfPolynomial(atom.base), nameOf(atom.exponent)];
+    if (!byBase.has(key)) byBase.set(key, { base: atom.base, exponents: new Set() });
+    if (exponent !== undefined) byBase.get(key)!.exponents.add(exponent);
+  }
+  return [...byBase.values()].flatMap(({ base, exponents }) =>
+    [...facts.byForm.values()]
+      .filter(
+        (fact) => isLinear(fact) && [...P.indeterminatesOf(fact.form)].every((name) => exponents.has(name)),
+      )
+      .flatMap(literalsOfFact)
+      .map(({ polynomial, signs }) => againstOne(terms.exponential(base, polynomial), base, signs)),
+  );
+}
+
+function lemmasOfExponential(
+  value: P.Polynomial,
+  { base, exponent }: Exponential,
+  terms: Terms,
+): F.Formula[] {
+  const times = P.constantOf(exponent);
+  if (times && times.numerator <= 4n && times.denominator <= 4n) {
+    const raised = terms.integerPower(value, times.denominator);
+    return [F.literal(P.subtract(raised, terms.integerPower(base, times.numerator)), F.ZERO)];
+  }
+  const lemmas = [F.AT_LEAST_ZERO, F.AT_MOST_ZERO].map((signs) =>
+    F.connect("or", [F.literal(exponent, F.NOT_ZERO & ~signs), againstOne(value, base, signs)]),
+  );
+  // Bernoulli's inequality holds for every integer exponent.
+  const tangent = P.add(P.ONE, terms.multiply(exponent, P.subtract(base, P.ONE)));
+  if (terms.hasIntegerTerms(exponent)) lemmas.push(F.literal(P.subtract(value, tangent), F.AT_LEAST_ZERO));
+  return lemmas;
+}
+
+/** How a power stands to 1, given the signs of its exponent. */
+function againstOne(power: P.Polynomial, base: P.Polynomial, signs: F.Signs): F.Formula {
+  const [excess, growth] = [P.subtract(power, P.ONE), P.subtract(base, P.ONE)];
+  const when = (side: F.Signs, result: F.Signs): F.Formula =>
+    F.connect("and", [F.literal(growth, side), F.literal(excess, result)]);
+  return F.connect("or", [
+    when(F.POSITIVE, signs),
+    when(F.NEGATIVE, F.mirrored(signs)),
+    when(F.ZERO, F.ZERO),
+  ]);
+}

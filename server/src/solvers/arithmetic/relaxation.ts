@@ -1,0 +1,46 @@
+/** Facts as a linear program over the reals, in which each monomial is an unknown of its own. */
+import * as P from "../../algebra/polynomial";
+import * as Q from "../../algebra/rational";
+import { isLinear, nameOf, type Fact, type Facts } from "./facts";
+import { rangeOfMonomial, type Range } from "./range";
+import { Simplex } from "./simplex";
+
+/** A value for each indeterminate, within its range. */
+export type Model = (name: string) => Q.Rational;
+
+export interface Constraint extends Range {
+  readonly form: P.Polynomial;
+}
+
+/** A solution of the linear facts and of some further constraints, if there is one. */
+export function relaxedModel(facts: Facts, further: readonly Constraint[] = []): Model | undefined {
+  const simplex = new Simplex(facts.terms.budget);
+  const numbers = new Map<string, number>();
+  const numberOf = (key: string, monomial: P.Monomial): number => {
+    if (!numbers.has(key)) numbers.set(key, simplex.addUnknown(rangeOfMonomial(monomial, facts.box)));
+    return numbers.get(key)!;
+  };
+  const isSum = (fact: Fact): boolean => nameOf(fact.form) === undefined && isLinear(fact);
+  for (const constraint of [...[...facts.byForm.values()].filter(isSum), ...further]) {
+    const terms = [...constraint.form].map(
+      ([key, term]) => [numberOf(key, term.monomial), term.coefficient] as const,
+    );
+    simplex.addSum(new Map(terms), constraint);
+  }
+  if (!simplex.solve()) return undefined;
+  let values: Q.Rational[] = [];
+  return (name) => {
+    const index = numberOf(P.monomialKey([[name, 1]]), [[name, 1]]);
+    if (index >= values.length) values = simplex.values();
+    return values[index]!;
+  };
+}
+
+export function valueAt(polynomial: P.Polynomial, model: Model): Q.Rational {
+  let total = Q.ZERO;
+  for (const { monomial, coefficient } of polynomial.values()) {
+    const factors = monomial.map(([name, exponent]) => Q.power(model(name), exponent));
+    total = Q.add(total, factors.reduce(Q.multiply, coefficient));
+  }
+  return total;
+}
