@@ -1,12 +1,14 @@
-/** Bundles each entry point into dist/, with the WebAssembly solvers beside them. */
+/** Bundles each entry point into dist/, with the WebAssembly solvers and the licence notices beside them. */
 import { build, type Plugin } from "esbuild";
-import { copyFileSync, existsSync, mkdirSync } from "node:fs";
-import { basename } from "node:path";
-import "./build-panel";
+import { copyFileSync, mkdirSync, writeFileSync } from "node:fs";
+import { basename, join, resolve } from "node:path";
+import { buildPanel } from "./build-panel";
+import { licenceNotices } from "./licence-notices";
 
 const ENTRY_POINTS = {
   cli: "server/src/cli/main.ts",
   worker: "server/src/jobs/worker.ts",
+  library: "server/src/library/index.ts",
   server: "server/src/lsp/main.ts",
   extension: "client/src/extension.ts",
   svg: "server/src/report/svg.ts",
@@ -18,23 +20,40 @@ const COPIED_FILES = [
   "node_modules/z3-solver/build/z3-built.wasm",
 ];
 
-/** ECharts stays in a bundle of its own, so that a worker reads it only to draw. */
-const plotsApart: Plugin = {
-  name: "plots apart",
-  setup: (bundler) =>
-    bundler.onResolve({ filter: /\/report\/svg$/ }, () => ({ path: "./svg.js", external: true })),
+/** An entry point that another one imports stays a file of its own, which is read only when it is needed. */
+const entryPointsApart: Plugin = {
+  name: "entry points apart",
+  setup(bundler) {
+    const names = new Map(Object.entries(ENTRY_POINTS).map(([name, file]) => [resolve(file), name]));
+    bundler.onResolve({ filter: /\/(main|svg)$/ }, ({ path, resolveDir }) => {
+      const name = names.get(join(resolveDir, `${path}.ts`));
+      return name ? { path: `./${name}.js`, external: true } : undefined;
+    });
+  },
 };
 
-mkdirSync("dist", { recursive: true });
-for (const file of COPIED_FILES) copyFileSync(file, `dist/${basename(file)}`);
-build({
-  entryPoints: Object.fromEntries(Object.entries(ENTRY_POINTS).filter(([, file]) => existsSync(file))),
-  outdir: "dist",
-  bundle: true,
-  platform: "node",
-  target: "node20",
-  external: ["vscode", "./z3-built"],
-  plugins: [plotsApart],
-  define: { "import.meta.url": "bundleUrl" },
-  banner: { js: '"use strict";const bundleUrl = require("node:url").pathToFileURL(__filename).href;' },
-}).catch(() => (process.exitCode = 1));
+async function buildAll(): Promise<void> {
+  mkdirSync("dist", { recursive: true });
+  const bundling = build({
+    entryPoints: ENTRY_POINTS,
+    outdir: "dist",
+    bundle: true,
+    platform: "node",
+    target: "node20",
+    external: ["vscode", "./z3-built"],
+    plugins: [entryPointsApart],
+    supported: { "dynamic-import": false },
+    define: { "import.meta.url": "bundleUrl" },
+    banner: { js: '"use strict";const bundleUrl = require("node:url").pathToFileURL(__filename).href;' },
+    metafile: true,
+  });
+  for (const file of COPIED_FILES) copyFileSync(file, `dist/${basename(file)}`);
+  const builds = await Promise.all([bundling, buildPanel()]);
+  const inputs = builds.flatMap(({ metafile }) => Object.keys(metafile.inputs));
+  writeFileSync("dist/THIRD-PARTY-NOTICES.txt", licenceNotices(inputs));
+}
+
+buildAll().catch((error: Error) => {
+  console.error(error.message);
+  process.exitCode = 1;
+});

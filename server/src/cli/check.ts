@@ -7,10 +7,11 @@ import type { Report } from "../report/records";
 import { isSuccess, resultText, summaryText } from "../report/text";
 import type { Language } from "../syntax/source";
 import { EXIT, type ExitStatus } from "./exit-status";
+import { exporter, type ExportFolders } from "./exports";
 import { filesUnder, readSource } from "./files";
 import { printDiagnostic, printLine, showProgress, styleFor } from "./terminal";
 
-export interface CheckFlags extends Partial<CommonOptions> {
+export interface CheckFlags extends Partial<CommonOptions>, ExportFolders {
   readonly json?: boolean;
   readonly quiet?: boolean;
   readonly query?: readonly string[];
@@ -27,12 +28,16 @@ export async function runCheck(paths: readonly string[], flags: CheckFlags): Pro
     // Only now, so that the parser is built while the first worker starts.
     const { checkSource, reportOf } = await import("../library/check-source");
     const options = { extraQueries: flags.query, defaults: commonOptionsOf(flags) };
+    const files = await filesUnder(paths);
+    const withExports = exporter(files, flags, pool);
     const reports: Report[] = [];
     let printed = Promise.resolve();
-    for (const path of await filesUnder(paths)) {
+    for (const path of files) {
       const source = await readSource(path, flags.language);
       const checking =
-        "text" in source ? checkSource(source, options, solver) : { diagnostics: [source], answers: [] };
+        "text" in source
+          ? checkSource(source, options, solver).then((checked) => withExports(path, checked))
+          : { diagnostics: [source], answers: [] };
       // Files are checked side by side, and printed in order.
       printed = Promise.all([checking, printed]).then(([checked]) => {
         reports.push(reportOf(checked));

@@ -22,6 +22,7 @@ program
   .option("-q, --quiet", "explain only the queries that are neither proved nor pac")
   .option("--query <text>", "ask this too, at the end of each file (repeatable)", append)
   .option("--certificate <dir>", "write the proof of each proved query as an SMT-LIB script")
+  .option("--plot <dir>", "write the plots of each query as SVG files")
   .addOption(timeoutOption())
   .addOption(seedOption())
   .addOption(languageOption())
@@ -42,6 +43,14 @@ program
   .addOption(timeoutOption())
   .addOption(seedOption())
   .action(async (path: string, flags: SmtFlags) => finish((await import("./smt")).runSmt(path, flags)));
+
+program
+  .command("lsp")
+  .description("run the language server, for editors other than VS Code")
+  .requiredOption("--stdio", "talk over standard input and output")
+  .option("--clientProcessId <id>", "stop when this process ends")
+  // The server reads these options itself.
+  .action(async () => void (await import("../lsp/main")));
 
 // A reader such as `head` may close the pipe early.
 process.stdout.on("error", (error: NodeJS.ErrnoException) =>

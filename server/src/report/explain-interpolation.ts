@@ -10,7 +10,7 @@ export function interpolationHeadline(problem: InterpolationProblem, answer: Ans
 
 export function interpolationFacts(problem: InterpolationProblem, answer: Answer): Fact[] {
   const { phi, psi } = problem;
-  const { status, pac, scenario, overlap, witness } = answer;
+  const { status, pac, scenario, overlap, overlapEstimate, witness } = answer;
   const facts = status === "unknown" ? [] : [fact("Guarantee", guarantee(problem, answer))];
   if (pac) {
     const unknowns = scenario ? `, for m = ${count(scenario.unknowns, "unknown")}` : "";
@@ -29,6 +29,17 @@ export function interpolationFacts(problem: InterpolationProblem, answer: Answer
   }
   if (witness && status !== "refuted") {
     facts.push(fact("Common point", `Both hold at ${pointText(witness)}, so no exact interpolant exists.`));
+  }
+  if (overlapEstimate) {
+    const [first, second] = [overlapEstimate.phi, overlapEstimate.psi].map((share) =>
+      decimal(100 * share, 2),
+    );
+    facts.push(
+      fact(
+        "Overlap",
+        `${first}% of the samples of ${phi.name} satisfy ${psi.name}, and ${second}% of those of ${psi.name} satisfy ${phi.name} (an estimate, not a bound).`,
+      ),
+    );
   }
   return facts;
 }

@@ -18,6 +18,7 @@ export function resultRecord(place: QueryPlace, problem: Problem, answer: Result
     witness: answer.witness && pointRecord(answer.witness),
     pac: answer.pac,
     overlap: answer.overlap,
+    overlapEstimate: answer.overlapEstimate,
     scenario: answer.scenario,
     counts: quantity?.kind === "ert" ? quantity.counts : undefined,
     invariant: answer.invariant && print(answer.invariant),

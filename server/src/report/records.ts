@@ -1,5 +1,4 @@
-/** Results and diagnostics as they appear in JSON, and as the library returns them. */
-import type { Status } from "../core/result";
+/** Results and diagnostics as they appear in JSON. The library publishes these types, so they import nothing. */
 
 export interface Report {
   readonly results: readonly ResultRecord[];
@@ -15,7 +14,7 @@ export interface ResultRecord {
   /** Where the query starts, from 1. */
   readonly line: number;
   readonly query: string;
-  readonly status: Status;
+  readonly status: "proved" | "pac" | "inductive" | "refuted" | "unknown";
   /** The interpolant, closed form or bound. With the status `unknown` it is an unverified candidate. */
   readonly result?: string;
   /** The nearest double to a constant result. */
@@ -28,6 +27,8 @@ export interface ResultRecord {
   readonly pac?: { readonly epsilon: number; readonly beta: number; readonly samples: number };
   /** Bounds on the share of the first and of the second formula's points that may satisfy the other. */
   readonly overlap?: { readonly phi: number; readonly psi: number };
+  /** Sampled estimates of the same shares, where a common point is known. They bound nothing. */
+  readonly overlapEstimate?: { readonly phi: number; readonly psi: number };
   readonly scenario?: { readonly unknowns: number; readonly slabThickness: number };
   /** What `ert` counts. */
   readonly counts?: "ticks" | "iterations";
