@@ -3,6 +3,9 @@ export const LIMITS = {
   fileCharacters: { most: 2_000_000, what: "characters in a file" },
   nesting: { most: 100, what: "levels of nesting" },
   scriptNesting: { most: 500, what: "levels of nesting in an SMT-LIB script, not counting let" },
+  branches: { most: 200, what: "branches in a chain of else if or [p]" },
+  depth: { most: 500, what: "levels of operations inside each other once every let is written out" },
+  fileOperations: { most: 5_000_000, what: "written-out operations in all of a file" },
   variables: { most: 10_000, what: "variables, counting each element of an array" },
   expressionSize: {
     most: 1_000_000,

@@ -1,7 +1,16 @@
 import type { CommonOptions, Problem } from "../core/problem";
 import type { Site } from "../core/program";
-import type { Diagnostic } from "../syntax/diagnostic";
+import { attempt, errorAt, type Diagnostic } from "../syntax/diagnostic";
+import { parse, type Parsed } from "../syntax/parse";
+import { MOST_DIAGNOSTICS } from "../syntax/parser";
 import type { Language, Span } from "../syntax/source";
+import { endOf, Semicolon, tokenIndexAt } from "../syntax/tokens";
+import type { QueryNode } from "../syntax/tree";
+import { createEnvironment, measured, type Environment } from "./environment";
+import { lowerExpectationQuery } from "./expectation-query";
+import { lowerFile } from "./file";
+import { lowerInterpolationQuery } from "./interpolation-query";
+import { resolveNames } from "./names";
 
 export interface AnalysisOptions {
   /** Queries to ask after the file's own, each read as if it stood at the end of the file. */
@@ -21,6 +30,10 @@ export interface Analysis {
   readonly queries: readonly Query[];
   /** Where each statement is. Of a `while` or an `if`, only the keyword and the condition. */
   readonly sites: ReadonlyMap<Site, Span>;
+  /** The file's text, tokens and tree. */
+  readonly source: Parsed;
+  /** What its names mean. */
+  readonly environment: Environment;
 }
 
 export interface Query extends Origin {
@@ -34,5 +47,71 @@ export interface Query extends Origin {
 
 /** Reads and checks a text. It never throws: broken input gives diagnostics. */
 export function analyse(text: string, language: Language, options: AnalysisOptions = {}): Analysis {
-  throw new Error(`cannot yet read ${text.length} characters of ${language} with ${JSON.stringify(options)}`);
+  const { extraQueries = [], defaults = {} } = options;
+  const source = parse(text, language);
+  const inFile = [...source.diagnostics];
+  const sites = new Map<Site, Span>();
+  const environment = createEnvironment(language, resolveNames(source, inFile));
+  const program = lowerFile(source.items, { environment, diagnostics: inFile, sites });
+
+  const lowerQueries = (parsed: Parsed, found: Diagnostic[], origin: Origin): Query[] =>
+    parsed.items
+      .filter((item) => item.kind === "query")
+      .map((query) => {
+        const lower = (): Problem =>
+          language === "pint"
+            ? lowerInterpolationQuery(query, environment, defaults, found)
+            : lowerExpectationQuery(query, program, environment, defaults);
+        const isPastLimit = found.at(-1)?.code === "limit";
+        const problem = isPastLimit
+          ? undefined
+          : attempt(found, query, () => measured(environment, lower).value);
+        return { ...origin, ...placeOf(query, parsed), problem };
+      });
+
+  let queries = lowerQueries(source, inFile, {});
+  const diagnostics: (Diagnostic & Origin)[] = inOrder(inFile);
+  for (const [extraQuery, queryText] of extraQueries.entries()) {
+    const parsed = parse(queryText, language);
+    const found = [...parsed.diagnostics];
+    const isQuery = parsed.items.length > 0 && parsed.items.every(({ kind }) => kind === "query");
+    if (isQuery) {
+      resolveNames(parsed, found, environment.names);
+      queries = queries.concat(lowerQueries(parsed, found, { extraQuery }));
+    } else if (found.length === 0) {
+      const example = language === "pint" ? "interpolate phi, psi" : "find wpe(x)";
+      found.push(
+        errorAt({ start: 0, end: queryText.length }, "query", `Expected a query, such as \`${example}\`.`),
+      );
+    }
+    diagnostics.push(...inOrder(found).map((diagnostic) => ({ ...diagnostic, extraQuery })));
+  }
+  if (diagnostics.some(isError)) queries = queries.map((query) => ({ ...query, problem: undefined }));
+  return { diagnostics, queries, sites, source, environment };
+}
+
+function isError({ severity }: Diagnostic): boolean {
+  return severity === "error";
+}
+
+/** The first hundred by place. Warnings never crowd out an error. */
+function inOrder(diagnostics: readonly Diagnostic[]): Diagnostic[] {
+  const byPlace = (a: Diagnostic, b: Diagnostic): number => a.span.start - b.span.start;
+  const errorsFirst = diagnostics.toSorted(
+    (a, b) => Number(isError(b)) - Number(isError(a)) || byPlace(a, b),
+  );
+  return errorsFirst.slice(0, MOST_DIAGNOSTICS).sort(byPlace);
+}
+
+function placeOf(query: QueryNode, { tokens }: Parsed): Pick<Query, "span" | "text"> {
+  const past = tokenIndexAt(tokens, query.end);
+  const own = tokens.slice(tokenIndexAt(tokens, query.start), past);
+  const words = own.map(
+    (token, index) => (index > 0 && endOf(own[index - 1]!) < token.startOffset ? " " : "") + token.image,
+  );
+  const next = tokens[past];
+  return {
+    span: { start: query.start, end: next?.tokenType === Semicolon ? endOf(next) : query.end },
+    text: words.join(""),
+  };
 }

@@ -1,7 +1,27 @@
+import { LimitExceeded } from "../core/limits";
 import type { Edit, Span } from "./source";
 
 /** Scripts and docs/language.md refer to these, so they never change. */
-export type DiagnosticCode = "syntax";
+export const DIAGNOSTIC_CODES = [
+  "syntax",
+  "character",
+  "missing-operator",
+  "polar",
+  "unsupported",
+  "misplaced",
+  "undeclared",
+  "redeclared",
+  "type",
+  "arguments",
+  "not-constant",
+  "range",
+  "query",
+  "option",
+  "limit",
+  "unshared",
+  "late-assume",
+] as const;
+export type DiagnosticCode = (typeof DIAGNOSTIC_CODES)[number];
 
 export interface Diagnostic {
   readonly span: Span;
@@ -14,4 +34,59 @@ export interface Diagnostic {
 export interface Fix {
   readonly title: string;
   readonly edits: readonly Edit[];
+}
+
+/** Abandons the statement being read. Without a diagnostic, the cause has been reported already. */
+export class SourceError extends Error {
+  constructor(readonly diagnostic?: Diagnostic) {
+    super(diagnostic?.message);
+  }
+}
+
+export function errorAt(span: Span, code: DiagnosticCode, message: string, fixes: Fix[] = []): Diagnostic {
+  const place = { start: span.start, end: span.end };
+  return { span: place, severity: "error", code, message, ...(fixes.length > 0 && { fixes }) };
+}
+
+export function warningAt(span: Span, code: DiagnosticCode, message: string): Diagnostic {
+  return { ...errorAt(span, code, message), severity: "warning" };
+}
+
+export function fail(span: Span, code: DiagnosticCode, message: string, fixes?: Fix[]): never {
+  throw new SourceError(errorAt(span, code, message, fixes));
+}
+
+/** Runs a step, and blames this span for any limit that it exceeds. */
+export function withinLimits<T>(span: Span, step: () => T): T {
+  try {
+    return step();
+  } catch (error) {
+    if (error instanceof LimitExceeded) fail(span, "limit", error.message);
+    throw error;
+  }
+}
+
+/** Runs a step. If it fails, its diagnostic joins the others and there is no value. */
+export function attempt<T>(diagnostics: Diagnostic[], span: Span, step: () => T): T | undefined {
+  try {
+    return withinLimits(span, step);
+  } catch (error) {
+    if (!(error instanceof SourceError)) throw error;
+    if (error.diagnostic) diagnostics.push(error.diagnostic);
+    return undefined;
+  }
+}
+
+export function replacement(span: Span, text: string, title = `Change to ${text}`): Fix {
+  return { title, edits: [{ span: { start: span.start, end: span.end }, text }] };
+}
+
+export function insertion(offset: number, text: string, title = `Insert ${text.trim()}`): Fix {
+  return replacement({ start: offset, end: offset }, text, title);
+}
+
+/** `a, b or c`, each in backticks. */
+export function alternatives(words: Iterable<string>): string {
+  const quoted = [...words].map((word) => `\`${word}\``);
+  return quoted.length > 1 ? `${quoted.slice(0, -1).join(", ")} or ${quoted.at(-1)}` : quoted.join("");
 }

@@ -1,0 +1,51 @@
+/** The arithmetic of .pgcl statements, where subtraction of naturals stops at 0. */
+import { call, negate, ZERO, type Expression } from "../algebra/expression";
+import * as Q from "../algebra/rational";
+import { childrenOf } from "../algebra/traverse";
+import type { Variables } from "../core/variables";
+import { boundedDepth, boundedSum } from "./bounded-arithmetic";
+
+const truncated = new WeakSet<Expression>();
+
+/** Adds and subtracts from the left. */
+export function truncatedSum(
+  operands: readonly Expression[],
+  operators: readonly string[],
+  variables: Variables,
+): Expression {
+  let terms: Expression[] = [];
+  let isNaturalSoFar = true;
+  for (const [index, operand] of operands.entries()) {
+    const isSubtracted = operators[index - 1] === "-";
+    isNaturalSoFar &&= isNatural(operand, variables);
+    terms.push(isSubtracted ? negate(operand) : operand);
+    if (!isSubtracted || !isNaturalSoFar) continue;
+    const difference = boundedDepth(call("max", [boundedSum(terms), ZERO]));
+    truncated.add(difference);
+    terms = [difference];
+  }
+  return boundedSum(terms);
+}
+
+function isNatural(expression: Expression, variables: Variables): boolean {
+  const hasNaturalOperands = (): boolean =>
+    childrenOf(expression).every((operand) => isNatural(operand as Expression, variables));
+  switch (expression.kind) {
+    case "number":
+      return Q.isInteger(expression.value) && Q.sign(expression.value) >= 0;
+    case "variable":
+      return ["nat", "bool"].includes(variables.get(expression.name)!);
+    case "bracket":
+      return true;
+    case "call":
+      return (
+        truncated.has(expression) ||
+        (["min", "max", "abs", "floor", "ceil"].includes(expression.name) && hasNaturalOperands())
+      );
+    case "pi":
+    case "quotient":
+      return false;
+    default:
+      return hasNaturalOperands();
+  }
+}

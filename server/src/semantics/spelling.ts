@@ -1,0 +1,34 @@
+import { distance } from "fastest-levenshtein";
+import { errorAt, replacement, type Diagnostic, type DiagnosticCode, type Fix } from "../syntax/diagnostic";
+import type { Name } from "../syntax/tree";
+
+const LONGEST_WORD_COMPARED = 60;
+
+/** An error for a word that is none of the known ones. It suggests the nearest, if one is near. */
+export function unknownWord(
+  name: Name,
+  known: Iterable<string>,
+  code: DiagnosticCode,
+  message: string,
+  otherFixes: Fix[] = [],
+): Diagnostic {
+  const nearest = nearestWord(name.text, known);
+  if (!nearest) return errorAt(name, code, message, otherFixes);
+  return errorAt(name, code, `${message} Did you mean \`${nearest}\`?`, [
+    replacement(name, nearest),
+    ...otherFixes,
+  ]);
+}
+
+function nearestWord(word: string, known: Iterable<string>): string | undefined {
+  if (word.length > LONGEST_WORD_COMPARED) return undefined;
+  const folded = word.toLowerCase();
+  let best: string | undefined;
+  let least = Math.min(word.length, word.length < 4 ? 2 : 3);
+  for (const candidate of known) {
+    if (Math.abs(candidate.length - word.length) >= least) continue;
+    const edits = distance(folded, candidate.toLowerCase());
+    if (edits < least) [best, least] = [candidate, edits];
+  }
+  return best;
+}

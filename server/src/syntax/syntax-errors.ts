@@ -1,0 +1,105 @@
+/** Puts a syntax error in a user's words. */
+import { EOF, type IParserErrorMessageProvider } from "chevrotain";
+import { errorAt, insertion, replacement, type Diagnostic } from "./diagnostic";
+import type { Span } from "./source";
+import * as T from "./tokens";
+
+/** Makes the message of each of Chevrotain's exceptions a bare description of what was expected. */
+export const EXPECTATIONS: IParserErrorMessageProvider = {
+  buildMismatchTokenMessage: ({ expected }) =>
+    expected === T.Identifier ? "a name" : `\`${expected.LABEL}\``,
+  buildNoViableAltMessage: ({ customUserDescription }) => customUserDescription ?? "",
+  buildEarlyExitMessage: ({ customUserDescription }) => customUserDescription ?? "",
+  buildNotAllInputParsedMessage: () => "",
+};
+
+const ADVICE_ON_CHARACTERS: readonly (readonly [RegExp, string])[] = [
+  [/\|/, "Write `||` for “or”, and `abs(x)` for an absolute value."],
+  [/√/, "Write `sqrt(x)`."],
+  [/[∑∏]/, "Write `sum(i in 1..n, …)` or `prod(i in 1..n, …)`."],
+  [/[∀∃]/, "Write `all(i in 1..n, …)` or `any(i in 1..n, …)`."],
+  [/[→⇒⟹]/, "Write an implication as `!a || b`."],
+  [/∞/, "For no bound, leave the range out and write the other bound as a condition."],
+  [/[⌊⌋⌈⌉]/, "Write `floor(x)` or `ceil(x)`."],
+  [/[ʰ-˿ⁱⁿ⁺⁻]/, "Write a power with `^`."],
+  [/['′’]/, "A name has only letters, digits and `_`."],
+  [/[\\$]/, "LaTeX is not read: write the formula as plain text."],
+  [/\?/, "Ask a question with `find`, `prove` or `bound`."],
+  [/[\0\ufffd]/, "Save the file as UTF-8 text."],
+];
+
+/** `previous` is the token before the one that was found, if the statement has begun. */
+export function unexpected(text: string, expected: string, found: T.Token, previous?: T.Token): Diagnostic {
+  if (found.tokenType === T.Unknown) return unknownCharacter(found);
+  const isAtEnd = found.tokenType === EOF;
+  const isCutShort = previous && (isAtEnd || hasLineBreak(text, T.endOf(previous), found.startOffset));
+  const span = T.spanOf(isCutShort ? previous : found);
+  const closer = /^`([)\]}])`$/.exec(expected)?.[1];
+  const fixes = closer && previous ? [insertion(T.endOf(previous), closer)] : [];
+  if (isCutShort) return errorAt(span, "syntax", `Expected ${expected} after ${quoted(previous)}.`, fixes);
+  if (text.startsWith("/*", found.startOffset))
+    return errorAt(span, "syntax", "Start each line of a comment with `//`.");
+  const pair = previous && text.slice(previous.startOffset, T.endOf(found));
+  if (previous && (pair === "=>" || pair === "->" || pair === "=<" || pair === "<>")) {
+    return misspeltOperator({ start: previous.startOffset, end: span.end }, pair);
+  }
+  const isReserved = expected === "a name" && /^[a-z]+$/.test(found.image);
+  const message = `Expected ${expected}, but found ${quoted(found)}${isReserved ? ", which is a reserved word" : ""}.`;
+  return errorAt(span, "syntax", message, fixes);
+}
+
+export function missingOperator(before: T.Token, after: T.Token): Diagnostic {
+  const gap = { start: T.endOf(before), end: after.startOffset };
+  const message = `Expected an operator between ${quoted(before)} and ${quoted(after)}. To multiply, write \`*\`.`;
+  const span = { start: before.startOffset, end: T.endOf(after) };
+  return errorAt(span, "missing-operator", message, [replacement(gap, " * ", "Insert *")]);
+}
+
+export function unsupported(span: Span, feature: string): Diagnostic {
+  return errorAt(span, "unsupported", `${feature} not supported in a probabilistic program.`);
+}
+
+/** Polar, another analyser, also names its programs .prob. Its blocks open with a colon and close with `end`. */
+export function polarSyntax(text: string): Diagnostic | undefined {
+  const header = /(?<=^[ \t]{0,80})while\b[^\n\r{};:]{1,500}:(?!=)/m.exec(text);
+  if (!header || !/^[ \t]*end\b/m.test(text)) return undefined;
+  return errorAt(
+    { start: header.index, end: header.index + header[0].length },
+    "polar",
+    "This file is in the syntax of Polar, another analyser, which Pinvar does not read. " +
+      "Declare variables with `var`, assign with `:=` and write loops as `while (c) { … }`.",
+  );
+}
+
+export function hasLineBreak(text: string, start: number, end: number): boolean {
+  return /[\n\r]/.test(text.slice(start, end));
+}
+
+function misspeltOperator(span: Span, written: string): Diagnostic {
+  const meant = new Map([
+    ["=>", ">="],
+    ["=<", "<="],
+    ["<>", "!="],
+  ]).get(written);
+  const advice = [
+    meant && `To compare, write \`${meant}\`.`,
+    /^[-=]>/.test(written) && "Write an implication as `!a || b`.",
+  ];
+  const message = [`\`${written}\` is not an operator.`, ...advice].filter(Boolean).join(" ");
+  return errorAt(span, "syntax", message, meant ? [replacement(span, meant)] : []);
+}
+
+function unknownCharacter(token: T.Token): Diagnostic {
+  const code = `U+${token.image.codePointAt(0)!.toString(16).toUpperCase().padStart(4, "0")}`;
+  const shown = /[\p{C}\p{M}`]/u.test(token.image) ? code : `\`${token.image}\` (${code})`;
+  const advice = ADVICE_ON_CHARACTERS.find(([pattern]) => pattern.test(token.image))?.[1] ?? "";
+  return errorAt(
+    T.spanOf(token),
+    "character",
+    `The character ${shown} has no meaning here. ${advice}`.trim(),
+  );
+}
+
+function quoted({ image }: T.Token): string {
+  return `\`${image.length > 40 ? `${image.slice(0, 40)}…` : image}\``;
+}
