@@ -160,11 +160,13 @@ async function thickestSlab(
     largest: maxCoefficient,
     start: [],
   };
-  const coefficients =
+  const optimum =
     gap < maxGap
       ? solution.values.subarray(0, width)
       : await sparsestFit(examples, requiredFor(gap), tieBreak, deadline);
-  if (!coefficients) return ILL_CONDITIONED;
+  if (!optimum) return ILL_CONDITIONED;
+  // The solver's own error is far larger than what lies past twelve digits.
+  const coefficients = optimum.map((value) => Number(value.toPrecision(12)));
   for (let index = 0; index < count; index++) {
     const achieved = marginAt(examples, index, coefficients);
     if (index < phiCount ? achieved <= 0 : achieved < 0) return ILL_CONDITIONED;
