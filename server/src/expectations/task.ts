@@ -56,3 +56,14 @@ export function joinProofs(...proofs: Proof[]): Proof {
     provers: [...new Set(proofs.flatMap((proof) => proof.provers))],
   };
 }
+
+/** A step of a proof that no formula expresses. */
+export function argument(description: string): Proof {
+  return { obligations: [{ description }], provers: [] };
+}
+
+/** Makes a table for each setting. Its entries are made on first use, and last as long as the setting. */
+export function cachePerSetting<T>(): (setting: Setting) => Map<string, T> {
+  const tables = new WeakMap<Setting, Map<string, T>>();
+  return (setting) => tables.get(setting) ?? tables.set(setting, new Map()).get(setting)!;
+}

@@ -1,0 +1,51 @@
+/** Sets of states, and claims about all of their states. */
+import { and, isTruth, TRUE, type Condition } from "../algebra/condition";
+import { holds, rationalValue, type Valuation } from "../algebra/evaluate";
+import type { Expression } from "../algebra/expression";
+import type * as Q from "../algebra/rational";
+import type { Context } from "../core/context";
+import { Random } from "../core/random";
+import type { Variables } from "../core/variables";
+import { prove } from "../solvers/prove";
+import { sampleStates } from "./simulation/states";
+import type { Proof } from "./task";
+
+export interface Region {
+  readonly variables: Variables;
+  readonly condition: Condition;
+}
+
+/** Proves a guess about a region. One that fails at a sampled state costs no call of a prover. */
+export async function establish(
+  region: Region,
+  goal: Condition,
+  description: string,
+  context: Context,
+  premise: Condition = TRUE,
+): Promise<Proof | undefined> {
+  const fails = (state: Valuation): boolean => holds(premise, state) === true && holds(goal, state) === false;
+  if (!isTruth(goal, true) && samplesOf(region).some(fails)) return undefined;
+  const claim = { variables: region.variables, assumption: and(region.condition, premise), goal };
+  const verdict = await prove(claim, context, "thorough");
+  return verdict.kind === "valid"
+    ? { obligations: [{ description, claim }], provers: verdict.provers }
+    : undefined;
+}
+
+/** The rational values of an expression at the sampled states, from which constants are guessed. */
+export function sampledValues(region: Region, expression: Expression): Q.Rational[] {
+  return samplesOf(region).flatMap((state) => rationalValue(expression, state) ?? []);
+}
+
+export function samplesOf(region: Region): readonly Valuation[] {
+  let states = samples.get(region);
+  if (!states) {
+    const random = new Random(1);
+    states = [3, 40].flatMap((upTo) => sampleStates({ ...region, upTo }, SAMPLES_PER_SCALE, random));
+    samples.set(region, states);
+  }
+  return states;
+}
+
+const SAMPLES_PER_SCALE = 6;
+const samples = new WeakMap<Region, readonly Valuation[]>();

@@ -1,0 +1,12 @@
+/**
+ * If the number of iterations is bounded by a function of the first state, any inductive I holds:
+ * past that number no run is left, so the remainder is 0. Whether a signed post is integrable over the
+ * whole program is checked in integrability.ts.
+ */
+import type { Rule } from "./rule";
+import { proveTermination } from "./termination/termination";
+
+export const boundedIterations: Rule = {
+  name: "bounded-iterations",
+  apply: (candidate, context) => proveTermination(candidate, "bounded", context),
+};

@@ -1,0 +1,80 @@
+/** Decides whether an invariant is proved: it must be inductive, and a rule must tie it to the true value. */
+import type { Expression } from "../../algebra/expression";
+import type { Context } from "../../core/context";
+import { checkInduction, type Induction } from "../induction";
+import { argument, joinProofs, type Direction, type LoopTask, type Proof } from "../task";
+import { boundedDifferences } from "./bounded-differences";
+import { boundedInvariant } from "./bounded-invariant";
+import { boundedIterations } from "./bounded-iterations";
+import { exponentialTail } from "./exponential-tail";
+import { viewOf, type LoopView } from "./loop-view";
+import { proveSign } from "./magnitudes/limits";
+import { nonNegative } from "./non-negative";
+import { park } from "./park";
+import { polynomialMoments } from "./polynomial-moments";
+import type { Candidate, Rule, Witness } from "./rule";
+
+export type Certificate =
+  /** On the task's support, the invariant stands to the true value in the given direction. */
+  | ({ readonly kind: "proved"; readonly rule: string; readonly ruleWitness: Witness } & Proof)
+  | ({ readonly kind: "inductive"; readonly reason: string } & Proof)
+  | Exclude<Induction, { kind: "inductive" }>;
+
+export async function certify(
+  task: LoopTask,
+  invariant: Expression,
+  direction: Direction,
+  context: Context,
+): Promise<Certificate> {
+  const induction = await checkInduction(task, invariant, direction, context);
+  if (induction.kind !== "inductive") return induction;
+  const view = viewOf(task);
+  let sign: ReturnType<Candidate["postSign"]> | undefined;
+  const candidate: Candidate = {
+    task,
+    view,
+    invariant,
+    direction,
+    postSign: () => (sign ??= signOfPost(task, view, context)),
+  };
+  for (const { name, apply } of RULES) {
+    context.deadline.check();
+    const evidence = await apply(candidate, context);
+    if (!evidence) continue;
+    const conclusion = argument(`The rule ${name} ties the invariant to the loop's true value.`);
+    return {
+      kind: "proved",
+      rule: name,
+      ruleWitness: evidence.witness,
+      ...joinProofs(induction, evidence, conclusion),
+    };
+  }
+  return { ...induction, reason: NO_RULE };
+}
+
+/** From the cheapest to the dearest. */
+const RULES: readonly Rule[] = [
+  park,
+  nonNegative,
+  boundedIterations,
+  exponentialTail,
+  polynomialMoments,
+  boundedInvariant,
+  boundedDifferences,
+];
+
+const NO_RULE =
+  "The invariant is inductive, but no proof rule ties it to the true value: the loop may not end, " +
+  "or end too slowly for the growth of the invariant. An `assume` or `when` on the probabilities may help.";
+
+async function signOfPost(
+  task: LoopTask,
+  view: LoopView,
+  context: Context,
+): ReturnType<Candidate["postSign"]> {
+  const nonNegativePost = await proveSign("the post", task.post, ">=", view.ended, context);
+  if (nonNegativePost) return { ...nonNegativePost, isNonNegative: true };
+  const nonPositivePost =
+    task.cost === "none" ? await proveSign("the post", task.post, "<=", view.ended, context) : undefined;
+  return nonPositivePost && { ...nonPositivePost, isNonNegative: false };
+}

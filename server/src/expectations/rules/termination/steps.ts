@@ -1,0 +1,105 @@
+/** What one iteration does to a quantity, without solving inner loops. */
+import { all, and, compare, conjunctsOf, type Condition } from "../../../algebra/condition";
+import {
+  bracket,
+  multiply,
+  number,
+  ONE,
+  subtract,
+  variable,
+  type Expression,
+} from "../../../algebra/expression";
+import * as Q from "../../../algebra/rational";
+import { substitute } from "../../../algebra/traverse";
+import type { Context } from "../../../core/context";
+import { changedBy, loopsOf } from "../../../core/program";
+import { claimsFor } from "../../calculus/demands";
+import { simplify } from "../../calculus/guarded-sum";
+import { preExpectation } from "../../calculus/pre-expectation";
+import { isIntegerValued, mentionsAny } from "../../calculus/syntax";
+import { establish } from "../../region";
+import { joinProofs, NO_PROOF_NEEDED, type Proof } from "../../task";
+import type { LoopView } from "../loop-view";
+
+/** Stands in a post for the value that a quantity had when the iteration began. No program has this name. */
+export const BEFORE = variable("'before");
+
+export function withBefore<T extends Expression | Condition>(
+  node: T,
+  value: Expression,
+): ReturnType<typeof substitute<T>> {
+  return substitute(node, new Map([["'before", value]]));
+}
+
+/** The least fall of a variant that counts as progress. */
+export function strideOf(variant: Expression, view: LoopView): Expression {
+  return isIntegerValued(variant, view.setting.variables) ? ONE : number(Q.of(1, 1_000_000));
+}
+
+/**
+ * The mean of a post after one iteration, where it reads nothing that an inner loop changes. An inner
+ * loop counts as if it ended; where it does not, the outer one makes no more iterations.
+ */
+export async function meanAfter(
+  view: LoopView,
+  post: Expression,
+  otherwise?: Expression,
+): Promise<Expression | undefined> {
+  const setting: LoopView["setting"] = {
+    ...view.setting,
+    solveLoop: (inner) => {
+      const value = mentionsAny(inner.post, changedBy(inner.loop)) ? otherwise : inner.post;
+      return Promise.resolve(value && { value, ...NO_PROOF_NEEDED });
+    },
+  };
+  return (await preExpectation(view.loop.body, post, { setting, cost: "none" }))?.value;
+}
+
+/** Lower bounds on the chance that within 1, 2, 3... iterations the loop stops or the variant falls by a stride. */
+export async function* chancesOfProgress(
+  view: LoopView,
+  variant: Expression | undefined,
+): AsyncGenerator<Expression> {
+  const inner = new Set(loopsOf(view.loop.body).flatMap((loop) => [...changedBy(loop)]));
+  const goesOn = all(conjunctsOf(view.loop.guard).filter((test) => !mentionsAny(test, inner)));
+  const isStuck = variant
+    ? and(goesOn, compare(variant, ">", subtract(BEFORE, strideOf(variant, view))))
+    : goesOn;
+  let stuck: Expression | undefined = ONE;
+  while ((stuck = await meanAfter(view, multiply(bracket(isStuck), stuck), ONE))) {
+    yield simplify(subtract(ONE, variant ? withBefore(stuck, variant) : stuck));
+  }
+}
+
+/** Proves that almost every iteration ends where the goal holds, with BEFORE the quantity's value at its start. */
+export async function alwaysAfter(
+  view: LoopView,
+  goal: Condition,
+  quantity: Expression,
+  description: string,
+  context: Context,
+): Promise<Proof | undefined> {
+  const { variables, supports } = view.setting;
+  const { region } = view.running;
+  const claims = claimsFor(view.loop.body, {
+    variables,
+    supports,
+    assumption: all([]),
+    atEnd: [{ tag: 0, goal }],
+  });
+  const proofs: Proof[] = [];
+  for (const { claim } of claims) {
+    const own =
+      claim.variables === variables ? region : { variables: claim.variables, condition: region.condition };
+    const proof = await establish(
+      own,
+      withBefore(claim.goal, quantity),
+      description,
+      context,
+      withBefore(claim.assumption, quantity),
+    );
+    if (!proof) return undefined;
+    proofs.push(proof);
+  }
+  return joinProofs(...proofs);
+}

@@ -1,0 +1,82 @@
+/**
+ * For each loop, the largest set of guessed facts that hold on entry and that the body keeps. The proof
+ * is by induction over a run, up to its first fault; checkSafety completes it by showing that none comes.
+ */
+import { all, conjunctsOf, type Condition } from "../../algebra/condition";
+import { print } from "../../algebra/print";
+import type { Claim, Verdict } from "../../core/claim";
+import type { Context } from "../../core/context";
+import type { ExpectationProblem } from "../../core/problem";
+import type { Site } from "../../core/program";
+import { prove } from "../../solvers/prove";
+import { claimsFor } from "../calculus/demands";
+import { normalCondition } from "../calculus/guarded-sum";
+import { implies } from "../calculus/guards";
+import { joinProofs, type Proof, type Supports } from "../task";
+import { candidateFacts } from "./candidates";
+
+export type Start = Pick<ExpectationProblem, "variables" | "initial" | "program">;
+
+export interface ProvedSupports extends Proof {
+  readonly supports: Supports;
+}
+
+export function supportsOf(problem: Start, context: Context): Promise<ProvedSupports> {
+  return inductiveFacts(
+    problem,
+    candidateFacts(problem.program, problem.initial, problem.variables),
+    context,
+  );
+}
+
+interface Fact {
+  readonly site: Site;
+  readonly condition: Condition;
+}
+
+/** Drops each candidate that cannot be proved from the others, until all that are left can be. */
+async function inductiveFacts(
+  { variables, initial, program }: Start,
+  candidates: ReadonlyMap<Site, readonly Condition[]>,
+  context: Context,
+): Promise<ProvedSupports> {
+  const normal = (condition: Condition): Condition => normalCondition(condition, new Map());
+  let facts = [...candidates].flatMap(([site, conditions]) =>
+    conditions.map((condition): Fact => ({ site, condition: normal(condition) })),
+  );
+  const assumption = normal(initial);
+  for (;;) {
+    const factsAt = (site: Site): Fact[] => facts.filter((fact) => fact.site === site);
+    const supports = new Map(
+      [...candidates.keys()].map((site) => [
+        site,
+        normal(all(factsAt(site).map(({ condition }) => condition))),
+      ]),
+    );
+    const claims = claimsFor<Fact>(program, {
+      variables,
+      supports,
+      assumption,
+      before: (statement) =>
+        statement.kind === "while"
+          ? factsAt(statement.site).map((tag) => ({ tag, goal: tag.condition }))
+          : [],
+    });
+    const failed = new Set<Fact>();
+    const proofs: Proof[] = [];
+    for (const { tag, claim } of claims) {
+      if (failed.has(tag) || isAssumed(claim)) continue;
+      const verdict: Verdict = await prove(claim, context, "quick");
+      const description = `${print(tag.condition)} holds whenever its loop tests the guard.`;
+      if (verdict.kind === "valid")
+        proofs.push({ obligations: [{ description, claim }], provers: verdict.provers });
+      else failed.add(tag);
+    }
+    if (failed.size === 0) return { supports, ...joinProofs(...proofs) };
+    facts = facts.filter((fact) => !failed.has(fact));
+  }
+}
+
+function isAssumed({ assumption, goal }: Claim): boolean {
+  return conjunctsOf(assumption).some((premise) => implies(premise, goal));
+}
