@@ -99,17 +99,18 @@ function printLaterTerm(term: Expression): string {
   return subtracted ? ` - ${operand(subtracted, BINDING.product)}` : ` + ${print(term)}`;
 }
 
-/** A fractional coefficient goes around the other factors: `2 * x / 3`. */
+/** Leading brackets stay in front, and a fractional coefficient goes around the rest: `[n > 0] * 2 * x / 3`. */
 function printProduct(factors: readonly Expression[]): string {
   const coefficient = constantOf(factors[0]!);
-  const rest = factors
-    .slice(coefficient ? 1 : 0)
-    .map((factor) => (factor.kind === "quotient" ? print(factor) : operand(factor, BINDING.power)))
-    .join(" * ");
-  if (!coefficient) return rest;
-  const [top, bottom] = printNumber(coefficient).split("/");
-  const front = top === "1" ? "" : top === "-1" ? "-" : `${top} * `;
-  return `${front}${rest}${bottom ? ` / ${bottom}` : ""}`;
+  const rest = factors.slice(coefficient ? 1 : 0);
+  const parts = rest.map((factor) =>
+    factor.kind === "quotient" ? print(factor) : operand(factor, BINDING.power),
+  );
+  if (!coefficient) return parts.join(" * ");
+  const [top, bottom] = printNumber(Q.abs(coefficient)).split("/");
+  const place = rest.findIndex((factor) => factor.kind !== "bracket");
+  if (top !== "1") parts.splice(Math.max(place, 0), 0, top!);
+  return `${Q.sign(coefficient) < 0 ? "-" : ""}${parts.join(" * ")}${bottom ? ` / ${bottom}` : ""}`;
 }
 
 function operand(node: Node, loosestAllowed: number): string {

@@ -24,25 +24,20 @@ export interface Style {
   readonly order: readonly string[];
   /** Variables between 0 and 1, for which `1 - p` reads better than `p - 1`. */
   readonly probabilities: ReadonlySet<string>;
+  /** The ways to write each fraction that has come up so far. */
+  readonly forms: Map<string, readonly Expression[]>;
 }
 
-/** `depth` is how many times in turn terms may be collected by a variable. */
-export function writeFraction(fraction: F.Fraction, style: Style, depth = 2): Expression {
-  const { numerator, denominator } = fraction;
-  const isPolynomial = P.constantOf(denominator) !== undefined;
-  if (numerator.size + denominator.size > MOST_TERMS_TO_FACTOR) {
-    return divide(expanded(numerator, style), expanded(denominator, style));
-  }
-  const candidates = isPolynomial ? [expanded(numerator, style)] : [];
-  if (isPolynomial && numerator.size < 2) return candidates[0]!;
-  candidates.push(factored(fraction, style, depth));
-  const below = P.indeterminatesOf(denominator);
-  const names = [...P.indeterminatesOf(numerator)].filter((name) => !below.has(name));
-  if (!isPolynomial && names.length > 0) candidates.unshift(collected(fraction, names, style, depth));
-  if (depth > 0 && numerator.size > 2 && names.length <= MOST_NAMES_TO_COLLECT) {
-    for (const name of names) candidates.push(...collectedByOne(fraction, name, style, depth - 1));
-  }
-  return shortest(candidates);
+/** The fraction, times any `cofactors`. `depth` is how many times in turn terms may be collected by a variable. */
+export function writeFraction(
+  fraction: F.Fraction,
+  style: Style,
+  depth = 2,
+  cofactors: readonly Expression[] = [],
+): Expression {
+  const key = [fraction.numerator, fraction.denominator].map(keyOf).join("/") + depth;
+  if (!style.forms.has(key)) style.forms.set(key, formsOf(fraction, style, depth));
+  return shortest(style.forms.get(key)!.map((form) => overOneLine([...cofactors, form])));
 }
 
 /** The first of those that are quickest to read. */
@@ -51,7 +46,7 @@ export function shortest(candidates: readonly Expression[]): Expression {
 }
 
 /** A sum in the order of the style, which starts with a positive term if it has one. */
-export function orderedSum(summands: readonly Expression[], { order }: Style): Expression {
+function orderedSum(summands: readonly Expression[], { order }: Style): Expression {
   const rankOf = (term: Expression): number =>
     Math.min(order.length, ...[...variablesOf(term)].map((name) => order.indexOf(name)));
   const terms = summands.flatMap(termsOf).sort((a, b) => rankOf(a) - rankOf(b));
@@ -60,7 +55,7 @@ export function orderedSum(summands: readonly Expression[], { order }: Style): E
 }
 
 /** A product with one division, at its end. */
-export function overOneLine(operands: readonly Expression[]): Expression {
+function overOneLine(operands: readonly Expression[]): Expression {
   const factors = operands.flatMap(factorsOf);
   const above = factors.map((part) => (part.kind === "quotient" ? part.dividend : part));
   return divide(
@@ -72,12 +67,37 @@ export function overOneLine(operands: readonly Expression[]): Expression {
 const MOST_TERMS_TO_FACTOR = 40;
 const MOST_NAMES_TO_COLLECT = 5;
 
-/** Names and signs count 1 each, and numerals and parentheses a little more. */
+function formsOf(fraction: F.Fraction, style: Style, depth: number): Expression[] {
+  const { numerator, denominator } = fraction;
+  const isPolynomial = P.constantOf(denominator) !== undefined;
+  if (numerator.size + denominator.size > MOST_TERMS_TO_FACTOR) {
+    return [divide(expanded(numerator, style), expanded(denominator, style))];
+  }
+  const forms = isPolynomial ? [expanded(numerator, style)] : [];
+  if (isPolynomial && numerator.size < 2) return forms;
+  forms.push(factored(fraction, style, depth));
+  const below = P.indeterminatesOf(denominator);
+  const names = [...P.indeterminatesOf(numerator)].filter((name) => !below.has(name));
+  if (!isPolynomial && names.length > 0) forms.unshift(collected(fraction, names, style, depth));
+  if (depth > 0 && numerator.size > 2 && names.length <= MOST_NAMES_TO_COLLECT) {
+    for (const name of names) forms.push(...collectedByOne(fraction, name, style, depth - 1));
+  }
+  return forms;
+}
+
+function keyOf(polynomial: P.Polynomial): string {
+  return [...polynomial]
+    .map(([monomial, { coefficient }]) => `${monomial}${Q.toString(coefficient)}`)
+    .sort()
+    .join();
+}
+
+/** Names and signs count 1 each, and numerals, parentheses and divisions a little more. */
 function lengthOf(expression: Expression): number {
   const text = print(expression)
-    .replace(/[\p{L}_][\p{L}\p{N}_]*/gu, "v")
+    .replace(/[^\s\d.()[\]+*/%^<>=!&|,-][^\s()[\]+*/%^<>=!&|,-]*/g, "v")
     .replaceAll(" ", "");
-  return text.length + (text.match(/\(/g)?.length ?? 0) / 2;
+  return text.length + (text.match(/\(/g)?.length ?? 0) / 2 + (text.match(/\//g)?.length ?? 0);
 }
 
 function expanded(polynomial: P.Polynomial, style: Style): Expression {
@@ -107,9 +127,8 @@ function collected(
     groups.set(P.monomialKey(outer), group);
   }
   const terms = [...groups.values()].map(({ monomial, terms }) =>
-    overOneLine([
+    writeFraction(F.of(P.fromTerms(terms), denominator), style, depth, [
       monomialExpression(monomial, style.atoms),
-      writeFraction(F.of(P.fromTerms(terms), denominator), style, depth),
     ]),
   );
   return orderedSum(terms, style);
@@ -153,7 +172,7 @@ function factored({ numerator, denominator }: F.Fraction, style: Style, depth: n
     );
     return product([
       number(scale),
-      ...powers.sort((a, b) => lengthOf(a) - lengthOf(b) || print(a).localeCompare(print(b), "en")),
+      ...powers.sort((a, b) => lengthOf(a) - lengthOf(b) || (print(a) < print(b) ? -1 : 1)),
     ]);
   };
   return divide(

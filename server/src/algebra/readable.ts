@@ -5,7 +5,7 @@ import { bracket, isTotal, sum, type Expression } from "./expression";
 import * as F from "./fraction";
 import * as P from "./polynomial";
 import { print } from "./print";
-import { overOneLine, shortest, writeFraction, type Style } from "./readable-fraction";
+import { shortest, writeFraction, type Style } from "./readable-fraction";
 import { nodesOf, variablesOf } from "./traverse";
 
 /**
@@ -14,7 +14,12 @@ import { nodesOf, variablesOf } from "./traverse";
  * variables first appear. `probabilities` names the variables that lie between 0 and 1.
  */
 export function readable(expression: Expression, probabilities: ReadonlySet<string> = new Set()): Expression {
-  const style: Style = { atoms: new Map(), order: [...variablesOf(expression)], probabilities };
+  const style: Style = {
+    atoms: new Map(),
+    order: [...variablesOf(expression)],
+    probabilities,
+    forms: new Map(),
+  };
   const written = new Map<Piece, Expression>();
   const write = (pieces: readonly Piece[]): Expression =>
     sum(
@@ -103,7 +108,7 @@ function isTotalFraction({ numerator, denominator }: F.Fraction, atoms: Atoms): 
 }
 
 function writePiece({ guards, value }: Piece, style: Style): Expression {
-  return overOneLine([bracket(all(guards)), writeFraction(value, style)]);
+  return writeFraction(value, style, 2, [bracket(all(guards))]);
 }
 
 function keyOf(guards: readonly Condition[]): string {
