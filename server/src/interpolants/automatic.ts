@@ -92,7 +92,6 @@ async function provedAnswer(job: Job): Promise<Answer | undefined> {
   const late = await constantAnswer(job, "thorough");
   if (late) return late;
   for (const candidate of search.undecided.slice(0, MOST_UNDECIDED)) {
-    context.progress("Proving the candidate thoroughly");
     const answer = await search.attempt(candidate, "thorough");
     if (answer || search.witness) return answer;
   }

@@ -43,6 +43,7 @@ export class Search {
     const key = `${effort} ${print(result)}`;
     if (this.tried.has(key) || this.isRefuted(result)) return undefined;
     this.tried.add(key);
+    this.context.progress(`Trying to prove ${print(result).slice(0, 200)}`);
     const outcome = await checkSeparation(problem, result, this.context, effort);
     if (outcome.kind === "valid") {
       this.rounds.push({ candidate: result, outcome: "proved" });
