@@ -14,6 +14,7 @@ import {
   type Relation,
 } from "../algebra/condition";
 import { ONE, variable, ZERO, type Expression } from "../algebra/expression";
+import * as Q from "../algebra/rational";
 import { childrenOf, type Node } from "../algebra/traverse";
 import { enforceLimit } from "../core/limits";
 
@@ -90,6 +91,9 @@ export function calculate(
   operation: (values: Expression[]) => Expression,
 ): Quantity {
   const cases = combinations(operands).map(({ guard, value }) => ({ guard, value: operation(value) }));
+  for (const part of cases.flatMap(({ value }) => [value, ...childrenOf(value)])) {
+    if (part.kind === "number") enforceLimit("digits", Q.size(part.value) * Math.log10(2));
+  }
   return { sort: "Real", cases };
 }
 

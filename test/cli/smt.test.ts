@@ -1,0 +1,27 @@
+import { expect, test } from "vitest";
+import { pinvar } from "../support/pinvar";
+
+const script = (second) =>
+  `(declare-const x Real)\n(assert (! (> x 1) :named A))\n(assert (! ${second} :named B))\n(check-sat)\n(get-interpolants A B)\n`;
+
+test("the exit status tells an interpolant from none, and from an error", () => {
+  expect(pinvar(["smt", "-"], { input: script("(< x 0)") })).toMatchObject({
+    status: 0,
+    stdout: expect.stringMatching(/^unsat\n\(\(>.*\)\)\n$/),
+  });
+  expect(pinvar(["smt", "-"], { input: script("(< x 2)") })).toMatchObject({
+    status: 1,
+    stdout: expect.stringMatching(/^sat\n\(error /),
+  });
+  expect(pinvar(["smt", "-"], { input: script("(< y 0)") })).toMatchObject({
+    status: 2,
+    stdout: '(error "<stdin>:3:15: The symbol y is not declared.")\n',
+  });
+});
+
+test("--to-pint prints a file that can be checked", () => {
+  const { stdout } = pinvar(["smt", "--to-pint", "-"], { input: script("(< x 0)") });
+  expect(pinvar(["check", "--language", "pint", "-"], { input: stdout }).stdout).toContain(
+    "1 query: 1 proved",
+  );
+});

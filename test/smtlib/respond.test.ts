@@ -1,0 +1,109 @@
+import { expect, test } from "vitest";
+import { solve } from "../../server/src/jobs/solve";
+import { respond } from "../../server/src/smtlib/respond";
+import { readScript } from "../../server/src/smtlib/script";
+
+async function answers(script) {
+  const outputs = [];
+  const session = {
+    options: { seed: 1, timeout: 60 },
+    solver: (problem) => solve(problem),
+    version: "1.2.3",
+  };
+  for await (const { output } of respond(readScript(script), session)) {
+    outputs.push(typeof output === "string" ? output : `error: ${output.message}`);
+  }
+  return outputs;
+}
+
+const REALS = "(declare-const x Real) (declare-fun y () Real) (declare-const z Real)";
+const named = (first, second, more = "") =>
+  `${REALS} ${more} (assert (! ${first} :named A)) (assert (! ${second} :named B)) (check-sat) (get-interpolants A B)`;
+
+/** Reads a printed interpolant back, and checks both of its conditions. */
+async function expectInterpolant(term, first, second, declarations = "") {
+  const check = (formula) => `(push) (assert ${formula}) (check-sat) (pop)`;
+  const script = `${REALS} ${declarations} ${check(`(and ${first} (not ${term}))`)} ${check(`(and ${second} ${term})`)}`;
+  expect(await answers(script)).toEqual(["unsat", "unsat"]);
+}
+
+const [FIRST, SECOND] = ["(and (>= y (+ (* z z) 1)) (= z x))", "(<= y (- (* x x)))"];
+
+test("SMTInterpol's dialect prints a list, without the local variable", async () => {
+  const [status, list] = await answers(named(FIRST, SECOND));
+  expect(status).toBe("unsat");
+  expect(list).toMatch(/^\(\(.*\)\)$/);
+  expect(list).not.toContain("z");
+  await expectInterpolant(list.slice(1, -1), FIRST, SECOND);
+});
+
+test("MathSAT's dialect sets the listed groups against all the rest", async () => {
+  const [status, term] = await answers(
+    `${REALS} (assert (! (>= y (+ (* z z) 1)) :interpolation-group g1)) (assert (! (= z x) :interpolation-group g2))
+     (assert ${SECOND}) (check-sat) (get-interpolant (g1 g2))`,
+  );
+  expect(status).toBe("unsat");
+  await expectInterpolant(term, FIRST, SECOND);
+});
+
+test("cvc5's conjecture is the negation of the second formula", async () => {
+  const [definition] = await answers(`${REALS} (assert ${FIRST}) (get-interpolant I (not ${SECOND}))`);
+  await expectInterpolant(/^\(define-fun I \(\) Bool (.*)\)$/.exec(definition)[1], FIRST, SECOND);
+  expect(await answers(`${REALS} (assert ${FIRST}) (get-interpolant I ${SECOND})`)).toEqual(["fail"]);
+});
+
+test("unnamed assertions are background for both parts", async () => {
+  const [status, list] = await answers(named("(> x 1)", "(< y 0)", "(assert (= x y))"));
+  expect(status).toBe("unsat");
+  await expectInterpolant(list.slice(1, -1), "(and (= x y) (> x 1))", "(and (= x y) (< y 0))");
+});
+
+test("quoted symbols and Boolean constants come back as the script wrote them", async () => {
+  const declarations = "(declare-const |x + y| Real) (declare-const __proto__ Bool)";
+  for (const [first, second] of [
+    ["(> |x + y| 1)", "(< |x + y| 0)"],
+    ["__proto__", "(not __proto__)"],
+  ]) {
+    const [, list] = await answers(named(first, second, declarations));
+    await expectInterpolant(list.slice(1, -1), first, second, declarations);
+  }
+});
+
+test.each([
+  ["an empty first part", "(< (* x x) 0)", "(> y 0)"],
+  ["an empty second part", "(> y 0)", "(< (* x x) 0)"],
+  ["constants", "true", "false"],
+  ["ite", "(= y (ite (> x 0) x (- x)))", "(< y 0)"],
+  ["a guarded division", "(and (> x 0) (= y (/ 1 x)))", "(< y 0)"],
+  ["transcendental functions", "(>= y (exp x))", "(<= y (- (sin x) 2))"],
+])("interpolates with %s", async (_, first, second) => {
+  const [status, list] = await answers(named(first, second));
+  expect(status).toBe("unsat");
+  await expectInterpolant(list.slice(1, -1), first, second);
+});
+
+test("sat comes with a model, and no interpolant", async () => {
+  const [status, refusal, model] = await answers(`${named("(<= x (- 0.5))", "(>= x (- 0.5))")} (get-model)`);
+  expect([status, refusal]).toEqual(["sat", "error: There is no interpolant, since the answer is sat."]);
+  expect(model).toContain("(define-fun x () Real (- (/ 1.0 2.0)))");
+});
+
+test("a division by zero has some value, so it never makes a script unsat", async () => {
+  expect((await answers(named("(and (= x 0) (= y (/ 1 x)))", "(> y 5)")))[0]).toBe("unknown");
+  expect((await answers(named("(= y (/ 1 x))", "(= y 2)")))[0]).toBe("sat");
+});
+
+test("follows the assertion stack and the options", async () => {
+  const script = `(declare-const x Real) (assert (> x 0)) (push 2) (declare-const y Real) (assert (< x 0)) (check-sat)
+    (pop 2) (declare-const y Bool) (check-sat) (set-option :print-success true) (echo "a ""b""") (get-info :version)
+    (get-proof) (exit) ) not read`;
+  expect(await answers(script)).toEqual([
+    "unsat",
+    "sat",
+    "success",
+    '"a ""b"""',
+    '(:version "1.2.3")',
+    "error: Unsupported command get-proof.",
+    "success",
+  ]);
+});
