@@ -12,12 +12,13 @@ import {
 import * as Q from "../../../algebra/rational";
 import { substitute } from "../../../algebra/traverse";
 import type { Context } from "../../../core/context";
-import { changedBy, loopsOf } from "../../../core/program";
-import { claimsFor } from "../../calculus/demands";
+import { changedBy, loopsOf, statementsOf } from "../../../core/program";
+import { claimsFor, isEvident } from "../../calculus/demands";
 import { simplify } from "../../calculus/guarded-sum";
 import { preExpectation } from "../../calculus/pre-expectation";
 import { isIntegerValued, mentionsAny } from "../../calculus/syntax";
 import { establish } from "../../region";
+import { requirementsOf } from "../../safety/requirements";
 import { joinProofs, NO_PROOF_NEEDED, type Proof } from "../../task";
 import type { LoopView } from "../loop-view";
 
@@ -48,7 +49,8 @@ export async function meanAfter(
   const setting: LoopView["setting"] = {
     ...view.setting,
     solveLoop: (inner) => {
-      const value = mentionsAny(inner.post, changedBy(inner.loop)) ? otherwise : inner.post;
+      const isSkipped = !mentionsAny(inner.post, changedBy(inner.loop)) && hasPlainProbabilities(view);
+      const value = isSkipped ? inner.post : otherwise;
       return Promise.resolve(value && { value, ...NO_PROOF_NEEDED });
     },
   };
@@ -68,6 +70,8 @@ export async function* chancesOfProgress(
   let stuck: Expression | undefined = ONE;
   while ((stuck = await meanAfter(view, multiply(bracket(isStuck), stuck), ONE))) {
     yield simplify(subtract(ONE, variant ? withBefore(stuck, variant) : stuck));
+    // The calculus holds only where the whole guard does.
+    if (mentionsAny(view.loop.guard, inner)) return;
   }
 }
 
@@ -102,4 +106,11 @@ export async function alwaysAfter(
     proofs.push(proof);
   }
   return joinProofs(...proofs);
+}
+
+/** Past a loop that never ends, safety says nothing of a probability, so its form must show that it is one. */
+function hasPlainProbabilities({ loop, setting: { variables } }: LoopView): boolean {
+  return statementsOf(loop.body)
+    .flatMap((statement) => requirementsOf(statement, variables))
+    .every(({ code, goal }) => code !== "bad-probability" || isEvident(goal, variables));
 }
