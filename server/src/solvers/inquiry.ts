@@ -1,0 +1,82 @@
+/** The search of one system by intervals, which ends with a proof that it is empty or with an exact point. */
+import { compileExpression } from "../algebra/compile";
+import type { Claim } from "../core/claim";
+import type { Deadline } from "../core/deadline";
+import type { Point } from "../core/variables";
+import { BranchAndBound } from "./intervals/branch-and-bound";
+import { atlasesOf } from "./intervals/charts";
+import type { Box } from "./intervals/enclosure";
+import { isCounterexample } from "./point-check";
+import { exactPointsNear } from "./points/exact-point";
+import type { System } from "./system";
+
+const MOST_SUSPECTS = 4;
+/** With less work than this, setting up charts costs more than the search. */
+const LEAST_WORK_FOR_CHARTS = 10_000;
+
+export class Inquiry {
+  counterexample: Point | undefined;
+  private readonly direct: BranchAndBound;
+  /** Each atlas keeps the searches of the charts that are not ruled out yet. */
+  private atlases: BranchAndBound[][] | undefined;
+  private readonly nearMisses: (readonly number[])[] = [];
+
+  constructor(
+    readonly system: System,
+    private readonly claim: Claim,
+  ) {
+    this.direct = new BranchAndBound(system, (guess) => this.inspect(guess));
+  }
+
+  /** Holds every point of the system, which is empty if there is no box. */
+  get box(): Box | undefined {
+    return this.direct.root?.box;
+  }
+
+  /** Whether the system was shown to be empty before each search had done `mostWork` since its start. */
+  search(mostWork: number, deadline: Deadline): boolean {
+    const isCharted = mostWork >= LEAST_WORK_FOR_CHARTS && this.box !== undefined;
+    if (isCharted) {
+      this.atlases ??= atlasesOf(this.system, this.box!).map((charts) =>
+        charts.map(
+          ({ system, box, restore }) =>
+            new BranchAndBound(system, (guess) => this.inspect(restore(guess)), box),
+        ),
+      );
+    }
+    const isEmpty = (search: BranchAndBound, work: number): boolean =>
+      !this.counterexample && search.run(work, deadline) === "empty";
+    const atlases = this.atlases ?? [];
+    if (isEmpty(this.direct, atlases.length > 0 ? mostWork / 4 : mostWork)) return true;
+    return atlases.some((charts) => charts.every((chart) => isEmpty(chart, mostWork / atlases.length)));
+  }
+
+  /** Tries the exact points near a guess, given in the order of the system's variables. */
+  inspect(guess: readonly number[]): boolean {
+    for (const point of exactPointsNear(guess, this.system, this.box!, this.claim.variables)) {
+      if (!isCounterexample(this.claim, point)) continue;
+      this.counterexample = point;
+      return true;
+    }
+    if (guess.every(Number.isFinite)) this.nearMisses.push(guess);
+    return false;
+  }
+
+  /** Points near which the claim may fail, with a value for each of its variables. */
+  suspects(): Map<string, number>[] {
+    const guesses =
+      this.nearMisses.length > 0
+        ? this.nearMisses.slice(-MOST_SUSPECTS)
+        : this.direct.suspects(MOST_SUSPECTS);
+    const names = [...this.claim.variables.keys()];
+    const solved = this.system.solved
+      .toReversed()
+      .map(([name, value]) => [name, compileExpression(value, names)] as const);
+    return guesses.map((guess) => {
+      const point = new Map(names.map((name) => [name, 0]));
+      [...this.system.variables.keys()].forEach((name, place) => point.set(name, guess[place]!));
+      for (const [name, valueAt] of solved) point.set(name, valueAt([...point.values()]));
+      return point;
+    });
+  }
+}
