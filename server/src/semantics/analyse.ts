@@ -1,8 +1,7 @@
 import type { CommonOptions, Problem } from "../core/problem";
 import type { Site } from "../core/program";
-import { attempt, errorAt, type Diagnostic } from "../syntax/diagnostic";
+import { attempt, errorAt, MOST_DIAGNOSTICS, type Diagnostic } from "../syntax/diagnostic";
 import { parse, type Parsed } from "../syntax/parse";
-import { MOST_DIAGNOSTICS } from "../syntax/parser";
 import type { Language, Span } from "../syntax/source";
 import { endOf, Semicolon, tokenIndexAt } from "../syntax/tokens";
 import type { QueryNode } from "../syntax/tree";
@@ -41,6 +40,8 @@ export interface Query extends Origin {
   readonly span: Span;
   /** On one line, without comments or the semicolon. */
   readonly text: string;
+  /** Its syntax. `claimOf` in query-shape.ts finds the quantity of a query on a program. */
+  readonly node: QueryNode;
   /** Missing from every query as long as there is an error anywhere. */
   readonly problem?: Problem;
 }
@@ -66,7 +67,7 @@ export function analyse(text: string, language: Language, options: AnalysisOptio
         const problem = isPastLimit
           ? undefined
           : attempt(found, query, () => measured(environment, lower).value);
-        return { ...origin, ...placeOf(query, parsed), problem };
+        return { ...origin, ...placeOf(query, parsed), node: query, problem };
       });
 
   let queries = lowerQueries(source, inFile, {});

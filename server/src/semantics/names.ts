@@ -1,7 +1,14 @@
 /** Ties each use of a name to its definition. */
-import { errorAt, insertion, replacement, type Diagnostic, type Fix } from "../syntax/diagnostic";
+import {
+  errorAt,
+  insertion,
+  MOST_DIAGNOSTICS,
+  replacement,
+  type Diagnostic,
+  type Fix,
+} from "../syntax/diagnostic";
 import type { Parsed } from "../syntax/parse";
-import { MOST_DIAGNOSTICS } from "../syntax/parser";
+import { lineBreakOf } from "../syntax/source";
 import {
   allItems,
   subtermsOf,
@@ -143,8 +150,7 @@ function declarationOf(name: string, { items, language, text }: Parsed): Fix {
   const declaration = { pint: `var ${name}: real;`, prob: `var ${name}: int;`, pgcl: `nat ${name};` }[
     language
   ];
-  const lineBreak = text.includes("\r\n") ? "\r\n" : "\n";
-  return insertion(items[0]?.start ?? 0, declaration + lineBreak, `Declare ${name}`);
+  return insertion(items[0]?.start ?? 0, declaration + lineBreakOf(text), `Declare ${name}`);
 }
 
 function checkCallee(callee: Name, resolution: Resolution): void {

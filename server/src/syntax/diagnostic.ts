@@ -23,6 +23,9 @@ export const DIAGNOSTIC_CODES = [
 ] as const;
 export type DiagnosticCode = (typeof DIAGNOSTIC_CODES)[number];
 
+/** Past this many errors, the rest of a file is not read. */
+export const MOST_DIAGNOSTICS = 100;
+
 export interface Diagnostic {
   readonly span: Span;
   readonly severity: "error" | "warning";

@@ -1,38 +1,14 @@
-/** The half of the grammar that reads declarations, statements and queries, for every kind of file. */
-import {
-  EOF,
-  isRecognitionException,
-  type IOrAlt,
-  type IRecognitionException,
-  type TokenType,
-} from "chevrotain";
+/** The one parser, for every kind of file. Here are its statements; it inherits the rest of the grammar. */
+import { EOF, type IOrAlt, type TokenType } from "chevrotain";
+import { DeclarationParser } from "./declaration-parser";
 import { errorAt, replacement, SourceError, type Diagnostic } from "./diagnostic";
+import type { Opening } from "./recovering-parser";
 import { emptySpan, type Language } from "./source";
 import { unexpected, unsupported } from "./syntax-errors";
-import { TermParser } from "./term-parser";
 import * as T from "./tokens";
-import {
-  LEVEL,
-  type Declarator,
-  type Item,
-  type Name,
-  type Option,
-  type OutcomeNode,
-  type Term,
-} from "./tree";
+import { LEVEL, type Item, type Name, type OutcomeNode, type Term } from "./tree";
 
-export const QUERY_VERBS = new Set(["interpolate", "prove", "find", "bound"]);
-
-const TYPES_FIRST = new Set(["bool", "nat", "int", "real", "prob", "nparam", "rparam"]);
-const PROCEDURE_WORDS = new Set(["proc", "procedure", "def", "fun", "function", "call", "return"]);
-const OPENING_KEYWORDS = new Set([T.Var, T.Let, T.If, T.While, T.Skip, T.OpenBrace]);
-
-/** Past this many errors, the rest of a file is not read. */
-export const MOST_DIAGNOSTICS = 100;
-
-type Opening = "assignment" | "query" | "typed" | "const" | "assume" | "tick" | "observe" | "procedure";
-
-export class Parser extends TermParser {
+export class Parser extends DeclarationParser {
   constructor(validate: boolean) {
     super(validate);
     this.performSelfAnalysis();
@@ -45,10 +21,6 @@ export class Parser extends TermParser {
     this.diagnostics = [];
     this.depths = { nesting: 0, branches: 0 };
     return { items: this.file(), diagnostics: this.diagnostics };
-  }
-
-  protected startsItem(ahead: number): boolean {
-    return OPENING_KEYWORDS.has(this.LA(ahead).tokenType) || this.openingAt(ahead) !== undefined;
   }
 
   private readonly file = this.RULE("file", (): Item[] => this.itemsUntil(EOF));
@@ -86,105 +58,6 @@ export class Parser extends TermParser {
     { ALT: () => this.SUBRULE(this.conditional) },
     { ALT: () => ({ kind: "skip", ...T.spanOf(this.CONSUME(T.Skip)) }) },
   ];
-
-  private readonly declaration = this.RULE("declaration", (): Item => {
-    const start = this.CONSUME(T.Var).startOffset;
-    const declarators: Declarator[] = [];
-    const rest = this.recovering(() => {
-      this.AT_LEAST_ONE_SEP({
-        SEP: T.Comma,
-        ERR_MSG: "a name",
-        DEF: () => this.SUBRULE(this.declarator, { ARGS: [declarators] }),
-      });
-      this.CONSUME(T.Colon, { ERR_MSG: "`:` and a type" });
-      const type = this.nameOf(this.CONSUME(T.Identifier, { ERR_MSG: "a type" }));
-      const range = this.OPTION(() => {
-        this.CONSUME(T.In);
-        return this.SUBRULE(this.list);
-      });
-      return { type, range };
-    });
-    return { kind: "var", declarators, ...rest, start, end: this.end() };
-  });
-
-  private readonly declarator = this.RULE("declarator", (declarators: Declarator[]): void => {
-    const name = this.nameOf(this.CONSUME(T.Identifier));
-    this.ACTION(() => declarators.push({ name }));
-    this.OPTION(() => {
-      this.CONSUME(T.OpenBracket);
-      const indices = this.SUBRULE(this.indexRange);
-      this.CONSUME(T.CloseBracket);
-      this.ACTION(() => declarators.splice(-1, 1, { name, indices }));
-    });
-  });
-
-  /** `nat x [0, 10]` */
-  private readonly typedDeclaration = this.RULE("typedDeclaration", (): Item => {
-    const type = this.nameOf(this.CONSUME(T.Identifier));
-    const declarators: Declarator[] = [];
-    this.AT_LEAST_ONE_SEP({
-      SEP: T.Comma,
-      DEF: () => declarators.push({ name: this.nameOf(this.CONSUME2(T.Identifier)) }),
-    });
-    const range = this.OPTION(() => this.recovering(() => this.SUBRULE(this.list)));
-    return { kind: "var", declarators, type, range, start: type.start, end: this.end() };
-  });
-
-  /** What follows `let` or `const`. */
-  private readonly definition = this.RULE("definition", (keyword: T.Token): Item => {
-    const name = this.nameOf(this.CONSUME(T.Identifier));
-    const value = this.termOrMissing(() => {
-      this.OR({
-        DEF: [{ ALT: () => this.CONSUME(T.Equals) }, { ALT: () => this.CONSUME(T.Assign) }],
-        ERR_MSG: "`=`",
-      });
-      return this.SUBRULE(this.term);
-    });
-    return this.ACTION(() => ({ kind: "let", name, value, start: keyword.startOffset, end: this.end() }));
-  });
-
-  private readonly query = this.RULE("query", (): Item => {
-    const verb = this.nameOf(this.CONSUME(T.Identifier));
-    const operands = this.SUBRULE(this.terms);
-    const separates = this.OPTION({
-      GATE: () => this.isWord("separates"),
-      DEF: () => {
-        this.CONSUME2(T.Identifier);
-        return this.SUBRULE2(this.terms);
-      },
-    });
-    const conditions: Term[] = [];
-    const options: Option[] = [];
-    this.MANY({
-      GATE: () => this.isWord("when") || this.isWord("with"),
-      DEF: () => {
-        const isWhen = this.CONSUME3(T.Identifier).image === "when";
-        if (isWhen || this.RECORDING_PHASE) conditions.push(this.SUBRULE(this.term));
-        if (isWhen) return;
-        this.AT_LEAST_ONE_SEP({
-          SEP: T.Comma,
-          ERR_MSG: "an option",
-          DEF: () => options.push(this.SUBRULE(this.setting)),
-        });
-      },
-    });
-    return {
-      kind: "query",
-      verb,
-      operands,
-      separates,
-      conditions,
-      options,
-      start: verb.start,
-      end: this.end(),
-    };
-  });
-
-  private readonly setting = this.RULE("setting", (): Option => {
-    const name = this.nameOf(this.CONSUME(T.Identifier, { ERR_MSG: "an option" }));
-    this.CONSUME(T.Equals, { ERR_MSG: "`=` and a value" });
-    return { name, value: this.SUBRULE(this.term) };
-  });
 
   private readonly assignment = this.RULE("assignment", (): Item => {
     const target = this.nameOf(this.CONSUME(T.Identifier));
@@ -359,44 +232,6 @@ export class Parser extends TermParser {
     return this.SUBRULE(this.item);
   }
 
-  /** If the step fails, reports that and skips to where a statement may start. */
-  private recovering<Result>(step: () => Result, first?: T.Token): Result | undefined {
-    const depths = { ...this.depths };
-    try {
-      return step();
-    } catch (error) {
-      const diagnostic = this.diagnosticFor(error as Error, first);
-      if (!this.hasGivenUp()) this.diagnostics.push(diagnostic);
-      this.depths = depths;
-      if (this.LA(1) === first) this.SKIP_TOKEN();
-      this.skipStatement();
-      return undefined;
-    }
-  }
-
-  private termOrMissing(step: () => Term): Term {
-    return this.recovering(step) ?? { kind: "missing", ...emptySpan(this.end()) };
-  }
-
-  private diagnosticFor(error: Error, first?: T.Token): Diagnostic {
-    if (error instanceof SourceError && error.diagnostic) return error.diagnostic;
-    if (!isRecognitionException(error)) throw error;
-    const { message, token } = error as IRecognitionException;
-    return unexpected(this.text, message, token, token === first ? undefined : this.LA(0));
-  }
-
-  private skipStatement(): void {
-    while (!this.is(EOF) && !this.is(T.Semicolon) && !this.is(T.CloseBrace)) {
-      if (this.is(T.OpenBrace) && this.language !== "pint") return;
-      if (this.startsLine() && this.startsItem(1)) return;
-      this.SKIP_TOKEN();
-    }
-  }
-
-  private hasGivenUp(): boolean {
-    return this.diagnostics.length >= MOST_DIAGNOSTICS || this.diagnostics.at(-1)?.code === "limit";
-  }
-
   private refuse(expected: string): never {
     throw new SourceError(unexpected(this.text, expected, this.LA(1), this.LA(0)));
   }
@@ -408,31 +243,7 @@ export class Parser extends TermParser {
     ]);
   }
 
-  /** What the name this many tokens ahead begins. No such word is reserved, so the token after it decides. */
-  private openingAt(ahead: number): Opening | undefined {
-    if (!this.is(T.Identifier, ahead)) return undefined;
-    const word = this.LA(ahead).image;
-    const next = this.LA(ahead + 1).tokenType;
-    if (next === T.Assign || next === T.Tilde) return "assignment";
-    if (next === T.Equals) return this.language === "pint" ? undefined : "assignment";
-    if (QUERY_VERBS.has(word)) return "query";
-    if (word === "assume" || word === "observe") return word;
-    if (word === "tick") return next === T.OpenParenthesis ? word : undefined;
-    if (next !== T.Identifier) return undefined;
-    if (word === "const") return word;
-    return TYPES_FIRST.has(word) ? "typed" : PROCEDURE_WORDS.has(word) ? "procedure" : undefined;
-  }
-
   private opensWith(opening: Opening, form: () => Item): IOrAlt<Item> {
     return { GATE: () => this.openingAt(1) === opening, ALT: form };
-  }
-
-  private isWord(word: string): boolean {
-    return this.LA(1).image === word && !this.is(T.Assign, 2) && !this.is(T.Tilde, 2);
-  }
-
-  /** Whether this token is next, perhaps after a semicolon. */
-  private comesNext(type: TokenType): boolean {
-    return this.is(type) || (this.is(T.Semicolon) && this.is(type, 2));
   }
 }

@@ -1,7 +1,7 @@
 /** Puts a syntax error in a user's words. */
 import { EOF, type IParserErrorMessageProvider } from "chevrotain";
 import { errorAt, insertion, replacement, type Diagnostic } from "./diagnostic";
-import type { Span } from "./source";
+import { hasLineBreak, type Span } from "./source";
 import * as T from "./tokens";
 
 /** Makes the message of each of Chevrotain's exceptions a bare description of what was expected. */
@@ -69,10 +69,6 @@ export function polarSyntax(text: string): Diagnostic | undefined {
     "This file is in the syntax of Polar, another analyser, which Pinvar does not read. " +
       "Declare variables with `var`, assign with `:=` and write loops as `while (c) { … }`.",
   );
-}
-
-export function hasLineBreak(text: string, start: number, end: number): boolean {
-  return /[\n\r]/.test(text.slice(start, end));
 }
 
 function misspeltOperator(span: Span, written: string): Diagnostic {

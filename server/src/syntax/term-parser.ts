@@ -1,12 +1,12 @@
 /**
- * The half of the grammar that reads numbers and conditions. Chevrotain runs each rule once on dummy
+ * The part of the grammar that reads numbers and conditions. Chevrotain runs each rule once on dummy
  * tokens to record it, so whatever looks inside a token or a result stands in an ACTION or a GATE.
  */
 import { EmbeddedActionsParser, EOF, type IOrAlt, type TokenType } from "chevrotain";
 import { enforceLimit, LIMITS } from "../core/limits";
 import { withinLimits, type Diagnostic } from "./diagnostic";
-import type { Language } from "./source";
-import { EXPECTATIONS, hasLineBreak, missingOperator } from "./syntax-errors";
+import { hasLineBreak, type Language } from "./source";
+import { EXPECTATIONS, missingOperator } from "./syntax-errors";
 import * as T from "./tokens";
 import { LEVEL, type IndexRange, type List, type Name, type Term } from "./tree";
 

@@ -1,0 +1,157 @@
+/**
+ * The formatter. It fixes spelling, spacing, indentation, semicolons and braces. It leaves to the
+ * author where a long formula breaks and whether a short block stays on one line.
+ */
+import type { Diagnostic } from "../diagnostic";
+import { parse, type Parsed } from "../parse";
+import { hasLineBreak, type Language, type Span } from "../source";
+import * as T from "../tokens";
+import type { Item, Term } from "../tree";
+import { Page } from "./page";
+import { wordsOf, type Word } from "./words";
+
+export interface Formatted {
+  /** A text with syntax errors comes back as it was. */
+  readonly text: string;
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+export function format(text: string, language: Language, indentation = "  "): Formatted {
+  const source = parse(text, language);
+  if (source.diagnostics.length > 0) return { text, diagnostics: source.diagnostics };
+  return { text: new Formatter(source, indentation).file(), diagnostics: [] };
+}
+
+class Formatter {
+  private readonly page: Page;
+  private readonly words: readonly Word[];
+  private depth = 0;
+  /** Whether the block that closed last took several lines. */
+  private followsTallBlock = false;
+
+  constructor(
+    private readonly source: Parsed,
+    indentation: string,
+  ) {
+    this.page = new Page(source, indentation);
+    this.words = wordsOf(source);
+  }
+
+  file(): string {
+    this.items(this.source.items, true);
+    this.page.commentsBefore(this.source.text.length, 0);
+    return this.page.toString();
+  }
+
+  private items(items: readonly Item[], isTall: boolean): void {
+    for (const [index, item] of items.entries()) {
+      if (isTall) this.page.startParagraph(item.start, this.depth);
+      this.item(item);
+      // Without it, the next block would become an `else`.
+      const next = items[index + 1]?.kind;
+      const mayCapture = this.source.language === "pgcl" && lacksElse(item);
+      if (mayCapture && (next === "block" || next === "choice")) this.page.write(";", false);
+    }
+  }
+
+  private item(item: Item): void {
+    switch (item.kind) {
+      case "block":
+        return this.braces(item);
+      case "choice":
+        this.braces(item.left);
+        this.joint(this.indexAfter(item.left));
+        this.copy(this.indexAfter(item.left), this.indexAfter(item.probability) + 1);
+        this.breakAsWritten(item.right.start);
+        return item.right.kind === "choice" ? this.item(item.right) : this.braces(item.right, true);
+      case "while":
+        this.header("while", item.condition);
+        return this.braces(item.body, true);
+      case "if": {
+        const { consequent, alternative } = item;
+        this.header("if", item.condition);
+        this.braces(consequent, true);
+        if (!alternative) return;
+        const next = this.indexAfter(consequent);
+        this.joint(next);
+        this.page.write("else", true, this.source.tokens[next]!.startOffset);
+        return alternative.kind === "if" ? this.item(alternative) : this.braces(alternative, true);
+      }
+      default:
+        this.copy(this.indexAt(item.start), this.indexAt(item.end));
+        this.page.write(";", false);
+    }
+  }
+
+  private header(keyword: string, condition: Term): void {
+    const isBare = condition.kind !== "group";
+    this.page.write(keyword, true);
+    if (isBare) this.page.write("(", true);
+    this.copy(this.indexAt(condition.start), this.indexAt(condition.end), !isBare);
+    if (isBare) this.page.write(")", false);
+  }
+
+  /** Writes a block, or any other item as one. `isBody` says that something leads up to it. */
+  private braces(item: Item, isBody = false): void {
+    const isBlock = item.kind === "block";
+    const lead =
+      isBody && !isBlock ? this.source.tokens[this.indexAt(item.start) - 1]!.startOffset : item.start;
+    const isTall = hasLineBreak(this.source.text, lead, item.end);
+    if (isBlock) this.page.commentsBefore(item.start, this.depth);
+    this.page.open(this.depth, isBlock ? item.start + 1 : undefined);
+    this.depth++;
+    this.items(isBlock ? item.items : [item], isTall);
+    if (isBlock) this.page.commentsBefore(item.end, this.depth);
+    this.depth--;
+    if (isTall) this.page.breakLine(this.depth);
+    this.page.write("}", !isBlock || item.items.length > 0, item.end);
+    this.followsTallBlock = isTall;
+  }
+
+  /** Before `else` or `[p]`, which stay beside a brace that stands alone. */
+  private joint(index: number): void {
+    const { startOffset } = this.source.tokens[index]!;
+    if (this.followsTallBlock) this.page.commentsBefore(startOffset, this.depth);
+    else this.breakAsWritten(startOffset);
+  }
+
+  private breakAsWritten(offset: number): void {
+    const previous = this.source.tokens[this.indexAt(offset) - 1]!;
+    const first = this.source.tokens[this.indexAt(offset)]!;
+    this.page.commentsBefore(offset, this.depth);
+    const isKept = first.tokenType === T.OpenBrace || previous.tokenType !== T.CloseBracket;
+    if (isKept && hasLineBreak(this.source.text, previous.startOffset, offset))
+      this.page.breakLine(this.depth);
+  }
+
+  /** Writes the tokens from one index up to another, on the lines that they had. */
+  private copy(first: number, past: number, isSpaced = true): void {
+    const { text, tokens } = this.source;
+    let open = 0;
+    for (let index = first; index < past; index++) {
+      const [token, word] = [tokens[index]!, this.words[index]!];
+      if (word.nesting < 0) open--;
+      if (index > first && hasLineBreak(text, tokens[index - 1]!.startOffset, token.startOffset)) {
+        const depth = this.depth + (word.nesting < 0 ? open : Math.max(open, 1));
+        this.page.commentsBefore(token.startOffset, depth);
+        this.page.breakLine(depth);
+      }
+      this.page.write(word.text, index === first ? isSpaced : word.isSpaced, T.endOf(token));
+      if (word.nesting > 0) open++;
+    }
+  }
+
+  private indexAt(offset: number): number {
+    return T.tokenIndexAt(this.source.tokens, offset);
+  }
+
+  /** That of the next token but for a semicolon. */
+  private indexAfter({ end }: Span): number {
+    const index = this.indexAt(end);
+    return this.source.tokens[index]!.tokenType === T.Semicolon ? index + 1 : index;
+  }
+}
+
+function lacksElse(item: Item): boolean {
+  return item.kind === "if" && (!item.alternative || lacksElse(item.alternative));
+}
