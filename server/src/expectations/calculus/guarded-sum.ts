@@ -3,7 +3,7 @@
  * merge, so that the size follows the number of different terms and not the number of paths. The form
  * has the value of an expression wherever that is defined, and never cancels a divisor.
  */
-import { all, any, compare, conjunctsOf, FALSE, MIRRORED } from "../../algebra/condition";
+import { all, any, compare, conjunctsOf, FALSE, MIRRORED, TRUE } from "../../algebra/condition";
 import type { Comparison, Condition } from "../../algebra/condition";
 import { complement } from "../../algebra/definedness";
 import { expand, expressionOf, type Atoms } from "../../algebra/expand";
@@ -13,7 +13,7 @@ import * as P from "../../algebra/polynomial";
 import { print } from "../../algebra/print";
 import * as Q from "../../algebra/rational";
 import { substitute } from "../../algebra/traverse";
-import { conjoin, recordLimit } from "./guards";
+import { conjoin, implies, recordLimit } from "./guards";
 import { mentions } from "./syntax";
 
 export interface Piece {
@@ -31,9 +31,21 @@ export const ZERO: GuardedSum = new Map();
 
 /** The normal form of an expression, or the expression itself where that would be too large. */
 export function simplify(expression: Expression): Expression {
+  return simplifyWhere(TRUE, expression);
+}
+
+/** A normal form that has the expression's value where the condition holds, without the guards that it settles. */
+export function simplifyWhere(condition: Condition, expression: Expression): Expression {
   const atoms: Atoms = new Map();
   try {
-    return toExpression(fromExpression(expression, atoms), atoms);
+    const known = conjunctsOf(normalCondition(condition, atoms));
+    const pieces = [...fromExpression(expression, atoms).values()]
+      .filter(({ guards }) => conjoin(guards, known))
+      .map(({ guards, polynomial }) => ({
+        guards: guards.filter((guard) => !known.some((fact) => implies(fact, guard))),
+        polynomial,
+      }));
+    return toExpression(fromPieces(pieces), atoms);
   } catch (error) {
     if (error instanceof NoClosedForm) return expression;
     throw error;

@@ -14,7 +14,7 @@ import { substitute } from "../../../algebra/traverse";
 import type { Context } from "../../../core/context";
 import { changedBy, loopsOf, statementsOf } from "../../../core/program";
 import { claimsFor, isEvident } from "../../calculus/demands";
-import { simplify } from "../../calculus/guarded-sum";
+import { simplifyWhere } from "../../calculus/guarded-sum";
 import { preExpectation } from "../../calculus/pre-expectation";
 import { isIntegerValued, mentionsAny } from "../../calculus/syntax";
 import { establish } from "../../region";
@@ -69,7 +69,10 @@ export async function* chancesOfProgress(
     : goesOn;
   let stuck: Expression | undefined = ONE;
   while ((stuck = await meanAfter(view, multiply(bracket(isStuck), stuck), ONE))) {
-    yield simplify(subtract(ONE, variant ? withBefore(stuck, variant) : stuck));
+    yield simplifyWhere(
+      view.running.region.condition,
+      subtract(ONE, variant ? withBefore(stuck, variant) : stuck),
+    );
     // The calculus holds only where the whole guard does.
     if (mentionsAny(view.loop.guard, inner)) return;
   }
