@@ -1,0 +1,187 @@
+import { readFileSync } from "node:fs";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { checkOne } from "../support/check";
+import { EditorSession, LONG_JOB } from "../support/editor-session";
+
+const GEOMETRIC = `var p: prob;
+var flip: bool;
+var z: nat;
+while (flip == 0) {
+  { flip := 1; } [p] { z := z + 1; }
+}
+find wpe(z);
+`;
+const ANSWER = "z + [flip == 0] * (1 - p) / p";
+const FINISHED = /proved|pac|inductive|refuted|unknown/;
+
+let session;
+beforeAll(async () => (session = await EditorSession.start()));
+afterAll(() => session.stop());
+
+async function run(text, language) {
+  const file = session.open(text, language);
+  await file.click(/Run/);
+  await file.lens(FINISHED);
+  return file;
+}
+
+const titles = async (file) => (await file.lenses()).map(({ title }) => title);
+const actions = (file, part) =>
+  file.request("textDocument/codeAction", { range: file.rangeOf(part), context: { diagnostics: [] } });
+
+describe("diagnostics", () => {
+  test("follow the text, with ranges that CRLF and astral characters do not shift", async () => {
+    const file = session.open("// 𝛑😀\r\nvar 𝑥: nat;\r\n𝑥 := 𝑥 + oops;\r\nfind wpe(𝑥);\r\n");
+    expect(await file.diagnostics()).toMatchObject([{ code: "undeclared", severity: 1, range: file.rangeOf("oops") }]);
+    file.replace("oops", "1");
+    expect(await file.diagnostics()).toEqual([]);
+  });
+
+  test.each(["pint", "prob", "pgcl"])("stay inside an empty %s file", async (language) => {
+    const file = session.open("", language);
+    const outside = (await file.diagnostics()).filter(({ range: { end } }) => end.line !== 0 || end.character !== 0);
+    expect([outside, await file.lenses()]).toEqual([[], []]);
+  });
+
+  test("go when the file is closed", async () => {
+    const file = session.open("oops := 1;");
+    expect(await file.diagnostics()).not.toEqual([]);
+    file.notify("textDocument/didClose");
+    await session.until(() => session.latestDiagnostics(file.text.uri).diagnostics.length === 0);
+  });
+
+  test("show a fault of the program once, at its statement", async () => {
+    const file = session.open("var x: nat;\nx := x - 1;\nfind wpe(x);\nfind wpe(2 * x);");
+    await file.click(/Run$/);
+    await file.click(/Run$/);
+    const found = await file.diagnostics((all) => all.filter(({ code }) => code === "unknown").length === 2);
+    const faults = found.filter(({ code }) => code === "leaves-type");
+    expect(faults).toMatchObject([{ range: { start: { line: 1 } }, message: expect.stringContaining("x = 0") }]);
+  });
+});
+
+describe("a result", () => {
+  test("shows in the lens, the diagnostics, and the hovers of the query and the loop", async () => {
+    const file = await run(GEOMETRIC);
+    expect(await titles(file)).toEqual([`✓ proved: wpe(z) = ${ANSWER}`]);
+    expect(await file.diagnostics((all) => all.length > 0)).toMatchObject([{ code: "proved", severity: 3 }]);
+    for (const word of ["find", "while"]) {
+      expect(await file.hover(word)).toContain(ANSWER);
+      expect(await file.hover(word)).toContain("exact value from every initial state");
+    }
+  });
+
+  test("is the one that the command line gives", async () => {
+    const text = readFileSync("examples/interpolants/scenario.pint", "utf8");
+    expect(await (await run(text, "pint")).hover("interpolate")).toContain((await checkOne(text)).result);
+  });
+
+  test("that refutes is an error on the whole query", async () => {
+    const file = await run("var x: real;\nprove x > 1 separates x >= 1, x <= 0;", "pint");
+    expect(await file.diagnostics((all) => all.length > 0)).toMatchObject([
+      { code: "refuted", severity: 1, range: file.rangeOf("prove x > 1 separates x >= 1, x <= 0;") },
+    ]);
+  });
+
+  test("survives comments, layout and other queries", async () => {
+    const file = await run(GEOMETRIC);
+    file.replace("while (flip == 0)", "// Toss.\n\nwhile(flip==0)");
+    file.replace("find", "find ert;\nfind");
+    expect(await titles(file)).toEqual(["▶ Run", `✓ proved: wpe(z) = ${ANSWER}`]);
+  });
+
+  test("goes stale with a change of meaning, and comes back with its undo", async () => {
+    const file = await run(GEOMETRIC);
+    file.replace("z + 1", "z + 2");
+    expect(await titles(file)).toEqual(["↻ Stale. Run again"]);
+    expect(await file.diagnostics()).toEqual([]);
+    expect(await file.hover("find")).not.toContain(ANSWER);
+    file.replace("z + 2", "z + 1");
+    expect(await titles(file)).toEqual([`✓ proved: wpe(z) = ${ANSWER}`]);
+  });
+
+  test("is never shown in a file with errors", async () => {
+    const file = await run(GEOMETRIC);
+    file.replace("z + 1", "z + oops");
+    expect(await titles(file)).toEqual([expect.stringContaining("Fix the errors")]);
+    expect((await file.diagnostics()).map(({ code }) => code)).toEqual(["undeclared"]);
+    await file.click(/Fix/);
+    expect(session.messages).toContain("Fix the errors in this file first.");
+  });
+
+  test("gives each statement of the body its pre-expectation", async () => {
+    const file = await run(GEOMETRIC);
+    const hints = await file.request("textDocument/inlayHint", { range: file.rangeOf(GEOMETRIC) });
+    expect(hints.map(({ position }) => position)).toEqual([
+      file.rangeOf("(flip == 0) {").end,
+      file.rangeOf("flip := 1").start,
+      file.rangeOf("z := z").start,
+    ]);
+    expect(hints[1].label).toBe("⟨z⟩");
+  });
+});
+
+describe("a job", () => {
+  test("leaves the server answering, and can be cancelled", async () => {
+    const file = session.open(LONG_JOB);
+    await file.click(/Run/);
+    await file.lens(/Running: /);
+    expect(await file.hover("x, z")).toContain("nat");
+    await file.click(/cancel/);
+    expect(await titles(file)).toEqual(["▶ Run"]);
+  });
+
+  test("stops when its query comes to mean something else", async () => {
+    const file = session.open(LONG_JOB);
+    await file.click(/Run/);
+    file.replace("z + 1", "z + 2");
+    expect(await titles(file)).toEqual(["▶ Run"]);
+  });
+
+  test("starts from a code action, in an editor without lenses", async () => {
+    const file = session.open(GEOMETRIC);
+    const { command } = (await actions(file, "find")).find(({ title }) => title === "Run this query");
+    await session.connection.sendRequest("workspace/executeCommand", command);
+    expect((await file.lens(FINISHED)).title).toContain(ANSWER);
+  });
+
+  test("starts on save only if the settings ask for it, and keeps to their timeout", async () => {
+    const file = session.open(LONG_JOB.replace(", timeout = 600", ""));
+    file.notify("textDocument/didSave");
+    expect(await titles(file)).toEqual(["▶ Run"]);
+    await session.configure({ runOnSave: true, timeout: 0.1 });
+    file.notify("textDocument/didSave");
+    expect((await file.lens(FINISHED)).title).toContain("Time ran out after 0.1 s");
+    await session.configure({});
+  });
+
+  test("bounds the running time of a .pgcl file that has no query", async () => {
+    const file = session.open("nat n;\nwhile (n > 0) { {n := n - 1} [0.5] {skip} }", "text", "file:///walk.pgcl");
+    await file.click(/Bound the running time/);
+    expect((await file.lens(FINISHED)).title).toMatch(/proved: ert <= .*2 \* n/);
+  });
+});
+
+describe("writing a result back", () => {
+  test.each([
+    ["prob", GEOMETRIC, `prove wpe(z) == ${ANSWER};`],
+    ["prob", GEOMETRIC.replace("wpe(z);", "wpe(z) when p == 1/2 && flip == 0 // fair"), "when p == 1/2 && flip == 0"],
+    ["prob", GEOMETRIC.replace("find wpe(z)", "bound ert"), "prove ert <= "],
+    ["prob", GEOMETRIC.replace("while", "flip := 0;\r\nwhile").replace("wpe(z)", "Pr(flip == 1)"), "prove Pr(flip == 1) == 1"],
+    ["pint", "var x: real;\nlet far = x >= 2;\ninterpolate far, x^2 <= 1 with degree = 1;", " separates far, x^2 <= 1;"],
+  ])("adds a query that is proved in turn: %#", async (language, text, written) => {
+    const file = await run(text, language);
+    const { edit } = (await actions(file, /find|bound|interpolate/.exec(text)[0])).find(({ title }) => title.startsWith("Add"));
+    const [{ range, newText }] = edit.changes[file.text.uri];
+    expect(newText).toContain(written);
+    file.replace(range, newText);
+    await file.click(/Run$/);
+    await session.until(async () => (await titles(file)).every((title) => FINISHED.test(title)));
+    expect(await titles(file)).toEqual([expect.stringContaining("proved"), expect.stringContaining("proved")]);
+  });
+
+  test("is not offered for a result that is not proved", async () => {
+    const file = await run(readFileSync("examples/interpolants/scenario.pint", "utf8"), "pint");
+    expect((await actions(file, "interpolate")).filter(({ edit }) => edit)).toEqual([]);
+  });
+});
