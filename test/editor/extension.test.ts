@@ -1,31 +1,155 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { afterAll, beforeAll, beforeEach, expect, test } from "vitest";
+import { LONG_JOB } from "../support/editor-session";
 import { startVsCode } from "./code-server";
-import { Workbench } from "./workbench";
+import { eventually, Workbench } from "./workbench";
+
+const ANSWER = "z + [flip == 0] * (1 - p) / p";
+const FILES = {
+  "long.prob": LONG_JOB,
+  "edited.prob": "var count, n: nat;\nwhile (n > 0) { n := n - 1; { count := count + 2; } [1/2] { skip; } }\nfind wpe(count);\n",
+  "script.smt2":
+    "(declare-const x Real)\n(assert (! (> x 2) :named A))\n(assert (! (< (* x x) 1) :named B))\n(check-sat)\n(get-interpolants A B)\n",
+};
 
 let vsCode, user, page;
+const policyViolations = [];
 
 beforeAll(async () => {
-  vsCode = await startVsCode({});
+  vsCode = await startVsCode(FILES);
   page = vsCode.page;
+  page.on("console", (message) => {
+    if (/Content Security Policy.*(pinvar|style-src)/s.test(message.text())) policyViolations.push(message.text());
+  });
   user = new Workbench(page);
   await user.command("View: Toggle Primary Side Bar Visibility");
 });
 beforeEach(({ onTestFailed }) => onTestFailed(() => page.screenshot({ path: ".cache/editor-failure.png" })));
 afterAll(() => vsCode?.stop());
 
+const saved = (name) => eventually(() => readFileSync(join(vsCode.workspace, name), "utf8"));
+
 test("a lens in a .pint file learns an interpolant, and the hover gives its guarantee", async () => {
   await user.open("scenario.pint");
-  await user.lens("Run").click();
+  await user.click("Run");
   expect(await user.lens("pac").innerText()).toMatch(/pac: .*x\^2/);
   const hover = await user.hover("interpolate", "confidence");
-  expect(hover).toMatch(/x\^2.* > 0/);
-  expect(hover).toMatch(/2,?322/);
+  expect(hover).toMatch(/x\^2.*>\s0/s);
+  expect(hover).toContain("2,322");
 });
 
 test("a lens in a .prob file learns an invariant, which the loop's hover shows", async () => {
   await user.open("geometric.prob");
-  await user.lens("Run").click();
-  expect(await user.lens("proved").innerText()).toContain("z + [flip == 0] * (1 - p) / p");
-  expect(await user.hover("while", "proved")).toContain("z + [flip == 0] * (1 - p) / p");
+  await user.click("Run");
+  expect(await user.lens("proved").innerText()).toContain(ANSWER);
+  await eventually(() => user.text()).toContain("⟨z⟩");
+  await eventually(() => user.statusBar.innerText()).toContain("1 proved, 1 not run");
+  await user.statusBar.click();
+  await user.lens("ert = ").waitFor();
+  await eventually(() => user.gutterMarks()).toEqual(["proved", "proved"]);
+  expect(await user.hover("while", "proved")).toContain(ANSWER);
   await user.screenshot("invariant-hover");
+});
+
+test("the panel typesets an invariant and explores it from a state", async () => {
+  await user.click("wpe(z) = ");
+  const { panel } = user;
+  await panel.locator(".headline .katex .mfrac").first().waitFor();
+  await eventually(() => user.plots()).toHaveLength(3);
+  expect(await panel.locator(".pieces li").count()).toBe(2);
+  await user.screenshot("invariant-panel");
+
+  for (const [name, value] of Object.entries({ flip: "0", z: "2", p: "3/7" })) {
+    await panel.locator(`input[name=${name}]`).fill(value);
+  }
+  await page.keyboard.press("Enter");
+  await panel.locator(".value", { hasText: "3.33333" }).waitFor();
+  expect(await panel.locator(".value .formula").getAttribute("title")).toBe("10/3");
+
+  await panel.getByText("Copy as LaTeX").click();
+  await eventually(() => page.evaluate(() => navigator.clipboard.readText())).toContain("\\frac{1 - p}{p}");
+  await panel.getByText("Save samples as CSV").click();
+  await user.acceptPath("geometric-samples.csv");
+  await saved("loops/geometric-samples.csv").toMatch(/^p,flip,z,simulated mean/);
+
+  await panel.locator("input[name=z]").fill("<b>1</b>");
+  await page.keyboard.press("Enter");
+  await panel.locator(".note", { hasText: "Give z a number" }).waitFor();
+});
+
+test("the panel draws an interpolant, and the hover has a small plot", async () => {
+  await user.open("parabolas.pint");
+  await user.click("Run");
+  await user.click("proved");
+  await user.panel.locator(".query", { hasText: "interpolate phi, psi" }).waitFor();
+  await eventually(() => user.plots()).toEqual(["phi and psi"]);
+  await user.screenshot("interpolant-panel");
+  await user.panel.getByText("Save SVG").click();
+  await user.acceptPath("parabolas-regions.svg");
+  await saved("interpolants/parabolas-regions.svg").toMatch(/^<svg.*<polygon/s);
+  expect(policyViolations).toEqual([]);
+
+  await user.command("View: Close Editors in Other Groups");
+  await user.hover("interpolate", "Guarantee", "img");
+  await user.screenshot("interpolant-hover");
+});
+
+test("a command writes the certificates of proved results", async () => {
+  await user.command("Pinvar: Write Certificates");
+  await user.acceptPath("interpolants/");
+  const certificates = () => readdirSync(join(vsCode.workspace, "interpolants")).filter((name) => name.endsWith(".smt2"));
+  await eventually(certificates).toHaveLength(1);
+  await saved(`interpolants/${certificates()[0]}`).toContain("(check-sat)");
+});
+
+test("a running query can be cancelled", async () => {
+  await user.open("long.prob");
+  await user.click("Run");
+  await user.lens("Running").waitFor();
+  await eventually(() => user.statusBar.innerText()).toContain("1 running");
+  await user.click("Running");
+  await user.lens(/Run$/).waitFor();
+  await eventually(() => user.gutterMarks()).toEqual([]);
+});
+
+test("a rename makes a result stale, and a new result can be written back", async () => {
+  await user.open("edited.prob");
+  await user.click("Run");
+  await user.lens("proved").waitFor();
+  await user.goTo(1, 6);
+  await page.keyboard.press("F2");
+  await page.locator(".rename-input:visible").fill("total");
+  await page.keyboard.press("Enter");
+  await user.lens("Stale").waitFor();
+  expect(await user.text()).not.toContain("count");
+  await eventually(() => user.gutterMarks()).toEqual(["stale"]);
+
+  await user.click("Stale");
+  await user.lens("proved").waitFor();
+  await user.goTo(3, 2);
+  await user.codeAction("Add the result as a prove query");
+  await eventually(() => user.text()).toMatch(/prove wpe\(total\) == (total \+ n|n \+ total)/);
+  await user.command("Pinvar: Run File");
+  await eventually(() => user.statusBar.innerText()).toContain("2 proved");
+
+  await user.goTo(3, 1);
+  await page.keyboard.type("oops := 1; ");
+  await user.editor.locator(".squiggly-error").first().waitFor();
+  await eventually(() => user.statusBar.innerText()).toContain("errors");
+  await eventually(() => user.gutterMarks()).not.toContain("proved");
+});
+
+test("an example opens as an untitled file, and runs", async () => {
+  await user.command("Pinvar: Open Example");
+  await page.locator(".quick-input-list .monaco-list-row", { hasText: "overlap.pint" }).click();
+  await user.click("Run");
+  expect(await user.lens("refuted").innerText()).toContain("both hold at x = ");
+});
+
+test("an SMT-LIB script converts to a .pint file that runs", async () => {
+  await user.open("script.smt2");
+  await user.command("Pinvar: Convert SMT-LIB");
+  await user.click("Run");
+  expect(await user.lens("proved").innerText()).toMatch(/x.* >=? 0/);
 });

@@ -2,10 +2,16 @@
 import { expect } from "vitest";
 import { PATIENCE_MS } from "./code-server";
 
+export function eventually(look) {
+  return expect.poll(look, { timeout: PATIENCE_MS, interval: 250 });
+}
+
 export class Workbench {
   constructor(page) {
     this.page = page;
     this.editor = page.locator(".editor-group-container").first();
+    this.statusBar = page.locator(".statusbar-item", { hasText: "Pinvar:" });
+    this.panel = page.frameLocator("iframe.webview").frameLocator("#active-frame");
   }
 
   async open(name) {
@@ -21,9 +27,44 @@ export class Workbench {
     return this.editor.locator(".codelens-decoration a:visible", { hasText: text }).first();
   }
 
+  click(lens) {
+    return this.lens(lens).click();
+  }
+
+  async text() {
+    return (await this.editor.locator(".view-lines").innerText()).replaceAll("\u00a0", " ");
+  }
+
+  /** The names of the marks' pictures. */
+  gutterMarks() {
+    return this.editor
+      .locator(".glyph-margin-widgets > div")
+      .evaluateAll((marks) => marks.flatMap((mark) => /(\w+)\.svg/.exec(getComputedStyle(mark).backgroundImage)?.[1] ?? []));
+  }
+
+  /** The titles of the panel's plots that the browser could draw. */
+  plots() {
+    return this.panel.locator("figure img").evaluateAll((images) => images.filter((it) => it.naturalWidth > 0).map((it) => it.alt));
+  }
+
+  async codeAction(title) {
+    await this.retry(async () => {
+      await this.page.keyboard.press("Control+.");
+      await this.page.locator(".action-widget .monaco-list-row.focused", { hasText: title }).waitFor({ timeout: 10_000 });
+    });
+    await this.page.keyboard.press("Enter");
+  }
+
+  /** Takes what a file dialog suggests, once that ends as expected. */
+  async acceptPath(ending) {
+    const input = this.page.locator(".quick-input-box input");
+    await eventually(async () => (await input.inputValue()).slice(-ending.length)).toBe(ending);
+    await this.page.locator(".quick-input-widget").getByRole("button", { name: "OK" }).click();
+  }
+
   /** Rests the pointer on a word until a hover with the wanted text shows, and gives all of its text. */
-  async hover(word, wanted) {
-    const hover = this.page.locator(".monaco-hover:visible", { hasText: wanted });
+  async hover(word, wanted, part = "p") {
+    const hover = this.page.locator(".monaco-hover:visible", { hasText: wanted, has: this.page.locator(part) });
     await this.retry(async () => {
       await this.page.mouse.move(0, 0);
       const { x, y, height } = await this.word(word).boundingBox();
@@ -42,10 +83,17 @@ export class Workbench {
     await this.pick(":", `${line}:${column}`, "line");
   }
 
-  /** Saves a picture for the README, if SCREENSHOTS names a folder. */
-  async screenshot(name, clip) {
+  /** If SCREENSHOTS names a folder, saves a picture there in each of the two themes. */
+  async screenshot(name) {
     const folder = process.env.SCREENSHOTS;
-    if (folder) await this.page.screenshot({ path: `${folder}/${name}.png`, clip });
+    if (!folder) return;
+    for (const [colorScheme, theme, suffix] of [["light", "vs", "-light"], ["dark", "vs-dark", ""]]) {
+      await this.page.emulateMedia({ colorScheme });
+      await this.page.locator(`.monaco-workbench.${theme}`).waitFor();
+      // Nothing says when a new theme has been painted.
+      await this.page.waitForTimeout(3000);
+      await this.page.screenshot({ path: `${folder}/${name}${suffix}.png` });
+    }
   }
 
   async pick(prefix, text, entry = text) {
@@ -65,6 +113,6 @@ export class Workbench {
         () => "done",
         (error) => this.page.keyboard.press("Escape").then(() => error.message),
       );
-    return expect.poll(attempt, { timeout: PATIENCE_MS }).toBe("done");
+    return eventually(attempt).toBe("done");
   }
 }
