@@ -1,10 +1,11 @@
-/** The work behind plots and hints. It has workers of its own, so that it never waits for a long query. */
+/** The work behind plots, hints and certificates. It has workers of its own, so that it never waits for a long query. */
 import type { CancellationToken } from "vscode-languageserver";
 import type { CommonOptions, Problem } from "../core/problem";
 import type { Site } from "../core/program";
 import type { Result } from "../core/result";
 import type { Choice, Exploration, Picture } from "../explorer/exploration";
 import { WorkerPool } from "../jobs/pool";
+import { certificateOf } from "../library/certificate";
 import type { Finished } from "./query-board";
 
 type Answered = Pick<Finished, "problem" | "result">;
@@ -44,6 +45,10 @@ export class ExplorerJobs {
       this.hints.set(result, job.catch(() => new Map()));
     }
     return this.hints.get(result);
+  }
+
+  async certificate(title: string, { problem, result }: Answered): Promise<string> {
+    return (await certificateOf(title, result, problem.options, this.pool)).script;
   }
 
   dispose(): Promise<void> {

@@ -2,6 +2,7 @@
 import { CodeActionKind, type CodeAction, type Range } from "vscode-languageserver";
 import type { Snapshot } from "./boards";
 import { SERVER_COMMANDS, type Target } from "./protocol";
+import { writeBackActions } from "./write-back";
 
 export function queryActions(snapshot: Snapshot, range: Range, isPinvarClient: boolean): CodeAction[] {
   const { text, entries } = snapshot;
@@ -18,5 +19,5 @@ export function queryActions(snapshot: Snapshot, range: Range, isPinvarClient: b
     entry.progress.kind === "running"
       ? [action("Cancel this query", SERVER_COMMANDS.cancel, target)]
       : [action("Run this query", SERVER_COMMANDS.run, target), action("Run every query in this file", SERVER_COMMANDS.run, { uri: text.uri })];
-  return isPinvarClient || !entry.query.problem ? [] : controls;
+  return [...writeBackActions(snapshot, entry), ...(isPinvarClient || !entry.query.problem ? [] : controls)];
 }

@@ -1,13 +1,27 @@
 /** The requests that only the VS Code client makes. */
 import { LSPErrorCodes, ResponseError, type CancellationToken, type Connection } from "vscode-languageserver";
+import { Lines } from "../library/lines";
 import { typesetReport } from "../report/typeset";
-import type { Boards } from "./boards";
+import { ScriptError } from "../smtlib/s-expression";
+import { toPint } from "../smtlib/to-pint";
+import type { Boards, Snapshot } from "./boards";
 import type { ExplorerJobs } from "./explorer-jobs";
-import { EXPLORE, RESULT_VIEW, SAMPLED_TABLE, type ExploreParameters, type ResultView, type Target } from "./protocol";
-import { stateOf, type Entry, type Finished } from "./query-board";
+import {
+  CERTIFICATES,
+  CONVERT_SMT_LIB,
+  EXPLORE,
+  RESULT_VIEW,
+  SAMPLED_TABLE,
+  type Certificate,
+  type ExploreParameters,
+  type ResultView,
+  type Target,
+} from "./protocol";
+import { finishedOf, stateOf, type Entry, type Finished } from "./query-board";
 
 export function registerResultRequests(connection: Connection, boards: Boards, jobs: ExplorerJobs): void {
-  const entryOf = ({ uri, query }: Target): Entry | undefined => boards.get(uri)?.entries.find(({ id }) => id === query);
+  const entryOf = ({ uri, query }: Target): Entry | undefined =>
+    boards.get(uri)?.entries.find(({ id }) => id === query);
   const resultOf = (target: Target): Finished => {
     const progress = entryOf(target)?.progress;
     if (progress?.kind !== "finished") throw new Error("This query has no current result. Run it first.");
@@ -19,15 +33,42 @@ export function registerResultRequests(connection: Connection, boards: Boards, j
       try {
         return await handler(parameters, token);
       } catch (error) {
-        const code = token.isCancellationRequested ? LSPErrorCodes.RequestCancelled : LSPErrorCodes.RequestFailed;
+        const code = token.isCancellationRequested
+          ? LSPErrorCodes.RequestCancelled
+          : LSPErrorCodes.RequestFailed;
         return new ResponseError(code, (error as Error).message);
       }
     });
   };
 
   answer(RESULT_VIEW, (target: Target) => viewOf(entryOf(target)));
-  answer(EXPLORE, (parameters: ExploreParameters, token) => jobs.explore(resultOf(parameters), parameters.choice, token));
+  answer(EXPLORE, (parameters: ExploreParameters, token) =>
+    jobs.explore(resultOf(parameters), parameters.choice, token),
+  );
   answer(SAMPLED_TABLE, (target: Target) => jobs.sampledTable(resultOf(target)));
+  answer(CERTIFICATES, ({ uri }: Target) => certificatesOf(boards.snapshot(uri), jobs));
+  answer(CONVERT_SMT_LIB, ({ text }: { text: string }) => converted(text));
+}
+
+async function certificatesOf(snapshot: Snapshot | undefined, jobs: ExplorerJobs): Promise<Certificate[]> {
+  if (!snapshot) return [];
+  const proved = finishedOf(snapshot.entries).filter(({ result }) => result.status === "proved");
+  return Promise.all(
+    proved.map(async ({ query, ...answered }) => ({
+      line: snapshot.text.positionAt(query.span.start).line + 1,
+      script: await jobs.certificate(query.text, answered),
+    })),
+  );
+}
+
+function converted(script: string): string {
+  try {
+    return toPint(script);
+  } catch (error) {
+    if (!(error instanceof ScriptError)) throw error;
+    const { line, column } = new Lines(script).position(error.span.start);
+    throw new Error(`Line ${line}, column ${column}: ${error.message}`, { cause: error });
+  }
 }
 
 function viewOf(entry: Entry | undefined): ResultView | null {
