@@ -6,7 +6,8 @@ import { exploreInterpolation } from "../../server/src/explorer/interpolant-plot
 import { sampledTable } from "../../server/src/explorer/sampled-table";
 import { check } from "../support/check";
 
-const GEOMETRIC = "var p: prob; var flip: bool; var z: nat; while (flip == 0) { { flip := 1; } [p] { z := z + 1; } }";
+const GEOMETRIC =
+  "var p: prob; var flip: bool; var z: nat; while (flip == 0) { { flip := 1; } [p] { z := z + 1; } }";
 
 const context = () => createContext({ seed: 1, timeout: 100 });
 const inputs = (state) => Object.entries(state).map(([name, value]) => ({ name, value }));
@@ -23,7 +24,13 @@ describe("an interpolant", () => {
 
   test("in the plane has both regions, their samples and its own region", async () => {
     const [plot, ...others] = await plotsOf("var x, y: real in [-2, 2]; interpolate y >= x^2, y <= x^2 - 1;");
-    expect(layers(plot)).toEqual([expect.stringMatching(/region h . 0/), "region phi", "region psi", "samples phi", "samples psi"]);
+    expect(layers(plot)).toEqual([
+      expect.stringMatching(/region h . 0/),
+      "region phi",
+      "region psi",
+      "samples phi",
+      "samples psi",
+    ]);
     expect(plot.series[3].points.length).toBeGreaterThan(50);
     expect(plot.series[3].points.filter(([x, y]) => y < x * x - 1e-9)).toEqual([]);
     expect(others).toEqual([]);
@@ -43,7 +50,12 @@ describe("an interpolant", () => {
   test("of three variables has a choice of axes, and a histogram with h on either side of 0", async () => {
     const text = "var x, y, z: real in [-3, 3]; interpolate x + y + z >= 2, x + y + z <= -2;";
     const [plane, histogram] = await plotsOf(text, { axes: ["z", "x"] });
-    expect([plane.x.label, plane.y.label, ...layers(plane)]).toEqual(["z", "x", "samples phi", "samples psi"]);
+    expect([plane.x.label, plane.y.label, ...layers(plane)]).toEqual([
+      "z",
+      "x",
+      "samples phi",
+      "samples psi",
+    ]);
     expect(histogram.series[0].bars.every(([, to]) => to > 0)).toBe(true);
     expect(histogram.series[1].bars.every(([from]) => from < 0)).toBe(true);
   });
@@ -52,14 +64,22 @@ describe("an interpolant", () => {
 describe("an invariant", () => {
   test("has its pieces, and its exact value at a state", async () => {
     const state = inputs({ p: "3/7", flip: "0", z: " 2.0" });
-    const { pieces, values } = await exploreExpectation(await subjectOf(`${GEOMETRIC} find wpe(z);`), { state }, context());
+    const { pieces, values } = await exploreExpectation(
+      await subjectOf(`${GEOMETRIC} find wpe(z);`),
+      { state },
+      context(),
+    );
     expect([pieces.condition.source, pieces.whenFalse.value.source]).toEqual(["flip == 0", "z"]);
     expect(values.map(words)).toEqual(["I = 10/3 ≈ 3.33333"]);
   });
 
   test("passes through the simulated means", async () => {
     const choice = { axes: ["z"], state: inputs({ p: "0.25", flip: "0", z: "0" }) };
-    const { plots } = await exploreExpectation(await subjectOf(`${GEOMETRIC} find wpe(z);`), choice, context());
+    const { plots } = await exploreExpectation(
+      await subjectOf(`${GEOMETRIC} find wpe(z);`),
+      choice,
+      context(),
+    );
     const [{ points }, { means }] = plots[0].series;
     expect(points.length).toBeGreaterThan(8);
     expect(points.filter(([z, value]) => value !== z + 3)).toEqual([]);
@@ -75,13 +95,19 @@ describe("an invariant", () => {
     [{ p: "0.5", flip: "0", z: "9" }, "The query's ranges, assume or when rule this initial state out."],
   ])("refuses the state %o", async (state, note) => {
     const subject = await subjectOf(`${GEOMETRIC} find wpe(z) when z < 5;`);
-    expect(await exploreExpectation(subject, { state: inputs(state) }, context())).toMatchObject({ notes: [note], plots: [] });
+    expect(await exploreExpectation(subject, { state: inputs(state) }, context())).toMatchObject({
+      notes: [note],
+      plots: [],
+    });
   });
 
   test("is tabulated beside simulated means", async () => {
     const table = sampledTable(await subjectOf(`${GEOMETRIC} find wpe(z) with states = 30;`), context());
     const [header, ...lines] = table.trimEnd().split("\n");
-    expect([header, lines.length]).toEqual(["p,flip,z,simulated mean,95% margin,all runs,cut runs,value of I", 30]);
+    expect([header, lines.length]).toEqual([
+      "p,flip,z,simulated mean,95% margin,all runs,cut runs,value of I",
+      30,
+    ]);
     for (const [p, flip, z, mean, margin, , , value] of lines.map((line) => line.split(",").map(Number))) {
       expect(value).toBeCloseTo(z + ((1 - flip) * (1 - p)) / p);
       expect(Math.abs(mean - value)).toBeLessThan(3 * margin + 0.02);
@@ -90,8 +116,12 @@ describe("an invariant", () => {
 });
 
 test("a user's text stays text in SVG", async () => {
-  const subject = await subjectOf("var __proto__, b: bool; b ~ bernoulli(1/2); find Pr(b < 1 && __proto__ > 0);");
+  const subject = await subjectOf(
+    "var __proto__, b: bool; b ~ bernoulli(1/2); find Pr(b < 1 && __proto__ > 0);",
+  );
   const { plots } = await explore(subject, context());
   expect(plots.map(({ name }) => name)).toEqual(["means", "histogram"]);
   expect(plots[1].svg).toContain("b &lt; 1 &amp;&amp; __proto__ &gt; 0");
+  expect(plots[0].svg).toMatch(/>__proto__ ?</);
+  expect(Object.keys(Object.prototype)).toEqual([]);
 });

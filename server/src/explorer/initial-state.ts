@@ -21,7 +21,8 @@ export function typicalState(problem: ExpectationProblem, random: Random): Valua
   const { variables, initial } = problem;
   const fairCoins = [...variables].filter(([, type]) => type === "prob").map(([name]) => fixed(name, HALF));
   const fair = sampleStates({ variables, condition: and(initial, ...fairCoins), upTo: 8 }, 60, random);
-  const states = fair.length > 0 ? fair : sampleStates({ variables, condition: initial, upTo: 8 }, 60, random);
+  const states =
+    fair.length > 0 ? fair : sampleStates({ variables, condition: initial, upTo: 8 }, 60, random);
   const run = compileRun(problem, random);
   const liveliness = (state: Valuation): number => {
     const start = toVector(state, variables);
@@ -29,32 +30,49 @@ export function typicalState(problem: ExpectationProblem, random: Random): Valua
     const size = start.reduce((total, value) => total + Math.abs(value), 0);
     return iterations === 0 ? -Infinity : iterations / 20 - size / 2;
   };
-  return states.map((state) => ({ state, score: liveliness(state) })).sort((a, b) => b.score - a.score)[0]?.state;
+  return states.map((state) => ({ state, score: liveliness(state) })).sort((a, b) => b.score - a.score)[0]
+    ?.state;
 }
 
 /** The state that the user typed, or a sentence that says what is wrong with it. */
-export function readState({ variables, initial }: ExpectationProblem, inputs: readonly Input[]): Valuation | string {
+export function readState(
+  { variables, initial }: ExpectationProblem,
+  inputs: readonly Input[],
+): Valuation | string {
   const typed = new Map(inputs.map(({ name, value }) => [name, value]));
   const state = new Map<string, Q.Rational>();
   for (const [name, type] of variables) {
     const [, minus, numeral, divisor = "1"] = NUMERAL.exec(typed.get(name) ?? "") ?? [];
     if (numeral === undefined) return `Give ${name} a number, such as 2, 0.25 or 1/3.`;
     const value = Q.divide(Q.fromDecimal(numeral.toLowerCase()), Q.of(BigInt(`${minus}${divisor}`)));
-    const fits = holds(typeBounds(number(value), type), state) && (Q.isInteger(value) || !isIntegerType(type));
+    const fits =
+      holds(typeBounds(number(value), type), state) && (Q.isInteger(value) || !isIntegerType(type));
     if (!fits) return `${name} is a ${type}, so it cannot be ${typed.get(name)}.`;
     state.set(name, value);
   }
-  return holds(initial, state) === false ? "The query's ranges, assume or when rule this initial state out." : state;
+  return holds(initial, state) === false
+    ? "The query's ranges, assume or when rule this initial state out."
+    : state;
 }
 
 /** Allowed states in order along the axis, the given one among them. */
-export function statesAlong(axis: string, state: Valuation, { variables, initial }: ExpectationProblem, random: Random): Valuation[] {
+export function statesAlong(
+  axis: string,
+  state: Valuation,
+  { variables, initial }: ExpectationProblem,
+  random: Random,
+): Valuation[] {
   const others = [...state].filter(([name]) => name !== axis).map(([name, value]) => fixed(name, value));
   const upTo = Math.min(Math.max(REACH, Math.abs(Q.toNumber(state.get(axis)!))), Number.MAX_SAFE_INTEGER);
   const ordered = (states: readonly Valuation[]): Valuation[] =>
-    [...new Map(states.map((one) => [Q.toString(one.get(axis)!), one])).values()].sort((a, b) => Q.compare(a.get(axis)!, b.get(axis)!));
+    [...new Map(states.map((one) => [Q.toString(one.get(axis)!), one])).values()].sort((a, b) =>
+      Q.compare(a.get(axis)!, b.get(axis)!),
+    );
   const sampled = sampleStates({ variables, condition: and(initial, ...others), upTo }, 120, random);
-  return ordered([...thinned(ordered(sampled), MOST_STATES_ON_A_LINE), state]);
+  // Near a probability of 0 or 1, many values are so large that they would flatten the rest of the plot.
+  const moderate = sampled.filter((one) => Math.abs(Q.toNumber(one.get(axis)!) - 0.5) <= 0.4);
+  const shown = variables.get(axis) === "prob" && moderate.length > sampled.length / 2 ? moderate : sampled;
+  return ordered([...thinned(ordered(shown), MOST_STATES_ON_A_LINE), state]);
 }
 
 function fixed(name: string, value: Q.Rational): Condition {

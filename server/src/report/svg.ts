@@ -33,7 +33,7 @@ export function svgOf({ x, y, series }: Plot, size: Size): string {
     yAxis: axisOption(y, fontSize),
     series: series.flatMap((one) =>
       seriesOptions(one, size).map((option) => ({
-        name: shortened(one.label, LONGEST_LABEL),
+        name: labelText(one.label),
         color: one.colour,
         silent: true,
         clip: true,
@@ -47,10 +47,15 @@ export function svgOf({ x, y, series }: Plot, size: Size): string {
   return svg;
 }
 
+/** ECharts keys plain objects by label, so that one such as `__proto__` would corrupt every object. */
+function labelText(label: string): string {
+  return label in Object.prototype ? `${label} ` : shortened(label, LONGEST_LABEL);
+}
+
 function axisOption({ label, range, isInteger }: Axis, fontSize: number): object {
   return {
     type: "value",
-    name: shortened(label, LONGEST_LABEL),
+    name: labelText(label),
     nameLocation: "middle",
     nameGap: 2 * fontSize,
     nameTextStyle: { color: INK },
@@ -78,10 +83,21 @@ function seriesOptions(series: Series, size: Size): SeriesOption[] {
     case "samples":
       return [{ type: "scatter", symbolSize: dot, data: rows(thinned(series.points, mostSamples)) }];
     case "marker":
-      return [{ type: "scatter", symbol: "diamond", symbolSize: 4 * dot, z: 5, itemStyle: { opacity: 1 }, data: rows(series.points) }];
+      return [
+        {
+          type: "scatter",
+          symbol: "diamond",
+          symbolSize: 4 * dot,
+          z: 5,
+          itemStyle: { opacity: 1 },
+          data: rows(series.points),
+        },
+      ];
     case "line":
     case "steps":
-      return [{ type: "line", showSymbol: false, step: series.kind === "steps" && "end", data: rows(series.points) }];
+      return [
+        { type: "line", symbol: "none", step: series.kind === "steps" && "end", data: rows(series.points) },
+      ];
     case "region":
       return [{ type: "custom", z: 1, data: [0], renderItem: (_, api) => regionShape(series, api) }];
     case "means":
@@ -130,7 +146,11 @@ function errorBarShape(colour: string, api: CustomSeriesRenderItemAPI): CustomSe
   const [x, bottom] = corner(0, 1, api);
   const [, top] = corner(0, 2, api);
   const cap = (y: number): number[][] => [x, x - 4, x + 4, x].map((at) => [at, y]);
-  return { type: "polyline", shape: { points: [...cap(bottom), ...cap(top)] }, style: { stroke: colour, fill: "none" } };
+  return {
+    type: "polyline",
+    shape: { points: [...cap(bottom), ...cap(top)] },
+    style: { stroke: colour, fill: "none" },
+  };
 }
 
 function barShape(colour: string, api: CustomSeriesRenderItemAPI): CustomSeriesRenderItemReturn {
