@@ -32,7 +32,7 @@ import type { Variables, VariableType } from "../../core/variables";
 import type { Supports } from "../task";
 import { neverMoves } from "./changes";
 import { outcomesOf } from "./draws";
-import { NoClosedForm, normalCondition } from "./guarded-sum";
+import { normalCondition, tryClosedForm } from "./guarded-sum";
 import { conjoin } from "./guards";
 import { isNonNegative, isStrictProbability, mentionsAny } from "./syntax";
 
@@ -219,14 +219,12 @@ function clausesOf<Tag>(demands: readonly Demand<Tag>[], walk: Walk<Tag>): Claus
 /** No clause where it plainly holds. */
 function clauseOf<Tag>(tag: Tag, premise: Condition, demanded: Condition, walk: Walk<Tag>): Clause<Tag>[] {
   if (isEvident(demanded, walk.types)) return [];
-  try {
+  const clauses = tryClosedForm(() => {
     const premises = conjoin([], conjunctsOf(normalCondition(premise, walk.atoms)));
     const goal = normalCondition(demanded, walk.atoms);
     return premises && !isEvident(goal, walk.types) ? [{ tag, premises, goal }] : [];
-  } catch (error) {
-    if (error instanceof NoClosedForm) return [{ tag, premises: [], goal: FALSE }];
-    throw error;
-  }
+  });
+  return clauses ?? [{ tag, premises: [], goal: FALSE }];
 }
 
 function discharge<Tag>(clauses: readonly Clause<Tag>[], assumption: Condition, walk: Walk<Tag>): void {
@@ -248,7 +246,7 @@ function isPossible<Tag>(probability: Expression, walk: Walk<Tag>): Condition {
 }
 
 /** The ends of a continuous range have probability 0. */
-export function canBeDrawn(value: Expression, distribution: Distribution): Condition {
+function canBeDrawn(value: Expression, distribution: Distribution): Condition {
   if (distribution.kind === "exponential") return compare(value, ">", ZERO);
   if (distribution.kind !== "uniform" && distribution.kind !== "uniform_int") return TRUE;
   const { low, high } = distribution;

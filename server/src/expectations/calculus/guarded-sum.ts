@@ -37,7 +37,7 @@ export function simplify(expression: Expression): Expression {
 /** A normal form that has the expression's value where the condition holds, without the guards that it settles. */
 export function simplifyWhere(condition: Condition, expression: Expression): Expression {
   const atoms: Atoms = new Map();
-  try {
+  const simplified = tryClosedForm(() => {
     const known = conjunctsOf(normalCondition(condition, atoms));
     const pieces = [...fromExpression(expression, atoms).values()]
       .filter(({ guards }) => conjoin(guards, known))
@@ -46,8 +46,16 @@ export function simplifyWhere(condition: Condition, expression: Expression): Exp
         polynomial,
       }));
     return toExpression(fromPieces(pieces), atoms);
+  });
+  return simplified ?? expression;
+}
+
+/** The result of a computation on normal forms, or nothing if it finds no closed form. */
+export function tryClosedForm<T>(compute: () => T): T | undefined {
+  try {
+    return compute();
   } catch (error) {
-    if (error instanceof NoClosedForm) return expression;
+    if (error instanceof NoClosedForm) return undefined;
     throw error;
   }
 }

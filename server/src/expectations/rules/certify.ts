@@ -6,6 +6,7 @@ import { argument, joinProofs, type Direction, type LoopTask, type Proof } from 
 import { boundedDifferences } from "./bounded-differences";
 import { boundedInvariant } from "./bounded-invariant";
 import { boundedIterations } from "./bounded-iterations";
+import { contraction } from "./contraction";
 import { exponentialTail } from "./exponential-tail";
 import { viewOf, type LoopView } from "./loop-view";
 import { proveSign } from "./magnitudes/limits";
@@ -13,6 +14,8 @@ import { nonNegative } from "./non-negative";
 import { park } from "./park";
 import { polynomialMoments } from "./polynomial-moments";
 import type { Candidate, Rule, Witness } from "./rule";
+import { stoppedAtZero } from "./stopped-at-zero";
+import { vanishingInvariant } from "./vanishing-invariant";
 
 export type Certificate =
   /** On the task's support, the invariant stands to the true value in the given direction. */
@@ -20,7 +23,42 @@ export type Certificate =
   | ({ readonly kind: "inductive"; readonly reason: string } & Proof)
   | Exclude<Induction, { kind: "inductive" }>;
 
-export async function certify(
+export function certify(
+  task: LoopTask,
+  invariant: Expression,
+  direction: Direction,
+  context: Context,
+): Promise<Certificate> {
+  return certifyBy(RULES, task, invariant, direction, context);
+}
+
+/** From the cheapest to the dearest. */
+const TERMINATION_RULES: readonly Rule[] = [
+  boundedIterations,
+  exponentialTail,
+  polynomialMoments,
+  boundedInvariant,
+  boundedDifferences,
+  contraction,
+];
+
+const RULES: readonly Rule[] = [
+  park,
+  nonNegative,
+  ...TERMINATION_RULES,
+  stoppedAtZero(async (task, { invariant }, context) => {
+    const certificate = await certifyBy(TERMINATION_RULES, task, invariant, "lower", context);
+    return certificate.kind === "proved" ? { ...certificate, witness: certificate.ruleWitness } : undefined;
+  }),
+  vanishingInvariant,
+];
+
+const NO_RULE =
+  "The invariant is inductive, but no proof rule ties it to the true value: the loop may not end, " +
+  "or end too slowly for the growth of the invariant. An `assume` or `when` on the probabilities may help.";
+
+async function certifyBy(
+  rules: readonly Rule[],
   task: LoopTask,
   invariant: Expression,
   direction: Direction,
@@ -37,7 +75,7 @@ export async function certify(
     direction,
     postSign: () => (sign ??= signOfPost(task, view, context)),
   };
-  for (const { name, apply } of RULES) {
+  for (const { name, apply } of rules) {
     context.deadline.check();
     const evidence = await apply(candidate, context);
     if (!evidence) continue;
@@ -51,21 +89,6 @@ export async function certify(
   }
   return { ...induction, reason: NO_RULE };
 }
-
-/** From the cheapest to the dearest. */
-const RULES: readonly Rule[] = [
-  park,
-  nonNegative,
-  boundedIterations,
-  exponentialTail,
-  polynomialMoments,
-  boundedInvariant,
-  boundedDifferences,
-];
-
-const NO_RULE =
-  "The invariant is inductive, but no proof rule ties it to the true value: the loop may not end, " +
-  "or end too slowly for the growth of the invariant. An `assume` or `when` on the probabilities may help.";
 
 async function signOfPost(
   task: LoopTask,

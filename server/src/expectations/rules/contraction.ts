@@ -1,0 +1,103 @@
+/**
+ * For invariants that grow exponentially, but more slowly than the loop ends. Where the guard holds, |I| is
+ * bounded by a constant times 1 plus the sum of its unbounded terms V. If for each of them the mean of
+ * [guard] * V after one iteration is at most γ * V + c, with γ < 1, then m(n) = E([T > n] * V(X(n))) has
+ * m(n + 1) <= γ * m(n) + c * P(T > n). If the loop ends almost surely, m(n) and so the remainder tend to 0.
+ */
+import { and, compare } from "../../algebra/condition";
+import { rationalValue } from "../../algebra/evaluate";
+import { monomialExpression, type Atoms } from "../../algebra/expand";
+import * as E from "../../algebra/expression";
+import type { Expression } from "../../algebra/expression";
+import { print } from "../../algebra/print";
+import * as Q from "../../algebra/rational";
+import { readable } from "../../algebra/readable";
+import { substitute } from "../../algebra/traverse";
+import type { Context } from "../../core/context";
+import * as G from "../calculus/guarded-sum";
+import { afterIteration } from "../calculus/pre-expectation";
+import { isNonNegative } from "../calculus/syntax";
+import { establish, samplesOf } from "../region";
+import type { LoopView } from "./loop-view";
+import { isBounded } from "./magnitudes/bounds";
+import { joinEvidence, shown, type Candidate, type Evidence, type Rule } from "./rule";
+import { proveTermination } from "./termination/termination";
+
+export const contraction: Rule = {
+  name: "contraction",
+  async apply(candidate, context) {
+    const sign = await candidate.postSign();
+    const terms = sign && unboundedTerms(candidate.invariant, candidate.view);
+    if (!terms) return undefined;
+    const parts: Evidence[] = [];
+    for (const term of terms) {
+      const part = await proveContraction(term, candidate, context);
+      if (!part) return undefined;
+      parts.push(part);
+    }
+    const ends = await proveTermination(candidate, "almost-sure", context);
+    return ends && joinEvidence(ends, sign, ...parts);
+  },
+};
+
+const SLACK = E.number(1_000_000);
+const NEARLY_ONE = E.number(Q.of(999, 1000));
+
+function unboundedTerms(invariant: Expression, { running }: LoopView): Expression[] | undefined {
+  const atoms: Atoms = new Map();
+  const value = G.tryClosedForm(() =>
+    G.fromExpression(G.simplifyWhere(running.region.condition, invariant), atoms),
+  );
+  if (!value) return undefined;
+  const terms = [...value.values()]
+    .flatMap(({ polynomial }) => [...polynomial.values()])
+    .map(({ monomial }) =>
+      monomial.filter((factor) => !isBounded(monomialExpression([factor], atoms), running.bounds)),
+    )
+    .filter((monomial) => monomial.length > 0)
+    .map((monomial) => monomialExpression(monomial, atoms))
+    .map((term) => (isNonNegative(term, running.region.variables) ? term : E.call("abs", [term])));
+  return [...new Map(terms.map((term) => [print(term), term])).values()];
+}
+
+async function proveContraction(
+  term: Expression,
+  { task, view }: Candidate,
+  context: Context,
+): Promise<Evidence | undefined> {
+  const whileRunning = E.multiply(E.bracket(task.loop.guard), term);
+  const next = await afterIteration({ ...task, cost: "none" }, whileRunning, "upper");
+  if (!next) return undefined;
+  for (const factor of [...guessedFactor(term, next.value, view), NEARLY_ONE]) {
+    const goal = and(
+      compare(factor, "<", E.ONE),
+      compare(next.value, "<=", E.add(E.multiply(factor, term), SLACK)),
+    );
+    const description = `Over the runs that go on, one iteration shrinks the mean of ${print(term)} by a factor below 1`;
+    const proof = await establish(view.running.region, goal, `${description}, up to a constant.`, context);
+    if (proof) return joinEvidence(next, proof, shown(description, factor));
+  }
+  return undefined;
+}
+
+/** Halfway from the slope between two sampled states to 1. It mentions no variable that the loop changes. */
+function guessedFactor(term: Expression, next: Expression, { running }: LoopView): Expression[] {
+  const sized = samplesOf(running.region)
+    .flatMap((state) => {
+      const size = rationalValue(term, state);
+      return size ? [{ state, size }] : [];
+    })
+    .sort((a, b) => Q.compare(b.size, a.size));
+  const [first, second] = [sized[0], sized.find(({ size }) => !Q.equals(size, sized[0]!.size))];
+  if (!first || !second) return [];
+  const rise = (value: Expression): Expression => {
+    const [high, low] = [first, second].map(({ state }) =>
+      substitute(
+        value,
+        new Map([...running.bounds.changed].map((name) => [name, E.number(state.get(name)!)])),
+      ),
+    );
+    return E.subtract(high!, low!);
+  };
+  return [readable(E.divide(E.add(E.ONE, E.divide(rise(next), rise(term))), E.number(2)))];
+}

@@ -1,0 +1,58 @@
+/**
+ * For loops that never end from some states. If the post is not negative, stopping the loop early with the
+ * value 0 can only lower the true value. So it is enough that I is a lower bound for the loop that also stops
+ * where I is 0, which any other rule may show. For an exact I, Park induction gives the upper bound.
+ */
+import { all, and, any, compare, isTruth, type Condition } from "../../algebra/condition";
+import { complement } from "../../algebra/definedness";
+import { bracket, guardsOf, multiply, termsOf, ZERO } from "../../algebra/expression";
+import type { Context } from "../../core/context";
+import { simplifyWhere } from "../calculus/guarded-sum";
+import { joinProofs, type LoopTask, type Setting } from "../task";
+import { park } from "./park";
+import { joinEvidence, shown, type Candidate, type Evidence, type Rule } from "./rule";
+
+/** `proveLowerBound` proves that the invariant is inductive for a task, and a lower bound. */
+export function stoppedAtZero(
+  proveLowerBound: (task: LoopTask, candidate: Candidate, context: Context) => Promise<Evidence | undefined>,
+): Rule {
+  return {
+    name: "stopped-at-zero",
+    async apply(candidate, context) {
+      const { task, direction } = candidate;
+      const sign = task.cost === "none" && direction !== "upper" ? await candidate.postSign() : undefined;
+      if (!sign?.isNonNegative) return undefined;
+      const upper =
+        direction === "exact"
+          ? await park.apply({ ...candidate, direction: "upper" }, context)
+          : joinProofs();
+      const narrowing = positiveWhere(candidate);
+      const lower = upper && (await proveLowerBound(stopped(task, narrowing), candidate, context));
+      const stop = shown(
+        "The loop is stopped where the invariant is 0, and runs only on",
+        bracket(narrowing),
+      );
+      return lower && joinEvidence(sign, upper, stop, lower);
+    },
+  };
+}
+
+/** A guess, in a plain form if there is one, of where the invariant is positive while the guard holds. */
+function positiveWhere({ invariant, view }: Candidate): Condition {
+  const running = simplifyWhere(view.running.region.condition, invariant);
+  const guards = any(termsOf(running).map((term) => all(guardsOf(term))));
+  return isTruth(guards, true) ? compare(running, ">", ZERO) : guards;
+}
+
+function stopped(task: LoopTask, narrowing: Condition): LoopTask {
+  const loop = { ...task.loop, guard: and(task.loop.guard, narrowing) };
+  // The solver knows loops by their site, and must not take this one for the program's own.
+  const setting: Setting = {
+    ...task.setting,
+    solveLoop: (other, direction) =>
+      other.loop === loop
+        ? Promise.resolve(undefined)
+        : task.setting.solveLoop({ ...other, setting: task.setting }, direction),
+  };
+  return { ...task, setting, loop, post: multiply(bracket(complement(task.loop.guard)), task.post) };
+}
