@@ -6,6 +6,7 @@ import { LIMITS } from "../core/limits";
 import { LANGUAGES } from "../syntax/source";
 import type { CheckFlags } from "./check";
 import { EXIT, type ExitStatus } from "./exit-status";
+import type { FmtFlags } from "./fmt";
 import type { SmtFlags } from "./smt";
 
 const program = new Command("pinvar")
@@ -34,6 +35,14 @@ program
   .action(async (paths: string[], flags: CheckFlags) =>
     finish((await import("./check")).runCheck(paths, flags)),
   );
+
+program
+  .command("fmt")
+  .description("format files in place, or standard input to standard output")
+  .argument("<path...>", "files, folders, or - for standard input")
+  .option("--check", "change nothing, and exit with 1 if a file is not formatted")
+  .addOption(languageOption())
+  .action(async (paths: string[], flags: FmtFlags) => finish((await import("./fmt")).runFmt(paths, flags)));
 
 program
   .command("smt")

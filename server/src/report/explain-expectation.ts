@@ -86,6 +86,6 @@ function estimateFact({ state, mean, margin, runs, cutRuns }: Estimate): Fact {
   return fact(
     "Estimate",
     `${decimal(mean, 4)} ± ${decimal(margin, 2)} from ${pointText(state)} ` +
-      `(simulated, not proved: 95% interval over ${count(runs, "run")}${cut})`,
+      `(95% interval, ${count(runs, "simulated run")}${cut})`,
   );
 }

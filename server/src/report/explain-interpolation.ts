@@ -28,7 +28,7 @@ export function interpolationFacts(problem: InterpolationProblem, answer: Answer
     facts.push(fact("Safety", `With ${pac ? "the same" : "high"} confidence, ${shares}`));
   }
   if (witness && status !== "refuted") {
-    facts.push(fact("Common point", `Both hold at ${pointText(witness)}, so no exact interpolant exists.`));
+    facts.push(fact("Common point", pointText(witness)));
   }
   if (overlapEstimate) {
     const [first, second] = [overlapEstimate.phi, overlapEstimate.psi].map((share) =>

@@ -104,9 +104,10 @@ function blanked(text: string): string {
   return text.replace(/[\p{M}\p{Cf}]/gu, "").replace(/[^\t]/gu, " ");
 }
 
+/** It keeps `x = 1` on one line. */
 function wrap(text: string, width: number): string[] {
   const lines: string[] = [];
-  for (const word of text.split(" ")) {
+  for (const word of text.split(/(?<! =) (?!= )/)) {
     const last = lines.at(-1);
     if (last !== undefined && last.length + word.length < width) lines[lines.length - 1] = `${last} ${word}`;
     else lines.push(word);
