@@ -2,8 +2,51 @@
 import type { Context } from "../core/context";
 import type { ExpectationProblem } from "../core/problem";
 import type { Answer } from "../core/result";
+import { answerFrom } from "./conclusion";
+import { exactValue, valueByInvariant } from "./program-value";
+import { checkSafety } from "./safety/check-safety";
+import { createSetting } from "./setting";
 import { estimatesOf } from "./simulation/estimate";
+import { supportsOf } from "./supports/supports";
+import { joinProofs, type Proof, type Setting } from "./task";
 
 export async function solveExpectation(problem: ExpectationProblem, context: Context): Promise<Answer> {
-  return { status: "unknown", reason: "No closed form was found.", estimates: estimatesOf(problem, context) };
+  context.progress("checking that the program is safe");
+  const reached = await supportsOf(problem, context);
+  const safety = await checkSafety(problem, reached.supports, context);
+  if (safety.kind === "faulty") {
+    const reason = `${safety.faults[0]!.message} No query is answered while the program can go wrong.`;
+    return { status: "unknown", reason, faults: safety.faults };
+  }
+  const finish = (answer: Answer): Answer =>
+    safety.kind === "safe" ? restingOn(joinProofs(reached, safety), answer) : inDoubt(answer, safety.reason);
+  const inner = { ...context, offer: (answer: Answer) => context.offer(finish(answer)) };
+  const answer = finish(await answerQuery(problem, createSetting(problem, reached.supports, inner), inner));
+  if (isSettled(answer)) return answer;
+  context.offer(answer);
+  context.progress("estimating by simulation");
+  return { ...answer, estimates: estimatesOf(problem, context) };
+}
+
+async function answerQuery(problem: ExpectationProblem, setting: Setting, context: Context): Promise<Answer> {
+  const { invariant } = problem.options;
+  const value = invariant
+    ? await valueByInvariant(problem, invariant, setting, context)
+    : await exactValue(problem, setting, context);
+  return answerFrom(value, problem, context);
+}
+
+function isSettled({ status }: Answer): boolean {
+  return status === "proved" || status === "refuted";
+}
+
+function restingOn(proof: Proof, answer: Answer): Answer {
+  if (answer.status === "unknown") return answer;
+  const { obligations = [], provers = [] } = answer;
+  return { ...answer, ...joinProofs(proof, { obligations, provers }) };
+}
+
+/** Every rule assumes that the program is safe, so without that an answer is only a candidate. */
+function inDoubt({ result, invariant, features, rounds }: Answer, reason: string): Answer {
+  return { status: "unknown", result, invariant, features, rounds, reason };
 }

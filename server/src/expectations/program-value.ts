@@ -1,0 +1,83 @@
+/** The value of a whole program: the calculus, with an invariant for each outermost loop. */
+import { ZERO, type Expression } from "../algebra/expression";
+import type { Context } from "../core/context";
+import type { ExpectationProblem } from "../core/problem";
+import { loopsOf } from "../core/program";
+import { preExpectation } from "./calculus/pre-expectation";
+import { findLoopValue, judgeInvariant, type LoopValue } from "./loop-value";
+import { checkIntegrable } from "./rules/integrability";
+import { joinProofs, NO_PROOF_NEEDED, type Direction, type LoopTask, type Setting } from "./task";
+
+/** The status is the weakest of any loop's. The other details are those of the first outermost loop. */
+export interface ProgramValue extends LoopValue {
+  /** A function of the allowed initial states. */
+  readonly value?: Expression;
+  readonly direction: Direction;
+}
+
+export function exactValue(problem: ExpectationProblem, setting: Setting, context: Context): Promise<ProgramValue> {
+  const effort = problem.goal.kind === "find" ? "thorough" : "quick";
+  const solveLoop = (task: LoopTask): Promise<LoopValue> => findLoopValue(task, problem.options, effort, context);
+  return programValue(problem, "exact", solveLoop, setting, context);
+}
+
+/** What follows from the user's invariant for the first outermost loop, in the direction of the goal. */
+export function valueByInvariant(
+  problem: ExpectationProblem,
+  invariant: Expression,
+  setting: Setting,
+  context: Context,
+): Promise<ProgramValue> {
+  const direction = directionOf(problem);
+  const [first] = loopsOf(problem.program);
+  const solveLoop = (task: LoopTask): Promise<LoopValue> =>
+    task.loop.site === first!.site
+      ? judgeInvariant(task, invariant, direction, context)
+      : findLoopValue(task, problem.options, "thorough", context);
+  return programValue(problem, direction, solveLoop, setting, context);
+}
+
+function directionOf({ goal }: ExpectationProblem): Direction {
+  if (goal.kind !== "prove") return goal.kind === "find" ? "exact" : "upper";
+  return ({ "==": "exact", "<=": "upper", ">=": "lower" } as const)[goal.relation];
+}
+
+async function programValue(
+  problem: ExpectationProblem,
+  direction: Direction,
+  solveOutermost: (task: LoopTask) => Promise<LoopValue>,
+  setting: Setting,
+  context: Context,
+): Promise<ProgramValue> {
+  const { program, quantity } = problem;
+  const firstSite = loopsOf(program)[0]?.site;
+  const loopValues: LoopValue[] = [];
+  let first: LoopValue | undefined;
+  // Unlike the shared setting, this one lets unproved invariants through; the status says so.
+  const solveLoop: Setting["solveLoop"] = async (task) => {
+    const found = await solveOutermost({ ...task, setting });
+    const isFirst = task.loop.site === firstSite;
+    loopValues.push(found);
+    if (isFirst) first = found;
+    const isUsable = found.invariant && (isFirst || found.status !== "unknown");
+    return isUsable ? { value: found.invariant, ...found.proof } : undefined;
+  };
+  const [post, cost] = quantity.kind === "wpe" ? [quantity.post, "none" as const] : [ZERO, quantity.counts];
+  const derivation = await preExpectation(program, post, { setting: { ...setting, solveLoop }, cost, direction });
+  const details = { rule: "calculus", ...(first ?? loopValues.at(-1)), invariant: first?.invariant };
+  const unproved = { ...details, rule: undefined, ruleWitness: undefined, value: derivation?.value, direction };
+  const weakest =
+    loopValues.find(({ status }) => status === "unknown") ?? loopValues.find(({ status }) => status !== "proved");
+  if (!derivation || weakest?.status === "unknown") {
+    const reason = weakest?.reason ?? "A mean over a random draw has no closed form that can be found.";
+    return { ...unproved, status: "unknown", reason, proof: NO_PROOF_NEEDED };
+  }
+  if (weakest) return { ...unproved, status: "inductive", reason: weakest.reason, proof: derivation };
+  const integrable = await checkIntegrable(problem, setting, context);
+  if (!integrable) {
+    const reason = "The post takes both signs, and the mean of its absolute value was not shown to be finite.";
+    return { ...unproved, status: "unknown", reason, proof: NO_PROOF_NEEDED };
+  }
+  const proof = joinProofs(derivation, integrable);
+  return { ...details, status: "proved", value: derivation.value, direction, proof };
+}
