@@ -25,7 +25,7 @@ export async function answerFrom(
   if (details.status === "unknown") {
     return { ...details, result: goal.kind === "prove" ? undefined : tidy(value, variables) };
   }
-  const written = await writtenForm(value, details.invariant, problem, context);
+  const written = await writtenForm(value, problem, context);
   const answer = { ...details, result: written.value, ...joinProofs(proof, written) };
   if (goal.kind !== "prove") return answer;
   context.progress("comparing the value with the claim");
@@ -57,11 +57,10 @@ const FAILS: Partial<Record<Relation, string>> = { "<=": "above", ">=": "below",
 /** The shortest form that is proved to equal the value at every allowed initial state. */
 async function writtenForm(
   value: Expression,
-  invariant: Expression | undefined,
   { variables, initial }: ExpectationProblem,
   context: Context,
 ): Promise<Derivation> {
-  for (const form of tidyWithin(value, invariant, variables, initial, context.random)) {
+  for (const form of tidyWithin(value, variables, initial, context.random)) {
     if (print(form) === print(value)) break;
     const claim = { variables, assumption: initial, goal: compare(form, "==", value) };
     const verdict = await prove(claim, context, "quick");

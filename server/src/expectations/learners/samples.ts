@@ -1,0 +1,80 @@
+/** States that uniform sampling would miss: those at and beside the boundaries of comparisons. */
+import { all, conjunctsOf, type Comparison, type Condition } from "../../algebra/condition";
+import { holds, rationalValue, type Valuation } from "../../algebra/evaluate";
+import { polynomialOf } from "../../algebra/expand";
+import { number, subtract, variable, type Expression } from "../../algebra/expression";
+import * as P from "../../algebra/polynomial";
+import * as Q from "../../algebra/rational";
+import { variablesOf } from "../../algebra/traverse";
+import type { Random } from "../../core/random";
+import { isIntegerType, typeBounds, type Variables } from "../../core/variables";
+import { mentionsAny } from "../calculus/syntax";
+import type { StateSpace } from "../simulation/states";
+
+/** The named variables, those that the condition ties to them, and its part about them all. */
+export function spaceAround(
+  names: Iterable<string>,
+  variables: Variables,
+  condition: Condition,
+  upTo: number,
+): StateSpace {
+  const kept = new Set(names);
+  for (;;) {
+    const conjuncts = conjunctsOf(condition).filter((part) => part.kind === "truth" || mentionsAny(part, kept));
+    const size = kept.size;
+    for (const name of variablesOf(...conjuncts)) kept.add(name);
+    if (kept.size > size) continue;
+    return { variables: new Map([...variables].filter(([name]) => kept.has(name))), condition: all(conjuncts), upTo };
+  }
+}
+
+/** Up to `count` states of the space, each made by moving a given state close to a few linear boundaries. */
+export function nearBoundaries(
+  states: readonly Valuation[],
+  comparisons: readonly Comparison[],
+  { variables, condition }: StateSpace,
+  count: number,
+  random: Random,
+): Valuation[] {
+  const boundaries = comparisons.flatMap((comparison) => boundaryOf(comparison, variables) ?? []);
+  const moved: Valuation[] = [];
+  if (boundaries.length === 0 || states.length === 0) return moved;
+  for (let attempt = 0; moved.length < count && attempt < 8 * count; attempt++) {
+    const state = new Map(random.pick(states));
+    let isTyped = true;
+    for (let moves = random.pick([1, 1, 2, 3]); moves > 0 && isTyped; moves--) {
+      const { difference, slopes } = random.pick(boundaries);
+      const [name, slope] = random.pick(slopes);
+      const reach = random.pick([0, 1, 1, 1, 3, 12]);
+      const gap = Q.subtract(Q.of(random.integer(-reach, reach)), rationalValue(difference, state)!);
+      const value = Q.add(state.get(name)!, Q.divide(gap, slope));
+      const type = variables.get(name)!;
+      state.set(name, isIntegerType(type) ? Q.of(Q.floor(value)) : value);
+      isTyped = holds(typeBounds(variable(name), type), state) === true;
+    }
+    if (isTyped && holds(condition, state)) moved.push(state);
+  }
+  return moved;
+}
+
+/** The variables that have one value in all the states. */
+export function fixedValues(states: readonly Valuation[]): Map<string, Expression> {
+  const fixed = [...(states[0] ?? [])].filter(([name, value]) =>
+    states.every((state) => Q.equals(state.get(name)!, value)),
+  );
+  return new Map(fixed.map(([name, value]) => [name, number(value)]));
+}
+
+interface Boundary {
+  readonly difference: Expression;
+  readonly slopes: readonly (readonly [name: string, slope: Q.Rational])[];
+}
+
+function boundaryOf({ left, right }: Comparison, variables: Variables): Boundary | undefined {
+  const difference = subtract(left, right);
+  const polynomial = polynomialOf(difference);
+  if (!polynomial || P.degree(polynomial) !== 1) return undefined;
+  if ([...variablesOf(difference)].some((name) => !variables.has(name))) return undefined;
+  const names = [...P.indeterminatesOf(polynomial)];
+  return { difference, slopes: names.map((name) => [name, P.coefficientOf(polynomial, [[name, 1]])]) };
+}
