@@ -4,9 +4,11 @@ import type { Context } from "../core/context";
 import type { ExpectationOptions } from "../core/problem";
 import type { Answer } from "../core/result";
 import type { Effort } from "../solvers/prove";
-import { guessAndCheck } from "./learners/guess-and-check";
+import { EXACT_FIT_ROUNDS, exactFitLearner } from "./learners/exact-fit/learner";
+import { guessAndCheck, type Check } from "./learners/guess-and-check";
 import { MODEL_TREE_ROUNDS, modelTreeLearner } from "./learners/model-tree/learner";
-import { worstFirstCheck } from "./learners/verifier";
+import { Referee } from "./learners/referee";
+import { inductionCheck, worstFirstCheck } from "./learners/verifier";
 import { certify } from "./rules/certify";
 import { NO_PROOF_NEEDED, type Direction, type LoopTask, type Proof } from "./task";
 
@@ -25,15 +27,32 @@ export async function findLoopValue(
   effort: Effort,
   context: Context,
 ): Promise<LoopValue> {
-  void effort;
-  const learner = modelTreeLearner(task, options, context);
-  const check = worstFirstCheck(task, "exact", options.sampleUpTo, context);
-  const { guess, evidence, rounds } = await guessAndCheck(learner, check, MODEL_TREE_ROUNDS, context);
-  const learned = { invariant: guess?.candidate, features: guess?.features, rounds };
-  if (guess && evidence) return { ...learned, ...(await judgeInvariant(task, guess.candidate, "exact", context)) };
-  const reason =
-    "No model tree was an exact invariant. Give the missing terms as `features`, raise `states` or `runs`, or use the default method.";
-  return { ...learned, status: "unknown", reason, proof: NO_PROOF_NEEDED };
+  const referee = new Referee(task, context);
+  const usesTree = options.method === "model_tree";
+  const learner = usesTree
+    ? modelTreeLearner(task, options, context)
+    : exactFitLearner(task, options.features, referee, effort, context);
+  const isInductive = usesTree
+    ? worstFirstCheck(task, "exact", options.sampleUpTo, context)
+    : inductionCheck(task, "exact", context, effort);
+  let undecided: string | undefined;
+  const check: Check<LoopValue> = async (candidate) => {
+    const induction = await isInductive(candidate);
+    if (induction.kind === "rejected") {
+      undecided = induction.reason;
+      return induction;
+    }
+    const judged = await judgeInvariant(task, candidate, "exact", context);
+    if (judged.status === "proved" || !referee.objectsTo(candidate)) return { kind: "accepted", evidence: judged };
+    return { kind: "rejected", counterexamples: [], reason: "a fixed point that simulated runs contradict" };
+  };
+  const mostRounds = usesTree ? MODEL_TREE_ROUNDS : EXACT_FIT_ROUNDS;
+  const { guess, evidence, rounds } = await guessAndCheck(learner, check, mostRounds, context);
+  if (evidence) return { ...evidence, features: guess?.features, rounds };
+  const open = { status: "unknown", features: guess?.features, rounds, proof: NO_PROOF_NEEDED } as const;
+  if (referee.hasObjected) return { ...open, reason: REASONS.contradicted };
+  if (undecided) return { ...open, invariant: guess?.candidate, reason: `${REASONS.undecided} ${undecided}` };
+  return usesTree ? { ...open, invariant: guess?.candidate, reason: REASONS.noTree } : { ...open, reason: REASONS.noFit };
 }
 
 export async function judgeInvariant(
@@ -57,3 +76,13 @@ export async function judgeInvariant(
       return { status: "unknown", invariant, reason: verdict.reason, proof: NO_PROOF_NEEDED };
   }
 }
+
+const REASONS = {
+  contradicted:
+    "The only fixed points found are not the true value, as simulated runs show. The mean may be infinite, or the loop may not end; try `bound` or `prove`.",
+  undecided: "The candidate fits every sampled state, but was not proved to be an invariant.",
+  noTree:
+    "No model tree was an exact invariant. Give the missing terms as `features`, raise `states` or `runs`, or use the default method.",
+  noFit:
+    "No closed form was found; the value may have none, or be infinite. Give a missing term as `features`, fix the initial state with `when`, or ask for a bound with `bound` or `prove`.",
+};

@@ -86,7 +86,7 @@ export function distinct<T extends Node>(nodes: readonly T[]): T[] {
 
 const MOST_FEATURES = 120;
 
-function pairsOf<T>(items: readonly T[]): [T, T][] {
+export function pairsOf<T>(items: readonly T[]): [T, T][] {
   return items.flatMap((first, index) => items.slice(index + 1).map((second): [T, T] => [first, second]));
 }
 

@@ -1,0 +1,137 @@
+/** Searches templates of growing size for functions that satisfy I = Φ(I) at every sampled state. */
+import { holds, type Valuation } from "../../../algebra/evaluate";
+import type { Expression } from "../../../algebra/expression";
+import { print } from "../../../algebra/print";
+import { treeSplits } from "../model-tree/splits";
+import { createBatch, type Batch } from "./batch";
+import { solveExactly } from "./coefficients";
+import { piecesOf, type Pieces } from "./pieces";
+import { powersOf } from "./powers";
+import { selectTerms, type Selection } from "./select";
+import { drawStates, type Subject } from "./subject";
+import { POLYNOMIALS, richFamilies, templatesOf, type Template } from "./templates";
+
+export interface FixedPoint {
+  /** Its value where the guard holds. */
+  readonly inside: Expression;
+  readonly template: Template;
+  /** A few functions of the template, any multiple of which can be added to it. */
+  readonly freedoms: () => Promise<Expression[]>;
+}
+
+export interface Reach {
+  readonly mostColumns: number;
+  /** The most columns of all templates together. */
+  readonly totalColumns: number;
+  /** Whether a model tree may be grown on simulated runs, to find further pieces. */
+  readonly asksTree: boolean;
+}
+
+/** Each `next` may be given states at which the last one failed; the same template is then tried again. */
+export async function* fixedPointsOf(
+  subject: Subject,
+  reach: Reach,
+): AsyncGenerator<FixedPoint, undefined, readonly Valuation[] | undefined> {
+  const pool = new Pool(subject, piecesOf(subject));
+  const solved = new Map<string, Expression | undefined>();
+  const { isSymbolic } = pool.batchAt(0);
+  let allowance = reach.totalColumns;
+  for await (const template of templatesToTry(subject, pool, reach)) {
+    for (let attempt = 0; attempt < ATTEMPTS_PER_TEMPLATE; attempt++) {
+      subject.context.deadline.check();
+      allowance -= template.terms.length * (isSymbolic ? SYMBOLIC_SURCHARGE : 1);
+      if (allowance < 0) return undefined;
+      const selection = await selectTerms(template, (index) => pool.batchAt(index));
+      if (!selection || selection.terms.length > MOST_TERMS) break;
+      const key = [selection.terms, selection.divisors].map((own) => own.map(print).join()).join("/");
+      if (solved.has(key) && attempt > 0) break;
+      if (!solved.has(key)) solved.set(key, await solveExactly(subject, selection, selection.states));
+      const inside = solved.get(key);
+      if (!inside) break;
+      const counterexamples = yield { inside, template, freedoms: () => freedomsOf(subject, selection) };
+      if (!counterexamples?.length) break;
+      pool.addAround(counterexamples);
+    }
+  }
+  return undefined;
+}
+
+const ATTEMPTS_PER_TEMPLATE = 4;
+const SYMBOLIC_SURCHARGE = 3;
+/** A longer solution is an interpolation of the samples, and no closed form. */
+const MOST_TERMS = 80;
+const MOST_FREEDOMS = 4;
+const BATCH_SIZE = 32;
+const FIRST_POLYNOMIALS = 3;
+const SURVEYED_BATCHES = 5;
+
+async function* templatesToTry(subject: Subject, pool: Pool, reach: Reach): AsyncGenerator<Template> {
+  const { mostColumns } = reach;
+  const tried = new Set<string>();
+  const isNew = ({ terms, divisors }: Template): boolean =>
+    tried.size < tried.add([...terms, ...divisors].map(print).join()).size;
+  for (const template of templatesOf(subject, [{ ...POLYNOMIALS, highestDegree: FIRST_POLYNOMIALS - 1 }], mostColumns)) {
+    if (isNew(template)) yield template;
+  }
+  const powers = await powersOf(subject, pool.pieces, pool.survey());
+  const rich = (pieces: Pieces): Generator<Template> =>
+    templatesOf(subject, richFamilies(subject, pieces, powers, pool.survey()), mostColumns);
+  for (const template of rich(pool.pieces)) if (isNew(template)) yield template;
+  if (!reach.asksTree) return;
+  const splits = treeSplits(subject.task, subject.context);
+  if (splits.length === 0) return;
+  for (const template of rich({ ...pool.pieces, visible: [...splits, ...pool.pieces.visible], hidden: [] })) {
+    if (isNew(template)) yield template;
+  }
+}
+
+async function freedomsOf(subject: Subject, { freedoms, states }: Selection): Promise<Expression[]> {
+  const found: Expression[] = [];
+  for (const terms of freedoms().slice(0, MOST_FREEDOMS)) {
+    const freedom = await solveExactly(subject, { terms, divisors: [] }, states);
+    if (freedom) found.push(freedom);
+  }
+  return found;
+}
+
+/** Batches of states, drawn when first needed and from ever wider ranges. Counterexamples come first. */
+class Pool {
+  private readonly batches: Batch[] = [];
+
+  constructor(
+    private readonly subject: Subject,
+    readonly pieces: Pieces,
+  ) {}
+
+  batchAt(index: number): Batch {
+    const { subject, pieces, batches } = this;
+    while (batches.length <= index) {
+      subject.context.deadline.check();
+      const upTo = batches.length % 3 === 1 ? 5 : 20 + 8 * batches.length;
+      batches.push(createBatch(subject, drawStates(subject, [...pieces.visible, ...pieces.hidden], BATCH_SIZE, upTo)));
+    }
+    return batches[index]!;
+  }
+
+  /** Enough states to tell which pieces exist. */
+  survey(): Valuation[] {
+    this.batchAt(SURVEYED_BATCHES - 1);
+    return this.batches.flatMap(({ states }) => states);
+  }
+
+  /** Adds the states, and crossings of them with others, which tend to lie in the same thin piece. */
+  addAround(counterexamples: readonly Valuation[]): void {
+    const { space, pinned, context } = this.subject;
+    const others = this.batchAt(0).states;
+    const crossed = (state: Valuation, share: number): Valuation => {
+      const other = context.random.pick(others) ?? state;
+      const parentOf = (): Valuation => (context.random.next() < share ? other : state);
+      return new Map([...space.variables.keys()].map((name) => [name, pinned.get(name) ?? parentOf().get(name)!]));
+    };
+    const states = [
+      ...counterexamples.map((state) => crossed(state, 0)),
+      ...Array.from({ length: BATCH_SIZE }, () => crossed(context.random.pick(counterexamples), 0.4)),
+    ];
+    this.batches.unshift(createBatch(this.subject, states.filter((state) => holds(space.condition, state))));
+  }
+}

@@ -1,0 +1,59 @@
+/** An expression near one state, as a rational function of the variables that stay symbolic. */
+import { truth } from "../../../algebra/condition";
+import { holds, rationalValue, type Valuation } from "../../../algebra/evaluate";
+import type { Atoms } from "../../../algebra/expand";
+import { number, power, type Expression } from "../../../algebra/expression";
+import * as F from "../../../algebra/fraction";
+import * as P from "../../../algebra/polynomial";
+import * as Q from "../../../algebra/rational";
+import { rewrite } from "../../../algebra/traverse";
+import { TooMuchWork } from "../../../solvers/linear-systems/elimination";
+
+/** The state decides every comparison and exponent, and gives the `concrete` variables their values. */
+export function instantiate(
+  expression: Expression,
+  state: Valuation,
+  concrete: ReadonlySet<string>,
+  atoms: Atoms,
+): F.Fraction {
+  const local = rewrite(expression, {
+    condition: (condition) => truth(holds(condition, state) === true),
+    expression: (node) =>
+      node.kind === "variable" && concrete.has(node.name) ? number(state.get(node.name)!) : decided(node, state),
+  });
+  return F.fromExpression(local, atoms);
+}
+
+/** The coefficient of each monomial in the names, by its key. The denominator must be free of them. */
+export function byMonomials(
+  { numerator, denominator }: F.Fraction,
+  isCollected: (name: string) => boolean,
+): Map<string, { monomial: P.Monomial; coefficient: F.Fraction }> {
+  const groups = new Map<string, { monomial: P.Monomial; terms: P.Term[] }>();
+  for (const { monomial, coefficient } of numerator.values()) {
+    const outer = monomial.filter(([name]) => isCollected(name));
+    const group = groups.get(P.monomialKey(outer)) ?? { monomial: outer, terms: [] };
+    group.terms.push({ monomial: monomial.filter(([name]) => !isCollected(name)), coefficient });
+    groups.set(P.monomialKey(outer), group);
+  }
+  return new Map(
+    [...groups].map(([key, { monomial, terms }]) => [key, { monomial, coefficient: F.of(P.fromTerms(terms), denominator) }]),
+  );
+}
+
+const HIGHEST_EXPONENT = 64;
+
+function decided(node: Expression, state: Valuation): Expression {
+  if (node.kind === "power") {
+    const exponent = rationalValue(node.exponent, state);
+    if (exponent && Math.abs(Q.toNumber(exponent)) > HIGHEST_EXPONENT) throw new TooMuchWork();
+    return exponent ? power(node.base, number(exponent)) : node;
+  }
+  if (node.kind !== "remainder" && node.kind !== "call") return node;
+  if (node.kind === "call" && !["abs", "min", "max", "floor", "ceil"].includes(node.name)) return node;
+  const value = rationalValue(node, state);
+  if (!value) return node;
+  const isChosen = (operand: Expression): boolean => Q.equals(rationalValue(operand, state)!, value);
+  const chosen = node.kind === "call" && (node.name === "min" || node.name === "max") && node.operands.find(isChosen);
+  return chosen || number(value);
+}

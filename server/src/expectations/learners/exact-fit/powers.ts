@@ -1,0 +1,169 @@
+/**
+ * Powers such as p^n that an invariant may hold. Far from every boundary the loop is a linear recurrence in
+ * each distance d, so r^d can be part of a solution only where r is a root of its characteristic equation.
+ */
+import { all, compare } from "../../../algebra/condition";
+import { rationalValue, type Valuation } from "../../../algebra/evaluate";
+import { expressionOf, monomialExpression, type Atoms } from "../../../algebra/expand";
+import * as E from "../../../algebra/expression";
+import type { Expression } from "../../../algebra/expression";
+import { factor } from "../../../algebra/factor";
+import * as F from "../../../algebra/fraction";
+import * as P from "../../../algebra/polynomial";
+import { exactQuotient } from "../../../algebra/polynomial-division";
+import { print } from "../../../algebra/print";
+import * as Q from "../../../algebra/rational";
+import { rewrite } from "../../../algebra/traverse";
+import { Elimination, FRACTIONS, TooMuchWork, type Equation } from "../../../solvers/linear-systems/elimination";
+import { mentionsAny } from "../../calculus/syntax";
+import { tidy } from "../../tidy";
+import { distinct, pairsOf } from "../features";
+import { byMonomials, instantiate } from "./instantiate";
+import { plain, type Pieces } from "./pieces";
+import type { Subject } from "./subject";
+
+export interface Powers {
+  /** Such as `p^n`, or `t^z * (1 - p + p * t)^n` where the post has `t^z`. */
+  readonly terms: readonly Expression[];
+  /** For a walk between two boundaries: a power of the distance to one, and of the distance between them. */
+  readonly spans: readonly { readonly inside: Expression; readonly across: Expression }[];
+}
+
+export async function powersOf(subject: Subject, pieces: Pieces, states: readonly Valuation[]): Promise<Powers> {
+  const distances = pieces.distances.slice(0, MOST_DISTANCES);
+  const modes = modesOf(subject, distances, states);
+  const carriers = [E.ONE, ...pieces.visibleTerms.filter((term) => isCarrier(term, subject))];
+  const found: { carrier: Expression; base: Expression; distance: Expression }[] = [];
+  for (const distance of distances) {
+    for (const carrier of carriers) {
+      for (const base of await basesOf(subject, distance, carrier, modes)) found.push({ carrier, base, distance });
+    }
+  }
+  const spans = pairsOf(distances).flatMap(([near, far]) => {
+    const width = plain(E.add(near, far));
+    if (mentionsAny(width, subject.changed) || E.constantOf(width)) return [];
+    return found
+      .filter(({ distance }) => distance === near)
+      .map(({ base }) => ({ inside: E.power(base, near), across: E.power(base, width) }));
+  });
+  const terms = found.map(({ carrier, base, distance }) => E.multiply(carrier, E.power(base, distance)));
+  return { terms: distinct(terms), spans };
+}
+
+const MOST_DISTANCES = 3;
+const MOST_MODES = 6;
+const MOST_UNKNOWNS = 40;
+const MOST_WORK = 40_000;
+const DEEP_INSIDE = 12;
+/** No user's variable can have these names. */
+const [BASE, START] = ["#base", "#start"];
+
+/** One valuation of the tested variables that have few values, with a state that has it. */
+interface Mode {
+  readonly indicator: Expression;
+  readonly state: Valuation;
+}
+
+function isCarrier(term: Expression, { task, changed }: Subject): boolean {
+  return term.kind === "power" && mentionsAny(term.exponent, changed) && print(task.post).includes(print(term));
+}
+
+function modesOf(subject: Subject, distances: readonly Expression[], states: readonly Valuation[]): Mode[] {
+  const valuesOf = (name: string): number => new Set(states.map((state) => Q.toString(state.get(name)!))).size;
+  const names = [...subject.varying].filter(
+    (name) => subject.tested.has(name) && subject.changed.has(name) && valuesOf(name) <= 4,
+  );
+  const depthOf = (state: Valuation): number =>
+    distances.reduce((total, distance) => total + Math.log(Math.min(DEEP_INSIDE, Math.max(0.01, Q.toNumber(rationalValue(distance, state)!)))), 0);
+  const modes = new Map<string, Mode>();
+  for (const state of states) {
+    const indicator = E.bracket(all(names.map((name) => compare(E.variable(name), "==", E.number(state.get(name)!)))));
+    const known = modes.get(print(indicator));
+    if (!known || depthOf(state) > depthOf(known.state)) modes.set(print(indicator), { indicator, state });
+  }
+  return modes.size <= MOST_MODES ? [...modes.values()] : [];
+}
+
+async function basesOf(subject: Subject, distance: Expression, carrier: Expression, modes: Mode[]): Promise<Expression[]> {
+  const atoms: Atoms = new Map();
+  try {
+    const elimination = new Elimination(FRACTIONS, MOST_WORK);
+    for (const equation of await recurrence(subject, distance, carrier, modes, atoms)) elimination.add(equation);
+    return rootsOf(elimination.pivots).map(({ numerator, denominator }) =>
+      tidy(E.divide(expressionOf(numerator, atoms), expressionOf(denominator, atoms)), subject.task.variables),
+    );
+  } catch (error) {
+    if (error instanceof TooMuchWork) return [];
+    throw error;
+  }
+}
+
+/** For each term `mode * monomial * carrier * r^d` that the post leads to, its mean after a step less itself. */
+async function recurrence(
+  subject: Subject,
+  distance: Expression,
+  carrier: Expression,
+  modes: readonly Mode[],
+  atoms: Atoms,
+): Promise<Equation<F.Fraction>[]> {
+  const { changed, tested, task } = subject;
+  const concrete = new Set([...[...changed].filter((name) => tested.has(name)), ...subject.fixed.keys()]);
+  const isSymbolic = (name: string): boolean => changed.has(name) && !concrete.has(name);
+  const scale = E.multiply(carrier, E.power(E.variable(BASE), E.subtract(distance, E.variable(START))));
+  const unknowns = new Map<string, { index: number; term: Expression }>();
+  const indexOf = ({ indicator }: Mode, monomial: P.Monomial): number => {
+    const term = E.multiply(indicator, monomialExpression(monomial));
+    if (!unknowns.has(print(term))) unknowns.set(print(term), { index: unknowns.size, term });
+    if (unknowns.size > MOST_UNKNOWNS) throw new TooMuchWork();
+    return unknowns.get(print(term))!.index;
+  };
+  for (const mode of modes) {
+    indexOf(mode, []);
+    for (const value of [task.post, subject.exitValue]) {
+      const groups = byMonomials(instantiate(withoutBrackets(value), mode.state, concrete, atoms), isSymbolic);
+      for (const { monomial } of groups.values()) indexOf(mode, monomial);
+    }
+  }
+  const equations: Equation<F.Fraction>[] = [];
+  for (const { index, term } of unknowns.values()) {
+    const mean = await subject.meanInside(E.multiply(term, scale));
+    if (!mean) return [];
+    const equation = new Map([[index, F.ZERO]]);
+    for (const mode of modes) {
+      const state = new Map(mode.state).set(START, rationalValue(distance, mode.state)!);
+      const relative = instantiate(E.divide(mean, carrier), state, concrete, atoms);
+      for (const { monomial, coefficient } of byMonomials(relative, isSymbolic).values()) {
+        equation.set(indexOf(mode, monomial), coefficient);
+      }
+    }
+    equations.push(equation.set(index, F.subtract(equation.get(index)!, F.ONE)));
+  }
+  return equations;
+}
+
+function withoutBrackets(expression: Expression): Expression {
+  return rewrite(expression, { expression: (node) => (node.kind === "bracket" ? E.ONE : node) });
+}
+
+/** The roots other than 0 and 1 of the product of the pivots, as far as they are rational functions. */
+function rootsOf(pivots: readonly F.Fraction[]): F.Fraction[] {
+  const roots: { root: F.Fraction; multiplicity: number }[] = [];
+  const count = (polynomial: P.Polynomial, sign: number): void => {
+    if (!P.indeterminatesOf(polynomial).has(BASE)) return;
+    const withoutOne = exactQuotient(polynomial, P.subtract(P.indeterminate(BASE), P.ONE));
+    if (withoutOne) return count(withoutOne, sign);
+    for (const { base, exponent } of factor(polynomial).factors) {
+      const [constant, slope, ...higher] = P.coefficientsIn(base, BASE);
+      if (!slope || higher.length > 0 || constant!.size === 0) continue;
+      const root = F.of(P.negate(constant!), slope);
+      const known = roots.find((other) => F.isZero(F.subtract(other.root, root)));
+      if (known) known.multiplicity += sign * exponent;
+      else roots.push({ root, multiplicity: sign * exponent });
+    }
+  };
+  for (const { numerator, denominator } of pivots) {
+    count(numerator, 1);
+    count(denominator, -1);
+  }
+  return roots.filter(({ multiplicity }) => multiplicity > 0).map(({ root }) => root);
+}

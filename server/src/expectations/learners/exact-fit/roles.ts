@@ -1,0 +1,139 @@
+/** The part that each variable plays in a loop, which decides how it may enter an invariant. */
+import { expand, monomialExpression, type Atoms } from "../../../algebra/expand";
+import { naturalExponent, ONE, sum, type Expression } from "../../../algebra/expression";
+import * as P from "../../../algebra/polynomial";
+import * as Q from "../../../algebra/rational";
+import { nodesOf, variablesOf, type Node } from "../../../algebra/traverse";
+import { changedBy, operandsOf, parametersOf, partsOf, statementsOf, type Statement } from "../../../core/program";
+import { mentionsAny } from "../../calculus/syntax";
+import type { LoopTask } from "../../task";
+
+export interface Roles {
+  /** Variables whose value can reach a comparison, an exponent or the like. */
+  readonly tested: ReadonlySet<string>;
+  /** The tested variables, and others that the invariant may depend on in any way. */
+  readonly control: ReadonlySet<string>;
+  /** Unchanged variables that nothing tests. An invariant's coefficients are rational functions of them. */
+  readonly parameters: ReadonlySet<string>;
+  /** The remaining variables only take part in polynomial arithmetic, and enter through these monomials. */
+  readonly dataMonomials: readonly P.Monomial[];
+}
+
+/** For a task whose loop is sliced. The `fixed` variables have one value, and count as control. */
+export function rolesOf(task: LoopTask, hints: readonly Expression[], fixed: Iterable<string>): Roles {
+  const statements = statementsOf(task.loop);
+  const changed = changedBy(task.loop);
+  const roots = [...statements.flatMap(operandsOf), task.post, ...hints];
+  const mentioned = [...new Set([...variablesOf(...roots), ...changed])];
+  const tested = withSources(testedIn(roots, statements, changed), statements);
+  const isFlag = (name: string): boolean => task.variables.get(name) === "bool";
+  const weighing = [...variablesOf(...statements.flatMap(chancesOf))].filter((name) => changed.has(name));
+  const sources = [...withSources(weighing, statements)].filter((name) => changed.has(name));
+  const control = new Set([...tested, ...sources, ...mentioned.filter(isFlag), ...fixed]);
+  const parameters = new Set(mentioned.filter((name) => !changed.has(name) && !control.has(name)));
+  const data = new Set([...changed].filter((name) => !control.has(name)));
+  const dataMonomials = monomialsNeeded(task, data);
+  if (dataMonomials) return { tested, control, parameters, dataMonomials };
+  return { tested, control: new Set([...control, ...data]), parameters, dataMonomials: [[]] };
+}
+
+const MOST_DATA_MONOMIALS = 200;
+const HIGHEST_DATA_DEGREE = 12;
+
+function testedIn(roots: readonly Node[], statements: readonly Statement[], changed: Set<string>): string[] {
+  const drawnReals = new Set(statements.flatMap((part) => (isContinuousDraw(part) ? [part.target] : [])));
+  const changedIn = (node: Node): string[] => [...variablesOf(node)].filter((name) => changed.has(name));
+  return nodesOf(...roots).flatMap((node) => {
+    switch (node.kind) {
+      case "comparison":
+        // A comparison with a continuous draw is a coin, whose bias is arithmetic in the other side.
+        return mentionsAny(node, drawnReals) ? changedIn(node) : [...variablesOf(node)];
+      case "remainder":
+        return [...variablesOf(node)];
+      case "call":
+        return ["abs", "min", "max", "floor", "ceil"].includes(node.name) ? [...variablesOf(node)] : changedIn(node);
+      case "quotient":
+        return changedIn(node.divisor);
+      case "power":
+        return naturalExponent(node.exponent) !== undefined ? [] : [...changedIn(node.base), ...variablesOf(node.exponent)];
+      default:
+        return [];
+    }
+  });
+}
+
+/** The names, and every variable whose value can flow into one of them. */
+function withSources(names: readonly string[], statements: readonly Statement[]): Set<string> {
+  const reached = new Set(names);
+  for (const name of reached) {
+    for (const part of statements) {
+      if ("target" in part && part.target === name) for (const source of variablesOf(...valuesOf(part))) reached.add(source);
+    }
+  }
+  return reached;
+}
+
+function isContinuousDraw(statement: Statement): statement is Extract<Statement, { kind: "draw" }> {
+  return statement.kind === "draw" && ["uniform", "normal", "exponential"].includes(statement.distribution.kind);
+}
+
+function valuesOf(statement: Statement): Node[] {
+  const chances: Node[] = chancesOf(statement);
+  return operandsOf(statement).filter((operand) => !chances.includes(operand));
+}
+
+function chancesOf(statement: Statement): Expression[] {
+  if (statement.kind === "choice") return [statement.probability];
+  if (statement.kind !== "draw") return [];
+  const { distribution } = statement;
+  if (distribution.kind === "weighted") return distribution.outcomes.map(({ probability }) => probability);
+  return distribution.kind === "bernoulli" || isContinuousDraw(statement) ? parametersOf(distribution) : [];
+}
+
+type Monomials = ReadonlyMap<string, P.Monomial>;
+
+/** The monomials in the data that the post and the costs lead to over any number of iterations, if they are few. */
+function monomialsNeeded({ loop, post }: LoopTask, data: ReadonlySet<string>): P.Monomial[] | undefined {
+  const atoms: Atoms = new Map();
+  const dataPart = (polynomial: P.Polynomial): P.Monomial[] =>
+    [...polynomial.values()].map(({ monomial }) => monomial.filter(([name]) => data.has(name)));
+  const setOf = (monomials: readonly P.Monomial[]): Monomials =>
+    new Map(monomials.map((monomial) => [P.monomialKey(monomial), monomial]));
+  const isTooMany = (monomials: Monomials): boolean =>
+    monomials.size > MOST_DATA_MONOMIALS ||
+    [...monomials.values()].some((monomial) => P.monomialDegree(monomial) > HIGHEST_DATA_DEGREE);
+  const replaced = (after: Monomials, target: string, value: Expression): P.Monomial[] => {
+    if (!data.has(target)) return [...after.values()];
+    const values = new Map([[target, expand(value, atoms)]]);
+    return [...after.values()].flatMap((monomial) =>
+      dataPart(P.substitute(P.fromTerms([{ monomial, coefficient: Q.ONE }]), values)),
+    );
+  };
+  const before = (statement: Statement, after: Monomials): Monomials => {
+    if (isTooMany(after)) return after;
+    switch (statement.kind) {
+      case "sequence":
+        return statement.statements.reduceRight((reached, part) => before(part, reached), after);
+      case "assign":
+        return setOf(replaced(after, statement.target, statement.value));
+      case "draw": {
+        // A moment of degree k is a polynomial of degree k in the values that can be drawn.
+        const sources = valuesOf(statement).flatMap((value) => dataPart(expand(value as Expression, atoms)));
+        const spread = sum([ONE, ...sources.map((monomial) => monomialExpression(monomial))]);
+        return setOf(replaced(after, statement.target, spread));
+      }
+      case "tick":
+        return setOf([...after.values(), ...dataPart(expand(statement.cost, atoms))]);
+      case "while":
+        for (let reached = after; ; ) {
+          const grown = new Map([...reached, ...before(statement.body, reached)]);
+          if (grown.size === reached.size) return grown;
+          reached = grown;
+        }
+      default:
+        return new Map(partsOf(statement).flatMap((part) => [...before(part, after)]));
+    }
+  };
+  const needed = before(loop, setOf([[], ...dataPart(expand(post, atoms))]));
+  return isTooMany(needed) ? undefined : [...needed.values()].sort(P.compareMonomials);
+}

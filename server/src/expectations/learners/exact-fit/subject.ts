@@ -1,0 +1,117 @@
+/** A loop task made ready for fitting: sliced, with the roles of its variables and a supply of states. */
+import { and, type Comparison } from "../../../algebra/condition";
+import { complement } from "../../../algebra/definedness";
+import { holds, type Valuation } from "../../../algebra/evaluate";
+import { bracket, multiply, number, type Expression } from "../../../algebra/expression";
+import { print } from "../../../algebra/print";
+import * as Q from "../../../algebra/rational";
+import { substitute, variablesOf } from "../../../algebra/traverse";
+import type { Context } from "../../../core/context";
+import { changedBy, operandsOf, statementsOf } from "../../../core/program";
+import { isIntegerType } from "../../../core/variables";
+import { afterIteration } from "../../calculus/pre-expectation";
+import { sampleStates, type StateSpace } from "../../simulation/states";
+import { relevantVariables, slicedLoop } from "../../slice";
+import type { LoopTask } from "../../task";
+import { fixedValues, nearBoundaries, spaceAround } from "../samples";
+import { rolesOf, type Roles } from "./roles";
+
+/** Where the guard holds, the invariant J satisfies `J - meanInside(J) = exitValue`. */
+export interface Subject extends Roles {
+  readonly task: LoopTask;
+  readonly context: Context;
+  readonly hints: readonly Expression[];
+  readonly changed: ReadonlySet<string>;
+  /** The variables that matter at the loop's head and have more than one value where the guard holds. */
+  readonly varying: ReadonlySet<string>;
+  /** The values of the others. */
+  readonly fixed: ReadonlyMap<string, Expression>;
+  /** The states of the support that satisfy the guard. */
+  readonly space: StateSpace;
+  /** The one value that each parameter has in every sample. */
+  readonly pinned: Valuation;
+  /** The mean after one iteration of a function that counts only where the guard still holds. */
+  readonly meanInside: (term: Expression) => Promise<Expression | undefined>;
+  /** The cost of one iteration, plus the mean of the post where it is the last. */
+  readonly exitValue: Expression;
+}
+
+/** Nothing where no state of the support satisfies the guard, or the body has no closed form. */
+export async function subjectOf(
+  whole: LoopTask,
+  allHints: readonly Expression[],
+  context: Context,
+): Promise<Subject | undefined> {
+  const task = { ...whole, loop: slicedLoop(whole) };
+  const { loop, post, variables } = task;
+  const relevant = relevantVariables(task);
+  const hints = allHints.filter((hint) => [...variablesOf(hint)].every((name) => relevant.has(name)));
+  const changed = changedBy(loop);
+  const mentioned = [...variablesOf(...statementsOf(loop).flatMap(operandsOf), post), ...changed];
+  const space = spaceAround(mentioned, variables, and(task.support, loop.guard), WIDE_RANGE);
+  const states = sampleStates(space, FIRST_STATES, context.random);
+  const exit = await afterIteration(task, multiply(bracket(complement(loop.guard)), post));
+  if (states.length === 0 || !exit) return undefined;
+  const fixed = fixedValues(states);
+  const roles = rolesOf(task, hints, fixed.keys());
+  const means = new Map<string, Expression | undefined>();
+  const meanInside = async (term: Expression): Promise<Expression | undefined> => {
+    if (!means.has(print(term))) {
+      context.deadline.check();
+      const mean = await afterIteration({ ...task, cost: "none" }, multiply(bracket(loop.guard), term));
+      means.set(print(term), mean?.value);
+    }
+    return means.get(print(term));
+  };
+  const isLive = (monomial: Roles["dataMonomials"][number]): boolean => monomial.every(([name]) => relevant.has(name));
+  return {
+    ...roles,
+    dataMonomials: roles.dataMonomials.filter(isLive),
+    task,
+    context,
+    hints,
+    changed,
+    varying: new Set([...space.variables.keys()].filter((name) => relevant.has(name) && !fixed.has(name))),
+    fixed,
+    space,
+    pinned: typicalValues(roles.parameters, states, space, context),
+    meanInside,
+    exitValue: exit.value,
+  };
+}
+
+/** States with the parameters pinned, most of them close to the boundaries of the comparisons. */
+export function drawStates(
+  { space, pinned, context: { random } }: Subject,
+  boundaries: readonly Comparison[],
+  count: number,
+  upTo: number,
+): Valuation[] {
+  const values = new Map([...pinned].map(([name, value]) => [name, number(value)]));
+  const variables = new Map([...space.variables].filter(([name]) => !pinned.has(name)));
+  const free = { variables, condition: substitute(space.condition, values), upTo };
+  const plain = sampleStates(free, Math.ceil(count / 2), random);
+  const states = [...plain, ...nearBoundaries(plain, boundaries, free, count - plain.length, random)];
+  return states.map((state) => new Map([...state, ...pinned]));
+}
+
+const FIRST_STATES = 24;
+const WIDE_RANGE = 60;
+
+/** Values of the parameters that are unlikely to make a coefficient vanish by accident. */
+function typicalValues(
+  parameters: ReadonlySet<string>,
+  states: readonly Valuation[],
+  { variables, condition }: StateSpace,
+  { random }: Context,
+): Valuation {
+  const variety = (state: Valuation): number =>
+    new Set([...parameters].map((name) => Math.abs(Q.toNumber(state.get(name)!))).filter((size) => size % 1 !== 0 || size > 3)).size;
+  let typical = states.reduce((best, state) => (variety(state) > variety(best) ? state : best));
+  for (const name of parameters) {
+    if (isIntegerType(variables.get(name)!)) continue;
+    const nudged = new Map(typical).set(name, Q.add(typical.get(name)!, Q.of(random.integer(1, 90), 10_007)));
+    if (holds(condition, nudged)) typical = nudged;
+  }
+  return new Map([...parameters].map((name) => [name, typical.get(name)!]));
+}

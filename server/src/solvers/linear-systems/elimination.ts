@@ -1,0 +1,93 @@
+/** Sparse Gaussian elimination, exact, over rational numbers or rational functions. */
+import * as F from "../../algebra/fraction";
+import * as P from "../../algebra/polynomial";
+import * as Q from "../../algebra/rational";
+
+export interface Field<T> {
+  readonly ZERO: T;
+  readonly isZero: (a: T) => boolean;
+  readonly subtract: (a: T, b: T) => T;
+  readonly multiply: (a: T, b: T) => T;
+  readonly divide: (a: T, b: T) => T;
+  /** Roughly the work of one operation on the value, where a small fraction has 1. */
+  readonly weight: (a: T) => number;
+}
+
+export const RATIONALS: Field<Q.Rational> = { ...Q, weight: (a) => 1 + Math.floor(Q.size(a) / 64) ** 2 };
+
+export const FRACTIONS: Field<F.Fraction> = {
+  ...F,
+  weight: ({ numerator, denominator }) =>
+    2 * (numerator.size + P.degree(numerator)) * (denominator.size + P.degree(denominator)) ** 2,
+};
+
+/** The coefficients of some unknowns, numbered from 0, whose sum is the entry at `RIGHT_SIDE`. */
+export type Equation<T> = Map<number, T>;
+export const RIGHT_SIDE = -1;
+
+/** Thrown where the numbers grow past the work that was allowed. */
+export class TooMuchWork extends Error {}
+
+export class Elimination<T> {
+  /** The coefficients that were divided by. Their product is the determinant, up to its sign. */
+  readonly pivots: T[] = [];
+  private readonly solved = new Map<number, { rank: number; rest: Equation<T> }>();
+
+  constructor(
+    private readonly field: Field<T>,
+    private work: number,
+  ) {}
+
+  /** Takes the equation over and solves it for its lightest unknown, the first of equals. False on a contradiction. */
+  add(equation: Equation<T>): boolean {
+    const { field, solved } = this;
+    for (const [unknown, coefficient] of equation) if (field.isZero(coefficient)) equation.delete(unknown);
+    for (let next; (next = this.earliestSolved(equation)) !== undefined; ) {
+      const factor = equation.get(next)!;
+      equation.delete(next);
+      for (const [unknown, coefficient] of solved.get(next)!.rest) {
+        const value = this.minusProduct(equation.get(unknown) ?? field.ZERO, factor, coefficient);
+        if (field.isZero(value)) equation.delete(unknown);
+        else equation.set(unknown, value);
+      }
+    }
+    const unknowns = [...equation].filter(([unknown]) => unknown !== RIGHT_SIDE);
+    if (unknowns.length === 0) return equation.size === 0;
+    const [lightest, pivot] = unknowns.reduce((a, b) => (field.weight(b[1]) < field.weight(a[1]) ? b : a));
+    equation.delete(lightest);
+    for (const [unknown, coefficient] of equation) equation.set(unknown, field.divide(coefficient, pivot));
+    solved.set(lightest, { rank: solved.size, rest: equation });
+    this.pivots.push(pivot);
+    return true;
+  }
+
+  /** The values of the unknowns, where those that no equation fixes are 0 and left out. */
+  solution(): Map<number, T> {
+    const values = new Map<number, T>();
+    for (const [unknown, { rest }] of [...this.solved].reverse()) {
+      let value = rest.get(RIGHT_SIDE) ?? this.field.ZERO;
+      for (const [other, coefficient] of rest) {
+        const known = values.get(other);
+        if (known) value = this.minusProduct(value, coefficient, known);
+      }
+      values.set(unknown, value);
+    }
+    return values;
+  }
+
+  private earliestSolved(equation: Equation<T>): number | undefined {
+    let [earliest, lowestRank] = [undefined as number | undefined, Infinity];
+    for (const unknown of equation.keys()) {
+      const rank = this.solved.get(unknown)?.rank ?? Infinity;
+      if (rank < lowestRank) [earliest, lowestRank] = [unknown, rank];
+    }
+    return earliest;
+  }
+
+  private minusProduct(value: T, first: T, second: T): T {
+    const result = this.field.subtract(value, this.field.multiply(first, second));
+    this.work -= this.field.weight(result);
+    if (this.work < 0) throw new TooMuchWork();
+    return result;
+  }
+}

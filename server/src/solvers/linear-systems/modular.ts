@@ -1,0 +1,90 @@
+/** Linear algebra modulo a prime: a quick way to see which columns of an exact system matter. */
+import type { Rational } from "../../algebra/rational";
+
+/** Below 2^21, so that a double holds a sum of 2,000 products without a reduction. */
+export const PRIME = 2_097_143;
+
+/** NaN stays NaN. */
+export function reduce(integer: number): number {
+  return integer - PRIME * Math.floor(integer / PRIME);
+}
+
+/** NaN where the prime divides the denominator. */
+export function residueOf({ numerator, denominator }: Rational): number {
+  const top = reduce(Number(numerator % LONG_PRIME));
+  return denominator === 1n ? top : reduce(top * inverse(Number(denominator % LONG_PRIME)));
+}
+
+/** NaN for 0. */
+export function inverse(residue: number): number {
+  if (!residue) return NaN;
+  let [larger, smaller, factor, nextFactor] = [PRIME, residue, 0, 1];
+  while (smaller > 0) {
+    const quotient = Math.floor(larger / smaller);
+    const rest = larger - quotient * smaller;
+    const combined = factor - quotient * nextFactor;
+    larger = smaller;
+    smaller = rest;
+    factor = nextFactor;
+    nextFactor = combined;
+  }
+  return reduce(factor);
+}
+
+export function raise(base: number, exponent: bigint): number {
+  if (exponent < 0n) return raise(inverse(base), -exponent);
+  if (!base) return exponent === 0n ? 1 : base;
+  let [result, square] = [1, base];
+  for (let rest = Number(exponent % (LONG_PRIME - 1n)); rest > 0; rest >>= 1) {
+    if (rest & 1) result = reduce(result * square);
+    square = reduce(square * square);
+  }
+  return result;
+}
+
+/** Rows in echelon form. Its pivots are the columns that do not depend on earlier columns. */
+export class Echelon {
+  private readonly rowByPivot: (Float64Array | undefined)[];
+
+  constructor(private readonly width: number) {
+    this.rowByPivot = new Array<undefined>(width).fill(undefined);
+  }
+
+  /** Takes the row over, and says whether it is independent of those before it. */
+  insert(row: Float64Array): boolean {
+    const { width } = this;
+    for (let column = 0; column < width; column++) {
+      const leading = reduce(row[column]!);
+      if (leading === 0) continue;
+      const pivotRow = this.rowByPivot[column];
+      if (pivotRow) {
+        for (let later = column + 1; later < width; later++) row[later]! -= leading * pivotRow[later]!;
+        continue;
+      }
+      const scale = inverse(leading);
+      for (let later = column; later < width; later++) row[later] = reduce(reduce(row[later]!) * scale);
+      this.rowByPivot[column] = row;
+      return true;
+    }
+    return false;
+  }
+
+  isPivot(column: number): boolean {
+    return this.rowByPivot[column] !== undefined;
+  }
+
+  /** For a column that is no pivot: factors for it and the earlier pivots that add those columns up to 0. */
+  dependency(column: number): Map<number, number> {
+    const factors = new Map([[column, 1]]);
+    for (let pivot = column - 1; pivot >= 0; pivot--) {
+      const row = this.rowByPivot[pivot];
+      if (!row) continue;
+      let total = 0;
+      for (const [later, factor] of factors) total -= factor * row[later]!;
+      if (reduce(total) !== 0) factors.set(pivot, reduce(total));
+    }
+    return factors;
+  }
+}
+
+const LONG_PRIME = BigInt(PRIME);
