@@ -25,24 +25,34 @@ export async function measureEditor(): Promise<EditorMeasurement[]> {
 /** Each edit brings in an error, or mends it. */
 async function diagnosticsAfterAnEdit(session: EditorSession, lines: number): Promise<EditorMeasurement> {
   const body = Array.from({ length: lines - 5 }, (_, line) =>
-    line % 2 === 0 ? `  { x := x + ${line}; } [1/3] { y := y + 1; }` : `  if (x > ${line}) { y := y + 2 * x; }`,
+    line % 2 === 0
+      ? `  { x := x + ${line}; } [1/3] { y := y + 1; }`
+      : `  if (x > ${line}) { y := y + 2 * x; }`,
   );
-  const file = session.open(["var x, y, n: nat;", "while (n > 0) {", ...body, "  n := n - 1;", "}", "find wpe(y);"].join("\n"));
+  const file = session.open(
+    ["var x, y, n: nat;", "while (n > 0) {", ...body, "  n := n - 1;", "}", "find wpe(y);"].join("\n"),
+  );
   await file.diagnostics();
-  const measurement = await measure(`diagnostics after an edit, ${lines} lines`, lines > 1000 ? 10 : 40, (turn) => {
-    const [before, after] = turn % 2 === 0 ? ["n - 1", "m - 1"] : ["m - 1", "n - 1"];
-    return timed(() => {
-      file.replace(before, after);
-      return file.diagnostics((found) => found.some(({ code }) => code === "undeclared") === (turn % 2 === 0));
-    });
-  });
+  const measurement = await measure(
+    `diagnostics after an edit, ${lines} lines`,
+    lines > 1000 ? 10 : 40,
+    (turn) => {
+      const [before, after] = turn % 2 === 0 ? ["n - 1", "m - 1"] : ["m - 1", "n - 1"];
+      return timed(() => {
+        file.replace(before, after);
+        return file.diagnostics(
+          (found) => found.some(({ code }) => code === "undeclared") === (turn % 2 === 0),
+        );
+      });
+    },
+  );
   file.notify("textDocument/didClose");
   return measurement;
 }
 
 async function hoverDuringAJob(session: EditorSession): Promise<EditorMeasurement> {
   const file = await runningJob(session);
-  const measurement = await measure("hover while a job runs", 40, () => timed(() => file.hover("x, z")));
+  const measurement = await measure("hover while a job runs", 40, () => timed(() => file.hover("x, y")));
   await file.click(/cancel/);
   return measurement;
 }
@@ -56,13 +66,17 @@ function cancellation(session: EditorSession): Promise<EditorMeasurement> {
 }
 
 async function runningJob(session: EditorSession): Promise<OpenFile> {
-  const file = session.open(LONG_JOB);
+  const file = session.open(LONG_JOB, "pint");
   await file.click(/Run$/);
   await file.lens(/Running: /);
   return file;
 }
 
-async function measure(name: string, turns: number, once: (turn: number) => Promise<number>): Promise<EditorMeasurement> {
+async function measure(
+  name: string,
+  turns: number,
+  once: (turn: number) => Promise<number>,
+): Promise<EditorMeasurement> {
   const times: number[] = [];
   for (let turn = 0; turn < turns; turn++) times.push(await once(turn));
   times.sort((a, b) => a - b);

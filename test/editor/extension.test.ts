@@ -7,8 +7,9 @@ import { eventually, Workbench } from "./workbench";
 
 const ANSWER = "z + [flip == 0] * (1 - p) / p";
 const FILES = {
-  "long.prob": LONG_JOB,
-  "edited.prob": "var count, n: nat;\nwhile (n > 0) { n := n - 1; { count := count + 2; } [1/2] { skip; } }\nfind wpe(count);\n",
+  "long.pint": LONG_JOB,
+  "edited.prob":
+    "var count, n: nat;\nwhile (n > 0) { n := n - 1; { count := count + 2; } [1/2] { skip; } }\nfind wpe(count);\n",
   "script.smt2":
     "(declare-const x Real)\n(assert (! (> x 2) :named A))\n(assert (! (< (* x x) 1) :named B))\n(check-sat)\n(get-interpolants A B)\n",
 };
@@ -20,7 +21,8 @@ beforeAll(async () => {
   vsCode = await startVsCode(FILES);
   page = vsCode.page;
   page.on("console", (message) => {
-    if (/Content Security Policy.*(pinvar|style-src)/s.test(message.text())) policyViolations.push(message.text());
+    if (/Content Security Policy.*(pinvar|style-src)/s.test(message.text()))
+      policyViolations.push(message.text());
   });
   user = new Workbench(page);
   await user.command("View: Toggle Primary Side Bar Visibility");
@@ -98,13 +100,14 @@ test("the panel draws an interpolant, and the hover has a small plot", async () 
 test("a command writes the certificates of proved results", async () => {
   await user.command("Pinvar: Write Certificates");
   await user.acceptPath("interpolants/");
-  const certificates = () => readdirSync(join(vsCode.workspace, "interpolants")).filter((name) => name.endsWith(".smt2"));
+  const certificates = () =>
+    readdirSync(join(vsCode.workspace, "interpolants")).filter((name) => name.endsWith(".smt2"));
   await eventually(certificates).toHaveLength(1);
   await saved(`interpolants/${certificates()[0]}`).toContain("(check-sat)");
 });
 
 test("a running query can be cancelled", async () => {
-  await user.open("long.prob");
+  await user.open("long.pint");
   await user.click("Run");
   await user.lens("Running").waitFor();
   await eventually(() => user.statusBar.innerText()).toContain("1 running");

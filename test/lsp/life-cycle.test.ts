@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { EditorSession, LONG_JOB } from "../support/editor-session";
 
 async function startLongJob(session) {
-  const file = session.open(LONG_JOB);
+  const file = session.open(LONG_JOB, "pint");
   await file.click(/Run/);
   // Only a job that has reached its worker says what it is doing.
   await file.lens(/Running: /);

@@ -32,14 +32,18 @@ const actions = (file, part) =>
 describe("diagnostics", () => {
   test("follow the text, with ranges that CRLF and astral characters do not shift", async () => {
     const file = session.open("// 𝛑😀\r\nvar 𝑥: nat;\r\n𝑥 := 𝑥 + oops;\r\nfind wpe(𝑥);\r\n");
-    expect(await file.diagnostics()).toMatchObject([{ code: "undeclared", severity: 1, range: file.rangeOf("oops") }]);
+    expect(await file.diagnostics()).toMatchObject([
+      { code: "undeclared", severity: 1, range: file.rangeOf("oops") },
+    ]);
     file.replace("oops", "1");
     expect(await file.diagnostics()).toEqual([]);
   });
 
   test.each(["pint", "prob", "pgcl"])("stay inside an empty %s file", async (language) => {
     const file = session.open("", language);
-    const outside = (await file.diagnostics()).filter(({ range: { end } }) => end.line !== 0 || end.character !== 0);
+    const outside = (await file.diagnostics()).filter(
+      ({ range: { end } }) => end.line !== 0 || end.character !== 0,
+    );
     expect([outside, await file.lenses()]).toEqual([[], []]);
   });
 
@@ -56,7 +60,9 @@ describe("diagnostics", () => {
     await file.click(/Run$/);
     const found = await file.diagnostics((all) => all.filter(({ code }) => code === "unknown").length === 2);
     const faults = found.filter(({ code }) => code === "leaves-type");
-    expect(faults).toMatchObject([{ range: { start: { line: 1 } }, message: expect.stringContaining("x = 0") }]);
+    expect(faults).toMatchObject([
+      { range: { start: { line: 1 } }, message: expect.stringContaining("x = 0") },
+    ]);
   });
 });
 
@@ -123,18 +129,18 @@ describe("a result", () => {
 
 describe("a job", () => {
   test("leaves the server answering, and can be cancelled", async () => {
-    const file = session.open(LONG_JOB);
+    const file = session.open(LONG_JOB, "pint");
     await file.click(/Run/);
     await file.lens(/Running: /);
-    expect(await file.hover("x, z")).toContain("nat");
+    expect(await file.hover("x, y")).toContain("real");
     await file.click(/cancel/);
     expect(await titles(file)).toEqual(["▶ Run"]);
   });
 
   test("stops when its query comes to mean something else", async () => {
-    const file = session.open(LONG_JOB);
+    const file = session.open(LONG_JOB, "pint");
     await file.click(/Run/);
-    file.replace("z + 1", "z + 2");
+    file.replace("z - 0.1", "z - 0.2");
     expect(await titles(file)).toEqual(["▶ Run"]);
   });
 
@@ -146,7 +152,7 @@ describe("a job", () => {
   });
 
   test("starts on save only if the settings ask for it, and keeps to their timeout", async () => {
-    const file = session.open(LONG_JOB.replace(", timeout = 600", ""));
+    const file = session.open(LONG_JOB.replace(", timeout = 600", ""), "pint");
     file.notify("textDocument/didSave");
     expect(await titles(file)).toEqual(["▶ Run"]);
     await session.configure({ runOnSave: true, timeout: 0.1 });
@@ -156,7 +162,11 @@ describe("a job", () => {
   });
 
   test("bounds the running time of a .pgcl file that has no query", async () => {
-    const file = session.open("nat n;\nwhile (n > 0) { {n := n - 1} [0.5] {skip} }", "text", "file:///walk.pgcl");
+    const file = session.open(
+      "nat n;\nwhile (n > 0) { {n := n - 1} [0.5] {skip} }",
+      "text",
+      "file:///walk.pgcl",
+    );
     await file.click(/Bound the running time/);
     expect((await file.lens(FINISHED)).title).toMatch(/proved: ert <= .*2 \* n/);
   });
@@ -165,19 +175,36 @@ describe("a job", () => {
 describe("writing a result back", () => {
   test.each([
     ["prob", GEOMETRIC, `prove wpe(z) == ${ANSWER};`],
-    ["prob", GEOMETRIC.replace("wpe(z);", "wpe(z) when p == 1/2 && flip == 0 // fair"), "when p == 1/2 && flip == 0"],
+    [
+      "prob",
+      GEOMETRIC.replace("wpe(z);", "wpe(z) when p == 1/2 && flip == 0 // fair"),
+      "when p == 1/2 && flip == 0",
+    ],
     ["prob", GEOMETRIC.replace("find wpe(z)", "bound ert"), "prove ert <= "],
-    ["prob", GEOMETRIC.replace("while", "flip := 0;\r\nwhile").replace("wpe(z)", "Pr(flip == 1)"), "prove Pr(flip == 1) == 1"],
-    ["pint", "var x: real;\nlet far = x >= 2;\ninterpolate far, x^2 <= 1 with degree = 1;", " separates far, x^2 <= 1;"],
+    [
+      "prob",
+      GEOMETRIC.replace("while", "flip := 0;\r\nwhile").replace("wpe(z)", "Pr(flip == 1)"),
+      "prove Pr(flip == 1) == 1",
+    ],
+    [
+      "pint",
+      "var x: real;\nlet far = x >= 2;\ninterpolate far, x^2 <= 1 with degree = 1;",
+      " separates far, x^2 <= 1;",
+    ],
   ])("adds a query that is proved in turn: %#", async (language, text, written) => {
     const file = await run(text, language);
-    const { edit } = (await actions(file, /find|bound|interpolate/.exec(text)[0])).find(({ title }) => title.startsWith("Add"));
+    const { edit } = (await actions(file, /find|bound|interpolate/.exec(text)[0])).find(({ title }) =>
+      title.startsWith("Add"),
+    );
     const [{ range, newText }] = edit.changes[file.text.uri];
     expect(newText).toContain(written);
     file.replace(range, newText);
     await file.click(/Run$/);
     await session.until(async () => (await titles(file)).every((title) => FINISHED.test(title)));
-    expect(await titles(file)).toEqual([expect.stringContaining("proved"), expect.stringContaining("proved")]);
+    expect(await titles(file)).toEqual([
+      expect.stringContaining("proved"),
+      expect.stringContaining("proved"),
+    ]);
   });
 
   test("is not offered for a result that is not proved", async () => {

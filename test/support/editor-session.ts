@@ -19,10 +19,10 @@ export interface SessionOptions {
   readonly nodeArguments?: readonly string[];
 }
 
-/** A query that takes minutes. */
-export const LONG_JOB = `var x, z: nat;
-while (z < 100000 + x) { { z := z + 1; } [1/2] { x := x * x % 7; } }
-find wpe(z * x) with method = model_tree, states = 10000, runs = 10000, timeout = 600;
+/** A .pint query whose linear program takes minutes. */
+export const LONG_JOB = `var x, y, z: real in [-1, 1];
+interpolate sin(9 * x * y) > z, sin(9 * x * y) < z - 0.1
+  with method = scenario, degree = 14, epsilon = 0.1, timeout = 600;
 `;
 
 export class EditorSession {
@@ -36,16 +36,24 @@ export class EditorSession {
 
   /** The server leads a process group of its own, so that a test can see whether anything is left of it. */
   private constructor(nodeArguments: readonly string[]) {
-    this.server = spawn(process.execPath, [...nodeArguments, "dist/cli.js", "lsp", "--stdio"], { detached: true });
+    this.server = spawn(process.execPath, [...nodeArguments, "dist/cli.js", "lsp", "--stdio"], {
+      detached: true,
+    });
     this.server.stderr.pipe(process.stderr);
     this.exited = once(this.server, "exit");
     this.connection = createMessageConnection(this.server.stdout, this.server.stdin);
-    this.connection.onNotification("textDocument/publishDiagnostics", (published: PublishDiagnosticsParams) => {
-      this.published.set(published.uri, published);
-      this.news.dispatchEvent(new Event("news"));
-    });
+    this.connection.onNotification(
+      "textDocument/publishDiagnostics",
+      (published: PublishDiagnosticsParams) => {
+        this.published.set(published.uri, published);
+        this.news.dispatchEvent(new Event("news"));
+      },
+    );
     this.connection.onNotification("window/showMessage", ({ message }) => void this.messages.push(message));
-    this.connection.onRequest("workspace/codeLens/refresh", () => void this.news.dispatchEvent(new Event("news")));
+    this.connection.onRequest(
+      "workspace/codeLens/refresh",
+      () => void this.news.dispatchEvent(new Event("news")),
+    );
     this.connection.listen();
   }
 
@@ -68,7 +76,9 @@ export class EditorSession {
   }
 
   open(text: string, languageId = "prob", uri = `untitled:${this.opened++}`): OpenFile {
-    void this.connection.sendNotification("textDocument/didOpen", { textDocument: { uri, languageId, version: 1, text } });
+    void this.connection.sendNotification("textDocument/didOpen", {
+      textDocument: { uri, languageId, version: 1, text },
+    });
     return new OpenFile(this, TextDocument.create(uri, languageId, 1, text));
   }
 
@@ -106,7 +116,10 @@ export class OpenFile {
   ) {}
 
   request<T>(method: string, parameters: object = {}): Promise<T> {
-    return this.session.connection.sendRequest(method, { textDocument: { uri: this.text.uri }, ...parameters });
+    return this.session.connection.sendRequest(method, {
+      textDocument: { uri: this.text.uri },
+      ...parameters,
+    });
   }
 
   notify(method: string, parameters: object = {}): void {
@@ -140,7 +153,9 @@ export class OpenFile {
   }
 
   async hover(part: string): Promise<string | undefined> {
-    const hover = await this.request<Hover | null>("textDocument/hover", { position: this.rangeOf(part).start });
+    const hover = await this.request<Hover | null>("textDocument/hover", {
+      position: this.rangeOf(part).start,
+    });
     return (hover?.contents as MarkupContent | undefined)?.value;
   }
 

@@ -1,3 +1,4 @@
+import type { Expression } from "../algebra/expression";
 import type { Claim } from "../core/claim";
 import type { Context } from "../core/context";
 import type { ExpectationProblem, Problem } from "../core/problem";
@@ -15,8 +16,8 @@ export const TASKS = {
     (await import("../explorer/explore")).explore(request, context),
   sampledTable: async (subject: Subject<ExpectationProblem>, context: Context) =>
     (await import("../explorer/sampled-table")).sampledTable(subject, context),
-  preExpectations: async (subject: Subject<ExpectationProblem>) =>
-    (await import("../explorer/pre-expectations")).preExpectations(subject),
+  annotateBody: async ({ problem, invariant }: { problem: ExpectationProblem; invariant: Expression }) =>
+    (await import("../expectations/calculus/annotations")).annotateBody(problem, invariant),
   confirmByZ3: async (claim: Claim, { deadline }: Context) =>
     (await (await import("../solvers/smt/z3")).decideByZ3(claim, deadline)).kind === "valid",
 } satisfies Record<string, Task>;

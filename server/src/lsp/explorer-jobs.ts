@@ -1,8 +1,8 @@
 /** The work behind plots, hints and certificates. It has workers of its own, so that it never waits for a long query. */
 import type { CancellationToken } from "vscode-languageserver";
 import type { CommonOptions, Problem } from "../core/problem";
-import type { Site } from "../core/program";
 import type { Result } from "../core/result";
+import type { Annotation } from "../expectations/calculus/annotations";
 import type { Choice, Exploration, Picture } from "../explorer/exploration";
 import { WorkerPool } from "../jobs/pool";
 import { certificateOf } from "../library/certificate";
@@ -13,7 +13,7 @@ type Answered = Pick<Finished, "problem" | "result">;
 export class ExplorerJobs {
   private readonly pool = new WorkerPool({ size: 2 });
   private readonly smallPlots = new WeakMap<Result, Picture>();
-  private readonly hints = new WeakMap<Result, Promise<ReadonlyMap<Site, string>>>();
+  private readonly annotated = new WeakMap<Result, Promise<readonly Annotation[]>>();
 
   explore({ problem, result }: Answered, choice: Choice, token: CancellationToken): Promise<Exploration> {
     const controller = new AbortController();
@@ -39,12 +39,17 @@ export class ExplorerJobs {
     return this.smallPlots.get(result);
   }
 
-  async preExpectations({ problem, result }: Answered): Promise<ReadonlyMap<Site, string> | undefined> {
-    if (problem.kind === "expectation" && !this.hints.has(result)) {
-      const job = this.pool.run("preExpectations", { problem, answer: result }, optionsOf(problem));
-      this.hints.set(result, job.catch(() => new Map()));
+  async annotations({ problem, result }: Answered): Promise<readonly Annotation[]> {
+    const { invariant } = result;
+    if (problem.kind !== "expectation" || !invariant) return [];
+    if (!this.annotated.has(result)) {
+      const job = this.pool.run("annotateBody", { problem, invariant }, optionsOf(problem));
+      this.annotated.set(
+        result,
+        job.catch(() => []),
+      );
     }
-    return this.hints.get(result);
+    return this.annotated.get(result)!;
   }
 
   async certificate(title: string, { problem, result }: Answered): Promise<string> {

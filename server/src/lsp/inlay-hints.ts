@@ -1,5 +1,6 @@
 /** Before each statement of a loop's body, the pre-expectation of the invariant that was asked for last. */
 import type { InlayHint, Position, Range } from "vscode-languageserver";
+import { print } from "../algebra/print";
 import { shortened } from "../report/summary";
 import { touches } from "../syntax/source";
 import type { Snapshot } from "./boards";
@@ -14,28 +15,26 @@ export async function inlayHints(snapshot: Snapshot, range: Range, jobs: Explore
   const [latest] = finishedOf(entries)
     .filter(({ result }) => result.invariant && (result.status === "proved" || result.status === "inductive"))
     .sort((a, b) => b.run - a.run);
-  const values = latest && (await jobs.preExpectations(latest));
-  if (!values) return [];
+  if (!latest) return [];
+  const annotations = await jobs.annotations(latest);
   const shown = { start: text.offsetAt(range.start), end: text.offsetAt(range.end) };
   const taken = new Set<number>();
   // An outer statement comes first, and keeps a place that it shares with its first part.
-  return [...values]
-    .sort(([a], [b]) => a - b)
-    .flatMap(([site, value]) => {
-      const start = analysis.sites.get(site)?.start;
-      if (start === undefined || taken.has(start)) return [];
-      taken.add(start);
-      const lineEnd = endOfLineAbove(snapshot, text.positionAt(start));
-      const position = lineEnd ?? text.positionAt(start);
-      if (!touches(shown, text.offsetAt(position))) return [];
-      return {
-        position,
-        label: `⟨${shortened(value, lineEnd ? LONGEST_AT_LINE_END : LONGEST_IN_LINE)}⟩`,
-        tooltip: `The pre-expectation here of the invariant for “${latest.query.text}”: ${value}`,
-        paddingLeft: lineEnd !== undefined,
-        paddingRight: lineEnd === undefined,
-      };
-    });
+  return annotations.flatMap(({ site, value }) => {
+    const start = analysis.sites.get(site)?.start;
+    if (start === undefined || taken.has(start)) return [];
+    taken.add(start);
+    const lineEnd = endOfLineAbove(snapshot, text.positionAt(start));
+    const position = lineEnd ?? text.positionAt(start);
+    if (!touches(shown, text.offsetAt(position))) return [];
+    return {
+      position,
+      label: `⟨${shortened(print(value), lineEnd ? LONGEST_AT_LINE_END : LONGEST_IN_LINE)}⟩`,
+      tooltip: `The pre-expectation here of the invariant for “${latest.query.text}”: ${print(value)}`,
+      paddingLeft: lineEnd !== undefined,
+      paddingRight: lineEnd === undefined,
+    };
+  });
 }
 
 /** For a statement that starts its line, where a hint pushes no code aside. */
