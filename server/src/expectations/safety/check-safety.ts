@@ -3,27 +3,21 @@ import { holds, rationalValue, type Valuation } from "../../algebra/evaluate";
 import type * as Q from "../../algebra/rational";
 import type { Context } from "../../core/context";
 import type { Fault } from "../../core/expectation-details";
-import type { ExpectationProblem } from "../../core/problem";
-import { statementsOf, type Statement } from "../../core/program";
+import type { Statement } from "../../core/program";
 import type { Point } from "../../core/variables";
-import { prove } from "../../solvers/prove";
-import { claimsFor, type Demand } from "../calculus/demands";
 import { sampleStates, toPoint } from "../simulation/states";
-import { joinProofs, type Proof, type Supports } from "../task";
+import type { Proof, Supports } from "../task";
 import { explore } from "./explore";
-import { isDefined, requirementsOf, type Requirement } from "./requirements";
+import { proveRequirements, type Doubt, type Requirements, type Subject } from "./prove-requirements";
 
 export type Safety =
   | ({ readonly kind: "safe" } & Proof)
   | { readonly kind: "faulty"; readonly faults: readonly Fault[] }
   | { readonly kind: "unknown"; readonly reason: string };
 
-export type Subject = Pick<ExpectationProblem, "variables" | "initial" | "program" | "quantity">;
-
 /** It also proves that the post has a value wherever a run ends. */
 export async function checkSafety(problem: Subject, supports: Supports, context: Context): Promise<Safety> {
-  const requirements = requirementsIn(problem);
-  const { proof, doubts } = await proveRequirements(problem, supports, context);
+  const { requirements, proof, doubts } = await proveRequirements(problem, supports, context);
   if (doubts.length === 0) return { kind: "safe", ...proof };
   const faults = findFaults(problem, requirements, doubts, context);
   if (faults.length > 0) return { kind: "faulty", faults };
@@ -35,57 +29,6 @@ export async function checkSafety(problem: Subject, supports: Supports, context:
     kind: "unknown",
     reason: `This could not be proved of every run: ${requirement.inWords} ${advice}`,
   };
-}
-
-/** A requirement that was not proved, with a state that may or may not be reachable. */
-export interface Doubt {
-  readonly requirement: Requirement;
-  readonly point?: Point;
-}
-
-export async function proveRequirements(
-  problem: Subject,
-  supports: Supports,
-  context: Context,
-): Promise<{ proof: Proof; doubts: Doubt[] }> {
-  const requirements = requirementsIn(problem);
-  const demandsAt = (statement?: Statement): Demand<Requirement>[] =>
-    requirements.get(statement)!.map((tag) => ({ tag, goal: tag.goal }));
-  const claims = claimsFor(problem.program, {
-    variables: problem.variables,
-    supports,
-    assumption: problem.initial,
-    before: demandsAt,
-    atEnd: demandsAt(),
-  });
-  const proofs: Proof[] = [];
-  const doubts: Doubt[] = [];
-  for (const { tag, claim } of claims) {
-    if (doubts.some(({ requirement }) => requirement === tag)) continue;
-    const verdict = await prove(claim, context, doubts.length > 0 ? "quick" : "thorough");
-    if (verdict.kind === "valid")
-      proofs.push({ obligations: [{ description: tag.inWords, claim }], provers: verdict.provers });
-    else
-      doubts.push({ requirement: tag, point: verdict.kind === "counterexample" ? verdict.point : undefined });
-  }
-  return { proof: joinProofs(...proofs), doubts };
-}
-
-/** By statement; those of the program's end are under `undefined`. */
-type Requirements = ReadonlyMap<Statement | undefined, readonly Requirement[]>;
-
-const knownRequirements = new WeakMap<Subject, Requirements>();
-
-function requirementsIn(problem: Subject): Requirements {
-  const { program, variables, quantity } = problem;
-  const requirements =
-    knownRequirements.get(problem) ??
-    new Map<Statement | undefined, Requirement[]>([
-      ...statementsOf(program).map((statement) => [statement, requirementsOf(statement, variables)] as const),
-      [undefined, quantity.kind === "wpe" ? [isDefined(quantity.post)] : []],
-    ]);
-  knownRequirements.set(problem, requirements);
-  return requirements;
 }
 
 const SAMPLED_STARTS = 12;

@@ -4,29 +4,33 @@
  */
 import { all, conjunctsOf, type Condition } from "../../algebra/condition";
 import { print } from "../../algebra/print";
-import type { Claim, Verdict } from "../../core/claim";
+import type { Claim } from "../../core/claim";
 import type { Context } from "../../core/context";
-import type { ExpectationProblem } from "../../core/problem";
 import type { Site } from "../../core/program";
 import { prove } from "../../solvers/prove";
 import { claimsFor } from "../calculus/demands";
 import { normalCondition } from "../calculus/guarded-sum";
 import { implies } from "../calculus/guards";
+import { proveRequirements, type Subject } from "../safety/prove-requirements";
 import { joinProofs, type Proof, type Supports } from "../task";
 import { candidateFacts } from "./candidates";
-
-export type Start = Pick<ExpectationProblem, "variables" | "initial" | "program">;
+import { relations } from "./relations";
 
 export interface ProvedSupports extends Proof {
   readonly supports: Supports;
 }
 
-export function supportsOf(problem: Start, context: Context): Promise<ProvedSupports> {
-  return inductiveFacts(
-    problem,
-    candidateFacts(problem.program, problem.initial, problem.variables),
-    context,
+/** Relations between variables make every later claim harder, so they are tried only where safety needs more. */
+export async function supportsOf(problem: Subject, context: Context): Promise<ProvedSupports> {
+  const { program, initial, variables } = problem;
+  const plain = await inductiveFacts(problem, candidateFacts(program, initial, variables), context);
+  const { doubts } = await proveRequirements(problem, plain.supports, context);
+  if (doubts.length === 0 || plain.supports.size === 0) return plain;
+  const wanted = doubts.map(({ goal }) => goal);
+  const candidates = candidateFacts(program, initial, variables, (loop, facts) =>
+    relations(loop, facts, wanted, variables),
   );
+  return inductiveFacts(problem, candidates, context);
 }
 
 interface Fact {
@@ -36,7 +40,7 @@ interface Fact {
 
 /** Drops each candidate that cannot be proved from the others, until all that are left can be. */
 async function inductiveFacts(
-  { variables, initial, program }: Start,
+  { variables, initial, program }: Subject,
   candidates: ReadonlyMap<Site, readonly Condition[]>,
   context: Context,
 ): Promise<ProvedSupports> {
@@ -66,7 +70,7 @@ async function inductiveFacts(
     const proofs: Proof[] = [];
     for (const { tag, claim } of claims) {
       if (failed.has(tag) || isAssumed(claim)) continue;
-      const verdict: Verdict = await prove(claim, context, "quick");
+      const verdict = await prove(claim, context, "quick");
       const description = `${print(tag.condition)} holds whenever its loop tests the guard.`;
       if (verdict.kind === "valid")
         proofs.push({ obligations: [{ description, claim }], provers: verdict.provers });
