@@ -3,7 +3,7 @@ import type { Site } from "../core/program";
 import { attempt, errorAt, MOST_DIAGNOSTICS, type Diagnostic } from "../syntax/diagnostic";
 import { parse, type Parsed } from "../syntax/parse";
 import type { Language, Span } from "../syntax/source";
-import { endOf, Semicolon, tokenIndexAt } from "../syntax/tokens";
+import { endOf, oneLine, Semicolon, tokenIndexAt } from "../syntax/tokens";
 import type { QueryNode } from "../syntax/tree";
 import { createEnvironment, measured, type Environment } from "./environment";
 import { lowerExpectationQuery } from "./expectation-query";
@@ -55,30 +55,35 @@ export function analyse(text: string, language: Language, options: AnalysisOptio
   const environment = createEnvironment(language, resolveNames(source, inFile));
   const program = lowerFile(source.items, { environment, diagnostics: inFile, sites });
 
-  const lowerQueries = (parsed: Parsed, found: Diagnostic[], origin: Origin): Query[] =>
+  const lowerQueries = (parsed: Parsed, found: Diagnostic[], origin: Origin, scope: Environment): Query[] =>
     parsed.items
       .filter((item) => item.kind === "query")
       .map((query) => {
         const lower = (): Problem =>
           language === "pint"
-            ? lowerInterpolationQuery(query, environment, defaults, found)
-            : lowerExpectationQuery(query, program, environment, defaults);
+            ? lowerInterpolationQuery(query, scope, defaults, found)
+            : lowerExpectationQuery(query, program, scope, defaults);
         const isPastLimit = found.at(-1)?.code === "limit";
-        const problem = isPastLimit
-          ? undefined
-          : attempt(found, query, () => measured(environment, lower).value);
+        const problem = isPastLimit ? undefined : attempt(found, query, () => measured(scope, lower).value);
         return { ...origin, ...placeOf(query, parsed), node: query, problem };
       });
 
-  let queries = lowerQueries(source, inFile, {});
+  let queries = lowerQueries(source, inFile, {}, environment);
   const diagnostics: (Diagnostic & Origin)[] = inOrder(inFile);
   for (const [extraQuery, queryText] of extraQueries.entries()) {
     const parsed = parse(queryText, language);
     const found = [...parsed.diagnostics];
     const isQuery = parsed.items.length > 0 && parsed.items.every(({ kind }) => kind === "query");
     if (isQuery) {
-      resolveNames(parsed, found, environment.names);
-      queries = queries.concat(lowerQueries(parsed, found, { extraQuery }));
+      const { meanings } = resolveNames(parsed, found, environment.names);
+      queries = queries.concat(
+        lowerQueries(
+          parsed,
+          found,
+          { extraQuery },
+          { ...environment, names: { ...environment.names, meanings } },
+        ),
+      );
     } else if (found.length === 0) {
       const example = language === "pint" ? "interpolate phi, psi" : "find wpe(x)";
       found.push(
@@ -105,14 +110,7 @@ function inOrder(diagnostics: readonly Diagnostic[]): Diagnostic[] {
 }
 
 function placeOf(query: QueryNode, { tokens }: Parsed): Pick<Query, "span" | "text"> {
-  const past = tokenIndexAt(tokens, query.end);
-  const own = tokens.slice(tokenIndexAt(tokens, query.start), past);
-  const words = own.map(
-    (token, index) => (index > 0 && endOf(own[index - 1]!) < token.startOffset ? " " : "") + token.image,
-  );
-  const next = tokens[past];
-  return {
-    span: { start: query.start, end: next?.tokenType === Semicolon ? endOf(next) : query.end },
-    text: words.join(""),
-  };
+  const next = tokens[tokenIndexAt(tokens, query.end)];
+  const end = next?.tokenType === Semicolon ? endOf(next) : query.end;
+  return { span: { start: query.start, end }, text: oneLine(tokens, query) };
 }

@@ -89,7 +89,24 @@ export const TYPES: ReadonlyMap<string, string> = new Map<VariableType, string>(
   ["prob", "a real number strictly between 0 and 1"],
 ]);
 
-/** Other tools' names for the above. */
+export const KEYWORDS: ReadonlyMap<string, string> = new Map([
+  ["var", "Declares variables."],
+  ["let", "Names a number, an expression or a condition."],
+  ["in", "Gives a closed range."],
+  ["assume", "Restricts the initial states of every query."],
+  ["tick", "Adds a cost to the running time."],
+  ["interpolate", "Looks for an inequality that is true on the first formula and false on the second."],
+  ["separates", "Claims that the condition is true on the first formula and false on the second."],
+  ["find", "Looks for an exact closed form."],
+  ["prove", "Decides a claim."],
+  ["bound", "Looks for an upper bound."],
+  ["when", "Restricts the initial states of this query."],
+  ["with", "Sets options."],
+]);
+
+const TICK: Signature = { parameters: ["cost"], description: KEYWORDS.get("tick")! };
+
+/** Other tools' names for functions, distributions, types and `pi`. */
 const SYNONYMS: ReadonlyMap<string, string> = new Map([
   ["ln", "log"],
   ["π", "pi"],
@@ -102,6 +119,14 @@ const SYNONYMS: ReadonlyMap<string, string> = new Map([
 
 export function canonicalWord(word: string): string {
   return SYNONYMS.get(word) ?? word;
+}
+
+/** That of any word that takes operands. */
+export function signatureOf(word: string): Signature | undefined {
+  const name = canonicalWord(word);
+  return name === "tick"
+    ? TICK
+    : (FUNCTIONS.get(name) ?? FOLDS.get(name) ?? DISTRIBUTIONS.get(name) ?? QUANTITIES.get(name));
 }
 
 export function signatureText(name: string, { parameters, isVariadic }: Signature): string {

@@ -52,7 +52,7 @@ export function resolveNames(source: Parsed, diagnostics: Diagnostic[], outer?: 
   const declared = new Set(items.flatMap((item) => namesDefinedBy(item).map(({ text }) => text)));
   const names: Names = {
     definitions: [],
-    meanings: outer?.meanings ?? new Map(),
+    meanings: new Map(),
     scope: new Map(outer?.scope),
   };
   const resolution = { ...names, source, diagnostics, declared };

@@ -33,3 +33,12 @@ export function lineBreakOf(text: string): string {
 export function hasLineBreak(text: string, start: number, end: number): boolean {
   return /[\n\r]/.test(text.slice(start, end));
 }
+
+/** The edits must not overlap. */
+export function applyEdits(text: string, edits: readonly Edit[]): string {
+  const ordered = edits.toSorted((a, b) => a.span.start - b.span.start);
+  const pieces = ordered.map(
+    (edit, index) => text.slice(ordered[index - 1]?.span.end ?? 0, edit.span.start) + edit.text,
+  );
+  return pieces.join("") + text.slice(ordered.at(-1)?.span.end ?? 0);
+}

@@ -6,7 +6,7 @@ import { LEVEL } from "./tree";
 export type Token = IToken;
 
 /** Raised letters, as in `pⁿ`, are no part of a name. */
-export const NAME_PATTERN = String.raw`(?![ʰ-˿ⁱⁿ])[\p{L}_](?:(?![ʰ-˿ⁱⁿ])[\p{L}\p{M}\p{Nd}_₀-₉])*`;
+const NAME_PATTERN = String.raw`(?![ʰ-˿ⁱⁿ])[\p{L}_](?:(?![ʰ-˿ⁱⁿ])[\p{L}\p{M}\p{Nd}_₀-₉])*`;
 
 const SUPERSCRIPT_DIGITS = "⁰¹²³⁴⁵⁶⁷⁸⁹";
 
@@ -101,6 +101,13 @@ export function tokenIndexAt(tokens: readonly Token[], offset: number): number {
     else low = middle + 1;
   }
   return low;
+}
+
+/** The tokens within a span, with one space for each run of spaces, line breaks and comments. */
+export function oneLine(tokens: readonly Token[], { start, end }: Span): string {
+  const own = tokens.slice(tokenIndexAt(tokens, start), tokenIndexAt(tokens, end));
+  const isSpaced = (index: number): boolean => index > 0 && endOf(own[index - 1]!) < own[index]!.startOffset;
+  return own.map(({ image }, index) => (isSpaced(index) ? ` ${image}` : image)).join("");
 }
 
 /** How tightly a binary operator binds, and -1 for any other token. */

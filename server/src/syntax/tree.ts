@@ -223,3 +223,8 @@ export function allTerms(terms: readonly Term[], found: Term[] = []): Term[] {
 export function withoutParentheses(term: Term): Term {
   return term.kind === "group" ? withoutParentheses(term.inner) : term;
 }
+
+/** The target of every assignment and draw among the items and inside them. */
+export function assignedNames(items: readonly Item[]): Name[] {
+  return allItems(items).flatMap((item) => ("target" in item ? [item.target] : []));
+}

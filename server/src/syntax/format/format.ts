@@ -16,10 +16,10 @@ export interface Formatted {
   readonly diagnostics: readonly Diagnostic[];
 }
 
-export function format(text: string, language: Language, indentation = "  "): Formatted {
+export function format(text: string, language: Language): Formatted {
   const source = parse(text, language);
   if (source.diagnostics.length > 0) return { text, diagnostics: source.diagnostics };
-  return { text: new Formatter(source, indentation).file(), diagnostics: [] };
+  return { text: new Formatter(source).file(), diagnostics: [] };
 }
 
 class Formatter {
@@ -29,11 +29,8 @@ class Formatter {
   /** Whether the block that closed last took several lines. */
   private followsTallBlock = false;
 
-  constructor(
-    private readonly source: Parsed,
-    indentation: string,
-  ) {
-    this.page = new Page(source, indentation);
+  constructor(private readonly source: Parsed) {
+    this.page = new Page(source);
     this.words = wordsOf(source);
   }
 

@@ -2,6 +2,8 @@ import type { Parsed } from "../parse";
 import { lineBreakOf } from "../source";
 import { endOf, type Token } from "../tokens";
 
+const INDENTATION = "  ";
+
 /** The lines that the formatter has written, with the source's comments and blank lines put back among them. */
 export class Page {
   private readonly lines: string[] = [];
@@ -13,15 +15,12 @@ export class Page {
   private offset = 0;
   private nextComment = 0;
 
-  constructor(
-    private readonly source: Parsed,
-    private readonly indentation: string,
-  ) {}
+  constructor(private readonly source: Parsed) {}
 
   /** `end` is where the text ends in the source, if it comes from there. */
   write(text: string, isSpaced: boolean, end = this.offset): void {
     if (this.nextDepth === undefined) this.line += isSpaced ? ` ${text}` : text;
-    else this.line = this.indentation.repeat(this.nextDepth) + text;
+    else this.line = INDENTATION.repeat(this.nextDepth) + text;
     this.nextDepth = undefined;
     this.isAtTop = false;
     this.offset = end;

@@ -1,0 +1,67 @@
+/** Connects the requests that need only a file's text to their features. */
+import type { Connection, ServerCapabilities, TextDocumentPositionParams } from "vscode-languageserver";
+import type { Document, Documents } from "../documents";
+import type { Client } from "../publisher";
+import { completions } from "./completion";
+import { foldingRanges } from "./folding";
+import { formattingEdits } from "./formatting";
+import { definition, highlights, references } from "./navigation";
+import { prepareRename, rename } from "./rename";
+import { semanticTokens, TOKEN_LEGEND } from "./semantic-tokens";
+import { signatureHelp } from "./signature-help";
+import { documentSymbols } from "./symbols";
+
+/** Hovers and code actions also show results, so the server answers those, with hover.ts and quick-fixes.ts. */
+export function registerLanguageFeatures(
+  connection: Connection,
+  documents: Documents,
+  client: Client,
+): ServerCapabilities {
+  const inDocument =
+    <Params extends { textDocument: { uri: string } }, Answer>(
+      feature: (document: Document, params: Params) => Answer,
+    ) =>
+    (params: Params): Answer | undefined => {
+      const document = documents.get(params.textDocument.uri);
+      return document && feature(document, params);
+    };
+  const atCursor = <Params extends TextDocumentPositionParams, Answer>(
+    feature: (document: Document, offset: number, params: Params) => Answer,
+  ): ((params: Params) => Answer | undefined) =>
+    inDocument((document, params: Params) =>
+      feature(document, document.text.offsetAt(params.position), params),
+    );
+
+  // VS Code reads the snippet files itself.
+  const offersSnippets =
+    !client.isPinvarClient &&
+    client.capabilities.textDocument?.completion?.completionItem?.snippetSupport === true;
+  connection.onCompletion(atCursor((document, offset) => completions(document, offset, offersSnippets)));
+  connection.onSignatureHelp(atCursor(signatureHelp));
+  connection.onDefinition(atCursor(definition));
+  connection.onReferences(
+    atCursor((document, offset, { context }) => references(document, offset, context.includeDeclaration)),
+  );
+  connection.onDocumentHighlight(atCursor(highlights));
+  connection.onPrepareRename(atCursor(prepareRename));
+  connection.onRenameRequest(atCursor((document, offset, { newName }) => rename(document, offset, newName)));
+  connection.onDocumentSymbol(inDocument(documentSymbols));
+  connection.onFoldingRanges(inDocument(foldingRanges));
+  connection.onDocumentFormatting(inDocument(formattingEdits));
+  connection.languages.semanticTokens.on((params) => inDocument(semanticTokens)(params) ?? { data: [] });
+
+  return {
+    completionProvider: { triggerCharacters: ["~"] },
+    signatureHelpProvider: { triggerCharacters: ["(", ","] },
+    definitionProvider: true,
+    referencesProvider: true,
+    documentHighlightProvider: true,
+    renameProvider: client.capabilities.textDocument?.rename?.prepareSupport
+      ? { prepareProvider: true }
+      : true,
+    documentSymbolProvider: true,
+    foldingRangeProvider: true,
+    documentFormattingProvider: true,
+    semanticTokensProvider: { legend: TOKEN_LEGEND, full: true },
+  };
+}
