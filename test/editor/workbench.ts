@@ -1,5 +1,5 @@
 /** What a user does in VS Code. Every step waits for a condition, never for a time. */
-import { expect } from "vitest";
+import { expect, vi } from "vitest";
 import { PATIENCE_MS } from "./code-server";
 
 export function eventually(look) {
@@ -39,18 +39,24 @@ export class Workbench {
   gutterMarks() {
     return this.editor
       .locator(".glyph-margin-widgets > div")
-      .evaluateAll((marks) => marks.flatMap((mark) => /(\w+)\.svg/.exec(getComputedStyle(mark).backgroundImage)?.[1] ?? []));
+      .evaluateAll((marks) =>
+        marks.flatMap((mark) => /(\w+)\.svg/.exec(getComputedStyle(mark).backgroundImage)?.[1] ?? []),
+      );
   }
 
   /** The titles of the panel's plots that the browser could draw. */
   plots() {
-    return this.panel.locator("figure img").evaluateAll((images) => images.filter((it) => it.naturalWidth > 0).map((it) => it.alt));
+    return this.panel
+      .locator("figure img")
+      .evaluateAll((images) => images.filter((it) => it.naturalWidth > 0).map((it) => it.alt));
   }
 
   async codeAction(title) {
     await this.retry(async () => {
       await this.page.keyboard.press("Control+.");
-      await this.page.locator(".action-widget .monaco-list-row.focused", { hasText: title }).waitFor({ timeout: 10_000 });
+      await this.page
+        .locator(".action-widget .monaco-list-row.focused", { hasText: title })
+        .waitFor({ timeout: 10_000 });
     });
     await this.page.keyboard.press("Enter");
   }
@@ -64,7 +70,10 @@ export class Workbench {
 
   /** Rests the pointer on a word until a hover with the wanted text shows, and gives all of its text. */
   async hover(word, wanted, part = "p") {
-    const hover = this.page.locator(".monaco-hover:visible", { hasText: wanted, has: this.page.locator(part) });
+    const hover = this.page.locator(".monaco-hover:visible", {
+      hasText: wanted,
+      has: this.page.locator(part),
+    });
     await this.retry(async () => {
       await this.page.mouse.move(0, 0);
       const { x, y, height } = await this.word(word).boundingBox();
@@ -87,7 +96,10 @@ export class Workbench {
   async screenshot(name) {
     const folder = process.env.SCREENSHOTS;
     if (!folder) return;
-    for (const [colorScheme, theme, suffix] of [["light", "vs", "-light"], ["dark", "vs-dark", ""]]) {
+    for (const [colorScheme, theme, suffix] of [
+      ["light", "vs", "-light"],
+      ["dark", "vs-dark", ""],
+    ]) {
       await this.page.emulateMedia({ colorScheme });
       await this.page.locator(`.monaco-workbench.${theme}`).waitFor();
       // Nothing says when a new theme has been painted.
@@ -109,10 +121,10 @@ export class Workbench {
   /** For steps that the workbench drops while it is still starting. */
   retry(step) {
     const attempt = () =>
-      step().then(
-        () => "done",
-        (error) => this.page.keyboard.press("Escape").then(() => error.message),
-      );
-    return eventually(attempt).toBe("done");
+      step().catch(async (error) => {
+        await this.page.keyboard.press("Escape");
+        throw error;
+      });
+    return vi.waitFor(attempt, { timeout: PATIENCE_MS });
   }
 }
