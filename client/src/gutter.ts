@@ -3,7 +3,15 @@ import { DecorationRangeBehavior, Disposable, Range, Uri, window } from "vscode"
 import type { QueryState } from "../../server/src/lsp/protocol";
 import type { QueryStore } from "./query-store";
 
-const MARKED: readonly QueryState["state"][] = ["running", "stale", "proved", "pac", "inductive", "refuted", "unknown"];
+const MARKED: readonly QueryState["state"][] = [
+  "running",
+  "stale",
+  "proved",
+  "pac",
+  "inductive",
+  "refuted",
+  "unknown",
+];
 
 export function showGutterMarks(extensionUri: Uri, store: QueryStore): Disposable {
   const marks = MARKED.map((state) => ({
@@ -20,10 +28,19 @@ export function showGutterMarks(extensionUri: Uri, store: QueryStore): Disposabl
       // The places are those of an older text, and newer ones are on their way.
       if (states && states.version !== editor.document.version) continue;
       for (const { state, type } of marks) {
-        const starts = (states?.queries ?? []).filter((query) => query.state === state).map(({ range }) => range.start);
-        editor.setDecorations(type, starts.map(({ line, character }) => new Range(line, character, line, character)));
+        const starts = (states?.queries ?? [])
+          .filter((query) => query.state === state)
+          .map(({ range }) => range.start);
+        editor.setDecorations(
+          type,
+          starts.map(({ line, character }) => new Range(line, character, line, character)),
+        );
       }
     }
   };
-  return Disposable.from(...marks.map(({ type }) => type), store.onChange(update), window.onDidChangeVisibleTextEditors(update));
+  return Disposable.from(
+    ...marks.map(({ type }) => type),
+    store.onChange(update),
+    window.onDidChangeVisibleTextEditors(update),
+  );
 }

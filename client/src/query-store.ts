@@ -18,7 +18,9 @@ export class QueryStore {
         this.changes.fire(states.uri);
       }),
       // The results of a server go with it, and the one that replaces it starts afresh.
-      client.onDidChangeState(({ newState }) => newState === State.Stopped && this.uris.forEach((uri) => this.forget(uri))),
+      client.onDidChangeState(
+        ({ newState }) => newState === State.Stopped && this.uris.forEach((uri) => this.forget(uri)),
+      ),
       workspace.onDidCloseTextDocument(({ uri }) => this.forget(uri.toString())),
     );
   }
@@ -32,7 +34,9 @@ export class QueryStore {
   }
 
   get runningCount(): number {
-    return [...this.states.values()].flatMap(({ queries }) => queries).filter(({ state }) => state === "running").length;
+    return [...this.states.values()]
+      .flatMap(({ queries }) => queries)
+      .filter(({ state }) => state === "running").length;
   }
 
   dispose(): void {

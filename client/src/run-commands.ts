@@ -25,6 +25,7 @@ export function targetAtCursor(store: QueryStore): Target {
     queries.findLast(({ range: { end } }) => end.line === line) ??
     queries.find(({ range: { end } }) => end.line > line) ??
     queries.at(-1);
-  if (!query) throw new Error("This file has no query. Add one, such as “find wpe(x);” or “interpolate phi, psi;”.");
+  if (!query)
+    throw new Error("This file has no query. Add one, such as “find wpe(x);” or “interpolate phi, psi;”.");
   return { uri: document.uri.toString(), query: query.id };
 }

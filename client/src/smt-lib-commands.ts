@@ -15,7 +15,8 @@ export async function convertSmtLib(client: LanguageClient): Promise<void> {
 export async function writeCertificates(client: LanguageClient): Promise<void> {
   const { uri } = requireEditor().document;
   const certificates = await client.sendRequest<Certificate[]>(CERTIFICATES, { uri: uri.toString() });
-  if (certificates.length === 0) throw new Error("No query in this file has a proved result. Run the file first.");
+  if (certificates.length === 0)
+    throw new Error("No query in this file has a proved result. Run the file first.");
   const [folder] =
     (await window.showOpenDialog({
       title: "Folder for the certificates",
@@ -25,7 +26,12 @@ export async function writeCertificates(client: LanguageClient): Promise<void> {
     })) ?? [];
   if (!folder) return;
   for (const { line, script } of certificates) {
-    await workspace.fs.writeFile(Uri.joinPath(folder, `${posix.basename(uri.path)}.${line}.smt2`), Buffer.from(script));
+    await workspace.fs.writeFile(
+      Uri.joinPath(folder, `${posix.basename(uri.path)}.${line}.smt2`),
+      Buffer.from(script),
+    );
   }
-  void window.showInformationMessage(`Wrote ${certificates.length === 1 ? "1 certificate" : `${certificates.length} certificates`}.`);
+  void window.showInformationMessage(
+    `Wrote ${certificates.length === 1 ? "1 certificate" : `${certificates.length} certificates`}.`,
+  );
 }

@@ -25,11 +25,19 @@ interface Look {
 
 function lookOf(states: QueryStates | undefined, runningCount: number): Look | undefined {
   if (runningCount > 0) {
-    return { text: `$(loading~spin) Pinvar: ${runningCount} running`, tooltip: "Cancel", command: "pinvar.cancel" };
+    return {
+      text: `$(loading~spin) Pinvar: ${runningCount} running`,
+      tooltip: "Cancel",
+      command: "pinvar.cancel",
+    };
   }
   if (!states) return undefined;
   if (states.hasErrors) {
-    return { text: "$(error) Pinvar: errors", tooltip: "Show the errors", command: "workbench.actions.view.problems" };
+    return {
+      text: "$(error) Pinvar: errors",
+      tooltip: "Show the errors",
+      command: "workbench.actions.view.problems",
+    };
   }
   const counts = new Map<QueryState["state"], number>();
   for (const { state } of states.queries) counts.set(state, (counts.get(state) ?? 0) + 1);

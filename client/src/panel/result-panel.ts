@@ -1,8 +1,24 @@
 /** The one panel beside the editor, which follows a query through its runs. */
-import { CancellationTokenSource, commands, env, Uri, ViewColumn, window, type Disposable, type WebviewPanel } from "vscode";
+import {
+  CancellationTokenSource,
+  commands,
+  env,
+  Uri,
+  ViewColumn,
+  window,
+  type Disposable,
+  type WebviewPanel,
+} from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
 import type { Choice, Exploration } from "../../../server/src/explorer/exploration";
-import { EXPLORE, RESULT_VIEW, SAMPLED_TABLE, SERVER_COMMANDS, type ResultView, type Target } from "../../../server/src/lsp/protocol";
+import {
+  EXPLORE,
+  RESULT_VIEW,
+  SAMPLED_TABLE,
+  SERVER_COMMANDS,
+  type ResultView,
+  type Target,
+} from "../../../server/src/lsp/protocol";
 import { saveBeside } from "../files";
 import type { QueryStore } from "../query-store";
 import type { FromPage, ToPage } from "./messages";
@@ -42,7 +58,12 @@ export class ResultPanel {
       "pinvar.result",
       "Pinvar result",
       { viewColumn: ViewColumn.Beside, preserveFocus: true },
-      { enableScripts: true, enableForms: false, localResourceRoots: [folder], retainContextWhenHidden: true },
+      {
+        enableScripts: true,
+        enableForms: false,
+        localResourceRoots: [folder],
+        retainContextWhenHidden: true,
+      },
     );
     this.panel.iconPath = Uri.joinPath(this.extensionUri, "client/media/icon.png");
     this.panel.webview.onDidReceiveMessage((message: FromPage) =>
@@ -72,7 +93,11 @@ export class ResultPanel {
       case "savePlot":
         return saveBeside(Uri.parse(target.uri), `${message.name}.svg`, message.svg);
       case "saveTable":
-        return saveBeside(Uri.parse(target.uri), "samples.csv", await this.client.sendRequest(SAMPLED_TABLE, target));
+        return saveBeside(
+          Uri.parse(target.uri),
+          "samples.csv",
+          await this.client.sendRequest(SAMPLED_TABLE, target),
+        );
     }
   }
 
@@ -91,10 +116,12 @@ export class ResultPanel {
   private async explore(choice: Choice): Promise<void> {
     this.exploring?.cancel();
     const { token } = (this.exploring = new CancellationTokenSource());
-    const message = await this.client.sendRequest<Exploration>(EXPLORE, { ...this.target, choice }, token).then(
-      (exploration): ToPage => ({ kind: "exploration", exploration }),
-      (error: Error): ToPage => ({ kind: "failure", message: error.message }),
-    );
+    const message = await this.client
+      .sendRequest<Exploration>(EXPLORE, { ...this.target, choice }, token)
+      .then(
+        (exploration): ToPage => ({ kind: "exploration", exploration }),
+        (error: Error): ToPage => ({ kind: "failure", message: error.message }),
+      );
     if (!token.isCancellationRequested) this.post(message);
   }
 

@@ -29,8 +29,12 @@ export class Explorer {
   }
 
   private addControls({ variables, axes = [], state, pieces }: Exploration): void {
-    const menus = (variables.length > 1 ? axes : []).map(() => element("select", "", ...variables.map((name) => new Option(name, name))));
-    const inputs = (state ?? []).map(({ name, value }) => Object.assign(element("input", ""), { name, value }));
+    const menus = (variables.length > 1 ? axes : []).map(() =>
+      element("select", "", ...variables.map((name) => new Option(name, name))),
+    );
+    const inputs = (state ?? []).map(({ name, value }) =>
+      Object.assign(element("input", ""), { name, value }),
+    );
     const menuLabels = menus.length > 1 ? ["Across", "Up"] : ["Plot over"];
     const controls = element(
       "div",
@@ -53,13 +57,29 @@ export class Explorer {
 }
 
 function figure({ name, title, svg }: Picture): HTMLElement {
-  const image = Object.assign(element("img", ""), { alt: title, src: `data:image/svg+xml,${encodeURIComponent(svg)}` });
-  return element("figure", "", element("figcaption", "row", title, button("Save SVG", { kind: "savePlot", name, svg })), image);
+  const image = Object.assign(element("img", ""), {
+    alt: title,
+    src: `data:image/svg+xml,${encodeURIComponent(svg)}`,
+  });
+  return element(
+    "figure",
+    "",
+    element("figcaption", "row", title, button("Save SVG", { kind: "savePlot", name, svg })),
+    image,
+  );
 }
 
 function branches(pieces: Pieces): HTMLElement[] {
   if ("value" in pieces) return [element("li", "", ...typeset([pieces.value]))];
   const branch = (part: Pieces, ...label: ReturnType<typeof typeset>): HTMLElement =>
-    element("li", "", ...label, ...("value" in part ? typeset([": ", part.value]) : [element("ul", "", ...branches(part))]));
-  return [branch(pieces.whenTrue, ...typeset(["where ", pieces.condition])), branch(pieces.whenFalse, "elsewhere")];
+    element(
+      "li",
+      "",
+      ...label,
+      ...("value" in part ? typeset([": ", part.value]) : [element("ul", "", ...branches(part))]),
+    );
+  return [
+    branch(pieces.whenTrue, ...typeset(["where ", pieces.condition])),
+    branch(pieces.whenFalse, "elsewhere"),
+  ];
 }

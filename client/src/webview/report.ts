@@ -31,14 +31,27 @@ export function answerAndFacts({ headline, answer, facts }: TypesetReport): HTML
       answer && button("Copy as LaTeX", { kind: "copy", text: answer.latex }),
       button("Run again", { kind: "run" }),
     ),
-    element("dl", "", ...facts.flatMap(({ label, phrase }) => [element("dt", "", label), element("dd", "", ...typeset(phrase))])),
+    element(
+      "dl",
+      "",
+      ...facts.flatMap(({ label, phrase }) => [
+        element("dt", "", label),
+        element("dd", "", ...typeset(phrase)),
+      ]),
+    ),
   );
 }
 
 export function learningRounds({ rounds }: TypesetReport): HTMLElement | undefined {
   if (rounds.length === 0) return undefined;
   const items = rounds.map(({ candidate, outcome, loss }) =>
-    element("li", "", ...typeset(candidate ? [candidate, ": "] : []), outcome, loss && element("span", "muted", ` (loss ${loss})`)),
+    element(
+      "li",
+      "",
+      ...typeset(candidate ? [candidate, ": "] : []),
+      outcome,
+      loss && element("span", "muted", ` (loss ${loss})`),
+    ),
   );
   return section("Rounds of learning", element("ol", "rounds", ...items));
 }

@@ -35,14 +35,19 @@ export async function exploreExpectation(
   const curves = curvesOf(subject);
   const shown = answer.invariant ?? curves[0]?.value;
   const tree = shown && (await piecesOf(shown, problem.variables, context));
-  const common = { variables: [...problem.variables.keys()], pieces: tree && "condition" in tree ? tree : undefined };
+  const common = {
+    variables: [...problem.variables.keys()],
+    pieces: tree && "condition" in tree ? tree : undefined,
+  };
   const state = choice.state ? readState(problem, choice.state) : startingState(subject, random);
   if (typeof state === "string") return { ...common, ...choice, plots: [], notes: [state] };
 
   const axis = choice.axes?.find((name) => state.has(name)) ?? defaultAxis(problem, curves, state, random);
   const notes: string[] = [];
   const plots = [
-    ...(axis === undefined ? [] : [meansPlot(problem, curves, axis, statesAlong(axis, state, problem, random), random, notes)]),
+    ...(axis === undefined
+      ? []
+      : [meansPlot(problem, curves, axis, statesAlong(axis, state, problem, random), random, notes)]),
     outcomesPlot(problem, state, random),
     ...sampleRunPlot(problem, state, random),
   ];
@@ -58,13 +63,21 @@ export async function exploreExpectation(
 
 /** A refuted claim is explored where it fails. */
 function startingState({ problem, answer }: Subject<ExpectationProblem>, random: Random): Valuation | string {
-  const witness = readState(problem, [...(answer.witness ?? [])].map(([name, value]) => ({ name, value: print(value) })));
+  const witness = readState(
+    problem,
+    [...(answer.witness ?? [])].map(([name, value]) => ({ name, value: print(value) })),
+  );
   if (typeof witness !== "string") return witness;
   return typicalState(problem, random) ?? "No allowed initial state was found to simulate from.";
 }
 
 /** Of the variables that can vary: one that the answer reads, and best a probability or one in a guard. */
-function defaultAxis(problem: ExpectationProblem, curves: readonly Curve[], state: Valuation, random: Random): string | undefined {
+function defaultAxis(
+  problem: ExpectationProblem,
+  curves: readonly Curve[],
+  state: Valuation,
+  random: Random,
+): string | undefined {
   const { variables, program } = problem;
   const read = variablesOf(...curves.map(({ value }) => value));
   const inGuards = variablesOf(...loopsOf(program).map(({ guard }) => guard));
@@ -77,11 +90,21 @@ function defaultAxis(problem: ExpectationProblem, curves: readonly Curve[], stat
 function valueAt({ label, value }: Curve, state: Valuation): Phrase {
   const exact = evaluate(value, state);
   if (exact === "undefined") return [`${label} is undefined here`];
-  return [`${label} = `, ...withDecimal(exact === "inexact" ? substitute(value, toPoint(state)) : number(exact))];
+  return [
+    `${label} = `,
+    ...withDecimal(exact === "inexact" ? substitute(value, toPoint(state)) : number(exact)),
+  ];
 }
 
 /** Adds to the notes if runs were cut. */
-function meansPlot(problem: ExpectationProblem, curves: readonly Curve[], axis: string, states: readonly Valuation[], random: Random, notes: string[]): Plot {
+function meansPlot(
+  problem: ExpectationProblem,
+  curves: readonly Curve[],
+  axis: string,
+  states: readonly Valuation[],
+  random: Random,
+  notes: string[],
+): Plot {
   const names = [...problem.variables.keys()];
   const column = names.indexOf(axis);
   const isInteger = isIntegerType(problem.variables.get(axis)!);
@@ -91,7 +114,9 @@ function meansPlot(problem: ExpectationProblem, curves: readonly Curve[], axis: 
   const cutRuns = summaries.reduce((total, summary) => total + summary.cutRuns, 0);
   if (cutRuns > 0) {
     const limit = count(BUDGET.iterationsPerRun, "iteration");
-    notes.push(`${count(cutRuns, "simulated run")} had not ended after ${limit}, so the means may be far from the true values.`);
+    notes.push(
+      `${count(cutRuns, "simulated run")} had not ended after ${limit}, so the means may be far from the true values.`,
+    );
   }
   const [low, high] = [summaries[0]!.at, summaries.at(-1)!.at];
   const places = isInteger
@@ -102,13 +127,18 @@ function meansPlot(problem: ExpectationProblem, curves: readonly Curve[], axis: 
     const points = places.map((at): Pair => [at, height(starts[0]!.with(column, at))]);
     return { kind: "line", label, colour: [COLOURS.blue, COLOURS.green, COLOURS.pink][index]!, points };
   });
-  const means = summaries.map(({ at, mean, margin }) => [at, mean, Number.isFinite(margin) ? margin : 0] as const);
+  const means = summaries.map(
+    ({ at, mean, margin }) => [at, mean, Number.isFinite(margin) ? margin : 0] as const,
+  );
   return {
     name: "means",
     title: `Against simulated means, over the initial ${axis}`,
     x: { label: axis, isInteger },
     y: { label: `expected ${outcomeName(problem)}` },
-    series: [...lines, { kind: "means", label: "simulated mean, 95% interval", colour: COLOURS.orange, means }],
+    series: [
+      ...lines,
+      { kind: "means", label: "simulated mean, 95% interval", colour: COLOURS.orange, means },
+    ],
   };
 }
 
@@ -138,14 +168,12 @@ function sampleRunPlot(problem: ExpectationProblem, state: Valuation, random: Ra
   if (visited.length === 0) return [];
   visited.push(last);
   const names = [...problem.variables.keys()];
-  const series = [...changedBy(problem.program)].slice(0, PALETTE.length).map(
-    (label, index): Series => ({
-      kind: "steps",
-      label,
-      colour: PALETTE[index]!,
-      points: visited.map((current, iteration) => [iteration, current[names.indexOf(label)]!]),
-    }),
-  );
+  const series = [...changedBy(problem.program)].slice(0, PALETTE.length).map((label, index): Series => ({
+    kind: "steps",
+    label,
+    colour: PALETTE[index]!,
+    points: visited.map((current, iteration) => [iteration, current[names.indexOf(label)]!]),
+  }));
   const title = isCut ? `The first ${LONGEST_SAMPLE_RUN} iterations of one run` : "One run from this state";
   return [{ name: "run", title, x: { label: "iteration", isInteger: true }, y: { label: "value" }, series }];
 }

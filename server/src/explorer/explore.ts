@@ -20,5 +20,8 @@ export async function explore(
       ? exploreInterpolation({ problem, answer }, choice)
       : await exploreExpectation({ problem, answer }, choice, context);
   const plots = size === "small" ? exploration.plots.slice(0, 1) : exploration.plots;
-  return { ...exploration, plots: plots.map((plot) => ({ name: plot.name, title: plot.title, svg: svgOf(plot, size) })) };
+  return {
+    ...exploration,
+    plots: plots.map((plot) => ({ name: plot.name, title: plot.title, svg: svgOf(plot, size) })),
+  };
 }

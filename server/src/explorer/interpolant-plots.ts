@@ -31,10 +31,14 @@ interface Scene {
 
 const CURVE_POINTS = 300;
 
-export function exploreInterpolation(subject: Subject<InterpolationProblem>, choice: Choice): Exploration<Plot> {
+export function exploreInterpolation(
+  subject: Subject<InterpolationProblem>,
+  choice: Choice,
+): Exploration<Plot> {
   const { phi, psi } = subject.problem;
   const { samples } = subject.answer;
-  if (!samples) return { plots: [], variables: [], notes: ["The query ended before it had samples to draw."] };
+  if (!samples)
+    return { plots: [], variables: [], notes: ["The query ended before it had samples to draw."] };
   const { variables } = samples;
   const sides: Side[] = [
     { ...phi, variables, colour: COLOURS.blue, points: samples.phi },
@@ -42,12 +46,18 @@ export function exploreInterpolation(subject: Subject<InterpolationProblem>, cho
   ];
   const scene = { sides, separator: separatorOf(subject), witness: subject.answer.witness };
   const inSeparator = scene.separator ? variablesOf(scene.separator.condition) : new Set();
-  const preferred = [...(choice.axes ?? []), ...variables.filter((name) => inSeparator.has(name)), ...variables];
+  const preferred = [
+    ...(choice.axes ?? []),
+    ...variables.filter((name) => inSeparator.has(name)),
+    ...variables,
+  ];
   const axes = [...new Set(preferred)].filter((name) => variables.includes(name)).slice(0, 2);
   const [x, y] = axes;
   const plots = x === undefined ? [] : [y === undefined ? linePlot(scene, x) : planePlot(scene, x, y)];
   if (variables.length > 2) plots.push(...histogramOfH(scene));
-  const notes = sides.filter(({ points }) => points.length === 0).map(({ name }) => `No point of ${name} was found to draw.`);
+  const notes = sides
+    .filter(({ points }) => points.length === 0)
+    .map(({ name }) => `No point of ${name} was found to draw.`);
   if (x === undefined) notes.push("The formulas share no variable, so there is nothing to draw.");
   if (y !== undefined && [...inSeparator].some((name) => name !== x && name !== y)) {
     notes.push(`The separating region is not shaded, since it depends on more than ${x} and ${y}.`);
@@ -59,7 +69,8 @@ function separatorOf({ problem, answer }: Subject<InterpolationProblem>): Separa
   const condition = problem.separator ?? answer.result;
   if (!condition || !isCondition(condition)) return undefined;
   const doubt = answer.status === "unknown" ? " (unverified)" : "";
-  if (condition.kind !== "comparison" || !/[<>]/.test(condition.relation)) return { label: `separator${doubt}`, condition };
+  if (condition.kind !== "comparison" || !/[<>]/.test(condition.relation))
+    return { label: `separator${doubt}`, condition };
   const { left, relation, right } = condition;
   const h = relation[0] === ">" ? subtract(left, right) : subtract(right, left);
   return { label: `h ${relation.length === 1 ? ">" : "≥"} 0${doubt}`, condition, h };
@@ -71,11 +82,24 @@ function planePlot({ sides, separator, witness }: Scene, x: string, y: string): 
   const region = (label: string, colour: string, condition: Condition, isFaint = false): Series[] => {
     if (!dependsOnlyOn(condition, [x, y])) return [];
     const contains = compileCondition(condition, [x, y]);
-    return [{ kind: "region", label, colour, isFaint, outlines: outlinesOf((...point) => contains(point), xRange, yRange) }];
+    return [
+      {
+        kind: "region",
+        label,
+        colour,
+        isFaint,
+        outlines: outlinesOf((...point) => contains(point), xRange, yRange),
+      },
+    ];
   };
   const samples = sides.map((side): Series => {
     const ys = valuesOf(y, side);
-    return { kind: "samples", label: side.name, colour: side.colour, points: valuesOf(x, side).map((at, index) => [at, ys[index]!]) };
+    return {
+      kind: "samples",
+      label: side.name,
+      colour: side.colour,
+      points: valuesOf(x, side).map((at, index) => [at, ys[index]!]),
+    };
   });
   const isProjection = sides.some(({ condition }) => !dependsOnlyOn(condition, [x, y]));
   return {
@@ -95,13 +119,24 @@ function planePlot({ sides, separator, witness }: Scene, x: string, y: string): 
 /** With one shared variable, the samples lie on the axis and h is drawn above it. */
 function linePlot({ sides, separator, witness }: Scene, x: string): Plot {
   const [low, high] = rangeOf(x, sides, witness);
-  const series = sides.map(
-    (side): Series => ({ kind: "samples", label: side.name, colour: side.colour, points: valuesOf(x, side).map((at) => [at, 0]) }),
-  );
+  const series = sides.map((side): Series => ({
+    kind: "samples",
+    label: side.name,
+    colour: side.colour,
+    points: valuesOf(x, side).map((at) => [at, 0]),
+  }));
   if (separator?.h && dependsOnlyOn(separator.condition, [x])) {
     const h = compileExpression(separator.h, [x]);
-    const places = Array.from({ length: CURVE_POINTS + 1 }, (_, step) => low + ((high - low) * step) / CURVE_POINTS);
-    series.push({ kind: "line", label: "h", colour: COLOURS.green, points: places.map((at) => [at, h([at])]) });
+    const places = Array.from(
+      { length: CURVE_POINTS + 1 },
+      (_, step) => low + ((high - low) * step) / CURVE_POINTS,
+    );
+    series.push({
+      kind: "line",
+      label: "h",
+      colour: COLOURS.green,
+      points: places.map((at) => [at, h([at])]),
+    });
   }
   return {
     name: "regions",
@@ -119,18 +154,34 @@ function histogramOfH({ sides, separator }: Scene): Plot[] {
     const valueAt = compileExpression(h, variables);
     return points.map((point) => valueAt(point));
   });
-  const series = histograms(values).map(
-    (bars, index): Series => ({ kind: "bars", label: sides[index]!.name, colour: sides[index]!.colour, bars }),
-  );
-  return [{ name: "histogram", title: "h on the samples of each side", x: { label: "h" }, y: { label: "share of samples" }, series }];
+  const series = histograms(values).map((bars, index): Series => ({
+    kind: "bars",
+    label: sides[index]!.name,
+    colour: sides[index]!.colour,
+    bars,
+  }));
+  return [
+    {
+      name: "histogram",
+      title: "h on the samples of each side",
+      x: { label: "h" },
+      y: { label: "share of samples" },
+      series,
+    },
+  ];
 }
 
 function witnessMarker(x: number | undefined, y: number | undefined): Series[] {
-  return x === undefined || y === undefined ? [] : [{ kind: "marker", label: "witness", colour: COLOURS.pink, points: [[x, y]] }];
+  return x === undefined || y === undefined
+    ? []
+    : [{ kind: "marker", label: "witness", colour: COLOURS.pink, points: [[x, y]] }];
 }
 
 function rangeOf(name: string, sides: readonly Side[], witness: Point | undefined): Pair {
-  const values = [...sides.flatMap((side) => valuesOf(name, side)), coordinateOf(name, witness) ?? NaN].filter(Number.isFinite);
+  const values = [
+    ...sides.flatMap((side) => valuesOf(name, side)),
+    coordinateOf(name, witness) ?? NaN,
+  ].filter(Number.isFinite);
   const [low, high] = values.length > 0 ? extent(values) : [0, 0];
   const margin = (high - low) / 8 || Math.abs(low) || 1;
   return [low - margin, high + margin];

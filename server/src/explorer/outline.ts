@@ -5,10 +5,15 @@ const CELLS = 140;
 const BISECTIONS = 6;
 
 /** Closed curves with the region on their left, so that a hole winds the other way. They stay in the window. */
-export function outlinesOf(contains: (x: number, y: number) => boolean, xRange: Pair, yRange: Pair): Pair[][] {
+export function outlinesOf(
+  contains: (x: number, y: number) => boolean,
+  xRange: Pair,
+  yRange: Pair,
+): Pair[][] {
   const place = ([column, row]: Pair): Pair => [scaled(column, xRange), scaled(row, yRange)];
   // A frame of nodes that are outside closes every curve.
-  const isInside = (node: Pair): boolean => node.every((at) => at >= 0 && at <= CELLS) && contains(...place(node));
+  const isInside = (node: Pair): boolean =>
+    node.every((at) => at >= 0 && at <= CELLS) && contains(...place(node));
   const side = CELLS + 3;
   const nodeAt = (index: number): Pair => [(index % side) - 1, Math.floor(index / side) - 1];
   const inside = Array.from({ length: side * side }, (_, index) => isInside(nodeAt(index)));
@@ -27,7 +32,9 @@ export function outlinesOf(contains: (x: number, y: number) => boolean, xRange: 
     }
   }
   return cyclesOf(successors).map((cycle) =>
-    cycle.map((edge) => place(boundary(nodeAt(Math.floor(edge / inside.length)), nodeAt(edge % inside.length), isInside))),
+    cycle.map((edge) =>
+      place(boundary(nodeAt(Math.floor(edge / inside.length)), nodeAt(edge % inside.length), isInside)),
+    ),
   );
 }
 
@@ -40,7 +47,7 @@ function cyclesOf(successors: Map<number, number>): number[][] {
   const cycles: number[][] = [];
   for (const first of successors.keys()) {
     const cycle: number[] = [];
-    for (let edge = first; successors.has(edge); ) {
+    for (let edge = first; successors.has(edge);) {
       cycle.push(edge);
       edge = successors.get(edge)!;
       successors.delete(cycle.at(-1)!);

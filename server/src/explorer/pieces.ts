@@ -21,7 +21,8 @@ export function piecesOf(expression: Expression, variables: Variables, context: 
     (await prove({ variables, assumption, goal }, context, "quick")).kind === "valid";
   const grow = async (value: Expression, path: Condition): Promise<Pieces> => {
     const open = nodesOf(value).find((node) => node.kind === "bracket" && !constantOf(node));
-    if (open?.kind !== "bracket" || splits >= MOST_SPLITS) return { value: formula(readable(value, probabilities)) };
+    if (open?.kind !== "bracket" || splits >= MOST_SPLITS)
+      return { value: formula(readable(value, probabilities)) };
     const { condition } = open;
     if (await follows(path, condition)) return grow(assuming(value, condition, true), path);
     if (await follows(path, complement(condition))) return grow(assuming(value, condition, false), path);
@@ -36,5 +37,7 @@ export function piecesOf(expression: Expression, variables: Variables, context: 
 }
 
 function assuming(value: Expression, known: Condition, outcome: boolean): Expression {
-  return rewrite(value, { condition: (condition) => (print(condition) === print(known) ? truth(outcome) : condition) });
+  return rewrite(value, {
+    condition: (condition) => (print(condition) === print(known) ? truth(outcome) : condition),
+  });
 }

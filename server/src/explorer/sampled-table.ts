@@ -16,14 +16,28 @@ export function sampledTable(subject: Subject<ExpectationProblem>, { random, dea
   const curves = curvesOf(subject);
   const compiled = curves.map(({ value }) => compileExpression(value, names));
   const run = compileRun(subject.problem, random);
-  const states = sampleStates({ variables, condition: initial, upTo: options.sampleUpTo }, options.states, random);
+  const states = sampleStates(
+    { variables, condition: initial, upTo: options.sampleUpTo },
+    options.states,
+    random,
+  );
   const rows = states.map((state) => {
     deadline.check();
     const start = toVector(state, variables);
-    const { mean, margin, runs, cutRuns } = summarise(run, start, { runs: options.runs, iterations: ITERATIONS_IN_ALL / states.length });
+    const { mean, margin, runs, cutRuns } = summarise(run, start, {
+      runs: options.runs,
+      iterations: ITERATIONS_IN_ALL / states.length,
+    });
     return [...start, mean, margin, runs, cutRuns, ...compiled.map((valueAt) => valueAt(start))];
   });
   // A heading with a space in it is no variable's name.
-  const header = [...names, "simulated mean", "95% margin", "all runs", "cut runs", ...curves.map(({ label }) => `value of ${label}`)];
+  const header = [
+    ...names,
+    "simulated mean",
+    "95% margin",
+    "all runs",
+    "cut runs",
+    ...curves.map(({ label }) => `value of ${label}`),
+  ];
   return [header, ...rows].map((row) => `${row.join(",")}\n`).join("");
 }

@@ -18,6 +18,9 @@ export function queryActions(snapshot: Snapshot, range: Range, isPinvarClient: b
   const controls =
     entry.progress.kind === "running"
       ? [action("Cancel this query", SERVER_COMMANDS.cancel, target)]
-      : [action("Run this query", SERVER_COMMANDS.run, target), action("Run every query in this file", SERVER_COMMANDS.run, { uri: text.uri })];
+      : [
+          action("Run this query", SERVER_COMMANDS.run, target),
+          action("Run every query in this file", SERVER_COMMANDS.run, { uri: text.uri }),
+        ];
   return [...writeBackActions(snapshot, entry), ...(isPinvarClient || !entry.query.problem ? [] : controls)];
 }

@@ -147,7 +147,9 @@ export function stateOf(progress: Progress): QueryState["state"] {
 }
 
 export function finishedOf(entries: readonly Entry[]): (Finished & { readonly query: Query })[] {
-  return entries.flatMap(({ query, progress }) => (progress.kind === "finished" ? [{ ...progress, query }] : []));
+  return entries.flatMap(({ query, progress }) =>
+    progress.kind === "finished" ? [{ ...progress, query }] : [],
+  );
 }
 
 /** For each query, the slot that it was before: one with its text, or else the one that was edited into it. */

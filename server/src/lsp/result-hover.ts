@@ -2,7 +2,7 @@
 import { MarkupKind, type Hover } from "vscode-languageserver";
 import { loopsOf } from "../core/program";
 import type { Picture } from "../explorer/exploration";
-import { codeBlock, markdownReport } from "../report/markdown";
+import { codeBlock, markdownReport, RULE } from "../report/markdown";
 import { touches, type Span } from "../syntax/source";
 import type { Snapshot } from "./boards";
 import { rangeOf } from "./documents";
@@ -18,7 +18,7 @@ export function resultHover(snapshot: Snapshot, offset: number, plotOf: PlotOf):
       ? undefined
       : {
           range: rangeOf(snapshot, span),
-          contents: { kind: MarkupKind.Markdown, value: parts.join("\n\n---\n\n") },
+          contents: { kind: MarkupKind.Markdown, value: parts.join(RULE) },
         };
   const entry = snapshot.entries.find(({ query }) => touches(query.span, offset));
   if (entry) return hover(entry.query.span, reportOf(snapshot, entry, plotOf));

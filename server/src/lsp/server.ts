@@ -1,9 +1,19 @@
 /** Connects each request of the protocol to the feature that answers it. */
-import { MessageType, ShowMessageNotification, TextDocumentSyncKind, type Connection, type ServerCapabilities } from "vscode-languageserver";
+import {
+  MessageType,
+  ShowMessageNotification,
+  TextDocumentSyncKind,
+  type Connection,
+  type ServerCapabilities,
+} from "vscode-languageserver";
 import { WorkerPool } from "../jobs/pool";
 import { Boards } from "./boards";
+import { codeActionsFor, hoverFor } from "./client-support";
 import { Documents, hasErrors } from "./documents";
 import { ExplorerJobs } from "./explorer-jobs";
+import { languageHover } from "./features/hover";
+import { quickFixes } from "./features/quick-fixes";
+import { registerLanguageFeatures } from "./features/register";
 import { inlayHints } from "./inlay-hints";
 import { lenses } from "./lenses";
 import { SERVER_COMMANDS, type InitializationOptions, type Target } from "./protocol";
@@ -66,11 +76,20 @@ function start(connection: Connection, client: Client): ServerCapabilities {
   });
   connection.onHover(({ textDocument, position }) => {
     const snapshot = boards.snapshot(textDocument.uri);
-    return snapshot && resultHover(snapshot, snapshot.text.offsetAt(position), (finished) => (showsPlots() ? explorer.smallPlot(finished) : undefined));
+    if (!snapshot) return undefined;
+    const offset = snapshot.text.offsetAt(position);
+    return hoverFor(client.capabilities, [
+      languageHover(snapshot, offset),
+      resultHover(snapshot, offset, (finished) => (showsPlots() ? explorer.smallPlot(finished) : undefined)),
+    ]);
   });
-  connection.onCodeAction(({ textDocument, range }) => {
+  connection.onCodeAction(({ textDocument, range, context }) => {
     const snapshot = boards.snapshot(textDocument.uri);
-    return snapshot && queryActions(snapshot, range, client.isPinvarClient);
+    if (!snapshot) return undefined;
+    return codeActionsFor(client.capabilities, context, [
+      ...quickFixes(snapshot, { range, context }),
+      ...queryActions(snapshot, range, client.isPinvarClient),
+    ]);
   });
   connection.languages.inlayHint.on(({ textDocument, range }) => {
     const snapshot = boards.snapshot(textDocument.uri);
@@ -79,6 +98,7 @@ function start(connection: Connection, client: Client): ServerCapabilities {
   registerResultRequests(connection, boards, explorer);
 
   return {
+    ...registerLanguageFeatures(connection, documents, client),
     textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental, save: true },
     codeLensProvider: {},
     hoverProvider: true,

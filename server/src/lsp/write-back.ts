@@ -21,7 +21,9 @@ export function writeBackActions(snapshot: Snapshot, entry: Entry): CodeAction[]
   const rest = /^[^\S\r\n]*(?:(?:\/\/|#)[^\r\n]*)?/.exec(text.slice(span.end))![0];
   const place = extraQuery === undefined ? span.end + rest.length : text.trimEnd().length;
   const addition = action("Add the result as a prove query", emptySpan(place), lineBreak + claim);
-  return extraQuery === undefined ? [addition, action("Replace with a prove query", span, claim)] : [addition];
+  return extraQuery === undefined
+    ? [addition, action("Replace with a prove query", span, claim)]
+    : [addition];
 }
 
 /** The options of the query steer a search, which the claim no longer needs. Only its timeout stays. */

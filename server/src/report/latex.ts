@@ -79,7 +79,10 @@ function laterTerm(term: Expression): string {
 
 function productLatex(factors: readonly Expression[]): string {
   const coefficient = constantOf(factors[0]!);
-  const rest = factors.slice(coefficient ? 1 : 0).map(factorLatex).join(" \\cdot ");
+  const rest = factors
+    .slice(coefficient ? 1 : 0)
+    .map(factorLatex)
+    .join(" \\cdot ");
   if (!coefficient) return rest;
   if (Q.equals(coefficient, Q.MINUS_ONE)) return `-${rest}`;
   // Side by side, two numerals would read as one.

@@ -6,12 +6,19 @@ import { explain, headline } from "./explain";
 import { duration, plainText, type Phrase } from "./phrase";
 import { shortened } from "./summary";
 
+export const RULE = "\n\n---\n\n";
+
 const LONGEST_FORMULA = 1500;
 /** VS Code cuts a hover off at 100,000 characters. */
 const LARGEST_IMAGE = 60_000;
 
 /** `language` chooses the colours of the answer. */
-export function markdownReport(problem: Problem, result: Result, language: string, plot?: { title: string; svg: string }): string {
+export function markdownReport(
+  problem: Problem,
+  result: Result,
+  language: string,
+  plot?: { title: string; svg: string },
+): string {
   const answer = plainText(headline(problem, result));
   const facts = explain(problem, result).map(({ label, phrase }) => `**${label}:** ${markdownText(phrase)}`);
   return [
@@ -25,6 +32,11 @@ export function markdownReport(problem: Problem, result: Result, language: strin
 /** Source text has no backticks, so none can end the block. */
 export function codeBlock(source: string, language: string): string {
   return `\`\`\`${language}\n${shortened(source, LONGEST_FORMULA)}\n\`\`\``;
+}
+
+/** Undoes the markup of this module, for a client that shows only plain text. */
+export function withoutMarkdown(markdown: string): string {
+  return markdown.replace(/```.*\n([^`]*)\n```|`([^`]*)`|\\(.)|\*\*/g, "$1$2$3");
 }
 
 function image(description: string, svg: string): string {

@@ -21,7 +21,10 @@ export interface Axis {
 export type Series = { readonly label: string; readonly colour: string } & (
   | { readonly kind: "region"; readonly outlines: readonly (readonly Pair[])[]; readonly isFaint?: boolean }
   | { readonly kind: "samples" | "marker" | "line" | "steps"; readonly points: readonly Pair[] }
-  | { readonly kind: "means"; readonly means: readonly (readonly [x: number, mean: number, margin: number])[] }
+  | {
+      readonly kind: "means";
+      readonly means: readonly (readonly [x: number, mean: number, margin: number])[];
+    }
   | { readonly kind: "bars"; readonly bars: readonly Bar[] }
 );
 
@@ -51,18 +54,28 @@ export function histograms(lists: readonly (readonly number[])[]): Bar[][] {
       const bin = Math.min(BINS - 1, Math.floor((value - start) / width));
       counts.set(bin, (counts.get(bin) ?? 0) + 1);
     }
-    return [...counts].map(([bin, count]) => [start + bin * width, start + (bin + 1) * width, count / values.length]);
+    return [...counts].map(([bin, count]) => [
+      start + bin * width,
+      start + (bin + 1) * width,
+      count / values.length,
+    ]);
   });
 }
 
 export function extent(values: readonly number[]): Pair {
-  return [values.reduce((a, b) => Math.min(a, b), Infinity), values.reduce((a, b) => Math.max(a, b), -Infinity)];
+  return [
+    values.reduce((a, b) => Math.min(a, b), Infinity),
+    values.reduce((a, b) => Math.max(a, b), -Infinity),
+  ];
 }
 
 /** At most so many items, evenly spread from the first to the last. */
 export function thinned<T>(items: readonly T[], most: number): readonly T[] {
   if (items.length <= most) return items;
-  return Array.from({ length: most }, (_, index) => items[Math.round((index * (items.length - 1)) / (most - 1))]!);
+  return Array.from(
+    { length: most },
+    (_, index) => items[Math.round((index * (items.length - 1)) / (most - 1))]!,
+  );
 }
 
 const BINS = 40;

@@ -20,7 +20,11 @@ export interface TypesetReport {
   /** What the copy buttons give. */
   readonly answer?: Formula;
   readonly facts: readonly { readonly label: string; readonly phrase: TypesetPhrase }[];
-  readonly rounds: readonly { readonly candidate?: Formula; readonly outcome: string; readonly loss?: string }[];
+  readonly rounds: readonly {
+    readonly candidate?: Formula;
+    readonly outcome: string;
+    readonly loss?: string;
+  }[];
 }
 
 export function typesetReport(problem: Problem, result: Result): TypesetReport {
@@ -40,7 +44,9 @@ export function typesetReport(problem: Problem, result: Result): TypesetReport {
 
 export function typesetPhrase(phrase: Phrase): TypesetPhrase {
   return phrase.map((part) =>
-    typeof part === "string" ? part.replace(/^ (<=|>=|==) $/, (_, sign: string) => ` ${SIGNS.get(sign)} `) : formula(part),
+    typeof part === "string"
+      ? part.replace(/^ (<=|>=|==) $/, (_, sign: string) => ` ${SIGNS.get(sign)} `)
+      : formula(part),
   );
 }
 
