@@ -1,10 +1,13 @@
 /** One case of the search, and the step that turns all that it can into facts. */
+import type { Condition } from "../../algebra/condition";
 import * as P from "../../algebra/polynomial";
-import { isFixed, literalsOfFact, type Fact, type Facts } from "./facts";
+import { boundsOfTypes, type Variables } from "../../core/variables";
+import { Facts, isFixed, literalsOfFact, type Fact } from "./facts";
 import * as F from "./formula";
 import { solvedFor } from "./nonlinear";
 import { Simplifier } from "./simplify";
 import { mentions, type Terms } from "./terms";
+import { translator } from "./translate";
 
 export interface Case {
   readonly facts: Facts;
@@ -19,6 +22,23 @@ export interface Case {
 }
 
 export type Solution = readonly [name: string, value: P.Polynomial];
+
+/** The case that assumes only the bounds of the types, and the translation of conditions under it. */
+export function startOf(variables: Variables, terms: Terms): { typed: Case; formulaOf: (condition: Condition) => F.Formula } {
+  const empty: Case = { facts: new Facts(terms), pending: [], solved: [], used: new Set(), guesses: 0 };
+  const typed = narrowed(empty, [translator(terms, (formula) => formula)(boundsOfTypes(variables))])!;
+  const simplifier = new Simplifier(typed.facts);
+  return { typed, formulaOf: translator(terms, (formula) => simplifier.formula(formula)) };
+}
+
+/** The cases of a disjunction. Where that is cheap, each leaves out those before it. */
+export function alternativesOf(operands: readonly F.Formula[], facts: Facts): F.Formula[] {
+  const simplifier = new Simplifier(facts);
+  return operands.map((operand, index) => {
+    const earlier = operands.slice(0, index).filter((other) => simplifier.isPlain(other));
+    return F.connect("and", [...earlier.map(F.negation), operand]);
+  });
+}
 
 /** The case with some formulas added and everything simplified, or nothing if that shows a contradiction. */
 export function narrowed(start: Case, added: readonly F.Formula[]): Case | undefined {

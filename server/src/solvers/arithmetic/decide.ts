@@ -11,14 +11,11 @@ import type { Context } from "../../core/context";
 import { Random } from "../../core/random";
 import { boundsOfTypes, isIntegerType } from "../../core/variables";
 import { Budget, OutOfWork } from "./budget";
-import { narrowed, type Case } from "./cases";
-import { Facts } from "./facts";
+import { startOf, type Case } from "./cases";
 import { negation } from "./formula";
 import { valueAt, type Model } from "./relaxation";
 import { explore } from "./search";
-import { Simplifier } from "./simplify";
 import { Terms } from "./terms";
-import { translator } from "./translate";
 
 const EFFORTS = {
   quick: { work: 150_000, mostGuesses: 4 },
@@ -39,10 +36,7 @@ export function decideByArithmetic(
     return found !== undefined;
   };
   try {
-    const empty: Case = { facts: new Facts(terms), pending: [], solved: [], used: new Set(), guesses: 0 };
-    const typed = narrowed(empty, [translator(terms, (formula) => formula)(boundsOfTypes(claim.variables))])!;
-    const simplifier = new Simplifier(typed.facts);
-    const formulaOf = translator(terms, (formula) => simplifier.formula(formula));
+    const { typed, formulaOf } = startOf(claim.variables, terms);
     const assumed = formulaOf(claim.assumption);
     const formulas = [assumed, negation(formulaOf(claim.goal))];
     const outcome = explore(typed, formulas, { accepts, mostGuesses, random: new Random(1) });

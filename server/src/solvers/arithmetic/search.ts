@@ -2,7 +2,7 @@
 import * as P from "../../algebra/polynomial";
 import * as Q from "../../algebra/rational";
 import type { Random } from "../../core/random";
-import { narrowed, type Case } from "./cases";
+import { alternativesOf, narrowed, type Case } from "./cases";
 import { isLinear, literalsOfFact, type Facts } from "./facts";
 import * as F from "./formula";
 import { lemmasOfAtom, monotonicityLemmas, residueCases } from "./lemmas";
@@ -35,13 +35,8 @@ export function explore(start: Case, added: readonly F.Formula[], search: Search
   if (!current || !model) return "contradictory";
   const [first, ...rest] = current.pending;
   if (!first) return exploreLeaf(current, model, search);
-  const simplifier = new Simplifier(current.facts);
-  if (first.kind === "literal") return split(current, simplifier.splitFor(first), search);
-  const alternatives = first.operands.map((operand, index) => {
-    const earlier = first.operands.slice(0, index).filter((other) => simplifier.isPlain(other));
-    return F.connect("and", [...earlier.map(F.negation), operand]);
-  });
-  return exploreEach({ ...current, pending: rest }, alternatives, search);
+  if (first.kind === "literal") return split(current, new Simplifier(current.facts).splitFor(first), search);
+  return exploreEach({ ...current, pending: rest }, alternativesOf(first.operands, current.facts), search);
 }
 
 function split(current: Case, formula: F.Formula, search: Search): Outcome {

@@ -18,9 +18,10 @@ interface Value {
 interface Unknown {
   value: Value;
   readonly lower: Value | undefined;
-  readonly upper: Value | undefined;
+  upper: Value | undefined;
 }
 
+const SHORT = 1n << 32n;
 const NOTHING: Value = { real: Q.ZERO, infinitesimal: Q.ZERO };
 
 export class Simplex {
@@ -37,15 +38,16 @@ export class Simplex {
     return this.unknowns.push(unknown) - 1;
   }
 
-  /** Requires a sum to lie in a range that is not empty. */
-  addSum(sum: LinearSum, range: Range): void {
+  /** Adds an unknown that stands for a sum, and returns its number. The range is not empty. */
+  addSum(sum: LinearSum, range: Range): number {
     const row = new Map<number, Q.Rational>();
     let value = NOTHING;
     for (const [index, coefficient] of sum) {
       this.addMultiple(row, coefficient, this.rows.get(index) ?? new Map([[index, Q.ONE]]));
       value = plusMultiple(value, coefficient, this.unknowns[index]!.value);
     }
-    this.rows.set(this.unknowns.push(unknownIn(range, value)) - 1, row);
+    this.rows.set(this.unknowns.length, row);
+    return this.unknowns.push(unknownIn(range, value)) - 1;
   }
 
   /** Whether all the ranges can be met. Taking the lowest numbers first, by Bland's rule, prevents cycles. */
@@ -61,13 +63,40 @@ export class Simplex {
       const direction = compare(target, unknown.value);
       let entering = Infinity;
       for (const [index, coefficient] of this.rows.get(leaving)!) {
-        const { value, lower, upper } = this.unknowns[index]!;
-        const end = Q.sign(coefficient) === direction ? upper : lower;
-        if (index < entering && (!end || compare(value, end) !== 0)) entering = index;
+        if (index < entering && this.canMove(index, direction * Q.sign(coefficient))) entering = index;
       }
       if (entering === Infinity) return false;
       this.pivot(leaving, entering, target);
     }
+  }
+
+  /** After `solve`, makes a sum without ends as small as it can be. It gives `false` if there is no least value. */
+  minimise(objective: number): boolean {
+    for (;;) {
+      let [entering, direction] = [Infinity, 0];
+      for (const [index, coefficient] of this.rows.get(objective)!) {
+        if (index < entering && this.canMove(index, -Q.sign(coefficient))) [entering, direction] = [index, -Q.sign(coefficient)];
+      }
+      if (entering === Infinity) return true;
+      let first: { index: number; end: Value; distance: Value } | undefined;
+      const consider = (index: number, rate: Q.Rational): void => {
+        const { value, lower, upper } = this.unknowns[index]!;
+        const end = Q.sign(rate) === direction ? upper : lower;
+        if (!end) return;
+        const distance = plusMultiple(NOTHING, Q.divide(Q.of(direction), rate), plusMultiple(end, Q.MINUS_ONE, value));
+        if (!first || (compare(distance, first.distance) || index - first.index) < 0) first = { index, end, distance };
+      };
+      consider(entering, Q.ONE);
+      for (const [index, row] of this.rows) if (row.has(entering)) consider(index, row.get(entering)!);
+      if (!first) return false;
+      if (first.index !== entering) this.pivot(first.index, entering, first.end);
+      else this.slide(entering, plusMultiple(NOTHING, Q.of(direction), first.distance));
+    }
+  }
+
+  /** From now on, the unknown may not rise above its present value. */
+  cap(index: number): void {
+    this.unknowns[index]!.upper = this.unknowns[index]!.value;
   }
 
   /** The solution that `solve` found, with a number small enough in place of the infinitesimal. */
@@ -100,24 +129,34 @@ export class Simplex {
     this.addMultiple(solved, Q.negate(inverse), old);
     this.rows.delete(leaving);
     this.unknowns[leaving]!.value = target;
-    this.move(entering, Q.ONE, step);
+    this.slide(entering, step);
     for (const [index, row] of this.rows) {
       const coefficient = row.get(entering);
       if (!coefficient) continue;
       row.delete(entering);
       this.addMultiple(row, coefficient, solved);
-      this.move(index, coefficient, step);
     }
     this.rows.set(entering, solved);
   }
 
-  private move(index: number, factor: Q.Rational, step: Value): void {
-    const unknown = this.unknowns[index]!;
-    unknown.value = plusMultiple(unknown.value, factor, step);
+  private canMove(index: number, direction: number): boolean {
+    const { value, lower, upper } = this.unknowns[index]!;
+    const end = direction > 0 ? upper : lower;
+    return !end || compare(value, end) !== 0;
+  }
+
+  /** Changes an unknown that is not basic, and with it the sums. */
+  private slide(moved: number, step: Value): void {
+    const move = (index: number, rate: Q.Rational | undefined): void => {
+      const unknown = this.unknowns[index]!;
+      if (rate) unknown.value = plusMultiple(unknown.value, rate, step);
+    };
+    move(moved, Q.ONE);
+    for (const [index, row] of this.rows) move(index, row.get(moved));
   }
 
   private addMultiple(row: Map<number, Q.Rational>, factor: Q.Rational, other: LinearSum): void {
-    this.budget.spend(other.size * Math.ceil(Q.size(factor) / 64));
+    this.budget.spend(other.size * (isShort(factor) ? 1 : Math.ceil(Q.size(factor) / 32) ** 2));
     for (const [index, coefficient] of other) {
       const [earlier, added] = [row.get(index), Q.multiply(factor, coefficient)];
       const total = earlier ? Q.add(earlier, added) : added;
@@ -146,4 +185,8 @@ function plusMultiple(a: Value, factor: Q.Rational, b: Value): Value {
   const combine = (x: Q.Rational, y: Q.Rational): Q.Rational =>
     Q.isZero(y) ? x : Q.add(x, Q.multiply(factor, y));
   return { real: combine(a.real, b.real), infinitesimal: combine(a.infinitesimal, b.infinitesimal) };
+}
+
+function isShort({ numerator, denominator }: Q.Rational): boolean {
+  return denominator < SHORT && numerator < SHORT && numerator > -SHORT;
 }

@@ -1,0 +1,134 @@
+/**
+ * Linear programs with exact solutions. glpk.js solves a scaled copy, and the exact simplex method repairs
+ * that solution, taking in only the rows that it violates. A small program is quicker to solve exactly.
+ */
+import * as P from "../../algebra/polynomial";
+import * as Q from "../../algebra/rational";
+import type { Deadline } from "../../core/deadline";
+import type { Budget } from "../../solvers/arithmetic/budget";
+import { keyOfPolynomial } from "../../solvers/arithmetic/formula";
+import { closed } from "../../solvers/arithmetic/range";
+import { valueAt, type Model } from "../../solvers/arithmetic/relaxation";
+import { Simplex, type LinearSum } from "../../solvers/arithmetic/simplex";
+import { solveLinearProgram } from "../../solvers/linear-program";
+
+/** All its polynomials are linear in the unknowns. */
+export interface Program {
+  /** Each is to be at least 0. */
+  readonly rows: readonly P.Polynomial[];
+  /** Each is made as small as those before it allow. */
+  readonly objectives: readonly P.Polynomial[];
+}
+
+export interface Solution {
+  /** The value of each objective, perhaps with rounding errors. */
+  readonly costs: readonly number[];
+  /** Values that meet every row exactly. Finding them may be much more work, and may fail. */
+  readonly exactly: () => Promise<Model | undefined>;
+}
+
+const MOST_UNKNOWNS_SOLVED_EXACTLY = 48;
+/** The slack asked of scaled rows, so that rounding breaks few of them. */
+const MARGIN = 1e-6;
+const ROWS_PER_ROUND = 12;
+
+/** `ceiling` is a value of the first objective that is good enough; the room below it is spent on margins. */
+export async function solveProgram(program: Program, ceiling: number, budget: Budget, deadline: Deadline): Promise<Solution | undefined> {
+  const rows = distinctRows(program.rows);
+  const { objectives } = program;
+  const unknowns = [...new Set([...rows, ...objectives].flatMap((row) => [...P.indeterminatesOf(row)]))];
+  if (unknowns.length <= MOST_UNKNOWNS_SOLVED_EXACTLY) {
+    const model = solveExactly({ rows, objectives }, unknowns, () => Q.ZERO, budget);
+    return model && { costs: objectives.map((objective) => Q.toNumber(valueAt(objective, model))), exactly: async () => model };
+  }
+  const inFloats = scaledSolver({ rows, objectives }, unknowns, budget, deadline);
+  const rough = await inFloats(0);
+  if (!rough) return undefined;
+  const costsAt = (model: Model): number[] => objectives.map((objective) => Q.toNumber(valueAt(objective, model)));
+  const exactly = async (): Promise<Model | undefined> => {
+    const roomy = await inFloats(MARGIN);
+    const start = roomy && costsAt(roomy)[0]! <= ceiling ? roomy : rough;
+    const caps = Number.isFinite(ceiling) ? [P.subtract(P.constant(Q.fromNumber(ceiling)), objectives[0]!)] : [];
+    return solveExactly({ rows: [...rows, ...caps], objectives: [] }, unknowns, start, budget);
+  };
+  return { costs: costsAt(rough), exactly };
+}
+
+function distinctRows(rows: readonly P.Polynomial[]): P.Polynomial[] {
+  const needed = rows.filter((row) => Q.sign(P.constantOf(row) ?? Q.MINUS_ONE) < 0);
+  return [...new Map(needed.map((row) => [keyOfPolynomial(P.scale(row, Q.reciprocal(P.content(row)))), row])).values()];
+}
+
+function solveExactly({ rows, objectives }: Program, unknowns: readonly string[], start: Model, budget: Budget): Model | undefined {
+  const simplex = new Simplex(budget);
+  const numbers = new Map(unknowns.map((name) => [name, simplex.addUnknown({}, start(name))]));
+  const sumOf = (row: P.Polynomial): LinearSum =>
+    new Map([...row.values()].flatMap(({ monomial, coefficient }) => monomial.map(([name]) => [numbers.get(name)!, coefficient])));
+  const waiting = new Set(rows);
+  const take = (taken: Iterable<P.Polynomial>): void => {
+    for (const row of taken) {
+      simplex.addSum(sumOf(row), { lower: closed(Q.negate(P.coefficientOf(row, []))) });
+      waiting.delete(row);
+    }
+  };
+  let model: Model | undefined;
+  for (const objective of [P.ZERO, ...objectives]) {
+    const sum = simplex.addSum(sumOf(objective), {});
+    for (;;) {
+      if (!simplex.solve()) return undefined;
+      const isBounded = simplex.minimise(sum);
+      const values = simplex.values();
+      const current: Model = (name) => (numbers.has(name) ? values[numbers.get(name)!]! : Q.ZERO);
+      model = current;
+      budget.spend(4 * waiting.size);
+      const wanted = isBounded ? [...waiting].filter((row) => Q.sign(valueAt(row, current)) < 0) : [...waiting];
+      if (wanted.length === 0) break;
+      const stride = Math.ceil(wanted.length / ROWS_PER_ROUND);
+      take(wanted.filter((_, index) => index % stride === 0));
+    }
+    simplex.cap(sum);
+  }
+  return model;
+}
+
+/** Solves with each column divided by its largest entry, and rounds to short fractions. Later objectives weigh less. */
+function scaledSolver(
+  { rows, objectives }: Program,
+  unknowns: readonly string[],
+  budget: Budget,
+  deadline: Deadline,
+): (margin: number) => Promise<Model | undefined> {
+  const columns = new Map(unknowns.map((name, column) => [name, column]));
+  const dense = (row: P.Polynomial): Float64Array => {
+    const entries = new Float64Array(unknowns.length);
+    for (const { monomial, coefficient } of row.values()) {
+      for (const [name] of monomial) entries[columns.get(name)!] = Q.toNumber(coefficient);
+    }
+    return entries;
+  };
+  const matrix = rows.map(dense);
+  const scales = unknowns.map((_, column) => matrix.reduce((most, row) => Math.max(most, Math.abs(row[column]!)), 0) || 1);
+  const scaled = (entries: Float64Array): Float64Array => entries.map((entry, column) => entry / scales[column]!);
+  const maximise = objectives
+    .map((objective, rank) => scaled(dense(objective)).map((entry) => -entry * 1e-3 ** rank))
+    .reduce((total, part) => total.map((entry, column) => entry + part[column]!), new Float64Array(unknowns.length));
+  return async (margin) => {
+    budget.spend((rows.length * unknowns.length) / 4);
+    const scaledRows = matrix.map(scaled).map((coefficients, index) => {
+      const size = coefficients.reduce((most, entry) => Math.max(most, Math.abs(entry)), 0);
+      const isSimple = P.indeterminatesOf(rows[index]!).size === 1 && size >= 1;
+      return { coefficients, lower: (isSimple ? 0 : margin * size) - Q.toNumber(P.coefficientOf(rows[index]!, [])) };
+    });
+    const solution = await solveLinearProgram({ maximise, unknowns: unknowns.map(() => ({})), rows: scaledRows }, deadline);
+    if (solution.kind !== "optimal") return undefined;
+    const values = scales.map((scale, column) => rounded(solution.values[column]! / scale, 1 / scale, margin));
+    return (name) => values[columns.get(name) ?? -1] ?? Q.ZERO;
+  };
+}
+
+/** Within a margin, decimals keep sums short. Without one, the simplest fraction is the likeliest to be exact. */
+function rounded(value: number, unit: number, margin: number): Q.Rational {
+  if (margin === 0) return Q.simplestNear(value, 1e-10 * Math.abs(value) + 1e-13 * unit);
+  const digits = Math.ceil(-Math.log10((margin * unit) / 100));
+  return Q.multiply(Q.of(Math.round(value * 10 ** digits)), Q.power(Q.of(10), -digits));
+}

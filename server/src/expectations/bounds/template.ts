@@ -1,0 +1,60 @@
+/** A piecewise polynomial with unknown coefficients, for the states where one loop's guard holds. */
+import { and } from "../../algebra/condition";
+import { complement } from "../../algebra/definedness";
+import { expand, monomialExpression, type Atoms } from "../../algebra/expand";
+import * as E from "../../algebra/expression";
+import type { Expression } from "../../algebra/expression";
+import * as P from "../../algebra/polynomial";
+import { nodesOf, variablesOf } from "../../algebra/traverse";
+import { changedBy } from "../../core/program";
+import type { Model } from "../../solvers/arithmetic/relaxation";
+import { distinct } from "../learners/features";
+import type { LoopTask } from "../task";
+import { cellsOf, type Cell, type Layout } from "./cells";
+import type { Shape } from "./shape";
+
+export type Template = readonly TemplatePiece[];
+
+export interface TemplatePiece extends Cell {
+  /** Each function, by the name of its unknown coefficient. */
+  readonly basis: ReadonlyMap<string, Expression>;
+}
+
+/** `hints` are functions to combine beside the monomials. */
+export function templateOf(task: LoopTask, layout: Layout, shape: Shape, hints: readonly Expression[]): Template {
+  const changed = changedBy(task.loop);
+  const isChance = (name: string): boolean => task.variables.get(name) === "prob" && !changed.has(name);
+  const chances = layout.names.filter(isChance).map(E.variable);
+  const scales = [E.ONE, ...chances.flatMap((p) => [p, E.divide(E.ONE, p), E.divide(E.ONE, E.subtract(E.ONE, p))])];
+  const extras = [...hints, ...smoothTermsOf(task.post, layout.names)].filter((extra) =>
+    [...variablesOf(extra)].every((name) => layout.names.includes(name)),
+  );
+  return cellsOf(layout, shape).map((cell, index) => {
+    const free = layout.names.filter((name) => !isChance(name) && !cell.zone.determines(name));
+    const monomials = P.monomialsUpTo(free, shape.degree).map((monomial) => monomialExpression(monomial));
+    const functions = distinct([...scales.flatMap((scale) => monomials.map((own) => E.multiply(own, scale))), ...extras]);
+    return { ...cell, basis: new Map(functions.map((own, place) => [`?${task.loop.site}.${index}.${place}`, own])) };
+  });
+}
+
+/** The post where the guard fails, and the template where it holds. With no model, the unknowns stay. */
+export function invariantOf({ loop, post }: LoopTask, template: Template, model?: Model): Expression {
+  const pieces = template.map((piece) => E.multiply(E.bracket(and(loop.guard, piece.condition)), valueOf(piece, model)));
+  return E.sum([E.multiply(E.bracket(complement(loop.guard)), post), ...pieces]);
+}
+
+export function valueOf({ basis }: TemplatePiece, model?: Model): Expression {
+  return E.sum([...basis].map(([unknown, own]) => E.multiply(model ? E.number(model(unknown)) : E.variable(unknown), own)));
+}
+
+/** The terms of an expression, without its brackets and coefficients. */
+export function smoothTermsOf(expression: Expression, names: readonly string[]): Expression[] {
+  const atoms: Atoms = new Map();
+  const isSmooth = (name: string): boolean =>
+    atoms.has(name) ? nodesOf(atoms.get(name)!).every(({ kind }) => kind !== "bracket" && kind !== "call") : names.includes(name);
+  return [...expand(expression, atoms).values()]
+    .map(({ monomial }) => monomial.filter(([name]) => isSmooth(name)))
+    .filter((monomial) => P.monomialDegree(monomial) > 1 || monomial.some(([name]) => atoms.has(name)))
+    .map((monomial) => monomialExpression(monomial, atoms))
+    .filter(E.isTotal);
+}

@@ -1,0 +1,117 @@
+/** Sets of states, cut into polyhedra on which a piecewise expression is one polynomial. It proves nothing. */
+import { compare, type Condition } from "../../algebra/condition";
+import { ZERO, type Expression } from "../../algebra/expression";
+import * as P from "../../algebra/polynomial";
+import type { Variables } from "../../core/variables";
+import type { Budget } from "./budget";
+import { alternativesOf, narrowed, startOf, type Case } from "./cases";
+import { isLinear, literalsOfFact, type Facts } from "./facts";
+import * as F from "./formula";
+import { generatorsOf, reduced, type Generator } from "./generators";
+import { lemmasOfAtom } from "./lemmas";
+import { relaxedModel } from "./relaxation";
+import { Simplifier } from "./simplify";
+import { mentions, Terms } from "./terms";
+
+/** A polynomial, and a polyhedron that holds the part of the zone where it applies. */
+export interface Piece {
+  readonly polynomial: P.Polynomial;
+  /** The axes of the polyhedron: all indeterminates of the polynomial but the unknowns. */
+  readonly names: readonly string[];
+  readonly generators: readonly Generator[];
+}
+
+export class Zone {
+  private constructor(
+    private readonly known: Case,
+    private readonly variables: Variables,
+    private readonly formulaOf: (condition: Condition) => F.Formula,
+  ) {}
+
+  /** All states. Names that are not among the variables count as unknowns. */
+  static of(variables: Variables, budget: Budget): Zone {
+    const { typed, formulaOf } = startOf(variables, new Terms(variables, budget));
+    return new Zone(typed, variables, formulaOf);
+  }
+
+  /** The part where a condition holds, unless that is plainly empty. */
+  where(condition: Condition): Zone | undefined {
+    const part = narrowed(this.known, [rewritten(this.formulaOf(condition), this.known, 0)]);
+    const isInhabited = part && !this.leaves(part, F.FALSE).next().done;
+    return isInhabited ? new Zone(part, this.variables, this.formulaOf) : undefined;
+  }
+
+  /** Whether an equation gives the variable in terms of the others. */
+  determines(name: string): boolean {
+    return this.known.solved.some(([solved]) => solved === name);
+  }
+
+  /**
+   * Pieces whose polynomials are positive multiples of the expression; with no divisor, they equal it. A piece
+   * on which the expression is plainly positive may be left out, and one on which it is negative may read -1.
+   */
+  piecesOf(expression: Expression): Piece[] {
+    const goal = rewritten(this.formulaOf(compare(expression, ">=", ZERO)), this.known, 0);
+    return [...this.leaves(this.known, goal)].map(([facts, polynomial]) => this.pieceOf(facts, polynomial));
+  }
+
+  private *leaves(current: Case, goal: F.Formula): Leaves {
+    const { facts } = current;
+    if (goal === F.TRUE || !relaxedModel(facts)) return;
+    const simplifier = new Simplifier(facts);
+    const [pending, ...rest] = current.pending;
+    const open = pending ?? F.literalsOf(goal).find((literal) => !simplifier.isPlain(literal as F.Formula));
+    let start = current;
+    let parts: readonly F.Formula[];
+    if (open && open.kind !== "literal") {
+      [start, parts] = [{ ...current, pending: rest }, alternativesOf(open.operands, facts)];
+    } else {
+      const cut = open ? simplifier.splitFor(open) : (goal.kind !== "literal" && F.literalsOf(goal)[0]) || sideOfHole(facts);
+      if (!cut) return yield [facts, goal.kind === "literal" ? goal.polynomial : P.negate(P.ONE)];
+      parts = [cut, F.negation(cut)];
+    }
+    for (const part of parts) {
+      const next = narrowed(start, [part]);
+      if (next) yield* this.leaves(next, rewritten(goal, next, current.solved.length));
+    }
+  }
+
+  private pieceOf(facts: Facts, polynomial: P.Polynomial): Piece {
+    const { terms } = facts;
+    const names = [...P.indeterminatesOf(polynomial)].filter((name) => this.variables.has(name) || terms.atoms.has(name));
+    const atoms = names.filter((name) => terms.atoms.has(name));
+    const literals = [
+      ...[...facts.byForm.values()].filter(isLinear).flatMap(literalsOfFact),
+      ...atoms.flatMap((name) => literalsOfFact({ form: P.indeterminate(name), excluded: [], ...facts.box(name) })),
+      ...atoms.flatMap((name) => lemmasOfAtom(name, terms)).filter((lemma) => lemma.kind === "literal"),
+    ];
+    const inequalities = literals.flatMap(({ polynomial: side, signs }) =>
+      P.degree(side) > 1 ? [] : [...(signs & F.NEGATIVE ? [] : [side]), ...(signs & F.POSITIVE ? [] : [P.negate(side)])],
+    );
+    const axes = new Set(names);
+    const touches = (inequality: P.Polynomial): boolean => mentions(inequality, (name) => axes.has(name));
+    for (let size = 0; size < axes.size; ) {
+      size = axes.size;
+      for (const inequality of inequalities.filter(touches)) for (const name of P.indeterminatesOf(inequality)) axes.add(name);
+    }
+    const projected = generatorsOf(inequalities.filter(touches), [...axes], terms.budget)
+      .map((generator) => reduced(generator.slice(0, names.length + 1)))
+      .filter((generator) => generator.some((entry) => entry !== 0n));
+    return { polynomial, names, generators: [...new Map(projected.map((generator) => [generator.join(), generator])).values()] };
+  }
+}
+
+type Leaves = IterableIterator<readonly [Facts, P.Polynomial]>;
+
+/** Simplifies a formula for a case, given how many of the case's equations it has already met. */
+function rewritten(formula: F.Formula, { facts, solved }: Case, met: number): F.Formula {
+  const unmet = solved.slice(0, solved.length - met);
+  if (unmet.length === 0) return new Simplifier(facts).formula(formula);
+  return unmet.reduceRight((result, solution) => new Simplifier(facts, new Map([solution])).formula(result), formula);
+}
+
+/** A literal that parts the two sides of an excluded value. */
+function sideOfHole(facts: Facts): F.Literal | undefined {
+  const fact = [...facts.byForm.values()].find((candidate) => isLinear(candidate) && candidate.excluded.length > 0);
+  return fact && { kind: "literal", polynomial: P.subtract(fact.form, P.constant(fact.excluded[0]!)), signs: F.POSITIVE };
+}
