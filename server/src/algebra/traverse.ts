@@ -51,7 +51,8 @@ export function variablesOf(...roots: Node[]): Set<string> {
 }
 
 export interface Rewriter {
-  readonly expression?: (expression: Expression) => Expression;
+  /** `original` is the node as it was. The rebuilt one may have folded to a part that is already rewritten. */
+  readonly expression?: (expression: Expression, original: Node) => Expression;
   readonly condition?: (condition: Condition) => Condition;
 }
 
@@ -66,7 +67,9 @@ export function rewrite<T extends Node>(root: T, rewriter: Rewriter): SameSort<T
     const before = childrenOf(node);
     const after = before.map(visit);
     const rebuilt = after.every((child, index) => child === before[index]) ? node : withChildren(node, after);
-    const rewritten = isCondition(rebuilt) ? rewriter.condition?.(rebuilt) : rewriter.expression?.(rebuilt);
+    const rewritten = isCondition(rebuilt)
+      ? rewriter.condition?.(rebuilt)
+      : rewriter.expression?.(rebuilt, node);
     done.set(node, rewritten ?? rebuilt);
     return rewritten ?? rebuilt;
   };
@@ -75,7 +78,9 @@ export function rewrite<T extends Node>(root: T, rewriter: Rewriter): SameSort<T
 
 /** Replaces variables, all at once. */
 export function substitute<T extends Node>(root: T, values: ReadonlyMap<string, Expression>): SameSort<T> {
-  return rewrite(root, { expression: (node) => (node.kind === "variable" && values.get(node.name)) || node });
+  return rewrite(root, {
+    expression: (node, original) => (original.kind === "variable" && values.get(original.name)) || node,
+  });
 }
 
 function withChildren(node: Node, children: Node[]): Node {

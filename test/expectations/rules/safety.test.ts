@@ -77,7 +77,7 @@ describe("supports", () => {
     ["assume y == 3; x := 1; while (b) { x := x + y }", ["x >= 1 && y == 3"]],
     ["assume y == 3; y := x; x := x + 1; while (b) { skip }", ["x == y + 1"]],
     ["{ x := 1 } [p] { x := 0 }; while (b) { skip }", ["x <= 1"]],
-    ["assume y > 0; while (b) { while (x > 0) { x := x - 1 }; y := 0 }", ["true", "true"]],
+    ["assume y > 0; while (b) { while (x > 0) { x := x - 1 }; y := 0 }", ["true", "b == 1"]],
     ["while (n > 0) { while (x > 0) { x := x - 1 }; n := n - 1 }", ["true", "n > 0"]],
   ])("of %s", async (program, expected) => {
     const { supports } = await prepared(`${DECLARED} ${program}; find wpe(1)`);
