@@ -15,9 +15,14 @@ export interface ProgramValue extends LoopValue {
   readonly direction: Direction;
 }
 
-export function exactValue(problem: ExpectationProblem, setting: Setting, context: Context): Promise<ProgramValue> {
+export function exactValue(
+  problem: ExpectationProblem,
+  setting: Setting,
+  context: Context,
+): Promise<ProgramValue> {
   const effort = problem.goal.kind === "find" ? "thorough" : "quick";
-  const solveLoop = (task: LoopTask): Promise<LoopValue> => findLoopValue(task, problem.options, effort, context);
+  const solveLoop = (task: LoopTask): Promise<LoopValue> =>
+    findLoopValue(task, problem.options, effort, context);
   return programValue(problem, "exact", solveLoop, setting, context);
 }
 
@@ -42,7 +47,7 @@ function directionOf({ goal }: ExpectationProblem): Direction {
   return ({ "==": "exact", "<=": "upper", ">=": "lower" } as const)[goal.relation];
 }
 
-async function programValue(
+export async function programValue(
   problem: ExpectationProblem,
   direction: Direction,
   solveOutermost: (task: LoopTask) => Promise<LoopValue>,
@@ -63,11 +68,22 @@ async function programValue(
     return isUsable ? { value: found.invariant, ...found.proof } : undefined;
   };
   const [post, cost] = quantity.kind === "wpe" ? [quantity.post, "none" as const] : [ZERO, quantity.counts];
-  const derivation = await preExpectation(program, post, { setting: { ...setting, solveLoop }, cost, direction });
+  const derivation = await preExpectation(program, post, {
+    setting: { ...setting, solveLoop },
+    cost,
+    direction,
+  });
   const details = { rule: "calculus", ...(first ?? loopValues.at(-1)), invariant: first?.invariant };
-  const unproved = { ...details, rule: undefined, ruleWitness: undefined, value: derivation?.value, direction };
+  const unproved = {
+    ...details,
+    rule: undefined,
+    ruleWitness: undefined,
+    value: derivation?.value,
+    direction,
+  };
   const weakest =
-    loopValues.find(({ status }) => status === "unknown") ?? loopValues.find(({ status }) => status !== "proved");
+    loopValues.find(({ status }) => status === "unknown") ??
+    loopValues.find(({ status }) => status !== "proved");
   if (!derivation || weakest?.status === "unknown") {
     const reason = weakest?.reason ?? "A mean over a random draw has no closed form that can be found.";
     return { ...unproved, status: "unknown", reason, proof: NO_PROOF_NEEDED };
@@ -75,7 +91,8 @@ async function programValue(
   if (weakest) return { ...unproved, status: "inductive", reason: weakest.reason, proof: derivation };
   const integrable = await checkIntegrable(problem, setting, context);
   if (!integrable) {
-    const reason = "The post takes both signs, and the mean of its absolute value was not shown to be finite.";
+    const reason =
+      "The post takes both signs, and the mean of its absolute value was not shown to be finite.";
     return { ...unproved, status: "unknown", reason, proof: NO_PROOF_NEEDED };
   }
   const proof = joinProofs(derivation, integrable);

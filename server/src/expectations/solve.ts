@@ -7,6 +7,7 @@ import { exactValue, valueByInvariant } from "./program-value";
 import { checkSafety } from "./safety/check-safety";
 import { createSetting } from "./setting";
 import { estimatesOf } from "./simulation/estimate";
+import { proveBySoftTree } from "./sub-invariant";
 import { supportsOf } from "./supports/supports";
 import { joinProofs, type Proof, type Setting } from "./task";
 
@@ -29,7 +30,8 @@ export async function solveExpectation(problem: ExpectationProblem, context: Con
 }
 
 async function answerQuery(problem: ExpectationProblem, setting: Setting, context: Context): Promise<Answer> {
-  const { invariant } = problem.options;
+  const { invariant, method } = problem.options;
+  if (method === "soft_tree" && !invariant) return proveBySoftTree(problem, setting, context);
   const value = invariant
     ? await valueByInvariant(problem, invariant, setting, context)
     : await exactValue(problem, setting, context);
