@@ -37,6 +37,17 @@ export function stateKey(state: Valuation): string {
   return [...state.values()].map(Q.toString).join();
 }
 
+/** Each state once, with the sum of its probabilities. */
+export function merged(successors: readonly Successor[]): readonly Successor[] {
+  if (successors.length < 2) return successors;
+  const byState = new Map<string, Successor>();
+  for (const { state, probability } of successors) {
+    const key = stateKey(state);
+    byState.set(key, { state, probability: Q.add(probability, byState.get(key)?.probability ?? Q.ZERO) });
+  }
+  return [...byState.values()];
+}
+
 const NOT_ENUMERABLE = new Error("the successors cannot be listed");
 
 interface Walk {
@@ -145,14 +156,9 @@ function weighted({ state, probability }: Successor, chance: Q.Rational): Succes
 }
 
 function merge(successors: readonly Successor[], walk: Walk): readonly Successor[] {
-  if (successors.length < 2) return successors;
-  const merged = new Map<string, Successor>();
-  for (const { state, probability } of successors) {
-    const key = stateKey(state);
-    merged.set(key, { state, probability: Q.add(probability, merged.get(key)?.probability ?? Q.ZERO) });
-  }
-  if (merged.size > walk.most) throw NOT_ENUMERABLE;
-  return [...merged.values()];
+  const distinct = merged(successors);
+  if (distinct.length > Math.max(1, walk.most)) throw NOT_ENUMERABLE;
+  return distinct;
 }
 
 function valueAt(expression: Expression, state: Valuation): Q.Rational {

@@ -1,0 +1,109 @@
+/** Holds the proposals of the linear programs to the proof rules. */
+import { ZERO } from "../../algebra/expression";
+import type { Context } from "../../core/context";
+import type { ExpectationProblem } from "../../core/problem";
+import type { Round } from "../../core/result";
+import { isNonNegative } from "../calculus/syntax";
+import { judgeInvariant } from "../loop-value";
+import { programValue, type ProgramValue } from "../program-value";
+import { certify } from "../rules/certify";
+import { loopsOf } from "../../core/program";
+import type { Derivation, Direction, LoopTask, Setting } from "../task";
+import type { Target } from "./constraints";
+import { proposalsFor, type Proposal } from "./synthesis";
+
+const MOST_PROPOSALS = 3;
+const WORK_FOR_ONE_LOOP = 300_000;
+
+/** Bounds on the value of a program, proved or only inductive. The target may differ from the problem's own goal. */
+export async function* boundsFor(
+  problem: ExpectationProblem,
+  target: Target,
+  work: number,
+  rounds: Round[],
+  context: Context,
+): AsyncGenerator<ProgramValue> {
+  let left = MOST_PROPOSALS;
+  for await (const proposal of proposalsFor(target, work, rounds, context)) {
+    const setting = settingWith(proposal, target, context);
+    const judge = (task: LoopTask): ReturnType<typeof judgeInvariant> =>
+      judgeInvariant({ ...task, setting }, proposal(task), target.direction, context);
+    const bound = await programValue(problem, target.direction, judge, target.setting, context);
+    if (process.env.DBG)
+      console.error("judged", bound.status, bound.reason, Math.round(process.cpuUsage().user / 1000));
+    if (bound.status !== "unknown") yield { ...bound, rounds };
+    if (--left === 0) return;
+  }
+}
+
+/** A proved bound on one loop, on all of its support. */
+export async function boundLoop(
+  task: LoopTask,
+  direction: Direction,
+  context: Context,
+): Promise<Derivation | undefined> {
+  if (direction === "exact") return undefined;
+  const { setting, loop, post, cost, support } = task;
+  const target = {
+    setting,
+    program: loop,
+    post,
+    cost,
+    initial: support,
+    direction,
+    hints: [],
+    isNonNegative: isNonNegative(post, task.variables),
+  };
+  const { value: proposal } = await proposalsFor(target, WORK_FOR_ONE_LOOP, [], context).next();
+  return (
+    proposal &&
+    provedBy(proposal, { ...task, setting: settingWith(proposal, target, context) }, direction, context)
+  );
+}
+
+export function targetOf(
+  problem: ExpectationProblem,
+  setting: Setting,
+  direction: Target["direction"],
+  isPostNonNegative: boolean,
+): Target {
+  const { program, quantity, initial, options } = problem;
+  const [post, cost] = quantity.kind === "wpe" ? [quantity.post, "none" as const] : [ZERO, quantity.counts];
+  return {
+    setting,
+    program,
+    post,
+    cost,
+    initial,
+    direction,
+    isNonNegative: isPostNonNegative,
+    hints: options.features,
+  };
+}
+
+/** In it, an inner loop gets the invariant proposed for it, once that is proved. Without inner loops, caches are kept. */
+function settingWith(proposal: Proposal, { setting, program, direction }: Target, context: Context): Setting {
+  const inner = new Set(loopsOf(program).flatMap(({ body }) => loopsOf(body).map(({ site }) => site)));
+  if (inner.size === 0) return setting;
+  const solveLoop: Setting["solveLoop"] = async (task, wanted) => {
+    const isProposed = wanted === direction && inner.has(task.loop.site);
+    return (
+      (isProposed && (await provedBy(proposal, task, direction, context))) ||
+      setting.solveLoop({ ...task, setting }, wanted)
+    );
+  };
+  return { ...setting, solveLoop };
+}
+
+async function provedBy(
+  proposal: Proposal,
+  task: LoopTask,
+  direction: Direction,
+  context: Context,
+): Promise<Derivation | undefined> {
+  const value = proposal(task);
+  const certificate = await certify(task, value, direction, context);
+  return certificate.kind === "proved"
+    ? { value, obligations: certificate.obligations, provers: certificate.provers }
+    : undefined;
+}
