@@ -5,7 +5,7 @@ import type { Polynomial } from "../algebra/polynomial";
 import { nodesOf, variablesOf } from "../algebra/traverse";
 
 const MOST_TERMS = 20_000;
-const HIGHEST_DEGREE = 64;
+export const HIGHEST_DEGREE = 64;
 
 /** The polynomial has the value of the expression, and its atoms are defined, wherever that is defined. */
 export function boundedExpansion(expression: Expression, atoms: Atoms): Polynomial | undefined {

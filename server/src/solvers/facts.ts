@@ -1,6 +1,6 @@
 /**
  * True statements about the terms that polynomial arithmetic treats as unknown numbers: roots, `pi`,
- * transcendental functions, and powers with variable exponents. Each fact holds at every point.
+ * transcendental functions, and powers with variable exponents.
  */
 import { and, compare, isTruth, not, or, type Condition } from "../algebra/condition";
 import { undefinedWhere } from "../algebra/definedness";
@@ -42,17 +42,27 @@ export function isAlgebraic(term: E.Expression): boolean {
   return term.kind === "power" ? shortExponent(term) !== undefined : isCall(term, "sqrt");
 }
 
+/** Conditions that hold at every point. */
 export function factsAbout(terms: readonly E.Expression[]): Condition[] {
-  const whereDefined = (about: E.Expression[], facts: Condition[]): Condition[] =>
-    facts.map((fact) => or(...about.map(undefinedWhere), fact));
-  const single = terms.flatMap((term) => whereDefined([term], [...boundsOf(term), ...factsOf(term)]));
+  return factsWithSubjects(terms)
+    .flatMap(([subjects, facts]) => facts.map((fact) => or(...subjects.map(undefinedWhere), fact)))
+    .filter((fact) => !isTruth(fact, true));
+}
+
+/** Conditions that hold wherever all the terms are defined. */
+export function factsWhereDefined(terms: readonly E.Expression[]): Condition[] {
+  return factsWithSubjects(terms).flatMap(([, facts]) => facts);
+}
+
+function factsWithSubjects(terms: readonly E.Expression[]): [E.Expression[], Condition[]][] {
   const paired = terms.slice(0, MOST_PAIRED_TERMS);
   const pairs = paired.flatMap((first) =>
-    paired.flatMap((second) =>
-      first === second ? [] : whereDefined([first, second], factsOfPair(first, second)),
-    ),
+    paired.flatMap((second) => (first === second ? [] : [[first, second]])),
   );
-  return [...single, ...pairs].filter((fact) => !isTruth(fact, true));
+  return [...terms.map((term) => [term]), ...pairs].map((subjects) => {
+    const [first, second] = subjects as [E.Expression, E.Expression?];
+    return [subjects, second ? factsOfPair(first, second) : [...boundsOf(first), ...factsOf(first)]];
+  });
 }
 
 /** Rational bounds on a transcendental constant. */

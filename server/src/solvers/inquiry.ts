@@ -1,5 +1,7 @@
 /** The search of one system by intervals, which ends with a proof that it is empty or with an exact point. */
 import { compileExpression } from "../algebra/compile";
+import { ZERO } from "../algebra/expression";
+import { substitute } from "../algebra/traverse";
 import type { Claim } from "../core/claim";
 import type { Deadline } from "../core/deadline";
 import type { Point } from "../core/variables";
@@ -53,13 +55,18 @@ export class Inquiry {
 
   /** Tries the exact points near a guess, given in the order of the system's variables. */
   inspect(guess: readonly number[]): boolean {
-    for (const point of exactPointsNear(guess, this.system, this.box!, this.claim.variables)) {
-      if (!isCounterexample(this.claim, point)) continue;
-      this.counterexample = point;
-      return true;
-    }
+    for (const point of exactPointsNear(guess, this.system, this.box!))
+      if (this.inspectExact(point)) return true;
     if (guess.every(Number.isFinite)) this.nearMisses.push(guess);
     return false;
+  }
+
+  /** Tries a point that gives the system's variables. */
+  inspectExact(values: Point): boolean {
+    const point = new Map([...this.claim.variables.keys()].map((name) => [name, values.get(name) ?? ZERO]));
+    for (const [name, value] of this.system.solved.toReversed()) point.set(name, substitute(value, point));
+    if (isCounterexample(this.claim, point)) this.counterexample = point;
+    return this.counterexample !== undefined;
   }
 
   /** Points near which the claim may fail, with a value for each of its variables. */

@@ -7,9 +7,10 @@ import { constantOf, subtract } from "../algebra/expression";
 import { fromExpression } from "../algebra/fraction";
 import * as I from "../algebra/interval";
 import * as Q from "../algebra/rational";
-import { rewrite, substitute } from "../algebra/traverse";
+import { nodesOf, rewrite, substitute, type Node } from "../algebra/traverse";
 import type { Claim } from "../core/claim";
 import { boundsOfTypes, isIntegerType, type Point } from "../core/variables";
+import { HIGHEST_DEGREE } from "./bounded-expansion";
 import { reduceByIdentities } from "./identities";
 import { Enclosure, rangeSatisfies } from "./intervals/enclosure";
 
@@ -57,7 +58,13 @@ function decideConstants(comparison: Comparison): boolean | undefined {
   if (outcome === false) return false;
   if (!enclosure.isDefined) return undefined;
   if (outcome) return true;
+  if (nodesOf(difference).some(isHugePower)) return undefined;
   const atoms: Atoms = new Map();
   const { numerator } = fromExpression(difference, atoms);
   return reduceByIdentities(numerator, atoms).size === 0 ? signSatisfies(0, comparison.relation) : undefined;
+}
+
+function isHugePower(node: Node): boolean {
+  const exponent = node.kind === "power" && constantOf(node.exponent);
+  return exponent ? Math.abs(Q.toNumber(exponent)) > HIGHEST_DEGREE : false;
 }

@@ -1,13 +1,117 @@
 /** The one entry point to the provers, which it tries from the cheapest to the dearest. */
+import { FALSE } from "../algebra/condition";
+import { nodesOf, type Node } from "../algebra/traverse";
 import type { Claim, Verdict } from "../core/claim";
 import type { Context } from "../core/context";
+import type { Deadline } from "../core/deadline";
+import { decideByArithmetic } from "./arithmetic/decide";
+import { premisesOf } from "./certificates/premises";
+import { refuteBySquares, refuteLinearly } from "./certificates/search";
+import { isOpaque } from "./facts";
+import { Inquiry } from "./inquiry";
+import { failureOf } from "./point-check";
 import { decideByZ3 } from "./smt/z3";
+import { conditionOf, systemsOf } from "./system";
 
 /** `quick` suits a guess that may well be wrong. `thorough` works longer, and may load Z3. */
 export type Effort = "quick" | "thorough";
 
+interface Stage {
+  readonly prover: string;
+  /** Whether it showed the system to be empty. It may leave a counterexample with the inquiry instead. */
+  readonly closes: (inquiry: Inquiry, deadline: Deadline) => boolean | Promise<boolean>;
+}
+
+const GLANCE = intervals(3_000);
+const QUICK = [
+  certificates(refuteLinearly, 3e7),
+  intervals(50_000),
+  certificates(refuteBySquares, 3e5),
+  intervals(500_000),
+];
+const THOROUGH = [
+  ...QUICK,
+  certificates(refuteBySquares, 4e7),
+  intervals(5e6),
+  { prover: "z3", closes: closeByZ3 },
+  intervals(3e7),
+];
+/** Systems go through the stages this many at a time: one that stays open makes work on the rest useless. */
+const BATCH = 4;
+
 /** With the goal `FALSE`, this looks for a point that satisfies the assumption. */
 export async function prove(claim: Claim, context: Context, effort: Effort): Promise<Verdict> {
-  void effort;
-  return decideByZ3(claim, context.deadline);
+  const exact = isSmoothAndNonlinear(claim) ? undefined : decideByArithmetic(claim, context, effort);
+  if (exact && exact.kind !== "unknown") return exact;
+  const { deadline } = context;
+  const provers = new Set<string>();
+  /** The inquiries that the stages leave open, or just one that has found a counterexample. */
+  const pursue = async (
+    inquiries: Iterable<Inquiry>,
+    [stage, ...later]: readonly Stage[],
+  ): Promise<Inquiry[]> => {
+    if (!stage) return [...inquiries];
+    const open: Inquiry[] = [];
+    for (const inquiry of inquiries) {
+      deadline.check();
+      if (await stage.closes(inquiry, deadline)) provers.add(stage.prover);
+      else if (inquiry.counterexample) return [inquiry];
+      else open.push(inquiry);
+    }
+    return pursue(open, later);
+  };
+  const waiting = await pursue(inquiriesInto(claim, deadline), [GLANCE]);
+  while (waiting.length > 0) {
+    const stages = waiting[0]!.counterexample ? [] : effort === "quick" ? QUICK : THOROUGH;
+    const open = await pursue(waiting.splice(0, BATCH), stages);
+    const point = open[0]?.counterexample;
+    if (point) return { kind: "counterexample", point };
+    if (open.length === 0) continue;
+    const suspects = open.flatMap((inquiry) => inquiry.suspects());
+    return { kind: "unknown", reason: "The provers found neither a proof nor a counterexample.", suspects };
+  }
+  return { kind: "valid", provers: provers.size > 0 ? [...provers] : ["arithmetic"] };
+}
+
+/** Exact arithmetic is the best prover for cases, integers and quotients, and slow on curved sets. */
+function isSmoothAndNonlinear({ variables, assumption, goal }: Claim): boolean {
+  const nodes = nodesOf(assumption, goal);
+  const isPiecewise = (node: Node): boolean =>
+    node.kind === "call" ? !isOpaque(node) : ["bracket", "remainder", "quotient"].includes(node.kind);
+  const isNonlinear = (node: Node): boolean =>
+    node.kind === "product"
+      ? node.factors.at(-2)!.kind !== "number"
+      : node.kind === "power" || node.kind === "call";
+  return (
+    [...variables.values()].every((type) => type === "real") &&
+    nodes.some(isNonlinear) &&
+    !nodes.some(isPiecewise)
+  );
+}
+
+function* inquiriesInto(claim: Claim, deadline: Deadline): Generator<Inquiry> {
+  for (const system of systemsOf(failureOf(claim), claim.variables, deadline))
+    yield new Inquiry(system, claim);
+}
+
+function intervals(mostWork: number): Stage {
+  return { prover: "intervals", closes: (inquiry, deadline) => inquiry.search(mostWork, deadline) };
+}
+
+function certificates(refute: typeof refuteLinearly, mostCost: number): Stage {
+  return {
+    prover: "certificate",
+    closes: ({ system, box }, deadline) => refute(premisesOf(system, box!), mostCost, deadline),
+  };
+}
+
+async function closeByZ3(inquiry: Inquiry, deadline: Deadline): Promise<boolean> {
+  const { system } = inquiry;
+  const verdict = await decideByZ3(
+    { variables: system.variables, assumption: conditionOf(system), goal: FALSE },
+    deadline,
+  );
+  if (verdict.kind === "counterexample") inquiry.inspectExact(verdict.point);
+  if (verdict.kind === "unknown") verdict.suspects?.some((suspect) => inquiry.inspect([...suspect.values()]));
+  return verdict.kind === "valid";
 }

@@ -106,7 +106,7 @@ function solveEquations(
   return { variables: mentioned, requirements, others, atoms, solved };
 }
 
-function requirementOf(condition: C.Condition, atoms: Atoms): Requirement | undefined {
+export function requirementOf(condition: C.Condition, atoms: Atoms): Requirement | undefined {
   if (condition.kind !== "comparison" || condition.relation === "!=") return undefined;
   const { left, right, relation } = condition;
   if (relation === "<" || relation === "<=") return requirementOf(mirror(condition), atoms);

@@ -6,20 +6,15 @@ import * as I from "../../algebra/interval";
 import * as P from "../../algebra/polynomial";
 import * as Q from "../../algebra/rational";
 import { substitute, variablesOf } from "../../algebra/traverse";
-import { isIntegerType, type Point, type Variables } from "../../core/variables";
+import { isIntegerType, type Point } from "../../core/variables";
 import type { Box } from "../intervals/enclosure";
 import type { System } from "../system";
 
 /** Relative, from the simplest values to the nearest. */
 const TOLERANCES = [0.2, 0.03, 3e-3, 1e-4, 1e-6, 1e-9, 1e-13];
 
-/** Points near the guess and inside the box, with a value for each of `variables`. */
-export function* exactPointsNear(
-  guess: readonly number[],
-  system: System,
-  box: Box,
-  variables: Variables,
-): Generator<Point> {
+/** Points near the guess and inside the box. */
+export function* exactPointsNear(guess: readonly number[], system: System, box: Box): Generator<Point> {
   if (!guess.every((value) => Math.abs(value) < 1e300)) return;
   const names = [...system.variables.keys()];
   const pivots = pivotsOf(system);
@@ -37,22 +32,15 @@ export function* exactPointsNear(
     const key = values.map(Q.toString).join();
     if (tried.has(key)) continue;
     tried.add(key);
-    const point = new Map([...variables.keys()].map((name) => [name, E.ZERO]));
-    names.forEach((name, place) => point.set(name, E.number(values[place]!)));
-    yield completed(point, system);
+    const point = new Map(names.map((name, place) => [name, E.number(values[place]!)]));
+    yield point;
     if (pivots.length === 0) continue;
     for (const { name, coefficients } of pivots) {
       const known = coefficients.map((coefficient) => substitute(coefficient, point));
       point.set(name, rootNear(known, guess[names.indexOf(name)]!));
     }
-    yield completed(point, system);
+    yield point;
   }
-}
-
-function completed(start: Point, { solved }: System): Point {
-  const point = new Map(start);
-  for (const [name, value] of solved.toReversed()) point.set(name, substitute(value, point));
-  return point;
 }
 
 /** An equation as a polynomial of degree 1 or 2 in the variable that it is to be solved for. */

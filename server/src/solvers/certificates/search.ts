@@ -1,0 +1,90 @@
+/** Tries certificates from the smallest shape up: constant multipliers, then sums of squares of rising degree. */
+import * as P from "../../algebra/polynomial";
+import type { Deadline } from "../../core/deadline";
+import { monomialCount } from "../bounded-expansion";
+import type { Premise } from "./check";
+import { findCertificate, type Slot } from "./multipliers";
+
+const ONE: Premise = { polynomial: P.ONE, relation: ">" };
+const MOST_PRODUCTS = 40;
+const LARGEST_BASIS = 160;
+
+/** With constant multipliers, which is the S-procedure. It works in many dimensions. */
+export function refuteLinearly(premises: readonly Premise[], mostCost: number, deadline: Deadline): boolean {
+  const names = namesIn(premises);
+  const half = Math.floor(highestDegree(premises) / 2);
+  const basis =
+    monomialCount(names.length, half) <= 30 ? P.monomialsUpTo(names, half) : squareRootsIn(premises);
+  if (basis.length > LARGEST_BASIS) return false;
+  const slots = premises.map((premise) => ({ premise, basis: [[]] }));
+  return findCertificate([{ premise: ONE, basis }, ...slots], mostCost, deadline);
+}
+
+/** With products of two premises, and multipliers that bring each term up to one degree. */
+export function refuteBySquares(premises: readonly Premise[], mostCost: number, deadline: Deadline): boolean {
+  const highest = highestDegree(premises);
+  for (let degree = 2; degree <= highest + 3; degree += 2) {
+    const usable = premises.filter(({ polynomial }) => P.degree(polynomial) <= degree);
+    const names = namesIn(usable);
+    // The free entries of the largest matrix alone would cost too much.
+    const size = monomialCount(names.length, degree / 2);
+    const freeEntries = (size * (size + 1)) / 2 - monomialCount(names.length, degree);
+    if (size > LARGEST_BASIS || freeEntries ** 3 / 6 > 4 * mostCost) return false;
+    const slotOf = (premise: Premise): Slot => {
+      const room = degree - P.degree(premise.polynomial);
+      return {
+        premise,
+        basis: P.monomialsUpTo(names, premise.relation === "==" ? room : Math.floor(room / 2)),
+      };
+    };
+    const slots = [ONE, ...usable].map(slotOf);
+    if (slots.reduce((total, { basis }) => total + basis.length ** 2, 0) > mostCost / 50) return false;
+    const products = productsOf(usable, degree).map(slotOf);
+    // Products are many, so beyond the lowest degrees they get only constant multipliers.
+    const trimmed = products.map(({ premise, basis }) => ({
+      premise,
+      basis: products.length * basis.length > 20 ? [[]] : basis,
+    }));
+    if (usable.length > 0 && findCertificate([...slots, ...trimmed], mostCost, deadline)) return true;
+  }
+  return false;
+}
+
+function productsOf(premises: readonly Premise[], degree: number): Premise[] {
+  const inequalities = premises.filter(({ relation }) => relation !== "==");
+  const degrees = inequalities.map(({ polynomial }) => P.degree(polynomial));
+  const products: Premise[] = [];
+  for (const [i, first] of inequalities.entries()) {
+    for (const [j, second] of inequalities.slice(0, i + 1).entries()) {
+      const isStrict = first.relation === ">" && second.relation === ">";
+      if (degrees[i]! + degrees[j]! > degree || (i === j && !isStrict)) continue;
+      if (products.length === MOST_PRODUCTS) return products;
+      products.push({
+        polynomial: P.multiply(first.polynomial, second.polynomial),
+        relation: isStrict ? ">" : ">=",
+      });
+    }
+  }
+  return products;
+}
+
+/** 1, and the monomials whose squares occur in the premises. */
+function squareRootsIn(premises: readonly Premise[]): P.Monomial[] {
+  const roots = new Map<string, P.Monomial>([["", []]]);
+  for (const { polynomial } of premises) {
+    for (const { monomial } of polynomial.values()) {
+      if (monomial.some(([, exponent]) => exponent % 2 === 1)) continue;
+      const root = monomial.map(([name, exponent]) => [name, exponent / 2] as const);
+      roots.set(P.monomialKey(root), root);
+    }
+  }
+  return [...roots.values()];
+}
+
+function namesIn(premises: readonly Premise[]): string[] {
+  return [...new Set(premises.flatMap(({ polynomial }) => [...P.indeterminatesOf(polynomial)]))];
+}
+
+function highestDegree(premises: readonly Premise[]): number {
+  return premises.reduce((highest, { polynomial }) => Math.max(highest, P.degree(polynomial)), 0);
+}
