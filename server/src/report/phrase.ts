@@ -49,7 +49,9 @@ export function withDecimal(node: Node): Phrase {
 }
 
 export function count(amount: number, singular: string, plural = `${singular}s`): string {
-  return `${amount.toLocaleString("en-US")} ${amount === 1 ? singular : plural}`;
+  // The first call of `toLocaleString` would add 20 ms to every run.
+  const digits = String(amount).replace(/\B(?=(\d{3})+$)/g, ",");
+  return `${digits} ${amount === 1 ? singular : plural}`;
 }
 
 /** `9 ms` or `1.4 s`. */
