@@ -93,7 +93,7 @@ function keyOf(polynomial: P.Polynomial): string {
 }
 
 /** Names and signs count 1 each, and numerals, parentheses and divisions a little more. */
-function lengthOf(expression: Expression): number {
+export function lengthOf(expression: Expression): number {
   const text = print(expression)
     .replace(/[^\s\d.()[\]+*/%^<>=!&|,-][^\s()[\]+*/%^<>=!&|,-]*/g, "v")
     .replaceAll(" ", "");

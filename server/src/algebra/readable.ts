@@ -34,12 +34,14 @@ export function readable(expression: Expression, probabilities: ReadonlySet<stri
       pieces.length > MOST_PIECES_TO_MERGE
         ? undefined
         : mergings(pieces, style.atoms).find((merged) => shortest([current, write(merged)]) !== current);
-    if (!better) return shortest([current, expression]);
+    if (!better) return lengthOf(expression) < KEPT_SHARE * lengthOf(current) ? expression : current;
     pieces = better;
   }
 }
 
 const MOST_PIECES_TO_MERGE = 24;
+/** The given form is kept only where it is much shorter, since it may have been made by a machine. */
+const KEPT_SHARE = 0.75;
 
 /** A term that counts where all of its guards hold. */
 interface Piece {

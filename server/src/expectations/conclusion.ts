@@ -12,7 +12,7 @@ import type { Answer } from "../core/result";
 import { prove } from "../solvers/prove";
 import { valuationOf } from "./learners/verifier";
 import type { ProgramValue } from "./program-value";
-import { joinProofs, NO_PROOF_NEEDED, type Derivation, type Proof } from "./task";
+import { joinProofs, NO_PROOF_NEEDED, postAndCost, type Derivation, type Proof } from "./task";
 import { tidy, tidyWithin } from "./tidy";
 
 export async function answerFrom(
@@ -57,10 +57,11 @@ const FAILS: Partial<Record<Relation, string>> = { "<=": "above", ">=": "below",
 /** The shortest form that is proved to equal the value at every allowed initial state. */
 async function writtenForm(
   value: Expression,
-  { variables, initial }: ExpectationProblem,
+  { variables, initial, program, quantity }: ExpectationProblem,
   context: Context,
 ): Promise<Derivation> {
-  for (const form of tidyWithin(value, variables, initial, context.random)) {
+  const source = { program, post: postAndCost(quantity).post };
+  for (const form of tidyWithin(value, variables, initial, context.random, source)) {
     if (print(form) === print(value)) break;
     const claim = { variables, assumption: initial, goal: compare(form, "==", value) };
     const verdict = await prove(claim, context, "quick");

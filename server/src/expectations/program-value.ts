@@ -1,12 +1,14 @@
 /** The value of a whole program: the calculus, with an invariant for each outermost loop. */
-import { ZERO, type Expression } from "../algebra/expression";
+import type { Expression } from "../algebra/expression";
 import type { Context } from "../core/context";
 import type { ExpectationProblem } from "../core/problem";
 import { loopsOf } from "../core/program";
+import type { Effort } from "../solvers/prove";
 import { preExpectation } from "./calculus/pre-expectation";
+import { chainSolver } from "./chains/finite-chain";
 import { findLoopValue, judgeInvariant, type LoopValue } from "./loop-value";
 import { checkIntegrable } from "./rules/integrability";
-import { joinProofs, NO_PROOF_NEEDED, type Direction, type LoopTask, type Setting } from "./task";
+import { joinProofs, NO_PROOF_NEEDED, postAndCost, type Direction, type LoopTask, type Setting } from "./task";
 
 /** The status is the weakest of any loop's. The other details are those of the first outermost loop. */
 export interface ProgramValue extends LoopValue {
@@ -15,16 +17,24 @@ export interface ProgramValue extends LoopValue {
   readonly direction: Direction;
 }
 
-export function exactValue(
-  problem: ExpectationProblem,
-  setting: Setting,
-  context: Context,
-): Promise<ProgramValue> {
-  const effort = problem.goal.kind === "find" ? "thorough" : "quick";
-  const solveLoop = (task: LoopTask): Promise<LoopValue> =>
-    findLoopValue(task, problem.options, effort, context);
-  return programValue(problem, "exact", solveLoop, setting, context);
+/** Invariants come first, since they say more than the one number that a chain gives. */
+export async function exactValue(problem: ExpectationProblem, setting: Setting, context: Context): Promise<ProgramValue> {
+  const { goal, options } = problem;
+  const byInvariants = (effort: Effort): Promise<ProgramValue> =>
+    programValue(problem, "exact", (task) => findLoopValue(task, options, effort, context), setting, context);
+  const needsValue = goal.kind === "find" || (goal.kind === "prove" && goal.relation === "==");
+  const solveChain = options.method === "auto" ? await chainSolver(problem, setting, context) : undefined;
+  if (!solveChain) return byInvariants(needsValue ? "thorough" : "quick");
+  const quick = await byInvariants("quick");
+  if (quick.status === "proved") return quick;
+  const chain = await solveChain(SMALL_CHAIN);
+  if (chain || !needsValue) return chain ?? quick;
+  const thorough = await byInvariants("thorough");
+  return thorough.status === "proved" ? thorough : ((await solveChain(LARGE_CHAIN)) ?? thorough);
 }
+
+const SMALL_CHAIN = 2000;
+const LARGE_CHAIN = 100_000;
 
 /** What follows from the user's invariant for the first outermost loop, in the direction of the goal. */
 export function valueByInvariant(
@@ -42,11 +52,12 @@ export function valueByInvariant(
   return programValue(problem, direction, solveLoop, setting, context);
 }
 
-function directionOf({ goal }: ExpectationProblem): Direction {
+export function directionOf({ goal }: ExpectationProblem): Direction {
   if (goal.kind !== "prove") return goal.kind === "find" ? "exact" : "upper";
   return ({ "==": "exact", "<=": "upper", ">=": "lower" } as const)[goal.relation];
 }
 
+/** `solveOutermost` gives the invariant of each loop that is in no other. */
 export async function programValue(
   problem: ExpectationProblem,
   direction: Direction,
@@ -67,12 +78,8 @@ export async function programValue(
     const isUsable = found.invariant && (isFirst || found.status !== "unknown");
     return isUsable ? { value: found.invariant, ...found.proof } : undefined;
   };
-  const [post, cost] = quantity.kind === "wpe" ? [quantity.post, "none" as const] : [ZERO, quantity.counts];
-  const derivation = await preExpectation(program, post, {
-    setting: { ...setting, solveLoop },
-    cost,
-    direction,
-  });
+  const { post, cost } = postAndCost(quantity);
+  const derivation = await preExpectation(program, post, { setting: { ...setting, solveLoop }, cost, direction });
   const details = { rule: "calculus", ...(first ?? loopValues.at(-1)), invariant: first?.invariant };
   const unproved = {
     ...details,

@@ -1,6 +1,6 @@
 /** Which variables can affect the value of a loop, and the loop without the rest. */
 import { variablesOf } from "../algebra/traverse";
-import { changedBy, operandsOf, type Loop, type Statement } from "../core/program";
+import { operandsOf, type Loop, type Statement } from "../core/program";
 import type { Cost, LoopTask } from "./task";
 
 type Sliced = Pick<LoopTask, "loop" | "post" | "cost">;
@@ -15,13 +15,7 @@ export function slicedLoop({ loop, post, cost }: Sliced): Loop {
   return sliceOf(loop, variablesOf(post), cost).statement as Loop;
 }
 
-/** The relevant variables that the sliced loop never changes. */
-export function parametersOfLoop(task: Sliced): string[] {
-  const changed = changedBy(slicedLoop(task));
-  return [...relevantVariables(task)].filter((name) => !changed.has(name));
-}
-
-interface Slice {
+export interface Slice {
   readonly statement: Statement;
   /** The variables that it reads, or that are needed after it and may keep their value. */
   readonly needed: Set<string>;
@@ -29,7 +23,8 @@ interface Slice {
 
 const SKIP: Statement = { kind: "sequence", statements: [] };
 
-function sliceOf(statement: Statement, after: Set<string>, cost: Cost): Slice {
+/** Drops what affects no guard, no cost and no variable that is needed afterwards. */
+export function sliceOf(statement: Statement, after: Set<string>, cost: Cost): Slice {
   const dropped = { statement: SKIP, needed: after };
   const reading = (...sets: Iterable<string>[]): Set<string> =>
     new Set([...sets.flatMap((set) => [...set]), ...variablesOf(...operandsOf(statement))]);

@@ -1,7 +1,8 @@
 /** What the learners and the checker talk about: one loop, one post-expectation, and proofs. */
 import { TRUE, type Condition } from "../algebra/condition";
-import type { Expression } from "../algebra/expression";
+import { ZERO, type Expression } from "../algebra/expression";
 import type { Obligation } from "../core/claim";
+import type { Quantity } from "../core/problem";
 import type { Loop, Site } from "../core/program";
 import type { Variables } from "../core/variables";
 
@@ -66,4 +67,9 @@ export function argument(description: string): Proof {
 export function cachePerSetting<T>(): (setting: Setting) => Map<string, T> {
   const tables = new WeakMap<Setting, Map<string, T>>();
   return (setting) => tables.get(setting) ?? tables.set(setting, new Map()).get(setting)!;
+}
+
+/** A query's quantity, as the calculus takes it. */
+export function postAndCost(quantity: Quantity): { post: Expression; cost: Cost } {
+  return quantity.kind === "wpe" ? { post: quantity.post, cost: "none" } : { post: ZERO, cost: quantity.counts };
 }

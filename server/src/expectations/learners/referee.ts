@@ -4,6 +4,7 @@ import { and } from "../../algebra/condition";
 import { add, multiply, number, type Expression } from "../../algebra/expression";
 import * as Q from "../../algebra/rational";
 import type { Context } from "../../core/context";
+import { isNonNegative } from "../calculus/syntax";
 import { sampleStates } from "../simulation/states";
 import type { LoopTask } from "../task";
 import { createObserver, type Observation } from "./model-tree/observations";
@@ -24,7 +25,9 @@ export class Referee {
     const [excesses, values] = [this.excessesOver(candidate), this.valuesOf(candidate)];
     const isFar = ({ weight, isCut }: Observation, at: number): boolean =>
       Math.abs(excesses[at]!) > STANDARD_ERRORS / Math.sqrt(weight) + (isCut ? CUT_SLACK : SLACK) * Math.abs(values[at]!);
-    const objects = this.observations.filter(isFar).length > FAR_SHARE * this.observations.length;
+    // An infinite mean makes the runs too noisy to contradict anything, but its fixed point has the wrong sign.
+    const hasWrongSign = isNonNegative(this.task.post, this.task.variables) && values.some((value) => value < -1e-9);
+    const objects = hasWrongSign || this.observations.filter(isFar).length > FAR_SHARE * this.observations.length;
     this.hasObjected ||= objects;
     return objects;
   }

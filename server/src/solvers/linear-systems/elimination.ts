@@ -38,8 +38,8 @@ export class Elimination<T> {
     private work: number,
   ) {}
 
-  /** Takes the equation over and solves it for its lightest unknown, the first of equals. False on a contradiction. */
-  add(equation: Equation<T>): boolean {
+  /** Takes the equation over and solves it for the preferred unknown, or else the lightest. False on a contradiction. */
+  add(equation: Equation<T>, preferred?: number): boolean {
     const { field, solved } = this;
     for (const [unknown, coefficient] of equation) if (field.isZero(coefficient)) equation.delete(unknown);
     for (let next; (next = this.earliestSolved(equation)) !== undefined; ) {
@@ -53,10 +53,10 @@ export class Elimination<T> {
     }
     const unknowns = [...equation].filter(([unknown]) => unknown !== RIGHT_SIDE);
     if (unknowns.length === 0) return equation.size === 0;
-    const [lightest, pivot] = unknowns.reduce((a, b) => (field.weight(b[1]) < field.weight(a[1]) ? b : a));
-    equation.delete(lightest);
+    const [chosen, pivot] = unknowns.find(([unknown]) => unknown === preferred) ?? unknowns.reduce((a, b) => (field.weight(b[1]) < field.weight(a[1]) ? b : a));
+    equation.delete(chosen);
     for (const [unknown, coefficient] of equation) equation.set(unknown, field.divide(coefficient, pivot));
-    solved.set(lightest, { rank: solved.size, rest: equation });
+    solved.set(chosen, { rank: solved.size, rest: equation });
     this.pivots.push(pivot);
     return true;
   }

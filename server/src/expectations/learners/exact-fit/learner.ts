@@ -54,7 +54,7 @@ async function* guessesFor(
   const offered = new Map<string, readonly Valuation[]>();
   async function* offer(inside: Expression, { template }: FixedPoint): AsyncGenerator<Guess[], readonly Valuation[], readonly Valuation[]> {
     if (offered.has(print(inside))) return [];
-    const forms = tidyWithin(invariantOf(subject!, inside), task.variables, task.support, context.random);
+    const forms = tidyWithin(invariantOf(subject!, inside), task.variables, task.support, context.random, { post: task.post, program: task.loop });
     offered.set(print(inside), yield forms.map((candidate) => ({ candidate, features: template.terms })));
     return offered.get(print(inside))!;
   }

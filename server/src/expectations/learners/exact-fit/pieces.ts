@@ -53,7 +53,7 @@ export function piecesOf(subject: Subject): Pieces {
     visibleTerms: usable([...text, subject.exitValue].flatMap(atomsOf)),
     hiddenTerms: usable([
       ...rounds.filter(({ kind }) => kind === "call"),
-      ...pairsOf(rounds).map((pair) => E.call("min", pair)),
+      ...pairsOf(rounds).filter(([a, b]) => !E.constantOf(plain(E.subtract(a, b)))).map((pair) => E.call("min", pair)),
     ]),
   };
 }

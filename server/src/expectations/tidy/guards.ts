@@ -1,0 +1,84 @@
+/** Fewer and shorter brackets. Where sampled states are the evidence, the result is only a guess. */
+import { all, conjunctsOf, not, truth, type Comparison, type Condition } from "../../algebra/condition";
+import { complement } from "../../algebra/definedness";
+import { holds, rationalValue, type Valuation } from "../../algebra/evaluate";
+import { bracket, isTotal, ONE, subtract, type Expression } from "../../algebra/expression";
+import { print } from "../../algebra/print";
+import * as Q from "../../algebra/rational";
+import { nodesOf, rewrite, variablesOf, type Node } from "../../algebra/traverse";
+import { distinct } from "../learners/features";
+
+/** An expression with more comparisons keeps them all. */
+export const MOST_COMPARISONS = 12;
+
+export function comparisonsIn(...roots: Node[]): Comparison[] {
+  return distinct(nodesOf(...roots).filter((node) => node.kind === "comparison"));
+}
+
+/** With one spelling for comparisons of the same variables that agree, or disagree, at every state. */
+export function unified(expression: Expression, states: readonly Valuation[]): Expression {
+  const keyOf = (condition: Condition): string =>
+    [...[...variablesOf(condition)].sort(), ...states.map((state) => holds(condition, state))].join();
+  const spellings = new Map<string, Condition>();
+  return rewrite(expression, {
+    condition: (node) => {
+      if (node.kind !== "comparison") return node;
+      const known = spellings.get(keyOf(node));
+      if (!known) spellings.set(keyOf(node), node).set(keyOf(not(node)), not(node));
+      return known && print(known) !== print(node) ? known : node;
+    },
+  });
+}
+
+/** Drops guards one by one, as long as no state's value changes. */
+export function withoutIdleGuards(expression: Expression, states: readonly Valuation[]): Expression {
+  if (comparisonsIn(expression).length > MOST_COMPARISONS) return expression;
+  const values = new Map<Valuation, Q.Rational | undefined>();
+  const valueAt = (state: Valuation): Q.Rational | undefined =>
+    values.get(state) ?? values.set(state, rationalValue(expression, state)).get(state);
+  const isUnchanged = ({ form, guard }: Pruning): boolean =>
+    states.every((state) => {
+      if (holds(guard, state)) return true;
+      const [before, after] = [valueAt(state), rationalValue(form, state)];
+      return before !== undefined && after !== undefined && Q.equals(before, after);
+    });
+  let current = expression;
+  for (let next; (next = prunings(current).find(isUnchanged)); ) current = next.form;
+  return current;
+}
+
+/** For a sum with one bracket `[c]`, the same with `1 - [!c]` in its place. */
+export function flipped(expression: Expression): Expression[] {
+  const brackets = nodesOf(expression).filter((node) => node.kind === "bracket");
+  if (brackets.length !== 1 || expression.kind !== "sum" || !isTotal(expression)) return [];
+  const [own] = brackets;
+  const opposite = subtract(ONE, bracket(complement(own!.condition)));
+  return [rewrite(expression, { expression: (node) => (node === own ? opposite : node) })];
+}
+
+/** A form that has the same value wherever `guard` holds. */
+interface Pruning {
+  readonly form: Expression;
+  readonly guard: Condition;
+}
+
+/** Each comparison taken as true or as false throughout, and each guard of each bracket left out. */
+function prunings(expression: Expression): Pruning[] {
+  const throughout = comparisonsIn(expression)
+    .flatMap((comparison) => [comparison, not(comparison)])
+    .map((guard) => {
+      const decided = new Map([guard, not(guard)].map((side) => [print(side), truth(side === guard)]));
+      return { guard, form: rewrite(expression, { condition: (node) => decided.get(print(node)) ?? node }) };
+    });
+  const single = nodesOf(expression)
+    .filter((node) => node.kind === "bracket")
+    .flatMap((own) =>
+      conjunctsOf(own.condition)
+        .filter((guard) => guard.kind !== "truth")
+        .map((guard) => {
+          const rest = bracket(all(conjunctsOf(own.condition).filter((other) => other !== guard)));
+          return { guard, form: rewrite(expression, { expression: (node) => (node === own ? rest : node) }) };
+        }),
+    );
+  return [...throughout, ...single];
+}

@@ -1,0 +1,55 @@
+/** Other ways to write a comparison, which mean the same for variables of their types. */
+import { compare, conjunctsOf, not, type Comparison, type Condition } from "../../algebra/condition";
+import { holds } from "../../algebra/evaluate";
+import { expand, expressionOf, type Atoms } from "../../algebra/expand";
+import { bracket, constantOf, ONE, product, ZERO, type Expression } from "../../algebra/expression";
+import * as P from "../../algebra/polynomial";
+import { print } from "../../algebra/print";
+import { rewrite } from "../../algebra/traverse";
+import { operandsOf, statementsOf, type Statement } from "../../core/program";
+import type { Variables } from "../../core/variables";
+import { normalCondition } from "../calculus/guarded-sum";
+import { comparisonsIn } from "./guards";
+
+/** Each comparison as the programs write it, with `flag == 1` for `flag != 0` and `n == 0` for a natural `n <= 0`. */
+export function respelled(expression: Expression, variables: Variables, programs: readonly Statement[]): Expression {
+  if (comparisonsIn(expression).length === 0) return expression;
+  const keyOf = (comparison: Condition): string => print(normalCondition(comparison, new Map()));
+  const written = comparisonsIn(...programs.flatMap(statementsOf).flatMap(operandsOf));
+  const spellings = new Map([...written.map(not), ...written].map((own) => [keyOf(own), own as Comparison]));
+  return rewrite(expression, {
+    condition: (node) => (node.kind === "comparison" ? asEquation(spellings.get(keyOf(node)) ?? node, variables) : node),
+  });
+}
+
+/** With `flag` in the place of `[flag == 1]` and of its own powers; nothing if there is no such bracket. */
+export function withFlagsAsFactors(expression: Expression, variables: Variables): Expression | undefined {
+  const factorFor = (guard: Condition): Expression =>
+    flagValues(guard, variables)?.map(print).join() === "1" ? (guard as Comparison).left : bracket(guard);
+  if (!comparisonsIn(expression).some((guard) => factorFor(guard).kind === "variable")) return undefined;
+  const atoms: Atoms = new Map();
+  const replaced = rewrite(expression, {
+    expression: (node) => (node.kind === "bracket" ? product(conjunctsOf(node.condition).map(factorFor)) : node),
+  });
+  const terms = [...expand(replaced, atoms).values()].map(({ monomial, coefficient }) => ({
+    monomial: monomial.map(([name, exponent]) => [name, variables.get(name) === "bool" ? 1 : exponent] as const),
+    coefficient,
+  }));
+  return expressionOf(P.fromTerms(terms), atoms);
+}
+
+function asEquation(comparison: Comparison, variables: Variables): Condition {
+  const { left, relation, right } = comparison;
+  const isNatural = left.kind === "variable" && variables.get(left.name) === "nat";
+  if (isNatural && ["<= 0", "< 1"].includes(`${relation} ${print(right)}`)) return compare(left, "==", ZERO);
+  const values = flagValues(comparison, variables);
+  return values?.length === 1 ? compare(left, "==", values[0]!) : comparison;
+}
+
+/** For a comparison of a `bool` with a number, the values of the `bool` that satisfy it. */
+function flagValues(condition: Condition, variables: Variables): Expression[] | undefined {
+  if (condition.kind !== "comparison") return undefined;
+  const { left, relation, right } = condition;
+  if (left.kind !== "variable" || variables.get(left.name) !== "bool" || !constantOf(right)) return undefined;
+  return [ZERO, ONE].filter((value) => holds(compare(value, relation, right), new Map()));
+}
