@@ -5,7 +5,7 @@ import { bracket, isTotal, sum, type Expression } from "./expression";
 import * as F from "./fraction";
 import * as P from "./polynomial";
 import { print } from "./print";
-import { shortest, writeFraction, type Style } from "./readable-fraction";
+import { lengthOf, shortest, writeFraction, type Style } from "./readable-fraction";
 import { nodesOf, variablesOf } from "./traverse";
 
 /**
