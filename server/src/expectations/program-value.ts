@@ -76,7 +76,7 @@ export async function programValue(
     loopValues.push(found);
     if (isFirst) first = found;
     const isUsable = found.invariant && (isFirst || found.status !== "unknown");
-    return isUsable ? { value: found.invariant, ...found.proof } : undefined;
+    return isUsable ? { ...found.proof, value: found.invariant } : undefined;
   };
   const { post, cost } = postAndCost(quantity);
   const derivation = await preExpectation(program, post, { setting: { ...setting, solveLoop }, cost, direction });

@@ -2,19 +2,23 @@
 import { print } from "../algebra/print";
 import type { Context } from "../core/context";
 import type { ExpectationProblem } from "../core/problem";
+import { boundLoop } from "./bounds/proved-bounds";
 import { findLoopValue } from "./loop-value";
-import type { Derivation, LoopTask, Setting, Supports } from "./task";
+import { joinProofs, type Derivation, type LoopTask, type Setting, type Supports } from "./task";
 
 export function createSetting(problem: ExpectationProblem, supports: Supports, context: Context): Setting {
-  const exactValues = new Map<string, Derivation | undefined>();
-  const solveLoop = async (task: LoopTask): Promise<Derivation | undefined> => {
-    const key = [task.loop.site, task.cost, print(task.support), print(task.post)].join(" ");
-    if (exactValues.has(key)) return exactValues.get(key);
+  const known = new Map<string, Derivation | undefined>();
+  const solveLoop: Setting["solveLoop"] = async (task, direction) => {
+    const key = [task.loop.site, task.cost, direction, print(task.support), print(task.post)].join("\n");
+    if (known.has(key)) return known.get(key);
     // The entry stays empty meanwhile, so that no proof can lean on its own conclusion.
-    exactValues.set(key, undefined);
-    const found = await findLoopValue(task, problem.options, "quick", context);
-    if (found.status === "proved") exactValues.set(key, { value: found.invariant!, ...found.proof });
-    return exactValues.get(key);
+    known.set(key, undefined);
+    known.set(key, direction === "exact" ? await solveExactly(task) : ((await solveLoop(task, "exact")) ?? (await boundLoop(task, direction, context))));
+    return known.get(key);
+  };
+  const solveExactly = async (task: LoopTask): Promise<Derivation | undefined> => {
+    const { status, invariant, proof } = await findLoopValue(task, problem.options, "quick", context);
+    return status === "proved" ? { ...joinProofs(proof), value: invariant! } : undefined;
   };
   return { variables: problem.variables, supports, solveLoop };
 }

@@ -2,6 +2,7 @@
 import type { Context } from "../core/context";
 import type { ExpectationProblem } from "../core/problem";
 import type { Answer } from "../core/result";
+import { solveBound } from "./bounds/solve-bound";
 import { answerFrom } from "./conclusion";
 import { exactValue, valueByInvariant } from "./program-value";
 import { checkSafety } from "./safety/check-safety";
@@ -32,10 +33,12 @@ export async function solveExpectation(problem: ExpectationProblem, context: Con
 async function answerQuery(problem: ExpectationProblem, setting: Setting, context: Context): Promise<Answer> {
   const { invariant, method } = problem.options;
   if (method === "soft_tree" && !invariant) return proveBySoftTree(problem, setting, context);
-  const value = invariant
-    ? await valueByInvariant(problem, invariant, setting, context)
-    : await exactValue(problem, setting, context);
-  return answerFrom(value, problem, context);
+  if (invariant) return answerFrom(await valueByInvariant(problem, invariant, setting, context), problem, context);
+  const exact = await answerFrom(await exactValue(problem, setting, context), problem, context);
+  if (isSettled(exact) || problem.goal.kind === "find" || method !== "auto") return exact;
+  if (exact.status === "inductive") context.offer(exact);
+  const bound = await solveBound(problem, setting, context);
+  return bound.status === "unknown" && exact.status === "inductive" ? exact : bound;
 }
 
 function isSettled({ status }: Answer): boolean {
