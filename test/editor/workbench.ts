@@ -40,7 +40,7 @@ export class Workbench {
     return this.editor
       .locator(".glyph-margin-widgets > div")
       .evaluateAll((marks) =>
-        marks.flatMap((mark) => /(\w+)\.svg/.exec(getComputedStyle(mark).backgroundImage)?.[1] ?? []),
+        marks.flatMap((mark) => /([a-z]+)\.svg/.exec(getComputedStyle(mark).backgroundImage)?.[1] ?? []),
       );
   }
 
