@@ -51,6 +51,8 @@ function orderedSum(summands: readonly Expression[], { order }: Style): Expressi
     Math.min(order.length, ...[...variablesOf(term)].map((name) => order.indexOf(name)));
   const terms = summands.flatMap(termsOf).sort((a, b) => rankOf(a) - rankOf(b));
   if (terms.length === 0 || !withoutMinus(terms[0]!)) return sum(terms);
+  const isOneVariable = variablesOf(...terms).size === 1;
+  if (isOneVariable && !withoutMinus(terms.at(-1)!)) return sum(terms.reverse());
   return sum([...terms.filter((term) => !withoutMinus(term)), ...terms.filter(withoutMinus)]);
 }
 

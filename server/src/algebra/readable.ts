@@ -1,12 +1,12 @@
 import { all, conjunctsOf, type Condition } from "./condition";
 import { complement } from "./definedness";
 import { expand, expressionOf, type Atoms } from "./expand";
-import { bracket, isTotal, sum, type Expression } from "./expression";
+import { bracket, call, constantOf, isTotal, power, sum, type Expression } from "./expression";
 import * as F from "./fraction";
 import * as P from "./polynomial";
 import { print } from "./print";
 import { lengthOf, shortest, writeFraction, type Style } from "./readable-fraction";
-import { nodesOf, variablesOf } from "./traverse";
+import { childrenOf, nodesOf, rewrite, variablesOf } from "./traverse";
 
 /**
  * An expression as a person would write it: factored, with common terms pulled out of the brackets.
@@ -14,6 +14,19 @@ import { nodesOf, variablesOf } from "./traverse";
  * variables first appear. `probabilities` names the variables that lie between 0 and 1.
  */
 export function readable(expression: Expression, probabilities: ReadonlySet<string> = new Set()): Expression {
+  const inner = (operand: Expression): Expression =>
+    childrenOf(operand).length > 0 ? regrouped(operand, probabilities) : operand;
+  const withReadableAtoms = rewrite(expression, {
+    expression: (node) => {
+      if (node.kind === "call") return call(node.name, node.operands.map(inner));
+      const isAtom = node.kind === "power" && !constantOf(node.exponent);
+      return isAtom ? power(inner(node.base), inner(node.exponent)) : node;
+    },
+  });
+  return regrouped(withReadableAtoms, probabilities);
+}
+
+function regrouped(expression: Expression, probabilities: ReadonlySet<string>): Expression {
   const style: Style = {
     atoms: new Map(),
     order: [...variablesOf(expression)],

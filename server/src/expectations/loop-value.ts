@@ -1,5 +1,8 @@
 /** The value of one loop for one post: a learner proposes an invariant, and the proof rules judge it. */
+import { evaluate, type Valuation } from "../algebra/evaluate";
 import type { Expression } from "../algebra/expression";
+import * as Q from "../algebra/rational";
+import { variablesOf } from "../algebra/traverse";
 import type { Context } from "../core/context";
 import type { ExpectationOptions } from "../core/problem";
 import type { Answer } from "../core/result";
@@ -35,15 +38,19 @@ export async function findLoopValue(
   const isInductive = usesTree
     ? worstFirstCheck(task, "exact", options.sampleUpTo, context)
     : inductionCheck(task, "exact", context, effort);
-  let undecided: string | undefined;
+  let doubt: string | undefined;
   const check: Check<LoopValue> = async (candidate) => {
     const induction = await isInductive(candidate);
     if (induction.kind === "rejected") {
-      undecided = induction.reason;
+      const pole = induction.counterexamples.find((state) => evaluate(candidate, state) === "undefined");
+      doubt = pole
+        ? poleReason(candidate, pole)
+        : induction.reason && `${REASONS.undecided} ${induction.reason}`;
       return induction;
     }
     const judged = await judgeInvariant(task, candidate, "exact", context);
-    if (judged.status === "proved" || !referee.objectsTo(candidate)) return { kind: "accepted", evidence: judged };
+    if (judged.status === "proved" || !referee.objectsTo(candidate))
+      return { kind: "accepted", evidence: judged };
     return { kind: "rejected", counterexamples: [], reason: "a fixed point that simulated runs contradict" };
   };
   const mostRounds = usesTree ? MODEL_TREE_ROUNDS : EXACT_FIT_ROUNDS;
@@ -51,8 +58,10 @@ export async function findLoopValue(
   if (evidence) return { ...evidence, features: guess?.features, rounds };
   const open = { status: "unknown", features: guess?.features, rounds, proof: NO_PROOF_NEEDED } as const;
   if (referee.hasObjected) return { ...open, reason: REASONS.contradicted };
-  if (undecided) return { ...open, invariant: guess?.candidate, reason: `${REASONS.undecided} ${undecided}` };
-  return usesTree ? { ...open, invariant: guess?.candidate, reason: REASONS.noTree } : { ...open, reason: REASONS.noFit };
+  if (doubt) return { ...open, invariant: guess?.candidate, reason: doubt };
+  return usesTree
+    ? { ...open, invariant: guess?.candidate, reason: REASONS.noTree }
+    : { ...open, reason: REASONS.noFit };
 }
 
 export async function judgeInvariant(
@@ -65,21 +74,38 @@ export async function judgeInvariant(
   const verdict = await certify(task, invariant, direction, context);
   switch (verdict.kind) {
     case "proved":
-      return { status: "proved", invariant, rule: verdict.rule, ruleWitness: verdict.ruleWitness, proof: verdict };
+      return {
+        status: "proved",
+        invariant,
+        rule: verdict.rule,
+        ruleWitness: verdict.ruleWitness,
+        proof: verdict,
+      };
     case "inductive":
       return { status: "inductive", invariant, reason: verdict.reason, proof: verdict };
     case "fails": {
       const reason = "The invariant is not inductive. That alone does not make a claim false.";
-      return { status: "unknown", invariant, reason, inductionFailures: verdict.failures, proof: NO_PROOF_NEEDED };
+      return {
+        status: "unknown",
+        invariant,
+        reason,
+        inductionFailures: verdict.failures,
+        proof: NO_PROOF_NEEDED,
+      };
     }
     case "unknown":
       return { status: "unknown", invariant, reason: verdict.reason, proof: NO_PROOF_NEEDED };
   }
 }
 
+function poleReason(candidate: Expression, state: Valuation): string {
+  const values = [...variablesOf(candidate)].map((name) => `${name} = ${Q.toString(state.get(name)!)}`);
+  return `The candidate has no value at ${values.join(", ")}. The true value may be infinite there and beyond; keep to one side of it with \`when\`.`;
+}
+
 const REASONS = {
   contradicted:
-    "The only fixed points found are not the true value, as simulated runs show. The mean may be infinite, or the loop may not end; try `bound` or `prove`.",
+    "The only fixed points found are not the true value, as simulated runs show. The mean may be infinite, or the loop may not end. Narrow the parameters with `when`, or try `bound` or `prove`.",
   undecided: "The candidate fits every sampled state, but was not proved to be an invariant.",
   noTree:
     "No model tree was an exact invariant. Give the missing terms as `features`, raise `states` or `runs`, or use the default method.",

@@ -8,7 +8,14 @@ import { preExpectation } from "./calculus/pre-expectation";
 import { chainSolver } from "./chains/finite-chain";
 import { findLoopValue, judgeInvariant, type LoopValue } from "./loop-value";
 import { checkIntegrable } from "./rules/integrability";
-import { joinProofs, NO_PROOF_NEEDED, postAndCost, type Direction, type LoopTask, type Setting } from "./task";
+import {
+  joinProofs,
+  NO_PROOF_NEEDED,
+  postAndCost,
+  type Direction,
+  type LoopTask,
+  type Setting,
+} from "./task";
 
 /** The status is the weakest of any loop's. The other details are those of the first outermost loop. */
 export interface ProgramValue extends LoopValue {
@@ -18,7 +25,11 @@ export interface ProgramValue extends LoopValue {
 }
 
 /** Invariants come first, since they say more than the one number that a chain gives. */
-export async function exactValue(problem: ExpectationProblem, setting: Setting, context: Context): Promise<ProgramValue> {
+export async function exactValue(
+  problem: ExpectationProblem,
+  setting: Setting,
+  context: Context,
+): Promise<ProgramValue> {
   const { goal, options } = problem;
   const byInvariants = (effort: Effort): Promise<ProgramValue> =>
     programValue(problem, "exact", (task) => findLoopValue(task, options, effort, context), setting, context);
@@ -27,14 +38,13 @@ export async function exactValue(problem: ExpectationProblem, setting: Setting, 
   if (!solveChain) return byInvariants(needsValue ? "thorough" : "quick");
   const quick = await byInvariants("quick");
   if (quick.status === "proved") return quick;
-  const chain = await solveChain(SMALL_CHAIN);
+  const chain = await solveChain(needsValue ? CHAIN_STATES.medium : CHAIN_STATES.small);
   if (chain || !needsValue) return chain ?? quick;
   const thorough = await byInvariants("thorough");
-  return thorough.status === "proved" ? thorough : ((await solveChain(LARGE_CHAIN)) ?? thorough);
+  return thorough.status === "proved" ? thorough : ((await solveChain(CHAIN_STATES.large)) ?? thorough);
 }
 
-const SMALL_CHAIN = 2000;
-const LARGE_CHAIN = 100_000;
+const CHAIN_STATES = { small: 1500, medium: 5000, large: 60_000 };
 
 /** What follows from the user's invariant for the first outermost loop, in the direction of the goal. */
 export function valueByInvariant(
@@ -79,7 +89,11 @@ export async function programValue(
     return isUsable ? { ...found.proof, value: found.invariant } : undefined;
   };
   const { post, cost } = postAndCost(quantity);
-  const derivation = await preExpectation(program, post, { setting: { ...setting, solveLoop }, cost, direction });
+  const derivation = await preExpectation(program, post, {
+    setting: { ...setting, solveLoop },
+    cost,
+    direction,
+  });
   const details = { rule: "calculus", ...(first ?? loopValues.at(-1)), invariant: first?.invariant };
   const unproved = {
     ...details,

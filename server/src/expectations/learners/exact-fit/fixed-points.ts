@@ -5,11 +5,13 @@ import { print } from "../../../algebra/print";
 import { treeSplits } from "../model-tree/splits";
 import { createBatch, type Batch } from "./batch";
 import { solveExactly } from "./coefficients";
+import { richFamilies } from "./families";
 import { piecesOf, type Pieces } from "./pieces";
 import { powersOf } from "./powers";
 import { selectTerms, type Selection } from "./select";
 import { drawStates, type Subject } from "./subject";
-import { POLYNOMIALS, richFamilies, templatesOf, type Template } from "./templates";
+import { tableFamilies } from "./tables";
+import { POLYNOMIALS, templatesOf, type Family, type Template } from "./templates";
 
 export interface FixedPoint {
   /** Its value where the guard holds. */
@@ -23,8 +25,8 @@ export interface Reach {
   readonly mostColumns: number;
   /** The most columns of all templates together. */
   readonly totalColumns: number;
-  /** Whether a model tree may be grown on simulated runs, to find further pieces. */
-  readonly asksTree: boolean;
+  /** Whether to try tables, and the pieces that a model tree finds in simulated runs. */
+  readonly isExhaustive: boolean;
 }
 
 /** Each `next` may be given states at which the last one failed; the same template is then tried again. */
@@ -63,21 +65,29 @@ const MOST_TERMS = 80;
 const MOST_FREEDOMS = 4;
 const BATCH_SIZE = 32;
 const FIRST_POLYNOMIALS = 3;
-const SURVEYED_BATCHES = 5;
+const SURVEYED_BATCHES = 3;
+const TABLE_BATCHES = 12;
 
 async function* templatesToTry(subject: Subject, pool: Pool, reach: Reach): AsyncGenerator<Template> {
   const { mostColumns } = reach;
   const tried = new Set<string>();
   const isNew = ({ terms, divisors }: Template): boolean =>
     tried.size < tried.add([...terms, ...divisors].map(print).join()).size;
-  for (const template of templatesOf(subject, [{ ...POLYNOMIALS, highestDegree: FIRST_POLYNOMIALS - 1 }], mostColumns)) {
+  for (const template of templatesOf(
+    subject,
+    [{ ...POLYNOMIALS, highestDegree: FIRST_POLYNOMIALS - 1 }],
+    mostColumns,
+  )) {
     if (isNew(template)) yield template;
   }
   const powers = await powersOf(subject, pool.pieces, pool.survey());
-  const rich = (pieces: Pieces): Generator<Template> =>
-    templatesOf(subject, richFamilies(subject, pieces, powers, pool.survey()), mostColumns);
-  for (const template of rich(pool.pieces)) if (isNew(template)) yield template;
-  if (!reach.asksTree) return;
+  const rich = (pieces: Pieces, tables: readonly Family[] = []): Generator<Template> =>
+    templatesOf(subject, [...tables, ...richFamilies(subject, pieces, powers, pool.survey())], mostColumns);
+  const tables = reach.isExhaustive
+    ? tableFamilies(subject, pool.pieces.visible, pool.survey(TABLE_BATCHES))
+    : [];
+  for (const template of rich(pool.pieces, tables)) if (isNew(template)) yield template;
+  if (!reach.isExhaustive) return;
   const splits = treeSplits(subject.task, subject.context);
   if (splits.length === 0) return;
   for (const template of rich({ ...pool.pieces, visible: [...splits, ...pool.pieces.visible], hidden: [] })) {
@@ -108,14 +118,16 @@ class Pool {
     while (batches.length <= index) {
       subject.context.deadline.check();
       const upTo = batches.length % 3 === 1 ? 5 : 20 + 8 * batches.length;
-      batches.push(createBatch(subject, drawStates(subject, [...pieces.visible, ...pieces.hidden], BATCH_SIZE, upTo)));
+      batches.push(
+        createBatch(subject, drawStates(subject, [...pieces.visible, ...pieces.hidden], BATCH_SIZE, upTo)),
+      );
     }
     return batches[index]!;
   }
 
   /** Enough states to tell which pieces exist. */
-  survey(): Valuation[] {
-    this.batchAt(SURVEYED_BATCHES - 1);
+  survey(batches = SURVEYED_BATCHES): Valuation[] {
+    this.batchAt(batches - 1);
     return this.batches.flatMap(({ states }) => states);
   }
 
@@ -126,12 +138,19 @@ class Pool {
     const crossed = (state: Valuation, share: number): Valuation => {
       const other = context.random.pick(others) ?? state;
       const parentOf = (): Valuation => (context.random.next() < share ? other : state);
-      return new Map([...space.variables.keys()].map((name) => [name, pinned.get(name) ?? parentOf().get(name)!]));
+      return new Map(
+        [...space.variables.keys()].map((name) => [name, pinned.get(name) ?? parentOf().get(name)!]),
+      );
     };
     const states = [
       ...counterexamples.map((state) => crossed(state, 0)),
       ...Array.from({ length: BATCH_SIZE }, () => crossed(context.random.pick(counterexamples), 0.4)),
     ];
-    this.batches.unshift(createBatch(this.subject, states.filter((state) => holds(space.condition, state))));
+    this.batches.unshift(
+      createBatch(
+        this.subject,
+        states.filter((state) => holds(space.condition, state)),
+      ),
+    );
   }
 }

@@ -2,14 +2,25 @@
  * Learns an exact invariant without sampling noise. Φ can be computed exactly at any state and is linear
  * in a template's coefficients, so I = Φ(I) at sampled states is an exact linear system.
  */
+import { and, compare, not, type Condition } from "../../../algebra/condition";
 import { complement } from "../../../algebra/definedness";
-import type { Valuation } from "../../../algebra/evaluate";
-import { add, bracket, isTotal, multiply, subtract, type Expression } from "../../../algebra/expression";
+import { evaluate, holds, rationalValue, type Valuation } from "../../../algebra/evaluate";
+import {
+  add,
+  bracket,
+  isTotal,
+  multiply,
+  number,
+  ONE,
+  subtract,
+  variable,
+  type Expression,
+} from "../../../algebra/expression";
+import * as F from "../../../algebra/fraction";
 import { print } from "../../../algebra/print";
 import { substitute } from "../../../algebra/traverse";
 import type { Context } from "../../../core/context";
 import type { Effort } from "../../../solvers/prove";
-import { simplify } from "../../calculus/guarded-sum";
 import type { LoopTask } from "../../task";
 import { tidyWithin } from "../../tidy";
 import type { Guess, Learner } from "../guess-and-check";
@@ -33,9 +44,12 @@ export function exactFitLearner(
 }
 
 const REACHES: Readonly<Record<Effort, Reach>> = {
-  quick: { mostColumns: 90, totalColumns: 500, asksTree: false },
-  thorough: { mostColumns: 450, totalColumns: 8000, asksTree: true },
+  quick: { mostColumns: 90, totalColumns: 500, isExhaustive: false },
+  thorough: { mostColumns: 450, totalColumns: 8000, isExhaustive: true },
 };
+
+/** Gives guesses, and is told where they fail. */
+type Dialogue<End> = AsyncGenerator<Guess[], End, readonly Valuation[]>;
 
 async function* guessesFor(
   task: LoopTask,
@@ -43,7 +57,7 @@ async function* guessesFor(
   referee: Referee,
   reach: Reach,
   context: Context,
-): AsyncGenerator<Guess[], undefined, readonly Valuation[]> {
+): Dialogue<undefined> {
   context.progress("fitting an exact invariant");
   const subject = await subjectOf(task, hints, context);
   if (!subject) {
@@ -51,35 +65,84 @@ async function* guessesFor(
     return undefined;
   }
   const fixedPoints = fixedPointsOf(subject, reach);
-  const offered = new Map<string, readonly Valuation[]>();
-  async function* offer(inside: Expression, { template }: FixedPoint): AsyncGenerator<Guess[], readonly Valuation[], readonly Valuation[]> {
-    if (offered.has(print(inside))) return [];
-    const forms = tidyWithin(invariantOf(subject!, inside), task.variables, task.support, context.random, { post: task.post, program: task.loop });
-    offered.set(print(inside), yield forms.map((candidate) => ({ candidate, features: template.terms })));
-    return offered.get(print(inside))!;
-  }
+  const offered = new Set<string>();
+  const offer = async function* (
+    inside: Expression,
+    { template }: FixedPoint,
+  ): Dialogue<readonly Valuation[]> {
+    if (offered.size === offered.add(print(inside)).size) return [];
+    return yield invariantForms(subject, inside).map((candidate) => ({
+      candidate,
+      features: template.terms,
+    }));
+  };
   let counterexamples: readonly Valuation[] = [];
-  for (let found; (found = (await fixedPoints.next(counterexamples)).value); ) {
-    counterexamples = yield* offer(found.inside, found);
+  for (let found; (found = (await fixedPoints.next(counterexamples)).value);) {
+    let { inside } = found;
+    counterexamples = yield* offer(inside, found);
+    for (let pole; (pole = poleAt(counterexamples, inside, subject));) {
+      const atPole = await firstFit({ ...task, support: and(task.support, pole) }, context);
+      if (!atPole) return undefined;
+      inside = add(multiply(bracket(not(pole)), inside), multiply(bracket(pole), atPole.inside));
+      counterexamples = yield* offer(inside, found);
+    }
     if (counterexamples.length > 0 || !referee.hasObjected) continue;
-    counterexamples = yield* offer(referee.choose(found.inside, await found.freedoms()), found);
+    counterexamples = yield* offer(referee.choose(inside, await found.freedoms()), found);
   }
   return undefined;
 }
 
-/** As `post + [guard] * gain`, unless the gain would only take the post away again. */
-function invariantOf({ task: { loop, post }, fixed }: Subject, inside: Expression): Expression {
-  const apart = add(multiply(bracket(complement(loop.guard)), post), multiply(bracket(loop.guard), inside));
-  if (!isTotal(post)) return apart;
+/** An equation between parameters, true at one of the states, under which the function has no value. */
+function poleAt(
+  states: readonly Valuation[],
+  inside: Expression,
+  { pinned }: Subject,
+): Condition | undefined {
+  for (const state of states) {
+    const generic = new Map([...state, ...pinned]);
+    if (evaluate(inside, state) !== "undefined" || evaluate(inside, generic) === "undefined") continue;
+    for (const name of pinned.keys()) {
+      const others = [...pinned.keys()].filter((other) => other !== name).map((other) => variable(other));
+      for (const value of [
+        number(state.get(name)!),
+        ...others,
+        ...others.map((other) => subtract(ONE, other)),
+      ]) {
+        const pole = compare(variable(name), "==", value);
+        const moved = new Map(generic).set(name, rationalValue(value, generic)!);
+        if (holds(pole, state) && evaluate(inside, moved) === "undefined") return pole;
+      }
+    }
+  }
+  return undefined;
+}
+
+/** From `post + [guard] * gain`, unless the gain would only take the post away again. */
+function invariantForms({ task, fixed, context }: Subject, inside: Expression): Expression[] {
+  const { loop, post, variables, support } = task;
   const gain = subtract(inside, substitute(post, fixed));
-  return print(simplify(gain)).length <= print(simplify(inside)).length + 2 ? add(post, multiply(bracket(loop.guard), gain)) : apart;
+  const termCount = (value: Expression): number => F.fromExpression(value, new Map()).numerator.size;
+  const invariant =
+    isTotal(post) && termCount(gain) <= termCount(inside) + 1
+      ? add(post, multiply(bracket(loop.guard), gain))
+      : add(multiply(bracket(complement(loop.guard)), post), multiply(bracket(loop.guard), inside));
+  return tidyWithin(invariant, variables, support, context.random, { post, program: loop });
+}
+
+/** The first fixed point that a quick search finds, unchecked. */
+async function firstFit(
+  task: LoopTask,
+  context: Context,
+): Promise<{ subject: Subject; inside: Expression } | undefined> {
+  const subject = await subjectOf(task, [], context);
+  const found = subject && (await fixedPointsOf(subject, REACHES.quick).next()).value;
+  return found && { subject, inside: found.inside };
 }
 
 function withGuessedInnerLoops(task: LoopTask, context: Context): LoopTask {
   const guess = async (inner: LoopTask): Promise<Expression | undefined> => {
-    const subject = await subjectOf(inner, [], context);
-    const found = subject && (await fixedPointsOf(subject, REACHES.quick).next()).value;
-    return found && tidyWithin(invariantOf(subject, found.inside), inner.variables, inner.support, context.random)[0];
+    const found = await firstFit(inner, context);
+    return found && invariantForms(found.subject, found.inside)[0];
   };
   return { ...task, setting: guessingSetting(task.setting, guess) };
 }

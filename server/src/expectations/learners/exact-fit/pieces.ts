@@ -9,7 +9,7 @@ import * as Q from "../../../algebra/rational";
 import { isCondition, nodesOf, substitute, variablesOf, type Node } from "../../../algebra/traverse";
 import { operandsOf, statementsOf } from "../../../core/program";
 import { normalCondition } from "../../calculus/guarded-sum";
-import { isIntegerValued, mentionsAny } from "../../calculus/syntax";
+import { isIntegerValued, mentions, mentionsAny } from "../../calculus/syntax";
 import { distinct, pairsOf } from "../features";
 import type { Subject } from "./subject";
 
@@ -18,7 +18,7 @@ export interface Pieces {
   readonly visible: readonly Comparison[];
   /** The same as seen one iteration earlier, and boundaries that no comparison shows. */
   readonly hidden: readonly Comparison[];
-  /** For each linear inequality that the loop moves, an integer that is positive just where it holds. */
+  /** For each linear comparison that the loop moves, the difference of its sides; positive where a guard's holds. */
   readonly distances: readonly Expression[];
   /** Subterms that are no polynomials, from the text, such as `1 / (red + blue)`. */
   readonly visibleTerms: readonly Expression[];
@@ -30,17 +30,31 @@ export function piecesOf(subject: Subject): Pieces {
   const { task, changed } = subject;
   const text = [...statementsOf(task.loop).flatMap(operandsOf), task.post];
   const usable = <T extends Node>(nodes: readonly T[]): T[] =>
-    distinct(nodes.map((node) => substitute(node, subject.fixed) as T).filter((node) => isAboutControl(node, subject)));
+    distinct(
+      nodes
+        .map((node) => substitute(node, subject.fixed) as T)
+        .filter((node) => isAboutControl(node, subject)),
+    );
   const visible = usable(nodesOf(...text).flatMap(comparisonsAt));
   const linear = distinct(visible.flatMap((comparison) => distanceOf(comparison, subject) ?? []));
   const distances = linear.filter((distance) => mentionsAny(distance, changed));
-  const paced = distances.slice(0, MOST_DISTANCES).map((distance) => ({ distance, ...paceOf(distance, subject) }));
-  const rounds = paced.map(({ distance, unit }) => (unit > 1n ? E.call("ceil", [E.divide(distance, E.number(unit))]) : distance));
+  const paced = distances
+    .slice(0, MOST_DISTANCES)
+    .map((distance) => ({ distance, ...paceOf(distance, subject) }));
+  const rounds = paced.map(({ distance, unit }) =>
+    unit > 1n ? E.call("ceil", [E.divide(distance, E.number(unit))]) : distance,
+  );
   const hidden = [
-    ...visible.filter(({ relation }) => relation === "==" || relation === "!=").map(({ left, right }) => compare(left, ">=", right)),
+    ...visible
+      .filter(({ relation }) => relation === "==" || relation === "!=")
+      .map(({ left, right }) => compare(left, ">=", right)),
     ...pairsOf(paced).flatMap(([a, b]) => [
-      isNegative(E.subtract(E.multiply(E.number(b.unit), a.distance), E.multiply(E.number(a.unit), b.distance))),
-      ...[E.add(a.distance, b.distance)].filter((width) => !mentionsAny(plain(width), changed)).map(isNegative),
+      isNegative(
+        E.subtract(E.multiply(E.number(b.unit), a.distance), E.multiply(E.number(a.unit), b.distance)),
+      ),
+      ...[E.add(a.distance, b.distance)]
+        .filter((width) => !mentionsAny(plain(width), changed))
+        .map(isNegative),
     ]),
     ...paced.flatMap(({ distance, unit }) => residueClasses(distance, unit)),
     ...nodesOf(subject.exitValue).flatMap(comparisonsAt),
@@ -53,7 +67,9 @@ export function piecesOf(subject: Subject): Pieces {
     visibleTerms: usable([...text, subject.exitValue].flatMap(atomsOf)),
     hiddenTerms: usable([
       ...rounds.filter(({ kind }) => kind === "call"),
-      ...pairsOf(rounds).filter(([a, b]) => !E.constantOf(plain(E.subtract(a, b)))).map((pair) => E.call("min", pair)),
+      ...pairsOf(rounds)
+        .filter(([a, b]) => !E.constantOf(plain(E.subtract(a, b))))
+        .map((pair) => E.call("min", pair)),
     ]),
   };
 }
@@ -79,7 +95,9 @@ function comparisonsAt(node: Node): Comparison[] {
   if (node.kind === "comparison") return [node];
   if (node.kind !== "call" || !["min", "max", "abs"].includes(node.name)) return [];
   const sides = node.name === "abs" ? [...node.operands, E.ZERO] : node.operands;
-  return pairsOf(sides).map(([a, b]) => compare(a, ">", b)).filter((condition) => condition.kind === "comparison");
+  return pairsOf(sides)
+    .map(([a, b]) => compare(a, ">", b))
+    .filter((condition) => condition.kind === "comparison");
 }
 
 function atomsOf(node: Node): Expression[] {
@@ -98,7 +116,12 @@ function distanceOf({ left, relation, right }: Comparison, { task }: Subject): E
   const polynomial = polynomialOf(gap);
   if (!polynomial || P.degree(polynomial) !== 1 || !isIntegerValued(gap, task.variables)) return undefined;
   if ([...variablesOf(gap)].every((name) => task.variables.get(name) === "bool")) return undefined;
-  return plain(relation === "<=" || relation === ">=" ? E.add(gap, E.ONE) : gap);
+  const isWeak = relation === "<=" || relation === ">=";
+  return plain(
+    isWeak && [...variablesOf(gap)].every((name) => mentions(task.loop.guard, name))
+      ? E.add(gap, E.ONE)
+      : gap,
+  );
 }
 
 /** The greatest common divisor, and the largest, of the constant steps that the loop's assignments make. */

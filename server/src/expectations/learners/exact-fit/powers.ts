@@ -13,9 +13,15 @@ import * as P from "../../../algebra/polynomial";
 import { exactQuotient } from "../../../algebra/polynomial-division";
 import { print } from "../../../algebra/print";
 import * as Q from "../../../algebra/rational";
-import { rewrite } from "../../../algebra/traverse";
-import { Elimination, FRACTIONS, TooMuchWork, type Equation } from "../../../solvers/linear-systems/elimination";
-import { mentionsAny } from "../../calculus/syntax";
+import { rewrite, substitute, variablesOf } from "../../../algebra/traverse";
+import { statementsOf } from "../../../core/program";
+import {
+  Elimination,
+  FRACTIONS,
+  TooMuchWork,
+  type Equation,
+} from "../../../solvers/linear-systems/elimination";
+import { mentions, mentionsAny } from "../../calculus/syntax";
 import { tidy } from "../../tidy";
 import { distinct, pairsOf } from "../features";
 import { byMonomials, instantiate } from "./instantiate";
@@ -25,28 +31,36 @@ import type { Subject } from "./subject";
 export interface Powers {
   /** Such as `p^n`, or `t^z * (1 - p + p * t)^n` where the post has `t^z`. */
   readonly terms: readonly Expression[];
-  /** For a walk between two boundaries: a power of the distance to one, and of the distance between them. */
+  /** A power of the distance to a boundary, and of the distance from there to another boundary or a restart. */
   readonly spans: readonly { readonly inside: Expression; readonly across: Expression }[];
 }
 
-export async function powersOf(subject: Subject, pieces: Pieces, states: readonly Valuation[]): Promise<Powers> {
+export async function powersOf(
+  subject: Subject,
+  pieces: Pieces,
+  states: readonly Valuation[],
+): Promise<Powers> {
   const distances = pieces.distances.slice(0, MOST_DISTANCES);
   const modes = modesOf(subject, distances, states);
   const carriers = [E.ONE, ...pieces.visibleTerms.filter((term) => isCarrier(term, subject))];
-  const found: { carrier: Expression; base: Expression; distance: Expression }[] = [];
-  for (const distance of distances) {
+  const terms: Expression[] = [];
+  const spans: Powers["spans"][number][] = [];
+  for (const [index, distance] of distances.entries()) {
+    const lengths = [
+      ...distances.slice(index + 1).map((other) => E.add(distance, other)),
+      ...restartsOf(distance, subject),
+    ]
+      .map(plain)
+      .filter((length) => !mentionsAny(length, subject.changed) && !E.constantOf(length));
     for (const carrier of carriers) {
-      for (const base of await basesOf(subject, distance, carrier, modes)) found.push({ carrier, base, distance });
+      for (const raised of await basesOf(subject, distance, carrier, modes)) {
+        terms.push(E.multiply(carrier, raised(distance)));
+        spans.push(
+          ...distinct(lengths).map((length) => ({ inside: raised(distance), across: raised(length) })),
+        );
+      }
     }
   }
-  const spans = pairsOf(distances).flatMap(([near, far]) => {
-    const width = plain(E.add(near, far));
-    if (mentionsAny(width, subject.changed) || E.constantOf(width)) return [];
-    return found
-      .filter(({ distance }) => distance === near)
-      .map(({ base }) => ({ inside: E.power(base, near), across: E.power(base, width) }));
-  });
-  const terms = found.map(({ carrier, base, distance }) => E.multiply(carrier, E.power(base, distance)));
   return { terms: distinct(terms), spans };
 }
 
@@ -55,8 +69,9 @@ const MOST_MODES = 6;
 const MOST_UNKNOWNS = 40;
 const MOST_WORK = 40_000;
 const DEEP_INSIDE = 12;
-/** No user's variable can have these names. */
-const [BASE, START] = ["#base", "#start"];
+/** No user's variable can have these names. The offset keeps an exponent from folding to a number. */
+const BASE = "#base";
+const OFFSET = E.variable("#offset");
 
 /** One valuation of the tested variables that have few values, with a state that has it. */
 interface Mode {
@@ -65,33 +80,59 @@ interface Mode {
 }
 
 function isCarrier(term: Expression, { task, changed }: Subject): boolean {
-  return term.kind === "power" && mentionsAny(term.exponent, changed) && print(task.post).includes(print(term));
+  return (
+    term.kind === "power" && mentionsAny(term.exponent, changed) && print(task.post).includes(print(term))
+  );
+}
+
+/** The values that assignments give to the distance. */
+function restartsOf(distance: Expression, { task }: Subject): Expression[] {
+  return statementsOf(task.loop).flatMap((part) =>
+    part.kind === "assign" ? [substitute(distance, new Map([[part.target, part.value]]))] : [],
+  );
 }
 
 function modesOf(subject: Subject, distances: readonly Expression[], states: readonly Valuation[]): Mode[] {
-  const valuesOf = (name: string): number => new Set(states.map((state) => Q.toString(state.get(name)!))).size;
+  const valuesOf = (name: string): number =>
+    new Set(states.map((state) => Q.toString(state.get(name)!))).size;
   const names = [...subject.varying].filter(
     (name) => subject.tested.has(name) && subject.changed.has(name) && valuesOf(name) <= 4,
   );
   const depthOf = (state: Valuation): number =>
-    distances.reduce((total, distance) => total + Math.log(Math.min(DEEP_INSIDE, Math.max(0.01, Q.toNumber(rationalValue(distance, state)!)))), 0);
+    distances.reduce(
+      (total, distance) =>
+        total + Math.log(Math.min(DEEP_INSIDE, Math.max(0.01, Q.toNumber(rationalValue(distance, state)!)))),
+      0,
+    );
   const modes = new Map<string, Mode>();
   for (const state of states) {
-    const indicator = E.bracket(all(names.map((name) => compare(E.variable(name), "==", E.number(state.get(name)!)))));
+    const indicator = E.bracket(
+      all(names.map((name) => compare(E.variable(name), "==", E.number(state.get(name)!)))),
+    );
     const known = modes.get(print(indicator));
     if (!known || depthOf(state) > depthOf(known.state)) modes.set(print(indicator), { indicator, state });
   }
   return modes.size <= MOST_MODES ? [...modes.values()] : [];
 }
 
-async function basesOf(subject: Subject, distance: Expression, carrier: Expression, modes: Mode[]): Promise<Expression[]> {
+/** For each base, the function that raises it to a power. */
+async function basesOf(
+  subject: Subject,
+  distance: Expression,
+  carrier: Expression,
+  modes: Mode[],
+): Promise<((exponent: Expression) => Expression)[]> {
   const atoms: Atoms = new Map();
   try {
     const elimination = new Elimination(FRACTIONS, MOST_WORK);
-    for (const equation of await recurrence(subject, distance, carrier, modes, atoms)) elimination.add(equation);
-    return rootsOf(elimination.pivots).map(({ numerator, denominator }) =>
-      tidy(E.divide(expressionOf(numerator, atoms), expressionOf(denominator, atoms)), subject.task.variables),
-    );
+    for (const equation of await recurrence(subject, distance, carrier, modes, atoms))
+      elimination.add(equation);
+    return rootsOf(elimination.pivots).map(({ numerator, denominator }) => {
+      const [top, bottom] = [expressionOf(numerator, atoms), expressionOf(denominator, atoms)];
+      const isReciprocal = E.constantOf(top) && !E.constantOf(bottom);
+      const base = tidy(isReciprocal ? E.divide(bottom, top) : E.divide(top, bottom), subject.task.variables);
+      return (exponent) => E.power(base, isReciprocal ? plain(E.negate(exponent)) : exponent);
+    });
   } catch (error) {
     if (error instanceof TooMuchWork) return [];
     throw error;
@@ -109,7 +150,7 @@ async function recurrence(
   const { changed, tested, task } = subject;
   const concrete = new Set([...[...changed].filter((name) => tested.has(name)), ...subject.fixed.keys()]);
   const isSymbolic = (name: string): boolean => changed.has(name) && !concrete.has(name);
-  const scale = E.multiply(carrier, E.power(E.variable(BASE), E.subtract(distance, E.variable(START))));
+  const scale = E.multiply(carrier, E.power(E.variable(BASE), E.add(distance, OFFSET)));
   const unknowns = new Map<string, { index: number; term: Expression }>();
   const indexOf = ({ indicator }: Mode, monomial: P.Monomial): number => {
     const term = E.multiply(indicator, monomialExpression(monomial));
@@ -120,7 +161,10 @@ async function recurrence(
   for (const mode of modes) {
     indexOf(mode, []);
     for (const value of [task.post, subject.exitValue]) {
-      const groups = byMonomials(instantiate(withoutBrackets(value), mode.state, concrete, atoms), isSymbolic);
+      const groups = byMonomials(
+        instantiate(withoutBrackets(value), mode.state, concrete, atoms),
+        isSymbolic,
+      );
       for (const { monomial } of groups.values()) indexOf(mode, monomial);
     }
   }
@@ -130,8 +174,12 @@ async function recurrence(
     if (!mean) return [];
     const equation = new Map([[index, F.ZERO]]);
     for (const mode of modes) {
-      const state = new Map(mode.state).set(START, rationalValue(distance, mode.state)!);
-      const relative = instantiate(E.divide(mean, carrier), state, concrete, atoms);
+      const relative = instantiate(
+        E.divide(bySteps(mean, distance, mode), carrier),
+        mode.state,
+        concrete,
+        atoms,
+      );
       for (const { monomial, coefficient } of byMonomials(relative, isSymbolic).values()) {
         equation.set(indexOf(mode, monomial), coefficient);
       }
@@ -139,6 +187,18 @@ async function recurrence(
     equations.push(equation.set(index, F.subtract(equation.get(index)!, F.ONE)));
   }
   return equations;
+}
+
+/** Divided by r^d. A jump to a distance that is no step from d is no part of the recurrence, and is dropped. */
+function bySteps(mean: Expression, distance: Expression, { indicator }: Mode): Expression {
+  return rewrite(mean, {
+    expression: (node, original) => {
+      if (original.kind !== "power" || print(original.base) !== BASE) return node;
+      const step = plain(E.subtract(original.exponent, E.add(distance, OFFSET)));
+      const isStep = [...variablesOf(step)].every((name) => mentions(indicator, name));
+      return isStep ? E.power(original.base, step) : E.ZERO;
+    },
+  });
 }
 
 function withoutBrackets(expression: Expression): Expression {

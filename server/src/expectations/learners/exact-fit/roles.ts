@@ -1,11 +1,18 @@
 /** The part that each variable plays in a loop, which decides how it may enter an invariant. */
 import { expand, monomialExpression, type Atoms } from "../../../algebra/expand";
-import { naturalExponent, ONE, sum, type Expression } from "../../../algebra/expression";
+import { constantOf, naturalExponent, ONE, sum, type Expression } from "../../../algebra/expression";
 import * as P from "../../../algebra/polynomial";
 import * as Q from "../../../algebra/rational";
-import { nodesOf, variablesOf, type Node } from "../../../algebra/traverse";
-import { changedBy, operandsOf, parametersOf, partsOf, statementsOf, type Statement } from "../../../core/program";
-import { mentionsAny } from "../../calculus/syntax";
+import { childrenOf, nodesOf, variablesOf, type Node } from "../../../algebra/traverse";
+import {
+  changedBy,
+  operandsOf,
+  parametersOf,
+  partsOf,
+  statementsOf,
+  type Statement,
+} from "../../../core/program";
+import { mentions, mentionsAny } from "../../calculus/syntax";
 import type { LoopTask } from "../../task";
 
 export interface Roles {
@@ -13,14 +20,16 @@ export interface Roles {
   readonly tested: ReadonlySet<string>;
   /** The tested variables, and others that the invariant may depend on in any way. */
   readonly control: ReadonlySet<string>;
+  /** Control variables that only name a phase: they are set to constants, and read by comparisons. */
+  readonly labels: ReadonlySet<string>;
   /** Unchanged variables that nothing tests. An invariant's coefficients are rational functions of them. */
   readonly parameters: ReadonlySet<string>;
   /** The remaining variables only take part in polynomial arithmetic, and enter through these monomials. */
   readonly dataMonomials: readonly P.Monomial[];
 }
 
-/** For a task whose loop is sliced. The `fixed` variables have one value, and count as control. */
-export function rolesOf(task: LoopTask, hints: readonly Expression[], fixed: Iterable<string>): Roles {
+/** For a task whose loop is sliced. The support restricts the `bound` variables, which count as control. */
+export function rolesOf(task: LoopTask, hints: readonly Expression[], bound: Iterable<string>): Roles {
   const statements = statementsOf(task.loop);
   const changed = changedBy(task.loop);
   const roots = [...statements.flatMap(operandsOf), task.post, ...hints];
@@ -29,12 +38,13 @@ export function rolesOf(task: LoopTask, hints: readonly Expression[], fixed: Ite
   const isFlag = (name: string): boolean => task.variables.get(name) === "bool";
   const weighing = [...variablesOf(...statements.flatMap(chancesOf))].filter((name) => changed.has(name));
   const sources = [...withSources(weighing, statements)].filter((name) => changed.has(name));
-  const control = new Set([...tested, ...sources, ...mentioned.filter(isFlag), ...fixed]);
+  const control = new Set([...tested, ...sources, ...mentioned.filter(isFlag), ...bound]);
   const parameters = new Set(mentioned.filter((name) => !changed.has(name) && !control.has(name)));
   const data = new Set([...changed].filter((name) => !control.has(name)));
   const dataMonomials = monomialsNeeded(task, data);
-  if (dataMonomials) return { tested, control, parameters, dataMonomials };
-  return { tested, control: new Set([...control, ...data]), parameters, dataMonomials: [[]] };
+  const labels = new Set([...changed].filter((name) => !isFlag(name) && isLabel(name, roots, statements)));
+  if (dataMonomials) return { tested, control, labels, parameters, dataMonomials };
+  return { tested, control: new Set([...control, ...data]), labels, parameters, dataMonomials: [[]] };
 }
 
 const MOST_DATA_MONOMIALS = 200;
@@ -51,15 +61,35 @@ function testedIn(roots: readonly Node[], statements: readonly Statement[], chan
       case "remainder":
         return [...variablesOf(node)];
       case "call":
-        return ["abs", "min", "max", "floor", "ceil"].includes(node.name) ? [...variablesOf(node)] : changedIn(node);
+        return ["abs", "min", "max", "floor", "ceil"].includes(node.name)
+          ? [...variablesOf(node)]
+          : changedIn(node);
       case "quotient":
         return changedIn(node.divisor);
       case "power":
-        return naturalExponent(node.exponent) !== undefined ? [] : [...changedIn(node.base), ...variablesOf(node.exponent)];
+        return naturalExponent(node.exponent) !== undefined
+          ? []
+          : [...changedIn(node.base), ...variablesOf(node.exponent)];
       default:
         return [];
     }
   });
+}
+
+function isLabel(name: string, roots: readonly Node[], statements: readonly Statement[]): boolean {
+  const isOnlyCompared = (node: Node): boolean => {
+    if (node.kind === "variable") return node.name !== name;
+    const isEquation = node.kind === "comparison" && node.left.kind === "variable" && constantOf(node.right);
+    return Boolean(isEquation) || childrenOf(node).every(isOnlyCompared);
+  };
+  const isEquated = nodesOf(...roots).some(
+    (node) => node.kind === "comparison" && node.relation === "==" && mentions(node, name),
+  );
+  const setsConstant = (part: Statement): boolean =>
+    !("target" in part) ||
+    part.target !== name ||
+    (part.kind === "assign" && constantOf(part.value) !== undefined);
+  return isEquated && statements.every(setsConstant) && roots.every(isOnlyCompared);
 }
 
 /** The names, and every variable whose value can flow into one of them. */
@@ -67,14 +97,17 @@ function withSources(names: readonly string[], statements: readonly Statement[])
   const reached = new Set(names);
   for (const name of reached) {
     for (const part of statements) {
-      if ("target" in part && part.target === name) for (const source of variablesOf(...valuesOf(part))) reached.add(source);
+      if ("target" in part && part.target === name)
+        for (const source of variablesOf(...valuesOf(part))) reached.add(source);
     }
   }
   return reached;
 }
 
 function isContinuousDraw(statement: Statement): statement is Extract<Statement, { kind: "draw" }> {
-  return statement.kind === "draw" && ["uniform", "normal", "exponential"].includes(statement.distribution.kind);
+  return (
+    statement.kind === "draw" && ["uniform", "normal", "exponential"].includes(statement.distribution.kind)
+  );
 }
 
 function valuesOf(statement: Statement): Node[] {
@@ -125,7 +158,7 @@ function monomialsNeeded({ loop, post }: LoopTask, data: ReadonlySet<string>): P
       case "tick":
         return setOf([...after.values(), ...dataPart(expand(statement.cost, atoms))]);
       case "while":
-        for (let reached = after; ; ) {
+        for (let reached = after; ;) {
           const grown = new Map([...reached, ...before(statement.body, reached)]);
           if (grown.size === reached.size) return grown;
           reached = grown;

@@ -1,5 +1,5 @@
 /** A loop task made ready for fitting: sliced, with the roles of its variables and a supply of states. */
-import { and, type Comparison } from "../../../algebra/condition";
+import { and, conjunctsOf, type Comparison } from "../../../algebra/condition";
 import { complement } from "../../../algebra/definedness";
 import { holds, type Valuation } from "../../../algebra/evaluate";
 import { bracket, multiply, number, type Expression } from "../../../algebra/expression";
@@ -53,7 +53,13 @@ export async function subjectOf(
   const exit = await afterIteration(task, multiply(bracket(complement(loop.guard)), post));
   if (states.length === 0 || !exit) return undefined;
   const fixed = fixedValues(states);
-  const roles = rolesOf(task, hints, fixed.keys());
+  const equations = conjunctsOf(space.condition).filter(
+    (part) => part.kind === "comparison" && part.relation === "==",
+  );
+  const tied = equations
+    .map((part) => [...variablesOf(part)])
+    .filter((names) => names.every((name) => relevant.has(name)));
+  const roles = rolesOf(task, hints, [...fixed.keys(), ...tied.flat()]);
   const means = new Map<string, Expression | undefined>();
   const meanInside = async (term: Expression): Promise<Expression | undefined> => {
     if (!means.has(print(term))) {
@@ -63,7 +69,8 @@ export async function subjectOf(
     }
     return means.get(print(term));
   };
-  const isLive = (monomial: Roles["dataMonomials"][number]): boolean => monomial.every(([name]) => relevant.has(name));
+  const isLive = (monomial: Roles["dataMonomials"][number]): boolean =>
+    monomial.every(([name]) => relevant.has(name));
   return {
     ...roles,
     dataMonomials: roles.dataMonomials.filter(isLive),
@@ -106,7 +113,11 @@ function typicalValues(
   { random }: Context,
 ): Valuation {
   const variety = (state: Valuation): number =>
-    new Set([...parameters].map((name) => Math.abs(Q.toNumber(state.get(name)!))).filter((size) => size % 1 !== 0 || size > 3)).size;
+    new Set(
+      [...parameters]
+        .map((name) => Math.abs(Q.toNumber(state.get(name)!)))
+        .filter((size) => size % 1 !== 0 || size > 3),
+    ).size;
   let typical = states.reduce((best, state) => (variety(state) > variety(best) ? state : best));
   for (const name of parameters) {
     if (isIntegerType(variables.get(name)!)) continue;
