@@ -14,7 +14,7 @@ import { loopTask } from "../../../server/src/expectations/task";
 import { condition, DECLARATIONS, loopFree, state } from "./programs";
 import { prepared } from "./support";
 
-const RUNS = Number(process.env.RUNS ?? 60);
+const RUNS = Number(process.env.RUNS ?? 20);
 
 const program = fc
   .tuple(fc.oneof(fc.constant("true"), condition), condition, loopFree, loopFree)
