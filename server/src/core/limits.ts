@@ -5,10 +5,13 @@ export const LIMITS = {
   scriptNesting: { most: 500, what: "levels of nesting in an SMT-LIB script, not counting let" },
   branches: { most: 200, what: "branches in a chain of else if or [p]" },
   depth: { most: 500, what: "levels of operations inside each other once every let is written out" },
-  fileOperations: { most: 5_000_000, what: "written-out operations in all of a file" },
+  fileOperations: {
+    most: 1_000_000,
+    what: "operations to read a whole file, where a long number counts as many",
+  },
   variables: { most: 10_000, what: "variables, counting each element of an array" },
   expressionSize: {
-    most: 1_000_000,
+    most: 300_000,
     what: "operations once every let, sum, prod, all and any is written out",
   },
   exponent: { most: 10_000, what: "as the magnitude of a constant exponent" },

@@ -1,6 +1,6 @@
 import type { CommonOptions, Problem } from "../core/problem";
 import type { Site } from "../core/program";
-import { attempt, errorAt, MOST_DIAGNOSTICS, type Diagnostic } from "../syntax/diagnostic";
+import { attempt, errorAt, isHopeless, type Diagnostic } from "../syntax/diagnostic";
 import { parse, type Parsed } from "../syntax/parse";
 import type { Language, Span } from "../syntax/source";
 import { endOf, oneLine, Semicolon, tokenIndexAt } from "../syntax/tokens";
@@ -9,6 +9,7 @@ import { createEnvironment, measured, type Environment } from "./environment";
 import { lowerExpectationQuery } from "./expectation-query";
 import { lowerFile } from "./file";
 import { lowerInterpolationQuery } from "./interpolation-query";
+import { isError, toReport } from "./reporting";
 import { resolveNames } from "./names";
 
 export interface AnalysisOptions {
@@ -63,13 +64,15 @@ export function analyse(text: string, language: Language, options: AnalysisOptio
           language === "pint"
             ? lowerInterpolationQuery(query, scope, defaults, found)
             : lowerExpectationQuery(query, program, scope, defaults);
-        const isPastLimit = found.at(-1)?.code === "limit";
-        const problem = isPastLimit ? undefined : attempt(found, query, () => measured(scope, lower).value);
+
+        const problem = isHopeless(found)
+          ? undefined
+          : attempt(found, query, () => measured(scope, lower).value);
         return { ...origin, ...placeOf(query, parsed), node: query, problem };
       });
 
   let queries = lowerQueries(source, inFile, {}, environment);
-  const diagnostics: (Diagnostic & Origin)[] = inOrder(inFile);
+  const diagnostics: (Diagnostic & Origin)[] = toReport(inFile);
   for (const [extraQuery, queryText] of extraQueries.entries()) {
     const parsed = parse(queryText, language);
     const found = [...parsed.diagnostics];
@@ -90,23 +93,12 @@ export function analyse(text: string, language: Language, options: AnalysisOptio
         errorAt({ start: 0, end: queryText.length }, "query", `Expected a query, such as \`${example}\`.`),
       );
     }
-    diagnostics.push(...inOrder(found).map((diagnostic) => ({ ...diagnostic, extraQuery })));
+    diagnostics.push(
+      ...toReport(found, diagnostics.some(isError)).map((diagnostic) => ({ ...diagnostic, extraQuery })),
+    );
   }
   if (diagnostics.some(isError)) queries = queries.map((query) => ({ ...query, problem: undefined }));
   return { diagnostics, queries, sites, source, environment };
-}
-
-function isError({ severity }: Diagnostic): boolean {
-  return severity === "error";
-}
-
-/** The first hundred by place. Warnings never crowd out an error. */
-function inOrder(diagnostics: readonly Diagnostic[]): Diagnostic[] {
-  const byPlace = (a: Diagnostic, b: Diagnostic): number => a.span.start - b.span.start;
-  const errorsFirst = diagnostics.toSorted(
-    (a, b) => Number(isError(b)) - Number(isError(a)) || byPlace(a, b),
-  );
-  return errorsFirst.slice(0, MOST_DIAGNOSTICS).sort(byPlace);
 }
 
 function placeOf(query: QueryNode, { tokens }: Parsed): Pick<Query, "span" | "text"> {

@@ -3,29 +3,31 @@ import { constantOf, factorsOf, power, product, sum, termsOf, type Expression } 
 import * as Q from "../algebra/rational";
 import { childrenOf, type Node } from "../algebra/traverse";
 import { enforceLimit, LimitExceeded, LIMITS } from "../core/limits";
+import { spend, type Environment } from "./environment";
 
 const TOO_MANY_DIGITS = 10n ** BigInt(LIMITS.digits.most);
+const WORD = 1n << 64n;
 
 const depths = new WeakMap<Node, number>();
 
-export function boundedNumeral(text: string): Q.Rational {
+export function boundedNumeral(text: string, environment: Environment): Q.Rational {
   if (/^\d{1,15}$/.test(text)) return Q.of(BigInt(text));
   const [mantissa = "", exponent = "0"] = text.split(/e/i);
   enforceLimit("digits", mantissa.length + Math.abs(Number(exponent)));
-  return Q.fromDecimal(text);
+  return paidFor(Q.fromDecimal(text), environment);
 }
 
-export function boundedSum(terms: readonly Expression[]): Expression {
-  checkConstants(terms, termsOf, Q.add);
+export function boundedSum(terms: readonly Expression[], environment: Environment): Expression {
+  checkConstants(terms, termsOf, Q.add, environment);
   return sum(terms);
 }
 
-export function boundedProduct(factors: readonly Expression[]): Expression {
-  checkConstants(factors, factorsOf, Q.multiply);
+export function boundedProduct(factors: readonly Expression[], environment: Environment): Expression {
+  checkConstants(factors, factorsOf, Q.multiply, environment);
   return product(factors);
 }
 
-export function boundedPower(base: Expression, exponent: Expression): Expression {
+export function boundedPower(base: Expression, exponent: Expression, environment: Environment): Expression {
   const [baseValue, exponentValue] = [constantOf(base), constantOf(exponent)];
   if (exponentValue) {
     const magnitude = Math.abs(Q.toNumber(exponentValue));
@@ -33,7 +35,7 @@ export function boundedPower(base: Expression, exponent: Expression): Expression
     if (baseValue) enforceLimit("digits", (digitsOf(baseValue) - 1) * magnitude);
   }
   const result = power(base, exponent);
-  if (result.kind === "number") checkDigits(result.value);
+  if (result.kind === "number") paidFor(result.value, environment);
   return result;
 }
 
@@ -54,23 +56,37 @@ function depthOf(node: Node): number {
   return depth;
 }
 
+/** Folds the constants one at a time, as the constructor will. Each step may take a quadratic gcd. */
 function checkConstants(
   operands: readonly Expression[],
   partsOf: (operand: Expression) => readonly Expression[],
   combine: (a: Q.Rational, b: Q.Rational) => Q.Rational,
+  environment: Environment,
 ): void {
   let constant: Q.Rational | undefined;
   for (const operand of operands) {
     for (const part of partsOf(operand)) {
-      if (part.kind === "number")
-        constant = constant ? checkDigits(combine(constant, part.value)) : part.value;
+      if (part.kind !== "number") continue;
+      if (constant) spend(environment, wordsOf(constant) * wordsOf(part.value));
+      constant = constant ? paidFor(combine(constant, part.value), environment) : part.value;
     }
   }
 }
 
-function checkDigits(value: Q.Rational): Q.Rational {
-  if (Q.abs(value).numerator < TOO_MANY_DIGITS && value.denominator < TOO_MANY_DIGITS) return value;
-  throw new LimitExceeded("digits");
+/** A long number counts as many operations. */
+function paidFor(value: Q.Rational, environment: Environment): Q.Rational {
+  if (!isBelow(value, TOO_MANY_DIGITS)) throw new LimitExceeded("digits");
+  spend(environment, wordsOf(value));
+  return value;
+}
+
+/** The machine words that a number takes beyond the first. */
+function wordsOf(value: Q.Rational): number {
+  return isBelow(value, WORD) ? 0 : Math.floor(Q.size(value) / 64);
+}
+
+function isBelow({ numerator, denominator }: Q.Rational, bound: bigint): boolean {
+  return numerator < bound && -numerator < bound && denominator < bound;
 }
 
 function digitsOf(value: Q.Rational): number {

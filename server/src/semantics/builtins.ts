@@ -106,10 +106,13 @@ export const KEYWORDS: ReadonlyMap<string, string> = new Map([
 
 const TICK: Signature = { parameters: ["cost"], description: KEYWORDS.get("tick")! };
 
-/** Other tools' names for functions, distributions, types and `pi`. */
+/** What papers and other tools call the built-in words. */
 const SYNONYMS: ReadonlyMap<string, string> = new Map([
   ["ln", "log"],
   ["π", "pi"],
+  ["ε", "epsilon"],
+  ["ϵ", "epsilon"],
+  ["β", "beta"],
   ["unif", "uniform_int"],
   ["unif_d", "uniform_int"],
   ["unif_c", "uniform"],

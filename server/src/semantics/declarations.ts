@@ -9,7 +9,7 @@ import type { Declaration, Declarator, Let, List, Name } from "../syntax/tree";
 import { boundedDepth } from "./bounded-arithmetic";
 import { canonicalWord, TYPES } from "./builtins";
 import { measured, type Environment } from "./environment";
-import { unknownWord } from "./spelling";
+import { unknownWord } from "../syntax/spelling";
 import { lowerExpression, lowerInteger, lowerTerm } from "./terms";
 
 export function lowerDeclaration(
@@ -19,6 +19,7 @@ export function lowerDeclaration(
   if (!typeName) return;
   const type = typeOf(typeName, environment);
   const names = declarators.flatMap((declarator) => declare(declarator, type, environment));
+  for (const name of names) environment.places.set(name, environment.places.size);
   if (!range) return;
   const [low, high] = boundsOf(range, type, environment);
   for (const name of names) {

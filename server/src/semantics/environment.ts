@@ -13,11 +13,13 @@ export interface Environment {
   /** A definition with an error has no binding. */
   readonly bindings: Map<Definition, Binding>;
   readonly variables: Map<string, VariableType>;
+  /** Where each variable comes in the order of declaration. */
+  readonly places: Map<string, number>;
   readonly ranges: Map<string, Condition>;
   /** Of the term being lowered. */
   extent: Extent;
-  /** The sizes of all terms so far. */
-  totalSize: number;
+  /** The operations spent on the file so far. */
+  work: number;
   /** Set in the statements of a .pgcl file. */
   truncatesSubtraction: boolean;
 }
@@ -41,9 +43,10 @@ export function createEnvironment(language: Language, names: Names): Environment
     names,
     bindings: new Map(),
     variables: new Map(),
+    places: new Map(),
     ranges: new Map(),
     extent: emptyExtent(),
-    totalSize: 0,
+    work: 0,
     truncatesSubtraction: false,
   };
 }
@@ -56,7 +59,13 @@ export function measured<T>(environment: Environment, lower: () => T): { value: 
 
 export function grow(environment: Environment, operations: number): void {
   enforceLimit("expressionSize", (environment.extent.size += operations));
-  enforceLimit("fileOperations", (environment.totalSize += operations));
+  // A `let` is lowered once, and its later uses only copy or negate it.
+  spend(environment, Math.ceil(operations / 4));
+}
+
+/** Counts work towards the limit on the whole file. */
+export function spend(environment: Environment, operations: number): void {
+  enforceLimit("fileOperations", (environment.work += operations));
 }
 
 export function mentionedVariables(extent: Extent): Set<string> {

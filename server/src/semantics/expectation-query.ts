@@ -35,10 +35,8 @@ export function lowerExpectationQuery(
   const claim = claimOf(query) ?? refuseShape(query);
   const quantity = quantityOf(claim.quantity, program, environment);
   const goal = goalOf(query, claim, environment);
-  const initial = all([
-    program.initial,
-    ...query.conditions.map((term) => lowerCondition(term, environment)),
-  ]);
+  const conditions = query.conditions.map((term) => lowerCondition(term, environment));
+  const initial = conditions.length > 0 ? all([program.initial, ...conditions]) : program.initial;
   const options = lowerOptions<ExpectationOptions>(query.options, environment, defaults);
   enforceLimit("simulatedRuns", options.states * options.runs, "Lower `states` or `runs`.");
   return {

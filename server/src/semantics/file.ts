@@ -1,9 +1,9 @@
 /** Lowers all of a file but its queries. */
 import { all, type Condition } from "../algebra/condition";
 import { variablesOf } from "../algebra/traverse";
-import { changedBy, statementsOf, type Statement } from "../core/program";
-import { attempt, fail, warningAt } from "../syntax/diagnostic";
-import type { Assume, Item } from "../syntax/tree";
+import { statementsOf, type Statement } from "../core/program";
+import { attempt, fail, isHopeless, warningAt } from "../syntax/diagnostic";
+import { assignedNames, type Assume, type Item } from "../syntax/tree";
 import { lowerDeclaration, lowerLet } from "./declarations";
 import { measured } from "./environment";
 import type { Program } from "./expectation-query";
@@ -14,6 +14,7 @@ export function lowerFile(items: readonly Item[], lowering: ProgramLowering): Pr
   const { environment, diagnostics } = lowering;
   const statements: Statement[] = [];
   const assumptions: Condition[] = [];
+  const changed = new Set<string>();
   const lowerItem = (item: Item): void => {
     if (item.kind === "query") return;
     if (item.kind === "var") return lowerDeclaration(item, environment);
@@ -21,13 +22,14 @@ export function lowerFile(items: readonly Item[], lowering: ProgramLowering): Pr
     if (environment.language === "pint") {
       fail(item, "misplaced", "A .pint file holds formulas. Statements and `assume` belong in a .prob file.");
     }
-    if (item.kind === "assume") return void assumptions.push(lowerAssumption(item, statements, lowering));
+    if (item.kind === "assume") return void assumptions.push(lowerAssumption(item, changed, lowering));
     environment.truncatesSubtraction = environment.language === "pgcl";
     statements.push(lowerStatement(item, lowering));
     environment.truncatesSubtraction = false;
+    for (const { text } of assignedNames([item])) changed.add(text);
   };
   for (const item of items) {
-    if (diagnostics.at(-1)?.code === "limit") break;
+    if (isHopeless(diagnostics)) break;
     attempt(diagnostics, item, () => measured(environment, () => lowerItem(item)));
   }
   const body = sequenceOf(statements);
@@ -37,11 +39,11 @@ export function lowerFile(items: readonly Item[], lowering: ProgramLowering): Pr
 
 function lowerAssumption(
   item: Assume,
-  earlier: readonly Statement[],
+  changed: ReadonlySet<string>,
   { environment, diagnostics }: ProgramLowering,
 ): Condition {
   const condition = lowerCondition(item.condition, environment);
-  const changed = changedBy(sequenceOf(earlier));
+
   const stale = [...variablesOf(condition)].find((name) => changed.has(name));
   if (stale) {
     const message = `\`assume\` restricts the initial state wherever it stands, so this is about \`${stale}\` before the statements above change it.`;

@@ -50,7 +50,7 @@ export function formulaOf(
   environment: Environment,
 ): Formula {
   const mentioned = mentionedVariables(extent);
-  const variables = [...environment.variables.keys()].filter((variable) => mentioned.has(variable));
+  const variables = [...mentioned].sort((a, b) => environment.places.get(a)! - environment.places.get(b)!);
   const ranges = variables.flatMap((variable) => environment.ranges.get(variable) ?? []);
   return { name, condition: all([condition, ...ranges]), variables };
 }

@@ -9,6 +9,7 @@ import {
 } from "../syntax/diagnostic";
 import type { Parsed } from "../syntax/parse";
 import { lineBreakOf } from "../syntax/source";
+import { NO_BOUND } from "../syntax/syntax-errors";
 import {
   allItems,
   subtermsOf,
@@ -22,7 +23,7 @@ import {
 } from "../syntax/tree";
 import { canonicalWord, DISTRIBUTIONS, FOLDS, FUNCTIONS, QUANTITIES, signatureText } from "./builtins";
 import { claimOf } from "./query-shape";
-import { unknownWord } from "./spelling";
+import { unknownWord } from "../syntax/spelling";
 
 export interface Definition {
   readonly name: Name;
@@ -124,6 +125,9 @@ function resolveUse(name: Name, resolution: Resolution): void {
 function undeclared(name: Name, { scope, declared, source }: Resolution): Diagnostic {
   const { text } = name;
   if (declared.has(text)) return errorAt(name, "undeclared", `\`${text}\` is used before it is declared.`);
+  if (text === "ert") return errorAt(name, "misplaced", "`ert` stands alone on one side of a query.");
+  if (/^(inf|infinity|oo)$/i.test(text))
+    return errorAt(name, "undeclared", `There is no infinite number. ${NO_BOUND}`);
   const signature = FUNCTIONS.get(canonicalWord(text));
   const letters = [...text];
   const isProduct = letters.length > 1 && letters.length < 10 && letters.every((letter) => scope.has(letter));

@@ -5,26 +5,28 @@ import { childrenOf } from "../algebra/traverse";
 import type { Variables } from "../core/variables";
 import { boundedDepth, boundedSum } from "./bounded-arithmetic";
 
+import type { Environment } from "./environment";
+
 const truncated = new WeakSet<Expression>();
 
 /** Adds and subtracts from the left. */
 export function truncatedSum(
   operands: readonly Expression[],
   operators: readonly string[],
-  variables: Variables,
+  environment: Environment,
 ): Expression {
   let terms: Expression[] = [];
   let isNaturalSoFar = true;
   for (const [index, operand] of operands.entries()) {
     const isSubtracted = operators[index - 1] === "-";
-    isNaturalSoFar &&= isNatural(operand, variables);
+    isNaturalSoFar &&= isNatural(operand, environment.variables);
     terms.push(isSubtracted ? negate(operand) : operand);
     if (!isSubtracted || !isNaturalSoFar) continue;
-    const difference = boundedDepth(call("max", [boundedSum(terms), ZERO]));
+    const difference = boundedDepth(call("max", [boundedSum(terms, environment), ZERO]));
     truncated.add(difference);
     terms = [difference];
   }
-  return boundedSum(terms);
+  return boundedSum(terms, environment);
 }
 
 function isNatural(expression: Expression, variables: Variables): boolean {

@@ -12,8 +12,9 @@ import {
 import { alternatives, fail, SourceError, withinLimits } from "../syntax/diagnostic";
 import type { Language } from "../syntax/source";
 import type { Option, Term } from "../syntax/tree";
+import { canonicalWord } from "./builtins";
 import type { Environment } from "./environment";
-import { unknownWord } from "./spelling";
+import { unknownWord } from "../syntax/spelling";
 import { lowerExpression } from "./terms";
 
 export interface OptionRule {
@@ -165,7 +166,7 @@ export function lowerOptions<Options extends CommonOptions>(
   const values = new Map<string, unknown>();
   for (const option of options) {
     const { name } = option;
-    const rule = rules.get(name.text);
+    const rule = rules.get(canonicalWord(name.text));
     if (!rule) {
       const message = `\`${name.text}\` is not an option here. Expected ${alternatives(rules.keys())}.`;
       throw new SourceError(unknownWord(name, rules.keys(), "option", message));

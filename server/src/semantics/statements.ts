@@ -4,12 +4,12 @@ import { print } from "../algebra/print";
 import * as Q from "../algebra/rational";
 import { isCondition } from "../algebra/traverse";
 import type { Distribution, Site, Statement } from "../core/program";
-import { alternatives, attempt, fail, replacement, SourceError, type Diagnostic } from "../syntax/diagnostic";
+import { alternatives, attempt, fail, replacement, type Diagnostic } from "../syntax/diagnostic";
 import { spanning, type Span } from "../syntax/source";
 import type { Call, Item, Name, OutcomeNode, Term } from "../syntax/tree";
-import { canonicalWord, DISTRIBUTIONS, FUNCTIONS } from "./builtins";
+import { canonicalWord, DISTRIBUTIONS } from "./builtins";
 import { measured, type Environment } from "./environment";
-import { bindingOf, checkOperandCount, lowerCondition, lowerExpression, lowerTerm } from "./terms";
+import { bindingOf, checkOperandCount, isPi, lowerCondition, lowerExpression, lowerTerm } from "./terms";
 
 export interface ProgramLowering {
   readonly environment: Environment;
@@ -92,8 +92,7 @@ function checked<T>(
 }
 
 function targetOf(name: Name, environment: Environment): string {
-  const isPi = canonicalWord(name.text) === "pi" && !environment.names.meanings.has(name);
-  if (isPi || bindingOf(name, environment).kind !== "variable") {
+  if (isPi(name, environment) || bindingOf(name, environment).kind !== "variable") {
     fail(
       name,
       "type",
@@ -116,7 +115,6 @@ function isDraw(term: Term): term is Call {
 }
 
 function refuseDraw(target: Name, term: Term): never {
-  if (term.kind === "call" && !FUNCTIONS.has(canonicalWord(term.callee.text))) throw new SourceError();
   const message = `Expected a distribution: ${alternatives([...DISTRIBUTIONS.keys(), "{value: probability, …}"])}.`;
   return fail(term, "type", message, [
     replacement({ start: target.end, end: term.start }, " := ", "Assign with :="),

@@ -17,10 +17,10 @@ import {
 import * as Q from "../algebra/rational";
 import { isCondition, type Node } from "../algebra/traverse";
 import { enforceLimit } from "../core/limits";
-import { alternatives, fail, insertion, SourceError, withinLimits } from "../syntax/diagnostic";
+import { abandon, alternatives, fail, insertion, SourceError, withinLimits } from "../syntax/diagnostic";
 import { emptySpan } from "../syntax/source";
 import { unsupported } from "../syntax/syntax-errors";
-import { LEVEL, type Call, type Chain, type Fold, type Name, type Term } from "../syntax/tree";
+import { LEVEL, type Call, type Chain, type Fold, type List, type Name, type Term } from "../syntax/tree";
 import { boundedDepth, boundedNumeral, boundedPower, boundedProduct, boundedSum } from "./bounded-arithmetic";
 import {
   canonicalWord,
@@ -47,7 +47,7 @@ export function lowerTerm(term: Term, environment: Environment): Node {
   grow(environment, 1);
   switch (term.kind) {
     case "number":
-      return number(withinLimits(term, () => boundedNumeral(term.text)));
+      return number(withinLimits(term, () => boundedNumeral(term.text, environment)));
     case "truth":
       return truth(term.value);
     case "name":
@@ -66,11 +66,10 @@ export function lowerTerm(term: Term, environment: Environment): Node {
         lowerExpression(term.base, environment),
         lowerExpression(term.exponent, environment),
       ];
-      return withinLimits(term, () => boundedPower(base, exponent));
+      return withinLimits(term, () => boundedPower(base, exponent, environment));
     }
     case "list":
-      if (term.elements.length !== 1) fail(term, "type", "Expected one condition between `[` and `]`.");
-      return bracket(lowerCondition(term.elements[0]!, environment));
+      return lowerBracket(term, environment);
     case "chain":
       return lowerChain(term, environment);
     case "call":
@@ -78,7 +77,7 @@ export function lowerTerm(term: Term, environment: Environment): Node {
     case "fold":
       return withinLimits(term, () => lowerFold(term, environment));
     case "missing":
-      throw new SourceError();
+      return abandon(term);
   }
 }
 
@@ -89,12 +88,15 @@ export function lowerInteger(term: Term, environment: Environment, role: string)
   return value.numerator;
 }
 
-/** Abandons the statement in silence where the name has had its error. */
 export function bindingOf(name: Name, { names, bindings }: Environment): Binding {
   const definition = names.meanings.get(name);
   const binding = definition && bindings.get(definition);
-  if (!binding) throw new SourceError();
-  return binding;
+  return binding ?? abandon(name);
+}
+
+/** A file may give the name a meaning of its own. */
+export function isPi(name: Name, { names }: Environment): boolean {
+  return canonicalWord(name.text) === "pi" && !names.meanings.has(name);
 }
 
 export function checkOperandCount(term: Call, signature: Signature): void {
@@ -131,6 +133,19 @@ function isBoolean(node: Node, { variables }: Environment): node is Expression &
   return node.kind === "variable" && variables.get(node.name) === "bool";
 }
 
+function lowerBracket(list: List, environment: Environment): Expression {
+  const [term, ...others] = list.elements;
+  if (!term || others.length > 0) fail(list, "type", "Expected one condition between `[` and `]`.");
+  const node = lowerTerm(term, environment);
+  if (isCondition(node) || isBoolean(node, environment)) return bracket(asCondition(node, term, environment));
+  const edits = [
+    { span: { start: list.start, end: list.start + 1 }, text: "(" },
+    { span: { start: list.end - 1, end: list.end }, text: ")" },
+  ];
+  const message = "Square brackets hold a condition, but this is a number. To group, use parentheses.";
+  return fail(list, "type", message, [{ title: "Use parentheses", edits }]);
+}
+
 function lowerNegation(operand: Term, environment: Environment): Condition {
   const node = lowerTerm(operand, environment);
   return isBoolean(node, environment)
@@ -139,7 +154,7 @@ function lowerNegation(operand: Term, environment: Environment): Condition {
 }
 
 function lowerName(name: Name, environment: Environment): Node {
-  if (!environment.names.meanings.has(name) && canonicalWord(name.text) === "pi") return PI;
+  if (isPi(name, environment)) return PI;
   const binding = bindingOf(name, environment);
   if (binding.kind === "array") {
     fail(
@@ -157,9 +172,9 @@ function lowerName(name: Name, environment: Environment): Node {
 }
 
 function lowerElement(array: Name, index: Term, environment: Environment): Expression {
-  const binding = bindingOf(array, environment);
+  const binding = isPi(array, environment) ? undefined : bindingOf(array, environment);
   if (environment.language !== "pint") throw new SourceError(unsupported(array, "Arrays are"));
-  if (binding.kind !== "array") fail(array, "type", `\`${array.text}\` is not an array.`);
+  if (binding?.kind !== "array") fail(array, "type", `\`${array.text}\` is not an array.`);
   const { low, elements } = binding;
   const place = lowerInteger(index, environment, "An index");
   const element = elements[Number(place - low)];
@@ -180,24 +195,32 @@ function lowerChain(chain: Chain, environment: Environment): Node {
   }
   const operands = chain.operands.map((operand) => lowerExpression(operand, environment));
   return withinLimits(chain, () => {
-    if (level === LEVEL.product) return multiplied(operands, operators);
-    if (environment.truncatesSubtraction) return truncatedSum(operands, operators, environment.variables);
+    if (level === LEVEL.product) return multiplied(operands, operators, environment);
+    if (environment.truncatesSubtraction) return truncatedSum(operands, operators, environment);
     return boundedSum(
       operands.map((operand, index) => (operators[index - 1] === "-" ? negate(operand) : operand)),
+      environment,
     );
   });
 }
 
-function multiplied(operands: readonly Expression[], operators: readonly string[]): Expression {
+function multiplied(
+  operands: readonly Expression[],
+  operators: readonly string[],
+  environment: Environment,
+): Expression {
   let factors: Expression[] = [];
   for (const [index, operand] of operands.entries()) {
     const operator = operators[index - 1] ?? "*";
     const divisor = operator === "/" && constantOf(operand);
     if (operator === "*") factors.push(operand);
     else if (divisor && !Q.isZero(divisor)) factors.push(number(Q.reciprocal(divisor)));
-    else factors = [boundedDepth((operator === "/" ? divide : remainder)(boundedProduct(factors), operand))];
+    else
+      factors = [
+        boundedDepth((operator === "/" ? divide : remainder)(boundedProduct(factors, environment), operand)),
+      ];
   }
-  return boundedProduct(factors);
+  return boundedProduct(factors, environment);
 }
 
 function lowerComparisons({ operands, operators }: Chain, environment: Environment): Condition {
@@ -241,7 +264,7 @@ function lowerCall(term: Call, environment: Environment): Expression {
     );
   }
   if (QUANTITIES.has(name)) fail(term, "misplaced", `\`${name}\` stands alone on one side of a query.`);
-  throw new SourceError();
+  return abandon(term);
 }
 
 function lowerFold({ callee, index, range, body }: Fold, environment: Environment): Node {
@@ -262,7 +285,7 @@ function lowerFold({ callee, index, range, body }: Fold, environment: Environmen
     }
     return values;
   };
-  if (callee.text === "sum") return boundedSum(each(lowerExpression));
-  if (callee.text === "prod") return boundedProduct(each(lowerExpression));
+  if (callee.text === "sum") return boundedSum(each(lowerExpression), environment);
+  if (callee.text === "prod") return boundedProduct(each(lowerExpression), environment);
   return (callee.text === "all" ? all : any)(each(lowerCondition));
 }

@@ -1,4 +1,5 @@
 /** The part of the grammar that reads declarations and queries. */
+import { fail } from "./diagnostic";
 import { RecoveringParser } from "./recovering-parser";
 import * as T from "./tokens";
 import type { Declarator, Item, Option, Term } from "./tree";
@@ -18,6 +19,12 @@ export abstract class DeclarationParser extends RecoveringParser {
       const range = this.OPTION(() => {
         this.CONSUME(T.In);
         return this.SUBRULE(this.list);
+      });
+      this.ACTION(() => {
+        if (!this.is(T.Equals) && !this.is(T.Assign)) return;
+        const message =
+          "A declaration gives no value. Assign one in a statement, or name a constant with `let`.";
+        this.recovering(() => fail(T.spanOf(this.LA(1)), "syntax", message));
       });
       return { type, range };
     });

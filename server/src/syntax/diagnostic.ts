@@ -32,6 +32,8 @@ export interface Diagnostic {
   readonly code: DiagnosticCode;
   readonly message: string;
   readonly fixes?: readonly Fix[];
+  /** It follows from another error, and is shown only if that one is not. */
+  readonly isConsequence?: boolean;
 }
 
 export interface Fix {
@@ -39,10 +41,10 @@ export interface Fix {
   readonly edits: readonly Edit[];
 }
 
-/** Abandons the statement being read. Without a diagnostic, the cause has been reported already. */
+/** Abandons the statement being read. */
 export class SourceError extends Error {
-  constructor(readonly diagnostic?: Diagnostic) {
-    super(diagnostic?.message);
+  constructor(readonly diagnostic: Diagnostic) {
+    super(diagnostic.message);
   }
 }
 
@@ -57,6 +59,17 @@ export function warningAt(span: Span, code: DiagnosticCode, message: string): Di
 
 export function fail(span: Span, code: DiagnosticCode, message: string, fixes?: Fix[]): never {
   throw new SourceError(errorAt(span, code, message, fixes));
+}
+
+/** Gives up on a statement because of an error that has been reported elsewhere. */
+export function abandon(span: Span): never {
+  throw new SourceError({ ...errorAt(span, "syntax", "This cannot be read."), isConsequence: true });
+}
+
+/** Whether it is no use to read on: a limit is exceeded, or there are too many errors to show. */
+export function isHopeless(diagnostics: readonly Diagnostic[]): boolean {
+  const last = diagnostics.at(-1);
+  return last?.code === "limit" || (last?.severity === "error" && diagnostics.length >= MOST_DIAGNOSTICS);
 }
 
 /** Runs a step, and blames this span for any limit that it exceeds. */
@@ -75,7 +88,7 @@ export function attempt<T>(diagnostics: Diagnostic[], span: Span, step: () => T)
     return withinLimits(span, step);
   } catch (error) {
     if (!(error instanceof SourceError)) throw error;
-    if (error.diagnostic) diagnostics.push(error.diagnostic);
+    diagnostics.push(error.diagnostic);
     return undefined;
   }
 }

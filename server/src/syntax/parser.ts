@@ -4,7 +4,8 @@ import { DeclarationParser } from "./declaration-parser";
 import { errorAt, replacement, SourceError, type Diagnostic } from "./diagnostic";
 import type { Opening } from "./recovering-parser";
 import { emptySpan, type Language } from "./source";
-import { unexpected, unsupported } from "./syntax-errors";
+import { expectedItem, strayToken } from "./stray-tokens";
+import { unsupported } from "./syntax-errors";
 import * as T from "./tokens";
 import { LEVEL, type Item, type Name, type OutcomeNode, type Term } from "./tree";
 
@@ -26,11 +27,7 @@ export class Parser extends DeclarationParser {
   private readonly file = this.RULE("file", (): Item[] => this.itemsUntil(EOF));
 
   private readonly item = this.RULE("item", (): Item => {
-    const expected =
-      this.language === "pint"
-        ? "`var`, `let`, `interpolate` or `prove`"
-        : "a statement, a declaration or a query";
-    const left = this.OR({ DEF: this.itemForms, ERR_MSG: expected });
+    const left = this.OR({ DEF: this.itemForms, ERR_MSG: expectedItem(this.language) });
     const choice = this.OPTION({
       GATE: () => this.language !== "pint" && this.comesNext(T.OpenBracket),
       DEF: () => this.SUBRULE(this.choice, { ARGS: [left] }),
@@ -87,17 +84,21 @@ export class Parser extends DeclarationParser {
   private readonly outcomeTable = this.RULE("outcomeTable", (): OutcomeNode[] => {
     const outcomes: OutcomeNode[] = [];
     this.CONSUME(T.OpenBrace);
-    this.AT_LEAST_ONE_SEP({
-      SEP: T.Comma,
-      ERR_MSG: "a value and its probability",
-      DEF: () => {
-        const value = this.SUBRULE(this.term);
-        this.CONSUME(T.Colon, { ERR_MSG: "`:` and a probability" });
-        outcomes.push({ value, probability: this.SUBRULE2(this.term) });
-      },
+    const isWhole = this.recovering(() => {
+      this.AT_LEAST_ONE_SEP({
+        SEP: T.Comma,
+        ERR_MSG: "a value and its probability",
+        DEF: () => {
+          const value = this.SUBRULE(this.term);
+          this.CONSUME(T.Colon, { ERR_MSG: "`:` and a probability" });
+          outcomes.push({ value, probability: this.SUBRULE2(this.term) });
+        },
+      });
+      return this.CONSUME(T.CloseBrace);
     });
-    this.CONSUME(T.CloseBrace);
-    return outcomes;
+    if (isWhole) return outcomes;
+    if (this.is(T.CloseBrace)) this.SKIP_TOKEN();
+    return [{ value: this.missing(), probability: this.missing() }];
   });
 
   /** `1 : 1/3 + 2 : 2/3`, from its first colon. */
@@ -186,9 +187,11 @@ export class Parser extends DeclarationParser {
   private readonly part = this.RULE("part", (limit: "nesting" | "branches", header?: Term): Item => {
     if (header?.kind === "missing" && !this.is(T.OpenBrace))
       return { kind: "skip", ...emptySpan(this.end()) };
-    const isChained = !this.is(T.OpenBrace);
+    // A block counts its own level.
+    const isChained = limit === "branches" || !this.is(T.OpenBrace);
+    this.ACTION(() => this.is(T.Identifier) || this.startsItem(1) || this.refuse("a statement"));
     if (isChained) this.descend(limit);
-    const item = this.SUBRULE(this.item);
+    const item = this.ACTION(() => this.checkedItem());
     if (isChained) this.depths[limit]--;
     return item;
   });
@@ -220,20 +223,11 @@ export class Parser extends DeclarationParser {
 
   private checkedItem(): Item {
     const [first, opening] = [this.LA(1), this.openingAt(1)];
-    const isArray =
-      this.language !== "pint" && this.is(T.Identifier) && !opening && this.is(T.OpenBracket, 2);
-    const feature =
-      opening === "observe"
-        ? "Conditioning with `observe` is"
-        : opening === "procedure"
-          ? "Procedures are"
-          : isArray && "Arrays are";
-    if (feature) throw new SourceError(unsupported(T.spanOf(first), feature));
-    return this.SUBRULE(this.item);
-  }
-
-  private refuse(expected: string): never {
-    throw new SourceError(unexpected(this.text, expected, this.LA(1), this.LA(0)));
+    if (opening === "observe")
+      throw new SourceError(unsupported(T.spanOf(first), "Conditioning with `observe` is"));
+    if (opening === "procedure") throw new SourceError(unsupported(T.spanOf(first), "Procedures are"));
+    if (this.startsItem(1)) return this.SUBRULE(this.item);
+    throw new SourceError(strayToken(this.text, this.language, [this.LA(0), first, this.LA(2)]));
   }
 
   private equalsSign(target: Name, operator: T.Token): Diagnostic {

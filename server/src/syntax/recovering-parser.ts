@@ -1,6 +1,6 @@
 /** Sees where statements start, and so where to carry on after a syntax error. */
 import { EOF, isRecognitionException, type IRecognitionException, type TokenType } from "chevrotain";
-import { MOST_DIAGNOSTICS, SourceError, type Diagnostic } from "./diagnostic";
+import { isHopeless, SourceError, type Diagnostic } from "./diagnostic";
 import { emptySpan } from "./source";
 import { unexpected } from "./syntax-errors";
 import { TermParser } from "./term-parser";
@@ -26,8 +26,8 @@ export abstract class RecoveringParser extends TermParser {
     if (!this.is(T.Identifier, ahead)) return undefined;
     const word = this.LA(ahead).image;
     const next = this.LA(ahead + 1).tokenType;
-    if (next === T.Assign || next === T.Tilde) return "assignment";
-    if (next === T.Equals) return this.language === "pint" ? undefined : "assignment";
+    if (next === T.Assign || next === T.Tilde || next === T.Equals)
+      return this.language === "pint" ? undefined : "assignment";
     if (QUERY_VERBS.has(word)) return "query";
     if (word === "assume" || word === "observe") return word;
     if (word === "tick") return next === T.OpenParenthesis ? word : undefined;
@@ -51,7 +51,7 @@ export abstract class RecoveringParser extends TermParser {
     try {
       return step();
     } catch (error) {
-      const diagnostic = this.diagnosticFor(error as Error, first);
+      const diagnostic = this.diagnosticFor(error as Error);
       if (!this.hasGivenUp()) this.diagnostics.push(diagnostic);
       this.depths = depths;
       if (this.LA(1) === first) this.SKIP_TOKEN();
@@ -61,25 +61,29 @@ export abstract class RecoveringParser extends TermParser {
   }
 
   protected termOrMissing(step: () => Term): Term {
-    return this.recovering(step) ?? { kind: "missing", ...emptySpan(this.end()) };
+    return this.recovering(step) ?? this.missing();
   }
 
-  private diagnosticFor(error: Error, first?: T.Token): Diagnostic {
-    if (error instanceof SourceError && error.diagnostic) return error.diagnostic;
+  protected missing(): Term {
+    return { kind: "missing", ...emptySpan(this.end()) };
+  }
+
+  private diagnosticFor(error: Error): Diagnostic {
+    if (error instanceof SourceError) return error.diagnostic;
     if (!isRecognitionException(error)) throw error;
     const { message, token } = error as IRecognitionException;
-    return unexpected(this.text, message, token, token === first ? undefined : this.LA(0));
+    return unexpected(this.text, message, token, this.LA(0));
   }
 
   private skipStatement(): void {
-    while (!this.is(EOF) && !this.is(T.Semicolon) && !this.is(T.CloseBrace)) {
-      if (this.is(T.OpenBrace) && this.language !== "pint") return;
+    while (!this.is(EOF) && !this.is(T.Semicolon)) {
+      if ((this.is(T.OpenBrace) || this.is(T.CloseBrace)) && this.language !== "pint") return;
       if (this.startsLine() && this.startsItem(1)) return;
       this.SKIP_TOKEN();
     }
   }
 
   protected hasGivenUp(): boolean {
-    return this.diagnostics.length >= MOST_DIAGNOSTICS || this.diagnostics.at(-1)?.code === "limit";
+    return isHopeless(this.diagnostics);
   }
 }

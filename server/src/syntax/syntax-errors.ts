@@ -1,5 +1,6 @@
 /** Puts a syntax error in a user's words. */
 import { EOF, type IParserErrorMessageProvider } from "chevrotain";
+import { FUNCTION_NAMES } from "../algebra/expression";
 import { errorAt, insertion, replacement, type Diagnostic } from "./diagnostic";
 import { hasLineBreak, type Span } from "./source";
 import * as T from "./tokens";
@@ -13,18 +14,20 @@ export const EXPECTATIONS: IParserErrorMessageProvider = {
   buildNotAllInputParsedMessage: () => "",
 };
 
+export const NO_BOUND = "For no bound, leave the range out and write the other bound as a condition.";
+
 const ADVICE_ON_CHARACTERS: readonly (readonly [RegExp, string])[] = [
   [/\|/, "Write `||` for “or”, and `abs(x)` for an absolute value."],
   [/√/, "Write `sqrt(x)`."],
   [/[∑∏]/, "Write `sum(i in 1..n, …)` or `prod(i in 1..n, …)`."],
   [/[∀∃]/, "Write `all(i in 1..n, …)` or `any(i in 1..n, …)`."],
   [/[→⇒⟹]/, "Write an implication as `!a || b`."],
-  [/∞/, "For no bound, leave the range out and write the other bound as a condition."],
+  [/∞/, NO_BOUND],
   [/[⌊⌋⌈⌉]/, "Write `floor(x)` or `ceil(x)`."],
   [/[ʰ-˿ⁱⁿ⁺⁻]/, "Write a power with `^`."],
   [/['′’]/, "A name has only letters, digits and `_`."],
   [/[\\$]/, "LaTeX is not read: write the formula as plain text."],
-  [/\?/, "Ask a question with `find`, `prove` or `bound`."],
+  [/\?/, "Write a query with `find`, `prove` or `bound`, and `c ? a : b` as `[c] * a + [!c] * b`."],
   [/[\0\ufffd]/, "Save the file as UTF-8 text."],
 ];
 
@@ -36,7 +39,7 @@ export function unexpected(text: string, expected: string, found: T.Token, previ
   const span = T.spanOf(isCutShort ? previous : found);
   const closer = /^`([)\]}])`$/.exec(expected)?.[1];
   const fixes = closer && previous ? [insertion(T.endOf(previous), closer)] : [];
-  if (isCutShort) return errorAt(span, "syntax", `Expected ${expected} after ${quoted(previous)}.`, fixes);
+  if (isCutShort) return errorAt(span, "syntax", `Expected ${expected} after ${T.quoted(previous)}.`, fixes);
   if (text.startsWith("/*", found.startOffset))
     return errorAt(span, "syntax", "Start each line of a comment with `//`.");
   const pair = previous && text.slice(previous.startOffset, T.endOf(found));
@@ -44,14 +47,24 @@ export function unexpected(text: string, expected: string, found: T.Token, previ
     return misspeltOperator({ start: previous.startOffset, end: span.end }, pair);
   }
   const isReserved = expected === "a name" && /^[a-z]+$/.test(found.image);
-  const message = `Expected ${expected}, but found ${quoted(found)}${isReserved ? ", which is a reserved word" : ""}.`;
+  const message = `Expected ${expected}, but found ${T.quoted(found)}${isReserved ? ", which is a reserved word" : ""}.`;
   return errorAt(span, "syntax", message, fixes);
 }
 
 export function missingOperator(before: T.Token, after: T.Token): Diagnostic {
   const gap = { start: T.endOf(before), end: after.startOffset };
-  const message = `Expected an operator between ${quoted(before)} and ${quoted(after)}. To multiply, write \`*\`.`;
+  const message = `Expected an operator between ${T.quoted(before)} and ${T.quoted(after)}. To multiply, write \`*\`.`;
   const span = { start: before.startOffset, end: T.endOf(after) };
+  if (before.tokenType === T.Numeral && after.tokenType === T.Numeral) {
+    return errorAt(span, "syntax", "Write a number with one decimal point at most, and no spaces.");
+  }
+  if ([...FUNCTION_NAMES, "ln"].includes(before.image)) {
+    return errorAt(
+      span,
+      "syntax",
+      `A function takes its operand in parentheses, as in \`${before.image}(x)\`.`,
+    );
+  }
   return errorAt(span, "missing-operator", message, [replacement(gap, " * ", "Insert *")]);
 }
 
@@ -94,8 +107,4 @@ function unknownCharacter(token: T.Token): Diagnostic {
     "character",
     `The character ${shown} has no meaning here. ${advice}`.trim(),
   );
-}
-
-function quoted({ image }: T.Token): string {
-  return `\`${image.length > 40 ? `${image.slice(0, 40)}…` : image}\``;
 }

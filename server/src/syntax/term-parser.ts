@@ -4,9 +4,10 @@
  */
 import { EmbeddedActionsParser, EOF, type IOrAlt, type TokenType } from "chevrotain";
 import { enforceLimit, LIMITS } from "../core/limits";
-import { withinLimits, type Diagnostic } from "./diagnostic";
+import { MOST_DIAGNOSTICS, SourceError, withinLimits, type Diagnostic } from "./diagnostic";
 import { hasLineBreak, type Language } from "./source";
-import { EXPECTATIONS, missingOperator } from "./syntax-errors";
+import { FOREIGN_WORDS } from "./stray-tokens";
+import { EXPECTATIONS, missingOperator, unexpected } from "./syntax-errors";
 import * as T from "./tokens";
 import { LEVEL, type IndexRange, type List, type Name, type Term } from "./tree";
 
@@ -67,6 +68,7 @@ export abstract class TermParser extends EmbeddedActionsParser {
 
   private readonly factor = this.RULE("factor", (): Term => {
     this.descend("nesting");
+    if (this.isNextStatement()) this.refuse("an expression");
     const base = this.OR({ DEF: this.factorForms, ERR_MSG: "an expression" });
     const exponent = this.OPTION(() => this.OR2(this.exponentForms));
     this.depths.nesting--;
@@ -180,6 +182,10 @@ export abstract class TermParser extends EmbeddedActionsParser {
     return T.endOf(this.LA(0));
   }
 
+  protected refuse(expected: string): never {
+    throw new SourceError(unexpected(this.text, expected, this.LA(1), this.LA(0)));
+  }
+
   protected startsLine(): boolean {
     return hasLineBreak(this.text, this.end(), this.LA(1).startOffset);
   }
@@ -202,9 +208,19 @@ export abstract class TermParser extends EmbeddedActionsParser {
     const next = this.LA(1);
     const level = T.levelOf(next);
     if (level >= 0) return level;
-    const isWord = next.tokenType === T.Identifier && !CONNECTING_WORDS.has(next.image);
+    const isWord =
+      next.tokenType === T.Identifier && !CONNECTING_WORDS.has(next.image) && !FOREIGN_WORDS.has(next.image);
     const isOperand = isWord || next.tokenType === T.Numeral || next.tokenType === T.OpenParenthesis;
-    return isOperand && !this.startsLine() && !this.startsItem(1) ? LEVEL.product : -1;
+    const isProduct = isOperand && !this.startsLine() && !this.startsItem(1);
+    return isProduct && this.diagnostics.length < MOST_DIAGNOSTICS ? LEVEL.product : -1;
+  }
+
+  /** Whether a name that could be an operand is plainly the start of the next statement, as after `x := 1 +`. */
+  private isNextStatement(): boolean {
+    if (!this.is(T.Identifier)) return false;
+    const { tokenType, image } = this.LA(2);
+    const isOpening = tokenType === T.Assign || (tokenType === T.Identifier && !CONNECTING_WORDS.has(image));
+    return isOpening && this.startsLine() && this.startsItem(1) && !this.startsItem(2);
   }
 
   /** In a program, `[` after a name starts a choice, provided that a statement follows its `]`. */

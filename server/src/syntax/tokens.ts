@@ -123,6 +123,11 @@ export function spellingOf({ tokenType, image }: Token): string {
   return image.replace(/./g, (raised) => (raised === "⁻" ? "-" : `${SUPERSCRIPT_DIGITS.indexOf(raised)}`));
 }
 
+/** For a message. */
+export function quoted({ image }: Token): string {
+  return `\`${image.length > 40 ? `${image.slice(0, 40)}…` : image}\``;
+}
+
 /** Whether a text is one name, and no keyword. */
 export function isName(text: string): boolean {
   const [first] = tokenise(text).tokens;

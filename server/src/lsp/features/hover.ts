@@ -89,7 +89,7 @@ function onOption({ language, analysis }: Document, offset: number): Explanation
     item.kind === "query" ? item.options : [],
   );
   const option = options.find(({ name, value }) => name.start <= offset && offset <= value.end);
-  const rule = option && optionRules(language).get(option.name.text);
+  const rule = option && optionRules(language).get(canonicalWord(option.name.text));
   if (!rule) return undefined;
   const { name, value } = option;
   if (touches(name, offset)) {

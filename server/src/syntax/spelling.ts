@@ -1,12 +1,12 @@
 import { distance } from "fastest-levenshtein";
-import { errorAt, replacement, type Diagnostic, type DiagnosticCode, type Fix } from "../syntax/diagnostic";
-import type { Name } from "../syntax/tree";
+import { errorAt, replacement, type Diagnostic, type DiagnosticCode, type Fix } from "./diagnostic";
+import type { Span } from "./source";
 
 const LONGEST_WORD_COMPARED = 60;
 
 /** An error for a word that is none of the known ones. It suggests the nearest, if one is near. */
 export function unknownWord(
-  name: Name,
+  name: Span & { readonly text: string },
   known: Iterable<string>,
   code: DiagnosticCode,
   message: string,

@@ -1,0 +1,108 @@
+/** Explains a token that stands where a statement should start, and starts none. */
+import { errorAt, replacement, type Diagnostic } from "./diagnostic";
+import { hasLineBreak, type Language } from "./source";
+import { unknownWord } from "./spelling";
+import { unexpected, unsupported } from "./syntax-errors";
+import * as T from "./tokens";
+
+const USE_BRACES = "Put the statements of a loop or a branch between `{` and `}`.";
+const USE_WHILE = "The only loop is `while (c) { … }`.";
+const USE_ELSE_IF = "Write `else if`.";
+const USE_WHEN = "Restrict the initial states of a query with `when`.";
+
+/** The keywords of other languages. Here they are ordinary names, but never the start of a statement. */
+export const FOREIGN_WORDS: ReadonlyMap<string, string> = new Map([
+  ["od", USE_BRACES],
+  ["fi", USE_BRACES],
+  ["end", USE_BRACES],
+  ["begin", USE_BRACES],
+  ["for", USE_WHILE],
+  ["repeat", USE_WHILE],
+  ["elif", USE_ELSE_IF],
+  ["elseif", USE_ELSE_IF],
+  ["where", USE_WHEN],
+  ["given", USE_WHEN],
+]);
+
+const FORMULA_WORDS = ["var", "let", "interpolate", "prove"];
+const PROGRAM_WORDS = [
+  "var",
+  "let",
+  "while",
+  "if",
+  "else",
+  "skip",
+  "tick",
+  "assume",
+  "find",
+  "prove",
+  "bound",
+];
+const BOUNDARIES = new Set([T.Semicolon, T.OpenBrace, T.CloseBrace]);
+
+export function strayToken(
+  text: string,
+  language: Language,
+  [previous, token, next]: readonly [T.Token, T.Token, T.Token],
+): Diagnostic {
+  const span = T.spanOf(token);
+  const isProgram = language !== "pint";
+  if (token.tokenType === T.Identifier)
+    return isProgram ? strayProgramWord(token, next) : strayFormulaWord(token, next);
+  if (token.tokenType === T.Else) return errorAt(span, "syntax", "This `else` follows no `if`.");
+  if (token.tokenType === T.CloseBrace)
+    return errorAt(span, "syntax", "This `}` closes no `{`.", [replacement(span, "", "Remove it")]);
+  if (token.tokenType === T.CloseParenthesis)
+    return errorAt(span, "syntax", "This `)` closes no `(`.", [replacement(span, "", "Remove it")]);
+  const continuesLine =
+    previous.image !== "" &&
+    !BOUNDARIES.has(previous.tokenType) &&
+    !hasLineBreak(text, previous.startOffset, token.startOffset);
+  if (!continuesLine) return unexpected(text, expectedItem(language), token);
+  if (
+    token.tokenType === T.Comma &&
+    previous.tokenType === T.Numeral &&
+    next.startOffset === span.end &&
+    next.tokenType === T.Numeral
+  ) {
+    return errorAt(
+      span,
+      "syntax",
+      "Write a number with a decimal point and no other separator, as in `1000.5`.",
+    );
+  }
+  return unexpected(text, "`;`", token);
+}
+
+export function expectedItem(language: Language): string {
+  return language === "pint" ? "`var`, `let`, `interpolate` or `prove`" : "a statement";
+}
+
+function strayFormulaWord(token: T.Token, next: T.Token): Diagnostic {
+  const name = { ...T.spanOf(token), text: token.image };
+  const message = `Expected ${expectedItem("pint")}, but found ${T.quoted(token)}.`;
+  if (next.tokenType !== T.Equals && next.tokenType !== T.Assign)
+    return unknownWord(name, FORMULA_WORDS, "syntax", message);
+  return errorAt(name, "syntax", "Name a formula with `let`.", [
+    replacement(name, `let ${name.text}`, "Insert let"),
+  ]);
+}
+
+function strayProgramWord(token: T.Token, next: T.Token): Diagnostic {
+  const name = { ...T.spanOf(token), text: token.image };
+  const advice = FOREIGN_WORDS.get(name.text);
+  if (advice) return errorAt(name, "syntax", `\`${name.text}\` is no keyword here. ${advice}`);
+  if (next.tokenType === T.OpenBracket) return unsupported(name, "Arrays are");
+  const message = `Expected \`:=\` or \`~\` after ${T.quoted(token)}.`;
+  if (T.levelOf(next) >= 0) return errorAt(name, "syntax", message);
+  const misspelt = unknownWord(
+    name,
+    PROGRAM_WORDS,
+    "syntax",
+    `Expected a statement, but found ${T.quoted(token)}.`,
+  );
+  if (misspelt.fixes || next.tokenType === T.Identifier) return misspelt;
+  return next.tokenType === T.OpenParenthesis
+    ? unsupported(name, "Procedures are")
+    : errorAt(name, "syntax", message);
+}
