@@ -22,6 +22,8 @@ const SETTINGS = {
   "editor.minimap.enabled": false,
   "editor.fontFamily": "DejaVu Sans Mono",
   "editor.fontSize": 13,
+  "editor.scrollBeyondLastLine": false,
+  "editor.wordWrap": "on",
   "files.autoSave": "off",
   "git.enabled": false,
 };
@@ -77,7 +79,7 @@ export async function startVsCode(files) {
       ),
     });
     const page = await browser.newPage({
-      viewport: { width: 1280, height: 800 },
+      viewport: { width: 1360, height: 1060 },
       colorScheme: "dark",
       permissions: ["clipboard-read", "clipboard-write"],
     });

@@ -51,7 +51,6 @@ test("a lens in a .prob file learns an invariant, which the loop's hover shows",
   await user.lens("ert = ").waitFor();
   await eventually(() => user.gutterMarks()).toEqual(["proved", "proved"]);
   expect(await user.hover("while", "proved")).toContain(ANSWER);
-  await user.screenshot("invariant-hover");
 });
 
 test("the panel typesets an invariant and explores it from a state", async () => {
@@ -86,7 +85,7 @@ test("the panel draws an interpolant, and the hover has a small plot", async () 
   await user.click("proved");
   await user.panel.locator(".query", { hasText: "interpolate phi, psi" }).waitFor();
   await eventually(() => user.plots()).toEqual(["phi and psi"]);
-  await user.screenshot("interpolant-panel");
+  await user.screenshot("interpolant-panel", { x: 0, y: 0, width: 1360, height: 800 });
   await user.panel.getByText("Save SVG").click();
   await user.acceptPath("parabolas-regions.svg");
   await saved("interpolants/parabolas-regions.svg").toMatch(/^<svg.*<polygon/s);
@@ -94,7 +93,7 @@ test("the panel draws an interpolant, and the hover has a small plot", async () 
 
   await user.command("View: Close Editors in Other Groups");
   await user.hover("interpolate", "Guarantee", "img");
-  await user.screenshot("interpolant-hover");
+  await user.screenshot("interpolant-hover", { x: 0, y: 0, width: 1360, height: 560 });
 });
 
 test("a command writes the certificates of proved results", async () => {

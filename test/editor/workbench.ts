@@ -14,7 +14,9 @@ export class Workbench {
     this.panel = page.frameLocator("iframe.webview").frameLocator("#active-frame");
   }
 
+  /** In the first group of editors, wherever the focus is. */
   async open(name) {
+    await this.command("View: Focus First Editor Group");
     await this.pick("", name);
     await this.page.locator(".tab.active", { hasText: name }).waitFor();
   }
@@ -27,8 +29,10 @@ export class Workbench {
     return this.editor.locator(".codelens-decoration a:visible", { hasText: text }).first();
   }
 
-  click(lens) {
-    return this.lens(lens).click();
+  async click(lens) {
+    await this.page.mouse.move(0, 0);
+    await this.page.locator(".monaco-hover:visible").waitFor({ state: "hidden" });
+    await this.lens(lens).click();
   }
 
   async text() {
@@ -93,7 +97,7 @@ export class Workbench {
   }
 
   /** If SCREENSHOTS names a folder, saves a picture there in each of the two themes. */
-  async screenshot(name) {
+  async screenshot(name, clip) {
     const folder = process.env.SCREENSHOTS;
     if (!folder) return;
     for (const [colorScheme, theme, suffix] of [
@@ -104,7 +108,7 @@ export class Workbench {
       await this.page.locator(`.monaco-workbench.${theme}`).waitFor();
       // Nothing says when a new theme has been painted.
       await this.page.waitForTimeout(3000);
-      await this.page.screenshot({ path: `${folder}/${name}${suffix}.png` });
+      await this.page.screenshot({ path: `${folder}/${name}${suffix}.png`, clip });
     }
   }
 

@@ -70,7 +70,7 @@ describe("an invariant", () => {
       context(),
     );
     expect([pieces.condition.source, pieces.whenFalse.value.source]).toEqual(["flip == 0", "z"]);
-    expect(values.map(words)).toEqual(["I = 10/3 ≈ 3.33333"]);
+    expect(values.map(words)).toEqual(["invariant = 10/3 ≈ 3.33333"]);
   });
 
   test("passes through the simulated means", async () => {
@@ -105,7 +105,7 @@ describe("an invariant", () => {
     const table = sampledTable(await subjectOf(`${GEOMETRIC} find wpe(z) with states = 30;`), context());
     const [header, ...lines] = table.trimEnd().split("\n");
     expect([header, lines.length]).toEqual([
-      "p,flip,z,simulated mean,95% margin,all runs,cut runs,value of I",
+      "p,flip,z,simulated mean,95% margin,all runs,cut runs,value of invariant",
       30,
     ]);
     for (const [p, flip, z, mean, margin, , , value] of lines.map((line) => line.split(",").map(Number))) {

@@ -71,15 +71,12 @@ function figure({ name, title, svg }: Picture): HTMLElement {
 
 function branches(pieces: Pieces): HTMLElement[] {
   if ("value" in pieces) return [element("li", "", ...typeset([pieces.value]))];
-  const branch = (part: Pieces, ...label: ReturnType<typeof typeset>): HTMLElement =>
-    element(
-      "li",
-      "",
-      ...label,
-      ...("value" in part ? typeset([": ", part.value]) : [element("ul", "", ...branches(part))]),
-    );
+  const branch = (part: Pieces, label: HTMLElement): HTMLElement =>
+    "value" in part
+      ? element("li", "", element("span", "leaf", ...typeset([part.value])), label)
+      : element("li", "", label, element("ul", "", ...branches(part)));
   return [
-    branch(pieces.whenTrue, ...typeset(["where ", pieces.condition])),
-    branch(pieces.whenFalse, "elsewhere"),
+    branch(pieces.whenTrue, element("span", "muted", ...typeset(["where ", pieces.condition]))),
+    branch(pieces.whenFalse, element("span", "muted", "elsewhere")),
   ];
 }

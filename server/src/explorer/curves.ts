@@ -16,7 +16,7 @@ export function curvesOf({ problem: { program, goal }, answer }: Subject<Expecta
   const startsWithLoop = statementsOf(program).find(({ kind }) => kind !== "sequence")?.kind === "while";
   const doubt = answer.status === "unknown" ? " (unverified)" : "";
   const candidates = [
-    { label: `I${doubt}`, value: startsWithLoop ? answer.invariant : undefined },
+    { label: `invariant${doubt}`, value: startsWithLoop ? answer.invariant : undefined },
     { label: "claim", value: goal.kind === "prove" ? goal.bound : undefined },
     { label: `${goal.kind === "bound" ? "bound" : "answer"}${doubt}`, value: answer.result },
   ];

@@ -33,7 +33,7 @@ export function lenses(snapshot: Snapshot, isPinvarClient: boolean): CodeLens[] 
 function commandsOf(snapshot: Snapshot, { id, query, progress }: Entry, isPinvarClient: boolean): Command[] {
   const target: Target = { uri: snapshot.text.uri, query: id };
   const lens = (icon: Icon | undefined, title: string, command: string): Command => ({
-    title: icon ? `${ICONS[icon][isPinvarClient ? 1 : 0]} ${title}` : title,
+    title: icon ? withIcon(icon, title, isPinvarClient) : title,
     command,
     arguments: [target],
   });
@@ -60,4 +60,10 @@ function commandsOf(snapshot: Snapshot, { id, query, progress }: Entry, isPinvar
   return isPinvarClient && result.status === "unknown"
     ? [outcome, lens(undefined, "Run again", run)]
     : [outcome];
+}
+
+/** VS Code drops a plain space after an icon. */
+function withIcon(icon: Icon, title: string, isPinvarClient: boolean): string {
+  const [character, codicon] = ICONS[icon];
+  return isPinvarClient ? `${codicon}\u200b ${title}` : `${character} ${title}`;
 }

@@ -20,13 +20,17 @@ export function markdownReport(
   plot?: { title: string; svg: string },
 ): string {
   const answer = plainText(headline(problem, result));
-  const facts = explain(problem, result).map(({ label, phrase }) => `**${label}:** ${markdownText(phrase)}`);
-  return [
+  const [first, ...others] = explain(problem, result).map(
+    ({ label, phrase }) => `**${label}:** ${markdownText(phrase)}`,
+  );
+  // A hover shows only its first lines without scrolling, so the plot comes right after the guarantee.
+  const picture = plot && plot.svg.length <= LARGEST_IMAGE && image(plot.title, plot.svg);
+  const paragraphs = [
     `**${result.status}** in ${duration(result.ms)}`,
-    ...(answer ? [codeBlock(answer, language)] : []),
-    ...(plot && plot.svg.length <= LARGEST_IMAGE ? [image(plot.title, plot.svg)] : []),
-    facts.join("  \n"),
-  ].join("\n\n");
+    answer && codeBlock(answer, language),
+    [first, picture, ...others].filter(Boolean).join("  \n"),
+  ];
+  return paragraphs.filter(Boolean).join("\n\n");
 }
 
 /** Source text has no backticks, so none can end the block. */

@@ -13,8 +13,8 @@ use([CustomChart, LineChart, ScatterChart, GridComponent, LegendComponent, SVGRe
 export type Size = keyof typeof SIZES;
 
 const SIZES = {
-  full: { width: 520, height: 380, fontSize: 12, mostSamples: 400, dot: 3 },
-  small: { width: 290, height: 220, fontSize: 10, mostSamples: 60, dot: 2 },
+  full: { width: 520, height: 360, fontSize: 12, mostSamples: 400, dot: 3 },
+  small: { width: 230, height: 160, fontSize: 9, mostSamples: 60, dot: 2 },
 };
 const INK = "#84888e";
 const GRID_LINE = "rgba(132, 136, 142, 0.18)";
