@@ -23,11 +23,14 @@ export class Referee {
   /** Whether the runs are far from the candidate at a good share of the states. */
   objectsTo(candidate: Expression): boolean {
     const [excesses, values] = [this.excessesOver(candidate), this.valuesOf(candidate)];
-    const isFar = ({ weight, isCut }: Observation, at: number): boolean =>
-      Math.abs(excesses[at]!) > STANDARD_ERRORS / Math.sqrt(weight) + (isCut ? CUT_SLACK : SLACK) * Math.abs(values[at]!);
+    const isFar = ({ weight, cutShare }: Observation, at: number): boolean =>
+      Math.abs(excesses[at]!) >
+      STANDARD_ERRORS / Math.sqrt(weight) + (cutShare > 0 ? CUT_SLACK : SLACK) * Math.abs(values[at]!);
     // An infinite mean makes the runs too noisy to contradict anything, but its fixed point has the wrong sign.
-    const hasWrongSign = isNonNegative(this.task.post, this.task.variables) && values.some((value) => value < -1e-9);
-    const objects = hasWrongSign || this.observations.filter(isFar).length > FAR_SHARE * this.observations.length;
+    const hasWrongSign =
+      isNonNegative(this.task.post, this.task.variables) && values.some((value) => value < -1e-9);
+    const objects =
+      hasWrongSign || this.observations.filter(isFar).length > FAR_SHARE * this.observations.length;
     this.hasObjected ||= objects;
     return objects;
   }
@@ -40,15 +43,28 @@ export class Referee {
       weights: Float64Array.from(this.observations, ({ weight }) => weight),
     };
     const terms = fitSparsely(regression, (value, error) =>
-      Number.isFinite(value + error) ? Q.simplestNear(value, STANDARD_ERRORS * error + SLACK * Math.abs(value)) : Q.ZERO,
+      Number.isFinite(value + error)
+        ? Q.simplestNear(value, STANDARD_ERRORS * error + SLACK * Math.abs(value))
+        : Q.ZERO,
     );
-    return add(fixedPoint, ...terms.map(({ column, coefficient }) => multiply(number(coefficient), freedoms[column]!)));
+    return add(
+      fixedPoint,
+      ...terms.map(({ column, coefficient }) => multiply(number(coefficient), freedoms[column]!)),
+    );
   }
 
   private get observations(): Observation[] {
     const { task, context } = this;
-    const space = { variables: task.variables, condition: and(task.support, task.loop.guard), upTo: SMALL_VALUES };
-    return (this.observed ??= createObserver(task, context)(sampleStates(space, STATES, context.random), RUNS));
+    const space = {
+      variables: task.variables,
+      condition: and(task.support, task.loop.guard),
+      upTo: SMALL_VALUES,
+    };
+    // A run that was cut may be long and not endless, so where all are cut nothing has been seen.
+    return (this.observed ??= createObserver(task, context)(
+      sampleStates(space, STATES, context.random),
+      RUNS,
+    ).filter(({ cutShare }) => cutShare < 1));
   }
 
   private valuesOf(expression: Expression): Float64Array {

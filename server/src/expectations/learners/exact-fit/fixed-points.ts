@@ -10,7 +10,7 @@ import { piecesOf, type Pieces } from "./pieces";
 import { powersOf } from "./powers";
 import { selectTerms, type Selection } from "./select";
 import { drawStates, type Subject } from "./subject";
-import { tableFamilies } from "./tables";
+import { tableOf } from "./tables";
 import { POLYNOMIALS, templatesOf, type Family, type Template } from "./templates";
 
 export interface FixedPoint {
@@ -66,7 +66,7 @@ const MOST_FREEDOMS = 4;
 const BATCH_SIZE = 32;
 const FIRST_POLYNOMIALS = 3;
 const SURVEYED_BATCHES = 3;
-const TABLE_BATCHES = 12;
+const TABLE_BATCHES = 8;
 
 async function* templatesToTry(subject: Subject, pool: Pool, reach: Reach): AsyncGenerator<Template> {
   const { mostColumns } = reach;
@@ -83,10 +83,11 @@ async function* templatesToTry(subject: Subject, pool: Pool, reach: Reach): Asyn
   const powers = await powersOf(subject, pool.pieces, pool.survey());
   const rich = (pieces: Pieces, tables: readonly Family[] = []): Generator<Template> =>
     templatesOf(subject, [...tables, ...richFamilies(subject, pieces, powers, pool.survey())], mostColumns);
-  const tables = reach.isExhaustive
-    ? tableFamilies(subject, pool.pieces.visible, pool.survey(TABLE_BATCHES))
-    : [];
-  for (const template of rich(pool.pieces, tables)) if (isNew(template)) yield template;
+  const table = reach.isExhaustive
+    ? tableOf(subject, pool.pieces.visible, pool.survey(TABLE_BATCHES))
+    : undefined;
+  if (table) pool.addAround(table.states);
+  for (const template of rich(pool.pieces, table ? [table.family] : [])) if (isNew(template)) yield template;
   if (!reach.isExhaustive) return;
   const splits = treeSplits(subject.task, subject.context);
   if (splits.length === 0) return;
@@ -132,7 +133,7 @@ class Pool {
   }
 
   /** Adds the states, and crossings of them with others, which tend to lie in the same thin piece. */
-  addAround(counterexamples: readonly Valuation[]): void {
+  addAround(centres: readonly Valuation[]): void {
     const { space, pinned, context } = this.subject;
     const others = this.batchAt(0).states;
     const crossed = (state: Valuation, share: number): Valuation => {
@@ -143,8 +144,8 @@ class Pool {
       );
     };
     const states = [
-      ...counterexamples.map((state) => crossed(state, 0)),
-      ...Array.from({ length: BATCH_SIZE }, () => crossed(context.random.pick(counterexamples), 0.4)),
+      ...centres.map((state) => crossed(state, 0)),
+      ...Array.from({ length: BATCH_SIZE }, () => crossed(context.random.pick(centres), 0.4)),
     ];
     this.batches.unshift(
       createBatch(

@@ -5,6 +5,7 @@
 import { and, compare, not, type Condition } from "../../../algebra/condition";
 import { complement } from "../../../algebra/definedness";
 import { evaluate, holds, rationalValue, type Valuation } from "../../../algebra/evaluate";
+import { polynomialOf } from "../../../algebra/expand";
 import {
   add,
   bracket,
@@ -18,6 +19,7 @@ import {
 } from "../../../algebra/expression";
 import * as F from "../../../algebra/fraction";
 import { print } from "../../../algebra/print";
+import { lengthOf } from "../../../algebra/readable-fraction";
 import { substitute } from "../../../algebra/traverse";
 import type { Context } from "../../../core/context";
 import type { Effort } from "../../../solvers/prove";
@@ -120,13 +122,17 @@ function poleAt(
 /** From `post + [guard] * gain`, unless the gain would only take the post away again. */
 function invariantForms({ task, fixed, context }: Subject, inside: Expression): Expression[] {
   const { loop, post, variables, support } = task;
+  const formsOf = (invariant: Expression): Expression[] =>
+    tidyWithin(invariant, variables, support, context.random, { post, program: loop });
   const gain = subtract(inside, substitute(post, fixed));
+  const withGain = (): Expression[] => formsOf(add(post, multiply(bracket(loop.guard), gain)));
+  const apart = (): Expression[] =>
+    formsOf(add(multiply(bracket(complement(loop.guard)), post), multiply(bracket(loop.guard), inside)));
+  if (!isTotal(post)) return apart();
+  if (!polynomialOf(post))
+    return [apart(), withGain()].reduce((a, b) => (lengthOf(b[0]!) < lengthOf(a[0]!) ? b : a));
   const termCount = (value: Expression): number => F.fromExpression(value, new Map()).numerator.size;
-  const invariant =
-    isTotal(post) && termCount(gain) <= termCount(inside) + 1
-      ? add(post, multiply(bracket(loop.guard), gain))
-      : add(multiply(bracket(complement(loop.guard)), post), multiply(bracket(loop.guard), inside));
-  return tidyWithin(invariant, variables, support, context.random, { post, program: loop });
+  return termCount(gain) <= termCount(inside) + 1 ? withGain() : apart();
 }
 
 /** The first fixed point that a quick search finds, unchecked. */

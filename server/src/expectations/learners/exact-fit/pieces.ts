@@ -46,7 +46,7 @@ export function piecesOf(subject: Subject): Pieces {
   );
   const hidden = [
     ...visible
-      .filter(({ relation }) => relation === "==" || relation === "!=")
+      .filter(({ relation }) => relation === "==")
       .map(({ left, right }) => compare(left, ">=", right)),
     ...pairsOf(paced).flatMap(([a, b]) => [
       isNegative(
@@ -92,7 +92,7 @@ function isAboutControl(node: Node, { varying, control, parameters }: Subject): 
 }
 
 function comparisonsAt(node: Node): Comparison[] {
-  if (node.kind === "comparison") return [node];
+  if (node.kind === "comparison") return [node.relation === "!=" ? { ...node, relation: "==" } : node];
   if (node.kind !== "call" || !["min", "max", "abs"].includes(node.name)) return [];
   const sides = node.name === "abs" ? [...node.operands, E.ZERO] : node.operands;
   return pairsOf(sides)

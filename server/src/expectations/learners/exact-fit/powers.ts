@@ -54,6 +54,8 @@ export async function powersOf(
       .filter((length) => !mentionsAny(length, subject.changed) && !E.constantOf(length));
     for (const carrier of carriers) {
       for (const raised of await basesOf(subject, distance, carrier, modes)) {
+        // Where every step is even, `ceil(d / 2)` says the same as `(-1)^d`, and more plainly.
+        if (print(raised(E.ONE)) === "-1" && pieces.hiddenTerms.some(isCeiling)) continue;
         terms.push(E.multiply(carrier, raised(distance)));
         spans.push(
           ...distinct(lengths).map((length) => ({ inside: raised(distance), across: raised(length) })),
@@ -77,6 +79,10 @@ const OFFSET = E.variable("#offset");
 interface Mode {
   readonly indicator: Expression;
   readonly state: Valuation;
+}
+
+function isCeiling(term: Expression): boolean {
+  return term.kind === "call" && term.name === "ceil";
 }
 
 function isCarrier(term: Expression, { task, changed }: Subject): boolean {

@@ -1,40 +1,80 @@
 /** Templates with one piece for each of a few kinds of state. */
 import { all, compare, type Comparison, type Condition } from "../../../algebra/condition";
-import { rationalValue, type Valuation } from "../../../algebra/evaluate";
+import { holds, rationalValue, type Valuation } from "../../../algebra/evaluate";
 import { expressionOf, polynomialOf } from "../../../algebra/expand";
 import { number, ONE, subtract, variable, type Expression } from "../../../algebra/expression";
 import * as P from "../../../algebra/polynomial";
 import { signedContent } from "../../../algebra/polynomial-division";
 import { print } from "../../../algebra/print";
 import * as Q from "../../../algebra/rational";
-import { distinct } from "../features";
+import { stepFrom } from "../../simulation/successors";
 import { regionShape } from "./families";
 import { plain } from "./pieces";
 import type { Subject } from "./subject";
 import { controlNames, type Family } from "./templates";
 
+export interface Table {
+  readonly family: Family;
+  /** A state of each kind. */
+  readonly states: readonly Valuation[];
+}
+
 /** A kind is one valuation of the control; or else of what the loop compares, with all far values as one. */
-export function tableFamilies(
+export function tableOf(
   subject: Subject,
   comparisons: readonly Comparison[],
   states: readonly Valuation[],
-): Family[] {
+): Table | undefined {
   const names = controlNames(subject).filter((name) => subject.task.variables.get(name) !== "bool");
-  const tables = [
+  const layouts = [
     { axes: names.map((name) => ({ measure: variable(name) })), highestDegree: 0 },
     { axes: axesOf(comparisons), highestDegree: 1 },
   ];
-  for (const { axes, highestDegree } of tables) {
-    const rows = distinct(states.map((state) => all(axes.map((axis) => placeOn(axis, state)))));
-    if (rows.length < 2 || rows.length > Math.min(MOST_ROWS, states.length / STATES_PER_ROW)) continue;
+  for (const { axes, highestDegree } of layouts) {
+    const kinds = kindsOf(subject, axes, states);
+    if (!kinds || kinds.length < 2) continue;
+    const rows = kinds.map((kind) => shortened(kind, kinds));
     rows.sort((a, b) => print(a).localeCompare(print(b), "en", { numeric: true }));
-    return [{ shapes: rows.map(regionShape), divisors: [ONE], highestDegree }];
+    const family = { shapes: rows.map(regionShape), divisors: [ONE], highestDegree };
+    return { family, states: kinds.map(({ state }) => state) };
   }
-  return [];
+  return undefined;
 }
 
-const MOST_ROWS = 40;
-const STATES_PER_ROW = 3;
+const MOST_KINDS = 40;
+
+interface Kind {
+  readonly places: readonly Condition[];
+  readonly state: Valuation;
+}
+
+/** The kinds of the states and of those that follow them, if they are few. */
+function kindsOf(
+  { task: { loop } }: Subject,
+  axes: readonly Axis[],
+  states: readonly Valuation[],
+): Kind[] | undefined {
+  const kinds = new Map<string, Kind>();
+  const pending = [...states];
+  for (const state of pending) {
+    const places = axes.map((axis) => placeOn(axis, state));
+    if (kinds.has(print(all(places)))) continue;
+    if (kinds.set(print(all(places)), { places, state }).size > MOST_KINDS) return undefined;
+    const successors = stepFrom(loop.body, state)?.successors ?? [];
+    pending.push(...successors.map((successor) => successor.state).filter((next) => holds(loop.guard, next)));
+  }
+  return [...kinds.values()];
+}
+
+/** Without the places that the others imply, as far as the kinds show. */
+function shortened(kind: Kind, kinds: readonly Kind[]): Condition {
+  let { places } = kind;
+  for (const place of kind.places.toSorted((a, b) => print(b).length - print(a).length)) {
+    const rest = places.filter((other) => other !== place);
+    if (kinds.every((other) => other === kind || !holds(all(rest), other.state))) places = rest;
+  }
+  return all(places);
+}
 
 interface Axis {
   readonly measure: Expression;

@@ -15,8 +15,8 @@ export interface Observation {
   readonly gain: number;
   /** The reciprocal of the variance of `gain`. */
   readonly weight: number;
-  /** Whether some run was stopped before it ended. */
-  readonly isCut: boolean;
+  /** The share of the runs that were stopped before they ended. */
+  readonly cutShare: number;
 }
 
 export type Observer = (states: readonly Valuation[], runs: number) => Observation[];
@@ -33,13 +33,17 @@ export function createObserver(task: LoopTask, { random, deadline }: Context): O
     states.flatMap((valuation) => {
       deadline.check();
       const state = toVector(valuation, variables);
-      const budget = { runs, iterationsPerRun: ITERATIONS_PER_RUN, iterations: MEAN_ITERATIONS_PER_RUN * runs };
+      const budget = {
+        runs,
+        iterationsPerRun: ITERATIONS_PER_RUN,
+        iterations: MEAN_ITERATIONS_PER_RUN * runs,
+      };
       const summaries = simulators.map((run) => summarise(run, state, budget));
       const gain = summaries.reduce((total, { mean }) => total + mean, -postAt(state));
       // An outcome too rare to have been seen moves the mean by about 1 / runs.
       const variance = summaries.reduce((total, { margin }) => total + (margin / 2) ** 2, 4 / runs ** 2);
-      const isCut = summaries.some(({ cutRuns }) => cutRuns > 0);
-      return Number.isFinite(gain + variance) ? [{ state, gain, weight: 1 / variance, isCut }] : [];
+      const cutShare = Math.max(...summaries.map((summary) => summary.cutRuns / summary.runs));
+      return Number.isFinite(gain + variance) ? [{ state, gain, weight: 1 / variance, cutShare }] : [];
     });
 }
 
