@@ -4,10 +4,11 @@ import { copyFileSync, mkdirSync, writeFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { buildPanel } from "./build-panel";
 import { licenceNotices } from "./licence-notices";
+import { precompile } from "./precompile";
 
 const ENTRY_POINTS = {
-  cli: "server/src/cli/main.ts",
-  worker: "server/src/jobs/worker.ts",
+  "cli.bundle": "server/src/cli/main.ts",
+  "worker.bundle": "server/src/jobs/worker.ts",
   library: "server/src/library/index.ts",
   server: "server/src/lsp/main.ts",
   extension: "client/src/extension.ts",
@@ -49,6 +50,7 @@ async function buildAll(): Promise<void> {
   });
   for (const file of COPIED_FILES) copyFileSync(file, `dist/${basename(file)}`);
   const builds = await Promise.all([bundling, buildPanel()]);
+  await precompile(["cli", "worker"]);
   const inputs = builds.flatMap(({ metafile }) => Object.keys(metafile.inputs));
   writeFileSync("dist/THIRD-PARTY-NOTICES.txt", licenceNotices(inputs));
 }

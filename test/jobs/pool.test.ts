@@ -69,3 +69,12 @@ test("workers that cannot start fail their jobs", async () => {
   const results = await Promise.all([ask("answer"), ask("answer"), ask("answer")]);
   expect(results.map(({ interrupted }) => interrupted)).toEqual(["crash", "crash", "crash"]);
 });
+
+test("an answer counts although the main thread was too busy to read it in time", async () => {
+  const { ask } = scriptedPool();
+  await ask("answer");
+  await new Promise(setImmediate);
+  const answer = ask("answer", 0.01);
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1000);
+  expect((await answer).status).toBe("proved");
+});

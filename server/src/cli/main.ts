@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 /** The entry point of `pinvar`. A command loads its code only when it is called. */
 import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
 import { description, version } from "../../../package.json";

@@ -57,7 +57,9 @@ export class Thread {
 
   run(job: Job): void {
     const { options } = job.request;
-    const timer = setTimeout(() => this.fail(outOfTime(options)), 1000 * options.timeout + GRACE_MS);
+    // An answer that came while this thread was busy is still read first.
+    const expire = (): void => void setImmediate(() => this.job === job && this.fail(outOfTime(options)));
+    const timer = setTimeout(expire, 1000 * options.timeout + GRACE_MS);
     this.state = "busy";
     this.running = { job, start: performance.now(), timer };
     try {

@@ -1,0 +1,16 @@
+/** What the build and the launcher must agree on. */
+import { readFileSync } from "node:fs";
+import { Script } from "node:vm";
+
+export const BYTECODE_FOLDER = "bytecode";
+
+/** V8 itself checks only its version, its flags and the length of the source. */
+export function bytecodeFile(digest: string): string {
+  return `${BYTECODE_FOLDER}/${digest}-${process.platform}-${process.arch}-${process.versions.v8}.bin`;
+}
+
+/** The script's value is a function that runs the bundle. */
+export function compileBundle(filename: string, cachedData?: Buffer): Script {
+  const source = `(function (require, __filename, __dirname) {${readFileSync(filename, "utf8")}\n})`;
+  return new Script(source, { filename, cachedData });
+}

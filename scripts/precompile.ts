@@ -1,0 +1,36 @@
+/** Spares each start the compiling of a bundle, and each query that of the functions that it calls first. */
+import { build } from "esbuild";
+import { createHash } from "node:crypto";
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { setFlagsFromString } from "node:v8";
+import { BYTECODE_FOLDER, bytecodeFile, compileBundle } from "./bytecode";
+
+/** For each dist/NAME.bundle.js, writes its bytecode and the launcher dist/NAME.js. */
+export async function precompile(names: readonly string[]): Promise<void> {
+  rmSync(`dist/${BYTECODE_FOLDER}`, { recursive: true, force: true });
+  mkdirSync(`dist/${BYTECODE_FOLDER}`);
+  for (const name of names) {
+    const file = `${name}.bundle.js`;
+    const digest = createHash("sha256")
+      .update(readFileSync(`dist/${file}`))
+      .digest("hex")
+      .slice(0, 16);
+    writeFileSync(`dist/${bytecodeFile(digest)}`, bytecodeOf(`dist/${file}`));
+    await build({
+      entryPoints: ["scripts/launcher.ts"],
+      outfile: `dist/${name}.js`,
+      bundle: true,
+      platform: "node",
+      define: { BUNDLE: JSON.stringify({ file, digest }) },
+      banner: { js: "#!/usr/bin/env node" },
+    });
+  }
+}
+
+function bytecodeOf(path: string): Buffer {
+  // The bytecode records V8's flags, so it is written only once they are back to their defaults.
+  setFlagsFromString("--no-lazy");
+  const script = compileBundle(path);
+  setFlagsFromString("--lazy");
+  return script.createCachedData();
+}
