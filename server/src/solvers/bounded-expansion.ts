@@ -1,6 +1,6 @@
 /** Multiplying out, where the result is short enough to work with. */
 import { expand, type Atoms } from "../algebra/expand";
-import { naturalExponent, type Expression } from "../algebra/expression";
+import { constantOf, naturalExponent, type Expression } from "../algebra/expression";
 import type { Polynomial } from "../algebra/polynomial";
 import { nodesOf, variablesOf } from "../algebra/traverse";
 
@@ -10,7 +10,7 @@ export const HIGHEST_DEGREE = 64;
 /** The polynomial has the value of the expression, and its atoms are defined, wherever that is defined. */
 export function boundedExpansion(expression: Expression, atoms: Atoms): Polynomial | undefined {
   // A false bracket hides undefined atoms.
-  if (nodesOf(expression).some(({ kind }) => kind === "bracket")) return undefined;
+  if (nodesOf(expression).some((node) => node.kind === "bracket" && !constantOf(node))) return undefined;
   const { terms, degree, atomCount } = sizeOf(expression);
   if (degree > HIGHEST_DEGREE) return undefined;
   const most = Math.min(terms, monomialCount(variablesOf(expression).size + atomCount, degree));

@@ -9,6 +9,7 @@ import { substitute, variablesOf } from "../algebra/traverse";
 import type { Deadline } from "../core/deadline";
 import { isIntegerType, type Variables } from "../core/variables";
 import { boundedExpansion } from "./bounded-expansion";
+import { casesOf } from "./cases";
 import { reduceByIdentities } from "./identities";
 
 /** Says that the expression is defined, and stands in the relation to 0. */
@@ -47,29 +48,6 @@ export function* systemsOf(
 export function conditionOf({ requirements, others }: System): C.Condition {
   const comparisons = requirements.map(({ expression, relation }) => C.compare(expression, relation, ZERO));
   return C.all([...comparisons, ...others]);
-}
-
-/** Splits the last disjunctions first, since the goal comes last. */
-function casesOf(condition: C.Condition, most: number): C.Condition[] {
-  if (condition.kind === "or") {
-    const share = Math.max(1, most / condition.operands.length);
-    return condition.operands.flatMap((operand) => casesOf(operand, share));
-  }
-  if (condition.kind === "comparison" && condition.relation === "!=") {
-    return [
-      { ...condition, relation: "<" },
-      { ...condition, relation: ">" },
-    ];
-  }
-  if (condition.kind !== "and") return [condition];
-  let cases: C.Condition[][] = [[]];
-  for (const operand of [...condition.operands].reverse()) {
-    const split = casesOf(operand, most / cases.length);
-    if (split.length > 1 && cases.length * split.length <= most) {
-      cases = cases.flatMap((parts) => split.map((part) => [...parts, part]));
-    } else for (const parts of cases) parts.push(operand);
-  }
-  return cases.map((parts) => C.all(parts.reverse()));
 }
 
 /** Nothing, if the conjunction is plainly false. */

@@ -1,0 +1,141 @@
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import * as C from "../../server/src/algebra/condition";
+import { holds, rationalValue } from "../../server/src/algebra/evaluate";
+import { expressionOf } from "../../server/src/algebra/expand";
+import * as E from "../../server/src/algebra/expression";
+import * as P from "../../server/src/algebra/polynomial";
+import * as Q from "../../server/src/algebra/rational";
+import { substitute } from "../../server/src/algebra/traverse";
+import { boundsOfTypes, isIntegerType, VARIABLE_TYPES } from "../../server/src/core/variables";
+import { premisesOf } from "../../server/src/solvers/certificates/premises";
+import { refuteBySquares, refuteLinearly } from "../../server/src/solvers/certificates/search";
+import { factsAbout, opaqueTermsOf } from "../../server/src/solvers/facts";
+import { Inquiry } from "../../server/src/solvers/inquiry";
+import { holdsAt } from "../../server/src/solvers/point-check";
+import { prove } from "../../server/src/solvers/prove";
+import { decideByZ3 } from "../../server/src/solvers/smt/z3";
+import { systemsOf } from "../../server/src/solvers/system";
+import { conditions, expressions, NAMES, polynomials, valuations } from "../support/arbitraries";
+import { newContext } from "./claims";
+
+const RUNS = Number(process.env.RUNS ?? 1);
+const REALS = new Map(NAMES.map((name) => [name, "real"]));
+const pointOf = (valuation) => new Map([...valuation].map(([name, value]) => [name, E.number(value)]));
+const relations = fc.constantFrom(...Object.keys(C.NEGATED));
+
+const curves = fc
+  .tuple(polynomials, polynomials, polynomials)
+  .map(([a, b, c]) => expressionOf(P.add(P.multiply(a, b), c)));
+const smallCurves = polynomials.map((polynomial) => expressionOf(polynomial));
+const opaqueTerms = fc.oneof(
+  fc
+    .tuple(fc.constantFrom("sin", "cos", "tan", "exp", "log", "sqrt"), smallCurves)
+    .map(([name, operand]) => E.call(name, [operand])),
+  fc
+    .tuple(
+      fc.constantFrom(E.variable("x"), E.variable("z"), E.number(2), E.PI),
+      fc.constantFrom(E.ZERO, E.variable("y"), E.variable("z")),
+      fc.constantFrom(0, 1, -1, 0.5, -1.5),
+    )
+    .map(([base, exponent, shift]) => E.power(base, E.add(exponent, E.number(Q.fromNumber(shift))))),
+);
+
+/** A condition with a known solution that lies on the boundary of each part, or just inside it. */
+const touchedConditions = (terms) =>
+  fc
+    .tuple(
+      valuations,
+      fc.array(fc.tuple(terms, fc.constantFrom(">=", "<=", "==", ">")), { minLength: 1, maxLength: 4 }),
+    )
+    .map(([point, parts]) => ({
+      point,
+      condition: C.all(
+        parts.map(([term, relation]) => {
+          const value = substitute(term, pointOf(point));
+          return C.compare(
+            term,
+            relation,
+            relation === ">" ? E.subtract(value, E.number(Q.of(1, 10n ** 12n))) : value,
+          );
+        }),
+      ),
+    }))
+    .filter(({ point, condition }) => holdsAt(condition, pointOf(point)) === true);
+
+describe("no prover rules out a system with a known solution", () => {
+  test.each([
+    ["polynomials", fc.oneof(curves, smallCurves), 60],
+    ["piecewise terms", expressions, 100],
+    ["transcendental terms", fc.tuple(opaqueTerms, smallCurves).map(E.sum), 60],
+  ])("%s", (_, terms, runs) => {
+    const { deadline } = newContext();
+    fc.assert(
+      fc.property(touchedConditions(terms), ({ condition }) => {
+        // No point is a counterexample to this claim, so the search does not stop at one.
+        const claim = { variables: REALS, assumption: C.FALSE, goal: C.TRUE };
+        const survives = (system) => {
+          const inquiry = new Inquiry(system, claim);
+          if (inquiry.search(20_000, deadline)) return false;
+          const premises = premisesOf(system, inquiry.box);
+          return !refuteLinearly(premises, 1e5, deadline) && !refuteBySquares(premises, 1e5, deadline);
+        };
+        expect([...systemsOf(condition, REALS, deadline)].some(survives)).toBe(true);
+      }),
+      { numRuns: runs * RUNS },
+    );
+  });
+});
+
+test("the facts about opaque terms are never false", () => {
+  fc.assert(
+    fc.property(fc.array(opaqueTerms, { minLength: 2, maxLength: 4 }), valuations, (terms, point) => {
+      for (const fact of factsAbout(opaqueTermsOf(...terms)))
+        expect(holdsAt(fact, pointOf(point))).not.toBe(false);
+    }),
+    { numRuns: 300 * RUNS },
+  );
+});
+
+describe("on random claims, exact sampling never contradicts a proof, and counterexamples are real", () => {
+  const types = fc
+    .array(fc.constantFrom("real", ...VARIABLE_TYPES), { minLength: 3, maxLength: 3 })
+    .map((list) => new Map(NAMES.map((name, at) => [name, list[at]])));
+  const curved = fc
+    .tuple(fc.oneof(curves, smallCurves), relations)
+    .map(([curve, relation]) => C.compare(curve, relation, E.ZERO));
+  const piecewiseClaims = fc.record({ variables: types, assumption: conditions, goal: conditions });
+  const curvedClaims = fc.record({
+    variables: fc.constant(REALS),
+    assumption: fc.array(curved, { maxLength: 3 }).map(C.all),
+    goal: curved,
+  });
+  const samples = fc.sample(valuations, 150);
+
+  const failsAt = ({ variables, assumption, goal }, point) =>
+    [...variables].every(([name, type]) => !isIntegerType(type) || Q.isInteger(point.get(name))) &&
+    holds(C.and(boundsOfTypes(variables), assumption), point) &&
+    holds(goal, point) === false;
+
+  test.each([
+    ["piecewise claims", piecewiseClaims, (claim) => prove(claim, newContext(), "quick"), 150],
+    ["polynomial claims", curvedClaims, (claim) => prove(claim, newContext(), "quick"), 150],
+    ["Z3 alone", piecewiseClaims, (claim) => decideByZ3(claim, newContext().deadline), 25],
+  ])("%s", async (_, claims, decide, runs) => {
+    const seen = new Set();
+    await fc.assert(
+      fc.asyncProperty(claims, async (claim) => {
+        const verdict = await decide(claim);
+        seen.add(verdict.kind);
+        if (verdict.kind === "valid") expect(samples.filter((point) => failsAt(claim, point))).toEqual([]);
+        if (verdict.kind !== "counterexample") return;
+        const point = new Map(
+          [...verdict.point].map(([name, value]) => [name, rationalValue(value, new Map())]),
+        );
+        if ([...point.values()].every(Boolean)) expect(failsAt(claim, point)).toBe(true);
+      }),
+      { numRuns: runs * RUNS },
+    );
+    expect([...seen]).toEqual(expect.arrayContaining(["valid", "counterexample"]));
+  });
+});
