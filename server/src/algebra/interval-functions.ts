@@ -19,7 +19,7 @@ export function call(name: FunctionName, operands: readonly I.Interval[]): I.Int
     case "cos":
       return cos(operand);
     case "tan":
-      return I.contains(cos(operand), 0) ? I.REALS : increasing(Math.tan, operand, 0);
+      return tan(operand);
     case "exp":
       return exp(operand);
     case "log":
@@ -88,6 +88,12 @@ export function remainder(dividend: I.Interval, divisor: I.Interval): I.Interval
 /** Whether the interval is a single integer. */
 export function isInteger(a: I.Interval): boolean {
   return a.low === a.high && Number.isSafeInteger(a.low);
+}
+
+/** It increases from one pole to the next. */
+function tan(a: I.Interval): I.Interval {
+  if (I.contains(cos(a), 0)) return I.REALS;
+  return I.magnitude(a) < 1.5 ? increasing(Math.tan, a, 0) : I.widen(I.of(Math.tan(a.low), Math.tan(a.high)));
 }
 
 /** `exactAt` is the one argument at which the function has a rational value, which it returns exactly. */
