@@ -33,12 +33,13 @@ export async function solveExpectation(problem: ExpectationProblem, context: Con
 async function answerQuery(problem: ExpectationProblem, setting: Setting, context: Context): Promise<Answer> {
   const { invariant, method } = problem.options;
   if (method === "soft_tree" && !invariant) return proveBySoftTree(problem, setting, context);
-  if (invariant) return answerFrom(await valueByInvariant(problem, invariant, setting, context), problem, context);
-  const exact = await answerFrom(await exactValue(problem, setting, context), problem, context);
-  if (isSettled(exact) || problem.goal.kind === "find" || method !== "auto") return exact;
-  if (exact.status === "inductive") context.offer(exact);
-  const bound = await solveBound(problem, setting, context);
-  return bound.status === "unknown" && exact.status === "inductive" ? exact : bound;
+  if (invariant)
+    return answerFrom(await valueByInvariant(problem, invariant, setting, context), problem, context);
+  const exactly = async (): Promise<Answer> =>
+    answerFrom(await exactValue(problem, setting, context), problem, context);
+  return problem.goal.kind === "find" || method !== "auto"
+    ? exactly()
+    : solveBound(problem, setting, exactly, context);
 }
 
 function isSettled({ status }: Answer): boolean {

@@ -1,5 +1,13 @@
 /** Cuts the states where a loop's guard holds into cells, each of which gets a polynomial of its own. */
-import { all, and, compare, conjunctsOf, TRUE, type Comparison, type Condition } from "../../algebra/condition";
+import {
+  all,
+  and,
+  compare,
+  conjunctsOf,
+  TRUE,
+  type Comparison,
+  type Condition,
+} from "../../algebra/condition";
 import { complement } from "../../algebra/definedness";
 import { expressionOf, polynomialOf } from "../../algebra/expand";
 import { add, number, subtract, variable, ZERO, type Expression } from "../../algebra/expression";
@@ -49,11 +57,15 @@ export function layoutOf(task: LoopTask, running: Zone, hints: readonly Node[], 
   const relevant = relevantVariables(task);
   const names = [...task.variables.keys()].filter((name) => relevant.has(name));
   const isAtHead = (node: Node): boolean => [...variablesOf(node)].every((name) => names.includes(name));
-  const comparisonsIn = (...roots: Node[]): Comparison[] => distinct(nodesOf(...roots).flatMap(kinksOf)).filter(isAtHead);
+  const comparisonsIn = (...roots: Node[]): Comparison[] =>
+    distinct(nodesOf(...roots).flatMap(kinksOf)).filter(isAtHead);
   const loop = slicedLoop(task);
   const changed = changedBy(loop);
-  const keepsValue = (test: Comparison): boolean => [...variablesOf(test)].every((name) => !changed.has(name));
-  const flags = names.filter((name) => task.variables.get(name) === "bool").map((name) => compare(variable(name), "==", ZERO));
+  const keepsValue = (test: Comparison): boolean =>
+    [...variablesOf(test)].every((name) => !changed.has(name));
+  const flags = names
+    .filter((name) => task.variables.get(name) === "bool")
+    .map((name) => compare(variable(name), "==", ZERO));
   let cells = byBranches([{ condition: TRUE, zone: running }], loop.body, isAtHead);
   for (const test of [...flags, ...comparisonsIn(task.post).filter(keepsValue), ...comparisonsIn(...hints)]) {
     if (cells.length < MOST_FIRST_CELLS) cells = cut(cells, [test, complement(test)]);
@@ -61,7 +73,8 @@ export function layoutOf(task: LoopTask, running: Zone, hints: readonly Node[], 
   const tests = comparisonsIn(...statementsOf(loop).flatMap(operandsOf), task.post);
   const isInteger = (name: string): boolean => isIntegerType(task.variables.get(name)!);
   const axes = axesOf(tests, names.filter(isInteger), running, budget).filter(
-    ({ form, length }) => length <= MOST_FIRST_CELLS || [...variablesOf(form)].some((name) => changed.has(name)),
+    ({ form, length }) =>
+      length <= MOST_FIRST_CELLS || [...variablesOf(form)].some((name) => changed.has(name)),
   );
   return { names, cells, comparisons: tests, axes };
 }
@@ -83,12 +96,24 @@ function cut(cells: readonly Cell[], parts: readonly Condition[]): readonly Cell
   });
 }
 
+/** Where the tests of one variable leave it one value, an equation takes their place. */
 function within({ condition, zone }: Cell, part: Condition): Cell[] {
   const inner = zone.where(part);
-  return inner ? [{ condition: all(distinct([...conjunctsOf(condition), ...conjunctsOf(part)])), zone: inner }] : [];
+  if (!inner) return [];
+  const tests = [...conjunctsOf(condition), ...conjunctsOf(part)].map((test) => {
+    const [name, ...others] = variablesOf(test);
+    const solution = name !== undefined && others.length === 0 && inner.solutionFor(name);
+    const value = solution && P.constantOf(solution);
+    return value ? compare(variable(name!), "==", number(value)) : test;
+  });
+  return [{ condition: all(distinct(tests)), zone: inner }];
 }
 
-function byBranches(cells: readonly Cell[], statement: Statement, isAtHead: (node: Node) => boolean): readonly Cell[] {
+function byBranches(
+  cells: readonly Cell[],
+  statement: Statement,
+  isAtHead: (node: Node) => boolean,
+): readonly Cell[] {
   if (cells.length >= MOST_FIRST_CELLS) return cells;
   if (statement.kind !== "if" || !isAtHead(statement.condition)) {
     return partsOf(statement).reduce((finer, part) => byBranches(finer, part, isAtHead), cells);
@@ -96,7 +121,8 @@ function byBranches(cells: readonly Cell[], statement: Statement, isAtHead: (nod
   const { condition, consequent, alternative } = statement;
   return cells.flatMap((cell) => {
     const [yes, no] = [within(cell, condition), within(cell, complement(condition))];
-    if (yes.length === 0 || no.length === 0) return byBranches([cell], yes.length > 0 ? consequent : alternative, isAtHead);
+    if (yes.length === 0 || no.length === 0)
+      return byBranches([cell], yes.length > 0 ? consequent : alternative, isAtHead);
     return [...byBranches(yes, consequent, isAtHead), ...byBranches(no, alternative, isAtHead)];
   });
 }
@@ -109,11 +135,20 @@ function kinksOf(node: Node): Comparison[] {
   return test.kind === "comparison" ? [test] : [];
 }
 
-function axesOf(tests: readonly Comparison[], integers: readonly string[], running: Zone, budget: Budget): Axis[] {
+function axesOf(
+  tests: readonly Comparison[],
+  integers: readonly string[],
+  running: Zone,
+  budget: Budget,
+): Axis[] {
   const forms = new Map<string, { form: Expression; thresholds: bigint[] }>();
   const differences = tests.flatMap(({ left, right }) => polynomialOf(subtract(left, right)) ?? []);
   for (const polynomial of [...differences, ...integers.map(P.indeterminate)]) {
-    if (P.degree(polynomial) !== 1 || ![...P.indeterminatesOf(polynomial)].every((name) => integers.includes(name))) continue;
+    if (
+      P.degree(polynomial) !== 1 ||
+      ![...P.indeterminatesOf(polynomial)].every((name) => integers.includes(name))
+    )
+      continue;
     const { key, form, threshold } = shapeOf(polynomial);
     if (!forms.has(key)) forms.set(key, { form: expressionOf(form), thresholds: [] });
     if (differences.includes(polynomial)) forms.get(key)!.thresholds.push(Q.floor(threshold));
@@ -131,7 +166,8 @@ function axesOf(tests: readonly Comparison[], integers: readonly string[], runni
 function intervalsOf({ key, form, first, length, thresholds }: Axis, shape: Shape): Condition[] {
   const [count, layers] = [shape.intervals.get(key) ?? 1, shape.layers.get(key) ?? 0];
   const starts = new Set<bigint>();
-  for (let index = 1; index < count; index++) starts.add(first + (BigInt(index) * BigInt(length)) / BigInt(count));
+  for (let index = 1; index < count; index++)
+    starts.add(first + (BigInt(index) * BigInt(length)) / BigInt(count));
   for (const threshold of layers > 0 ? thresholds : []) {
     for (let offset = -layers; offset <= layers + 1; offset++) starts.add(threshold + BigInt(offset));
   }
@@ -139,6 +175,9 @@ function intervalsOf({ key, form, first, length, thresholds }: Axis, shape: Shap
   return [undefined, ...sorted].map((start, index) => {
     const end = sorted[index];
     if (start !== undefined && end === start + 1n) return compare(form, "==", number(start));
-    return and(start === undefined ? TRUE : compare(form, ">=", number(start)), end === undefined ? TRUE : compare(form, "<", number(end)));
+    return and(
+      start === undefined ? TRUE : compare(form, ">=", number(start)),
+      end === undefined ? TRUE : compare(form, "<", number(end)),
+    );
   });
 }

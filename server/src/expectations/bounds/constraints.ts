@@ -3,7 +3,7 @@
  * super-invariants. One pass of the calculus gives it, since the post of a loop is linear in the unknowns.
  */
 import { and, type Condition } from "../../algebra/condition";
-import { add, ONE, subtract, variable, ZERO, type Expression } from "../../algebra/expression";
+import { add, subtract, variable, ZERO, type Expression } from "../../algebra/expression";
 import * as P from "../../algebra/polynomial";
 import type { Site, Statement } from "../../core/program";
 import type { Budget } from "../../solvers/arithmetic/budget";
@@ -34,51 +34,72 @@ export interface Target {
 /** With a claim, the one objective is by how much the bound misses it. */
 export interface Constraints extends Program {
   readonly templates: ReadonlyMap<Site, Template>;
+  readonly unknowns: number;
+  /** The bound on the whole statement, with its unknowns. */
+  readonly bound: Expression;
+  /** The rows that make the templates inductive. */
+  readonly steps: readonly Row[];
 }
 
-/** Thrown where the templates of a shape would be too large to solve for. */
-export class TooManyUnknowns extends Error {}
-
 const MOST_UNKNOWNS = 600;
-const HIGHEST_ORDER = 3;
+
 const GAP = "?gap";
 
-/** `layouts` is filled by the first call, and saves later calls their work. */
-export async function constraintsOf(target: Target, shape: Shape, layouts: Map<Site, Layout>, budget: Budget): Promise<Constraints | undefined> {
+/**
+ * Gives nothing where the calculus has no closed form, or the templates would be too large. `layouts` is
+ * filled by the first call, and saves later calls their work.
+ */
+export async function constraintsOf(
+  target: Target,
+  shape: Shape,
+  layouts: Map<Site, Layout>,
+  budget: Budget,
+): Promise<Constraints | undefined> {
   const { program, post, cost, direction, claim } = target;
   const everything = Zone.of(target.setting.variables, budget);
-  const beyond = (bound: Expression, value: Expression): Expression => (direction === "upper" ? subtract(bound, value) : subtract(value, bound));
+  const beyond = (bound: Expression, value: Expression): Expression =>
+    direction === "upper" ? subtract(bound, value) : subtract(value, bound);
   const templates = new Map<Site, Template>();
-  const rows: Row[] = [];
+  const steps: Row[] = [];
+  const signs: Row[] = [];
   let unknowns = 0;
   const solveLoop: Setting["solveLoop"] = async (task) => {
     const { site, guard } = task.loop;
     const running = everything.where(and(task.support, guard));
-    if (running && !layouts.has(site)) layouts.set(site, layoutOf(task, running, claim ? [claim] : [], budget));
+    if (running && !layouts.has(site))
+      layouts.set(site, layoutOf(task, running, claim ? [claim] : [], budget));
     const hints = [...target.hints, ...smoothTermsOf(claim ?? ZERO, [...task.variables.keys()])];
     const template = running ? templateOf(task, layouts.get(site)!, shape, hints) : [];
     templates.set(site, template);
     unknowns += template.reduce((total, { basis }) => total + basis.size, 0);
-    if (unknowns > MOST_UNKNOWNS) throw new TooManyUnknowns();
-    const invariant = invariantOf(task, template);
+    if (unknowns > MOST_UNKNOWNS) return undefined;
+    const invariant = invariantOf(task, template, direction);
     const step = await afterIteration(task, invariant, direction);
     if (!step) return undefined;
-    rows.push(...rowsOf(beyond(invariant, step.value), running, budget));
-    if (target.isNonNegative && direction === "upper") {
-      for (const piece of template) rows.push(...rowsOf(valueOf(piece), piece.zone, budget));
+    for (const piece of template) {
+      const value = valueOf(piece);
+      steps.push(...rowsOf(beyond(value, step.value), piece.zone, budget));
+      if (target.isNonNegative && direction === "upper") signs.push(...rowsOf(value, piece.zone, budget));
     }
     return { value: invariant, ...NO_PROOF_NEEDED };
   };
-  const bound = await preExpectation(program, post, { setting: { ...target.setting, solveLoop }, cost, direction });
+  const bound = await preExpectation(program, post, {
+    setting: { ...target.setting, solveLoop },
+    cost,
+    direction,
+  });
   if (!bound) return undefined;
   const start = everything.where(target.initial);
+  const valuesOf = (rows: readonly Row[]): P.Polynomial[] => rows.map(({ value }) => value);
+  const common = { templates, unknowns, bound: bound.value, steps, rows: valuesOf([...steps, ...signs]) };
   if (claim) {
-    rows.push(...rowsOf(add(beyond(claim, bound.value), variable(GAP)), start, budget));
-    return { templates, rows: [...rows.map(({ value }) => value), P.indeterminate(GAP)], objectives: [P.indeterminate(GAP)] };
+    const reaching = valuesOf(rowsOf(add(beyond(claim, bound.value), variable(GAP)), start, budget));
+    const gap = P.indeterminate(GAP);
+    return { ...common, rows: [...common.rows, ...reaching, gap], objectives: [gap], slopes: [] };
   }
-  const sizes = rowsOf(add(beyond(bound.value, ZERO), ONE), start, budget);
-  const objectives = Array.from({ length: HIGHEST_ORDER + 1 }, (_, rank) =>
-    P.sum(sizes.filter(({ order }) => Math.min(order, HIGHEST_ORDER) === HIGHEST_ORDER - rank).map(({ value }) => value)),
-  );
-  return { templates, rows: rows.map(({ value }) => value), objectives: objectives.filter(({ size }) => size > 0) };
+  const sizes = rowsOf(beyond(bound.value, ZERO), start, budget);
+  const orders = [...new Set(sizes.map(({ order }) => order))].sort((a, b) => b - a);
+  const groups = orders.map((wanted) => valuesOf(sizes.filter(({ order }) => order === wanted)));
+  const slopes = groups.slice(0, orders.at(-1) === 0 ? -1 : undefined).flat();
+  return { ...common, objectives: groups.map(P.sum), slopes };
 }

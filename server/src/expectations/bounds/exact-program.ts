@@ -5,7 +5,7 @@
 import * as P from "../../algebra/polynomial";
 import * as Q from "../../algebra/rational";
 import type { Deadline } from "../../core/deadline";
-import type { Budget } from "../../solvers/arithmetic/budget";
+import { Budget, OutOfWork } from "../../solvers/arithmetic/budget";
 import { keyOfPolynomial } from "../../solvers/arithmetic/formula";
 import { closed } from "../../solvers/arithmetic/range";
 import { valueAt, type Model } from "../../solvers/arithmetic/relaxation";
@@ -18,52 +18,86 @@ export interface Program {
   readonly rows: readonly P.Polynomial[];
   /** Each is made as small as those before it allow. */
   readonly objectives: readonly P.Polynomial[];
+  /** Where the objectives leave a trade between these, a solution is wanted that favours each. */
+  readonly slopes: readonly P.Polynomial[];
 }
 
 export interface Solution {
-  /** The value of each objective, perhaps with rounding errors. */
-  readonly costs: readonly number[];
-  /** Values that meet every row exactly. Finding them may be much more work, and may fail. */
-  readonly exactly: () => Promise<Model | undefined>;
+  /** An optimum, perhaps with rounding errors. */
+  readonly rough: Model;
+  /** One or more solutions that meet every row exactly. Finding them may be much more work, and may fail. */
+  readonly exactly: () => Promise<readonly Model[] | undefined>;
 }
 
-const MOST_UNKNOWNS_SOLVED_EXACTLY = 48;
+const SMALL = { unknowns: 48, work: 100_000 };
+const MOST_SLOPES = 4;
 /** The slack asked of scaled rows, so that rounding breaks few of them. */
 const MARGIN = 1e-6;
 const ROWS_PER_ROUND = 12;
 
 /** `ceiling` is a value of the first objective that is good enough; the room below it is spent on margins. */
-export async function solveProgram(program: Program, ceiling: number, budget: Budget, deadline: Deadline): Promise<Solution | undefined> {
+export async function solveProgram(
+  program: Program,
+  ceiling: number,
+  budget: Budget,
+  deadline: Deadline,
+): Promise<Solution | undefined> {
   const rows = distinctRows(program.rows);
   const { objectives } = program;
   const unknowns = [...new Set([...rows, ...objectives].flatMap((row) => [...P.indeterminatesOf(row)]))];
-  if (unknowns.length <= MOST_UNKNOWNS_SOLVED_EXACTLY) {
-    const model = solveExactly({ rows, objectives }, unknowns, () => Q.ZERO, budget);
-    return model && { costs: objectives.map((objective) => Q.toNumber(valueAt(objective, model))), exactly: async () => model };
+  if (unknowns.length <= SMALL.unknowns) {
+    const share = new Budget(SMALL.work, deadline);
+    try {
+      const models = solveExactly(
+        { rows, objectives, slopes: distinctRows(program.slopes) },
+        unknowns,
+        () => Q.ZERO,
+        share,
+      );
+      return models && { rough: models[0]!, exactly: async () => models };
+    } catch (error) {
+      if (!(error instanceof OutOfWork)) throw error;
+    } finally {
+      budget.spend(share.spent);
+    }
   }
-  const inFloats = scaledSolver({ rows, objectives }, unknowns, budget, deadline);
+  const inFloats = scaledSolver({ ...program, rows }, unknowns, budget, deadline);
   const rough = await inFloats(0);
   if (!rough) return undefined;
-  const costsAt = (model: Model): number[] => objectives.map((objective) => Q.toNumber(valueAt(objective, model)));
-  const exactly = async (): Promise<Model | undefined> => {
+  const exactly = async (): Promise<Model[] | undefined> => {
     const roomy = await inFloats(MARGIN);
-    const start = roomy && costsAt(roomy)[0]! <= ceiling ? roomy : rough;
-    const caps = Number.isFinite(ceiling) ? [P.subtract(P.constant(Q.fromNumber(ceiling)), objectives[0]!)] : [];
-    return solveExactly({ rows: [...rows, ...caps], objectives: [] }, unknowns, start, budget);
+    const caps = Number.isFinite(ceiling)
+      ? [P.subtract(P.constant(Q.fromNumber(ceiling)), objectives[0]!)]
+      : [];
+    const start = roomy && caps.every((cap) => Q.sign(valueAt(cap, roomy)) >= 0) ? roomy : rough;
+    return solveExactly({ rows: [...rows, ...caps], objectives: [], slopes: [] }, unknowns, start, budget);
   };
-  return { costs: costsAt(rough), exactly };
+  return { rough, exactly };
 }
 
 function distinctRows(rows: readonly P.Polynomial[]): P.Polynomial[] {
   const needed = rows.filter((row) => Q.sign(P.constantOf(row) ?? Q.MINUS_ONE) < 0);
-  return [...new Map(needed.map((row) => [keyOfPolynomial(P.scale(row, Q.reciprocal(P.content(row)))), row])).values()];
+  return [
+    ...new Map(
+      needed.map((row) => [keyOfPolynomial(P.scale(row, Q.reciprocal(P.content(row)))), row]),
+    ).values(),
+  ];
 }
 
-function solveExactly({ rows, objectives }: Program, unknowns: readonly string[], start: Model, budget: Budget): Model | undefined {
+function solveExactly(
+  { rows, objectives, slopes }: Program,
+  unknowns: readonly string[],
+  start: Model,
+  budget: Budget,
+): Model[] | undefined {
   const simplex = new Simplex(budget);
   const numbers = new Map(unknowns.map((name) => [name, simplex.addUnknown({}, start(name))]));
   const sumOf = (row: P.Polynomial): LinearSum =>
-    new Map([...row.values()].flatMap(({ monomial, coefficient }) => monomial.map(([name]) => [numbers.get(name)!, coefficient])));
+    new Map(
+      [...row.values()].flatMap(({ monomial, coefficient }) =>
+        monomial.map(([name]) => [numbers.get(name)!, coefficient]),
+      ),
+    );
   const waiting = new Set(rows);
   const take = (taken: Iterable<P.Polynomial>): void => {
     for (const row of taken) {
@@ -71,24 +105,30 @@ function solveExactly({ rows, objectives }: Program, unknowns: readonly string[]
       waiting.delete(row);
     }
   };
-  let model: Model | undefined;
-  for (const objective of [P.ZERO, ...objectives]) {
+  const minimise = (objective: P.Polynomial, isBinding: boolean): Model | undefined => {
     const sum = simplex.addSum(sumOf(objective), {});
-    for (;;) {
-      if (!simplex.solve()) return undefined;
+    while (simplex.solve()) {
       const isBounded = simplex.minimise(sum);
       const values = simplex.values();
-      const current: Model = (name) => (numbers.has(name) ? values[numbers.get(name)!]! : Q.ZERO);
-      model = current;
+      const model: Model = (name) => (numbers.has(name) ? values[numbers.get(name)!]! : Q.ZERO);
       budget.spend(4 * waiting.size);
-      const wanted = isBounded ? [...waiting].filter((row) => Q.sign(valueAt(row, current)) < 0) : [...waiting];
-      if (wanted.length === 0) break;
+      const wanted = [...waiting].filter((row) => !isBounded || Q.sign(valueAt(row, model)) < 0);
       const stride = Math.ceil(wanted.length / ROWS_PER_ROUND);
       take(wanted.filter((_, index) => index % stride === 0));
+      if (wanted.length > 0) continue;
+      if (isBinding) simplex.cap(sum);
+      return model;
     }
-    simplex.cap(sum);
-  }
-  return model;
+    return undefined;
+  };
+  if (!minimise(P.ZERO, false)) return undefined;
+  const optimum = [...objectives, P.ZERO].map((objective) => minimise(objective, true)!).at(-1)!;
+  const traded = slopes.length > MOST_SLOPES || slopes.length < 2 ? [] : slopes;
+  const corners = traded.map((slope) => minimise(slope, false)!);
+  const bySlopes = new Map(
+    corners.map((model) => [traded.map((slope) => Q.toString(valueAt(slope, model))).join(), model]),
+  );
+  return bySlopes.size > 1 ? [...bySlopes.values()] : [optimum];
 }
 
 /** Solves with each column divided by its largest entry, and rounds to short fractions. Later objectives weigh less. */
@@ -107,21 +147,35 @@ function scaledSolver(
     return entries;
   };
   const matrix = rows.map(dense);
-  const scales = unknowns.map((_, column) => matrix.reduce((most, row) => Math.max(most, Math.abs(row[column]!)), 0) || 1);
-  const scaled = (entries: Float64Array): Float64Array => entries.map((entry, column) => entry / scales[column]!);
+  const scales = unknowns.map(
+    (_, column) => matrix.reduce((most, row) => Math.max(most, Math.abs(row[column]!)), 0) || 1,
+  );
+  const scaled = (entries: Float64Array): Float64Array =>
+    entries.map((entry, column) => entry / scales[column]!);
   const maximise = objectives
     .map((objective, rank) => scaled(dense(objective)).map((entry) => -entry * 1e-3 ** rank))
-    .reduce((total, part) => total.map((entry, column) => entry + part[column]!), new Float64Array(unknowns.length));
+    .reduce(
+      (total, part) => total.map((entry, column) => entry + part[column]!),
+      new Float64Array(unknowns.length),
+    );
   return async (margin) => {
     budget.spend((rows.length * unknowns.length) / 4);
     const scaledRows = matrix.map(scaled).map((coefficients, index) => {
       const size = coefficients.reduce((most, entry) => Math.max(most, Math.abs(entry)), 0);
       const isSimple = P.indeterminatesOf(rows[index]!).size === 1 && size >= 1;
-      return { coefficients, lower: (isSimple ? 0 : margin * size) - Q.toNumber(P.coefficientOf(rows[index]!, [])) };
+      return {
+        coefficients,
+        lower: (isSimple ? 0 : margin * size) - Q.toNumber(P.coefficientOf(rows[index]!, [])),
+      };
     });
-    const solution = await solveLinearProgram({ maximise, unknowns: unknowns.map(() => ({})), rows: scaledRows }, deadline);
+    const solution = await solveLinearProgram(
+      { maximise, unknowns: unknowns.map(() => ({})), rows: scaledRows },
+      deadline,
+    );
     if (solution.kind !== "optimal") return undefined;
-    const values = scales.map((scale, column) => rounded(solution.values[column]! / scale, 1 / scale, margin));
+    const values = scales.map((scale, column) =>
+      rounded(solution.values[column]! / scale, 1 / scale, margin),
+    );
     return (name) => values[columns.get(name) ?? -1] ?? Q.ZERO;
   };
 }

@@ -14,19 +14,22 @@ export interface Row {
   readonly value: P.Polynomial;
   /** 0 for a value at vertices, 1 for a slope along a ray, 2 for a curvature, and so on. */
   readonly order: number;
+  readonly isAtBoundary: boolean;
 }
 
 export function rowsOf(expression: Expression, zone: Zone | undefined, budget: Budget): Row[] {
   return zone?.piecesOf(expression).flatMap((piece) => rowsOfPiece(piece, budget)) ?? [];
 }
 
-function rowsOfPiece({ polynomial, names, generators }: Piece, budget: Budget): Row[] {
+function rowsOfPiece({ polynomial, names, generators, isAtBoundary }: Piece, budget: Budget): Row[] {
   const byMonomial = new Map<string, { monomial: P.Monomial; terms: P.Term[] }>();
   for (const term of polynomial.values()) {
     const monomial = term.monomial.filter(([name]) => names.includes(name));
     const key = P.monomialKey(monomial);
     if (!byMonomial.has(key)) byMonomial.set(key, { monomial, terms: [] });
-    byMonomial.get(key)!.terms.push({ ...term, monomial: term.monomial.filter(([name]) => !names.includes(name)) });
+    byMonomial
+      .get(key)!
+      .terms.push({ ...term, monomial: term.monomial.filter(([name]) => !names.includes(name)) });
   }
   const degree = Math.max(1, ...[...byMonomial.values()].map(({ monomial }) => P.monomialDegree(monomial)));
   const [one, ...coordinates] = [undefined, ...names].map((_, axis) =>
@@ -43,14 +46,20 @@ function rowsOfPiece({ polynomial, names, generators }: Piece, budget: Budget): 
   };
   const rows = new Map<string, { order: number; terms: P.Term[] }>();
   for (const { monomial, terms } of byMonomial.values()) {
-    const factors = monomial.flatMap(([name, exponent]) => Array<P.Polynomial>(exponent).fill(coordinates[names.indexOf(name)]!));
+    const factors = monomial.flatMap(([name, exponent]) =>
+      Array<P.Polynomial>(exponent).fill(coordinates[names.indexOf(name)]!),
+    );
     const form = [...factors, ...Array<P.Polynomial>(degree - factors.length).fill(one!)].reduce(multiply);
     budget.spend(form.size * terms.length);
     for (const [key, { monomial: weights, coefficient }] of form) {
       const order = P.monomialDegree(weights.filter(([index]) => generators[Number(index)]![0] === 0n));
       if (!rows.has(key)) rows.set(key, { order, terms: [] });
-      rows.get(key)!.terms.push(...terms.map((term) => ({ ...term, coefficient: Q.multiply(term.coefficient, coefficient) })));
+      rows
+        .get(key)!
+        .terms.push(
+          ...terms.map((term) => ({ ...term, coefficient: Q.multiply(term.coefficient, coefficient) })),
+        );
     }
   }
-  return [...rows.values()].map(({ order, terms }) => ({ order, value: P.fromTerms(terms) }));
+  return [...rows.values()].map(({ order, terms }) => ({ order, isAtBoundary, value: P.fromTerms(terms) }));
 }

@@ -1,39 +1,33 @@
 /** Holds the proposals of the linear programs to the proof rules. */
-import { ZERO } from "../../algebra/expression";
+
 import type { Context } from "../../core/context";
 import type { ExpectationProblem } from "../../core/problem";
-import type { Round } from "../../core/result";
+
 import { isNonNegative } from "../calculus/syntax";
-import { judgeInvariant } from "../loop-value";
+import { judgeInvariant, type LoopValue } from "../loop-value";
 import { programValue, type ProgramValue } from "../program-value";
 import { certify } from "../rules/certify";
 import { loopsOf } from "../../core/program";
-import type { Derivation, Direction, LoopTask, Setting } from "../task";
+import { postAndCost, type Derivation, type Direction, type LoopTask, type Setting } from "../task";
 import type { Target } from "./constraints";
-import { proposalsFor, type Proposal } from "./synthesis";
+import { Synthesis, type Proposal } from "./synthesis";
 
-const MOST_PROPOSALS = 3;
 const WORK_FOR_ONE_LOOP = 300_000;
 
-/** Bounds on the value of a program, proved or only inductive. The target may differ from the problem's own goal. */
-export async function* boundsFor(
+/** What a proposal shows of the value of a program. The target may differ from the problem's own goal. */
+export async function boundFrom(
+  proposal: Proposal,
+  { target, rounds }: Synthesis,
   problem: ExpectationProblem,
-  target: Target,
-  work: number,
-  rounds: Round[],
   context: Context,
-): AsyncGenerator<ProgramValue> {
-  let left = MOST_PROPOSALS;
-  for await (const proposal of proposalsFor(target, work, rounds, context)) {
-    const setting = settingWith(proposal, target, context);
-    const judge = (task: LoopTask): ReturnType<typeof judgeInvariant> =>
-      judgeInvariant({ ...task, setting }, proposal(task), target.direction, context);
-    const bound = await programValue(problem, target.direction, judge, target.setting, context);
-    if (process.env.DBG)
-      console.error("judged", bound.status, bound.reason, Math.round(process.cpuUsage().user / 1000));
-    if (bound.status !== "unknown") yield { ...bound, rounds };
-    if (--left === 0) return;
-  }
+): Promise<ProgramValue> {
+  const setting = settingWith(proposal, target, context);
+  const judge = (task: LoopTask): Promise<LoopValue> =>
+    judgeInvariant({ ...task, setting }, proposal.invariantOf(task), target.direction, context);
+  return {
+    ...(await programValue(problem, target.direction, judge, target.setting, context)),
+    rounds: [...rounds],
+  };
 }
 
 /** A proved bound on one loop, on all of its support. */
@@ -54,7 +48,7 @@ export async function boundLoop(
     hints: [],
     isNonNegative: isNonNegative(post, task.variables),
   };
-  const { value: proposal } = await proposalsFor(target, WORK_FOR_ONE_LOOP, [], context).next();
+  const proposal = await new Synthesis(target, WORK_FOR_ONE_LOOP, context).next();
   return (
     proposal &&
     provedBy(proposal, { ...task, setting: settingWith(proposal, target, context) }, direction, context)
@@ -68,7 +62,7 @@ export function targetOf(
   isPostNonNegative: boolean,
 ): Target {
   const { program, quantity, initial, options } = problem;
-  const [post, cost] = quantity.kind === "wpe" ? [quantity.post, "none" as const] : [ZERO, quantity.counts];
+  const { post, cost } = postAndCost(quantity);
   return {
     setting,
     program,
@@ -101,7 +95,7 @@ async function provedBy(
   direction: Direction,
   context: Context,
 ): Promise<Derivation | undefined> {
-  const value = proposal(task);
+  const value = proposal.invariantOf(task);
   const certificate = await certify(task, value, direction, context);
   return certificate.kind === "proved"
     ? { value, obligations: certificate.obligations, provers: certificate.provers }

@@ -38,9 +38,15 @@ export function refinementsFor(axes: readonly AxisSummary[]): Refinement[] {
   return [
     ...axes.filter(({ length }) => length > 1 && length <= SHORT_AXIS).map(moreIntervals),
     ...long.filter(({ length }) => length < Infinity).map(moreIntervals),
-    { name: "a higher degree", apply: (shape) => (shape.degree < HIGHEST_DEGREE ? { ...shape, degree: shape.degree + 1 } : undefined) },
+    {
+      name: "a higher degree",
+      apply: (shape) => (shape.degree < HIGHEST_DEGREE ? { ...shape, degree: shape.degree + 1 } : undefined),
+    },
     ...long.filter(({ hasThreshold }) => hasThreshold).map(moreLayers),
-    { name: "cuts at every comparison", apply: (shape) => (shape.cutsEverywhere ? undefined : { ...shape, cutsEverywhere: true }) },
+    {
+      name: "cuts at every comparison",
+      apply: (shape) => (shape.cutsEverywhere ? undefined : { ...shape, cutsEverywhere: true }),
+    },
   ];
 }
 

@@ -1,61 +1,134 @@
-/** Searches for templates that give a bound, making them finer where that narrows the gap to a claim. */
+/** Searches for templates that give a bound, making them finer where that brings the bound nearer to its aim. */
 import type { Expression } from "../../algebra/expression";
+import * as Q from "../../algebra/rational";
 import type { Context } from "../../core/context";
 import type { Site } from "../../core/program";
 import type { Round } from "../../core/result";
 import { Budget, OutOfWork } from "../../solvers/arithmetic/budget";
+import { valueAt, type Model } from "../../solvers/arithmetic/relaxation";
 import type { LoopTask } from "../task";
 import type { Layout } from "./cells";
-import { constraintsOf, TooManyUnknowns, type Constraints, type Target } from "./constraints";
+import { constraintsOf, type Constraints, type Target } from "./constraints";
 import { solveProgram, type Solution } from "./exact-program";
 import { COARSEST, refinementsFor, type Refinement, type Shape } from "./shape";
+import { sizeMeter } from "./size";
 import { invariantOf } from "./template";
 
-/** An unchecked invariant for each loop of a target. */
-export type Proposal = (task: LoopTask) => Expression;
+export interface Proposal {
+  /** An unchecked invariant for each loop of the target. */
+  readonly invariantOf: (task: LoopTask) => Expression;
+  /** Whether it is a fixed point, or grows as one would and has slack only along boundaries. */
+  readonly isSharp: boolean;
+}
 
-/** A refinement is kept at once if it leaves at most this share of the gap. */
+/** A refinement is kept without trying the others if it leaves at most this share of the gap. */
 const GOOD_PROGRESS = 0.8;
+/** With no claim to reach, a bound with more pieces must be smaller by this factor. */
+const WORTHWHILE = 0.97;
 const NO_GAP = 1e-12;
 
-/** Gives proposals until `work` is spent, and notes each linear program in `rounds`. */
-export async function* proposalsFor(target: Target, work: number, rounds: Round[], context: Context): AsyncGenerator<Proposal> {
-  const budget = new Budget(work, context.deadline);
-  const layouts = new Map<Site, Layout>();
-  const attempt = async (shape: Shape, name: string): Promise<Attempt | undefined> => {
-    context.progress(`fitting a bound with ${name}`);
-    const found = await attemptOf(target, shape, layouts, budget, context);
-    if (found) rounds.push({ outcome: outcomeOf(found, name), loss: found.gap < Infinity ? found.gap : undefined });
-    return found;
-  };
-  try {
-    let best = await attempt(COARSEST, "linear pieces");
+/** It can be paused, so that cheaper methods get their turn. */
+export class Synthesis {
+  /** One for each linear program so far. */
+  readonly rounds: Round[] = [];
+  private readonly budget: Budget;
+  private readonly layouts = new Map<Site, Layout>();
+  private readonly steps = this.search();
+  private sizeOf: ReturnType<typeof sizeMeter> | undefined;
+
+  constructor(
+    readonly target: Target,
+    mostWork: number,
+    private readonly context: Context,
+  ) {
+    this.budget = new Budget(mostWork, context.deadline);
+  }
+
+  /** The next proposal, if one comes before the work so far passes `work`. Without a claim, each is tighter than the last. */
+  async next(work = Infinity): Promise<Proposal | undefined> {
+    try {
+      while (this.budget.spent <= work) {
+        const { done, value } = await this.steps.next();
+        if (done || value) return value;
+      }
+    } catch (error) {
+      if (!(error instanceof OutOfWork)) throw error;
+    }
+    return undefined;
+  }
+
+  /** Gives a proposal or nothing after each linear program. */
+  private async *search(): AsyncGenerator<Proposal | undefined, undefined> {
+    let best = await this.attempt(COARSEST, "linear pieces");
     if (!best) return;
-    const axes = new Map([...layouts.values()].flatMap((layout) => layout.axes).map((axis) => [axis.key, axis]));
+    let proposed: Attempt | undefined;
+    const propose = async (found: Attempt): Promise<Proposal | undefined> => {
+      const isWanted = this.target.claim
+        ? this.gapOf(found) <= NO_GAP
+        : !proposed || this.gapOf(found) <= WORTHWHILE * this.gapOf(proposed);
+      const models = isWanted ? await found.solution?.exactly() : undefined;
+      if (models) proposed = found;
+      return models && this.proposalOf(found.constraints, models);
+    };
+    yield await propose(best);
+    const axes = new Map(
+      [...this.layouts.values()].flatMap((layout) => layout.axes).map((axis) => [axis.key, axis]),
+    );
     let refinements = refinementsFor([...axes.values()]);
-    for (;;) {
-      const { constraints, solution, shape, gap }: Attempt = best;
-      const model = gap <= NO_GAP && (await solution!.exactly());
-      if (model) yield (task) => invariantOf(task, constraints.templates.get(task.loop.site)!, model);
+    for (let idlePasses = 0; this.target.claim || !proposed || idlePasses < 2;) {
+      const gap = this.gapOf(best);
       let chosen: { found: Attempt; refinement: Refinement } | undefined;
       const tried: Refinement[] = [];
       for (const refinement of refinements) {
-        const finer = refinement.apply(shape);
-        const found = finer && (await attempt(finer, refinement.name));
         tried.push(refinement);
-        if (!found) continue;
-        if (!chosen || found.gap < chosen.found.gap) chosen = { found, refinement };
-        if (found.gap <= GOOD_PROGRESS * gap && found.gap < Infinity) break;
+        const finer = refinement.apply(best.shape);
+        const found = finer && (await this.attempt(finer, refinement.name));
+        if (!found || found.constraints.unknowns === best.constraints.unknowns) continue;
+        yield await propose(found);
+        if (!chosen || this.gapOf(found) < this.gapOf(chosen.found)) chosen = { found, refinement };
+        if (found.solution && this.gapOf(found) <= GOOD_PROGRESS * gap) break;
       }
       if (!chosen) return;
       const { found, refinement } = chosen;
-      const untried = refinements.filter((other) => !tried.includes(other));
-      const failed = tried.filter((other) => other !== refinement);
-      refinements = found.gap < gap ? [refinement, ...untried, ...failed] : [...untried, ...failed, refinement];
+      const others = [...refinements.slice(tried.length), ...tried].filter((other) => other !== refinement);
+      refinements = this.gapOf(found) < gap ? [refinement, ...others] : [...others, refinement];
+      idlePasses = found.solution && this.gapOf(found) < WORTHWHILE * gap ? 0 : idlePasses + 1;
       best = found;
     }
-  } catch (error) {
-    if (!(error instanceof OutOfWork)) throw error;
+  }
+
+  private async attempt(shape: Shape, name: string): Promise<Attempt | undefined> {
+    const { target, budget, context } = this;
+    context.progress(`fitting a bound with ${name}`);
+    const constraints = await constraintsOf(target, shape, this.layouts, budget);
+    if (!constraints) return undefined;
+    const solution = await solveProgram(constraints, target.claim ? 0 : Infinity, budget, context.deadline);
+    const attempt = { shape, constraints, solution };
+    const loss = solution && target.claim ? this.gapOf(attempt) : undefined;
+    const count = [...constraints.templates.values()].flat().length;
+    const result = !solution ? "no solution" : loss && loss > NO_GAP ? "too weak" : "solved";
+    this.rounds.push({ outcome: `${name}, ${count} ${count === 1 ? "piece" : "pieces"}: ${result}`, loss });
+    if (process.env.DBG)
+      console.error(target.direction, this.rounds.at(-1)!.outcome, this.gapOf(attempt), budget.spent);
+    return attempt;
+  }
+
+  /** By how much the bound misses the claim, or with no claim how large it is; infinite where there is no bound. */
+  private gapOf({ constraints, solution }: Attempt): number {
+    if (!solution) return Infinity;
+    if (this.target.claim) return Q.toNumber(valueAt(constraints.objectives[0]!, solution.rough));
+    this.sizeOf ??= sizeMeter(this.target, this.context.random);
+    return this.sizeOf(constraints, solution.rough);
+  }
+
+  private proposalOf({ templates, steps, slopes }: Constraints, models: readonly Model[]): Proposal {
+    const slack = steps.filter(({ value }) => !Q.isZero(valueAt(value, models[0]!)));
+    const grows = slopes.some((slope) => !Q.isZero(valueAt(slope, models[0]!)));
+    return {
+      invariantOf: (task) =>
+        invariantOf(task, templates.get(task.loop.site) ?? [], this.target.direction, models),
+      isSharp: slack.every(({ isAtBoundary }) => isAtBoundary && grows),
+    };
   }
 }
 
@@ -63,26 +136,4 @@ interface Attempt {
   readonly shape: Shape;
   readonly constraints: Constraints;
   readonly solution: Solution | undefined;
-  /** By how much the best bound of this shape misses the claim; infinite if there is none. */
-  readonly gap: number;
-}
-
-async function attemptOf(target: Target, shape: Shape, layouts: Map<Site, Layout>, budget: Budget, context: Context): Promise<Attempt | undefined> {
-  try {
-    const constraints = await constraintsOf(target, shape, layouts, budget);
-    if (!constraints) return undefined;
-    const solution = await solveProgram(constraints, target.claim ? 0 : Infinity, budget, context.deadline);
-    const gap = solution ? (target.claim ? solution.costs[0]! : 0) : Infinity;
-    if (process.env.DBG) console.error(shape.degree, shape.cutsEverywhere, shape.intervals, shape.layers, "rows", constraints.rows.length, "gap", gap, "work", budget.spent, Math.round(process.cpuUsage().user / 1000));
-    return { shape, constraints, solution, gap };
-  } catch (error) {
-    if (error instanceof TooManyUnknowns) return undefined;
-    throw error;
-  }
-}
-
-function outcomeOf({ constraints, gap }: Attempt, name: string): string {
-  const count = [...constraints.templates.values()].flat().length;
-  const result = gap === Infinity ? "no solution" : gap > NO_GAP ? "too weak" : "solved";
-  return `${name}, ${count} ${count === 1 ? "piece" : "pieces"}: ${result}`;
 }

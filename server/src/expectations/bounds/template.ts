@@ -21,37 +21,72 @@ export interface TemplatePiece extends Cell {
 }
 
 /** `hints` are functions to combine beside the monomials. */
-export function templateOf(task: LoopTask, layout: Layout, shape: Shape, hints: readonly Expression[]): Template {
+export function templateOf(
+  task: LoopTask,
+  layout: Layout,
+  shape: Shape,
+  hints: readonly Expression[],
+): Template {
   const changed = changedBy(task.loop);
   const isChance = (name: string): boolean => task.variables.get(name) === "prob" && !changed.has(name);
   const chances = layout.names.filter(isChance).map(E.variable);
-  const scales = [E.ONE, ...chances.flatMap((p) => [p, E.divide(E.ONE, p), E.divide(E.ONE, E.subtract(E.ONE, p))])];
+  const scales = [
+    E.ONE,
+    ...chances.flatMap((p) => [p, E.divide(E.ONE, p), E.divide(E.ONE, E.subtract(E.ONE, p))]),
+  ];
   const extras = [...hints, ...smoothTermsOf(task.post, layout.names)].filter((extra) =>
     [...variablesOf(extra)].every((name) => layout.names.includes(name)),
   );
   return cellsOf(layout, shape).map((cell, index) => {
-    const free = layout.names.filter((name) => !isChance(name) && !cell.zone.determines(name));
+    const free = layout.names.filter((name) => !isChance(name) && !cell.zone.solutionFor(name));
     const monomials = P.monomialsUpTo(free, shape.degree).map((monomial) => monomialExpression(monomial));
-    const functions = distinct([...scales.flatMap((scale) => monomials.map((own) => E.multiply(own, scale))), ...extras]);
-    return { ...cell, basis: new Map(functions.map((own, place) => [`?${task.loop.site}.${index}.${place}`, own])) };
+    const functions = distinct([
+      ...scales.flatMap((scale) => monomials.map((own) => E.multiply(own, scale))),
+      ...extras,
+    ]);
+    return {
+      ...cell,
+      basis: new Map(functions.map((own, place) => [`?${task.loop.site}.${index}.${place}`, own])),
+    };
   });
 }
 
-/** The post where the guard fails, and the template where it holds. With no model, the unknowns stay. */
-export function invariantOf({ loop, post }: LoopTask, template: Template, model?: Model): Expression {
-  const pieces = template.map((piece) => E.multiply(E.bracket(and(loop.guard, piece.condition)), valueOf(piece, model)));
+/**
+ * The post where the guard fails, and the template where it holds. With no model, the unknowns stay. With
+ * several, each piece takes the tightest value, which is an invariant again since Φ is monotone.
+ */
+export function invariantOf(
+  { loop, post }: LoopTask,
+  template: Template,
+  direction: "lower" | "upper",
+  models: readonly Model[] = [],
+): Expression {
+  const pieces = template.map((piece) => {
+    const values = distinct(models.map((model) => valueOf(piece, model)));
+    const value =
+      values.length > 1
+        ? E.call(direction === "upper" ? "min" : "max", values)
+        : (values[0] ?? valueOf(piece));
+    return E.multiply(E.bracket(and(loop.guard, piece.condition)), value);
+  });
   return E.sum([E.multiply(E.bracket(complement(loop.guard)), post), ...pieces]);
 }
 
 export function valueOf({ basis }: TemplatePiece, model?: Model): Expression {
-  return E.sum([...basis].map(([unknown, own]) => E.multiply(model ? E.number(model(unknown)) : E.variable(unknown), own)));
+  return E.sum(
+    [...basis].map(([unknown, own]) =>
+      E.multiply(model ? E.number(model(unknown)) : E.variable(unknown), own),
+    ),
+  );
 }
 
 /** The terms of an expression, without its brackets and coefficients. */
 export function smoothTermsOf(expression: Expression, names: readonly string[]): Expression[] {
   const atoms: Atoms = new Map();
   const isSmooth = (name: string): boolean =>
-    atoms.has(name) ? nodesOf(atoms.get(name)!).every(({ kind }) => kind !== "bracket" && kind !== "call") : names.includes(name);
+    atoms.has(name)
+      ? nodesOf(atoms.get(name)!).every(({ kind }) => kind !== "bracket" && kind !== "call")
+      : names.includes(name);
   return [...expand(expression, atoms).values()]
     .map(({ monomial }) => monomial.filter(([name]) => isSmooth(name)))
     .filter((monomial) => P.monomialDegree(monomial) > 1 || monomial.some(([name]) => atoms.has(name)))

@@ -14,7 +14,12 @@ export interface Unrolling {
 }
 
 /** Gives nothing where a step cannot be listed. Each loop is left after `rounds` iterations, or when `steps` are spent. */
-export function unroll({ program, quantity }: ExpectationProblem, state: Valuation, rounds: number, steps: number): Unrolling | undefined {
+export function unroll(
+  { program, quantity }: ExpectationProblem,
+  state: Valuation,
+  rounds: number,
+  steps: number,
+): Unrolling | undefined {
   const counts = quantity.kind === "ert" ? quantity.counts : undefined;
   let value = Q.ZERO;
   let isComplete = true;
@@ -42,7 +47,10 @@ export function unroll({ program, quantity }: ExpectationProblem, state: Valuati
           from.flatMap(({ state: own, probability }) => {
             const chance = rationalValue(statement.probability, own);
             isListed &&= chance !== undefined;
-            const part = Q.multiply(probability, isLeft ? (chance ?? Q.ZERO) : Q.subtract(Q.ONE, chance ?? Q.ONE));
+            const part = Q.multiply(
+              probability,
+              isLeft ? (chance ?? Q.ZERO) : Q.subtract(Q.ONE, chance ?? Q.ONE),
+            );
             return Q.sign(part) > 0 ? [{ state: own, probability: part }] : [];
           });
         return merged([...advance(statement.left, share(true)), ...advance(statement.right, share(false))]);
@@ -56,7 +64,8 @@ export function unroll({ program, quantity }: ExpectationProblem, state: Valuati
             isComplete = false;
             break;
           }
-          if (counts === "iterations") value = running.reduce((total, own) => Q.add(total, own.probability), value);
+          if (counts === "iterations")
+            value = running.reduce((total, own) => Q.add(total, own.probability), value);
           current = advance(statement.body, running);
         }
         return merged(ended);
@@ -71,7 +80,10 @@ export function unroll({ program, quantity }: ExpectationProblem, state: Valuati
     if (!step) return [];
     stepsLeft -= step.successors.length * Math.ceil(Q.size(start.probability) / 128) ** 2;
     if (counts === "ticks") value = Q.add(value, Q.multiply(start.probability, step.cost));
-    return step.successors.map((next) => ({ ...next, probability: Q.multiply(start.probability, next.probability) }));
+    return step.successors.map((next) => ({
+      ...next,
+      probability: Q.multiply(start.probability, next.probability),
+    }));
   };
   const finals = advance(program, [{ state, probability: Q.ONE }]);
   for (const { state: last, probability } of finals) {

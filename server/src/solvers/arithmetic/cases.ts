@@ -24,7 +24,10 @@ export interface Case {
 export type Solution = readonly [name: string, value: P.Polynomial];
 
 /** The case that assumes only the bounds of the types, and the translation of conditions under it. */
-export function startOf(variables: Variables, terms: Terms): { typed: Case; formulaOf: (condition: Condition) => F.Formula } {
+export function startOf(
+  variables: Variables,
+  terms: Terms,
+): { typed: Case; formulaOf: (condition: Condition) => F.Formula } {
   const empty: Case = { facts: new Facts(terms), pending: [], solved: [], used: new Set(), guesses: 0 };
   const typed = narrowed(empty, [translator(terms, (formula) => formula)(boundsOfTypes(variables))])!;
   const simplifier = new Simplifier(typed.facts);

@@ -13,14 +13,23 @@ interface Ray {
 }
 
 /** Of the points where each of some linear polynomials in the names is at least 0. A line comes as two rays. */
-export function generatorsOf(inequalities: readonly P.Polynomial[], names: readonly string[], budget: Budget): Generator[] {
+export function generatorsOf(
+  inequalities: readonly P.Polynomial[],
+  names: readonly string[],
+  budget: Budget,
+): Generator[] {
   const monomials: P.Monomial[] = [[], ...names.map((name): P.Monomial => [[name, 1]])];
-  let lines: Generator[] = monomials.map((_, axis) => monomials.map((_, index) => (index === axis ? 1n : 0n)));
+  let lines: Generator[] = monomials.map((_, axis) =>
+    monomials.map((_, index) => (index === axis ? 1n : 0n)),
+  );
   let rays: Ray[] = [];
   for (const [index, inequality] of [P.ONE, ...inequalities].entries()) {
     const content = P.content(inequality);
-    const normal = monomials.map((monomial) => Q.divide(P.coefficientOf(inequality, monomial), content).numerator);
-    const height = (vector: Generator): bigint => vector.reduce((total, entry, axis) => total + entry * normal[axis]!, 0n);
+    const normal = monomials.map(
+      (monomial) => Q.divide(P.coefficientOf(inequality, monomial), content).numerator,
+    );
+    const height = (vector: Generator): bigint =>
+      vector.reduce((total, entry, axis) => total + entry * normal[axis]!, 0n);
     const onto = (vector: Generator, above: Generator): Generator => {
       const [own, other] = [height(vector), height(above)];
       return reduced(vector.map((entry, axis) => other * entry - own * above[axis]!));
@@ -36,18 +45,26 @@ export function generatorsOf(inequalities: readonly P.Polynomial[], names: reado
     }
     const all = rays;
     const inside = all.filter(({ vector }) => height(vector) > 0n);
-    rays = [...inside, ...all.filter(({ vector }) => height(vector) === 0n).map((ray) => ({ ...ray, tight: ray.tight | bit }))];
+    rays = [
+      ...inside,
+      ...all.filter(({ vector }) => height(vector) === 0n).map((ray) => ({ ...ray, tight: ray.tight | bit })),
+    ];
     for (const outside of all.filter(({ vector }) => height(vector) < 0n)) {
       budget.spend(inside.length * all.length);
       for (const kept of inside) {
         const shared = kept.tight & outside.tight;
-        const isEdge = all.every((other) => other === kept || other === outside || (other.tight & shared) !== shared);
+        const isEdge = all.every(
+          (other) => other === kept || other === outside || (other.tight & shared) !== shared,
+        );
         if (isEdge) rays.push({ vector: onto(outside.vector, kept.vector), tight: shared | bit });
       }
     }
   }
   if (rays.every(({ vector }) => vector[0] === 0n)) return [];
-  return [...rays.map(({ vector }) => vector), ...lines.flatMap((line) => [line, line.map((entry) => -entry)])];
+  return [
+    ...rays.map(({ vector }) => vector),
+    ...lines.flatMap((line) => [line, line.map((entry) => -entry)]),
+  ];
 }
 
 export function reduced(vector: Generator): Generator {

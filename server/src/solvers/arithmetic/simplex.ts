@@ -75,7 +75,8 @@ export class Simplex {
     for (;;) {
       let [entering, direction] = [Infinity, 0];
       for (const [index, coefficient] of this.rows.get(objective)!) {
-        if (index < entering && this.canMove(index, -Q.sign(coefficient))) [entering, direction] = [index, -Q.sign(coefficient)];
+        if (index < entering && this.canMove(index, -Q.sign(coefficient)))
+          [entering, direction] = [index, -Q.sign(coefficient)];
       }
       if (entering === Infinity) return true;
       let first: { index: number; end: Value; distance: Value } | undefined;
@@ -83,8 +84,13 @@ export class Simplex {
         const { value, lower, upper } = this.unknowns[index]!;
         const end = Q.sign(rate) === direction ? upper : lower;
         if (!end) return;
-        const distance = plusMultiple(NOTHING, Q.divide(Q.of(direction), rate), plusMultiple(end, Q.MINUS_ONE, value));
-        if (!first || (compare(distance, first.distance) || index - first.index) < 0) first = { index, end, distance };
+        const distance = plusMultiple(
+          NOTHING,
+          Q.divide(Q.of(direction), rate),
+          plusMultiple(end, Q.MINUS_ONE, value),
+        );
+        if (!first || (compare(distance, first.distance) || index - first.index) < 0)
+          first = { index, end, distance };
       };
       consider(entering, Q.ONE);
       for (const [index, row] of this.rows) if (row.has(entering)) consider(index, row.get(entering)!);
@@ -156,7 +162,7 @@ export class Simplex {
   }
 
   private addMultiple(row: Map<number, Q.Rational>, factor: Q.Rational, other: LinearSum): void {
-    this.budget.spend(other.size * (isShort(factor) ? 1 : Math.ceil(Q.size(factor) / 32) ** 2));
+    this.budget.spend(other.size * (isShort(factor) ? 1 : Math.ceil((Q.size(factor) / 48) ** 1.5)));
     for (const [index, coefficient] of other) {
       const [earlier, added] = [row.get(index), Q.multiply(factor, coefficient)];
       const total = earlier ? Q.add(earlier, added) : added;

@@ -19,6 +19,8 @@ export interface Piece {
   /** The axes of the polyhedron: all indeterminates of the polynomial but the unknowns. */
   readonly names: readonly string[];
   readonly generators: readonly Generator[];
+  /** Whether it is narrow in some direction in which the zone is not. */
+  readonly isAtBoundary: boolean;
 }
 
 export class Zone {
@@ -41,9 +43,9 @@ export class Zone {
     return isInhabited ? new Zone(part, this.variables, this.formulaOf) : undefined;
   }
 
-  /** Whether an equation gives the variable in terms of the others. */
-  determines(name: string): boolean {
-    return this.known.solved.some(([solved]) => solved === name);
+  /** The variable in terms of the others, if an equation gives it. */
+  solutionFor(name: string): P.Polynomial | undefined {
+    return this.known.solved.find(([solved]) => solved === name)?.[1];
   }
 
   /**
@@ -52,7 +54,7 @@ export class Zone {
    */
   piecesOf(expression: Expression): Piece[] {
     const goal = rewritten(this.formulaOf(compare(expression, ">=", ZERO)), this.known, 0);
-    return [...this.leaves(this.known, goal)].map(([facts, polynomial]) => this.pieceOf(facts, polynomial));
+    return [...this.leaves(this.known, goal)].map(([leaf, polynomial]) => this.pieceOf(leaf, polynomial));
   }
 
   private *leaves(current: Case, goal: F.Formula): Leaves {
@@ -66,8 +68,10 @@ export class Zone {
     if (open && open.kind !== "literal") {
       [start, parts] = [{ ...current, pending: rest }, alternativesOf(open.operands, facts)];
     } else {
-      const cut = open ? simplifier.splitFor(open) : (goal.kind !== "literal" && F.literalsOf(goal)[0]) || sideOfHole(facts);
-      if (!cut) return yield [facts, goal.kind === "literal" ? goal.polynomial : P.negate(P.ONE)];
+      const cut = open
+        ? simplifier.splitFor(open)
+        : (goal.kind !== "literal" && F.literalsOf(goal)[0]) || sideOfHole(facts);
+      if (!cut) return yield [current, goal.kind === "literal" ? goal.polynomial : P.negate(P.ONE)];
       parts = [cut, F.negation(cut)];
     }
     for (const part of parts) {
@@ -76,42 +80,71 @@ export class Zone {
     }
   }
 
-  private pieceOf(facts: Facts, polynomial: P.Polynomial): Piece {
+  private pieceOf(leaf: Case, polynomial: P.Polynomial): Piece {
+    const { facts } = leaf;
     const { terms } = facts;
-    const names = [...P.indeterminatesOf(polynomial)].filter((name) => this.variables.has(name) || terms.atoms.has(name));
+    const names = [...P.indeterminatesOf(polynomial)].filter(
+      (name) => this.variables.has(name) || terms.atoms.has(name),
+    );
     const atoms = names.filter((name) => terms.atoms.has(name));
     const literals = [
       ...[...facts.byForm.values()].filter(isLinear).flatMap(literalsOfFact),
-      ...atoms.flatMap((name) => literalsOfFact({ form: P.indeterminate(name), excluded: [], ...facts.box(name) })),
+      ...atoms.flatMap((name) =>
+        literalsOfFact({ form: P.indeterminate(name), excluded: [], ...facts.box(name) }),
+      ),
       ...atoms.flatMap((name) => lemmasOfAtom(name, terms)).filter((lemma) => lemma.kind === "literal"),
     ];
     const inequalities = literals.flatMap(({ polynomial: side, signs }) =>
-      P.degree(side) > 1 ? [] : [...(signs & F.NEGATIVE ? [] : [side]), ...(signs & F.POSITIVE ? [] : [P.negate(side)])],
+      P.degree(side) > 1
+        ? []
+        : [...(signs & F.NEGATIVE ? [] : [side]), ...(signs & F.POSITIVE ? [] : [P.negate(side)])],
     );
     const axes = new Set(names);
     const touches = (inequality: P.Polynomial): boolean => mentions(inequality, (name) => axes.has(name));
-    for (let size = 0; size < axes.size; ) {
+    for (let size = 0; size < axes.size;) {
       size = axes.size;
-      for (const inequality of inequalities.filter(touches)) for (const name of P.indeterminatesOf(inequality)) axes.add(name);
+      for (const inequality of inequalities.filter(touches))
+        for (const name of P.indeterminatesOf(inequality)) axes.add(name);
     }
     const projected = generatorsOf(inequalities.filter(touches), [...axes], terms.budget)
       .map((generator) => reduced(generator.slice(0, names.length + 1)))
       .filter((generator) => generator.some((entry) => entry !== 0n));
-    return { polynomial, names, generators: [...new Map(projected.map((generator) => [generator.join(), generator])).values()] };
+    return {
+      polynomial,
+      names,
+      isAtBoundary: narrowness(leaf) > narrowness(this.known),
+      generators: [...new Map(projected.map((generator) => [generator.join(), generator])).values()],
+    };
   }
 }
 
-type Leaves = IterableIterator<readonly [Facts, P.Polynomial]>;
+type Leaves = IterableIterator<readonly [Case, P.Polynomial]>;
 
 /** Simplifies a formula for a case, given how many of the case's equations it has already met. */
 function rewritten(formula: F.Formula, { facts, solved }: Case, met: number): F.Formula {
   const unmet = solved.slice(0, solved.length - met);
   if (unmet.length === 0) return new Simplifier(facts).formula(formula);
-  return unmet.reduceRight((result, solution) => new Simplifier(facts, new Map([solution])).formula(result), formula);
+  return unmet.reduceRight(
+    (result, solution) => new Simplifier(facts, new Map([solution])).formula(result),
+    formula,
+  );
 }
 
 /** A literal that parts the two sides of an excluded value. */
 function sideOfHole(facts: Facts): F.Literal | undefined {
-  const fact = [...facts.byForm.values()].find((candidate) => isLinear(candidate) && candidate.excluded.length > 0);
-  return fact && { kind: "literal", polynomial: P.subtract(fact.form, P.constant(fact.excluded[0]!)), signs: F.POSITIVE };
+  const fact = [...facts.byForm.values()].find(
+    (candidate) => isLinear(candidate) && candidate.excluded.length > 0,
+  );
+  return (
+    fact && {
+      kind: "literal",
+      polynomial: P.subtract(fact.form, P.constant(fact.excluded[0]!)),
+      signs: F.POSITIVE,
+    }
+  );
+}
+
+/** The number of forms that have two ends or one value. */
+function narrowness({ facts, solved }: Case): number {
+  return solved.length + [...facts.byForm.values()].filter(({ lower, upper }) => lower && upper).length;
 }
