@@ -1,9 +1,9 @@
 /** Lowers all of a file but its queries. */
 import { all, type Condition } from "../algebra/condition";
 import { variablesOf } from "../algebra/traverse";
-import { statementsOf, type Statement } from "../core/program";
+import type { Statement } from "../core/program";
 import { attempt, fail, isHopeless, warningAt } from "../syntax/diagnostic";
-import { assignedNames, type Assume, type Item } from "../syntax/tree";
+import { allItems, assignedNames, type Assume, type Item } from "../syntax/tree";
 import { lowerDeclaration, lowerLet } from "./declarations";
 import { measured } from "./environment";
 import type { Program } from "./expectation-query";
@@ -34,7 +34,7 @@ export function lowerFile(items: readonly Item[], lowering: ProgramLowering): Pr
   }
   const body = sequenceOf(statements);
   const initial = all([...environment.ranges.values(), ...assumptions]);
-  return { body, initial, hasTick: statementsOf(body).some(({ kind }) => kind === "tick") };
+  return { body, initial, hasTick: allItems(items).some(({ kind }) => kind === "tick") };
 }
 
 function lowerAssumption(

@@ -3,8 +3,8 @@ import { EOF, type IOrAlt, type TokenType } from "chevrotain";
 import { DeclarationParser } from "./declaration-parser";
 import { errorAt, replacement, SourceError, type Diagnostic } from "./diagnostic";
 import type { Opening } from "./recovering-parser";
-import { emptySpan, type Language } from "./source";
-import { expectedItem, strayToken } from "./stray-tokens";
+import { emptySpan, spanning, type Language } from "./source";
+import { strayToken } from "./stray-tokens";
 import { unsupported } from "./syntax-errors";
 import * as T from "./tokens";
 import { LEVEL, type Item, type Name, type OutcomeNode, type Term } from "./tree";
@@ -26,13 +26,30 @@ export class Parser extends DeclarationParser {
 
   private readonly file = this.RULE("file", (): Item[] => this.itemsUntil(EOF));
 
+  /** `[p]` groups to the right. Like `else if`, it is read in a loop, which spares the stack. */
   private readonly item = this.RULE("item", (): Item => {
-    const left = this.OR({ DEF: this.itemForms, ERR_MSG: expectedItem(this.language) });
-    const choice = this.OPTION({
+    const { branches } = this.depths;
+    const arms: { left: Item; probability: Term }[] = [];
+    let last = this.SUBRULE(this.simpleItem);
+    this.MANY({
       GATE: () => this.language !== "pint" && this.comesNext(T.OpenBracket),
-      DEF: () => this.SUBRULE(this.choice, { ARGS: [left] }),
+      DEF: () => {
+        const probability = this.SUBRULE(this.probability);
+        this.descend("branches");
+        arms.push({ left: last, probability });
+        last = this.absentPart(probability) ?? this.SUBRULE2(this.simpleItem);
+      },
     });
-    return choice ?? left;
+    this.depths.branches = branches;
+    return arms.reduceRight(
+      (right, arm): Item => ({ kind: "choice", ...arm, right, ...spanning(arm.left, right) }),
+      last,
+    );
+  });
+
+  private readonly simpleItem = this.RULE("simpleItem", (): Item => {
+    this.ACTION(() => this.checkOpening());
+    return this.OR(this.itemForms);
   });
 
   private readonly itemForms: IOrAlt<Item>[] = [
@@ -132,10 +149,10 @@ export class Parser extends DeclarationParser {
     };
   });
 
-  private readonly choice = this.RULE("choice", (left: Item): Item => {
+  private readonly probability = this.RULE("probability", (): Term => {
     this.OPTION(() => this.CONSUME(T.Semicolon));
     const start = this.CONSUME(T.OpenBracket).startOffset;
-    const probability = this.termOrMissing(() => {
+    return this.termOrMissing(() => {
       this.ACTION(() => {
         if (!this.is(T.CloseBracket)) return;
         throw new SourceError(
@@ -146,53 +163,58 @@ export class Parser extends DeclarationParser {
       this.CONSUME(T.CloseBracket);
       return inner;
     });
-    const right = this.SUBRULE(this.part, { ARGS: ["branches", probability] });
-    return this.ACTION(() => ({
-      kind: "choice",
-      left,
-      probability,
-      right,
-      start: left.start,
-      end: right.end,
-    }));
   });
 
   private readonly loop = this.RULE("loop", (): Item => {
     const start = this.CONSUME(T.While).startOffset;
     const condition = this.termOrMissing(() => this.SUBRULE(this.term));
     this.OPTION({ GATE: () => this.isWord("do"), DEF: () => this.CONSUME(T.Identifier) });
-    const body = this.SUBRULE(this.part, { ARGS: ["nesting", condition] });
+    const body = this.SUBRULE(this.part, { ARGS: [condition] });
     return { kind: "while", condition, body, start, end: body.end };
   });
 
   private readonly conditional = this.RULE("conditional", (): Item => {
+    const { branches } = this.depths;
+    const arms = [this.SUBRULE(this.arm)];
+    this.MANY({
+      GATE: () => this.comesNext(T.Else) && this.is(T.If, this.is(T.Else) ? 2 : 3),
+      DEF: () => {
+        this.OPTION(() => this.CONSUME(T.Semicolon));
+        this.CONSUME(T.Else);
+        this.descend("branches");
+        arms.push(this.SUBRULE2(this.arm));
+      },
+    });
+    const last = this.OPTION2({
+      GATE: () =>
+        this.comesNext(T.Else) ||
+        (this.language === "pgcl" && arms.at(-1)!.consequent.kind === "block" && this.is(T.OpenBrace)),
+      DEF: () => {
+        this.OPTION3(() => this.CONSUME2(T.Semicolon));
+        this.OPTION4(() => this.CONSUME2(T.Else));
+        return this.SUBRULE(this.part);
+      },
+    });
+    this.depths.branches = branches;
+    const end = this.end();
+    return arms.reduceRight((alternative, arm): Item => ({ kind: "if", ...arm, alternative, end }), last)!;
+  });
+
+  /** `if (c) S` */
+  private readonly arm = this.RULE("arm", () => {
     const start = this.CONSUME(T.If).startOffset;
     const condition = this.termOrMissing(() => this.SUBRULE(this.term));
     this.OPTION({ GATE: () => this.isWord("then"), DEF: () => this.CONSUME(T.Identifier) });
-    const consequent = this.SUBRULE(this.part, { ARGS: ["nesting", condition] });
-    const alternative = this.OPTION2({
-      GATE: () =>
-        this.comesNext(T.Else) ||
-        (this.language === "pgcl" && consequent.kind === "block" && this.is(T.OpenBrace)),
-      DEF: () => {
-        this.OPTION3(() => this.CONSUME(T.Semicolon));
-        this.OPTION4(() => this.CONSUME(T.Else));
-        return this.SUBRULE2(this.part, { ARGS: ["branches"] });
-      },
-    });
-    return { kind: "if", condition, consequent, alternative, start, end: this.end() };
+    return { start, condition, consequent: this.SUBRULE(this.part, { ARGS: [condition] }) };
   });
 
-  /** A body or a branch. After a broken header, its absence is no further error. */
-  private readonly part = this.RULE("part", (limit: "nesting" | "branches", header?: Term): Item => {
-    if (header?.kind === "missing" && !this.is(T.OpenBrace))
-      return { kind: "skip", ...emptySpan(this.end()) };
+  /** The body of a loop, or a branch of an `if`. */
+  private readonly part = this.RULE("part", (header?: Term): Item => {
     // A block counts its own level.
-    const isChained = limit === "branches" || !this.is(T.OpenBrace);
-    this.ACTION(() => this.is(T.Identifier) || this.startsItem(1) || this.refuse("a statement"));
-    if (isChained) this.descend(limit);
-    const item = this.ACTION(() => this.checkedItem());
-    if (isChained) this.depths[limit]--;
+    const { nesting } = this.depths;
+    if (!this.is(T.OpenBrace)) this.descend("nesting");
+    const item = this.absentPart(header) ?? this.SUBRULE(this.item);
+    this.depths.nesting = nesting;
     return item;
   });
 
@@ -214,20 +236,27 @@ export class Parser extends DeclarationParser {
     while (!this.is(EOF) && !this.is(closer)) {
       const first = this.LA(1);
       const isIdle = this.is(T.Semicolon) || this.hasGivenUp();
-      const item = isIdle ? undefined : this.recovering(() => this.checkedItem(), first);
+      const item = isIdle ? undefined : this.recovering(() => this.SUBRULE(this.item), first);
       if (item) items.push(item);
       if (this.LA(1) === first) this.SKIP_TOKEN();
     }
     return items;
   }
 
-  private checkedItem(): Item {
+  /** After a broken header, a part that is left out is no further error. */
+  private absentPart(header?: Term): Item | undefined {
+    if (this.RECORDING_PHASE || this.is(T.OpenBrace)) return undefined;
+    if (header?.kind === "missing") return { kind: "skip", ...emptySpan(this.end()) };
+    return this.is(T.Identifier) || this.startsItem(1) ? undefined : this.refuse("a statement");
+  }
+
+  private checkOpening(): void {
     const [first, opening] = [this.LA(1), this.openingAt(1)];
     if (opening === "observe")
       throw new SourceError(unsupported(T.spanOf(first), "Conditioning with `observe` is"));
     if (opening === "procedure") throw new SourceError(unsupported(T.spanOf(first), "Procedures are"));
-    if (this.startsItem(1)) return this.SUBRULE(this.item);
-    throw new SourceError(strayToken(this.text, this.language, [this.LA(0), first, this.LA(2)]));
+    if (!this.startsItem(1))
+      throw new SourceError(strayToken(this.text, this.language, [this.LA(0), first, this.LA(2)]));
   }
 
   private equalsSign(target: Name, operator: T.Token): Diagnostic {

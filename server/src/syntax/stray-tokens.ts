@@ -74,7 +74,7 @@ export function strayToken(
   return unexpected(text, "`;`", token);
 }
 
-export function expectedItem(language: Language): string {
+function expectedItem(language: Language): string {
   return language === "pint" ? "`var`, `let`, `interpolate` or `prove`" : "a statement";
 }
 

@@ -14,6 +14,13 @@ import { LEVEL, type IndexRange, type List, type Name, type Term } from "./tree"
 /** These words carry on a query or a statement. Like the words that start one, they are not reserved. */
 const CONNECTING_WORDS = new Set(["separates", "when", "with", "do", "then"]);
 
+/** A chain that has an operator after its last operand. */
+interface OpenChain {
+  readonly level: number;
+  readonly operands: Term[];
+  readonly operators: string[];
+}
+
 export abstract class TermParser extends EmbeddedActionsParser {
   protected text = "";
   protected language: Language = "prob";
@@ -27,23 +34,12 @@ export abstract class TermParser extends EmbeddedActionsParser {
   /** Whether a statement, a declaration or a query starts this many tokens ahead. */
   protected abstract startsItem(ahead: number): boolean;
 
-  /** Precedence climbing: reads the operators that bind at least as tightly as `loosest`. */
+  /** Reads the operators that bind at least as tightly as `loosest`. Unfinished chains wait in a list, not on the stack. */
   protected readonly term = this.RULE("term", (loosest: number = LEVEL.or): Term => {
-    let left = this.SUBRULE(this.factor);
+    const open: OpenChain[] = [];
+    let last = this.SUBRULE(this.factor);
     this.MANY({
       GATE: () => this.nextLevel() >= loosest,
-      DEF: () => (left = this.SUBRULE(this.chain, { ARGS: [left] })),
-    });
-    return left;
-  });
-
-  /** Carries on from `first` through the operators of one level. Long sums stay flat. */
-  private readonly chain = this.RULE("chain", (first: Term): Term => {
-    const level = this.ACTION(() => this.nextLevel());
-    const operands = [first];
-    const operators: string[] = [];
-    this.AT_LEAST_ONE({
-      GATE: () => this.nextLevel() === level,
       DEF: () => {
         const operator = this.OPTION({
           GATE: () => T.levelOf(this.LA(1)) >= 0,
@@ -51,19 +47,17 @@ export abstract class TermParser extends EmbeddedActionsParser {
         });
         this.ACTION(() => {
           if (!operator) this.diagnostics.push(missingOperator(this.LA(0), this.LA(1)));
-          operators.push(operator ? T.spellingOf(operator) : "*");
+          extend(
+            open,
+            last,
+            operator ? T.levelOf(operator) : LEVEL.product,
+            operator ? T.spellingOf(operator) : "*",
+          );
         });
-        operands.push(this.SUBRULE(this.term, { ARGS: [level + 1] }));
+        last = this.SUBRULE2(this.factor);
       },
     });
-    return this.ACTION(() => ({
-      kind: "chain",
-      level,
-      operands,
-      operators,
-      start: first.start,
-      end: this.end(),
-    }));
+    return close(open, last, -1);
   });
 
   private readonly factor = this.RULE("factor", (): Term => {
@@ -235,4 +229,23 @@ export abstract class TermParser extends EmbeddedActionsParser {
     }
     return !this.startsItem(ahead);
   }
+}
+
+/** Adds an operand and the operator that follows it. Long sums stay flat. */
+function extend(open: OpenChain[], operand: Term, level: number, operator: string): void {
+  const closed = close(open, operand, level);
+  if (open.at(-1)?.level !== level) open.push({ level, operands: [], operators: [] });
+  open.at(-1)!.operands.push(closed);
+  open.at(-1)!.operators.push(operator);
+}
+
+/** Ends with this operand each chain that binds more tightly than the level. */
+function close(open: OpenChain[], operand: Term, level: number): Term {
+  let term = operand;
+  while ((open.at(-1)?.level ?? level) > level) {
+    const { level: own, operands, operators } = open.pop()!;
+    operands.push(term);
+    term = { kind: "chain", level: own, operands, operators, start: operands[0]!.start, end: term.end };
+  }
+  return term;
 }

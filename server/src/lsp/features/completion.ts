@@ -13,7 +13,7 @@ import {
 } from "../../semantics/builtins";
 import { optionRules } from "../../semantics/options";
 import { QUERY_VERBS } from "../../syntax/recovering-parser";
-import { touches } from "../../syntax/source";
+
 import * as T from "../../syntax/tokens";
 import type { Document } from "../documents";
 import { cursorAt, endsTerm, isInComment, type Cursor } from "./cursor";
@@ -49,7 +49,7 @@ export function completions(document: Document, offset: number, offersSnippets: 
       ? afterQueryStart(document, cursor)
       : undefined;
   if (inQuery) return inQuery;
-  return endsTerm(last) ? [] : operands(document, start, cursor);
+  return endsTerm(last) ? [] : operands(document, cursor);
 }
 
 function statementStarts(document: Document, offset: number): CompletionItem[] {
@@ -103,11 +103,11 @@ function afterQueryStart({ language }: Document, { before }: Cursor): Completion
   return clause === "with" ? [] : keywords(before[0]!.image === "prove" && !clause ? "separates" : "with");
 }
 
-function operands(document: Document, offset: number, { before, open }: Cursor): CompletionItem[] {
+function operands(document: Document, { before, open }: Cursor): CompletionItem[] {
   const indices = open.filter(({ index, commas }) => commas > 0 && before[index + 2]?.tokenType === T.In);
   return [
     ...indices.map(({ index }) => ({ label: before[index + 1]!.image, kind: Kind.Variable })),
-    ...names(document, offset, QUERY_VERBS.has(before[0]!.image)),
+    ...names(document, before[0]!.startOffset, QUERY_VERBS.has(before[0]!.image)),
     ...callables(FUNCTIONS),
     ...callables(FOLDS),
     ...keywords("pi", "true", "false"),
@@ -118,7 +118,7 @@ function operands(document: Document, offset: number, { before, open }: Cursor):
 function names(document: Document, offset: number, isInQuery = false): CompletionItem[] {
   const { environment } = document.analysis;
   return [...environment.names.scope]
-    .filter(([, { node }]) => isInQuery || (node.start < offset && !touches(node, offset)))
+    .filter(([, { node }]) => isInQuery || node.end <= offset)
     .map(([label, definition]) => ({
       label,
       kind: NAME_KINDS[roleOf(definition, environment)],

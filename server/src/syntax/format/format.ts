@@ -98,7 +98,7 @@ class Formatter {
     this.page.open(this.depth, isBlock ? item.start + 1 : undefined);
     this.depth++;
     this.items(isBlock ? item.items : [item], isTall);
-    if (isBlock) this.page.commentsBefore(item.end, this.depth);
+    if (isTall) this.page.commentsBefore(isBlock ? item.end : this.endOfLine(item), this.depth);
     this.depth--;
     if (isTall) this.page.breakLine(this.depth);
     this.page.write("}", !isBlock || item.items.length > 0, item.end);
@@ -145,7 +145,15 @@ class Formatter {
   /** That of the next token but for a semicolon. */
   private indexAfter({ end }: Span): number {
     const index = this.indexAt(end);
-    return this.source.tokens[index]!.tokenType === T.Semicolon ? index + 1 : index;
+    return this.source.tokens[index]?.tokenType === T.Semicolon ? index + 1 : index;
+  }
+
+  /** Past the comment that follows an item on its last line, if one does. */
+  private endOfLine(item: Item): number {
+    const { text, tokens, comments } = this.source;
+    const comment = comments[T.tokenIndexAt(comments, item.end)];
+    const isNext = comment && comment.startOffset < (tokens[this.indexAfter(item)]?.startOffset ?? Infinity);
+    return isNext && !hasLineBreak(text, item.end, comment.startOffset) ? T.endOf(comment) : item.end;
   }
 }
 

@@ -1,0 +1,109 @@
+import { expect, it } from "vitest";
+import { analyse } from "../../server/src/semantics/analyse";
+import { applyEdits } from "../../server/src/syntax/source";
+
+const PREAMBLES = { prob: "var x, y, steps: nat; var p: prob;\n", pint: "var x, y, z[1..3]: real;\n" };
+
+/** The text has one diagnostic, between « and ». Its first fix gives `fixed`, which has no error. */
+function check(language, marked, code, words, fixed?) {
+  const whole = PREAMBLES[language] + marked;
+  const text = whole.replace(/[«»]/g, "");
+  const { diagnostics } = analyse(text, language);
+  const span = { start: whole.indexOf("«"), end: whole.indexOf("»") - 1 };
+  expect(diagnostics).toMatchObject([{ span, code, message: expect.stringContaining(words) }]);
+  if (fixed === undefined) return;
+  const repaired = applyEdits(text, diagnostics[0].fixes[0].edits);
+  expect(repaired).toBe(PREAMBLES[language] + fixed);
+  expect(analyse(repaired, language).diagnostics).toEqual([]);
+}
+
+it.each([
+  ["x := «2x»;", "missing-operator", "write `*`", "x := 2 * x;"],
+  ["x := «x»(y + 1);", "missing-operator", "not a function", "x := x * (y + 1);"],
+  ["x := «xy»;", "undeclared", "x * y", "x := x * y;"],
+  ["x := «stepps»;", "undeclared", "Did you mean `steps`?", "x := steps;"],
+  ["x ~ «bernouli»(p)", "undeclared", "no function or distribution", "x ~ bernoulli(p)"],
+  ["«z» := 1; var z: nat", "undeclared", "before it is declared"],
+  ["var «x»: int", "redeclared", "already"],
+  ["x «=» 1", "syntax", "`:=`", "x := 1"],
+  ["x := 1 «+»\ny := 2", "syntax", "Expected an expression after `+`."],
+  ["x := (1 + 2«;» y := 1", "syntax", "Expected `)`, but found `;`.", "x := (1 + 2); y := 1"],
+  ["while (x > 0 «{» skip }", "syntax", "Expected `)`", "while (x > 0) { skip }"],
+  ["while (x > 0) «{» skip", "syntax", "no closing", "while (x > 0) { skip\n}\n"],
+  ["skip «}»", "syntax", "closes no", "skip "],
+  ["«whle» (x > 0) { skip }", "syntax", "Did you mean `while`?", "while (x > 0) { skip }"],
+  ["«x» += 1", "syntax", "Expected `:=` or `~`"],
+  ["while (x > 0) do x := 0 «od»", "syntax", "`{` and `}`"],
+  ["var «in»: nat", "syntax", "reserved word"],
+  ["var z: nat «=» 3", "syntax", "gives no value"],
+  ["x ~ {1: 1/2, 2 «}» y := 1", "syntax", "`:` and a probability"],
+  ["x := 0«,»5", "syntax", "decimal point"],
+  ["x := «|»y|", "character", "abs(x)"],
+  ["x := «😀»", "character", "U+1F600"],
+  ["«observe»(x > 0)", "unsupported", "`observe`"],
+  ["{ skip } «[]» { skip }", "unsupported", "Nondeterministic choice"],
+  ["var «a»[1..3]: nat", "unsupported", "Arrays"],
+  ["«x»[1] := 2", "unsupported", "Arrays"],
+  ["x := «y»[1];", "unsupported", "Arrays"],
+  ["«proc» f() { skip }", "unsupported", "Procedures"],
+  ["if (x > 0) { «var z: nat» }", "misplaced", "top level"],
+  ["x := 1 + «bernoulli(p)»", "misplaced", "statement of its own"],
+  ["x := «x > 1»", "type", "Expected a number", "x := [x > 1]"],
+  ["find Pr(«x»)", "type", "Expected a condition", "find Pr(x > 0)"],
+  ["x ~ «3»", "type", "Expected a distribution", "x := 3"],
+  ["x ~ «sum(1)»", "type", "Expected a distribution"],
+  ["let k = 1; «k» := 2", "type", "not a variable"],
+  ["var z: «Nat»", "type", "Expected a type", "var z: nat"],
+  ["x ~ «normal(1)»", "arguments", "takes 2 operands, but has 1"],
+  ["x ~ {«1: 1/2, 2: 1/3»}", "range", "5/6"],
+  ["«find» wpe(x) <= 1", "query", "`prove`", "prove wpe(x) <= 1"],
+  ["prove «wpe(x) < 1»", "query", "`<=`"],
+  ["«find x»", "query", "find wpe(x)"],
+  ["«interpolate x > 0, x < 0»", "query", ".pint"],
+  ["find ert with «stats» = 3", "option", "not an option", "find ert with states = 3"],
+  ["find ert with method = «soft_tre»", "option", "must be", "find ert with method = soft_tree"],
+  ["find ert with runs = «0.5»", "option", "positive integer"],
+  ["find ert with seed = 1, «seed» = 2", "option", "twice"],
+  ["x := 1; «assume x > 0»", "late-assume", "initial state"],
+  ["x = 0\n«while true:»\n  x = x + 1 {1/2} x\nend\n", "polar", "Polar"],
+])("in a program, reports %j", (...row) => check("prob", ...row));
+
+it.each([
+  ["«phi» = x > 0", "syntax", "`let`", "let phi = x > 0"],
+  ["let a = x > 0 «=>» y > 0", "syntax", "implication"],
+  ["let a = «sin x» > 0", "syntax", "sin(x)"],
+  ["let a = «e»^x", "undeclared", "exp(1)", "let a = exp(1)^x"],
+  ["let a = 2 * «[x + 1]»", "type", "parentheses", "let a = 2 * (x + 1)"],
+  ["let a = «z» + 1", "type", "z[1]"],
+  ["let a = «pi»[1]", "type", "not an array"],
+  ["let a = sum(i in 1..4, z[«i»])", "range", "The index 4 is outside `z[1..3]`."],
+  ["let a = z[«x»]", "not-constant", "constant integer"],
+  ["var w: real in [0, «x»]", "not-constant", "constant"],
+  ["var w: real in «[1, -1]»", "range", "empty"],
+  ["var n: «int»", "type", "`real`", "var n: real"],
+  ["«skip»", "misplaced", ".prob"],
+  ["«interpolate x > 0»", "query", "two formulas"],
+  ["interpolate x > 0, x < 0 with epsilon = «1»", "option", "between 0 and 1"],
+  ["interpolate x > 0, x < 0 with template = [1, «y»]", "option", "do not share `y`"],
+  ["interpolate x > 0, x < 0 with template = [«[x > 0]»]", "option", "no brackets"],
+  ["prove «y > 0» separates x > 0, x < 0", "unshared", "`y`"],
+  ["let a = «;» let b = a + 1; interpolate b > 0, a < 0", "syntax", "Expected an expression"],
+])("in formulas, reports %j", (...row) => check("pint", ...row));
+
+it("reads on after each error, inside blocks and without semicolons", () => {
+  const text = "var x: nat\nwhile (x > ) {\n  x := * 2\n  y := 1\n}\nx := (1\nfind wpe(z)\n";
+  const { diagnostics, queries } = analyse(text, "prob");
+  expect(diagnostics.map(({ span }) => text.slice(span.start, span.end))).toEqual([")", "*", "y", "1", "z"]);
+  expect(queries.map(({ text, problem }) => [text, problem])).toEqual([["find wpe(z)", undefined]]);
+});
+
+it("keeps the problems of a file with warnings only, and never lets warnings hide an error", () => {
+  const text = `var x: nat; x := 1;${" assume x > 0;".repeat(150)} find ert;`;
+  expect(analyse(text, "prob").queries[0].problem).toBeDefined();
+  const broken = analyse(`${text} x := 1 > 0 + (x > 0);`, "prob");
+  expect([broken.diagnostics.at(-1).severity, broken.queries[0].problem]).toEqual(["error", undefined]);
+});
+
+it.each(["", " \n", "// nothing"])("finds nothing wrong with %j", (text) => {
+  expect(analyse(text, "pint")).toMatchObject({ diagnostics: [], queries: [] });
+});

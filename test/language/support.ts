@@ -1,0 +1,69 @@
+import fc from "fast-check";
+import { readdirSync, readFileSync } from "node:fs";
+import { print } from "../../server/src/algebra/print";
+import { analyse } from "../../server/src/semantics/analyse";
+import type { Language } from "../../server/src/syntax/source";
+
+export const EXAMPLES = (readdirSync("examples", { recursive: true }) as string[]).sort().flatMap((name) => {
+  const language = /\.(pint|prob|pgcl)$/.exec(name)?.[1] as Language | undefined;
+  return language ? [{ name, language, text: readFileSync(`examples/${name}`, "utf8") }] : [];
+});
+
+/** The problems of a text that has no errors. */
+export function problemsOf(text: string, language: Language) {
+  const { diagnostics, queries } = analyse(text, language);
+  const error = diagnostics.find(({ severity }) => severity === "error");
+  if (error) throw new Error(`${error.message}\n${text}`);
+  return queries.map(({ problem }) => problem!);
+}
+
+/** A program on one line, with every operand as canonical text. */
+export function show(statement): string {
+  switch (statement.kind) {
+    case "sequence":
+      return statement.statements.map(show).join("; ") || "skip";
+    case "assign":
+      return `${statement.target} := ${print(statement.value)}`;
+    case "tick":
+      return `tick(${print(statement.cost)})`;
+    case "choice":
+      return `{${show(statement.left)}} [${print(statement.probability)}] {${show(statement.right)}}`;
+    case "if":
+      return `if (${print(statement.condition)}) {${show(statement.consequent)}} else {${show(statement.alternative)}}`;
+    case "while":
+      return `while (${print(statement.guard)}) {${show(statement.body)}}`;
+    default: {
+      const { kind, outcomes, ...parameters } = statement.distribution;
+      const parts = outcomes?.map(({ value, probability }) => `${print(value)}: ${print(probability)}`);
+      return `${statement.target} ~ ${kind}(${(parts ?? Object.values(parameters).map(print)).join(", ")})`;
+    }
+  }
+}
+
+const PIECES = [
+  ..."{ } ( ) [ ] ; , : := ~ = == < - + * / ^ ! && || .. . 0 1 1e9 x p ² ≤ π 😀 \\ # //".split(" "),
+  ..."var let if else while do skip in not true sum wpe ert find prove with when tick nat const __proto__".split(
+    " ",
+  ),
+  ...["", " ", "\n", "\r\n", "\n\n", " // note\n", "\0", "\ud83d", "[1/2]", "{ skip }", "if (true)", "skip;"],
+];
+
+/** An example with a few of its words deleted, replaced, repeated or joined by others. */
+export const mutants = fc
+  .tuple(
+    fc.constantFrom(...EXAMPLES),
+    fc.array(fc.tuple(fc.nat(), fc.nat(3), fc.constantFrom(...PIECES)), { minLength: 1, maxLength: 4 }),
+  )
+  .map(([{ text, language }, mutations]) => {
+    const words = text.match(/\/\/.*|\w+|\s+|[^]/g)!;
+    for (const [place, kind, piece] of mutations) {
+      const index = place % words.length;
+      words[index] = [
+        piece,
+        piece + words[index],
+        `${words[index]} ${piece} `,
+        words[(7 * place) % words.length],
+      ][kind];
+    }
+    return { text: words.join(""), language };
+  });
