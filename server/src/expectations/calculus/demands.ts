@@ -32,9 +32,10 @@ import type { Variables, VariableType } from "../../core/variables";
 import type { Supports } from "../task";
 import { neverMoves } from "./changes";
 import { outcomesOf } from "./draws";
-import { normalCondition, tryClosedForm } from "./guarded-sum";
+import { normalCondition } from "./guarded-sum";
 import { conjoin } from "./guards";
 import { isNonNegative, isStrictProbability, mentionsAny } from "./syntax";
+import { atomsForWork, tryClosedForm } from "./work";
 
 /** The tag tells the caller which of its demands a claim comes from. */
 export interface Demand<Tag> {
@@ -54,7 +55,12 @@ export interface Demands<Tag> {
 
 /** Claims that together show every demand. They may have more variables, for drawn values. */
 export function claimsFor<Tag>(statement: Statement, demands: Demands<Tag>): { tag: Tag; claim: Claim }[] {
-  const walk: Walk<Tag> = { ...demands, types: new Map(demands.variables), atoms: new Map(), claims: [] };
+  const walk: Walk<Tag> = {
+    ...demands,
+    types: new Map(demands.variables),
+    atoms: atomsForWork(),
+    claims: [],
+  };
   discharge(back(statement, clausesOf(demands.atEnd ?? [], walk), walk), demands.assumption, walk);
   return walk.claims;
 }

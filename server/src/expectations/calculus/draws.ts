@@ -9,6 +9,7 @@ import type { Variables } from "../../core/variables";
 import * as G from "./guarded-sum";
 import { DRAWN, integrate, isPolynomialInDraw } from "./integrate";
 import { isStrictProbability } from "./syntax";
+import { NoClosedForm } from "./work";
 
 export interface Branch {
   readonly probability: Expression;
@@ -61,7 +62,7 @@ export function meanOverDraw(
         (isPolynomialInDraw(piece, atoms) ? undefined : listed(FEW_OUTCOMES)) ??
         integrate(piece, distribution, variables, atoms) ??
         listed(MOST_OUTCOMES);
-      if (!mean) throw new G.NoClosedForm();
+      if (!mean) throw new NoClosedForm();
       return mean;
     }),
   );

@@ -4,7 +4,7 @@
  * has the value of an expression wherever that is defined, and never cancels a divisor.
  */
 import { all, any, compare, conjunctsOf, FALSE, MIRRORED, TRUE } from "../../algebra/condition";
-import type { Comparison, Condition } from "../../algebra/condition";
+import type { Comparison, Condition, Relation } from "../../algebra/condition";
 import { complement } from "../../algebra/definedness";
 import { expand, expressionOf, type Atoms } from "../../algebra/expand";
 import * as E from "../../algebra/expression";
@@ -15,6 +15,7 @@ import * as Q from "../../algebra/rational";
 import { substitute } from "../../algebra/traverse";
 import { conjoin, implies, recordLimit } from "./guards";
 import { mentions } from "./syntax";
+import { atomsForWork, comparisonsOver, NoClosedForm, spendWork, tryClosedForm } from "./work";
 
 export interface Piece {
   readonly guards: readonly Condition[];
@@ -23,9 +24,6 @@ export interface Piece {
 
 /** The pieces other than 0, by the text of their guards. */
 export type GuardedSum = ReadonlyMap<string, Piece>;
-
-/** Thrown where a value has no closed form, or none of a workable size. */
-export class NoClosedForm extends Error {}
 
 export const ZERO: GuardedSum = new Map();
 
@@ -36,7 +34,7 @@ export function simplify(expression: Expression): Expression {
 
 /** A normal form that has the expression's value where the condition holds, without the guards that it settles. */
 export function simplifyWhere(condition: Condition, expression: Expression): Expression {
-  const atoms: Atoms = new Map();
+  const atoms = atomsForWork();
   const simplified = tryClosedForm(() => {
     const known = conjunctsOf(normalCondition(condition, atoms));
     const pieces = [...fromExpression(expression, atoms).values()]
@@ -50,17 +48,8 @@ export function simplifyWhere(condition: Condition, expression: Expression): Exp
   return simplified ?? expression;
 }
 
-/** The result of a computation on normal forms, or nothing if it finds no closed form. */
-export function tryClosedForm<T>(compute: () => T): T | undefined {
-  try {
-    return compute();
-  } catch (error) {
-    if (error instanceof NoClosedForm) return undefined;
-    throw error;
-  }
-}
-
 export function fromExpression(expression: Expression, atoms: Atoms): GuardedSum {
+  spendWork(atoms);
   const convert = (operand: Expression): GuardedSum => fromExpression(operand, atoms);
   const tidy = (operand: Expression): Expression => toExpression(convert(operand), atoms);
   const leaf = (value: Expression): GuardedSum => fromPolynomial(expand(value, atoms));
@@ -176,18 +165,20 @@ export function hasTerm(value: GuardedSum, guardsKey: string, monomialKey: strin
 /** Puts an expression in the place of a variable. */
 export function assign(value: GuardedSum, target: string, replacement: Expression, atoms: Atoms): GuardedSum {
   const values = new Map([[target, replacement]]);
-  return sum(
-    [...value.values()].map(({ guards, polynomial }) => {
-      const moves = (guard: Condition): boolean => mentions(guard, target);
-      const kept = guards.filter((guard) => !moves(guard));
+  const movedGuards = new Map<Condition, readonly Condition[]>();
+  const moved = (guard: Condition): readonly Condition[] =>
+    movedGuards.get(guard) ??
+    movedGuards.set(guard, conjunctsOf(normalCondition(substitute(guard, values), atoms))).get(guard)!;
+  return fromPieces(
+    [...value.values()].flatMap(({ guards, polynomial }) => {
+      const kept = guards.filter((guard) => !mentions(guard, target));
+      const after = conjoin(kept, guards.filter((guard) => mentions(guard, target)).flatMap(moved));
+      if (!after) return [];
       const [changed, unchanged] = splitTerms(polynomial, target, atoms);
+      const same = { guards: after, polynomial: unchanged };
+      if (changed.size === 0) return [same];
       const replaced = fromExpression(substitute(expressionOf(changed, atoms), values), atoms);
-      const inner = multiply(
-        fromPieces([{ guards: kept, polynomial: P.ONE }]),
-        sum([fromPolynomial(unchanged), replaced]),
-      );
-      if (kept.length === guards.length) return inner;
-      return where(substitute(all(guards.filter(moves)), values), inner, atoms);
+      return [same, ...multiply(fromPieces([{ guards: after, polynomial: P.ONE }]), replaced).values()];
     }),
   );
 }
@@ -195,7 +186,10 @@ export function assign(value: GuardedSum, target: string, replacement: Expressio
 /** The same condition, with each comparison that is always defined in one standard form. */
 export function normalCondition(condition: Condition, atoms: Atoms): Condition {
   if (condition.kind === "truth") return condition;
-  if (condition.kind === "comparison") return normalComparison(condition, atoms);
+  if (condition.kind === "comparison") {
+    const [known, text] = [comparisonsOver(atoms), print(condition)];
+    return known.get(text) ?? known.set(text, normalComparison(condition, atoms)).get(text)!;
+  }
   const operands = condition.operands.map((operand) => normalCondition(operand, atoms));
   if (condition.kind === "and") return all(conjoin([], conjunctsOf(all(operands))) ?? [FALSE]);
   return any([...new Map(operands.map((operand) => [print(operand), operand])).values()]);
@@ -214,6 +208,8 @@ function normalComparison(comparison: Comparison, atoms: Atoms): Condition {
   const offset = P.coefficientOf(polynomial, []);
   const varying = P.subtract(polynomial, P.constant(offset));
   if (varying.size === 0) return compare(E.number(offset), comparison.relation, E.ZERO);
+  const cases = byOperand(polynomial, comparison.relation, atoms);
+  if (cases) return normalCondition(cases, atoms);
   const isReversed = Q.sign(P.sortedTerms(varying)[0]!.coefficient) < 0;
   const unit = isReversed ? Q.negate(P.content(varying)) : P.content(varying);
   const subject = P.scale(varying, Q.reciprocal(unit));
@@ -224,6 +220,21 @@ function normalComparison(comparison: Comparison, atoms: Atoms): Condition {
   const normal = compare(expressionOf(positive, atoms), relation, otherSide);
   recordLimit(normal, { subject: print(expressionOf(subject, atoms)), relation, value });
   return normal;
+}
+
+/** An inequality that is linear in its one `min` or `max`, as one for each operand: `max(a, b) > 0` is `a > 0 || b > 0`. */
+function byOperand(difference: P.Polynomial, relation: Relation, atoms: Atoms): Condition | undefined {
+  const [name, ...others] = [...P.indeterminatesOf(difference)].filter((own) => atoms.has(own));
+  const atom = name === undefined || others.length > 0 ? undefined : atoms.get(name);
+  if (atom?.kind !== "call" || (atom.name !== "min" && atom.name !== "max")) return undefined;
+  const [rest, coefficient, ...higher] = P.coefficientsIn(difference, name!);
+  const slope = P.constantOf(coefficient!);
+  if (!slope || higher.length > 0 || relation === "==" || relation === "!=") return undefined;
+  const parts = atom.operands.map((operand) =>
+    compare(E.add(expressionOf(rest!), E.multiply(E.number(slope), operand)), relation, E.ZERO),
+  );
+  const isGreatest = (atom.name === "max") === Q.sign(slope) > 0;
+  return isGreatest === (relation[0] === ">") ? any(parts) : all(parts);
 }
 
 /** The terms that mention a variable, and the others. */

@@ -7,12 +7,15 @@ import { joinProofs, loopTask } from "../task";
 import type { Cost, Derivation, Direction, LoopTask, Proof, Setting } from "../task";
 import { meanOverDraw, mix } from "./draws";
 import * as G from "./guarded-sum";
+import { atomsForWork, NoClosedForm } from "./work";
 
 export interface Calculus {
   readonly setting: Setting;
   readonly cost: Cost;
   /** How the result may stand to the true value, where the statement has loops. By default it is exact. */
   readonly direction?: Direction;
+  /** Makes it give up sooner than usual; see work.ts. */
+  readonly mostWork?: number;
   /** Hears the value before each statement, but for those inside loops. */
   readonly listener?: (site: Site, value: Expression) => void;
 }
@@ -26,12 +29,12 @@ export async function preExpectation(
   post: Expression,
   calculus: Calculus,
 ): Promise<Derivation | undefined> {
-  const walk: Walk = { ...calculus, atoms: new Map(), proofs: [] };
+  const walk: Walk = { ...calculus, atoms: atomsForWork(calculus.mostWork), proofs: [] };
   try {
     const value = await before(statement, G.fromExpression(post, walk.atoms), walk);
     return { value: G.toExpression(value, walk.atoms), ...joinProofs(...walk.proofs) };
   } catch (error) {
-    if (error instanceof G.NoClosedForm) return undefined;
+    if (error instanceof NoClosedForm) return undefined;
     throw error;
   }
 }
@@ -114,7 +117,7 @@ async function beforeLoop(loop: Loop, post: G.GuardedSum, walk: Walk): Promise<G
   if (cost === "none" && post.size === 0) return post;
   const task = loopTask(walk.setting, loop, G.toExpression(post, walk.atoms), cost);
   const solution = await walk.setting.solveLoop(task, walk.direction ?? "exact");
-  if (!solution) throw new G.NoClosedForm();
+  if (!solution) throw new NoClosedForm();
   walk.proofs.push(solution);
   return G.fromExpression(solution.value, walk.atoms);
 }

@@ -17,6 +17,7 @@ import type { Context } from "../../core/context";
 import * as G from "../calculus/guarded-sum";
 import { afterIteration } from "../calculus/pre-expectation";
 import { isNonNegative } from "../calculus/syntax";
+import { tryClosedForm } from "../calculus/work";
 import { establish, samplesOf } from "../region";
 import type { LoopView } from "./loop-view";
 import { isBounded } from "./magnitudes/bounds";
@@ -45,7 +46,7 @@ const NEARLY_ONE = E.number(Q.of(999, 1000));
 
 function unboundedTerms(invariant: Expression, { running }: LoopView): Expression[] | undefined {
   const atoms: Atoms = new Map();
-  const value = G.tryClosedForm(() =>
+  const value = tryClosedForm(() =>
     G.fromExpression(G.simplifyWhere(running.region.condition, invariant), atoms),
   );
   if (!value) return undefined;

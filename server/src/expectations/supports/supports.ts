@@ -11,6 +11,7 @@ import { prove } from "../../solvers/prove";
 import { claimsFor } from "../calculus/demands";
 import { normalCondition } from "../calculus/guarded-sum";
 import { implies } from "../calculus/guards";
+import { atomsForWork, tryClosedForm } from "../calculus/work";
 import { proveRequirements, type Subject } from "../safety/prove-requirements";
 import { joinProofs, type Proof, type Supports } from "../task";
 import { candidateFacts } from "./candidates";
@@ -44,7 +45,8 @@ async function inductiveFacts(
   candidates: ReadonlyMap<Site, readonly Condition[]>,
   context: Context,
 ): Promise<ProvedSupports> {
-  const normal = (condition: Condition): Condition => normalCondition(condition, new Map());
+  const normal = (condition: Condition): Condition =>
+    tryClosedForm(() => normalCondition(condition, atomsForWork())) ?? condition;
   let facts = [...candidates].flatMap(([site, conditions]) =>
     conditions.map((condition): Fact => ({ site, condition: normal(condition) })),
   );

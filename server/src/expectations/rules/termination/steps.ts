@@ -44,7 +44,7 @@ export function strideOf(variant: Expression, view: LoopView): Expression {
 export async function meanAfter(
   view: LoopView,
   post: Expression,
-  otherwise?: Expression,
+  { otherwise, mostWork }: { otherwise?: Expression; mostWork?: number } = {},
 ): Promise<Expression | undefined> {
   const setting: LoopView["setting"] = {
     ...view.setting,
@@ -54,7 +54,7 @@ export async function meanAfter(
       return Promise.resolve(value && { value, ...NO_PROOF_NEEDED });
     },
   };
-  return (await preExpectation(view.loop.body, post, { setting, cost: "none" }))?.value;
+  return (await preExpectation(view.loop.body, post, { setting, cost: "none", mostWork }))?.value;
 }
 
 /** Lower bounds on the chance that within 1, 2, 3... iterations the loop stops or the variant falls by a stride. */
@@ -68,7 +68,9 @@ export async function* chancesOfProgress(
     ? and(goesOn, compare(variant, ">", subtract(BEFORE, strideOf(variant, view))))
     : goesOn;
   let stuck: Expression | undefined = ONE;
-  while ((stuck = await meanAfter(view, multiply(bracket(isStuck), stuck), ONE))) {
+  for (let mostWork: number | undefined; ; mostWork = LOOKAHEAD_WORK) {
+    stuck = await meanAfter(view, multiply(bracket(isStuck), stuck), { otherwise: ONE, mostWork });
+    if (!stuck) return;
     yield simplifyWhere(
       view.running.region.condition,
       subtract(ONE, variant ? withBefore(stuck, variant) : stuck),
@@ -77,6 +79,8 @@ export async function* chancesOfProgress(
     if (mentionsAny(view.loop.guard, inner)) return;
   }
 }
+
+const LOOKAHEAD_WORK = 8_000;
 
 /** Proves that almost every iteration ends where the goal holds, with BEFORE the quantity's value at its start. */
 export async function alwaysAfter(

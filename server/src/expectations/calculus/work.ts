@@ -1,0 +1,37 @@
+/** Counts the work done on the normal forms over one table of atoms, so that a hopeless case ends soon. */
+import type { Condition } from "../../algebra/condition";
+import type { Atoms } from "../../algebra/expand";
+
+/** Thrown where a value has no closed form, or none of a workable size. */
+export class NoClosedForm extends Error {}
+
+/** The result of a computation on normal forms, or nothing if it finds no closed form. */
+export function tryClosedForm<T>(compute: () => T): T | undefined {
+  try {
+    return compute();
+  } catch (error) {
+    if (error instanceof NoClosedForm) return undefined;
+    throw error;
+  }
+}
+
+/** An empty table of atoms, on which at most this many nodes may be brought to normal form. */
+export function atomsForWork(mostWork = MOST_WORK): Atoms {
+  const atoms: Atoms = new Map();
+  workLeft.set(atoms, { amount: mostWork });
+  return atoms;
+}
+
+export function spendWork(atoms: Atoms): void {
+  const left = workLeft.get(atoms);
+  if (left && --left.amount < 0) throw new NoClosedForm();
+}
+
+/** The normal forms of the comparisons met so far, by their text. */
+export function comparisonsOver(atoms: Atoms): Map<string, Condition> {
+  return comparisons.get(atoms) ?? comparisons.set(atoms, new Map()).get(atoms)!;
+}
+
+const MOST_WORK = 5_000_000;
+const workLeft = new WeakMap<Atoms, { amount: number }>();
+const comparisons = new WeakMap<Atoms, Map<string, Condition>>();
