@@ -79,7 +79,7 @@ export async function startVsCode(files) {
       ),
     });
     const page = await browser.newPage({
-      viewport: { width: 1360, height: 1060 },
+      viewport: { width: 1360, height: 1100 },
       colorScheme: "dark",
       permissions: ["clipboard-read", "clipboard-write"],
     });

@@ -1,4 +1,4 @@
-/** Before each statement of a loop's body, the pre-expectation of the invariant that was asked for last. */
+/** Before each statement of a loop's body, the pre-expectation of one query's invariant. */
 import type { InlayHint, Position, Range } from "vscode-languageserver";
 import { print } from "../algebra/print";
 import { shortened } from "../report/summary";
@@ -12,11 +12,12 @@ const LONGEST_IN_LINE = 32;
 
 export async function inlayHints(snapshot: Snapshot, range: Range, jobs: ExplorerJobs): Promise<InlayHint[]> {
   const { text, analysis, entries } = snapshot;
-  const [latest] = finishedOf(entries)
-    .filter(({ result }) => result.invariant && (result.status === "proved" || result.status === "inductive"))
-    .sort((a, b) => b.run - a.run);
-  if (!latest) return [];
-  const annotations = await jobs.annotations(latest);
+  const chosenFirst = entries.toSorted((a, b) => Number(b.isChosen) - Number(a.isChosen));
+  const subject = finishedOf(chosenFirst).find(
+    ({ result }) => result.invariant && (result.status === "proved" || result.status === "inductive"),
+  );
+  if (!subject) return [];
+  const annotations = await jobs.annotations(subject);
   const shown = { start: text.offsetAt(range.start), end: text.offsetAt(range.end) };
   const taken = new Set<number>();
   // An outer statement comes first, and keeps a place that it shares with its first part.
@@ -30,7 +31,7 @@ export async function inlayHints(snapshot: Snapshot, range: Range, jobs: Explore
     return {
       position,
       label: `⟨${shortened(print(value), lineEnd ? LONGEST_AT_LINE_END : LONGEST_IN_LINE)}⟩`,
-      tooltip: `The pre-expectation here of the invariant for “${latest.query.text}”: ${print(value)}`,
+      tooltip: `The pre-expectation here of the invariant for “${subject.query.text}”: ${print(value)}`,
       paddingLeft: lineEnd !== undefined,
       paddingRight: lineEnd === undefined,
     };

@@ -21,7 +21,7 @@ export interface Finished {
   readonly kind: "finished";
   readonly problem: Problem;
   readonly result: Result;
-  /** Numbers the runs of a document in the order in which they were asked for. */
+  /** Numbers the runs of a document. */
   readonly run: number;
 }
 
@@ -29,6 +29,8 @@ export interface Entry {
   readonly id: number;
   readonly query: Query;
   readonly progress: Progress;
+  /** Whether it is the last query that was run by itself. */
+  readonly isChosen: boolean;
 }
 
 export type Solver = Pick<WorkerPool, "solve">;
@@ -51,6 +53,7 @@ export class QueryBoard {
   private slots: Slot[] = [];
   private nextId = 0;
   private nextRun = 0;
+  private chosenId?: number;
   private readonly runs = new Map<string, Run>();
   private readonly keys = new WeakMap<Problem, string>();
 
@@ -61,7 +64,12 @@ export class QueryBoard {
   ) {}
 
   get entries(): Entry[] {
-    return this.slots.map((slot) => ({ id: slot.id, query: slot.query, progress: this.progressOf(slot) }));
+    return this.slots.map((slot) => ({
+      id: slot.id,
+      query: slot.query,
+      progress: this.progressOf(slot),
+      isChosen: slot.id === this.chosenId,
+    }));
   }
 
   /** Takes the queries of a new version. While it has errors, jobs go on: the user is still typing. */
@@ -82,6 +90,7 @@ export class QueryBoard {
 
   /** Runs one query anew, or every query that has no answer yet. */
   run(id?: number): void {
+    this.chosenId = id ?? this.chosenId;
     for (const slot of this.select(id)) {
       const progress = this.progressOf(slot);
       const isAnswered = progress.kind === "finished" && progress.result.status !== "unknown";
@@ -100,7 +109,6 @@ export class QueryBoard {
     const { problem } = slot.query;
     if (!problem) return;
     const key = this.keyOf(slot)!;
-    const number = this.nextRun++;
     const run: Run = { controller: new AbortController(), progress: { kind: "running", activity: "" } };
     this.runs.set(key, run);
     for (const twin of this.slots) if (this.keyOf(twin) === key) twin.lastKey = key;
@@ -113,7 +121,7 @@ export class QueryBoard {
       .solve(problem, { signal: run.controller.signal, onProgress })
       .catch(() => undefined);
     if (!result) return;
-    run.progress = { kind: "finished", problem, result, run: number };
+    run.progress = { kind: "finished", problem, result, run: this.nextRun++ };
     this.onChange();
   }
 

@@ -14,7 +14,7 @@ export type Size = keyof typeof SIZES;
 
 const SIZES = {
   full: { width: 520, height: 360, fontSize: 12, mostSamples: 400, dot: 3 },
-  small: { width: 230, height: 160, fontSize: 9, mostSamples: 60, dot: 2 },
+  small: { width: 230, height: 160, fontSize: 9, mostSamples: 80, dot: 2 },
 };
 const INK = "#84888e";
 const GRID_LINE = "rgba(132, 136, 142, 0.18)";
@@ -80,8 +80,11 @@ function seriesOptions(series: Series, size: Size): SeriesOption[] {
   const { mostSamples, dot } = SIZES[size];
   const rows = (items: readonly (readonly number[])[]): number[][] => items.map((item) => [...item]);
   switch (series.kind) {
-    case "samples":
-      return [{ type: "scatter", symbolSize: dot, data: rows(thinned(series.points, mostSamples)) }];
+    case "samples": {
+      // A large series is one path, which keeps the file small.
+      const data = rows(thinned(series.points, mostSamples));
+      return [{ type: "scatter", symbolSize: dot, large: true, largeThreshold: 1, data }];
+    }
     case "marker":
       return [
         {
@@ -126,7 +129,7 @@ function regionShape(
   { outlines, colour, isFaint }: Series & { kind: "region" },
   api: CustomSeriesRenderItemAPI,
 ): CustomSeriesRenderItemReturn {
-  const loops = outlines.map((outline) => [...outline, outline[0]!].map((point) => pixel(point, api)));
+  const loops = outlines.map((outline) => closedLoop(outline.map((point) => pixel(point, api))));
   // One polygon that returns to its start after each outline leaves the holes unfilled.
   const joined = loops.flatMap((loop) => [...loop, loops[0]![0]!]);
   return {
@@ -140,6 +143,16 @@ function regionShape(
       })),
     ],
   };
+}
+
+/** Leaves out the points that lie too close to the last one to be seen. */
+function closedLoop(pixels: readonly [number, number][]): [number, number][] {
+  const kept = [pixels[0]!];
+  for (const [x, y] of pixels) {
+    const [lastX, lastY] = kept.at(-1)!;
+    if (Math.hypot(x - lastX, y - lastY) >= 2) kept.push([x, y]);
+  }
+  return [...kept, kept[0]!];
 }
 
 function errorBarShape(colour: string, api: CustomSeriesRenderItemAPI): CustomSeriesRenderItemReturn {
