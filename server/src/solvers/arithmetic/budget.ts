@@ -13,7 +13,7 @@ export class Budget {
   ) {}
 
   spend(work: number): void {
-    this.spent += work;
+    this.spent += Math.ceil(work);
     if (this.spent > this.most) throw new OutOfWork();
     if (this.spent < this.nextCheck) return;
     this.nextCheck = this.spent + 1000;
