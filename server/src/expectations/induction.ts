@@ -8,7 +8,7 @@ import type { Context } from "../core/context";
 import type { InductionFailure } from "../core/expectation-details";
 import { prove } from "../solvers/prove";
 import { afterIteration } from "./calculus/pre-expectation";
-import { cachePerSetting, joinProofs, type Direction, type LoopTask, type Proof } from "./task";
+import { cachePerSetting, joinProofs, provedStep, type Direction, type LoopTask, type Proof } from "./task";
 
 export type Induction =
   | ({ readonly kind: "inductive" } & Proof)
@@ -79,7 +79,7 @@ async function check(
     const verdict = await prove(claim, context, failures.length > 0 ? "quick" : effort);
     if (verdict.kind === "valid") {
       const description = `Where the guard ${print(guard)} ${words}.`;
-      proofs.push({ obligations: [{ description, claim }], provers: verdict.provers });
+      proofs.push(provedStep(description, claim, verdict));
     } else if (verdict.kind === "counterexample") {
       const state = verdict.point;
       failures.push({

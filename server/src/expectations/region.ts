@@ -8,7 +8,7 @@ import { Random } from "../core/random";
 import type { Variables } from "../core/variables";
 import { prove } from "../solvers/prove";
 import { sampleStates } from "./simulation/states";
-import type { Proof } from "./task";
+import { provedStep, type Proof } from "./task";
 
 export interface Region {
   readonly variables: Variables;
@@ -27,9 +27,7 @@ export async function establish(
   if (!isTruth(goal, true) && samplesOf(region).some(fails)) return undefined;
   const claim = { variables: region.variables, assumption: and(region.condition, premise), goal };
   const verdict = await prove(claim, context, "thorough");
-  return verdict.kind === "valid"
-    ? { obligations: [{ description, claim }], provers: verdict.provers }
-    : undefined;
+  return verdict.kind === "valid" ? provedStep(description, claim, verdict) : undefined;
 }
 
 /** The rational values of an expression at the sampled states, from which constants are guessed. */

@@ -1,7 +1,7 @@
 /** What the learners and the checker talk about: one loop, one post-expectation, and proofs. */
 import { TRUE, type Condition } from "../algebra/condition";
 import { ZERO, type Expression } from "../algebra/expression";
-import type { Obligation } from "../core/claim";
+import type { Claim, Obligation } from "../core/claim";
 import type { Quantity } from "../core/problem";
 import type { Loop, Site } from "../core/program";
 import type { Variables } from "../core/variables";
@@ -58,6 +58,11 @@ export function joinProofs(...proofs: Proof[]): Proof {
   };
 }
 
+/** A step of a proof, from a prover's verdict that its claim is valid. */
+export function provedStep(description: string, claim: Claim, { provers }: Pick<Proof, "provers">): Proof {
+  return { obligations: [{ description, claim }], provers };
+}
+
 /** A step of a proof that no formula expresses. */
 export function argument(description: string): Proof {
   return { obligations: [{ description }], provers: [] };
@@ -71,5 +76,7 @@ export function cachePerSetting<T>(): (setting: Setting) => Map<string, T> {
 
 /** A query's quantity, as the calculus takes it. */
 export function postAndCost(quantity: Quantity): { post: Expression; cost: Cost } {
-  return quantity.kind === "wpe" ? { post: quantity.post, cost: "none" } : { post: ZERO, cost: quantity.counts };
+  return quantity.kind === "wpe"
+    ? { post: quantity.post, cost: "none" }
+    : { post: ZERO, cost: quantity.counts };
 }

@@ -45,6 +45,7 @@ const CASES: Record<string, { proves: string[]; refuses: Record<string, string> 
       `${geometric("1/2", "y := y + 1; x := x + y")} prove wpe(x) == x + [!done] * (y + 2)`,
       `var p: prob; ${walk("p")} prove ert == x / (2 * p - 1) when p > 1/2`,
       `var x, n: nat; while (0 < x && x < n) { { x := x + 1 } [1/2] { x := x - 1 } } prove ert == [x < n] * x * (n - x)`,
+      `var x, m: int; while (abs(x) < m) { x ~ {x - 1: 1/2, x + 1: 1/2} } prove ert == [abs(x) < m] * (m^2 - x^2)`,
       `var r, b: nat; while (r > 0) { { r := r - 1 } [r / (r + b)] { skip } } prove wpe(1) == 1`,
       `var run: nat; while (run < 2) { { run := run + 1 } [1/2] { run := 0 } } prove ert == 6 * [run == 0] + 4 * [run == 1]`,
       `var s: nat in [0, 3]; while (s != 1) { if (s == 0) { s := 3 } else { if (s == 3) { s := 2 } else { s ~ {0: 1/2, 1: 1/2} } } }
@@ -77,11 +78,17 @@ const CASES: Record<string, { proves: string[]; refuses: Record<string, string> 
     },
   },
   "bounded-invariant": {
-    proves: [`${walk("1/2")} prove wpe(1) == 1`],
+    proves: [
+      `${walk("1/2")} prove wpe(1) == 1`,
+      `var x: int; while (x != 0) { x ~ {x - 1: 1/2, x + 1: 1/2} } prove wpe(1) == 1`,
+      `var x: real; while (x < 10) { x ~ normal(x + 1, 2) } prove wpe(1) == 1`,
+    ],
     refuses: {
       "the loop may not end": `${walk("1/3")} prove wpe(1) == 1`,
       "the chances to exit have a finite sum": `var done: bool; var x: nat;
         while (!done) { { done := 1 } [1 / (x + 2)^2] { x := x + 1 } } prove wpe(1) == 1`,
+      "the distance falls in the mean but has unbounded variance": `var x: int;
+        while (x > 1) { { x := -x^3 } [1 / x^2] { x := x + 1 } } prove wpe(1) == 1`,
       "the walk stands still at one state": `var x: nat;
         while (x > 0) { if (x != 1000003) { { x := x - 1 } [1/2] { x := x + 1 } } } prove wpe(1) == 1`,
       "the invariant is unbounded": `${walk("1/2")} prove wpe(x) >= x`,
@@ -115,7 +122,10 @@ const CASES: Record<string, { proves: string[]; refuses: Record<string, string> 
     },
   },
   "vanishing-invariant": {
-    proves: [`${walk("1/3")} prove wpe(1) == (1/2)^x`],
+    proves: [
+      `${walk("1/3")} prove wpe(1) == (1/2)^x`,
+      `var p: prob; ${walk("p")} prove wpe(1) == (p / (1 - p))^x when p < 1/2`,
+    ],
     refuses: {
       "the invariant tends to a positive limit": `${walk("1/3")} prove wpe(1) == (1 + (1/2)^x) / 2`,
       "the invariant is unbounded": `${walk("2/3")} prove wpe(1) == 2^x`,

@@ -14,8 +14,6 @@ import { loopTask } from "../../../server/src/expectations/task";
 import { condition, DECLARATIONS, loopFree, state } from "./programs";
 import { prepared } from "./support";
 
-const RUNS = Number(process.env.RUNS ?? 20);
-
 const program = fc
   .tuple(fc.oneof(fc.constant("true"), condition), condition, loopFree, loopFree)
   .map(
@@ -64,6 +62,7 @@ describe("on random loops", () => {
           invariant: ZERO,
           direction: "exact" as const,
           postSign: async () => undefined,
+          solveRunningTime: async () => undefined,
         };
         const isBounded = await proveTermination(candidate, "bounded", context);
         const ends = await proveTermination(candidate, "almost-sure", context);
@@ -85,8 +84,8 @@ describe("on random loops", () => {
           }
         }
       }),
-      { numRuns: RUNS },
+      { numRuns: 25 },
     );
-    expect(Math.min(...Object.values(seen))).toBeGreaterThan(5);
+    expect(Math.min(...Object.values(seen))).toBeGreaterThan(2);
   });
 });

@@ -222,18 +222,19 @@ function normalComparison(comparison: Comparison, atoms: Atoms): Condition {
   return normal;
 }
 
-/** An inequality that is linear in its one `min` or `max`, as one for each operand: `max(a, b) > 0` is `a > 0 || b > 0`. */
+/** An inequality that is linear in its one `abs`, `min` or `max`, by cases: `max(a, b) > 0` is `a > 0 || b > 0`. */
 function byOperand(difference: P.Polynomial, relation: Relation, atoms: Atoms): Condition | undefined {
   const [name, ...others] = [...P.indeterminatesOf(difference)].filter((own) => atoms.has(own));
   const atom = name === undefined || others.length > 0 ? undefined : atoms.get(name);
-  if (atom?.kind !== "call" || (atom.name !== "min" && atom.name !== "max")) return undefined;
+  if (atom?.kind !== "call" || !["abs", "min", "max"].includes(atom.name)) return undefined;
   const [rest, coefficient, ...higher] = P.coefficientsIn(difference, name!);
   const slope = P.constantOf(coefficient!);
   if (!slope || higher.length > 0 || relation === "==" || relation === "!=") return undefined;
-  const parts = atom.operands.map((operand) =>
+  const operands = atom.name === "abs" ? [atom.operands[0]!, E.negate(atom.operands[0]!)] : atom.operands;
+  const parts = operands.map((operand) =>
     compare(E.add(expressionOf(rest!), E.multiply(E.number(slope), operand)), relation, E.ZERO),
   );
-  const isGreatest = (atom.name === "max") === Q.sign(slope) > 0;
+  const isGreatest = (atom.name !== "min") === Q.sign(slope) > 0;
   return isGreatest === (relation[0] === ">") ? any(parts) : all(parts);
 }
 

@@ -2,7 +2,7 @@
 import type { Expression } from "../../algebra/expression";
 import type { Context } from "../../core/context";
 import { checkInduction, type Induction } from "../induction";
-import { argument, joinProofs, type Direction, type LoopTask, type Proof } from "../task";
+import { argument, joinProofs, type Derivation, type Direction, type LoopTask, type Proof } from "../task";
 import { boundedDifferences } from "./bounded-differences";
 import { boundedInvariant } from "./bounded-invariant";
 import { boundedIterations } from "./bounded-iterations";
@@ -15,6 +15,7 @@ import { park } from "./park";
 import { polynomialMoments } from "./polynomial-moments";
 import type { Candidate, Rule, Witness } from "./rule";
 import { stoppedAtZero } from "./stopped-at-zero";
+import { solvedRunningTime } from "./termination/running-time";
 import { vanishingInvariant } from "./vanishing-invariant";
 
 export type Certificate =
@@ -68,21 +69,25 @@ async function certifyBy(
   if (induction.kind !== "inductive") return induction;
   const view = viewOf(task);
   let sign: ReturnType<Candidate["postSign"]> | undefined;
-  const candidate: Candidate = {
-    task,
-    view,
-    invariant,
-    direction,
-    postSign: () => (sign ??= signOfPost(task, view, context)),
-  };
-  for (const { name, apply } of rules) {
+  const postSign: Candidate["postSign"] = () => (sign ??= signOfPost(task, view, context));
+  // A rule that wants the solver's bound on the running time gets a second turn, after all the others.
+  const turns = rules.map((rule) => ({ rule, isSecond: false }));
+  for (const { rule, isSecond } of turns) {
     context.deadline.check();
-    const evidence = await apply(candidate, context);
+    const solveRunningTime = (): Promise<Derivation | undefined> => {
+      if (isSecond) return solvedRunningTime(view);
+      turns.push({ rule, isSecond: true });
+      return Promise.resolve(undefined);
+    };
+    const evidence = await rule.apply(
+      { task, view, invariant, direction, postSign, solveRunningTime },
+      context,
+    );
     if (!evidence) continue;
-    const conclusion = argument(`The rule ${name} ties the invariant to the loop's true value.`);
+    const conclusion = argument(`The rule ${rule.name} ties the invariant to the loop's true value.`);
     return {
       kind: "proved",
-      rule: name,
+      rule: rule.name,
       ruleWitness: evidence.witness,
       ...joinProofs(induction, evidence, conclusion),
     };

@@ -12,14 +12,13 @@ import type { Expression } from "../../algebra/expression";
 import { print } from "../../algebra/print";
 import * as Q from "../../algebra/rational";
 import { readable } from "../../algebra/readable";
-import { substitute } from "../../algebra/traverse";
 import type { Context } from "../../core/context";
 import * as G from "../calculus/guarded-sum";
 import { afterIteration } from "../calculus/pre-expectation";
 import { isNonNegative } from "../calculus/syntax";
 import { tryClosedForm } from "../calculus/work";
 import { establish, samplesOf } from "../region";
-import type { LoopView } from "./loop-view";
+import { atState, type LoopView } from "./loop-view";
 import { isBounded } from "./magnitudes/bounds";
 import { joinEvidence, shown, type Candidate, type Evidence, type Rule } from "./rule";
 import { proveTermination } from "./termination/termination";
@@ -82,8 +81,8 @@ async function proveContraction(
 }
 
 /** Halfway from the slope between two sampled states to 1. It mentions no variable that the loop changes. */
-function guessedFactor(term: Expression, next: Expression, { running }: LoopView): Expression[] {
-  const sized = samplesOf(running.region)
+function guessedFactor(term: Expression, next: Expression, view: LoopView): Expression[] {
+  const sized = samplesOf(view.running.region)
     .flatMap((state) => {
       const size = rationalValue(term, state);
       return size ? [{ state, size }] : [];
@@ -91,14 +90,7 @@ function guessedFactor(term: Expression, next: Expression, { running }: LoopView
     .sort((a, b) => Q.compare(b.size, a.size));
   const [first, second] = [sized[0], sized.find(({ size }) => !Q.equals(size, sized[0]!.size))];
   if (!first || !second) return [];
-  const rise = (value: Expression): Expression => {
-    const [high, low] = [first, second].map(({ state }) =>
-      substitute(
-        value,
-        new Map([...running.bounds.changed].map((name) => [name, E.number(state.get(name)!)])),
-      ),
-    );
-    return E.subtract(high!, low!);
-  };
+  const rise = (value: Expression): Expression =>
+    E.subtract(atState(value, first.state, view), atState(value, second.state, view));
   return [readable(E.divide(E.add(E.ONE, E.divide(rise(next), rise(term))), E.number(2)))];
 }

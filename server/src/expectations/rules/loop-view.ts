@@ -1,8 +1,10 @@
 /** What the rules know of one loop, whatever its post. */
-import { and } from "../../algebra/condition";
+import { and, type Condition } from "../../algebra/condition";
 import { complement } from "../../algebra/definedness";
+import type { Valuation } from "../../algebra/evaluate";
+import { number, type Expression } from "../../algebra/expression";
 import { print } from "../../algebra/print";
-import type { Condition } from "../../algebra/condition";
+import { substitute } from "../../algebra/traverse";
 import type { Loop } from "../../core/program";
 import { cachePerSetting, type LoopTask, type Setting } from "../task";
 import { boundsWhere, sideKey, SIDES, type Bounds } from "./magnitudes/bounds";
@@ -48,6 +50,14 @@ export function viewOf({ setting, loop, support }: Pick<LoopTask, "setting" | "l
   };
   views(setting).set(key, view);
   return view;
+}
+
+/** The expression with the variables that the loop changes fixed as in a state: a guess at a symbolic constant. */
+export function atState(expression: Expression, state: Valuation, { ranges }: LoopView): Expression {
+  return substitute(
+    expression,
+    new Map([...ranges.running.changed].map((name) => [name, number(state.get(name)!)])),
+  );
 }
 
 const views = cachePerSetting<LoopView>();

@@ -7,7 +7,7 @@
 import type { Expression } from "../../algebra/expression";
 import type { Context } from "../../core/context";
 import type { ExpectationDetails } from "../../core/expectation-details";
-import { joinProofs, type Direction, type LoopTask, type Proof } from "../task";
+import { joinProofs, type Derivation, type Direction, type LoopTask, type Proof } from "../task";
 import type { LoopView } from "./loop-view";
 
 export type Witness = NonNullable<ExpectationDetails["ruleWitness"]>;
@@ -24,6 +24,8 @@ export interface Candidate {
   readonly direction: Direction;
   /** Proves that the post has one sign where the loop ends. One that has not must be shown integrable. */
   readonly postSign: () => Promise<({ readonly isNonNegative: boolean } & Proof) | undefined>;
+  /** An upper bound on the mean number of iterations, where the dear search for one is allowed and succeeds. */
+  readonly solveRunningTime: () => Promise<Derivation | undefined>;
 }
 
 export interface Rule {

@@ -5,9 +5,11 @@
  */
 import { all, and, any, compare, isTruth, type Condition } from "../../algebra/condition";
 import { complement } from "../../algebra/definedness";
+import { holds } from "../../algebra/evaluate";
 import { bracket, guardsOf, multiply, termsOf, ZERO } from "../../algebra/expression";
 import type { Context } from "../../core/context";
 import { simplifyWhere } from "../calculus/guarded-sum";
+import { samplesOf } from "../region";
 import { joinProofs, type LoopTask, type Setting } from "../task";
 import { park } from "./park";
 import { joinEvidence, shown, type Candidate, type Evidence, type Rule } from "./rule";
@@ -22,11 +24,12 @@ export function stoppedAtZero(
       const { task, direction } = candidate;
       const sign = task.cost === "none" && direction !== "upper" ? await candidate.postSign() : undefined;
       if (!sign?.isNonNegative) return undefined;
+      const narrowing = positiveWhere(candidate);
+      if (!narrowing) return undefined;
       const upper =
         direction === "exact"
           ? await park.apply({ ...candidate, direction: "upper" }, context)
           : joinProofs();
-      const narrowing = positiveWhere(candidate);
       const lower = upper && (await proveLowerBound(stopped(task, narrowing), candidate, context));
       const stop = shown(
         "The loop is stopped where the invariant is 0, and runs only on",
@@ -37,11 +40,15 @@ export function stoppedAtZero(
   };
 }
 
-/** A guess, in a plain form if there is one, of where the invariant is positive while the guard holds. */
-function positiveWhere({ invariant, view }: Candidate): Condition {
+/** A guess, in a plain form if there is one, of where the invariant is positive; nothing if that seems to be everywhere. */
+function positiveWhere({ invariant, view }: Candidate): Condition | undefined {
   const running = simplifyWhere(view.running.region.condition, invariant);
   const guards = any(termsOf(running).map((term) => all(guardsOf(term))));
-  return isTruth(guards, true) ? compare(running, ">", ZERO) : guards;
+  if (!isTruth(guards, true)) return guards;
+  const isPositive = compare(running, ">", ZERO);
+  return samplesOf(view.running.region).some((state) => holds(isPositive, state) === false)
+    ? isPositive
+    : undefined;
 }
 
 function stopped(task: LoopTask, narrowing: Condition): LoopTask {

@@ -3,11 +3,13 @@
  * of its squared steps have a finite sum. If that mean is at least c * I^2 wherever the guard holds, with
  * c > 0, then the sum of E([T > n] * I(X(n))^2) is finite too, and so the remainder tends to 0.
  */
-import { compare } from "../../algebra/condition";
-import { multiply, number, power, subtract } from "../../algebra/expression";
+import { and, compare } from "../../algebra/condition";
+import { divide, multiply, number, power, subtract, ZERO } from "../../algebra/expression";
 import * as Q from "../../algebra/rational";
+import { readable } from "../../algebra/readable";
 import { loopsOf } from "../../core/program";
-import { establish } from "../region";
+import { establish, samplesOf } from "../region";
+import { atState } from "./loop-view";
 import { proveBounded } from "./magnitudes/limits";
 import { joinEvidence, postNeedsCheck, shown, type Rule } from "./rule";
 import { BEFORE, meanAfter, withBefore } from "./termination/steps";
@@ -22,20 +24,26 @@ export const vanishingInvariant: Rule = {
       post !== "needs check" && (await proveBounded("the invariant", invariant, view.atHead, context));
     const squared = bound && (await meanAfter(view, power(subtract(invariant, BEFORE), 2)));
     if (!squared) return undefined;
-    const goal = compare(withBefore(squared, invariant), ">=", multiply(SHARE, power(invariant, 2)));
-    const description =
-      "Where the guard holds, the invariant's mean squared step is at least a fixed share of its square.";
-    const moves = await establish(view.running.region, goal, description, context);
-    return (
-      moves &&
-      joinEvidence(
-        post,
-        bound,
-        moves,
-        shown("The invariant is bounded, and tends to 0 on the runs that never end"),
-      )
-    );
+    const step = withBefore(squared, invariant);
+    const square = power(invariant, 2);
+    const ratios = samplesOf(view.running.region)
+      .slice(0, 1)
+      .map((state) => readable(atState(divide(step, multiply(number(2), square)), state, view)));
+    for (const share of [...ratios, SMALL_SHARE]) {
+      const goal = and(compare(share, ">", ZERO), compare(step, ">=", multiply(share, square)));
+      const description =
+        "Where the guard holds, the invariant's mean squared step is at least a fixed share of its square.";
+      const moves = await establish(view.running.region, goal, description, context);
+      if (moves)
+        return joinEvidence(
+          post,
+          bound,
+          moves,
+          shown("The invariant is bounded, and tends to 0 on the runs that never end"),
+        );
+    }
+    return undefined;
   },
 };
 
-const SHARE = number(Q.of(1, 1_000_000_000));
+const SMALL_SHARE = number(Q.of(1, 1_000_000_000));

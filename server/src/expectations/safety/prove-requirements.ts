@@ -6,7 +6,7 @@ import { statementsOf, type Statement } from "../../core/program";
 import type { Point } from "../../core/variables";
 import { prove } from "../../solvers/prove";
 import { claimsFor, type Demand } from "../calculus/demands";
-import { argument, joinProofs, type Proof, type Supports } from "../task";
+import { argument, joinProofs, provedStep, type Proof, type Supports } from "../task";
 import { isDefined, requirementsOf, type Requirement } from "./requirements";
 
 export type Subject = Pick<ExpectationProblem, "variables" | "initial" | "program" | "quantity">;
@@ -57,7 +57,7 @@ export async function proveRequirements(
     if (doubts.has(tag)) continue;
     const verdict = await prove(claim, context, doubts.size > 0 ? "quick" : "thorough");
     if (verdict.kind === "valid") {
-      proofs.push({ obligations: [{ description: tag.inWords, claim }], provers: verdict.provers });
+      proofs.push(provedStep(tag.inWords, claim, verdict));
     } else {
       doubts.set(tag, {
         requirement: tag,

@@ -13,7 +13,7 @@ import { normalCondition } from "../calculus/guarded-sum";
 import { implies } from "../calculus/guards";
 import { atomsForWork, tryClosedForm } from "../calculus/work";
 import { proveRequirements, type Subject } from "../safety/prove-requirements";
-import { joinProofs, type Proof, type Supports } from "../task";
+import { joinProofs, provedStep, type Proof, type Supports } from "../task";
 import { candidateFacts } from "./candidates";
 import { relations } from "./relations";
 
@@ -74,8 +74,7 @@ async function inductiveFacts(
       if (failed.has(tag) || isAssumed(claim)) continue;
       const verdict = await prove(claim, context, "quick");
       const description = `${print(tag.condition)} holds whenever its loop tests the guard.`;
-      if (verdict.kind === "valid")
-        proofs.push({ obligations: [{ description, claim }], provers: verdict.provers });
+      if (verdict.kind === "valid") proofs.push(provedStep(description, claim, verdict));
       else failed.add(tag);
     }
     if (failed.size === 0) return { supports, ...joinProofs(...proofs) };

@@ -10,7 +10,9 @@ import * as Q from "../../../algebra/rational";
 import { childrenOf } from "../../../algebra/traverse";
 import { isIntegerType, type Variables } from "../../../core/variables";
 import type { Side } from "../../calculus/changes";
+import { normalCondition } from "../../calculus/guarded-sum";
 import { isIntegerValued, isNonNegative, isStrictProbability, mentionsAny } from "../../calculus/syntax";
+import { atomsForWork, tryClosedForm } from "../../calculus/work";
 
 export interface Bounds {
   readonly variables: Variables;
@@ -89,8 +91,9 @@ export function staysAwayFromZero(divisor: Expression, bounds: Bounds): boolean 
 
 /** The bounds in the states where a condition holds too. */
 export function boundsWhere(condition: Condition, bounds: Bounds): Bounds {
+  const normal = tryClosedForm(() => normalCondition(condition, atomsForWork())) ?? condition;
   for (let known = bounds; ;) {
-    const sides = sidesWhere(condition, known);
+    const sides = sidesWhere(normal, known);
     if (sides.size === known.sides.size) return known;
     known = { ...known, sides };
   }

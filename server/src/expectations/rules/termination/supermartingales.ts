@@ -1,14 +1,15 @@
 /** Termination from a quantity that does not rise in the mean. */
 import { and, compare } from "../../../algebra/condition";
-import { add, call, number, subtract, ZERO, type Expression } from "../../../algebra/expression";
+import { add, call, number, power, subtract, ZERO, type Expression } from "../../../algebra/expression";
 import { print } from "../../../algebra/print";
 import type { Context } from "../../../core/context";
+import { loopsOf } from "../../../core/program";
 import { simplify } from "../../calculus/guarded-sum";
 import { checkInduction } from "../../induction";
-import { loopTask, type Derivation, type Proof } from "../../task";
+import { loopTask, type Proof } from "../../task";
 import type { LoopView } from "../loop-view";
 import { isBounded } from "../magnitudes/bounds";
-import { guessedLimit, proveAwayFromZero, proveSign } from "../magnitudes/limits";
+import { guessedLimit, proveAwayFromZero, proveBounded, proveSign } from "../magnitudes/limits";
 import { hasBoundedSteps } from "../magnitudes/ranges";
 import { joinEvidence, shown, type Evidence } from "../rule";
 import { chanceOfProgress, proveFloor } from "./progress";
@@ -49,9 +50,35 @@ export async function restlessDistance(view: LoopView, context: Context): Promis
   return undefined;
 }
 
-/** A proved upper bound on the mean number of iterations, from the engine's own solver. */
-export function solvedRunningTime({ setting, loop, support }: LoopView): Promise<Derivation | undefined> {
-  return setting.solveLoop({ ...loopTask(setting, loop, ZERO, "iterations"), support }, "upper");
+/**
+ * A quantity with a floor, a mean fall of at least ε and a mean squared step of at most c. Cutting each fall
+ * at 2c / ε keeps half of the mean fall and limits the overshoot, which leaves a ranking supermartingale.
+ */
+export async function noisyDistance(view: LoopView, context: Context): Promise<Evidence | undefined> {
+  // A run that stays in an inner loop has no step to square.
+  if (loopsOf(view.loop.body).length > 0) return undefined;
+  for (const distance of distancesOf(view).filter((guess) => !hasBoundedSteps(guess, view.ranges))) {
+    const meanOf = async (step: Expression): Promise<Expression | undefined> => {
+      const mean = await meanAfter(view, step);
+      return mean && simplify(withBefore(mean, distance));
+    };
+    const fall = await meanOf(subtract(BEFORE, distance));
+    const drift =
+      fall && (await proveAwayFromZero(`the mean fall of ${print(distance)}`, fall, view.running, context));
+    const square = drift && (await meanOf(power(subtract(BEFORE, distance), 2)));
+    const noise =
+      square &&
+      (await proveBounded(`the mean squared step of ${print(distance)}`, square, view.running, context));
+    const floor = noise && (await proveFloor(distance, view, context));
+    if (floor)
+      return joinEvidence(
+        drift,
+        noise,
+        floor,
+        shown("A ranking supermartingale has steps of bounded variance", distance),
+      );
+  }
+  return undefined;
 }
 
 /**

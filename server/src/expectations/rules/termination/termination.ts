@@ -6,7 +6,7 @@ import type { LoopView } from "../loop-view";
 import { proveSign } from "../magnitudes/limits";
 import { joinEvidence, shown, type Candidate, type Evidence } from "../rule";
 import { boundedVariant, chanceToExit, fallingVariant } from "./progress";
-import { rankingDistance, restlessDistance, solvedRunningTime, tailFromMean } from "./supermartingales";
+import { noisyDistance, rankingDistance, restlessDistance, tailFromMean } from "./supermartingales";
 
 /** Each implies the later ones. `bounded` is by a function of the first state. */
 const STRENGTHS = ["bounded", "exponential-tail", "finite-mean", "almost-sure"] as const;
@@ -40,6 +40,7 @@ const SEARCHES: readonly (readonly [Strength, Search])[] = [
   ["exponential-tail", chanceToExit],
   ["exponential-tail", rankingDistance],
   ["exponential-tail", boundedVariant],
+  ["finite-mean", noisyDistance],
   ["almost-sure", restlessDistance],
   ["exponential-tail", (view, context) => chanceToExit(view, context, MOST_LOOKAHEAD)],
   ["exponential-tail", (view, context) => boundedVariant(view, context, MOST_LOOKAHEAD)],
@@ -55,7 +56,7 @@ async function once(view: LoopView, search: Search, context: Context): Promise<E
 
 /** A bound on the mean number of iterations. A fixed point for their count that is not negative is one, by Park induction. */
 async function runningTime(
-  { task, view, invariant, direction }: Candidate,
+  { task, view, invariant, direction, solveRunningTime }: Candidate,
   context: Context,
 ): Promise<{ time: Expression; evidence: Evidence } | undefined> {
   const bound = (time: Expression): Evidence =>
@@ -67,8 +68,9 @@ async function runningTime(
         : await proveSign("the invariant", invariant, ">=", view.atHead, context);
     const postSign = sign && (await proveSign("the post", task.post, ">=", view.ended, context));
     if (postSign) return { time: invariant, evidence: joinEvidence(sign, postSign, bound(invariant)) };
+    // The solver would be asked for the very value that is being proved.
     if (Q.isZero(constantOf(task.post) ?? Q.ONE)) return undefined;
   }
-  const solved = await solvedRunningTime(view);
+  const solved = await solveRunningTime();
   return solved && { time: solved.value, evidence: joinEvidence(solved, bound(solved.value)) };
 }

@@ -4,8 +4,9 @@ import { call, negate, subtract, sum, variable, type Expression } from "../../..
 import { ZERO } from "../../../algebra/expression";
 import { print } from "../../../algebra/print";
 import { neverMoves } from "../../calculus/changes";
-import { simplify } from "../../calculus/guarded-sum";
+import { normalCondition, simplify } from "../../calculus/guarded-sum";
 import { mentionsAny } from "../../calculus/syntax";
+import { atomsForWork, tryClosedForm } from "../../calculus/work";
 import type { LoopView } from "../loop-view";
 import { isBounded, SIDES } from "../magnitudes/bounds";
 
@@ -14,7 +15,9 @@ export function distancesOf({ loop, ranges }: LoopView): Expression[] {
   const { changed, variables } = ranges.running;
   const isFlag = (node: Expression): boolean =>
     node.kind === "variable" && variables.get(node.name) === "bool";
-  const perConjunct = conjunctsOf(loop.guard)
+  const perConjunct = conjunctsOf(
+    tryClosedForm(() => normalCondition(loop.guard, atomsForWork())) ?? loop.guard,
+  )
     .filter((test) => mentionsAny(test, changed) && !(test.kind === "comparison" && isFlag(test.left)))
     .map(distancesTo)
     .filter((distances) => distances.length > 0);
