@@ -11,6 +11,7 @@ import { EXACT_FIT_ROUNDS, exactFitLearner } from "./learners/exact-fit/learner"
 import { guessAndCheck, type Check } from "./learners/guess-and-check";
 import { MODEL_TREE_ROUNDS, modelTreeLearner } from "./learners/model-tree/learner";
 import { Referee } from "./learners/referee";
+import { stoppedAtTrap } from "./learners/trap";
 import { inductionCheck, worstFirstCheck } from "./learners/verifier";
 import { certify } from "./rules/certify";
 import { NO_PROOF_NEEDED, type Direction, type LoopTask, type Proof } from "./task";
@@ -30,11 +31,26 @@ export async function findLoopValue(
   effort: Effort,
   context: Context,
 ): Promise<LoopValue> {
+  const found = await learnLoopValue(task, task, options, effort, context);
+  const isFixedPoint = found.status === "inductive" || found.reason === REASONS.contradicted;
+  const stopped = isFixedPoint && options.method === "auto" ? await stoppedAtTrap(task, context) : undefined;
+  const again = stopped && (await learnLoopValue(task, stopped, options, effort, context));
+  return again && again.status !== "unknown" ? again : found;
+}
+
+/** The learner sees `learned`, a task with the same true value. Its guesses are checked on the task itself. */
+async function learnLoopValue(
+  task: LoopTask,
+  learned: LoopTask,
+  options: ExpectationOptions,
+  effort: Effort,
+  context: Context,
+): Promise<LoopValue> {
   const referee = new Referee(task, context);
   const usesTree = options.method === "model_tree";
   const learner = usesTree
-    ? modelTreeLearner(task, options, context)
-    : exactFitLearner(task, options.features, referee, effort, context);
+    ? modelTreeLearner(learned, options, context)
+    : exactFitLearner(learned, options.features, referee, effort, context);
   const isInductive = usesTree
     ? worstFirstCheck(task, "exact", options.sampleUpTo, context)
     : inductionCheck(task, "exact", context, effort);

@@ -3,9 +3,7 @@ import type { Expression } from "../algebra/expression";
 import type { Context } from "../core/context";
 import type { ExpectationProblem } from "../core/problem";
 import { loopsOf } from "../core/program";
-import type { Effort } from "../solvers/prove";
 import { preExpectation } from "./calculus/pre-expectation";
-import { chainSolver } from "./chains/finite-chain";
 import { findLoopValue, judgeInvariant, type LoopValue } from "./loop-value";
 import { checkIntegrable } from "./rules/integrability";
 import {
@@ -23,28 +21,6 @@ export interface ProgramValue extends LoopValue {
   readonly value?: Expression;
   readonly direction: Direction;
 }
-
-/** Invariants come first, since they say more than the one number that a chain gives. */
-export async function exactValue(
-  problem: ExpectationProblem,
-  setting: Setting,
-  context: Context,
-): Promise<ProgramValue> {
-  const { goal, options } = problem;
-  const byInvariants = (effort: Effort): Promise<ProgramValue> =>
-    programValue(problem, "exact", (task) => findLoopValue(task, options, effort, context), setting, context);
-  const needsValue = goal.kind === "find" || (goal.kind === "prove" && goal.relation === "==");
-  const solveChain = options.method === "auto" ? await chainSolver(problem, setting, context) : undefined;
-  if (!solveChain) return byInvariants(needsValue ? "thorough" : "quick");
-  const quick = await byInvariants("quick");
-  if (quick.status === "proved") return quick;
-  const chain = await solveChain(needsValue ? CHAIN_STATES.medium : CHAIN_STATES.small);
-  if (chain || !needsValue) return chain ?? quick;
-  const thorough = await byInvariants("thorough");
-  return thorough.status === "proved" ? thorough : ((await solveChain(CHAIN_STATES.large)) ?? thorough);
-}
-
-const CHAIN_STATES = { small: 1500, medium: 5000, large: 60_000 };
 
 /** What follows from the user's invariant for the first outermost loop, in the direction of the goal. */
 export function valueByInvariant(

@@ -4,7 +4,8 @@ import type { ExpectationProblem } from "../core/problem";
 import type { Answer } from "../core/result";
 import { solveBound } from "./bounds/solve-bound";
 import { answerFrom } from "./conclusion";
-import { exactValue, valueByInvariant } from "./program-value";
+import { exactAnswer } from "./exact-answer";
+import { valueByInvariant } from "./program-value";
 import { checkSafety } from "./safety/check-safety";
 import { createSetting } from "./setting";
 import { estimatesOf } from "./simulation/estimate";
@@ -35,8 +36,7 @@ async function answerQuery(problem: ExpectationProblem, setting: Setting, contex
   if (method === "soft_tree" && !invariant) return proveBySoftTree(problem, setting, context);
   if (invariant)
     return answerFrom(await valueByInvariant(problem, invariant, setting, context), problem, context);
-  const exactly = async (): Promise<Answer> =>
-    answerFrom(await exactValue(problem, setting, context), problem, context);
+  const exactly = (): Promise<Answer> => exactAnswer(problem, setting, context);
   return problem.goal.kind === "find" || method !== "auto"
     ? exactly()
     : solveBound(problem, setting, exactly, context);

@@ -2,7 +2,8 @@
 import { and, not, type Condition } from "../algebra/condition";
 import { holds, type Valuation } from "../algebra/evaluate";
 import { polynomialOf } from "../algebra/expand";
-import { add, constantOf, subtract, type Expression } from "../algebra/expression";
+import { add, constantOf, negate, subtract, termsOf, type Expression } from "../algebra/expression";
+import { print } from "../algebra/print";
 import { readable } from "../algebra/readable";
 import { lengthOf, shortest } from "../algebra/readable-fraction";
 import { substitute, variablesOf } from "../algebra/traverse";
@@ -39,7 +40,8 @@ export function tidyWithin(
 ): Expression[] {
   const plain = factored(expression, variables);
   const states = tellingStates(expression, variables, condition, random);
-  const spelled = (form: Expression): Expression => respelled(form, variables, source ? [source.program] : []);
+  const spelled = (form: Expression): Expression =>
+    respelled(form, variables, source ? [source.program] : []);
   if (states.length === 0) return [spelled(plain)];
   const fixed = fixedValues(states);
   const refactored = (form: Expression): Expression => (form === plain ? plain : factored(form, variables));
@@ -54,8 +56,14 @@ export function tidyWithin(
   if (withFlags && lengthOf(withFlags) < FLAG_FORM_SHARE * lengthOf(best)) best = withFlags;
   const post = source && substitute(source.post, fixed);
   if (post && !constantOf(post) && polynomialOf(post)) {
-    const postFirst = add(post, refactored(subtract(best, post)));
-    if (lengthOf(postFirst) <= POST_FIRST_ALLOWANCE * lengthOf(best)) best = postFirst;
+    const gain = refactored(subtract(best, post));
+    const postFirst = add(post, gain);
+    const takesBack = termsOf(post).some((term) =>
+      termsOf(gain)
+        .map(print)
+        .includes(print(negate(term))),
+    );
+    if (!takesBack && lengthOf(postFirst) <= POST_FIRST_ALLOWANCE * lengthOf(best)) best = postFirst;
   }
   return distinct([best, plain].map(spelled));
 }
@@ -73,11 +81,19 @@ function factored(expression: Expression, variables: Variables): Expression {
 }
 
 /** States on both sides of each of the expression's comparisons, where the condition allows that. */
-function tellingStates(expression: Expression, variables: Variables, condition: Condition, random: Random): Valuation[] {
+function tellingStates(
+  expression: Expression,
+  variables: Variables,
+  condition: Condition,
+  random: Random,
+): Valuation[] {
   const space = spaceAround(variablesOf(expression), variables, condition, SAMPLE_UP_TO);
   const comparisons = comparisonsIn(expression);
   const drawn = sampleStates(space, SAMPLES, random);
-  const states = [...drawn, ...nearBoundaries(drawn, comparisons, space, SAMPLES * Math.min(comparisons.length, 6), random)];
+  const states = [
+    ...drawn,
+    ...nearBoundaries(drawn, comparisons, space, SAMPLES * Math.min(comparisons.length, 6), random),
+  ];
   for (const side of comparisons.slice(0, MOST_COMPARISONS).flatMap((own) => [own, not(own)])) {
     if (drawn.length === 0 || states.some((state) => holds(side, state))) continue;
     states.push(...sampleStates({ ...space, condition: and(space.condition, side) }, 4, random));

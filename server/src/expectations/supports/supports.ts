@@ -40,7 +40,7 @@ interface Fact {
 }
 
 /** Drops each candidate that cannot be proved from the others, until all that are left can be. */
-async function inductiveFacts(
+export async function inductiveFacts(
   { variables, initial, program }: Subject,
   candidates: ReadonlyMap<Site, readonly Condition[]>,
   context: Context,

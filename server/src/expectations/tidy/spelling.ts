@@ -1,5 +1,12 @@
 /** Other ways to write a comparison, which mean the same for variables of their types. */
-import { compare, conjunctsOf, not, type Comparison, type Condition } from "../../algebra/condition";
+import {
+  compare,
+  conjunctsOf,
+  MIRRORED,
+  not,
+  type Comparison,
+  type Condition,
+} from "../../algebra/condition";
 import { holds } from "../../algebra/evaluate";
 import { expand, expressionOf, type Atoms } from "../../algebra/expand";
 import { bracket, constantOf, ONE, product, ZERO, type Expression } from "../../algebra/expression";
@@ -12,13 +19,18 @@ import { normalCondition } from "../calculus/guarded-sum";
 import { comparisonsIn } from "./guards";
 
 /** Each comparison as the programs write it, with `flag == 1` for `flag != 0` and `n == 0` for a natural `n <= 0`. */
-export function respelled(expression: Expression, variables: Variables, programs: readonly Statement[]): Expression {
+export function respelled(
+  expression: Expression,
+  variables: Variables,
+  programs: readonly Statement[],
+): Expression {
   if (comparisonsIn(expression).length === 0) return expression;
   const keyOf = (comparison: Condition): string => print(normalCondition(comparison, new Map()));
   const written = comparisonsIn(...programs.flatMap(statementsOf).flatMap(operandsOf));
   const spellings = new Map([...written.map(not), ...written].map((own) => [keyOf(own), own as Comparison]));
   return rewrite(expression, {
-    condition: (node) => (node.kind === "comparison" ? asEquation(spellings.get(keyOf(node)) ?? node, variables) : node),
+    condition: (node) =>
+      node.kind === "comparison" ? asEquation(spellings.get(keyOf(node)) ?? node, variables) : node,
   });
 }
 
@@ -29,10 +41,13 @@ export function withFlagsAsFactors(expression: Expression, variables: Variables)
   if (!comparisonsIn(expression).some((guard) => factorFor(guard).kind === "variable")) return undefined;
   const atoms: Atoms = new Map();
   const replaced = rewrite(expression, {
-    expression: (node) => (node.kind === "bracket" ? product(conjunctsOf(node.condition).map(factorFor)) : node),
+    expression: (node) =>
+      node.kind === "bracket" ? product(conjunctsOf(node.condition).map(factorFor)) : node,
   });
   const terms = [...expand(replaced, atoms).values()].map(({ monomial, coefficient }) => ({
-    monomial: monomial.map(([name, exponent]) => [name, variables.get(name) === "bool" ? 1 : exponent] as const),
+    monomial: monomial.map(
+      ([name, exponent]) => [name, variables.get(name) === "bool" ? 1 : exponent] as const,
+    ),
     coefficient,
   }));
   return expressionOf(P.fromTerms(terms), atoms);
@@ -40,6 +55,9 @@ export function withFlagsAsFactors(expression: Expression, variables: Variables)
 
 function asEquation(comparison: Comparison, variables: Variables): Condition {
   const { left, relation, right } = comparison;
+  if (constantOf(left) && right.kind === "variable" && relation !== "<" && relation !== "<=") {
+    return asEquation({ ...comparison, left: right, relation: MIRRORED[relation], right: left }, variables);
+  }
   const isNatural = left.kind === "variable" && variables.get(left.name) === "nat";
   if (isNatural && ["<= 0", "< 1"].includes(`${relation} ${print(right)}`)) return compare(left, "==", ZERO);
   const values = flagValues(comparison, variables);

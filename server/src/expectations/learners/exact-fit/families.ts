@@ -21,7 +21,7 @@ export function richFamilies(
   powers: Powers,
   states: readonly Valuation[],
 ): Family[] {
-  const { visible, hidden, visibleTerms, hiddenTerms } = pieces;
+  const { visible, hidden, visibleTerms, hiddenTerms, shiftedTerms } = pieces;
   const flags = controlNames(subject).filter((name) => subject.task.variables.get(name) === "bool");
   const known = flags.map((flag) => compare(E.variable(flag), "==", E.ONE));
   const shown = independent(known, visible, states);
@@ -35,6 +35,7 @@ export function richFamilies(
   const shapeSets = [
     ...familiesOf([], hiddenTerms),
     ...familiesOf([], []),
+    multipliers([...visibleTerms, ...shiftedTerms]),
     ...familiesOf(shown, []),
     ...familiesOf(withConjunctions(shown), []),
     ...familiesOf(everyBoundary, hiddenTerms),

@@ -1,16 +1,15 @@
 /** Where an invariant may change its form: at the comparisons of the text, and at boundaries that they imply. */
-import { compare, type Comparison, type Condition } from "../../../algebra/condition";
-import { expand, expressionOf, polynomialOf, type Atoms } from "../../../algebra/expand";
+import { compare, type Comparison, type Condition, type Relation } from "../../../algebra/condition";
+import { expand, type Atoms } from "../../../algebra/expand";
 import * as E from "../../../algebra/expression";
 import type { Expression } from "../../../algebra/expression";
-import * as P from "../../../algebra/polynomial";
-import { withoutMinus } from "../../../algebra/print";
 import * as Q from "../../../algebra/rational";
 import { isCondition, nodesOf, substitute, variablesOf, type Node } from "../../../algebra/traverse";
 import { operandsOf, statementsOf } from "../../../core/program";
 import { normalCondition } from "../../calculus/guarded-sum";
-import { isIntegerValued, mentions, mentionsAny } from "../../calculus/syntax";
+import { mentionsAny } from "../../calculus/syntax";
 import { distinct, pairsOf } from "../features";
+import { distancesOf, plain, type Distance } from "./distances";
 import type { Subject } from "./subject";
 
 export interface Pieces {
@@ -18,12 +17,13 @@ export interface Pieces {
   readonly visible: readonly Comparison[];
   /** The same as seen one iteration earlier, and boundaries that no comparison shows. */
   readonly hidden: readonly Comparison[];
-  /** For each linear comparison that the loop moves, the difference of its sides; positive where a guard's holds. */
-  readonly distances: readonly Expression[];
-  /** Subterms that are no polynomials, from the text, such as `1 / (red + blue)`. */
+  readonly distances: readonly Distance[];
+  /** Subterms of the text that are no polynomials, such as `1 / (red + blue)`. */
   readonly visibleTerms: readonly Expression[];
   /** Terms such as `min(x, y)`, which say more briefly what the hidden boundaries say. */
   readonly hiddenTerms: readonly Expression[];
+  /** Divisors of the text as they are one step earlier or later, which higher moments have. */
+  readonly shiftedTerms: readonly Expression[];
 }
 
 export function piecesOf(subject: Subject): Pieces {
@@ -36,54 +36,40 @@ export function piecesOf(subject: Subject): Pieces {
         .filter((node) => isAboutControl(node, subject)),
     );
   const visible = usable(nodesOf(...text).flatMap(comparisonsAt));
-  const linear = distinct(visible.flatMap((comparison) => distanceOf(comparison, subject) ?? []));
-  const distances = linear.filter((distance) => mentionsAny(distance, changed));
-  const paced = distances
-    .slice(0, MOST_DISTANCES)
-    .map((distance) => ({ distance, ...paceOf(distance, subject) }));
-  const rounds = paced.map(({ distance, unit }) =>
-    unit > 1n ? E.call("ceil", [E.divide(distance, E.number(unit))]) : distance,
+  const visibleTerms = usable([...text, subject.exitValue].flatMap(atomsOf));
+  const divisors = visibleTerms.flatMap((term) =>
+    term.kind === "quotient" && mentionsAny(term.divisor, changed) ? [term.divisor] : [],
   );
+  const distances = distancesOf(visible, subject);
   const hidden = [
     ...visible
       .filter(({ relation }) => relation === "==")
       .map(({ left, right }) => compare(left, ">=", right)),
-    ...pairsOf(paced).flatMap(([a, b]) => [
-      isNegative(
-        E.subtract(E.multiply(E.number(b.unit), a.distance), E.multiply(E.number(a.unit), b.distance)),
-      ),
-      ...[E.add(a.distance, b.distance)]
-        .filter((width) => !mentionsAny(plain(width), changed))
-        .map(isNegative),
-    ]),
-    ...paced.flatMap(({ distance, unit }) => residueClasses(distance, unit)),
+    ...pairsOf(distances).flatMap(([first, second]) => crossings(first, second, changed)),
+    ...distances.flatMap(residueClasses),
     ...nodesOf(subject.exitValue).flatMap(comparisonsAt),
-    ...paced.flatMap(({ distance, longest }) => lastSteps(distance, longest)),
+    ...distances.flatMap(lastSteps),
   ];
   return {
     visible,
     hidden: usable(hidden.filter((condition) => condition.kind === "comparison")),
     distances,
-    visibleTerms: usable([...text, subject.exitValue].flatMap(atomsOf)),
+    visibleTerms,
     hiddenTerms: usable([
-      ...rounds.filter(({ kind }) => kind === "call"),
-      ...pairsOf(rounds)
-        .filter(([a, b]) => !E.constantOf(plain(E.subtract(a, b))))
-        .map((pair) => E.call("min", pair)),
+      ...distances.map(({ units }) => units).filter(({ kind }) => kind === "call"),
+      ...extremes(distances, task.loop.guard),
     ]),
+    shiftedTerms: divisors.flatMap((divisor) =>
+      [1, -1].map((shift) => {
+        const shifted = plain(E.add(divisor, E.number(shift)));
+        return E.divide(shift > 0 ? E.ONE : E.bracket(normal(shifted, "!=", 0)), shifted);
+      }),
+    ),
   };
 }
 
-/** Multiplied out, so that terms cancel. */
-export function plain(expression: Expression): Expression {
-  const atoms: Atoms = new Map();
-  const polynomial = expand(expression, atoms);
-  const terms = [...E.termsOf(expressionOf(polynomial, atoms))].reverse();
-  return E.sum([...terms.filter((term) => !withoutMinus(term)), ...terms.filter(withoutMinus)]);
-}
-
-const MOST_DISTANCES = 4;
-const LONGEST_PERIOD = 8n;
+const LONGEST_PERIOD = 8;
+const MOST_LAST_STEPS = 4;
 
 /** Whether a node varies with the control variables, and otherwise mentions parameters alone. */
 function isAboutControl(node: Node, { varying, control, parameters }: Subject): boolean {
@@ -107,50 +93,36 @@ function atomsOf(node: Node): Expression[] {
   return [...atoms.values()].filter(({ kind }) => kind !== "bracket");
 }
 
-function isNegative(expression: Expression): Condition {
-  return normalCondition(compare(expression, "<", E.ZERO), new Map());
+function normal(expression: Expression, relation: Relation, value: number): Condition {
+  return normalCondition(compare(expression, relation, E.number(value)), new Map());
 }
 
-function distanceOf({ left, relation, right }: Comparison, { task }: Subject): Expression | undefined {
-  const gap = relation[0] === "<" ? E.subtract(right, left) : E.subtract(left, right);
-  const polynomial = polynomialOf(gap);
-  if (!polynomial || P.degree(polynomial) !== 1 || !isIntegerValued(gap, task.variables)) return undefined;
-  if ([...variablesOf(gap)].every((name) => task.variables.get(name) === "bool")) return undefined;
-  const isWeak = relation === "<=" || relation === ">=";
-  return plain(
-    isWeak && [...variablesOf(gap)].every((name) => mentions(task.loop.guard, name))
-      ? E.add(gap, E.ONE)
-      : gap,
-  );
+/** Which of two boundaries is nearer, and whether two fixed ones leave any room between them. */
+function crossings(first: Distance, second: Distance, changed: ReadonlySet<string>): Condition[] {
+  const lead = E.subtract(E.multiply(second.unit, first.gap), E.multiply(first.unit, second.gap));
+  const width = plain(E.add(first.gap, second.gap));
+  return [lead, ...(mentionsAny(width, changed) ? [] : [width])].map((measure) => normal(measure, "<", 0));
 }
 
-/** The greatest common divisor, and the largest, of the constant steps that the loop's assignments make. */
-function paceOf(distance: Expression, { task }: Subject): { unit: bigint; longest: bigint } {
-  const steps = statementsOf(task.loop).flatMap((part) => {
-    if (!("target" in part) || !mentionsAny(distance, new Set([part.target]))) return [];
-    if (part.kind === "draw") return [1n];
-    const moved = substitute(distance, new Map([[part.target, withoutFloorAtZero(part.value)]]));
-    const step = E.constantOf(plain(E.subtract(moved, distance)));
-    return [step && Q.isInteger(step) ? Q.abs(step).numerator : 1n];
-  });
-  return { unit: steps.reduce(Q.gcd, 0n) || 1n, longest: steps.reduce((a, b) => (a > b ? a : b), 1n) };
+/** The nearest of the guard's boundaries; or the farthest, for a loop that must cross them all. */
+function extremes(distances: readonly Distance[], guard: Condition): Expression[] {
+  const counts = distances.filter(({ isInGuard }) => isInGuard).map(({ units }) => units);
+  const pairs = pairsOf(counts).filter(([a, b]) => !E.constantOf(plain(E.subtract(a, b))));
+  const groups = counts.length > 2 && pairs.length > 2 ? [counts, ...pairs] : pairs;
+  return groups.map((group) => E.call(guard.kind === "or" ? "max" : "min", group));
 }
 
-function withoutFloorAtZero(value: Expression): Expression {
-  const isFloored = value.kind === "call" && value.name === "max";
-  return (isFloored && value.operands.find((operand) => !E.constantOf(operand))) || value;
-}
-
-function residueClasses(distance: Expression, period: bigint): Condition[] {
-  const remainder = E.remainder(distance, E.number(period));
-  const count = period <= LONGEST_PERIOD ? Number(period) - 1 : 0;
-  return Array.from({ length: count }, (_, index) => compare(remainder, "==", E.number(index + 1)));
-}
-
-/** The states from which one or two steps can cross the boundary. */
-function lastSteps(distance: Expression, longest: bigint): Condition[] {
-  const count = Math.min(Number(longest) + 1, 4);
+function residueClasses({ gap, unit }: Distance): Condition[] {
+  const period = Q.toNumber(E.constantOf(unit) ?? Q.ONE);
+  const count = Number.isInteger(period) && period <= LONGEST_PERIOD ? period - 1 : 0;
   return Array.from({ length: count }, (_, index) =>
-    normalCondition(compare(distance, "==", E.number(index + 1)), new Map()),
+    compare(E.remainder(gap, unit), "==", E.number(index + 1)),
   );
+}
+
+/** The states from which a step or two can cross the boundary, on either side of it. */
+function lastSteps({ units, longest, isInGuard }: Distance): Condition[] {
+  const offsets = Array.from({ length: Math.min(longest + 1, MOST_LAST_STEPS) }, (_, index) => index + 1);
+  const others = isInGuard ? [] : [0, ...offsets.map((offset) => -offset)];
+  return [...offsets, ...others].map((offset) => normal(units, "==", offset));
 }

@@ -2,8 +2,7 @@
  * Powers such as p^n that an invariant may hold. Far from every boundary the loop is a linear recurrence in
  * each distance d, so r^d can be part of a solution only where r is a root of its characteristic equation.
  */
-import { all, compare } from "../../../algebra/condition";
-import { rationalValue, type Valuation } from "../../../algebra/evaluate";
+import type { Valuation } from "../../../algebra/evaluate";
 import { expressionOf, monomialExpression, type Atoms } from "../../../algebra/expand";
 import * as E from "../../../algebra/expression";
 import type { Expression } from "../../../algebra/expression";
@@ -13,8 +12,7 @@ import * as P from "../../../algebra/polynomial";
 import { exactQuotient } from "../../../algebra/polynomial-division";
 import { print } from "../../../algebra/print";
 import * as Q from "../../../algebra/rational";
-import { rewrite, substitute, variablesOf } from "../../../algebra/traverse";
-import { statementsOf } from "../../../core/program";
+import { rewrite, variablesOf } from "../../../algebra/traverse";
 import {
   Elimination,
   FRACTIONS,
@@ -23,9 +21,11 @@ import {
 } from "../../../solvers/linear-systems/elimination";
 import { mentions, mentionsAny } from "../../calculus/syntax";
 import { tidy } from "../../tidy";
-import { distinct, pairsOf } from "../features";
+import { distinct } from "../features";
+import { gapsAfterUpdates, plain, ratioOf, type Distance } from "./distances";
 import { byMonomials, instantiate } from "./instantiate";
-import { plain, type Pieces } from "./pieces";
+import { modesOf, type Mode } from "./modes";
+import type { Pieces } from "./pieces";
 import type { Subject } from "./subject";
 
 export interface Powers {
@@ -41,25 +41,22 @@ export async function powersOf(
   states: readonly Valuation[],
 ): Promise<Powers> {
   const distances = pieces.distances.slice(0, MOST_DISTANCES);
-  const modes = modesOf(subject, distances, states);
   const carriers = [E.ONE, ...pieces.visibleTerms.filter((term) => isCarrier(term, subject))];
   const terms: Expression[] = [];
   const spans: Powers["spans"][number][] = [];
   for (const [index, distance] of distances.entries()) {
+    const { gap, units } = distance;
+    const modes = modesOf(subject, pieces, distance, states);
     const lengths = [
-      ...distances.slice(index + 1).map((other) => E.add(distance, other)),
-      ...restartsOf(distance, subject),
+      ...distances.slice(index + 1).map((other) => E.add(gap, other.gap)),
+      ...gapsAfterUpdates(gap, subject),
     ]
       .map(plain)
-      .filter((length) => !mentionsAny(length, subject.changed) && !E.constantOf(length));
+      .filter((length) => print(units) === print(gap) && isFixedLength(length, subject));
     for (const carrier of carriers) {
       for (const raised of await basesOf(subject, distance, carrier, modes)) {
-        // Where every step is even, `ceil(d / 2)` says the same as `(-1)^d`, and more plainly.
-        if (print(raised(E.ONE)) === "-1" && pieces.hiddenTerms.some(isCeiling)) continue;
-        terms.push(E.multiply(carrier, raised(distance)));
-        spans.push(
-          ...distinct(lengths).map((length) => ({ inside: raised(distance), across: raised(length) })),
-        );
+        terms.push(E.multiply(carrier, raised(units)));
+        spans.push(...distinct(lengths).map((length) => ({ inside: raised(units), across: raised(length) })));
       }
     }
   }
@@ -67,23 +64,11 @@ export async function powersOf(
 }
 
 const MOST_DISTANCES = 3;
-const MOST_MODES = 6;
 const MOST_UNKNOWNS = 40;
 const MOST_WORK = 40_000;
-const DEEP_INSIDE = 12;
 /** No user's variable can have these names. The offset keeps an exponent from folding to a number. */
 const BASE = "#base";
 const OFFSET = E.variable("#offset");
-
-/** One valuation of the tested variables that have few values, with a state that has it. */
-interface Mode {
-  readonly indicator: Expression;
-  readonly state: Valuation;
-}
-
-function isCeiling(term: Expression): boolean {
-  return term.kind === "call" && term.name === "ceil";
-}
 
 function isCarrier(term: Expression, { task, changed }: Subject): boolean {
   return (
@@ -91,40 +76,16 @@ function isCarrier(term: Expression, { task, changed }: Subject): boolean {
   );
 }
 
-/** The values that assignments give to the distance. */
-function restartsOf(distance: Expression, { task }: Subject): Expression[] {
-  return statementsOf(task.loop).flatMap((part) =>
-    part.kind === "assign" ? [substitute(distance, new Map([[part.target, part.value]]))] : [],
+function isFixedLength(length: Expression, { varying, changed }: Subject): boolean {
+  return (
+    !E.constantOf(length) && [...variablesOf(length)].every((name) => varying.has(name) && !changed.has(name))
   );
-}
-
-function modesOf(subject: Subject, distances: readonly Expression[], states: readonly Valuation[]): Mode[] {
-  const valuesOf = (name: string): number =>
-    new Set(states.map((state) => Q.toString(state.get(name)!))).size;
-  const names = [...subject.varying].filter(
-    (name) => subject.tested.has(name) && subject.changed.has(name) && valuesOf(name) <= 4,
-  );
-  const depthOf = (state: Valuation): number =>
-    distances.reduce(
-      (total, distance) =>
-        total + Math.log(Math.min(DEEP_INSIDE, Math.max(0.01, Q.toNumber(rationalValue(distance, state)!)))),
-      0,
-    );
-  const modes = new Map<string, Mode>();
-  for (const state of states) {
-    const indicator = E.bracket(
-      all(names.map((name) => compare(E.variable(name), "==", E.number(state.get(name)!)))),
-    );
-    const known = modes.get(print(indicator));
-    if (!known || depthOf(state) > depthOf(known.state)) modes.set(print(indicator), { indicator, state });
-  }
-  return modes.size <= MOST_MODES ? [...modes.values()] : [];
 }
 
 /** For each base, the function that raises it to a power. */
 async function basesOf(
   subject: Subject,
-  distance: Expression,
+  distance: Distance,
   carrier: Expression,
   modes: Mode[],
 ): Promise<((exponent: Expression) => Expression)[]> {
@@ -148,7 +109,7 @@ async function basesOf(
 /** For each term `mode * monomial * carrier * r^d` that the post leads to, its mean after a step less itself. */
 async function recurrence(
   subject: Subject,
-  distance: Expression,
+  distance: Distance,
   carrier: Expression,
   modes: readonly Mode[],
   atoms: Atoms,
@@ -156,7 +117,7 @@ async function recurrence(
   const { changed, tested, task } = subject;
   const concrete = new Set([...[...changed].filter((name) => tested.has(name)), ...subject.fixed.keys()]);
   const isSymbolic = (name: string): boolean => changed.has(name) && !concrete.has(name);
-  const scale = E.multiply(carrier, E.power(E.variable(BASE), E.add(distance, OFFSET)));
+  const scale = E.multiply(carrier, E.power(E.variable(BASE), E.add(distance.gap, OFFSET)));
   const unknowns = new Map<string, { index: number; term: Expression }>();
   const indexOf = ({ indicator }: Mode, monomial: P.Monomial): number => {
     const term = E.multiply(indicator, monomialExpression(monomial));
@@ -196,13 +157,16 @@ async function recurrence(
 }
 
 /** Divided by r^d. A jump to a distance that is no step from d is no part of the recurrence, and is dropped. */
-function bySteps(mean: Expression, distance: Expression, { indicator }: Mode): Expression {
+function bySteps(mean: Expression, distance: Distance, { indicator }: Mode): Expression {
   return rewrite(mean, {
     expression: (node, original) => {
       if (original.kind !== "power" || print(original.base) !== BASE) return node;
-      const step = plain(E.subtract(original.exponent, E.add(distance, OFFSET)));
-      const isStep = [...variablesOf(step)].every((name) => mentions(indicator, name));
-      return isStep ? E.power(original.base, step) : E.ZERO;
+      const step = plain(E.subtract(original.exponent, E.add(distance.gap, OFFSET)));
+      const units = ratioOf(step, distance.unit);
+      if (units) return E.power(original.base, E.number(units));
+      return [...variablesOf(step)].every((name) => mentions(indicator, name))
+        ? E.power(original.base, step)
+        : E.ZERO;
     },
   });
 }

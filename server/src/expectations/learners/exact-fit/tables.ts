@@ -9,7 +9,7 @@ import { print } from "../../../algebra/print";
 import * as Q from "../../../algebra/rational";
 import { stepFrom } from "../../simulation/successors";
 import { regionShape } from "./families";
-import { plain } from "./pieces";
+import { plain } from "./distances";
 import type { Subject } from "./subject";
 import { controlNames, type Family } from "./templates";
 
@@ -76,13 +76,14 @@ function shortened(kind: Kind, kinds: readonly Kind[]): Condition {
   return all(places);
 }
 
-interface Axis {
+export interface Axis {
   readonly measure: Expression;
   /** Values above this one count as one. */
   readonly ceiling?: Q.Rational;
 }
 
-function axesOf(comparisons: readonly Comparison[]): Axis[] {
+/** One for each linear form that the comparisons are about. */
+export function axesOf(comparisons: readonly Comparison[]): Axis[] {
   const axes = new Map<string, Required<Axis>>();
   for (const { left, right } of comparisons) {
     const difference = polynomialOf(subtract(left, right));
@@ -100,7 +101,7 @@ function axesOf(comparisons: readonly Comparison[]): Axis[] {
   return [...axes.values()];
 }
 
-function placeOn({ measure, ceiling }: Axis, state: Valuation): Condition {
+export function placeOn({ measure, ceiling }: Axis, state: Valuation): Condition {
   const value = rationalValue(measure, state)!;
   return ceiling && Q.compare(value, ceiling) > 0
     ? compare(measure, ">", number(ceiling))

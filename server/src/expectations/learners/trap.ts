@@ -1,0 +1,40 @@
+/** States that a loop never leaves. Its value is 0 there, though any constant is a fixed point. */
+import { and, compare, not, type Condition } from "../../algebra/condition";
+import { complement } from "../../algebra/definedness";
+import { bracket, multiply, ONE } from "../../algebra/expression";
+import type { Context } from "../../core/context";
+import { prove } from "../../solvers/prove";
+import { afterIteration } from "../calculus/pre-expectation";
+import type { LoopTask } from "../task";
+import { comparisonsOf } from "./features";
+
+/** The task with a loop that stops, with the value 0, in a trap that one side of a comparison marks off. */
+export async function stoppedAtTrap(task: LoopTask, context: Context): Promise<LoopTask | undefined> {
+  const { variables, support, loop, post } = task;
+  if (task.cost !== "none") return undefined;
+  const sides = comparisonsOf(task)
+    .slice(0, MOST_COMPARISONS)
+    .flatMap((own): Condition[] =>
+      own.relation === "!="
+        ? [compare(own.left, "<", own.right), compare(own.left, ">", own.right)]
+        : [own, not(own)],
+    );
+  for (const side of sides) {
+    const trap = and(loop.guard, side);
+    const stays = await afterIteration(task, bracket(trap));
+    const assumption = and(support, trap);
+    const ask = async (goal: Condition): Promise<string> =>
+      (await prove({ variables, assumption, goal }, context, "quick")).kind;
+    if (
+      !stays ||
+      (await ask(compare(stays.value, "==", ONE))) !== "valid" ||
+      (await ask(not(side))) === "valid"
+    )
+      continue;
+    const guard = and(loop.guard, complement(side));
+    return { ...task, loop: { ...loop, guard }, post: multiply(bracket(complement(loop.guard)), post) };
+  }
+  return undefined;
+}
+
+const MOST_COMPARISONS = 6;
