@@ -83,9 +83,12 @@ test.each([
 });
 
 test("sat comes with a model, and no interpolant", async () => {
-  const [status, refusal, model] = await answers(`${named("(<= x (- 0.5))", "(>= x (- 0.5))")} (get-model)`);
+  const [status, refusal, model, values] = await answers(
+    `${named("(<= x (- 0.5))", "(>= x (- 0.5))")} (get-model) (get-value (x))`,
+  );
   expect([status, refusal]).toEqual(["sat", "error: There is no interpolant, since the answer is sat."]);
   expect(model).toContain("(define-fun x () Real (- (/ 1.0 2.0)))");
+  expect(values).toBe("((x (- (/ 1.0 2.0))))");
 });
 
 test("a division by zero has some value, so it never makes a script unsat", async () => {

@@ -19,7 +19,7 @@ test("converts a script to a .pint file", () => {
 // x_1 stands for |x@1|.
 var x, var_1, x_1: real;
 
-let phi = x <= 0 || 0 < var_1 && var_1 < x * x;
+let phi = x <= 0 || 0 < var_1 && var_1 < x^2;
 let psi = x_1 != 1/2;
 
 interpolate phi, psi;

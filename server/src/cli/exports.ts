@@ -5,7 +5,6 @@ import { DEFAULT_COMMON_OPTIONS } from "../core/problem";
 import type { WorkerPool } from "../jobs/pool";
 import type { AnsweredQuery, CheckedSource } from "../library/check-source";
 import { fileDiagnostic, type LocatedDiagnostic } from "../library/located-diagnostic";
-import { count } from "../report/phrase";
 import { causeOf, STANDARD_INPUT } from "./files";
 
 export interface ExportFolders {
@@ -51,12 +50,11 @@ async function writeCertificate(
   if (result.status !== "proved") return [];
   const { certificateOf } = await import("../library/certificate");
   const title = `${place.file}:${place.line}: ${place.query}`;
-  const { script, uncheckedSteps } = await certificateOf(title, result, problem.options, pool);
+  const { script, caveat } = await certificateOf(title, result, problem.options, pool);
   const path = `${stem}.smt2`;
   const failures = write(path, script);
-  if (failures.length > 0 || uncheckedSteps.length === 0) return failures;
-  const message = `The script cannot show ${count(uncheckedSteps.length, "step")} of the proof. Its comments say which.`;
-  return [fileDiagnostic(path, "warning", "partial-certificate", message)];
+  if (failures.length > 0 || !caveat) return failures;
+  return [fileDiagnostic(path, "warning", "partial-certificate", caveat)];
 }
 
 async function writePlots(

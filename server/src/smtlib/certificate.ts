@@ -9,6 +9,8 @@ export interface Certificate {
   readonly script: string;
   /** The numbers of the steps that lie outside what the script can show. */
   readonly uncheckedSteps: readonly number[];
+  /** What it lacks beyond the arguments that no formula expresses, which every proof on a loop has. */
+  readonly caveat?: string;
 }
 
 /** Whether the script of a claim is unsatisfiable although some of its terms are only bounded. */
@@ -35,7 +37,21 @@ export async function certificate(title: string, answer: Answer, confirm: Confir
       : []),
   ];
   const blocks = [header.flatMap(comment), ...steps.map(({ lines }) => lines), ["(exit)"]];
-  return { script: `${blocks.map((lines) => lines.join("\n")).join("\n\n")}\n`, uncheckedSteps };
+  const leftOut = uncheckedSteps.filter((place) => answer.obligations![place - 1]!.claim);
+  return {
+    script: `${blocks.map((lines) => lines.join("\n")).join("\n\n")}\n`,
+    uncheckedSteps,
+    caveat: caveatOf(checks, leftOut),
+  };
+}
+
+function caveatOf(checks: number, leftOut: readonly number[]): string | undefined {
+  if (leftOut.length > 0) {
+    return `The script leaves out step ${leftOut.join(", ")}, on functions that standard SMT-LIB lacks.`;
+  }
+  return checks === 0
+    ? "The script has no check, since no formula expresses any step of this proof."
+    : undefined;
 }
 
 async function stepOf(

@@ -4,6 +4,8 @@ import {
   call,
   constantOf,
   divide,
+  factorsOf,
+  naturalExponent,
   negate,
   ONE,
   PI,
@@ -14,6 +16,7 @@ import {
   type Expression,
   type FunctionName,
 } from "../algebra/expression";
+import { print } from "../algebra/print";
 import * as Q from "../algebra/rational";
 import { enforceLimit } from "../core/limits";
 import { ScriptError, type SExpression } from "./s-expression";
@@ -75,7 +78,7 @@ export const OPERATORS: ReadonlyMap<string, Operator> = new Map<string, Operator
       rest.length > 0 ? subtract(first!, sum(rest)) : negate(first!),
     ),
   ],
-  ["*", arithmetic(1, Infinity, product)],
+  ["*", arithmetic(1, Infinity, productWithPowers)],
   ["/", arithmetic(2, Infinity, (values) => values.reduce((dividend, divisor) => divide(dividend, divisor)))],
   ["^", { least: 2, most: 2, apply: raise }],
   ["pow", { least: 2, most: 2, apply: raise }],
@@ -157,6 +160,19 @@ function choose(test: Operand, yes: Operand, no: Operand): Value {
   return yes.value.sort === "Bool"
     ? chooseProposition(condition, yes.value, ofSort(no, "Bool"))
     : chooseQuantity(condition, yes.value, ofSort(no, "Real"));
+}
+
+/** SMT-LIB writes `x^2` as `(* x x)`, in which interval arithmetic would not see a square. */
+function productWithPowers(operands: readonly Expression[]): Expression {
+  const powers = new Map<string, { base: Expression; exponent: number }>();
+  for (const factor of factorsOf(product(operands))) {
+    const natural = factor.kind === "power" ? naturalExponent(factor.exponent) : undefined;
+    const base = natural && factor.kind === "power" ? factor.base : factor;
+    const exponent = (powers.get(print(base))?.exponent ?? 0) + (natural || 1);
+    enforceLimit("exponent", exponent);
+    powers.set(print(base), { base, exponent });
+  }
+  return product([...powers.values()].map(({ base, exponent }) => power(base, exponent)));
 }
 
 /** Solvers disagree on 0^0, which a constant exponent other than 0, or a positive base, keeps out. */

@@ -7,7 +7,7 @@ import type { Partition } from "./assertions";
 import { decide, type Decision, type Solver } from "./decide";
 import { printString, printSymbol, printTerm, type Vocabulary } from "./print-term";
 import { ScriptError } from "./s-expression";
-import type { Interpolation, Step } from "./script";
+import type { Interpolation, ModelRequest, Step } from "./script";
 
 export interface Response {
   readonly output: string | ScriptError;
@@ -53,7 +53,7 @@ export async function* respond(
       const { partition, isSplit } = step.check;
       const decision = await decisionOn(partition, isSplit);
       if (step.kind === "check-sat") yield { output: decision.kind, decision };
-      else if (decision.kind === "sat") yield { output: modelOutput(partition, decision.model), decision };
+      else if (decision.kind === "sat") yield { output: modelOutput(step, decision.model), decision };
       else yield { output: noAnswer(step, "model", decision), decision };
     }
   }
@@ -70,13 +70,18 @@ function interpolantOutput(step: Interpolation, decision: Decision): Response["o
   return dialect === "smtinterpol" ? `(${term})` : term;
 }
 
-function modelOutput(partition: Partition, model: Point): string {
-  const vocabulary = vocabularyOf(partition, "real.pi");
-  const definitions = partition.constants.map(({ symbol, sort, name }) => {
-    const value = sort === "Bool" ? compare(model.get(name)!, ">=", ONE) : model.get(name)!;
-    return `  (define-fun ${printSymbol(symbol)} () ${sort} ${printTerm(value, vocabulary)})`;
+function modelOutput({ kind, check, constants }: ModelRequest, model: Point): string {
+  const vocabulary = vocabularyOf(check.partition, "real.pi");
+  const entries = constants.map(({ symbol, sort, name }) => {
+    const value = printTerm(
+      sort === "Bool" ? compare(model.get(name)!, ">=", ONE) : model.get(name)!,
+      vocabulary,
+    );
+    return kind === "get-value"
+      ? `(${printSymbol(symbol)} ${value})`
+      : `\n  (define-fun ${printSymbol(symbol)} () ${sort} ${value})`;
   });
-  return ["(", ...definitions, ")"].join("\n");
+  return kind === "get-value" ? `(${entries.join(" ")})` : `(${entries.join("")}\n)`;
 }
 
 function noAnswer(

@@ -1,6 +1,6 @@
 /** Reads a whole script into the steps that answer it. */
 import { enforceLimit } from "../core/limits";
-import { AssertionStack, type Partition } from "./assertions";
+import { AssertionStack, type DeclaredConstant, type Partition } from "./assertions";
 import {
   argumentsOf,
   headOf,
@@ -21,8 +21,15 @@ export type Step =
   /** A request that cannot be met, and that changes nothing. */
   | { readonly kind: "refuse"; readonly error: ScriptError }
   | { readonly kind: "check-sat"; readonly check: Check }
-  | { readonly kind: "get-model"; readonly check: Check; readonly command: List }
+  | ModelRequest
   | Interpolation;
+
+export interface ModelRequest {
+  readonly kind: "get-model" | "get-value";
+  readonly check: Check;
+  readonly constants: readonly DeclaredConstant[];
+  readonly command: List;
+}
 
 export interface Interpolation {
   readonly kind: "get-interpolant";
@@ -83,11 +90,8 @@ function request(name: string, command: List, state: State): Step | undefined {
       return step;
     }
     case "get-model":
-      if (state.check) return { kind: "get-model", check: state.check, command };
-      return {
-        kind: "refuse",
-        error: new ScriptError(command, "syntax", "get-model must follow check-sat."),
-      };
+    case "get-value":
+      return modelRequest(name, command, state.check);
     case "get-info":
       return { kind: "get-info", key: sketch(argumentsOf(command, 1)[0]!) };
     case "echo":
@@ -95,6 +99,19 @@ function request(name: string, command: List, state: State): Step | undefined {
     default:
       return /^(get|check)-/.test(name) ? { kind: "refuse", error: unsupported(name, command) } : undefined;
   }
+}
+
+function modelRequest(kind: ModelRequest["kind"], command: List, check: Check | undefined): Step {
+  if (!check)
+    return { kind: "refuse", error: new ScriptError(command, "syntax", `${kind} must follow check-sat.`) };
+  const { constants } = check.partition;
+  if (kind === "get-model") return { kind, check, constants, command };
+  const bySymbol = new Map(constants.map((constant) => [constant.symbol, constant]));
+  const terms = itemsOf(argumentsOf(command, 1)[0]!);
+  const other = terms.find((term) => term.kind !== "symbol" || !bySymbol.has(term.text));
+  if (!other) return { kind, check, constants: terms.map((term) => bySymbol.get(symbolOf(term))!), command };
+  const message = `Unsupported get-value of ${sketch(other)}, which is no declared constant.`;
+  return { kind: "refuse", error: new ScriptError(other, "unsupported", message) };
 }
 
 function interpolation(name: string, command: List, stack: AssertionStack): Interpolation {
@@ -108,6 +125,11 @@ function interpolation(name: string, command: List, stack: AssertionStack): Inte
   if (!second) return { kind, command, dialect: "mathsat", partition: stack.splitByGroups(first!) };
   if (name === "get-interpolants") {
     return { kind, command, dialect: "smtinterpol", partition: stack.splitByNames(first!, second) };
+  }
+  if (first!.kind === "list") {
+    const message =
+      "Unsupported get-interpolant of two formulas. Assert the first, and write (get-interpolant I (not SECOND)).";
+    throw new ScriptError(command, "unsupported", message);
   }
   return {
     kind,
