@@ -24,6 +24,7 @@ it.each([
   ["a deep chain of lets", "depth", letChain(1000, "x", (last) => `sin(${last})`)],
   ["a long chain of divisions", "depth", `let a = ${"x / ".repeat(20_000)}x;`],
   ["10^10^10", "exponent", "let a = 10^10^10;"],
+  ["a power of a long number", "digits", "let a = (10^9000)^10000;"],
   ["a huge numeral", "digits", "let a = 1e999999999;"],
   ["a number squared 60 times", "digits", letChain(60, "3", (last) => `${last}^2`)],
   ["a huge factorial", "digits", "let a = prod(i in 1..50000, i);"],

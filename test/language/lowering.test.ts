@@ -1,7 +1,10 @@
+import fc from "fast-check";
 import { describe, expect, it } from "vitest";
+import { evaluate } from "../../server/src/algebra/evaluate";
 import { print } from "../../server/src/algebra/print";
 import { analyse } from "../../server/src/semantics/analyse";
 import { Parser } from "../../server/src/syntax/parser";
+import { expressions, NAMES, valuations } from "../support/arbitraries";
 import { problemsOf, show } from "./support";
 
 const DECLARATIONS = "var x, y: nat; var n: int; var b: bool; var p: prob;\n";
@@ -21,6 +24,8 @@ describe("expressions", () => {
     ["-2^2", "-4"],
     ["2^3^2", "512"],
     ["2^-1", "1/2"],
+    ["[x != 0] * 0 / x", "[x != 0] * 0 / x"],
+    ["0.999^8000000", "0.999^8000000"],
     ["12 / 2 / 3 * 5", "10"],
     ["7 - 2 - 1", "4"],
     ["2 * 7 % 4", "2"],
@@ -46,6 +51,20 @@ describe("expressions", () => {
   ])("reads pasted %s", (pasted, typed) => {
     expect(expression(pasted)).toBe(expression(typed));
   });
+});
+
+it("reads a printed expression back with the same value everywhere", () => {
+  fc.assert(
+    fc.property(expressions, valuations, (original, point) => {
+      const [{ quantity }] = problemsOf(
+        `var ${NAMES.join(", ")}: real; find wpe(${print(original)})`,
+        "prob",
+      );
+      const values = [evaluate(quantity.post, point), evaluate(original, point)];
+      if (!values.includes("inexact")) expect(values[0]).toEqual(values[1]);
+    }),
+    { numRuns: 1000 },
+  );
 });
 
 describe("statements", () => {

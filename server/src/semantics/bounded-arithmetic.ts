@@ -31,8 +31,14 @@ export function boundedPower(base: Expression, exponent: Expression, environment
   const [baseValue, exponentValue] = [constantOf(base), constantOf(exponent)];
   if (exponentValue) {
     const magnitude = Math.abs(Q.toNumber(exponentValue));
+    const digits = baseValue ? digitsOf(baseValue) * magnitude : 0;
+    // A probability to a high power, such as 0.999^8000000, is a small number with a long decimal.
+    const isProbability =
+      baseValue && Q.sign(baseValue) > 0 && Q.compare(baseValue, Q.ONE) < 0 && Q.sign(exponentValue) > 0;
+    if (isProbability && digits >= LIMITS.digits.most && magnitude <= Number.MAX_SAFE_INTEGER)
+      return { kind: "power", base, exponent };
     enforceLimit("exponent", magnitude);
-    if (baseValue) enforceLimit("digits", (digitsOf(baseValue) - 1) * magnitude);
+    enforceLimit("digits", digits);
   }
   const result = power(base, exponent);
   if (result.kind === "number") paidFor(result.value, environment);
@@ -89,6 +95,8 @@ function isBelow({ numerator, denominator }: Q.Rational, bound: bigint): boolean
   return numerator < bound && -numerator < bound && denominator < bound;
 }
 
+/** The decimal logarithm of the longer of numerator and denominator, near enough. */
 function digitsOf(value: Q.Rational): number {
-  return Math.max(`${Q.abs(value).numerator}`.length, `${value.denominator}`.length);
+  const longer = Math.max(Math.abs(Number(value.numerator)), Number(value.denominator));
+  return Number.isFinite(longer) ? Math.log10(longer) : (Q.size(value) - 4) * Math.log10(2);
 }

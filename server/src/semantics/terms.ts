@@ -5,6 +5,7 @@ import {
   call,
   constantOf,
   divide,
+  guardsOf,
   negate,
   number,
   ONE,
@@ -215,12 +216,22 @@ function multiplied(
     const divisor = operator === "/" && constantOf(operand);
     if (operator === "*") factors.push(operand);
     else if (divisor && !Q.isZero(divisor)) factors.push(number(Q.reciprocal(divisor)));
-    else
-      factors = [
-        boundedDepth((operator === "/" ? divide : remainder)(boundedProduct(factors, environment), operand)),
-      ];
+    else factors = divided(factors, operator, operand, environment);
   }
   return boundedProduct(factors, environment);
+}
+
+/** A dividend that folds to 0 loses its brackets, which must still guard the division in `[x != 0] * 0 / x`. */
+function divided(
+  factors: readonly Expression[],
+  operator: string,
+  divisor: Expression,
+  environment: Environment,
+): Expression[] {
+  const dividend = boundedProduct(factors, environment);
+  if (operator === "%") return [boundedDepth(remainder(dividend, divisor))];
+  const lostGuards = dividend.kind === "number" ? factors.flatMap(guardsOf) : [];
+  return [...lostGuards.map(bracket), boundedDepth(divide(dividend, divisor))];
 }
 
 function lowerComparisons({ operands, operators }: Chain, environment: Environment): Condition {
