@@ -14,11 +14,15 @@ export interface Curve {
 /** The invariant is one of them only where the program starts with its loop. No function comes twice. */
 export function curvesOf({ problem: { program, goal }, answer }: Subject<ExpectationProblem>): Curve[] {
   const startsWithLoop = statementsOf(program).find(({ kind }) => kind !== "sequence")?.kind === "while";
+  const invariant = startsWithLoop ? answer.invariant : undefined;
   const doubt = answer.status === "unknown" ? " (unverified)" : "";
   const candidates = [
-    { label: `invariant${doubt}`, value: startsWithLoop ? answer.invariant : undefined },
+    { label: `invariant${doubt}`, value: invariant },
     { label: "claim", value: goal.kind === "prove" ? goal.bound : undefined },
-    { label: `${goal.kind === "bound" ? "bound" : "answer"}${doubt}`, value: answer.result },
+    {
+      label: `${goal.kind === "bound" ? "bound" : "answer"}${doubt}`,
+      value: goal.kind === "prove" && invariant ? undefined : answer.result,
+    },
   ];
   const curves = new Map<string, Curve>();
   for (const { label, value } of candidates) {

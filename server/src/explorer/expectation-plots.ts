@@ -127,9 +127,9 @@ function meansPlot(
     const points = places.map((at): Pair => [at, height(starts[0]!.with(column, at))]);
     return { kind: "line", label, colour: [COLOURS.blue, COLOURS.green, COLOURS.pink][index]!, points };
   });
-  const means = summaries.map(
-    ({ at, mean, margin }) => [at, mean, Number.isFinite(margin) ? margin : 0] as const,
-  );
+  const means = summaries
+    .filter(({ runs, cutRuns }) => cutRuns < runs)
+    .map(({ at, mean, margin }) => [at, mean, Number.isFinite(margin) ? margin : 0] as const);
   return {
     name: "means",
     title: `Against simulated means, over the initial ${axis}`,

@@ -20,15 +20,15 @@ const MOST_STATES_ON_A_LINE = 16;
 export function typicalState(problem: ExpectationProblem, random: Random): Valuation | undefined {
   const { variables, initial } = problem;
   const fairCoins = [...variables].filter(([, type]) => type === "prob").map(([name]) => fixed(name, HALF));
-  const fair = sampleStates({ variables, condition: and(initial, ...fairCoins), upTo: 8 }, 60, random);
+  const fair = sampleStates({ variables, condition: and(initial, ...fairCoins), upTo: 8 }, 150, random);
   const states =
-    fair.length > 0 ? fair : sampleStates({ variables, condition: initial, upTo: 8 }, 60, random);
+    fair.length > 0 ? fair : sampleStates({ variables, condition: initial, upTo: 8 }, 150, random);
   const run = compileRun(problem, random);
   const liveliness = (state: Valuation): number => {
     const start = toVector(state, variables);
     const iterations = Array.from({ length: 20 }, () => run(start, 12).iterations).reduce((a, b) => a + b);
     const size = start.reduce((total, value) => total + Math.abs(value), 0);
-    return iterations === 0 ? -Infinity : iterations / 20 - size / 2;
+    return iterations === 0 ? -Infinity : iterations / 20 - size / 4;
   };
   return states.map((state) => ({ state, score: liveliness(state) })).sort((a, b) => b.score - a.score)[0]
     ?.state;

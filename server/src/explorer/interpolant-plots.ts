@@ -46,12 +46,14 @@ export function exploreInterpolation(
   ];
   const scene = { sides, separator: separatorOf(subject), witness: subject.answer.witness };
   const inSeparator = scene.separator ? variablesOf(scene.separator.condition) : new Set();
-  const preferred = [
+  const firstTwo = (names: readonly string[]): string[] =>
+    [...new Set(names)].filter((name) => variables.includes(name)).slice(0, 2);
+  const telling = firstTwo([...variables.filter((name) => inSeparator.has(name)), ...variables]);
+  const axes = firstTwo([
     ...(choice.axes ?? []),
-    ...variables.filter((name) => inSeparator.has(name)),
+    ...variables.filter((name) => telling.includes(name)),
     ...variables,
-  ];
-  const axes = [...new Set(preferred)].filter((name) => variables.includes(name)).slice(0, 2);
+  ]);
   const [x, y] = axes;
   const plots = x === undefined ? [] : [y === undefined ? linePlot(scene, x) : planePlot(scene, x, y)];
   if (variables.length > 2) plots.push(...histogramOfH(scene));
@@ -88,7 +90,7 @@ function planePlot({ sides, separator, witness }: Scene, x: string, y: string): 
         label,
         colour,
         isFaint,
-        outlines: outlinesOf((...point) => contains(point), xRange, yRange),
+        outlines: outlinesOf((...point) => contains(point), widened(xRange), widened(yRange)),
       },
     ];
   };
@@ -178,13 +180,24 @@ function witnessMarker(x: number | undefined, y: number | undefined): Series[] {
 }
 
 function rangeOf(name: string, sides: readonly Side[], witness: Point | undefined): Pair {
-  const values = [
-    ...sides.flatMap((side) => valuesOf(name, side)),
-    coordinateOf(name, witness) ?? NaN,
-  ].filter(Number.isFinite);
+  const bulks = sides.flatMap((side) => bulkOf(valuesOf(name, side)));
+  const values = [...bulks, coordinateOf(name, witness) ?? NaN].filter(Number.isFinite);
   const [low, high] = values.length > 0 ? extent(values) : [0, 0];
   const margin = (high - low) / 8 || Math.abs(low) || 1;
   return [low - margin, high + margin];
+}
+
+/** An unbounded set is sampled at every scale, and its far samples would shrink the rest to a dot. */
+function bulkOf(values: readonly number[]): readonly number[] {
+  const sorted = values.toSorted((a, b) => a - b);
+  const middle = sorted.slice(Math.floor(sorted.length / 4), Math.ceil((3 * sorted.length) / 4));
+  const width = (part: readonly number[]): number => part.at(-1)! - part[0]!;
+  return width(middle) > 0 && width(sorted) > 25 * width(middle) ? middle : sorted;
+}
+
+/** A region is traced past the axes, so that the edge of the plot does not look like its boundary. */
+function widened([low, high]: Pair): Pair {
+  return [low - (high - low) / 50, high + (high - low) / 50];
 }
 
 function valuesOf(name: string, { variables, points }: Side): number[] {

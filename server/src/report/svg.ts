@@ -99,7 +99,13 @@ function seriesOptions(series: Series, size: Size): SeriesOption[] {
     case "line":
     case "steps":
       return [
-        { type: "line", symbol: "none", step: series.kind === "steps" && "end", data: rows(series.points) },
+        {
+          type: "line",
+          symbol: series.points.length === 1 ? "rect" : "none",
+          symbolSize: 3 * dot,
+          step: series.kind === "steps" && "end",
+          data: rows(series.points),
+        },
       ];
     case "region":
       return [{ type: "custom", z: 1, data: [0], renderItem: (_, api) => regionShape(series, api) }];
