@@ -115,6 +115,7 @@ const CASES: Record<string, { proves: string[]; refuses: Record<string, string> 
   "stopped-at-zero": {
     proves: [
       `var x: int; while (x != 10) { x := x + 1 } prove wpe(x) == 10 * [x <= 10]`,
+      `var x: nat; while (true) { if (x > 0) { x := x - 1; tick(2) } } prove ert == 2 * x`,
       `var x, y: nat; while (x > 0) { if (x != 3) { x := x - 1; y := y + 1 } } prove wpe(y) == [x < 3] * (x + y)`,
     ],
     refuses: {

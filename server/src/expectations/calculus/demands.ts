@@ -96,7 +96,7 @@ interface Walk<Tag> extends Demands<Tag> {
 }
 
 const MOST_CLAUSES_PER_GOAL = 16;
-const MOST_GOALS_PER_TAG = 400;
+const MOST_CLAUSES_PER_TAG = 400;
 
 function back<Tag>(
   statement: Statement,
@@ -202,11 +202,13 @@ function joined<Tag>(branches: readonly Branch<Tag>[], walk: Walk<Tag>): Clause<
       }
     }
   }
-  return [...byTag].flatMap(([tag, byGoal]) =>
-    byGoal.size > MOST_GOALS_PER_TAG
+  return [...byTag].flatMap(([tag, byGoal]) => {
+    const clauses = [...byGoal.values()].flatMap((group) => fewOf([...group.values()]));
+    const isHopeless = clauses.some(({ premises, goal }) => premises.length === 0 && isTruth(goal, false));
+    return isHopeless || clauses.length > MOST_CLAUSES_PER_TAG
       ? [{ tag, premises: [], goal: FALSE }]
-      : [...byGoal.values()].flatMap((group) => fewOf([...group.values()])),
-  );
+      : clauses;
+  });
 }
 
 function fewOf<Tag>(clauses: Clause<Tag>[]): Clause<Tag>[] {

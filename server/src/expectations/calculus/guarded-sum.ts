@@ -171,6 +171,7 @@ export function assign(value: GuardedSum, target: string, replacement: Expressio
     movedGuards.set(guard, conjunctsOf(normalCondition(substitute(guard, values), atoms))).get(guard)!;
   return fromPieces(
     [...value.values()].flatMap(({ guards, polynomial }) => {
+      spendWork(atoms);
       const kept = guards.filter((guard) => !mentions(guard, target));
       const after = conjoin(kept, guards.filter((guard) => mentions(guard, target)).flatMap(moved));
       if (!after) return [];

@@ -15,7 +15,7 @@ export function tryClosedForm<T>(compute: () => T): T | undefined {
   }
 }
 
-/** An empty table of atoms, on which at most this many nodes may be brought to normal form. */
+/** An empty table of atoms, on which at most this many nodes and pieces may be rewritten. */
 export function atomsForWork(mostWork = MOST_WORK): Atoms {
   const atoms: Atoms = new Map();
   workLeft.set(atoms, { amount: mostWork });

@@ -16,6 +16,7 @@ import { polynomialMoments } from "./polynomial-moments";
 import type { Candidate, Rule, Witness } from "./rule";
 import { stoppedAtZero } from "./stopped-at-zero";
 import { solvedRunningTime } from "./termination/running-time";
+import { proveTermination } from "./termination/termination";
 import { vanishingInvariant } from "./vanishing-invariant";
 
 export type Certificate =
@@ -54,9 +55,11 @@ const RULES: readonly Rule[] = [
   vanishingInvariant,
 ];
 
-const NO_RULE =
-  "The invariant is inductive, but no proof rule ties it to the true value: the loop may not end, " +
-  "or end too slowly for the growth of the invariant. An `assume` or `when` on the probabilities may help.";
+const NO_RULE = "The invariant is inductive, but no proof rule ties it to the true value.";
+const MAY_NOT_END =
+  "The loop could not be shown to end almost surely. If that depends on a probability or on the first state, add a `when`.";
+const GROWS_TOO_FAST =
+  "The loop ends almost surely, but the invariant may grow too fast for how slowly it ends; the true value may be different or infinite.";
 
 async function certifyBy(
   rules: readonly Rule[],
@@ -92,7 +95,16 @@ async function certifyBy(
       ...joinProofs(induction, evidence, conclusion),
     };
   }
-  return { ...induction, reason: NO_RULE };
+  const candidate = {
+    task,
+    view,
+    invariant,
+    direction,
+    postSign,
+    solveRunningTime: () => Promise.resolve(undefined),
+  };
+  const ends = await proveTermination(candidate, "almost-sure", context);
+  return { ...induction, reason: `${NO_RULE} ${ends ? GROWS_TOO_FAST : MAY_NOT_END}` };
 }
 
 async function signOfPost(

@@ -1,6 +1,6 @@
 /**
- * For loops that never end from some states. If the post is not negative, stopping the loop early with the
- * value 0 can only lower the true value. So it is enough that I is a lower bound for the loop that also stops
+ * For loops that never end from some states. If the post is not negative, stopping the loop early with no more
+ * cost and the value 0 can only lower the true value. So it is enough that I is a lower bound for the loop that also stops
  * where I is 0, which any other rule may show. For an exact I, Park induction gives the upper bound.
  */
 import { all, and, any, compare, isTruth, type Condition } from "../../algebra/condition";
@@ -22,7 +22,7 @@ export function stoppedAtZero(
     name: "stopped-at-zero",
     async apply(candidate, context) {
       const { task, direction } = candidate;
-      const sign = task.cost === "none" && direction !== "upper" ? await candidate.postSign() : undefined;
+      const sign = direction === "upper" ? undefined : await candidate.postSign();
       if (!sign?.isNonNegative) return undefined;
       const narrowing = positiveWhere(candidate);
       if (!narrowing) return undefined;

@@ -1,10 +1,11 @@
-/** A search for a run that reaches a fault. It follows only branches and draws that can happen. */
+/** Exact runs of a program, which follow only branches and draws that can happen. */
 import { compare, type Condition } from "../../algebra/condition";
 import { holds, rationalValue, type Valuation } from "../../algebra/evaluate";
 import { add, multiply, number, ONE, subtract, ZERO, type Expression } from "../../algebra/expression";
 import * as Q from "../../algebra/rational";
 import type { Deadline } from "../../core/deadline";
 import type { Distribution, Statement } from "../../core/program";
+import type { Random } from "../../core/random";
 import { outcomesOf } from "../calculus/draws";
 import { stateKey } from "../simulation/successors";
 
@@ -38,6 +39,19 @@ export function explore(
   }
 }
 
+/** The last state of one short run that can happen, though not with its true probability. */
+export function someOutcome(statement: Statement, start: Valuation, random: Random): Valuation | undefined {
+  let [point, state] = [pointAt(statement, undefined), start];
+  for (let length = 0; point; length++) {
+    const steps = stepsFrom(point, state, []);
+    if (steps.length === 0 || length > LONGEST_RUN) return undefined;
+    [point, state] = random.pick(steps);
+    if (stateKey(state).length > LONGEST_STATE) return undefined;
+  }
+  return state;
+}
+
+const LONGEST_RUN = 2_000;
 const MOST_STEPS = 60_000;
 const LONGEST_STATE = 2_000;
 

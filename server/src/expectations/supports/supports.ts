@@ -4,13 +4,15 @@
  */
 import { all, conjunctsOf, type Condition } from "../../algebra/condition";
 import { print } from "../../algebra/print";
-import type { Claim } from "../../core/claim";
+import { variablesOf } from "../../algebra/traverse";
+import type { Claim, Verdict } from "../../core/claim";
 import type { Context } from "../../core/context";
 import type { Site } from "../../core/program";
 import { prove } from "../../solvers/prove";
 import { claimsFor } from "../calculus/demands";
 import { normalCondition } from "../calculus/guarded-sum";
 import { implies } from "../calculus/guards";
+import { mentionsAny } from "../calculus/syntax";
 import { atomsForWork, tryClosedForm } from "../calculus/work";
 import { proveRequirements, type Subject } from "../safety/prove-requirements";
 import { joinProofs, provedStep, type Proof, type Supports } from "../task";
@@ -51,6 +53,7 @@ export async function inductiveFacts(
     conditions.map((condition): Fact => ({ site, condition: normal(condition) })),
   );
   const assumption = normal(initial);
+  const verdicts = new Map<string, Verdict>();
   for (;;) {
     const factsAt = (site: Site): Fact[] => facts.filter((fact) => fact.site === site);
     const supports = new Map(
@@ -70,9 +73,12 @@ export async function inductiveFacts(
     });
     const failed = new Set<Fact>();
     const proofs: Proof[] = [];
-    for (const { tag, claim } of claims) {
-      if (failed.has(tag) || isAssumed(claim)) continue;
-      const verdict = await prove(claim, context, "quick");
+    for (const { tag, claim: whole } of claims) {
+      if (failed.has(tag) || isAssumed(whole)) continue;
+      const claim = relevantPart(whole);
+      const key = `${print(claim.assumption)}\n${print(claim.goal)}`;
+      const verdict = verdicts.get(key) ?? (await prove(claim, context, "quick"));
+      verdicts.set(key, verdict);
       const description = `${print(tag.condition)} holds whenever its loop tests the guard.`;
       if (verdict.kind === "valid") proofs.push(provedStep(description, claim, verdict));
       else failed.add(tag);
@@ -80,6 +86,22 @@ export async function inductiveFacts(
     if (failed.size === 0) return { supports, ...joinProofs(...proofs) };
     facts = facts.filter((fact) => !failed.has(fact));
   }
+}
+
+/** The claim with only the assumptions and variables that are linked to its goal. */
+function relevantPart({ variables, assumption, goal }: Claim): Claim {
+  let [linked, names] = [[] as Condition[], variablesOf(goal)];
+  if (names.size === 0) return { variables, assumption, goal };
+  for (let count = 0; count < names.size;) {
+    count = names.size;
+    linked = conjunctsOf(assumption).filter((premise) => mentionsAny(premise, names));
+    names = variablesOf(goal, ...linked);
+  }
+  return {
+    variables: new Map([...variables].filter(([name]) => names.has(name))),
+    assumption: all(linked),
+    goal,
+  };
 }
 
 function isAssumed({ assumption, goal }: Claim): boolean {

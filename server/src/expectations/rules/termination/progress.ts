@@ -16,6 +16,7 @@ import { variantsOf } from "./variants";
 /** A variant that is bounded below and falls by a stride in each iteration limits their number. */
 export async function fallingVariant(view: LoopView, context: Context): Promise<Evidence | undefined> {
   for (const variant of variantsOf(view)) {
+    context.deadline.check();
     const stride = strideOf(variant, view);
     const goal = or(compare(variant, "<=", subtract(BEFORE, stride)), complement(view.loop.guard));
     const falls = `Each iteration ends the loop or lowers ${print(variant)} by at least ${print(stride)}.`;
@@ -46,7 +47,8 @@ export async function boundedVariant(
   context: Context,
   most = 1,
 ): Promise<Evidence | undefined> {
-  for (const variant of variantsOf(view).filter((guess) => isBounded(guess, view.running.bounds))) {
+  const bounded = variantsOf(view).filter((guess) => isBounded(guess, view.running.bounds));
+  for (const variant of bounded.slice(0, MOST_VARIANTS)) {
     const evidence = await chanceOfProgress(view, variant, most, context);
     if (evidence) return joinEvidence(shown("A variant is bounded while the loop runs", variant), evidence);
   }
@@ -87,6 +89,8 @@ export async function proveFloor(
   if (proof || !isBoundedOn(-1, variant, view.running.bounds)) return proof;
   return argument(`By its form, ${print(variant)} is bounded below where the guard holds.`);
 }
+
+const MOST_VARIANTS = 10;
 
 /** In nodes. */
 const LARGEST_CHANCE = 4_000;

@@ -9,15 +9,18 @@ import {
   variable,
   type Expression,
 } from "../../../algebra/expression";
+import { holds, rationalValue } from "../../../algebra/evaluate";
 import * as Q from "../../../algebra/rational";
 import { substitute } from "../../../algebra/traverse";
 import type { Context } from "../../../core/context";
 import { changedBy, loopsOf, statementsOf } from "../../../core/program";
+import { Random } from "../../../core/random";
 import { claimsFor, isEvident } from "../../calculus/demands";
 import { simplifyWhere } from "../../calculus/guarded-sum";
 import { preExpectation } from "../../calculus/pre-expectation";
 import { isIntegerValued, mentionsAny } from "../../calculus/syntax";
-import { establish } from "../../region";
+import { establish, samplesOf } from "../../region";
+import { someOutcome } from "../../safety/explore";
 import { requirementsOf } from "../../safety/requirements";
 import { joinProofs, NO_PROOF_NEEDED, type Proof } from "../../task";
 import type { LoopView } from "../loop-view";
@@ -68,7 +71,7 @@ export async function* chancesOfProgress(
     ? and(goesOn, compare(variant, ">", subtract(BEFORE, strideOf(variant, view))))
     : goesOn;
   let stuck: Expression | undefined = ONE;
-  for (let mostWork: number | undefined; ; mostWork = LOOKAHEAD_WORK) {
+  for (let mostWork = FIRST_STEP_WORK; ; mostWork = LOOKAHEAD_WORK) {
     stuck = await meanAfter(view, multiply(bracket(isStuck), stuck), { otherwise: ONE, mostWork });
     if (!stuck) return;
     yield simplifyWhere(
@@ -80,6 +83,7 @@ export async function* chancesOfProgress(
   }
 }
 
+const FIRST_STEP_WORK = 100_000;
 const LOOKAHEAD_WORK = 8_000;
 
 /** Proves that almost every iteration ends where the goal holds, with BEFORE the quantity's value at its start. */
@@ -92,6 +96,12 @@ export async function alwaysAfter(
 ): Promise<Proof | undefined> {
   const { variables, supports } = view.setting;
   const { region } = view.running;
+  const random = new Random(1);
+  const failsOnSomeRun = samplesOf(region).some((state) => {
+    const [before, after] = [rationalValue(quantity, state), someOutcome(view.loop.body, state, random)];
+    return before && after && holds(withBefore(goal, number(before)), after) === false;
+  });
+  if (failsOnSomeRun) return undefined;
   const claims = claimsFor(view.loop.body, {
     variables,
     supports,

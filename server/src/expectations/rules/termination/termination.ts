@@ -37,8 +37,8 @@ const MOST_LOOKAHEAD = 5;
 /** From the cheapest to the dearest. */
 const SEARCHES: readonly (readonly [Strength, Search])[] = [
   ["bounded", fallingVariant],
-  ["exponential-tail", chanceToExit],
   ["exponential-tail", rankingDistance],
+  ["exponential-tail", chanceToExit],
   ["exponential-tail", boundedVariant],
   ["finite-mean", noisyDistance],
   ["almost-sure", restlessDistance],
