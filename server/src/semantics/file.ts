@@ -15,6 +15,7 @@ export function lowerFile(items: readonly Item[], lowering: ProgramLowering): Pr
   const statements: Statement[] = [];
   const assumptions: Condition[] = [];
   const changed = new Set<string>();
+  const hasAssumptions = items.some(({ kind }) => kind === "assume");
   const lowerItem = (item: Item): void => {
     if (item.kind === "query") return;
     if (item.kind === "var") return lowerDeclaration(item, environment);
@@ -26,7 +27,7 @@ export function lowerFile(items: readonly Item[], lowering: ProgramLowering): Pr
     environment.truncatesSubtraction = environment.language === "pgcl";
     statements.push(lowerStatement(item, lowering));
     environment.truncatesSubtraction = false;
-    for (const { text } of assignedNames([item])) changed.add(text);
+    if (hasAssumptions) for (const { text } of assignedNames([item])) changed.add(text);
   };
   for (const item of items) {
     if (isHopeless(diagnostics)) break;

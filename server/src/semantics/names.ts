@@ -43,14 +43,14 @@ export interface Names {
 interface Resolution extends Names {
   readonly source: Parsed;
   readonly diagnostics: Diagnostic[];
-  /** Every name that the file declares anywhere. */
+  /** Every name that the file declares. */
   readonly declared: ReadonlySet<string>;
 }
 
 /** A name is known from its definition on, and in every query. `outer` holds those of the file, for a query apart from it. */
 export function resolveNames(source: Parsed, diagnostics: Diagnostic[], outer?: Names): Names {
   const items = allItems(source.items);
-  const declared = new Set(items.flatMap((item) => namesDefinedBy(item).map(({ text }) => text)));
+  const declared = new Set(source.items.flatMap(namesDefinedBy).map(({ text }) => text));
   const names: Names = {
     definitions: [],
     meanings: new Map(),

@@ -26,7 +26,11 @@ export function lowerStatement(item: Item, lowering: ProgramLowering): Statement
 
 /** Flat, and without a wrapper around a single statement. */
 export function sequenceOf(parts: readonly Statement[]): Statement {
-  const statements = parts.flatMap((part) => (part.kind === "sequence" ? part.statements : [part]));
+  if (parts.length === 1) return parts[0]!;
+  const isFlat = parts.every(({ kind }) => kind !== "sequence");
+  const statements = isFlat
+    ? parts
+    : parts.flatMap((part) => (part.kind === "sequence" ? part.statements : [part]));
   return statements.length === 1 ? statements[0]! : { kind: "sequence", statements };
 }
 

@@ -250,6 +250,7 @@ function lowerComparisons({ operands, operators }: Chain, environment: Environme
   }
   if (sides.length > 2) grow(environment, environment.extent.size - sizeBefore);
   const values = sides.map((side, index) => asExpression(side, operands[index]!));
+  if (values.length === 2) return compare(values[0]!, relation as Relation, values[1]!);
   return all(
     operators.map((operator, index) => compare(values[index]!, operator as Relation, values[index + 1]!)),
   );

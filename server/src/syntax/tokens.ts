@@ -32,8 +32,8 @@ export const True = keyword("True", "true");
 export const False = keyword("False", "false");
 export const In = keyword("In", "in", /in(?!\w)|∈/);
 
-export const Or = operator("Or", "||", /\|\||∨/, LEVEL.or);
-export const And = operator("And", "&&", /&&?|∧/, LEVEL.and);
+const Or = operator("Or", "||", /\|\||∨/, LEVEL.or);
+const And = operator("And", "&&", /&&?|∧/, LEVEL.and);
 export const Not = symbol("Not", "!", /[!¬]/, [PrefixOperator]);
 export const Equals = operator("Equals", "==", /==?/, LEVEL.comparison);
 export const Plus = operator("Plus", "+", /\+/, LEVEL.sum, [PrefixOperator]);

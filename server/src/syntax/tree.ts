@@ -104,7 +104,7 @@ export interface Option {
   readonly value: Term;
 }
 
-export type StatementNode =
+type StatementNode =
   | Block
   | (Span &
       (
@@ -122,7 +122,7 @@ export type StatementNode =
           }
       ));
 
-export interface Block extends Span {
+interface Block extends Span {
   readonly kind: "block";
   readonly items: readonly Item[];
 }
@@ -220,11 +220,9 @@ export function allTerms(terms: readonly Term[], found: Term[] = []): Term[] {
   return found;
 }
 
-export function withoutParentheses(term: Term): Term {
-  return term.kind === "group" ? withoutParentheses(term.inner) : term;
-}
-
 /** The target of every assignment and draw among the items and inside them. */
 export function assignedNames(items: readonly Item[]): Name[] {
-  return allItems(items).flatMap((item) => ("target" in item ? [item.target] : []));
+  return allItems(items)
+    .filter((item) => "target" in item)
+    .map(({ target }) => target);
 }

@@ -11,7 +11,7 @@ export interface Cursor {
   readonly open: readonly Opener[];
 }
 
-export interface Opener {
+interface Opener {
   /** An index into `before`. */
   readonly index: number;
   commas: number;
