@@ -14,6 +14,7 @@ import {
 import { factor, type Factor } from "./factor";
 import * as F from "./fraction";
 import * as P from "./polynomial";
+import { commonDivisor, exactQuotient, primitive } from "./polynomial-division";
 import { print, withoutMinus } from "./print";
 import * as Q from "./rational";
 import { variablesOf } from "./traverse";
@@ -67,13 +68,14 @@ function overOneLine(operands: readonly Expression[]): Expression {
 }
 
 const MOST_TERMS_TO_FACTOR = 40;
+const MOST_TERMS_TO_COLLECT = 400;
 const MOST_NAMES_TO_COLLECT = 5;
 
 function formsOf(fraction: F.Fraction, style: Style, depth: number): Expression[] {
   const { numerator, denominator } = fraction;
   const isPolynomial = P.constantOf(denominator) !== undefined;
   if (numerator.size + denominator.size > MOST_TERMS_TO_FACTOR) {
-    return [divide(expanded(numerator, style), expanded(denominator, style))];
+    return longForms(fraction, style);
   }
   const forms = isPolynomial ? [expanded(numerator, style)] : [];
   if (isPolynomial && numerator.size < 2) return forms;
@@ -87,6 +89,32 @@ function formsOf(fraction: F.Fraction, style: Style, depth: number): Expression[
   return forms;
 }
 
+/** For a long numerator: as it is, and by the variables in which it is linear, without or with their common factor. */
+function longForms(fraction: F.Fraction, style: Style): Expression[] {
+  const { numerator, denominator } = fraction;
+  const whole = divide(expanded(numerator, style), expanded(denominator, style));
+  if (numerator.size > MOST_TERMS_TO_COLLECT || denominator.size > MOST_TERMS_TO_FACTOR / 2) return [whole];
+  const monomials = [...numerator.values()].map(({ monomial }) => monomial);
+  const linear: string[] = [];
+  for (const name of [...P.indeterminatesOf(numerator)].filter((own) => !style.probabilities.has(own))) {
+    const degreeOf = (monomial: P.Monomial): number =>
+      P.monomialDegree(monomial.filter(([other]) => other === name || linear.includes(other)));
+    if (!P.indeterminatesOf(denominator).has(name) && monomials.every((monomial) => degreeOf(monomial) < 2))
+      linear.push(name);
+  }
+  if (linear.length < 2) return [whole];
+  const common = P.coefficientsIn(numerator, linear[0]!).reduce((a, b) => commonDivisor(a, b));
+  const rest = primitive(exactQuotient(numerator, common)!);
+  const shared = F.of(exactQuotient(numerator, rest)!, denominator);
+  return [
+    whole,
+    collected(fraction, linear, style, 0),
+    ...(shared.numerator.size < numerator.size
+      ? [writeFraction(shared, style, 0, [expanded(rest, style)])]
+      : []),
+  ];
+}
+
 function keyOf(polynomial: P.Polynomial): string {
   return [...polynomial]
     .map(([monomial, { coefficient }]) => `${monomial}${Q.toString(coefficient)}`)
@@ -96,7 +124,13 @@ function keyOf(polynomial: P.Polynomial): string {
 
 /** Names and signs count 1 each, and numerals, parentheses and divisions a little more. */
 export function lengthOf(expression: Expression): number {
-  const text = print(expression)
+  return lengths.get(expression) ?? lengths.set(expression, lengthOfText(print(expression))).get(expression)!;
+}
+
+const lengths = new WeakMap<Expression, number>();
+
+function lengthOfText(printed: string): number {
+  const text = printed
     .replace(/[^\s\d.()[\]+*/%^<>=!&|,-][^\s()[\]+*/%^<>=!&|,-]*/g, "v")
     .replaceAll(" ", "");
   return text.length + (text.match(/\(/g)?.length ?? 0) / 2 + (text.match(/\//g)?.length ?? 0);

@@ -14,25 +14,26 @@ import { childrenOf, nodesOf, rewrite, variablesOf } from "./traverse";
  * variables first appear. `probabilities` names the variables that lie between 0 and 1.
  */
 export function readable(expression: Expression, probabilities: ReadonlySet<string> = new Set()): Expression {
-  const inner = (operand: Expression): Expression =>
-    childrenOf(operand).length > 0 ? regrouped(operand, probabilities) : operand;
-  const withReadableAtoms = rewrite(expression, {
-    expression: (node) => {
-      if (node.kind === "call") return call(node.name, node.operands.map(inner));
-      const isAtom = node.kind === "power" && !constantOf(node.exponent);
-      return isAtom ? power(inner(node.base), inner(node.exponent)) : node;
-    },
-  });
-  return regrouped(withReadableAtoms, probabilities);
+  return readableWriter([...variablesOf(expression)], probabilities)(expression);
 }
 
-function regrouped(expression: Expression, probabilities: ReadonlySet<string>): Expression {
-  const style: Style = {
-    atoms: new Map(),
-    order: [...variablesOf(expression)],
-    probabilities,
-    forms: new Map(),
+/** `readable` with one order of the variables. It remembers its work, which makes related expressions cheap. */
+export function readableWriter(
+  order: readonly string[],
+  probabilities: ReadonlySet<string>,
+): (expression: Expression) => Expression {
+  const style: Style = { atoms: new Map(), order, probabilities, forms: new Map() };
+  const inner = (operand: Expression): Expression =>
+    childrenOf(operand).length > 0 ? regrouped(operand, style) : operand;
+  const withReadableOperands = (node: Expression): Expression => {
+    if (node.kind === "call") return call(node.name, node.operands.map(inner));
+    const isAtom = node.kind === "power" && !constantOf(node.exponent);
+    return isAtom ? power(inner(node.base), inner(node.exponent)) : node;
   };
+  return (expression) => regrouped(rewrite(expression, { expression: withReadableOperands }), style);
+}
+
+function regrouped(expression: Expression, style: Style): Expression {
   const written = new Map<Piece, Expression>();
   const write = (pieces: readonly Piece[]): Expression =>
     sum(

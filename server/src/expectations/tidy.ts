@@ -1,10 +1,10 @@
 /** Writes an expectation as a person would. */
-import { and, not, type Condition } from "../algebra/condition";
-import { holds, type Valuation } from "../algebra/evaluate";
+import type { Condition } from "../algebra/condition";
+import type { Valuation } from "../algebra/evaluate";
 import { polynomialOf } from "../algebra/expand";
 import { add, constantOf, negate, subtract, termsOf, type Expression } from "../algebra/expression";
 import { print } from "../algebra/print";
-import { readable } from "../algebra/readable";
+import { readableWriter } from "../algebra/readable";
 import { lengthOf, shortest } from "../algebra/readable-fraction";
 import { substitute, variablesOf } from "../algebra/traverse";
 import type { Statement } from "../core/program";
@@ -51,20 +51,10 @@ export function tidyWithin(
   };
   let best = pruned(refactored(unified(substitute(plain, fixed), states)));
   best = shortest([best, ...flipped(best).map(refactored)]);
-  const flagged = withFlagsAsFactors(best, variables);
+  const flagged = source && withFlagsAsFactors(best, variables, variablesOf(source.post));
   const withFlags = flagged && pruned(refactored(flagged));
   if (withFlags && lengthOf(withFlags) < FLAG_FORM_SHARE * lengthOf(best)) best = withFlags;
-  const post = source && substitute(source.post, fixed);
-  if (post && !constantOf(post) && polynomialOf(post)) {
-    const gain = refactored(subtract(best, post));
-    const postFirst = add(post, gain);
-    const takesBack = termsOf(post).some((term) =>
-      termsOf(gain)
-        .map(print)
-        .includes(print(negate(term))),
-    );
-    if (!takesBack && lengthOf(postFirst) <= POST_FIRST_ALLOWANCE * lengthOf(best)) best = postFirst;
-  }
+  if (source) best = withPostFirst(best, substitute(source.post, fixed), variables);
   return distinct([best, plain].map(spelled));
 }
 
@@ -72,15 +62,35 @@ const SAMPLES = 16;
 const SAMPLE_UP_TO = 9;
 /** `[flag == 1] * e` is easier to read than `flag * e`, unless the second is much shorter. */
 const FLAG_FORM_SHARE = 0.5;
-/** `post + gain` is easier to read than other forms, unless it is much longer. */
-const POST_FIRST_ALLOWANCE = 1.2;
+/** `post + gain` is easier to read than other forms, unless it is more than a few signs longer. */
+const POST_FIRST_ALLOWANCE = 3;
 
+const writers = new WeakMap<Variables, (expression: Expression) => Expression>();
+
+/** Terms follow the order of declaration. */
 function factored(expression: Expression, variables: Variables): Expression {
-  const chances = [...variables].filter(([, type]) => type === "prob").map(([name]) => name);
-  return readable(expression, new Set(chances));
+  if (!writers.has(variables)) {
+    const chances = [...variables].filter(([, type]) => type === "prob").map(([name]) => name);
+    writers.set(variables, readableWriter([...variables.keys()], new Set(chances)));
+  }
+  return writers.get(variables)!(expression);
 }
 
-/** States on both sides of each of the expression's comparisons, where the condition allows that. */
+/** As `post + gain`, if the post is a polynomial and that form is about as short. */
+function withPostFirst(expression: Expression, post: Expression, variables: Variables): Expression {
+  if (constantOf(post) || !polynomialOf(post) || print(expression).startsWith(`${print(post)} + `))
+    return expression;
+  const gain = factored(subtract(expression, post), variables);
+  const takesBack = termsOf(post).some((term) =>
+    termsOf(gain)
+      .map(print)
+      .includes(print(negate(term))),
+  );
+  const form = add(post, gain);
+  return takesBack || lengthOf(form) > POST_FIRST_ALLOWANCE + lengthOf(expression) ? expression : form;
+}
+
+/** States that satisfy the condition, many of them beside the boundaries of the expression's comparisons. */
 function tellingStates(
   expression: Expression,
   variables: Variables,
@@ -90,13 +100,6 @@ function tellingStates(
   const space = spaceAround(variablesOf(expression), variables, condition, SAMPLE_UP_TO);
   const comparisons = comparisonsIn(expression);
   const drawn = sampleStates(space, SAMPLES, random);
-  const states = [
-    ...drawn,
-    ...nearBoundaries(drawn, comparisons, space, SAMPLES * Math.min(comparisons.length, 6), random),
-  ];
-  for (const side of comparisons.slice(0, MOST_COMPARISONS).flatMap((own) => [own, not(own)])) {
-    if (drawn.length === 0 || states.some((state) => holds(side, state))) continue;
-    states.push(...sampleStates({ ...space, condition: and(space.condition, side) }, 4, random));
-  }
-  return states;
+  const count = SAMPLES * Math.min(comparisons.length, MOST_COMPARISONS);
+  return [...drawn, ...nearBoundaries(drawn, comparisons, space, count, random)];
 }

@@ -1,8 +1,8 @@
 /** States that uniform sampling would miss: those at and beside the boundaries of comparisons. */
-import { all, conjunctsOf, type Comparison, type Condition } from "../../algebra/condition";
+import { all, conjunctsOf, isTruth, type Comparison, type Condition } from "../../algebra/condition";
 import { holds, rationalValue, type Valuation } from "../../algebra/evaluate";
 import { polynomialOf } from "../../algebra/expand";
-import { number, subtract, variable, type Expression } from "../../algebra/expression";
+import { number, subtract, type Expression } from "../../algebra/expression";
 import * as P from "../../algebra/polynomial";
 import * as Q from "../../algebra/rational";
 import { variablesOf } from "../../algebra/traverse";
@@ -20,11 +20,17 @@ export function spaceAround(
 ): StateSpace {
   const kept = new Set(names);
   for (;;) {
-    const conjuncts = conjunctsOf(condition).filter((part) => part.kind === "truth" || mentionsAny(part, kept));
+    const conjuncts = conjunctsOf(condition).filter(
+      (part) => part.kind === "truth" || mentionsAny(part, kept),
+    );
     const size = kept.size;
     for (const name of variablesOf(...conjuncts)) kept.add(name);
     if (kept.size > size) continue;
-    return { variables: new Map([...variables].filter(([name]) => kept.has(name))), condition: all(conjuncts), upTo };
+    return {
+      variables: new Map([...variables].filter(([name]) => kept.has(name))),
+      condition: all(conjuncts),
+      upTo,
+    };
   }
 }
 
@@ -41,18 +47,20 @@ export function nearBoundaries(
   if (boundaries.length === 0 || states.length === 0) return moved;
   for (let attempt = 0; moved.length < count && attempt < 8 * count; attempt++) {
     const state = new Map(random.pick(states));
-    let isTyped = true;
-    for (let moves = random.pick([1, 1, 2, 3]); moves > 0 && isTyped; moves--) {
+    let isMoved = false;
+    for (let moves = random.pick([1, 1, 2, 3, 2 * boundaries.length]); moves > 0; moves--) {
       const { difference, slopes } = random.pick(boundaries);
       const [name, slope] = random.pick(slopes);
       const reach = random.pick([0, 1, 1, 1, 3, 12]);
       const gap = Q.subtract(Q.of(random.integer(-reach, reach)), rationalValue(difference, state)!);
       const value = Q.add(state.get(name)!, Q.divide(gap, slope));
       const type = variables.get(name)!;
-      state.set(name, isIntegerType(type) ? Q.of(Q.floor(value)) : value);
-      isTyped = holds(typeBounds(variable(name), type), state) === true;
+      const whole = isIntegerType(type) ? Q.of(Q.floor(value)) : value;
+      if (!isTruth(typeBounds(number(whole), type), true)) continue;
+      state.set(name, whole);
+      isMoved = true;
     }
-    if (isTyped && holds(condition, state)) moved.push(state);
+    if (isMoved && holds(condition, state)) moved.push(state);
   }
   return moved;
 }

@@ -16,6 +16,7 @@ import { rewrite } from "../../algebra/traverse";
 import { operandsOf, statementsOf, type Statement } from "../../core/program";
 import type { Variables } from "../../core/variables";
 import { normalCondition } from "../calculus/guarded-sum";
+import { mentionsAny } from "../calculus/syntax";
 import { comparisonsIn } from "./guards";
 
 /** Each comparison as the programs write it, with `flag == 1` for `flag != 0` and `n == 0` for a natural `n <= 0`. */
@@ -34,10 +35,16 @@ export function respelled(
   });
 }
 
-/** With `flag` in the place of `[flag == 1]` and of its own powers; nothing if there is no such bracket. */
-export function withFlagsAsFactors(expression: Expression, variables: Variables): Expression | undefined {
+/** With each wanted `flag` in the place of `[flag == 1]` and of its own powers; nothing if there is none. */
+export function withFlagsAsFactors(
+  expression: Expression,
+  variables: Variables,
+  wanted: ReadonlySet<string>,
+): Expression | undefined {
   const factorFor = (guard: Condition): Expression =>
-    flagValues(guard, variables)?.map(print).join() === "1" ? (guard as Comparison).left : bracket(guard);
+    mentionsAny(guard, wanted) && flagValues(guard, variables)?.map(print).join() === "1"
+      ? (guard as Comparison).left
+      : bracket(guard);
   if (!comparisonsIn(expression).some((guard) => factorFor(guard).kind === "variable")) return undefined;
   const atoms: Atoms = new Map();
   const replaced = rewrite(expression, {

@@ -31,7 +31,7 @@ import { fixedPointsOf, type FixedPoint, type Reach } from "./fixed-points";
 import { guessingSetting } from "./inner-loops";
 import { subjectOf, type Subject } from "./subject";
 
-export const EXACT_FIT_ROUNDS = 8;
+export const EXACT_FIT_ROUNDS = 12;
 
 /** Where a guess is rejected without a counterexample, the referee picks among the other fixed points. */
 export function exactFitLearner(
