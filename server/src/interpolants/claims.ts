@@ -2,8 +2,9 @@
 import { approximate } from "../algebra/compile";
 import { and, FALSE, not, type Condition } from "../algebra/condition";
 import { print } from "../algebra/print";
-import type { Claim, Obligation } from "../core/claim";
+import type { Claim, Obligation, Verdict } from "../core/claim";
 import type { Context } from "../core/context";
+import { Deadline, OutOfTime } from "../core/deadline";
 import type { InterpolationProblem } from "../core/problem";
 import type { Point } from "../core/variables";
 import { prove, type Effort } from "../solvers/prove";
@@ -27,8 +28,7 @@ export type Separation =
 export async function checkSeparation(
   problem: InterpolationProblem,
   condition: Condition,
-  context: Context,
-  effort: Effort,
+  decide: (claim: Claim) => Promise<Verdict>,
 ): Promise<Separation> {
   const provers = new Set<string>();
   const obligations: Obligation[] = [];
@@ -36,7 +36,7 @@ export async function checkSeparation(
   for (const side of SIDES) {
     const { name, variables } = problem[side];
     const claim = sideClaim(problem, side, condition);
-    const verdict = await prove(claim, context, effort);
+    const verdict = await decide(claim);
     if (verdict.kind === "counterexample") return { ...verdict, side };
     if (verdict.kind === "valid") {
       verdict.provers.forEach((prover) => provers.add(prover));
@@ -52,6 +52,22 @@ export async function checkSeparation(
     }
   }
   return open ?? { kind: "valid", provers: [...provers], obligations };
+}
+
+/** A thorough attempt gets only part of the time that is left, so that one hard claim does not end the search. */
+export async function proveInTime(claim: Claim, context: Context, effort: Effort): Promise<Verdict> {
+  if (effort === "quick") return prove(claim, context, effort);
+  try {
+    return await prove(
+      claim,
+      { ...context, deadline: new Deadline(context.deadline.remainingMs / 3) },
+      effort,
+    );
+  } catch (error) {
+    if (!(error instanceof OutOfTime)) throw error;
+    context.deadline.check();
+    return { kind: "unknown", reason: "The provers ran out of time." };
+  }
 }
 
 export function sideClaim(problem: InterpolationProblem, side: Side, condition: Condition): Claim {

@@ -7,20 +7,12 @@ import * as Q from "../algebra/rational";
 import type { Context } from "../core/context";
 import type { Deadline } from "../core/deadline";
 import { enforceLimit } from "../core/limits";
-import type { InterpolationOptions, InterpolationProblem } from "../core/problem";
+import type { InterpolationProblem } from "../core/problem";
 import type { Answer } from "../core/result";
-import { solveByRowGeneration, type Row } from "../solvers/linear-program";
 import { haveSameVariables, overlapBounds } from "./guarantees/overlap";
 import { samplersOf, type Samplers } from "./guarantees/samplers";
 import { binomialTail, scenarioSampleCount } from "./guarantees/statistics";
-import {
-  marginAt,
-  rowOf,
-  rowsPerRound,
-  sparsestFit,
-  worstExamples,
-  type Examples,
-} from "./learning/examples";
+import type { Examples } from "./learning/examples";
 import {
   combination,
   compileTemplate,
@@ -29,6 +21,7 @@ import {
   polynomialTemplate,
   type Template,
 } from "./learning/template";
+import { thickestSlab } from "./learning/thickest-slab";
 import { plotSamples } from "./plot-samples";
 import { bySide, regionsOf, sharedVariables, SIDES } from "./regions/region";
 
@@ -55,12 +48,7 @@ export async function solveByScenario(problem: InterpolationProblem, context: Co
     return { status: "unknown", reason: examples, features: template, samples };
 
   context.progress("Solving the scenario program");
-  const slab = await thickestSlab(
-    examples,
-    sampleCount * samplers.phi.length,
-    problem.options,
-    context.deadline,
-  );
+  const slab = await thickestSlab(examples, problem.options, context.deadline);
   if (typeof slab === "string") return { status: "unknown", reason: slab, features: template, samples };
   // Bound (11) is loose. What the exact bound of Campi and Garatti leaves of beta pays for the volumes.
   const spareBeta = beta - binomialTail(sampleCount, epsilon, unknowns - 1);
@@ -90,7 +78,7 @@ function templateOf(problem: InterpolationProblem): Template {
   );
 }
 
-/** The examples of phi come first. A string says why there are none. */
+/** A string says why there are none. */
 function drawExamples(
   template: Template,
   samplers: Samplers,
@@ -118,61 +106,6 @@ function drawExamples(
       }
     }
   }
-  return { width, count, rows };
+  const phiCount = sampleCount * samplers.phi.length;
+  return { width, count, phiCount, rows, demands: new Float64Array(count).fill(1, 0, phiCount) };
 }
-
-/** Program (12). A string says why it has no solution. */
-async function thickestSlab(
-  examples: Examples,
-  phiCount: number,
-  { margin, maxCoefficient, maxGap }: InterpolationOptions,
-  deadline: Deadline,
-): Promise<{ coefficients: Float64Array; gap: number } | string> {
-  const { width, count } = examples;
-  const requiredFor = (gap: number) => (index: number) => (index < phiCount ? gap + margin : gap);
-  const constraintOf = (index: number): Row => ({
-    coefficients: [...rowOf(examples, index), -1],
-    lower: requiredFor(0)(index),
-  });
-  const violatedRows = (values: Float64Array): Row[] =>
-    worstExamples(examples, values, requiredFor(values[width]!), rowsPerRound(examples)).map(constraintOf);
-  const coefficientBounds = Array.from({ length: width }, () => ({
-    lower: -maxCoefficient,
-    upper: maxCoefficient,
-  }));
-  const solution = await solveByRowGeneration(
-    {
-      maximise: [...coefficientBounds.map(() => 0), 1],
-      unknowns: [...coefficientBounds, { lower: 0, upper: maxGap }],
-      rows: [0, count - 1].map(constraintOf),
-    },
-    violatedRows,
-    deadline,
-  );
-  if (solution.kind === "infeasible") {
-    return "No combination of the template separates the samples: the sets may overlap. Raise the degree or max_coefficient, lower the margin, or use the default method.";
-  }
-  if (solution.kind !== "optimal") return ILL_CONDITIONED;
-  const gap = solution.values[width]!;
-  // At the largest gap there are many optima, and the theorem needs a fixed convex rule to choose among them.
-  const tieBreak = {
-    weights: coefficientBounds.map((_, column) => 1 + column / width),
-    largest: maxCoefficient,
-    start: [],
-  };
-  const optimum =
-    gap < maxGap
-      ? solution.values.subarray(0, width)
-      : await sparsestFit(examples, requiredFor(gap), tieBreak, deadline);
-  if (!optimum) return ILL_CONDITIONED;
-  // The solver's own error is far larger than what lies past twelve digits.
-  const coefficients = optimum.map((value) => Number(value.toPrecision(12)));
-  for (let index = 0; index < count; index++) {
-    const achieved = marginAt(examples, index, coefficients);
-    if (index < phiCount ? achieved <= 0 : achieved < 0) return ILL_CONDITIONED;
-  }
-  return { coefficients, gap };
-}
-
-const ILL_CONDITIONED =
-  "The scenario program is too badly scaled to solve in floating point. Rescale the variables, lower the degree, or use the default method.";

@@ -5,6 +5,7 @@ import type { Context } from "../core/context";
 import type { InterpolationProblem } from "../core/problem";
 import type { Answer } from "../core/result";
 import { holdsAt } from "../solvers/point-check";
+import { prove } from "../solvers/prove";
 import { checkSeparation } from "./claims";
 import { exploredSamples } from "./plot-samples";
 import { bySide, isWithinDisjunctLimit, regionsOf, sharedVariables } from "./regions/region";
@@ -26,7 +27,7 @@ export async function checkSeparator(
   );
   const common = { result: separator, samples: exploredSamples(problem, samplePool(regions, context)) };
   context.progress("Proving the condition");
-  const outcome = await checkSeparation(problem, separator, context, "thorough");
+  const outcome = await checkSeparation(problem, separator, (claim) => prove(claim, context, "thorough"));
   if (outcome.kind === "valid")
     return { ...common, status: "proved", provers: outcome.provers, obligations: outcome.obligations };
   const { name } = problem[outcome.side];

@@ -1,7 +1,7 @@
 import type { Context } from "../core/context";
 import type { InterpolationProblem } from "../core/problem";
 import type { Answer } from "../core/result";
-import { solveAutomatically } from "./automatic";
+import { solveAutomatically } from "./automatic/solve";
 import { solveByScenario } from "./scenario";
 import { checkSeparator } from "./separator";
 

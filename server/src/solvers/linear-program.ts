@@ -42,9 +42,14 @@ export async function solveLinearProgram(
   if ([...unknowns, ...rows].some(({ lower = -Infinity, upper = Infinity }) => lower > upper)) {
     return { kind: "infeasible" };
   }
+  if ([...unknowns, ...rows].some(({ lower, upper }) => Number.isNaN(lower) || Number.isNaN(upper))) {
+    return { kind: "failed" };
+  }
   // glpk.js scales only when it presolves, and then cannot tell infeasible from unbounded.
   const scales = rows.map(({ coefficients }) => scaleOf(coefficients));
-  if (![scaleOf(maximise), ...scales].every(Number.isFinite)) return { kind: "failed" };
+  const objectiveScale = scaleOf(maximise);
+  if (![objectiveScale, ...scales].every(Number.isFinite)) return { kind: "failed" };
+  deadline.check();
   const glpk = await (loading ??= import("glpk.js/node").then(({ default: load }) => load()));
   const result = simplex(glpk, modelOf(glpk, program, scales), deadline);
   if (result?.status === glpk.GLP_NOFEAS) return { kind: "infeasible" };
@@ -53,8 +58,8 @@ export async function solveLinearProgram(
   return {
     kind: "optimal",
     values: Float64Array.from(unknowns, (_, index) => result.vars[index]!),
-    objective: result.z,
-    duals: Float64Array.from(scales, (scale, index) => result.dual![index]! / scale),
+    objective: result.z * objectiveScale,
+    duals: Float64Array.from(scales, (scale, index) => (result.dual![index]! * objectiveScale) / scale),
   };
 }
 
@@ -111,7 +116,10 @@ function tightest(rows: readonly Row[], values: Float64Array, count: number): Ro
 /** The callback is the only way to stop glpk.js by a count of pivots. Each stretch is longer than the last. */
 function simplex(glpk: GLPK, model: LP, deadline: Deadline): Result["result"] | undefined {
   let stretchesLeft = 3 + Math.sqrt(model.subjectTo.length + model.bounds!.length) / 2;
-  const call = (): void => {
+  const call = (progress: unknown): void => {
+    // Despite its declared type, the callback is given the inner result. It is also called after the last pivot.
+    if ([glpk.GLP_OPT, glpk.GLP_NOFEAS, glpk.GLP_UNBND].includes((progress as Result["result"]).status))
+      return;
     deadline.check();
     if (stretchesLeft-- < 0) throw new Stalled();
   };
@@ -124,7 +132,9 @@ function simplex(glpk: GLPK, model: LP, deadline: Deadline): Result["result"] | 
 }
 
 function modelOf(glpk: GLPK, { maximise, unknowns, rows }: LinearProgram, scales: readonly number[]): LP {
-  const names = unknowns.map((_, index) => String(index));
+  // GLPK aborts on a program without unknowns, so such a program gets one that nothing mentions.
+  const columns = unknowns.length > 0 ? unknowns : [{}];
+  const names = columns.map((_, index) => String(index));
   const terms = (coefficients: ArrayLike<number>, scale: number): LP["objective"]["vars"] => {
     const found = [];
     for (let index = 0; index < coefficients.length; index++) {
@@ -142,13 +152,13 @@ function modelOf(glpk: GLPK, { maximise, unknowns, rows }: LinearProgram, scales
   };
   return {
     name: "program",
-    objective: { direction: glpk.GLP_MAX, name: "objective", vars: terms(maximise, 1) },
+    objective: { direction: glpk.GLP_MAX, name: "objective", vars: terms(maximise, scaleOf(maximise)) },
     subjectTo: rows.map((row, index) => ({
       name: String(index),
       vars: terms(row.coefficients, scales[index]!),
       bnds: range(row, scales[index]!),
     })),
-    bounds: unknowns.map((bounds, index) => ({ name: names[index]!, ...range(bounds, 1) })),
+    bounds: columns.map((bounds, index) => ({ name: names[index]!, ...range(bounds, 1) })),
   };
 }
 

@@ -2,14 +2,16 @@
  * The rows of the linear programs that fit h. Each holds the template's values at one sample, negated if the
  * sample is of psi, so that its product with the coefficients is the margin by which h is right about it.
  */
-import type { Deadline } from "../../core/deadline";
-import { solveByRowGeneration } from "../../solvers/linear-program";
 
 export interface Examples {
   /** The size of the template. */
   readonly width: number;
   readonly count: number;
+  /** The examples of phi come first. */
+  readonly phiCount: number;
   readonly rows: Float64Array;
+  /** See `Required`. */
+  readonly demands: Float64Array;
 }
 
 export function rowOf({ width, rows }: Examples, index: number): Float64Array {
@@ -29,57 +31,97 @@ export function lowestExamples(examples: Examples, coefficients: Float64Array, c
   return [...margins.keys()].sort((a, b) => margins[a]! - margins[b]!).slice(0, count);
 }
 
-/**
- * Up to `most` examples whose margin falls short of the required one by more than a linear program's
- * tolerance: the worst of each of that many interleaved groups, which needs no sorting.
- */
-export function worstExamples(
-  examples: Examples,
-  coefficients: Float64Array,
-  required: (index: number) => number,
-  most: number,
-): number[] {
-  const shortfalls = new Float64Array(most);
-  const worst = new Int32Array(most).fill(-1);
-  for (let index = 0, group = 0; index < examples.count; index++, group = group + 1 < most ? group + 1 : 0) {
-    const shortfall = required(index) - marginAt(examples, index, coefficients);
-    if (shortfall <= shortfalls[group]! || shortfall <= toleranceAt(examples, index, required(index)))
-      continue;
-    shortfalls[group] = shortfall;
-    worst[group] = index;
-  }
-  return [...worst].filter((index) => index >= 0);
+/** An example's margin must reach `base`, and `slope` times its demand on top of that. */
+export interface Required {
+  readonly base: number;
+  readonly slope?: number;
+}
+
+export function requiredAt({ demands }: Examples, index: number, { base, slope = 0 }: Required): number {
+  return base + slope * demands[index]!;
 }
 
 /**
- * The coefficients with the least weighted sum of magnitudes that give each example its required margin.
- * Most of them tend to be 0. `start` lists examples that are likely to decide them.
+ * Lets each example demand up to 1 by its squared distance from the nearest example of the other side. Where the
+ * sets nearly touch, this keeps a fit from being as close to them everywhere as it has to be there.
  */
-export async function sparsestFit(
+export function withDemandsByRoom(examples: Examples): Examples {
+  const { width, count, phiCount, rows } = examples;
+  const demands = new Float64Array(count).fill(1);
+  for (let first = 0; first < phiCount; first++) {
+    for (let second = phiCount; second < count; second++) {
+      const enough = Math.max(demands[first]!, demands[second]!);
+      let squares = 0;
+      for (let column = 0; column < width && squares < enough; column++) {
+        squares += (rows[first * width + column]! + rows[second * width + column]!) ** 2;
+      }
+      demands[first] = Math.min(demands[first]!, squares);
+      demands[second] = Math.min(demands[second]!, squares);
+    }
+  }
+  return { ...examples, demands };
+}
+
+/**
+ * Gives a round's worth of examples that fall short of their margin, or none if there are none. Among very many
+ * examples it looks at a thinned-out share for as long as that finds some, since early fits are far off.
+ */
+export function shortfallFinder(
   examples: Examples,
-  required: (index: number) => number,
-  { weights, largest, start }: { weights: readonly number[]; largest: number; start: readonly number[] },
-  deadline: Deadline,
-): Promise<Float64Array | undefined> {
-  // Each coefficient is the difference of two unknowns that are not negative.
-  const coefficientsOf = (values: Float64Array): Float64Array =>
-    Float64Array.from(weights, (_, column) => values[column]! - values[column + examples.width]!);
-  const constraintOf = (index: number): { coefficients: number[]; lower: number } => {
-    const row = [...rowOf(examples, index)];
-    return { coefficients: [...row, ...row.map((value) => -value)], lower: required(index) };
+): (coefficients: Float64Array, required: Required) => number[] {
+  let stride = examples.count > 400 * examples.width ? THINNING : 1;
+  return (coefficients, required) => {
+    const found = worstExamples(examples, coefficients, required, stride);
+    if (found.length > 0 || stride === 1) return found;
+    stride = 1;
+    return worstExamples(examples, coefficients, required, stride);
   };
-  const maximise = [...weights, ...weights].map((weight) => -weight);
-  const solution = await solveByRowGeneration(
-    { maximise, unknowns: maximise.map(() => ({ lower: 0, upper: largest })), rows: start.map(constraintOf) },
-    (values) =>
-      worstExamples(examples, coefficientsOf(values), required, rowsPerRound(examples)).map(constraintOf),
-    deadline,
-  );
-  return solution.kind === "optimal" ? coefficientsOf(solution.values) : undefined;
+}
+
+export function without(examples: Examples, dropped: ReadonlySet<number>): Examples {
+  const { width } = examples;
+  const rows = new Float64Array(examples.rows.length);
+  let [count, phiCount] = [0, 0];
+  for (let index = 0; index < examples.count; index++) {
+    if (dropped.has(index)) continue;
+    rows.set(rowOf(examples, index), width * count++);
+    if (index < examples.phiCount) phiCount++;
+  }
+  return {
+    width,
+    count,
+    phiCount,
+    rows,
+    demands: examples.demands.filter((_, index) => !dropped.has(index)),
+  };
 }
 
 export function rowsPerRound({ width }: Examples): number {
   return width + 10;
+}
+
+const THINNING = 17;
+
+/** The worst of each of several interleaved groups, which needs no sorting. */
+function worstExamples(
+  examples: Examples,
+  coefficients: Float64Array,
+  required: Required,
+  stride: number,
+): number[] {
+  const groups = rowsPerRound(examples);
+  const shortfalls = new Float64Array(groups);
+  const worst = new Int32Array(groups).fill(-1);
+  for (let index = 0, group = 0; index < examples.count; index += stride) {
+    const wanted = requiredAt(examples, index, required);
+    const shortfall = wanted - marginAt(examples, index, coefficients);
+    if (shortfall <= 0) continue;
+    group = (group + 1) % groups;
+    if (shortfall <= shortfalls[group]! || shortfall <= toleranceAt(examples, index, wanted)) continue;
+    shortfalls[group] = shortfall;
+    worst[group] = index;
+  }
+  return [...worst].filter((index) => index >= 0);
 }
 
 /** A little more than glpk.js overlooks, so that no row is added twice. */

@@ -47,24 +47,31 @@ export class FeatureSpace {
   examplesOf(points: Points): Examples {
     const width = this.template.length;
     const rows = new Float64Array((points.phi.length + points.psi.length) * width);
-    let count = 0;
+    let [count, phiCount] = [0, 0];
     for (const side of SIDES) {
+      phiCount = count;
       for (const point of points[side]) if (this.writeRow(side, point)) rows.set(this.row, width * count++);
     }
-    return { width, count, rows };
+    // Entries many orders of magnitude below the others change no margin, and derail the simplex method.
+    for (let at = 0; at < rows.length; at++) if (Math.abs(rows[at]!) < 1e-12) rows[at] = 0;
+    return { width, count, phiCount, rows, demands: new Float64Array(count).fill(1) };
   }
 
-  /** The mean example of phi plus that of psi: the direction from the one set to the other. */
+  /** The direction from the mean of psi's points to that of phi's, where points far out count for little. */
   meanDifference(points: Points): Float64Array {
-    const difference = new Float64Array(this.template.length);
-    for (const side of SIDES) {
+    const [ofPhi, ofPsi] = SIDES.map((side) => {
+      const total = new Float64Array(this.template.length);
+      let weight = 0;
       for (const point of points[side]) {
-        if (!this.writeRow(side, point)) continue;
-        for (let column = 0; column < difference.length; column++)
-          difference[column]! += this.row[column]! / points[side].length;
+        const factor = this.writeRow(side, point);
+        if (!factor) continue;
+        weight += factor;
+        for (let column = 0; column < total.length; column++) total[column]! += this.row[column]!;
       }
-    }
-    return difference;
+      return { mean: total.map((value) => value / weight), weight: weight / points[side].length };
+    });
+    const scale = Math.min(ofPhi!.weight, ofPsi!.weight);
+    return ofPhi!.mean.map((value, column) => scale * (value + ofPsi!.mean[column]!));
   }
 
   /**
@@ -96,14 +103,15 @@ export class FeatureSpace {
     return lowest;
   }
 
-  private writeRow(side: Side, point: Float64Array): boolean {
+  /** Returns the factor by which the row was shortened: 0 or NaN where it is of no use. */
+  private writeRow(side: Side, point: Float64Array): number {
     const { row, sizes } = this;
     this.writeValues[side](point, row, 0);
     let squares = 1;
     for (let column = 0; column < row.length; column++) squares += (row[column]! /= sizes[column]!) ** 2;
     const factor = (side === "phi" ? 1 : -1) / Math.sqrt(squares);
     for (let column = 0; column < row.length; column++) row[column]! *= factor;
-    return squares < Infinity;
+    return Math.abs(factor);
   }
 }
 

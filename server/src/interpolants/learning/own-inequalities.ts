@@ -118,7 +118,7 @@ function positiveFirst(terms: readonly Expression[]): Expression {
   return sum(first > 0 ? [terms[first]!, ...terms.toSpliced(first, 1)] : terms);
 }
 
-function extreme(name: "min" | "max", operands: readonly Expression[]): Expression {
+export function extreme(name: "min" | "max", operands: readonly Expression[]): Expression {
   const distinct = [...new Map(operands.map((operand) => [print(operand), operand])).values()];
   return distinct.length > 1 ? call(name, distinct) : distinct[0]!;
 }

@@ -2,7 +2,7 @@
 import { constantOf, type Expression } from "../../algebra/expression";
 import { printNumber } from "../../algebra/print";
 import * as Q from "../../algebra/rational";
-import { marginAt, type Examples } from "./examples";
+import { marginAt, requiredAt, type Examples, type Required } from "./examples";
 import type { FeatureSpace } from "./feature-space";
 import { combination } from "./template";
 
@@ -20,7 +20,7 @@ export function* roundings(
   { template, sizes }: FeatureSpace,
   examples: Examples,
   coefficients: Float64Array,
-  floor: number,
+  floor: Required,
   finest = Infinity,
 ): Generator<Rounded> {
   const constantColumn = template.findIndex((feature) => constantOf(feature));
@@ -115,11 +115,11 @@ function roomForConstant(
   examples: Examples,
   coefficients: Float64Array,
   column: number,
-  floor: number,
+  floor: Required,
 ): { low: number; high: number } | undefined {
   let [low, high] = [-1e100, 1e100];
   for (let index = 0; index < examples.count; index++) {
-    const missing = floor - marginAt(examples, index, coefficients);
+    const missing = requiredAt(examples, index, floor) - marginAt(examples, index, coefficients);
     const effect = column < 0 ? 0 : examples.rows[index * examples.width + column]!;
     if (effect > 0) low = Math.max(low, missing / effect);
     if (effect < 0) high = Math.min(high, missing / effect);

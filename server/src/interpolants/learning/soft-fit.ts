@@ -1,12 +1,12 @@
 /** Learns h from uniform samples of sets that may overlap, by giving up on the samples that are hardest to fit. */
 import type { Comparison } from "../../algebra/condition";
 import type { Deadline } from "../../core/deadline";
-import { lowestExamples, rowOf, type Examples } from "./examples";
+import { lowestExamples, without } from "./examples";
 import type { FeatureSpace, Points } from "./feature-space";
 import { NOISE, WIDE, WIDEST } from "./learn";
 import { roundings } from "./rounding";
 import { inequality } from "./template";
-import { widestFit } from "./widest-fit";
+import { widestFit } from "./fits";
 
 /** An inequality that is right about all but `mostErrors` of the points. */
 export async function softFit(
@@ -18,7 +18,13 @@ export async function softFit(
   let examples = space.examplesOf(points);
   const meanDifference = space.meanDifference(points);
   if (examples.width > WIDE) {
-    const [rounded] = roundings(space, examples, meanDifference, 0, examples.width > WIDEST ? 1000 : 3);
+    const [rounded] = roundings(
+      space,
+      examples,
+      meanDifference,
+      { base: 0 },
+      examples.width > WIDEST ? 1000 : 3,
+    );
     if (rounded) return inequality(rounded.h, ">");
     if (examples.width > WIDEST) return undefined;
   }
@@ -27,8 +33,8 @@ export async function softFit(
     const fit = await widestFit(examples, { meanDifference, guess, least: -1 }, deadline);
     if (!fit) return undefined;
     guess = fit.coefficients;
-    if (fit.margin > NOISE) {
-      const [rounded] = roundings(space, examples, guess, fit.margin / 4);
+    if (fit.slope > NOISE) {
+      const [rounded] = roundings(space, examples, guess, { base: fit.slope / 4 });
       return rounded && inequality(rounded.h, ">");
     }
     examples = without(
@@ -40,12 +46,3 @@ export async function softFit(
 }
 
 const MOST_DISCARDS = 5;
-
-function without(examples: Examples, dropped: ReadonlySet<number>): Examples {
-  const { width } = examples;
-  const rows = new Float64Array(examples.rows.length);
-  let count = 0;
-  for (let index = 0; index < examples.count; index++)
-    if (!dropped.has(index)) rows.set(rowOf(examples, index), width * count++);
-  return { width, count, rows };
-}

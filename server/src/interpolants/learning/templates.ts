@@ -15,15 +15,13 @@ export interface Stage {
   readonly template: Template;
   /** Such as "degree 2". */
   readonly name: string;
-  /** The formulas' own comparisons up to this degree are as simple, and are tried first. */
-  readonly degree: number;
 }
 
 /** The options must have passed the limits. */
-export function* stagesOf(problem: InterpolationProblem, points: Points): Generator<Stage> {
+export function* stagesOf(problem: InterpolationProblem, points: Points): Generator<Stage, undefined> {
   const { template, degree: highestDegree } = problem.options;
   if (template) {
-    yield { template, name: "the given template", degree: -1 };
+    yield { template, name: "the given template" };
     return;
   }
   const shared = sharedVariables(problem);
@@ -34,7 +32,6 @@ export function* stagesOf(problem: InterpolationProblem, points: Points): Genera
   const stageOf = (degree: number): Stage => ({
     template: polynomials(degree),
     name: `degree ${degree}`,
-    degree,
   });
   if (highestDegree !== undefined) {
     for (
@@ -51,11 +48,11 @@ export function* stagesOf(problem: InterpolationProblem, points: Points): Genera
   const fits = (degree: number): boolean => countMonomials(shared.length, degree) <= LARGEST_CHOSEN_TEMPLATE;
   if (fits(2)) yield stageOf(2);
   if (own.length > 0 && own.length <= LARGEST_CHOSEN_TEMPLATE && (hasFunctions || !fits(3))) {
-    yield { template: [...polynomials(1), ...own], name: "the formulas' own terms", degree: Infinity };
+    yield { template: [...polynomials(1), ...own], name: "the formulas' own terms" };
   }
   const functions = own.filter((term) => degreeOf(term) === Infinity).slice(0, MOST_FUNCTIONS);
   for (let degree = 3; degree <= HIGHEST_DEGREE && fits(degree); degree++) {
-    const stage = { ...stageOf(degree), degree: Infinity };
+    const stage = stageOf(degree);
     yield stage;
     if (hasFunctions && degree <= 4)
       yield {

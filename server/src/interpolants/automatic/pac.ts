@@ -1,16 +1,15 @@
-/** The default method's answer where it has no proof: an inequality that passed a test on fresh samples. */
-import type { Comparison } from "../algebra/condition";
-import type { Context } from "../core/context";
-import type { InterpolationProblem } from "../core/problem";
-import type { Answer } from "../core/result";
-import { certify, countErrors } from "./guarantees/certify";
-import { haveSameVariables, overlapBounds } from "./guarantees/overlap";
-import type { Samplers } from "./guarantees/samplers";
-import { FeatureSpace } from "./learning/feature-space";
-import { softFit } from "./learning/soft-fit";
-import type { Template } from "./learning/template";
-import { stagesOf } from "./learning/templates";
-import { bySide } from "./regions/region";
+/** Finds an inequality that passes the test on fresh samples. */
+import type { Context } from "../../core/context";
+import type { InterpolationProblem } from "../../core/problem";
+import type { Answer } from "../../core/result";
+import { certify, countErrors } from "../guarantees/certify";
+import { haveSameVariables, overlapBounds } from "../guarantees/overlap";
+import type { Samplers } from "../guarantees/samplers";
+import { FeatureSpace, type Points } from "../learning/feature-space";
+import { softFit } from "../learning/soft-fit";
+import { stagesOf } from "../learning/templates";
+import { bySide } from "../regions/region";
+import type { Candidate } from "./search";
 
 /**
  * Tries the given inequalities, then learned ones, then the spare ones. Half of beta pays for the volumes in the
@@ -19,7 +18,7 @@ import { bySide } from "./regions/region";
 export async function pacAnswer(
   problem: InterpolationProblem,
   samplers: Samplers,
-  { given, spare }: { given: readonly Comparison[]; spare: readonly Comparison[] },
+  { given, spare }: { given: readonly Candidate[]; spare: readonly Candidate[] },
   context: Context,
 ): Promise<Answer | undefined> {
   const { epsilon, beta } = problem.options;
@@ -53,14 +52,14 @@ const MOST_TRAINING_POINTS = 100_000;
 async function* candidatesOf(
   problem: InterpolationProblem,
   samplers: Samplers,
-  given: readonly Comparison[],
-  spare: readonly Comparison[],
+  given: readonly Candidate[],
+  spare: readonly Candidate[],
   context: Context,
-): AsyncGenerator<{ result: Comparison; features?: Template }> {
-  for (const result of given) yield { result };
+): AsyncGenerator<Candidate> {
+  yield* given;
   const { epsilon } = problem.options;
   const disjuncts = samplers.phi.length + samplers.psi.length;
-  const draw = (count: number): ReturnType<typeof bySide<Float64Array[]>> =>
+  const draw = (count: number): Points =>
     bySide((side) =>
       samplers[side].flatMap((sampler) => Array.from({ length: count }, () => sampler.draw())),
     );
@@ -80,5 +79,5 @@ async function* candidatesOf(
     const result = await softFit(space, draw(count), 0.5 * epsilon * count, context.deadline);
     if (result) yield { result, features: template };
   }
-  for (const result of spare) yield { result };
+  yield* spare;
 }

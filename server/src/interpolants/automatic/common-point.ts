@@ -1,0 +1,91 @@
+/** Looks for a point of both formulas in floating point. It is cheap, and may miss one. */
+import type { Comparison } from "../../algebra/condition";
+import { number, type Expression } from "../../algebra/expression";
+import * as I from "../../algebra/interval";
+import { substitute } from "../../algebra/traverse";
+import type { Context } from "../../core/context";
+import type { InterpolationProblem } from "../../core/problem";
+import type { Point } from "../../core/variables";
+import { isCounterexample } from "../../solvers/point-check";
+import { allVariables, disjointness } from "../claims";
+import { shortestNumberBetween } from "../learning/rounding";
+import { Explorer, framesOf } from "../regions/explorer";
+import { regionOf, type BySide, type Region } from "../regions/region";
+import type { Patch } from "../regions/sample-pool";
+
+/** The point passed the exact check. */
+export function findCommonPoint(
+  problem: InterpolationProblem,
+  regions: BySide<readonly Region[]>,
+  context: Context,
+): Point | undefined {
+  const claim = disjointness(problem);
+  for (const patch of meetings(problem, regions, (comparison) => [comparison], context)) {
+    for (const point of roundedPoints(patch)) if (isCounterexample(claim, point)) return point;
+  }
+  return undefined;
+}
+
+/** Whether the formulas seem to share a point once their boundaries are included. */
+export function seemToTouch(
+  problem: InterpolationProblem,
+  regions: BySide<readonly Region[]>,
+  context: Context,
+): boolean {
+  const closure = (comparison: Comparison): Comparison[] => {
+    const { relation } = comparison;
+    if (relation === "!=") return [];
+    return [{ ...comparison, relation: relation === "<" ? "<=" : relation === ">" ? ">=" : relation }];
+  };
+  return !meetings(problem, regions, closure, context).next().done;
+}
+
+const MOST_PAIRS = 200;
+const ATTEMPTS = 8;
+const TOLERANCES = [0.5, 0.1, 0.02, 1e-3, 1e-4, 1e-6, 1e-9, 1e-13, 0];
+
+/** The points found in the intersection of two disjuncts, for each pair that has some. */
+function* meetings(
+  problem: InterpolationProblem,
+  { phi, psi }: BySide<readonly Region[]>,
+  reading: (comparison: Comparison) => Comparison[],
+  context: Context,
+): Generator<Patch> {
+  const variables = allVariables(problem);
+  const pairs = phi
+    .slice(0, MOST_PAIRS)
+    .flatMap((first) =>
+      psi
+        .slice(0, Math.ceil(MOST_PAIRS / phi.length))
+        .map((second) => [...first.comparisons, ...second.comparisons]),
+    );
+  const regions = pairs.flatMap((comparisons) => regionOf(comparisons.flatMap(reading), variables) ?? []);
+  const frames = framesOf([...phi, ...psi, ...regions]);
+  for (const region of regions) {
+    const explorer = new Explorer(region, frames, context);
+    const attempts = Array.from({ length: Math.ceil(ATTEMPTS / Math.sqrt(regions.length)) }, () =>
+      explorer.randomPoint(),
+    );
+    const points = attempts.filter((point) => point !== undefined);
+    if (points.length > 0) yield { explorer, points };
+  }
+}
+
+/** Simplest first. A variable that an equality defines gets its exact value, such as `cos(1/2)`. */
+function* roundedPoints({ explorer: { region, definitions }, points }: Patch): Generator<Point> {
+  for (const tolerance of TOLERANCES) {
+    for (const point of points) {
+      const values = new Map<string, Expression>();
+      point.forEach((value, place) => {
+        const side = I.hull(region.box[place]!, I.of(value));
+        const reach =
+          tolerance * Math.min(I.width(side), Math.max(1, Math.abs(value))) +
+          (tolerance && 1e-15 * Math.abs(value));
+        const { low, high } = I.intersect(I.of(value - reach, value + reach), side);
+        values.set(region.variables[place]!, number(shortestNumberBetween(low, high)));
+      });
+      for (const [name, value] of definitions) values.set(name, substitute(value, values));
+      yield values;
+    }
+  }
+}

@@ -1,0 +1,72 @@
+/** The default method: a proved inequality if one is found, else a PAC interpolant, a common point or a reason. */
+import type { Context } from "../../core/context";
+import { enforceLimit } from "../../core/limits";
+import type { InterpolationProblem } from "../../core/problem";
+import type { Answer } from "../../core/result";
+import { testSampleCount } from "../guarantees/statistics";
+import { countMonomials, enforceTemplateSize } from "../learning/template";
+import { exploredSamples } from "../plot-samples";
+import { bySide, regionsOf, sharedVariables, type BySide, type Region } from "../regions/region";
+import { samplePool } from "../regions/sample-pool";
+import { findCommonPoint, seemToTouch } from "./common-point";
+import { Fallback } from "./fallback";
+import { Search } from "./search";
+import { tryConstants, tryPieces, trySimpleForms, tryTemplate } from "./steps";
+
+export async function solveAutomatically(problem: InterpolationProblem, context: Context): Promise<Answer> {
+  const { epsilon, beta, degree, template } = problem.options;
+  enforceLimit("samples", testSampleCount(epsilon, beta / 4, 0), "Raise epsilon.");
+  enforceTemplateSize(template?.length ?? countMonomials(sharedVariables(problem).length, degree ?? 0));
+  context.progress("Sampling both formulas");
+  const regions = bySide((side) => regionsOf(problem[side]));
+  const pool = samplePool(regions, context);
+  const samples = exploredSamples(problem, pool);
+  const complete = (answer: Answer): Answer => ({ ...answer, samples, rounds: [...search.rounds] });
+  const search: Search = new Search(problem, pool, {
+    ...context,
+    offer: (answer) => context.offer(complete(answer)),
+  });
+  const fallback = new Fallback(search, regions);
+  search.witness = findCommonPoint(problem, regions, context);
+  await searchForProof(search, regions, fallback);
+  return complete(search.proved ?? (await fallback.answer()));
+}
+
+const SMALL_TEMPLATE = 15;
+const SHORT_TEXT = 50;
+const MOST_THOROUGH_ATTEMPTS = 3;
+
+/** Cheap steps come first. Before the dear ones, a weaker answer is put by in case time runs out. */
+async function searchForProof(
+  search: Search,
+  regions: BySide<readonly Region[]>,
+  fallback: Fallback,
+): Promise<void> {
+  const { problem, context } = search;
+  if (search.isOver) return;
+  await tryConstants(search, "quick");
+  const stages = [...(await trySimpleForms(search))];
+  await search.checkDisjointness("quick");
+  for (const stage of stages.filter(({ template }) => template.length <= SMALL_TEMPLATE))
+    await tryTemplate(search, stage);
+  await tryPieces(search, SHORT_TEXT);
+  if (search.isOver) return;
+
+  // Sets that touch seldom have a polynomial of high degree between them, and a candidate that the provers
+  // left open is seldom followed by an easier one.
+  const large = stages.filter(({ template }) => template.length > SMALL_TEMPLATE);
+  const tryLargeTemplates = async (): Promise<void> => {
+    const { length } = search.undecided;
+    while (large.length > 0 && search.undecided.length <= length) await tryTemplate(search, large.shift()!);
+  };
+  if (search.undecided.length === 0 && !seemToTouch(problem, regions, context)) await tryLargeTemplates();
+  await tryPieces(search, Infinity);
+  if (search.isOver) return;
+
+  context.offer(await fallback.answer());
+  await tryConstants(search, "thorough");
+  for (const candidate of search.undecided.slice(0, MOST_THOROUGH_ATTEMPTS))
+    await search.attempt(candidate, "thorough");
+  await search.checkDisjointness("thorough");
+  await tryLargeTemplates();
+}

@@ -1,0 +1,112 @@
+/** The sources of candidates. Each step does nothing once the search is over. */
+import { all, type Comparison } from "../../algebra/condition";
+import { negate, ONE, type Expression } from "../../algebra/expression";
+import { print } from "../../algebra/print";
+import type { InterpolationProblem } from "../../core/problem";
+import type { Effort } from "../../solvers/prove";
+import { FeatureSpace, pointsOf } from "../learning/feature-space";
+import { learn } from "../learning/learn";
+import { degreeOf, extreme, fitsPool, outlines, ownInequalities } from "../learning/own-inequalities";
+import { inequality } from "../learning/template";
+import { stagesOf, type Stage } from "../learning/templates";
+import { bySide, SIDES } from "../regions/region";
+import type { Pool } from "../regions/sample-pool";
+import { Search } from "./search";
+
+/** A formula without points is separated from anything by a constant. */
+export async function tryConstants(search: Search, effort: Effort): Promise<void> {
+  for (const side of SIDES) {
+    if (pointsOf(search.pool)[side].length > 0) continue;
+    await search.attempt({ result: inequality(side === "phi" ? negate(ONE) : ONE, ">") }, effort);
+  }
+}
+
+/** The templates up to degree 2, each after the formulas' own comparisons that are as simple. Returns the other templates. */
+export async function trySimpleForms(search: Search): Promise<Iterable<Stage>> {
+  const { problem, pool } = search;
+  const { template, degree: highestDegree = Infinity } = problem.options;
+  const own = template ? [] : ownInequalities(problem, pool);
+  const tryOwn = async (above: number, upTo: number): Promise<void> => {
+    let attemptsLeft = MOST_OWN_INEQUALITIES;
+    for (const result of own) {
+      if (search.isOver || attemptsLeft === 0) return;
+      const degree = degreeOf(result.left);
+      if (degree <= above || degree > Math.min(upTo, highestDegree) || !fitsPool(result.left, problem, pool))
+        continue;
+      attemptsLeft--;
+      await search.attempt({ result }, "quick");
+    }
+  };
+  const stages = stagesOf(problem, pointsOf(pool));
+  for (const degree of [1, 2]) {
+    await tryOwn(degree - 1, degree);
+    if (search.isOver) return [];
+    const { value: stage } = stages.next();
+    if (stage) await tryTemplate(search, stage);
+  }
+  await tryOwn(2, Infinity);
+  return search.isOver ? [] : stages;
+}
+
+export async function tryTemplate(search: Search, { template, name }: Stage): Promise<void> {
+  const { problem, pool, context } = search;
+  if (search.isOver || SIDES.some((side) => pointsOf(pool)[side].length === 0)) return;
+  context.progress(`Learning with ${name}`);
+  search.lastStage = name;
+  const space = FeatureSpace.definedOn(template, problem, pointsOf(pool));
+  const enoughUndecided = search.undecided.length + 2;
+  let proposals = 0;
+  for await (const result of learn(space, pool, context.deadline)) {
+    await search.attempt({ result, features: space.template }, "quick");
+    if (++proposals === MOST_PROPOSALS || search.isOver || search.undecided.length >= enoughUndecided) break;
+  }
+  if (proposals === 0) search.rounds.push({ outcome: `no fit with ${name}` });
+}
+
+/** Joins simple functions with `min` and `max`, which follow corners where no polynomial can. The text of the result is at most `longest` characters. */
+export async function tryPieces(search: Search, longest: number): Promise<void> {
+  const { problem, pool } = search;
+  if (search.isOver || !search.mayChooseForm) return;
+  const joined = await joinedPieces(search, longest);
+  const candidates: Comparison[] = joined ? [inequality(joined, ">"), inequality(joined, ">=")] : [];
+  for (const result of [...candidates, ...outlines(problem, pool)]) {
+    if (!search.isOver && print(result).length <= longest && fitsPool(result.left, problem, pool))
+      await search.attempt({ result }, "quick");
+  }
+}
+
+const MOST_OWN_INEQUALITIES = 6;
+const MOST_PROPOSALS = 12;
+const MOST_PAIRS = 100;
+
+/** If h(i, j) separates disjunct i of phi from disjunct j of psi, the largest over i of the least over j separates the formulas. */
+async function joinedPieces(
+  { problem, pool, context }: Search,
+  longest: number,
+): Promise<Expression | undefined> {
+  const { phi, psi } = bySide((side) => pool[side].filter(({ points }) => points.length > 0));
+  if (phi.length * psi.length < 2 || phi.length * psi.length > MOST_PAIRS) return undefined;
+  const rows: Expression[] = [];
+  for (const first of phi) {
+    if (rows.some((row) => fitsPool(row, problem, { phi: [first], psi: [] }))) continue;
+    const pieces: Expression[] = [];
+    for (const second of psi) {
+      const pair: Pool = { phi: [first], psi: [second] };
+      if (pieces.some((piece) => fitsPool(piece, problem, pair))) continue;
+      const search = new Search(restricted(problem, pair), pair, context);
+      await trySimpleForms(search);
+      if (!search.proved) return undefined;
+      pieces.push(search.proved.result.left);
+      if ([...rows, ...pieces].map(print).join().length > longest) return undefined;
+    }
+    rows.push(extreme("min", pieces));
+  }
+  return extreme("max", rows);
+}
+
+function restricted(problem: InterpolationProblem, pair: Pool): InterpolationProblem {
+  return {
+    ...problem,
+    ...bySide((side) => ({ ...problem[side], condition: all(pair[side][0]!.explorer.region.comparisons) })),
+  };
+}
