@@ -132,6 +132,10 @@ test.each([
     "a squaring constant",
     `(assert (let ((x 3)) ${"(let ((x (* x x))) ".repeat(60)}(> x 0)${")".repeat(61)})`,
   ],
+  [
+    "a sum that grows in each let",
+    `(assert ${"(let ((x (+ x y))) ".repeat(5000)}(> x 0)${")".repeat(5000)})`,
+  ],
   ["a tower of powers", "(assert (> x (^ 10 (^ 10 10))))"],
   ["many ites", `(assert (> (+ ${"(ite (> x 0) x y) ".repeat(60)}) 0))`],
   ["a huge push", "(push 1000000000000)"],

@@ -2,7 +2,8 @@
 import type { CommonOptions } from "../core/problem";
 import { WorkerPool } from "../jobs/pool";
 import { commonOptionsOf } from "../library/common-options";
-import type { CheckedSource, Solver } from "../library/check-source";
+import type { Checking, Solver } from "../library/check-source";
+import type { LocatedDiagnostic } from "../library/located-diagnostic";
 import type { Report } from "../report/records";
 import { isSuccess, resultText, summaryText } from "../report/text";
 import type { Language } from "../syntax/source";
@@ -26,7 +27,7 @@ export async function runCheck(paths: readonly string[], flags: CheckFlags): Pro
   const stopProgress = showProgress(describe);
   try {
     // Only now, so that the parser is built while the first worker starts.
-    const { checkSource, reportOf } = await import("../library/check-source");
+    const { reportOf, startChecking } = await import("../library/check-source");
     const options = { extraQueries: flags.query, defaults: commonOptionsOf(flags) };
     const files = await filesUnder(paths);
     const withExports = exporter(files, flags, pool);
@@ -34,14 +35,12 @@ export async function runCheck(paths: readonly string[], flags: CheckFlags): Pro
     let printed = Promise.resolve();
     for (const path of files) {
       const source = await readSource(path, flags.language);
-      const checking =
-        "text" in source
-          ? checkSource(source, options, solver).then((checked) => withExports(path, checked))
-          : { diagnostics: [source], answers: [] };
+      const checking = "text" in source ? startChecking(source, options, solver) : refused(source);
+      const finished = checking.finished.then((checked) => withExports(path, checked));
       // Files are checked side by side, and printed in order.
-      printed = Promise.all([checking, printed]).then(([checked]) => {
-        reports.push(reportOf(checked));
-        if (!flags.json) printChecked(checked, flags);
+      printed = printed.then(async () => {
+        if (!flags.json) await printAsAnswered({ ...checking, finished }, flags);
+        reports.push(reportOf(await finished));
       });
     }
     await printed;
@@ -74,12 +73,21 @@ function watchedSolver(pool: WorkerPool): { solver: Solver; describe: () => stri
   return { solver, describe };
 }
 
-function printChecked({ diagnostics, answers }: CheckedSource, { quiet }: CheckFlags): void {
+function refused(diagnostic: LocatedDiagnostic): Checking {
+  const checked = { diagnostics: [diagnostic], answers: [] };
+  return { ...checked, finished: Promise.resolve(checked) };
+}
+
+async function printAsAnswered(
+  { diagnostics, answers, finished }: Checking,
+  { quiet }: CheckFlags,
+): Promise<void> {
   diagnostics.forEach(printDiagnostic);
   const style = styleFor(process.stdout, quiet);
-  for (const { place, problem, result } of answers) {
+  for await (const { place, problem, result } of answers) {
     printLine(resultText(place, problem, result, style) + (quiet ? "" : "\n"));
   }
+  (await finished).diagnostics.slice(diagnostics.length).forEach(printDiagnostic);
 }
 
 function exitStatusOf({ results, diagnostics }: Report): ExitStatus {

@@ -6,7 +6,6 @@ import { commonOptionsOf } from "../library/common-options";
 import { Lines } from "../library/lines";
 import { locate } from "../library/located-diagnostic";
 import { visible } from "../report/text";
-import type { Decision } from "../smtlib/decide";
 import { printString } from "../smtlib/print-term";
 import { respond } from "../smtlib/respond";
 import { ScriptError } from "../smtlib/s-expression";
@@ -21,52 +20,45 @@ export interface SmtFlags extends Partial<CommonOptions> {
 }
 
 export async function runSmt(path: string, flags: SmtFlags): Promise<ExitStatus> {
-  const pool = new WorkerPool({ size: 1 });
-  if (!flags.toPint) pool.warmUp();
   const text = await readText(path);
+  if (typeof text !== "string") {
+    printDiagnostic(text);
+    return EXIT.error;
+  }
+  const lines = new Lines(text);
   try {
-    if (typeof text !== "string") printDiagnostic(text);
-    else if (flags.toPint) process.stdout.write(toPint(text));
-    else return await answerScript(path, text, flags, pool);
-    return typeof text === "string" ? EXIT.success : EXIT.error;
+    if (!flags.toPint) return await answerScript(path, lines, commonOptionsOf(flags));
+    process.stdout.write(toPint(text));
+    return EXIT.success;
   } catch (error) {
-    if (!(error instanceof ScriptError) || typeof text !== "string") throw error;
+    if (!(error instanceof ScriptError)) throw error;
     const { span, code, message } = error;
     if (flags.toPint)
-      printDiagnostic(locate(nameOf(path), new Lines(text), { span, code, message, severity: "error" }));
-    else printLine(errorResponse(path, new Lines(text), error));
+      printDiagnostic(locate(nameOf(path), lines, { span, code, message, severity: "error" }));
+    else printLine(errorResponse(path, lines, error));
     return EXIT.error;
-  } finally {
-    await pool.dispose();
   }
 }
 
-async function answerScript(
-  path: string,
-  text: string,
-  flags: SmtFlags,
-  pool: WorkerPool,
-): Promise<ExitStatus> {
-  const lines = new Lines(text);
-  const explained = new Set<Decision>();
-  let status: ExitStatus = EXIT.success;
-  const responses = respond(readScript(text), {
-    options: commonOptionsOf(flags),
-    solver: (problem) => pool.solve(problem),
-    version,
-  });
-  for await (const { output, decision } of responses) {
-    printLine(typeof output === "string" ? output : errorResponse(path, lines, output));
-    const isUnanswered = typeof output !== "string" || output === "fail" || output === "unknown";
-    if (isUnanswered && status !== EXIT.error) status = decision ? EXIT.failure : EXIT.error;
-    if (isUnanswered && decision && !explained.has(decision)) {
-      explained.add(decision);
-      if (decision.kind === "unknown") printLine(`; unknown: ${visible(decision.reason)}`, process.stderr);
-      else if (output === "fail")
-        printLine("; sat: the assertions do not imply the conjecture.", process.stderr);
+async function answerScript(path: string, lines: Lines, options: CommonOptions): Promise<ExitStatus> {
+  const steps = readScript(lines.text);
+  const pool = new WorkerPool({ size: 1 });
+  let worst: ExitStatus = EXIT.success;
+  try {
+    for await (const response of respond(steps, {
+      options,
+      version,
+      solver: (problem) => pool.solve(problem),
+    })) {
+      const { output, remark, outcome = "success" } = response;
+      printLine(typeof output === "string" ? output : errorResponse(path, lines, output));
+      if (remark) printLine(`; ${visible(remark)}`, process.stderr);
+      if (EXIT[outcome] > worst) worst = EXIT[outcome];
     }
+    return worst;
+  } finally {
+    await pool.dispose();
   }
-  return status;
 }
 
 function errorResponse(path: string, lines: Lines, { span, message }: ScriptError): string {

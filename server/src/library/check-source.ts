@@ -1,11 +1,12 @@
 /** From a source text to its results: the one path of the command line, the library and the tests. */
+import type { Fault } from "../core/expectation-details";
 import type { Problem } from "../core/problem";
 import type { Result } from "../core/result";
 import { faultMessage } from "../report/explain-expectation";
 import { resultRecord, type QueryPlace } from "../report/json";
 import type { Report } from "../report/records";
 import { analyse, type AnalysisOptions, type Origin } from "../semantics/analyse";
-import type { Language, Span } from "../syntax/source";
+import { emptySpan, type Language, type Span } from "../syntax/source";
 import { Lines } from "./lines";
 import { fileDiagnostic, locate, type LocatedDiagnostic } from "./located-diagnostic";
 
@@ -29,38 +30,52 @@ export interface CheckedSource {
 
 export type Solver = (problem: Problem, place: QueryPlace) => Promise<Result>;
 
-/** Hands every query to the solver at once. Extra queries count as lines after the end of the text. */
+/** A check in progress. */
+export interface Checking {
+  /** Those of the text, with which the diagnostics of `finished` begin. */
+  readonly diagnostics: readonly LocatedDiagnostic[];
+  readonly answers: readonly Promise<AnsweredQuery>[];
+  readonly finished: Promise<CheckedSource>;
+}
+
 export async function checkSource(
-  { file, text, language }: Source,
+  source: Source,
   options: AnalysisOptions,
   solver: Solver,
 ): Promise<CheckedSource> {
-  const analysis = analyse(text, language, options);
+  return startChecking(source, options, solver).finished;
+}
+
+/** Hands every query to the solver at once. Extra queries count as lines after the end of the text. */
+export function startChecking(
+  { file, text, language }: Source,
+  options: AnalysisOptions,
+  solver: Solver,
+): Checking {
+  const { queries, sites, diagnostics: ofText } = analyse(text, language, options);
   const { lines, spanOf } = appendQueries(text, options.extraQueries ?? []);
-  const diagnostics = analysis.diagnostics.map((diagnostic) =>
+  const diagnostics = ofText.map((diagnostic) =>
     locate(file, lines, { ...diagnostic, span: spanOf(diagnostic) }),
   );
-  if (analysis.queries.length === 0 && !diagnostics.some(({ record }) => record.severity === "error")) {
+  if (queries.length === 0 && !ofText.some(({ severity }) => severity === "error")) {
     diagnostics.push(
       fileDiagnostic(file, "warning", "no-query", "There is no query, so nothing was checked."),
     );
   }
 
-  const answers = await Promise.all(
-    analysis.queries.flatMap(({ problem, ...query }) => {
-      const place = { file, line: lines.position(spanOf(query).start).line, query: query.text };
-      return problem ? [solver(problem, place).then((result) => ({ place, problem, result }))] : [];
-    }),
-  );
-
-  // Every query on a faulty program finds the same faults.
-  const faults = answers.flatMap(({ result }) => result.faults ?? []);
-  for (const fault of new Map(faults.map((fault) => [`${fault.site} ${fault.code}`, fault])).values()) {
-    const span = analysis.sites.get(fault.site) ?? { start: 0, end: 0 };
-    const message = faultMessage(fault);
-    diagnostics.push(locate(file, lines, { span, severity: "error", code: fault.code, message }));
-  }
-  return { diagnostics, answers };
+  const answers = queries.flatMap(({ problem, ...query }) => {
+    const place = { file, line: lines.position(spanOf(query).start).line, query: query.text };
+    return problem ? [solver(problem, place).then((result) => ({ place, problem, result }))] : [];
+  });
+  const locateFault = (fault: Fault): LocatedDiagnostic => {
+    const span = sites.get(fault.site) ?? emptySpan(0);
+    return locate(file, lines, { span, severity: "error", code: fault.code, message: faultMessage(fault) });
+  };
+  const finished = Promise.all(answers).then((answered) => ({
+    answers: answered,
+    diagnostics: [...diagnostics, ...distinctFaults(answered).map(locateFault)],
+  }));
+  return { diagnostics, answers, finished };
 }
 
 export function reportOf({ answers, diagnostics }: CheckedSource): Report {
@@ -68,6 +83,12 @@ export function reportOf({ answers, diagnostics }: CheckedSource): Report {
     results: answers.map(({ place, problem, result }) => resultRecord(place, problem, result)),
     diagnostics: diagnostics.map(({ record }) => record),
   };
+}
+
+/** Every query on a faulty program finds the same faults. */
+function distinctFaults(answers: readonly AnsweredQuery[]): Fault[] {
+  const faults = answers.flatMap(({ result }) => result.faults ?? []);
+  return [...new Map(faults.map((fault) => [`${fault.site} ${fault.code}`, fault])).values()];
 }
 
 function appendQueries(

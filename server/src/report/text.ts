@@ -84,7 +84,7 @@ export function diagnosticText(
 export function summaryText({ results, diagnostics }: Report, { paint }: TextStyle): string {
   const tallies = STATUSES.flatMap((status) => {
     const amount = results.filter((result) => result.status === status).length;
-    return amount > 0 ? [paint[COLOURS[status]](`${amount} ${status}`)] : [];
+    return amount > 0 ? [paint[COLOURS[status]](count(amount, status, status))] : [];
   });
   const complaints = (["error", "warning"] as const).flatMap((severity) => {
     const amount = diagnostics.filter((diagnostic) => diagnostic.severity === severity).length;

@@ -7,8 +7,6 @@ import { scriptOf } from "../solvers/smt/script";
 
 export interface Certificate {
   readonly script: string;
-  /** The numbers of the steps that lie outside what the script can show. */
-  readonly uncheckedSteps: readonly number[];
   /** What it lacks beyond the arguments that no formula expresses, which every proof on a loop has. */
   readonly caveat?: string;
 }
@@ -40,7 +38,6 @@ export async function certificate(title: string, answer: Answer, confirm: Confir
   const leftOut = uncheckedSteps.filter((place) => answer.obligations![place - 1]!.claim);
   return {
     script: `${blocks.map((lines) => lines.join("\n")).join("\n\n")}\n`,
-    uncheckedSteps,
     caveat: caveatOf(checks, leftOut),
   };
 }

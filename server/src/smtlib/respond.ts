@@ -11,8 +11,10 @@ import type { Interpolation, ModelRequest, Step } from "./script";
 
 export interface Response {
   readonly output: string | ScriptError;
-  /** What the response rests on. */
-  readonly decision?: Decision;
+  /** Says what the output cannot, for standard error. */
+  readonly remark?: string;
+  /** A failure is a request that has no answer, and an error one that is not understood. */
+  readonly outcome?: "failure" | "error";
 }
 
 export interface Session {
@@ -43,31 +45,42 @@ export async function* respond(
   for (const step of steps) {
     if (step.kind === "print") yield { output: step.text };
     else if (step.kind === "echo") yield { output: printString(step.text) };
-    else if (step.kind === "refuse") yield { output: step.error };
+    else if (step.kind === "refuse") yield { output: step.error, outcome: "error" };
     else if (step.kind === "get-info") {
       yield { output: info.has(step.key) ? `(${step.key} ${info.get(step.key)})` : "unsupported" };
     } else if (step.kind === "get-interpolant") {
-      const decision = await decisionOn(step.partition, true);
-      yield { output: interpolantOutput(step, decision), decision };
+      yield interpolantResponse(step, await decisionOn(step.partition, true));
     } else {
-      const { partition, isSplit } = step.check;
-      const decision = await decisionOn(partition, isSplit);
-      if (step.kind === "check-sat") yield { output: decision.kind, decision };
-      else if (decision.kind === "sat") yield { output: modelOutput(step, decision.model), decision };
-      else yield { output: noAnswer(step, "model", decision), decision };
+      const decision = await decisionOn(step.check.partition, step.check.isSplit);
+      yield step.kind === "check-sat" ? statusResponse(decision) : modelResponse(step, decision);
     }
   }
 }
 
-function interpolantOutput(step: Interpolation, decision: Decision): Response["output"] {
+function statusResponse(decision: Decision): Response {
+  if (decision.kind !== "unknown") return { output: decision.kind };
+  return { output: "unknown", remark: `unknown: ${decision.reason}`, outcome: "failure" };
+}
+
+function interpolantResponse(step: Interpolation, decision: Decision): Response {
   const { dialect, partition, name } = step;
-  if (decision.kind !== "unsat") return dialect === "cvc5" ? "fail" : noAnswer(step, "interpolant", decision);
+  if (decision.kind !== "unsat") {
+    if (dialect !== "cvc5") return noAnswer(step, "interpolant", decision);
+    const { remark = "sat: the assertions do not imply the conjecture." } = statusResponse(decision);
+    return { output: "fail", remark, outcome: "failure" };
+  }
   const term = printTerm(
     decision.interpolant,
     vocabularyOf(partition, dialect === "cvc5" ? "real.pi" : "pi"),
   );
-  if (dialect === "cvc5") return `(define-fun ${printSymbol(name!)} () Bool ${term})`;
-  return dialect === "smtinterpol" ? `(${term})` : term;
+  if (dialect === "cvc5") return { output: `(define-fun ${printSymbol(name!)} () Bool ${term})` };
+  return { output: dialect === "smtinterpol" ? `(${term})` : term };
+}
+
+function modelResponse(step: ModelRequest, decision: Decision): Response {
+  return decision.kind === "sat"
+    ? { output: modelOutput(step, decision.model) }
+    : noAnswer(step, "model", decision);
 }
 
 function modelOutput({ kind, check, constants }: ModelRequest, model: Point): string {
@@ -84,12 +97,9 @@ function modelOutput({ kind, check, constants }: ModelRequest, model: Point): st
   return kind === "get-value" ? `(${entries.join(" ")})` : `(${entries.join("")}\n)`;
 }
 
-function noAnswer(
-  { command }: Pick<Interpolation, "command">,
-  what: string,
-  { kind }: Decision,
-): ScriptError {
-  return new ScriptError(command, "no-answer", `There is no ${what}, since the answer is ${kind}.`);
+function noAnswer({ command }: Interpolation | ModelRequest, what: string, { kind }: Decision): Response {
+  const output = new ScriptError(command, "no-answer", `There is no ${what}, since the answer is ${kind}.`);
+  return { output, outcome: "failure" };
 }
 
 function vocabularyOf({ constants }: Partition, pi: Vocabulary["pi"]): Vocabulary {

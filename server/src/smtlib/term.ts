@@ -14,7 +14,7 @@ import {
   type List,
   type SExpression,
 } from "./s-expression";
-import { enforceSize, quantity, type Sort, type Value } from "./value";
+import { breadthOf, enforceSize, quantity, type Sort, type Value } from "./value";
 
 /** A function with parameters, from `define-fun`. */
 export interface Macro {
@@ -26,6 +26,9 @@ export type Definitions = Map<string, Value | Macro>;
 
 /** The values that each name is bound to, innermost last. */
 type Bindings = Map<string, Value[]>;
+
+/** Flattening copies the operands of a sum or a conjunction, which a chain of `let`s can do again and again. */
+const OPERANDS_COPIED_IN_A_STEP = 4;
 
 /** Reads the terms of one script. A term that has a `:named` label joins the definitions. */
 export class TermReader {
@@ -57,6 +60,7 @@ export class TermReader {
       if (headOf(term) === "!") return this.annotatedValue(term, bindings, depth + 1);
       const value = this.applicationValue(term, bindings, depth + 1);
       enforceSize([value]);
+      this.steps += breadthOf(value) / OPERANDS_COPIED_IN_A_STEP;
       return value;
     });
   }

@@ -106,12 +106,17 @@ export function comparison(left: Quantity, relation: Relation, right: Quantity):
 
 /** Refuses values that sharing has made too large or too deep to write out. */
 export function enforceSize(values: readonly Value[]): void {
-  const nodes = values.flatMap((value): Node[] =>
-    value.sort === "Bool" ? [value.holds] : value.cases.flatMap(({ guard, value }) => [guard, value]),
-  );
-  const { size, height } = extentOfAll(nodes);
+  const { size, height } = extentOfAll(values.flatMap(rootsOf));
   enforceLimit("expressionSize", size);
   enforceLimit("scriptNesting", height);
+}
+
+export function breadthOf(value: Value): number {
+  return rootsOf(value).reduce((breadth, root) => breadth + childrenOf(root).length, 0);
+}
+
+function rootsOf(value: Value): Node[] {
+  return value.sort === "Bool" ? [value.holds] : value.cases.flatMap(({ guard, value }) => [guard, value]);
 }
 
 const ITE_ADVICE = "Each ite of sort Real splits the comparison that it stands in.";
