@@ -55,7 +55,7 @@ export function sum(operands: readonly Expression[]): Expression {
   const terms: Expression[] = [];
   let constant = Q.ZERO;
   let place = -1;
-  for (const term of operands.flatMap(termsOf)) {
+  for (const term of flattened(operands, "sum", termsOf)) {
     const value = constantOf(term);
     if (!value) {
       terms.push(term);
@@ -71,7 +71,7 @@ export function sum(operands: readonly Expression[]): Expression {
 export function product(operands: readonly Expression[]): Expression {
   const factors: Expression[] = [];
   let coefficient = Q.ONE;
-  for (const factor of operands.flatMap(factorsOf)) {
+  for (const factor of flattened(operands, "product", factorsOf)) {
     if (isFalseBracket(factor)) return factor;
     if (factor.kind === "number") coefficient = Q.multiply(coefficient, factor.value);
     else factors.push(factor);
@@ -176,6 +176,15 @@ export function isTotal(expression: Expression): boolean {
     default:
       return true;
   }
+}
+
+/** `flatMap` is slow, and seldom needed. */
+function flattened(
+  operands: readonly Expression[],
+  kind: Expression["kind"],
+  partsOf: (operand: Expression) => readonly Expression[],
+): readonly Expression[] {
+  return operands.some((operand) => operand.kind === kind) ? operands.flatMap(partsOf) : operands;
 }
 
 /** The sign of a literal constant, and 0 for anything else. */

@@ -97,6 +97,7 @@ function define(name: Name, node: Definition["node"], { definitions, meanings }:
 
 function resolve(term: Term, resolution: Resolution): void {
   if (term.kind === "name") return resolveUse(term, resolution);
+  if (term.kind === "number") return;
   if (term.kind !== "fold") {
     if (term.kind === "call") checkCallee(term.callee, resolution);
     for (const subterm of subtermsOf(term)) resolve(subterm, resolution);

@@ -8,7 +8,7 @@ import { alternatives, attempt, fail, replacement, type Diagnostic } from "../sy
 import { spanning, type Span } from "../syntax/source";
 import type { Call, Item, Name, OutcomeNode, Term } from "../syntax/tree";
 import { canonicalWord, DISTRIBUTIONS } from "./builtins";
-import { measured, type Environment } from "./environment";
+import type { Environment } from "./environment";
 import { bindingOf, checkOperandCount, isPi, lowerCondition, lowerExpression, lowerTerm } from "./terms";
 
 export interface ProgramLowering {
@@ -92,7 +92,9 @@ function checked<T>(
   { environment, diagnostics }: ProgramLowering,
   lower: () => T,
 ): T | undefined {
-  return attempt(diagnostics, span, () => measured(environment, lower).value);
+  // What a statement mentions is of no interest, so its extent need not be new.
+  environment.extent.size = 0;
+  return attempt(diagnostics, span, lower);
 }
 
 function targetOf(name: Name, environment: Environment): string {

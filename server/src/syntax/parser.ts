@@ -3,7 +3,7 @@ import { EOF, type IOrAlt, type TokenType } from "chevrotain";
 import { DeclarationParser } from "./declaration-parser";
 import { errorAt, replacement, SourceError, type Diagnostic } from "./diagnostic";
 import type { Opening } from "./recovering-parser";
-import { emptySpan, spanning, type Language } from "./source";
+import { emptySpan, type Language } from "./source";
 import { strayToken } from "./stray-tokens";
 import { unsupported } from "./syntax-errors";
 import * as T from "./tokens";
@@ -42,7 +42,14 @@ export class Parser extends DeclarationParser {
     });
     this.depths.branches = branches;
     return arms.reduceRight(
-      (right, arm): Item => ({ kind: "choice", ...arm, right, ...spanning(arm.left, right) }),
+      (right, { left, probability }): Item => ({
+        kind: "choice",
+        left,
+        probability,
+        right,
+        start: left.start,
+        end: right.end,
+      }),
       last,
     );
   });
@@ -75,27 +82,23 @@ export class Parser extends DeclarationParser {
 
   private readonly assignment = this.RULE("assignment", (): Item => {
     const target = this.nameOf(this.CONSUME(T.Identifier));
-    const operator = this.OR([
-      { ALT: () => this.CONSUME(T.Assign) },
-      { ALT: () => this.CONSUME(T.Tilde) },
-      { ALT: () => this.CONSUME(T.Equals) },
-    ]);
-    this.ACTION(
-      () => operator.tokenType === T.Equals && this.diagnostics.push(this.equalsSign(target, operator)),
-    );
+    const operator = this.OR(this.assignmentOperators);
+    const { start } = target;
+    if (operator.tokenType === T.Equals) this.diagnostics.push(this.equalsSign(target, operator));
     const table = this.OPTION(() => this.SUBRULE(this.outcomeTable));
-    const value = this.OPTION2({ GATE: () => !table, DEF: () => this.SUBRULE(this.term) });
-    this.ACTION(
-      () =>
-        table ?? value ?? this.refuse(operator.tokenType === T.Tilde ? "a distribution" : "an expression"),
-    );
-    const outcomes =
-      this.OPTION3({ GATE: () => !table, DEF: () => this.SUBRULE(this.outcomeSum, { ARGS: [value!] }) }) ??
-      table;
-    const span = { start: target.start, end: this.end() };
-    if (outcomes) return { kind: "weighted", target, outcomes, ...span };
-    return { kind: operator.tokenType === T.Tilde ? "draw" : "assign", target, value: value!, ...span };
+    if (table && !this.RECORDING_PHASE)
+      return { kind: "weighted", target, outcomes: table, start, end: this.end() };
+    const value = this.SUBRULE(this.term);
+    const outcomes = this.OPTION2(() => this.SUBRULE(this.outcomeSum, { ARGS: [value] }));
+    if (outcomes) return { kind: "weighted", target, outcomes, start, end: this.end() };
+    return { kind: operator.tokenType === T.Tilde ? "draw" : "assign", target, value, start, end: value.end };
   });
+
+  private readonly assignmentOperators: IOrAlt<T.Token>[] = [
+    { ALT: () => this.CONSUME(T.Assign) },
+    { ALT: () => this.CONSUME(T.Tilde) },
+    { ALT: () => this.CONSUME(T.Equals) },
+  ];
 
   /** `{1: 1/3, 2: 2/3}` */
   private readonly outcomeTable = this.RULE("outcomeTable", (): OutcomeNode[] => {
@@ -197,7 +200,17 @@ export class Parser extends DeclarationParser {
     });
     this.depths.branches = branches;
     const end = this.end();
-    return arms.reduceRight((alternative, arm): Item => ({ kind: "if", ...arm, alternative, end }), last)!;
+    return arms.reduceRight(
+      (alternative, { condition, consequent, start }): Item => ({
+        kind: "if",
+        condition,
+        consequent,
+        alternative,
+        start,
+        end,
+      }),
+      last,
+    )!;
   });
 
   /** `if (c) S` */

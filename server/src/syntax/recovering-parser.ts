@@ -47,13 +47,13 @@ export abstract class RecoveringParser extends TermParser {
 
   /** If the step fails, reports that and skips to where a statement may start. */
   protected recovering<Result>(step: () => Result, first?: T.Token): Result | undefined {
-    const depths = { ...this.depths };
+    const { nesting, branches } = this.depths;
     try {
       return step();
     } catch (error) {
       const diagnostic = this.diagnosticFor(error as Error);
       if (!this.hasGivenUp()) this.diagnostics.push(diagnostic);
-      this.depths = depths;
+      this.depths = { nesting, branches };
       if (this.LA(1) === first) this.SKIP_TOKEN();
       this.skipStatement();
       return undefined;

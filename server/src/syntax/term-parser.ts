@@ -14,6 +14,8 @@ import { LEVEL, type IndexRange, type List, type Name, type Term } from "./tree"
 /** These words carry on a query or a statement. Like the words that start one, they are not reserved. */
 const CONNECTING_WORDS = new Set(["separates", "when", "with", "do", "then"]);
 
+const TERM_CLOSERS = new Set([T.Semicolon, T.Comma, T.CloseParenthesis, T.CloseBracket, T.CloseBrace]);
+
 /** A chain that has an operator after its last operand. */
 interface OpenChain {
   readonly level: number;
@@ -37,7 +39,8 @@ export abstract class TermParser extends EmbeddedActionsParser {
   /** Reads the operators that bind at least as tightly as `loosest`. Unfinished chains wait in a list, not on the stack. */
   protected readonly term = this.RULE("term", (loosest: number = LEVEL.or): Term => {
     const open: OpenChain[] = [];
-    let last = this.SUBRULE(this.factor);
+    let last = this.plainOperand() ?? this.SUBRULE(this.factor);
+    if (!this.RECORDING_PHASE && this.nextLevel() < loosest) return last;
     this.MANY({
       GATE: () => this.nextLevel() >= loosest,
       DEF: () => {
@@ -54,7 +57,7 @@ export abstract class TermParser extends EmbeddedActionsParser {
             operator ? T.spellingOf(operator) : "*",
           );
         });
-        last = this.SUBRULE2(this.factor);
+        last = this.plainOperand() ?? this.SUBRULE2(this.factor);
       },
     });
     return close(open, last, -1);
@@ -191,6 +194,17 @@ export abstract class TermParser extends EmbeddedActionsParser {
   protected descend(limit: keyof TermParser["depths"]): void {
     if (this.RECORDING_PHASE || ++this.depths[limit] <= LIMITS[limit].most) return;
     withinLimits(T.spanOf(this.LA(0)), () => enforceLimit(limit, this.depths[limit]));
+  }
+
+  /** A short cut for the commonest factor: a number or a name that an operator or a closing token follows. */
+  private plainOperand(): Term | undefined {
+    const token = this.LA(1);
+    const isName = token.tokenType === T.Identifier;
+    if (!isName && token.tokenType !== T.Numeral) return undefined;
+    const next = this.LA(2);
+    if (T.levelOf(next) < 0 && !TERM_CLOSERS.has(next.tokenType)) return undefined;
+    this.SKIP_TOKEN();
+    return isName ? this.nameOf(token) : this.numberOf(token);
   }
 
   private numberOf(token: T.Token): Term {
