@@ -6,12 +6,16 @@ import type { Effort } from "../solvers/prove";
 import { chainSolver } from "./chains/finite-chain";
 import { listedSupport } from "./chains/reachable";
 import { answerFrom } from "./conclusion";
-import { findLoopValue } from "./loop-value";
+import { findLoopValue } from "./find-loop-value";
 import { directionOf, programValue, type ProgramValue } from "./program-value";
 import { createSetting } from "./setting";
 import { joinProofs, type Setting } from "./task";
 
-export async function exactAnswer(problem: ExpectationProblem, setting: Setting, context: Context): Promise<Answer> {
+export async function exactAnswer(
+  problem: ExpectationProblem,
+  setting: Setting,
+  context: Context,
+): Promise<Answer> {
   const value =
     problem.options.method === "auto"
       ? await exactValue(problem, setting, context)
@@ -22,27 +26,53 @@ export async function exactAnswer(problem: ExpectationProblem, setting: Setting,
 const CHAIN_STATES = { small: 1500, medium: 5000, large: 60_000 };
 
 /** An invariant says more than the numbers that a chain gives, so it is sought first. */
-async function exactValue(problem: ExpectationProblem, setting: Setting, context: Context): Promise<ProgramValue> {
+async function exactValue(
+  problem: ExpectationProblem,
+  setting: Setting,
+  context: Context,
+): Promise<ProgramValue> {
   const quick = await valueByLearning(problem, "quick", setting, context);
   if (quick.status === "proved") return quick;
   const solveChain = await chainSolver(problem, setting, context);
   // A bound may answer any other query, and is easier to find.
   if (directionOf(problem) !== "exact") return (await solveChain?.(CHAIN_STATES.small)) ?? quick;
   if (quick.value) context.offer(await answerFrom(quick, problem, context));
-  const small = (await solveChain?.(CHAIN_STATES.medium)) ?? (await valueOnListedSupport(problem, setting, context));
+  const small =
+    (await solveChain?.(CHAIN_STATES.medium)) ?? (await valueOnListedSupport(problem, setting, context));
   if (small) return small;
-  const best = quick.status === "inductive" ? quick : await valueByLearning(problem, "thorough", setting, context);
+  const best =
+    quick.status === "inductive" ? quick : await valueByLearning(problem, "thorough", setting, context);
   return best.status === "proved" ? best : ((await solveChain?.(CHAIN_STATES.large)) ?? best);
 }
 
-function valueByLearning(problem: ExpectationProblem, effort: Effort, setting: Setting, context: Context): Promise<ProgramValue> {
-  return programValue(problem, "exact", (task) => findLoopValue(task, problem.options, effort, context), setting, context);
+function valueByLearning(
+  problem: ExpectationProblem,
+  effort: Effort,
+  setting: Setting,
+  context: Context,
+): Promise<ProgramValue> {
+  return programValue(
+    problem,
+    "exact",
+    (task) => findLoopValue(task, problem.options, effort, context),
+    setting,
+    context,
+  );
 }
 
 /** Nothing unless it is proved. */
-async function valueOnListedSupport(problem: ExpectationProblem, { supports }: Setting, context: Context): Promise<ProgramValue | undefined> {
+async function valueOnListedSupport(
+  problem: ExpectationProblem,
+  { supports }: Setting,
+  context: Context,
+): Promise<ProgramValue | undefined> {
   const listed = await listedSupport(problem, supports, context);
   if (!listed) return undefined;
-  const value = await valueByLearning(problem, "thorough", createSetting(problem, listed.supports, context), context);
+  const value = await valueByLearning(
+    problem,
+    "thorough",
+    createSetting(problem, listed.supports, context),
+    context,
+  );
   return value.status === "proved" ? { ...value, proof: joinProofs(listed, value.proof) } : undefined;
 }

@@ -4,7 +4,8 @@ import type { Context } from "../core/context";
 import type { ExpectationProblem } from "../core/problem";
 import { loopsOf } from "../core/program";
 import { preExpectation } from "./calculus/pre-expectation";
-import { findLoopValue, judgeInvariant, type LoopValue } from "./loop-value";
+import { findLoopValue } from "./find-loop-value";
+import { judgeInvariant, type LoopValue } from "./loop-value";
 import { checkIntegrable } from "./rules/integrability";
 import {
   joinProofs,

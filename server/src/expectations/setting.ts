@@ -3,7 +3,7 @@ import { print } from "../algebra/print";
 import type { Context } from "../core/context";
 import type { ExpectationProblem } from "../core/problem";
 import { boundLoop } from "./bounds/proved-bounds";
-import { findLoopValue } from "./loop-value";
+import { findLoopValue } from "./find-loop-value";
 import { joinProofs, type Derivation, type LoopTask, type Setting, type Supports } from "./task";
 
 export function createSetting(problem: ExpectationProblem, supports: Supports, context: Context): Setting {
@@ -13,7 +13,12 @@ export function createSetting(problem: ExpectationProblem, supports: Supports, c
     if (known.has(key)) return known.get(key);
     // The entry stays empty meanwhile, so that no proof can lean on its own conclusion.
     known.set(key, undefined);
-    known.set(key, direction === "exact" ? await solveExactly(task) : ((await solveLoop(task, "exact")) ?? (await boundLoop(task, direction, context))));
+    known.set(
+      key,
+      direction === "exact"
+        ? await solveExactly(task)
+        : ((await solveLoop(task, "exact")) ?? (await boundLoop(task, direction, context))),
+    );
     return known.get(key);
   };
   const solveExactly = async (task: LoopTask): Promise<Derivation | undefined> => {

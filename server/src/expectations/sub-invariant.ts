@@ -10,11 +10,16 @@ import { answerFrom } from "./conclusion";
 import { guessAndCheck, type Check } from "./learners/guess-and-check";
 import { SOFT_TREE_ROUNDS, softTreeLearner, type LowerClaim } from "./learners/soft-tree/learner";
 import { valuationOf, worstFirstCheck } from "./learners/verifier";
-import { findLoopValue, judgeInvariant, type LoopValue } from "./loop-value";
+import { findLoopValue } from "./find-loop-value";
+import { judgeInvariant, type LoopValue } from "./loop-value";
 import { programValue } from "./program-value";
 import { NO_PROOF_NEEDED, type LoopTask, type Setting } from "./task";
 
-export async function proveBySoftTree(problem: ExpectationProblem, setting: Setting, context: Context): Promise<Answer> {
+export async function proveBySoftTree(
+  problem: ExpectationProblem,
+  setting: Setting,
+  context: Context,
+): Promise<Answer> {
   const { goal, program, initial, options } = problem;
   if (goal.kind !== "prove" || goal.relation !== ">=") return { status: "unknown", reason: REASONS.query };
   const statements = program.kind === "sequence" ? program.statements : [program];
@@ -50,12 +55,18 @@ async function learnSubInvariant(
     if (!before) return { kind: "rejected", counterexamples: [] };
     const goal = compare(before.value, ">=", claim.bound);
     const verdict = await prove({ variables, assumption: claim.initial, goal }, context, "thorough");
-    if (verdict.kind === "valid") return { kind: "accepted", evidence: await judgeInvariant(task, candidate, "lower", context) };
+    if (verdict.kind === "valid")
+      return { kind: "accepted", evidence: await judgeInvariant(task, candidate, "lower", context) };
     const state = verdict.kind === "counterexample" ? valuationOf(verdict.point) : undefined;
     return { kind: "rejected", counterexamples: state ? [state] : [] };
   };
   const learner = softTreeLearner(task, claim, options, context);
   const { guess, evidence, rounds } = await guessAndCheck(learner, check, SOFT_TREE_ROUNDS, context);
-  const failure = { status: "unknown", invariant: guess?.candidate, reason: REASONS.noTree, proof: NO_PROOF_NEEDED } as const;
+  const failure = {
+    status: "unknown",
+    invariant: guess?.candidate,
+    reason: REASONS.noTree,
+    proof: NO_PROOF_NEEDED,
+  } as const;
   return { ...(evidence ?? failure), features: guess?.features, rounds };
 }

@@ -78,12 +78,12 @@ describe("where nothing is proved", () => {
     expect(result.result).toBeUndefined();
   });
 
-  test("a pole in a parameter is named", async () => {
+  test("the parameters for which the value is proved are named", async () => {
     const result = await checkOne(
       "var p: prob; var x: nat; while (x > 0) { { x := x - 1; } [p] { x := x + 1; } } find ert;",
     );
     expect(result).toMatchObject({ status: "unknown", result: "x / (2 * p - 1)" });
-    expect(result.reason).toContain("p = 1/2");
+    expect(result.reason).toContain("add `when p > 1/2`");
   });
 
   test("a loop that never ends has the value 0 and no finite running time", async () => {

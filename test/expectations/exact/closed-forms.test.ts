@@ -90,8 +90,8 @@ const LOOPS = {
   },
   "several fixed points": {
     "a walk that may never return": `
-      var x: nat; while (x > 0) { { x := x + 1; } [2/3] { x := x - 1; } }
-      prove wpe(1) == (1/2)^x;`,
+      var p: prob; var x: nat; while (x > 0) { { x := x + 1; } [p] { x := x - 1; } }
+      prove wpe(1) == [p <= 1/2] + [p > 1/2] * ((1 - p) / p)^x;`,
     "doubling the bet": `
       var b: nat; var c: int;
       while (b > 0) { { c := c + b; b := 0; } [1/2] { c := c - b; b := 2 * b; } }

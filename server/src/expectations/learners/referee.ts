@@ -1,10 +1,13 @@
 /** Uses simulated runs to tell which fixed point of a loop is its true value. It proves nothing. */
 import { compileExpression } from "../../algebra/compile";
-import { and } from "../../algebra/condition";
-import { add, multiply, number, type Expression } from "../../algebra/expression";
+import { and, compare, not } from "../../algebra/condition";
+import { holds } from "../../algebra/evaluate";
+import { add, multiply, number, ZERO, type Expression } from "../../algebra/expression";
 import * as Q from "../../algebra/rational";
 import type { Context } from "../../core/context";
+import { prove } from "../../solvers/prove";
 import { isNonNegative } from "../calculus/syntax";
+import { samplesOf } from "../region";
 import { sampleStates } from "../simulation/states";
 import type { LoopTask } from "../task";
 import { createObserver, type Observation } from "./model-tree/observations";
@@ -20,17 +23,29 @@ export class Referee {
     private readonly context: Context,
   ) {}
 
+  /**
+   * Whether the candidate is negative somewhere though the post never is, as the fixed point of an infinite
+   * mean tends to be. Without `everywhere`, it looks only at a few states.
+   */
+  async seesWrongSign(candidate: Expression, everywhere: boolean): Promise<boolean> {
+    const { variables, support, post } = this.task;
+    if (!isNonNegative(post, variables) || isNonNegative(candidate, variables)) return false;
+    const goal = compare(candidate, ">=", ZERO);
+    const isNegative = everywhere
+      ? (await prove({ variables, assumption: support, goal }, this.context, "quick")).kind ===
+        "counterexample"
+      : samplesOf({ variables, condition: support }).some((state) => holds(not(goal), state));
+    this.hasObjected ||= isNegative;
+    return isNegative;
+  }
+
   /** Whether the runs are far from the candidate at a good share of the states. */
   objectsTo(candidate: Expression): boolean {
     const [excesses, values] = [this.excessesOver(candidate), this.valuesOf(candidate)];
     const isFar = ({ weight, cutShare }: Observation, at: number): boolean =>
       Math.abs(excesses[at]!) >
       STANDARD_ERRORS / Math.sqrt(weight) + (cutShare > 0 ? CUT_SLACK : SLACK) * Math.abs(values[at]!);
-    // An infinite mean makes the runs too noisy to contradict anything, but its fixed point has the wrong sign.
-    const hasWrongSign =
-      isNonNegative(this.task.post, this.task.variables) && values.some((value) => value < -1e-9);
-    const objects =
-      hasWrongSign || this.observations.filter(isFar).length > FAR_SHARE * this.observations.length;
+    const objects = this.observations.filter(isFar).length > FAR_SHARE * this.observations.length;
     this.hasObjected ||= objects;
     return objects;
   }
@@ -60,11 +75,11 @@ export class Referee {
       condition: and(task.support, task.loop.guard),
       upTo: SMALL_VALUES,
     };
-    // A run that was cut may be long and not endless, so where all are cut nothing has been seen.
+    // A run that was cut may be long and not endless, so it says little of a post and nothing of a cost.
     return (this.observed ??= createObserver(task, context)(
       sampleStates(space, STATES, context.random),
       RUNS,
-    ).filter(({ cutShare }) => cutShare < 1));
+    ).filter(({ cutShare }) => (task.cost === "none" ? cutShare < 1 : cutShare === 0)));
   }
 
   private valuesOf(expression: Expression): Float64Array {

@@ -1,0 +1,83 @@
+/** The exact value of one loop: searched as a whole and, where it has several fixed points, in parts. */
+import { all, and, not, type Condition } from "../algebra/condition";
+import { bracket, multiply, sum, type Expression } from "../algebra/expression";
+import { print } from "../algebra/print";
+import type { Context } from "../core/context";
+import type { ExpectationOptions } from "../core/problem";
+import type { Effort } from "../solvers/prove";
+import { isAmbiguous, learnLoopValue, type Lesson } from "./learn-loop";
+import { distinct } from "./learners/features";
+import { regimesOf } from "./learners/regimes";
+import { stoppedAtTrap } from "./learners/trap";
+import type { LoopValue } from "./loop-value";
+import { argument, joinProofs, NO_PROOF_NEEDED, type LoopTask } from "./task";
+
+export async function findLoopValue(
+  task: LoopTask,
+  options: ExpectationOptions,
+  effort: Effort,
+  context: Context,
+): Promise<LoopValue> {
+  const lesson = { task, options, effort, context };
+  if (options.method === "model_tree") return learnLoopValue(lesson);
+  let known: Condition[] | undefined;
+  const regimes = async (): Promise<Condition[]> => (known ??= await regimesOf(task, context));
+  const hasRegimes = async (): Promise<boolean> => (await regimes()).length > 0;
+  const found = await learnLoopValue({ ...lesson, stopsEarly: hasRegimes });
+  if (found.status === "proved" || !(found.invariant || isAmbiguous(found))) return found;
+  if (await hasRegimes()) return (await valueByRegimes(await regimes(), lesson)) ?? found;
+  const stopped = isAmbiguous(found) ? await stoppedAtTrap(task, context) : undefined;
+  const again = stopped && (await learnLoopValue({ ...lesson, learned: stopped }));
+  return again && again.status !== "unknown" ? again : found;
+}
+
+/** One proof for each regime. If only some succeed, the first of those is the candidate; if none does, nothing. */
+async function valueByRegimes(regimes: readonly Condition[], lesson: Lesson): Promise<LoopValue | undefined> {
+  const { task } = lesson;
+  const proved: (LoopValue & { regime: Condition })[] = [];
+  for (const regime of regimes) {
+    const found = await learnLoopValue({
+      ...lesson,
+      task: { ...task, support: and(task.support, regime) },
+      effort: "quick",
+    });
+    if (found.status === "proved") proved.push({ ...found, regime });
+  }
+  const [first] = proved;
+  if (!first) return undefined;
+  const { features, invariant, regime } = first;
+  const rounds = proved.flatMap((found) => found.rounds ?? []);
+  if (proved.length < regimes.length) {
+    const reason = `The candidate is proved only where ${print(regime)}. Elsewhere the value may be infinite; add \`when ${print(regime)}\`.`;
+    return { status: "unknown", invariant, reason, features, rounds, proof: NO_PROOF_NEEDED };
+  }
+  const cases = argument(
+    `The loop never changes which of ${regimes.map(print).join(", ")} holds, and one of them does.`,
+  );
+  return {
+    status: "proved",
+    invariant: pieced(proved),
+    rule: [...new Set(proved.map(({ rule }) => rule))].join(", "),
+    ruleWitness: proved.flatMap((found) =>
+      (found.ruleWitness ?? []).map((step) => ({
+        ...step,
+        description: `Where ${print(found.regime)}: ${step.description}`,
+      })),
+    ),
+    features,
+    rounds,
+    proof: joinProofs(...proved.map(({ proof }) => proof), cases),
+  };
+}
+
+/** Each invariant once, where none of the regimes with another one holds. */
+function pieced(values: readonly (LoopValue & { regime: Condition })[]): Expression {
+  return sum(
+    distinct(values.map(({ invariant }) => invariant!)).map((invariant) => {
+      const isOwn = (value: LoopValue): boolean => print(value.invariant!) === print(invariant);
+      const own = values.filter(isOwn);
+      const elsewhere = values.filter((value) => !isOwn(value)).map(({ regime }) => not(regime));
+      return multiply(bracket(own.length === 1 ? own[0]!.regime : all(elsewhere)), invariant);
+    }),
+  );
+}
