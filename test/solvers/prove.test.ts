@@ -25,6 +25,9 @@ describe("a true claim is proved, and the verdict names the prover", () => {
     ["circles that touch", REALS, "x^2 + (y - 1)^2 <= 1", "x^2 + (y - 2)^2 <= 4", "certificate"],
     ["a sum of squares", REALS, "true", "x^4 + y^4 + 2 >= 4 * x * y", "certificate"],
     ["Motzkin's polynomial", REALS, "true", "x^4 * y^2 + x^2 * y^4 + 1 >= 3 * x^2 * y^2", "certificate"],
+    ["a period", REALS, "true", "sin(x) + sin(2 * x) < 1.8", "intervals"],
+    ["growth in two directions", REALS, "y >= exp(x) + exp(-x)", "y > x^2 + 1.5", "certificate"],
+    ["a falling power", "n: nat", "true", "n^2 * (3/4)^n <= 7", "certificate"],
     ["a tangent of exp", REALS, "y >= exp(x)", "y >= 1 + x", "certificate"],
     [
       "100 dimensions",
@@ -52,6 +55,9 @@ describe("a false claim gets an exact point", () => {
     ["an irrational root", "x^2 == 2", "x < 0", "x = sqrt(2)"],
     ["a transcendental value", "y == cos(x) && 2 * x == 1", "y > 0.9", "x = 1/2, y = cos(1/2)"],
     ["an undefined logarithm", "0 <= x <= 1", "log(x) < 1", "x = 0"],
+    ["terms that cancel", "x + log(x) - log(x) == (y + 1)^9 && y^2 <= 0", "x > 1", "x = 1, y = 0"],
+    ["a cube root", "x^3 == 2", "x < 0", "x = 2^(1/3)"],
+    ["an irrational touching point", "x^2 + y^2 <= 1", "x + y < sqrt(2)", "x = sqrt(1/2), y = sqrt(1/2)"],
     ["an undefined quotient", "x >= 0", "x / x == 1", "x = 0"],
   ])("%s", async (_, assumption, goal, wanted) => {
     const { point } = await decide(REALS, assumption, goal);
@@ -61,6 +67,15 @@ describe("a false claim gets an exact point", () => {
   test("far from the origin", async () => {
     expect((await decide(REALS, "y >= x^2", "y^2 + 1 > x^5 / 1e6")).kind).toBe("counterexample");
   });
+});
+
+test("a thorough effort goes on to Z3", async () => {
+  expect((await decide(REALS, "x > 0", "sin(x) < x")).reason).toMatch(/near x = 0/);
+  expect((await decide(REALS, "x > 0", "sin(x) < x", "thorough")).provers).toEqual(["z3"]);
+});
+
+test("a slow wave is searched over its whole period", async () => {
+  expect((await decide(REALS, "sin(x) > 0.9", "cos(x / 7) > -0.9")).kind).toBe("counterexample");
 });
 
 test("a point between the integers refutes nothing", async () => {

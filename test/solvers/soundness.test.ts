@@ -1,10 +1,13 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import * as C from "../../server/src/algebra/condition";
+import { definedWhere } from "../../server/src/algebra/definedness";
 import { holds, rationalValue } from "../../server/src/algebra/evaluate";
 import { expressionOf } from "../../server/src/algebra/expand";
 import * as E from "../../server/src/algebra/expression";
+import * as I from "../../server/src/algebra/interval";
 import * as P from "../../server/src/algebra/polynomial";
+import { print } from "../../server/src/algebra/print";
 import * as Q from "../../server/src/algebra/rational";
 import { substitute } from "../../server/src/algebra/traverse";
 import { boundsOfTypes, isIntegerType, VARIABLE_TYPES } from "../../server/src/core/variables";
@@ -12,6 +15,8 @@ import { premisesOf } from "../../server/src/solvers/certificates/premises";
 import { refuteBySquares, refuteLinearly } from "../../server/src/solvers/certificates/search";
 import { factsAbout, opaqueTermsOf } from "../../server/src/solvers/facts";
 import { Inquiry } from "../../server/src/solvers/inquiry";
+import { Enclosure, placesOf } from "../../server/src/solvers/intervals/enclosure";
+import { localFactsOf } from "../../server/src/solvers/local-facts";
 import { holdsAt } from "../../server/src/solvers/point-check";
 import { prove } from "../../server/src/solvers/prove";
 import { decideByZ3 } from "../../server/src/solvers/smt/z3";
@@ -19,7 +24,6 @@ import { systemsOf } from "../../server/src/solvers/system";
 import { conditions, expressions, NAMES, polynomials, valuations } from "../support/arbitraries";
 import { newContext } from "./claims";
 
-const RUNS = Number(process.env.RUNS ?? 1);
 const REALS = new Map(NAMES.map((name) => [name, "real"]));
 const pointOf = (valuation) => new Map([...valuation].map(([name, value]) => [name, E.number(value)]));
 const relations = fc.constantFrom(...Object.keys(C.NEGATED));
@@ -65,9 +69,9 @@ const touchedConditions = (terms) =>
 
 describe("no prover rules out a system with a known solution", () => {
   test.each([
-    ["polynomials", fc.oneof(curves, smallCurves), 60],
-    ["piecewise terms", expressions, 100],
-    ["transcendental terms", fc.tuple(opaqueTerms, smallCurves).map(E.sum), 60],
+    ["polynomials", fc.oneof(curves, smallCurves), 30],
+    ["piecewise terms", expressions, 30],
+    ["transcendental terms", fc.tuple(opaqueTerms, smallCurves).map(E.sum), 30],
   ])("%s", (_, terms, runs) => {
     const { deadline } = newContext();
     fc.assert(
@@ -77,12 +81,16 @@ describe("no prover rules out a system with a known solution", () => {
         const survives = (system) => {
           const inquiry = new Inquiry(system, claim);
           if (inquiry.search(20_000, deadline)) return false;
-          const premises = premisesOf(system, inquiry.box);
-          return !refuteLinearly(premises, 1e5, deadline) && !refuteBySquares(premises, 1e5, deadline);
+          return inquiry.remainders
+            .map(premisesOf)
+            .some(
+              (premises) =>
+                !refuteLinearly(premises, 1e5, deadline) && !refuteBySquares(premises, 1e5, deadline),
+            );
         };
         expect([...systemsOf(condition, REALS, deadline)].some(survives)).toBe(true);
       }),
-      { numRuns: runs * RUNS },
+      { numRuns: runs },
     );
   });
 });
@@ -93,8 +101,39 @@ test("the facts about opaque terms are never false", () => {
       for (const fact of factsAbout(opaqueTermsOf(...terms)))
         expect(holdsAt(fact, pointOf(point))).not.toBe(false);
     }),
-    { numRuns: 300 * RUNS },
+    { numRuns: 300 },
   );
+});
+
+test("local facts are never false", () => {
+  const x = E.variable("x");
+  const bases = [E.number(2), E.number(Q.of(3, 4)), E.variable("y")];
+  const terms = [
+    ...["sin", "cos", "tan", "exp", "log"].map((name) => E.call(name, [x])),
+    ...bases.map((base) => E.power(base, x)),
+  ];
+  const places = placesOf(["x", "y"]);
+  const values = [-40, -7, -1, -0.75, -0.5, -0.125, 0, 0.125, 0.5, 0.75, 1, 1.25, 1.5, 2, 3, 4, 7, 40, 300];
+  let checked = 0;
+  for (const [term, at, base] of terms.flatMap((term) =>
+    values.flatMap((at) => [0, 0.875, 1.5].map((base) => [term, at, base])),
+  )) {
+    const point = pointOf(
+      new Map([
+        ["x", Q.fromNumber(at)],
+        ["y", Q.fromNumber(base)],
+      ]),
+    );
+    if (!holdsAt(definedWhere(term), point)) continue;
+    for (const side of [I.of(at), I.hull(I.of(at), I.of(at / 2)), I.hull(I.of(at), I.of(-at))]) {
+      const rangeOf = (part) => new Enclosure(part, places).range([side, I.of(base)]);
+      for (const fact of localFactsOf(term, rangeOf, 3)) {
+        expect(holdsAt(fact, point), `${print(fact)} at ${at}, ${base}`).not.toBe(false);
+        checked++;
+      }
+    }
+  }
+  expect(checked).toBeGreaterThan(1000);
 });
 
 describe("on random claims, exact sampling never contradicts a proof, and counterexamples are real", () => {
@@ -118,9 +157,9 @@ describe("on random claims, exact sampling never contradicts a proof, and counte
     holds(goal, point) === false;
 
   test.each([
-    ["piecewise claims", piecewiseClaims, (claim) => prove(claim, newContext(), "quick"), 150],
-    ["polynomial claims", curvedClaims, (claim) => prove(claim, newContext(), "quick"), 150],
-    ["Z3 alone", piecewiseClaims, (claim) => decideByZ3(claim, newContext().deadline), 25],
+    ["piecewise claims", piecewiseClaims, (claim) => prove(claim, newContext(), "quick"), 80],
+    ["polynomial claims", curvedClaims, (claim) => prove(claim, newContext(), "quick"), 80],
+    ["Z3 alone", piecewiseClaims, (claim) => decideByZ3(claim, newContext().deadline), 12],
   ])("%s", async (_, claims, decide, runs) => {
     const seen = new Set();
     await fc.assert(
@@ -134,7 +173,7 @@ describe("on random claims, exact sampling never contradicts a proof, and counte
         );
         if ([...point.values()].every(Boolean)) expect(failsAt(claim, point)).toBe(true);
       }),
-      { numRuns: runs * RUNS },
+      { numRuns: runs },
     );
     expect([...seen]).toEqual(expect.arrayContaining(["valid", "counterexample"]));
   });

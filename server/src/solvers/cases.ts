@@ -1,7 +1,7 @@
 /** Splits a condition at its disjunctions and at the corners of `abs`, `min`, `max` and brackets. */
 import * as C from "../algebra/condition";
 import { complement } from "../algebra/definedness";
-import { bracket, negate, type Expression } from "../algebra/expression";
+import { bracket, constantOf, negate, type Expression } from "../algebra/expression";
 import { print } from "../algebra/print";
 import { isCondition, nodesOf, rewrite } from "../algebra/traverse";
 
@@ -12,7 +12,7 @@ import { isCondition, nodesOf, rewrite } from "../algebra/traverse";
 export function casesOf(condition: C.Condition, most: number): C.Condition[] {
   if (condition.kind === "truth") return condition.value ? [condition] : [];
   if (condition.kind === "comparison") {
-    const split = splitAtSide(condition) ?? (most >= 2 ? splitInside(condition) : undefined);
+    const split = splitAtSide(condition) ?? splitInside(condition, most);
     return split ? casesOf(split, most) : [condition];
   }
   if (condition.kind === "or") {
@@ -39,14 +39,17 @@ function splitAtSide(comparison: C.Comparison): C.Condition | undefined {
   return choice.relation[0] === relation[0] ? C.any(parts) : C.all(parts);
 }
 
-function splitInside(comparison: C.Comparison): C.Condition | undefined {
+/** Nothing, if splitting at every corner would give more than `most` cases. */
+function splitInside(comparison: C.Comparison, most: number): C.Condition | undefined {
   const terms = nodesOf(comparison).filter((node): node is Expression => !isCondition(node));
+  const corners = terms.filter((term) => choiceOf(term) || (term.kind === "bracket" && !constantOf(term)));
+  if (2 ** new Set(corners.map(print)).size > most) return undefined;
   const given = (term: Expression, value: Expression): C.Condition =>
     rewrite(comparison, {
       expression: (node) => (node.kind === term.kind && print(node) === print(term) ? value : node),
     });
   // Brackets go first, since a false one hides whether the rest of its term is defined.
-  const guard = terms.find((term) => term.kind === "bracket" && term.condition.kind !== "truth");
+  const guard = corners.find(({ kind }) => kind === "bracket");
   if (guard?.kind === "bracket") {
     const { condition } = guard;
     return C.or(
@@ -54,7 +57,7 @@ function splitInside(comparison: C.Comparison): C.Condition | undefined {
       C.and(complement(condition), given(guard, bracket(C.FALSE))),
     );
   }
-  const corner = terms.find(choiceOf);
+  const [corner] = corners;
   if (!corner) return undefined;
   const { options, relation } = choiceOf(corner)!;
   return C.any(

@@ -4,13 +4,14 @@
  */
 import { and, compare, isTruth, not, or, type Condition } from "../algebra/condition";
 import { undefinedWhere } from "../algebra/definedness";
-import { expand } from "../algebra/expand";
+
 import * as E from "../algebra/expression";
 import * as I from "../algebra/interval";
 import * as P from "../algebra/polynomial";
 import { print } from "../algebra/print";
 import * as Q from "../algebra/rational";
 import { nodesOf, isCondition, variablesOf, type Node } from "../algebra/traverse";
+import { boundedExpansion } from "./bounded-expansion";
 import { Enclosure } from "./intervals/enclosure";
 
 type Power = Extract<E.Expression, { kind: "power" }>;
@@ -162,7 +163,8 @@ function factsOfPowers(first: Power, second: Power): Condition[] {
     const isOrdered = and(compare(base, ">=", ZERO), compare(base, "<=", second.base));
     return [implies(and(isOrdered, compare(exponent, ">=", ZERO)), isBelow)];
   }
-  const step = P.constantOf(expand(E.subtract(second.exponent, exponent), new Map()));
+  const difference = boundedExpansion(E.subtract(second.exponent, exponent), new Map());
+  const step = difference && P.constantOf(difference);
   if (step && Q.isInteger(step) && Q.compare(Q.abs(step), Q.of(HIGHEST_PRODUCT)) <= 0) {
     return Q.sign(step) < 0 ? [] : [compare(second, "==", E.multiply(first, E.power(base, E.number(step))))];
   }

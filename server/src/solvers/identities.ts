@@ -1,27 +1,56 @@
-/** Rewrites even powers of roots, absolute values and cosines, so that more equal values look equal. */
-import { expand, type Atoms } from "../algebra/expand";
-import { call, ONE, power, subtract, type Expression } from "../algebra/expression";
+/** Rewrites powers of roots, absolute values and cosines, so that more equal values look equal. */
+import type { Atoms } from "../algebra/expand";
+import * as E from "../algebra/expression";
 import * as P from "../algebra/polynomial";
+import * as Q from "../algebra/rational";
+import { boundedExpansion } from "./bounded-expansion";
+
+const SMALL_PRIMES = [2n, 3n, 5n, 7n, 11n, 13n, 17n, 19n, 23n, 29n, 31n];
 
 /** A polynomial with the same value wherever all the atoms are defined. */
 export function reduceByIdentities(polynomial: P.Polynomial, atoms: Atoms): P.Polynomial {
   for (const name of P.indeterminatesOf(polynomial)) {
-    const square = squareOf(atoms.get(name));
-    const coefficients = square ? P.coefficientsIn(polynomial, name) : [];
-    if (!square || coefficients.length < 3) continue;
-    const expanded = expand(square, atoms);
+    const atom = atoms.get(name);
+    const identity = atom && identityOf(atom);
+    const coefficients = identity ? P.coefficientsIn(polynomial, name) : [];
+    const value =
+      identity && coefficients.length > identity.exponent && boundedExpansion(identity.value, atoms);
+    if (!value) continue;
     const terms = coefficients.map((coefficient, exponent) => {
-      const even = P.multiply(coefficient, P.power(expanded, Math.floor(exponent / 2)));
-      return exponent % 2 === 0 ? even : P.multiply(even, P.indeterminate(name));
+      const left = P.power(P.indeterminate(name), exponent % identity.exponent);
+      return P.multiply(
+        P.multiply(coefficient, left),
+        P.power(value, Math.floor(exponent / identity.exponent)),
+      );
     });
     return reduceByIdentities(P.sum(terms), atoms);
   }
   return polynomial;
 }
 
-function squareOf(atom: Expression | undefined): Expression | undefined {
-  if (atom?.kind !== "call") return undefined;
-  if (atom.name === "sqrt") return atom.operands[0];
-  if (atom.name === "abs") return power(atom.operands[0]!, 2);
-  return atom.name === "cos" ? subtract(ONE, power(call("sin", atom.operands), 2)) : undefined;
+/** A power of the atom, and a simpler expression with its value. */
+function identityOf(atom: E.Expression): { exponent: number; value: E.Expression } | undefined {
+  if (atom.kind === "power") {
+    const root = E.constantOf(atom.exponent);
+    const isRoot = root && root.numerator === 1n && root.denominator > 1n;
+    return isRoot ? { exponent: Number(root.denominator), value: atom.base } : undefined;
+  }
+  if (atom.kind !== "call") return undefined;
+  const operand = atom.operands[0]!;
+  if (atom.name === "abs") return { exponent: 2, value: E.power(operand, 2) };
+  if (atom.name === "cos")
+    return { exponent: 2, value: E.subtract(E.ONE, E.power(E.call("sin", [operand]), 2)) };
+  if (atom.name !== "sqrt") return undefined;
+  const radicand = E.constantOf(operand);
+  const factored = radicand && factoredRoot(radicand);
+  return factored ? { exponent: 1, value: factored } : { exponent: 2, value: operand };
+}
+
+/** Splits a square root one step towards roots of primes: `sqrt(1/2)` is `sqrt(2) / 2`. */
+function factoredRoot({ numerator, denominator }: Q.Rational): E.Expression | undefined {
+  const root = (value: bigint): E.Expression => E.call("sqrt", [E.number(value)]);
+  if (numerator <= 0n) return undefined;
+  if (denominator > 1n) return E.divide(root(numerator * denominator), E.number(denominator));
+  const prime = SMALL_PRIMES.find((candidate) => numerator > candidate && numerator % candidate === 0n);
+  return prime ? E.multiply(root(prime), root(numerator / prime)) : undefined;
 }

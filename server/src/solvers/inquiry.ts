@@ -1,45 +1,52 @@
 /** The search of one system by intervals, which ends with a proof that it is empty or with an exact point. */
 import { compileExpression } from "../algebra/compile";
 import { ZERO } from "../algebra/expression";
+import * as I from "../algebra/interval";
 import { substitute } from "../algebra/traverse";
 import type { Claim } from "../core/claim";
 import type { Deadline } from "../core/deadline";
 import type { Point } from "../core/variables";
 import { BranchAndBound } from "./intervals/branch-and-bound";
 import { atlasesOf } from "./intervals/charts";
-import type { Box } from "./intervals/enclosure";
+import { periodBox } from "./intervals/periods";
 import { isCounterexample } from "./point-check";
 import { exactPointsNear } from "./points/exact-point";
+import { remaindersOf, type Confined } from "./remainder";
 import type { System } from "./system";
 
 const MOST_SUSPECTS = 4;
+const FARTHEST_NEAR_MISS = 1e15;
 /** With less work than this, setting up charts costs more than the search. */
 const LEAST_WORK_FOR_CHARTS = 10_000;
 
 export class Inquiry {
   counterexample: Point | undefined;
   private readonly direct: BranchAndBound;
-  /** Each atlas keeps the searches of the charts that are not ruled out yet. */
+  /** The charts of any one atlas cover the system. */
   private atlases: BranchAndBound[][] | undefined;
   private readonly nearMisses: (readonly number[])[] = [];
 
   constructor(
-    readonly system: System,
+    private readonly system: System,
     private readonly claim: Claim,
   ) {
-    this.direct = new BranchAndBound(system, (guess) => this.inspect(guess));
+    this.direct = new BranchAndBound(system, (guess) => this.inspect(guess), periodBox(system));
   }
 
-  /** Holds every point of the system, which is empty if there is no box. */
-  get box(): Box | undefined {
-    return this.direct.root?.box;
+  /** The system, in the box that contraction leaves. Only for an inquiry that a search left open. */
+  get whole(): Confined {
+    return { system: this.system, box: this.direct.root!.box };
+  }
+
+  /** The parts of the system that the searches have left. */
+  get remainders(): Confined[] {
+    return remaindersOf(this.whole, this.direct.boxesLeft());
   }
 
   /** Whether the system was shown to be empty before each search had done `mostWork` since its start. */
   search(mostWork: number, deadline: Deadline): boolean {
-    const isCharted = mostWork >= LEAST_WORK_FOR_CHARTS && this.box !== undefined;
-    if (isCharted) {
-      this.atlases ??= atlasesOf(this.system, this.box!).map((charts) =>
+    if (mostWork >= LEAST_WORK_FOR_CHARTS && this.direct.root) {
+      this.atlases ??= atlasesOf(this.system, this.whole.box).map((charts) =>
         charts.map(
           ({ system, box, restore }) =>
             new BranchAndBound(system, (guess) => this.inspect(restore(guess)), box),
@@ -47,17 +54,31 @@ export class Inquiry {
       );
     }
     const isEmpty = (search: BranchAndBound, work: number): boolean =>
-      !this.counterexample && search.run(work, deadline) === "empty";
+      !this.counterexample && search.run(work, deadline);
     const atlases = this.atlases ?? [];
     if (isEmpty(this.direct, atlases.length > 0 ? mostWork / 4 : mostWork)) return true;
     return atlases.some((charts) => charts.every((chart) => isEmpty(chart, mostWork / atlases.length)));
   }
 
+  /** Why the searches have not ended, in a user's words. */
+  obstacle(): string {
+    const left = this.direct.boxesLeft();
+    const far = [...this.system.variables.keys()].filter((_, place) =>
+      left.some((box) => !I.isBounded(box[place]!)),
+    );
+    if (this.nearMisses.length === 0 && far.length > 0)
+      return `It could not be settled for large values of ${far.slice(0, 3).join(", ")}.`;
+    if (this.nearMisses.length === 0 && !this.direct.isStuck) return "The search for a proof was too long.";
+    const values = [...this.suspects()[0]!]
+      .slice(0, 6)
+      .map(([name, value]) => `${name} = ${Number(value.toFixed(4))}`);
+    return `It fails or only just holds near ${values.join(", ")}, where no exact point could be checked.`;
+  }
+
   /** Tries the exact points near a guess, given in the order of the system's variables. */
   inspect(guess: readonly number[]): boolean {
-    for (const point of exactPointsNear(guess, this.system, this.box!))
-      if (this.inspectExact(point)) return true;
-    if (guess.every(Number.isFinite)) this.nearMisses.push(guess);
+    for (const point of exactPointsNear(guess, this.whole)) if (this.inspectExact(point)) return true;
+    if (guess.every((value) => Math.abs(value) < FARTHEST_NEAR_MISS)) this.nearMisses.push(guess);
     return false;
   }
 

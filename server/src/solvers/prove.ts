@@ -22,17 +22,20 @@ interface Stage {
   readonly closes: (inquiry: Inquiry, deadline: Deadline) => boolean | Promise<boolean>;
 }
 
-const GLANCE = intervals(3_000);
+const GLANCE = intervals(2_000);
 const QUICK = [
   certificates(refuteLinearly, 3e7),
+  certificates(refuteBySquares, 1e4),
   intervals(50_000),
   certificates(refuteBySquares, 3e5),
   intervals(500_000),
+  localCertificates(3e5),
 ];
 const THOROUGH = [
   ...QUICK,
   certificates(refuteBySquares, 4e7),
   intervals(5e6),
+  localCertificates(1e7),
   { prover: "z3", closes: closeByZ3 },
   intervals(3e7),
 ];
@@ -68,7 +71,7 @@ export async function prove(claim: Claim, context: Context, effort: Effort): Pro
     if (point) return { kind: "counterexample", point };
     if (open.length === 0) continue;
     const suspects = open.flatMap((inquiry) => inquiry.suspects());
-    return { kind: "unknown", reason: "The provers found neither a proof nor a counterexample.", suspects };
+    return { kind: "unknown", reason: open[0]!.obstacle(), suspects };
   }
   return { kind: "valid", provers: provers.size > 0 ? [...provers] : ["arithmetic"] };
 }
@@ -101,17 +104,33 @@ function intervals(mostWork: number): Stage {
 function certificates(refute: typeof refuteLinearly, mostCost: number): Stage {
   return {
     prover: "certificate",
-    closes: ({ system, box }, deadline) => refute(premisesOf(system, box!), mostCost, deadline),
+    closes: ({ whole }, deadline) => refute(premisesOf(whole), mostCost, deadline),
+  };
+}
+
+function localCertificates(mostCost: number): Stage {
+  return {
+    prover: "certificate",
+    closes: ({ remainders }, deadline) =>
+      remainders
+        .map(premisesOf)
+        .every(
+          (premises) =>
+            refuteLinearly(premises, mostCost, deadline) || refuteBySquares(premises, mostCost, deadline),
+        ),
   };
 }
 
 async function closeByZ3(inquiry: Inquiry, deadline: Deadline): Promise<boolean> {
-  const { system } = inquiry;
-  const verdict = await decideByZ3(
-    { variables: system.variables, assumption: conditionOf(system), goal: FALSE },
-    deadline,
-  );
-  if (verdict.kind === "counterexample") inquiry.inspectExact(verdict.point);
-  if (verdict.kind === "unknown") verdict.suspects?.some((suspect) => inquiry.inspect([...suspect.values()]));
-  return verdict.kind === "valid";
+  for (const { system } of inquiry.remainders) {
+    const verdict = await decideByZ3(
+      { variables: system.variables, assumption: conditionOf(system), goal: FALSE },
+      deadline,
+    );
+    if (verdict.kind === "counterexample") inquiry.inspectExact(verdict.point);
+    if (verdict.kind === "unknown")
+      verdict.suspects?.some((suspect) => inquiry.inspect([...suspect.values()]));
+    if (verdict.kind !== "valid") return false;
+  }
+  return true;
 }

@@ -2,8 +2,9 @@
 import * as C from "../algebra/condition";
 import { definedWhere } from "../algebra/definedness";
 import { expressionOf, type Atoms } from "../algebra/expand";
-import { subtract, ZERO, type Expression } from "../algebra/expression";
+import { multiply, number, subtract, ZERO, type Expression } from "../algebra/expression";
 import * as P from "../algebra/polynomial";
+import { print } from "../algebra/print";
 import * as Q from "../algebra/rational";
 import { substitute, variablesOf } from "../algebra/traverse";
 import type { Deadline } from "../core/deadline";
@@ -39,8 +40,14 @@ export function* systemsOf(
   variables: Variables,
   deadline: Deadline,
 ): Generator<System> {
+  const atoms: Atoms = new Map();
+  const known = new Map<C.Condition, Requirement | undefined>();
+  const requirementFor = (part: C.Condition): Requirement | undefined => {
+    if (!known.has(part)) known.set(part, requirementOf(part, atoms));
+    return known.get(part);
+  };
   for (const conjunction of casesOf(condition, MOST_SYSTEMS)) {
-    const system = solveEquations(conjunction, variables, deadline);
+    const system = solveEquations(conjunction, { variables, atoms, requirementFor, deadline });
     if (system) yield system;
   }
 }
@@ -50,19 +57,28 @@ export function conditionOf({ requirements, others }: System): C.Condition {
   return C.all([...comparisons, ...others]);
 }
 
+/** The atoms that the requirements use, which are therefore defined at each point of the system. */
+export function atomNamesOf({ requirements, atoms }: System): string[] {
+  const names = requirements.flatMap(({ polynomial }) =>
+    polynomial ? [...P.indeterminatesOf(polynomial)] : [],
+  );
+  return [...new Set(names)].filter((name) => atoms.has(name));
+}
+
+/** What the systems of one condition share. */
+interface Workspace {
+  readonly variables: Variables;
+  readonly atoms: Atoms;
+  readonly requirementFor: (part: C.Condition) => Requirement | undefined;
+  readonly deadline: Deadline;
+}
+
 /** Nothing, if the conjunction is plainly false. */
 function solveEquations(
   conjunction: C.Condition,
-  variables: Variables,
-  deadline: Deadline,
+  { variables, atoms, requirementFor, deadline }: Workspace,
 ): System | undefined {
-  const atoms: Atoms = new Map();
   const solved: [string, Expression][] = [];
-  const known = new Map<C.Condition, Requirement | undefined>();
-  const requirementFor = (part: C.Condition): Requirement | undefined => {
-    if (!known.has(part)) known.set(part, requirementOf(part, atoms));
-    return known.get(part);
-  };
   let parts = C.conjunctsOf(conjunction);
   for (let index = 0; index < parts.length; index++) {
     const part = parts[index]!;
@@ -104,7 +120,7 @@ function isContradiction({ polynomial, relation }: Requirement, atoms: Atoms): b
 
 /** Solves for a real variable that occurs once, with a constant coefficient. */
 function solutionOf(
-  { polynomial }: Requirement,
+  { expression, polynomial }: Requirement,
   variables: Variables,
   atoms: Atoms,
 ): [string, Expression] | undefined {
@@ -116,7 +132,13 @@ function solutionOf(
     if (!type || isIntegerType(type) || hidden.has(name)) continue;
     const [rest, slope, ...higher] = P.coefficientsIn(polynomial, name);
     const coefficient = higher.length === 0 && P.constantOf(slope!);
-    if (coefficient) return [name, expressionOf(P.scale(rest!, Q.divide(Q.MINUS_ONE, coefficient)), atoms)];
+    if (!coefficient) continue;
+    const scale = Q.divide(Q.MINUS_ONE, coefficient);
+    const expanded = expressionOf(P.scale(rest!, scale), atoms);
+    if (variablesOf(definedWhere(expression)).has(name)) return [name, expanded];
+    // Intervals do better on the shorter form.
+    const written = multiply(number(scale), substitute(expression, new Map([[name, ZERO]])));
+    return [name, print(written).length < print(expanded).length ? written : expanded];
   }
   return undefined;
 }

@@ -7,19 +7,21 @@ import * as P from "../../algebra/polynomial";
 import * as Q from "../../algebra/rational";
 import { boundedExpansion } from "../bounded-expansion";
 import { factsWhereDefined, isOpaque } from "../facts";
-import { constraintOf, Enclosure, placesOf, type Box } from "../intervals/enclosure";
-import { requirementOf, type System } from "../system";
+import { constraintOf, Enclosure, placesOf } from "../intervals/enclosure";
+import type { Confined } from "../remainder";
+import { atomNamesOf, requirementOf } from "../system";
 import type { Premise } from "./check";
 
-/** They hold at every point of the system, given a box around those, after a change of scale in each unknown. */
-export function premisesOf(system: System, box: Box): Premise[] {
+/** They hold at every point of the system, after a change of scale in each unknown. */
+export function premisesOf({ system, box }: Confined): Premise[] {
   const places = placesOf([...system.variables.keys()]);
   const given = system.requirements.flatMap(({ polynomial, relation }) =>
     polynomial ? { polynomial, relation } : [],
   );
   const atoms: Atoms = new Map(system.atoms);
   const names = new Set(given.flatMap(({ polynomial }) => [...P.indeterminatesOf(polynomial)]));
-  const terms = [...names].flatMap((name) => atoms.get(name) ?? []);
+  const atomNames = atomNamesOf(system);
+  const terms = atomNames.map((name) => atoms.get(name)!);
   const rangeOf = (name: string): I.Interval =>
     new Enclosure(atoms.get(name) ?? E.variable(name), places).range(box);
 
@@ -38,9 +40,7 @@ export function premisesOf(system: System, box: Box): Premise[] {
       const { polynomial, relation } = requirementOf(fact, atoms) ?? {};
       return polynomial && relation ? { polynomial, relation } : [];
     });
-  const meanings = [...names].flatMap((name) =>
-    atoms.has(name) ? meaningOf(name, rangeOf(name), atoms) : [],
-  );
+  const meanings = atomNames.flatMap((name) => meaningOf(name, rangeOf(name), atoms));
 
   const scales = new Map<string, P.Polynomial>();
   for (const name of names) {

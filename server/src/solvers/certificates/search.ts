@@ -7,17 +7,22 @@ import { findCertificate, type Slot } from "./multipliers";
 
 const ONE: Premise = { polynomial: P.ONE, relation: ">" };
 const MOST_PRODUCTS = 40;
-const LARGEST_BASIS = 160;
+const LARGEST_BASIS = 140;
 
 /** With constant multipliers, which is the S-procedure. It works in many dimensions. */
 export function refuteLinearly(premises: readonly Premise[], mostCost: number, deadline: Deadline): boolean {
   const names = namesIn(premises);
   const half = Math.floor(highestDegree(premises) / 2);
-  const basis =
-    monomialCount(names.length, half) <= 30 ? P.monomialsUpTo(names, half) : squareRootsIn(premises);
-  if (basis.length > LARGEST_BASIS) return false;
-  const slots = premises.map((premise) => ({ premise, basis: [[]] }));
-  return findCertificate([{ premise: ONE, basis }, ...slots], mostCost, deadline);
+  const isSmall = monomialCount(names.length, half) <= 30;
+  const bases = isSmall
+    ? [P.monomialsUpTo(names, half)]
+    : independentParts(squareRootsIn(premises), premises);
+  if (bases.some(({ length }) => length > LARGEST_BASIS)) return false;
+  const slots = [
+    ...bases.map((basis) => ({ premise: ONE, basis })),
+    ...premises.map((premise) => ({ premise, basis: [[]] })),
+  ];
+  return findCertificate(slots, mostCost, deadline);
 }
 
 /** With products of two premises, and multipliers that bring each term up to one degree. */
@@ -68,7 +73,7 @@ function productsOf(premises: readonly Premise[], degree: number): Premise[] {
   return products;
 }
 
-/** 1, and the monomials whose squares occur in the premises. */
+/** 1, the monomials whose squares occur in the premises, and the powers that divide those. */
 function squareRootsIn(premises: readonly Premise[]): P.Monomial[] {
   const roots = new Map<string, P.Monomial>([["", []]]);
   for (const { polynomial } of premises) {
@@ -76,9 +81,29 @@ function squareRootsIn(premises: readonly Premise[]): P.Monomial[] {
       if (monomial.some(([, exponent]) => exponent % 2 === 1)) continue;
       const root = monomial.map(([name, exponent]) => [name, exponent / 2] as const);
       roots.set(P.monomialKey(root), root);
+      for (const [name, exponent] of root) {
+        for (let lower = 1; lower <= exponent; lower++)
+          roots.set(P.monomialKey([[name, lower]]), [[name, lower]]);
+      }
     }
   }
   return [...roots.values()];
+}
+
+/** One basis for each group of unknowns that never meet the others in a monomial. */
+function independentParts(basis: readonly P.Monomial[], premises: readonly Premise[]): P.Monomial[][] {
+  const leaders = new Map<string, string>();
+  const leaderOf = (name: string): string => (leaders.has(name) ? leaderOf(leaders.get(name)!) : name);
+  for (const { monomial } of premises.flatMap(({ polynomial }) => [...polynomial.values()])) {
+    const [first, ...others] = new Set(monomial.map(([name]) => leaderOf(name)));
+    for (const other of others) leaders.set(other, first!);
+  }
+  const parts = new Map<string, P.Monomial[]>();
+  for (const monomial of basis.slice(1)) {
+    const leader = leaderOf(monomial[0]![0]);
+    parts.set(leader, [...(parts.get(leader) ?? [[]]), monomial]);
+  }
+  return [...parts.values()];
 }
 
 function namesIn(premises: readonly Premise[]): string[] {

@@ -1,16 +1,15 @@
 /** Splits a box, breadth first, until every piece is ruled out. It can be stopped and resumed. */
+import { holds } from "../../algebra/evaluate";
 import * as I from "../../algebra/interval";
+import * as Q from "../../algebra/rational";
 import type { Deadline } from "../../core/deadline";
 import { boundedPart, descend } from "../points/descent";
-import type { System } from "../system";
+import { conditionOf, type System } from "../system";
 import type { Box } from "./enclosure";
 import { Pruner, type Cell, type Pruned } from "./pruner";
 
 /** Is told of points that seem to satisfy the system, and returns true to end the search. */
 export type Inspector = (point: readonly number[]) => boolean;
-
-/** `stuck`: a piece is too small or too far out to split, as happens where sets touch. */
-export type Progress = "empty" | "found" | "open" | "stuck";
 
 interface Piece extends Cell {
   readonly depth: number;
@@ -28,44 +27,64 @@ export class BranchAndBound {
   private readonly pruner: Pruner;
   private layer: Piece[] = [];
   private nextLayer: Piece[] = [];
+  /** Pieces too small or too far out to split, as happens where sets touch. */
   private readonly stuck: Box[] = [];
   private descentWork = 0;
   private splits = 0;
+  private inspections = 0;
 
   constructor(
-    system: System,
+    private readonly system: System,
     private readonly inspect: Inspector,
-    start: Box = [...system.variables].map(() => I.REALS),
+    start: Box,
   ) {
     this.pruner = new Pruner(system);
     this.root = this.pruner.contract(start);
     if (this.root) this.layer.push({ ...this.root, depth: 0 });
   }
 
+  get isStuck(): boolean {
+    return this.stuck.length > 0;
+  }
+
+  /** They hold every point of the system in the start. */
+  boxesLeft(): Box[] {
+    return [...this.stuck, ...[...this.nextLayer, ...this.layer].map(({ box }) => box)];
+  }
+
   /** The centres of a few pieces that are left, spread over the search. */
   suspects(most: number): number[][] {
-    const left =
-      this.stuck.length > 0 ? this.stuck : [...this.nextLayer, ...this.layer].map(({ box }) => box);
+    const left = this.isStuck ? this.stuck : this.boxesLeft();
     const stride = Math.ceil(left.length / most);
     return left.filter((_, index) => index % stride === 0).map((box) => boundedPart(box).map(I.midpoint));
   }
 
-  /** Goes on until the work done since the start reaches `mostWork`. */
-  run(mostWork: number, deadline: Deadline): Progress {
+  /** Whether every piece was ruled out before the work done since the start reached `mostWork`. */
+  run(mostWork: number, deadline: Deadline): boolean {
     while (this.stuck.length < MOST_STUCK_PIECES) {
       if (this.layer.length === 0) [this.layer, this.nextLayer] = [this.nextLayer, this.layer];
-      if (this.layer.length === 0) return this.stuck.length > 0 ? "stuck" : "empty";
-      if (this.pruner.work >= mostWork) return "open";
+      if (this.layer.length === 0) return !this.isStuck;
+      if (this.pruner.work >= mostWork) return false;
       const piece = this.layer.pop()!;
       const pruned = this.pruner.prune(piece);
       if (!pruned) continue;
       if (this.splits++ % 64 === 0) deadline.check();
       const place = this.placeToSplit(pruned, piece.depth);
+      if (place === undefined && this.isFalsePoint(pruned.box)) continue;
       if (place === undefined) this.stuck.push(pruned.box);
       else this.split(pruned, place, piece.depth + 1);
-      if (this.probe(pruned, place === undefined)) return "found";
+      if (this.probe(pruned, place === undefined)) return false;
     }
-    return "stuck";
+    return false;
+  }
+
+  /** Exact arithmetic settles a piece that is a single point. */
+  private isFalsePoint(box: Box): boolean {
+    if (box.some(({ low, high }) => low !== high || !Number.isFinite(low))) return false;
+    const point = new Map(
+      [...this.system.variables.keys()].map((name, place) => [name, Q.fromNumber(box[place]!.low)]),
+    );
+    return holds(conditionOf(this.system), point) === false;
   }
 
   private probe({ box, isPromising }: Pruned, isStuck: boolean): boolean {
@@ -75,9 +94,9 @@ export class BranchAndBound {
     const before = pruner.work;
     const start = boundedPart(box);
     const point = isStuck ? start.map(I.midpoint) : descend(pruner, this.root!, start);
-    // An exact check costs about as much as many boxes.
+    // Exact checks cost as much as many boxes, and one that failed makes the next less likely to succeed.
     if (point) pruner.work += 20 * pruner.parts.reduce((total, { cost }) => total + cost, 0);
-    this.descentWork += pruner.work - before;
+    this.descentWork += (pruner.work - before) * (point ? ++this.inspections : 1);
     return point !== undefined && this.inspect(point);
   }
 

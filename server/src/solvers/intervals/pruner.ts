@@ -50,7 +50,7 @@ export interface Pruned extends Cell {
 const MOST_ROUNDS = 20;
 const DENSE_TERMS = 12;
 /** Of coefficients in all the models of one box. */
-const MOST_MODEL_ENTRIES = 2_000_000;
+const MOST_MODEL_ENTRIES = 500_000;
 
 export class Pruner {
   /** Operations so far, roughly. */
@@ -58,6 +58,7 @@ export class Pruner {
   readonly frame: Frame;
   readonly parts: readonly Part[];
   readonly isInteger: readonly boolean[];
+  private readonly hasModels: boolean;
 
   constructor({ variables, requirements, others }: System) {
     const places = placesOf([...variables.keys()]);
@@ -69,8 +70,10 @@ export class Pruner {
         constraint.holdsOn(box) ?? (constraint.narrow(box) && undefined);
       return { ...measure(condition, places), narrow };
     });
-    const mayModel = (requirements.length - 2 * places.size) * places.size < MOST_MODEL_ENTRIES;
-    this.parts = [...requirements.map((requirement) => this.partOf(requirement, places, mayModel)), ...rest];
+
+    this.parts = [...requirements.map((requirement) => this.partOf(requirement, places)), ...rest];
+    this.hasModels =
+      this.parts.filter(({ isBound }) => !isBound).length * this.frame.size <= MOST_MODEL_ENTRIES;
   }
 
   /** The cell that plain contraction leaves of a box, or nothing if no point of it satisfies the system. */
@@ -94,7 +97,7 @@ export class Pruner {
     const left = this.narrow(
       box,
       cell.open,
-      ({ isDense, used }) => isDense === true && used.every(isBounded),
+      ({ isDense, used }) => isDense === true && this.hasModels && used.every(isBounded),
     );
     if (!left) return undefined;
     frame.moveTo(box.slice());
@@ -121,6 +124,7 @@ export class Pruner {
 
   /** The model on the frame's box. */
   modelOf({ modeller, cost, isDense }: Part): Model | undefined {
+    if (!this.hasModels) return undefined;
     this.work += 10 + this.frame.size / 2 + (isDense ? 0 : cost);
     return modeller?.();
   }
@@ -131,7 +135,7 @@ export class Pruner {
     skips: (part: Part) => boolean,
   ): Part[] | undefined {
     const open: Part[] = [];
-    this.work += 10 + box.length;
+    this.work += 30 + box.length;
     for (const part of parts) {
       const isSkipped = skips(part);
       const outcome = isSkipped ? undefined : part.narrow(box);
@@ -147,7 +151,7 @@ export class Pruner {
     return open;
   }
 
-  private partOf({ expression, relation, polynomial }: Requirement, places: Places, mayModel: boolean): Part {
+  private partOf({ expression, relation, polynomial }: Requirement, places: Places): Part {
     const enclosure = new Enclosure(expression, places);
     const { used, cost } = measure(expression, places);
     const narrow: Part["narrow"] = (box) => {
@@ -155,7 +159,7 @@ export class Pruner {
       if (outcome === false || (outcome && enclosure.isDefined)) return outcome;
       return enclosure.narrow(box, ALLOWED[relation]) && undefined;
     };
-    if (!mayModel) return { relation, used, cost, narrow };
+
     const isPolynomial = polynomial && [...P.indeterminatesOf(polynomial)].every((name) => places.has(name));
     const exact = isPolynomial && isTotal(expression) ? this.frame.polynomialModeller(polynomial) : undefined;
     return {

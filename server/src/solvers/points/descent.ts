@@ -6,6 +6,9 @@ import type { Cell, Pruner } from "../intervals/pruner";
 import { normalise } from "../intervals/relaxation";
 
 const MOST_STEPS = 40;
+const MOST_WORK = 2_000_000;
+/** The share of its side by which a variable keeps away from a strict bound. */
+const STRICT_INSET = 1e-3;
 const SHRINKAGE = 0.55;
 /** How much more an equation weighs than an inequality. */
 const EQUATION_WEIGHT = 1e6;
@@ -14,13 +17,21 @@ const HOPELESS = -6;
 const WELL_INSIDE = 4;
 
 /** A point near the start that seems to satisfy the open parts, as deep inside them as it can find. */
-export function descend(pruner: Pruner, { box: domain, open }: Cell, start: Box): number[] | undefined {
+export function descend(pruner: Pruner, { box, open }: Cell, start: Box): number[] | undefined {
   const { frame } = pruner;
-  const parts = open.filter(({ isBound, relation }) => !isBound || relation === ">");
+  const parts = open.filter(({ isBound }) => !isBound);
+  const domain = box.slice();
+  for (const {
+    used: [place = 0],
+  } of open.filter(({ isBound, relation }) => isBound && relation === ">")) {
+    const inset = STRICT_INSET * I.width(start[place]!);
+    domain[place] = I.of(box[place]!.low + inset, box[place]!.high - inset);
+  }
+  const lastWork = pruner.work + MOST_WORK;
   const hasEquation = parts.some(({ relation }) => relation === "==");
   let point = start.map(I.midpoint);
   let radii = start.map((side) => I.width(side) / 2);
-  for (let step = 0; step < MOST_STEPS; step++) {
+  for (let step = 0; step < MOST_STEPS && pruner.work < lastWork; step++) {
     const around = point.map((value, place) => I.of(value - radii[place]!, value + radii[place]!));
     frame.moveTo(around.map((side, place) => I.intersect(side, domain[place]!)));
     const rows = parts.flatMap((part) => {
