@@ -15,10 +15,15 @@ export interface JobResult extends Result {
   readonly interrupted?: Interruption["cause"];
 }
 
+/** How V8 says that it has no room for something outside the heap. */
+const REFUSED_MEMORY =
+  /out of memory|allocation failed|could not allocate|invalid string length|maximum size exceeded|bigint size exceeded/i;
+
 export function interruptionOf(error: unknown, options: CommonOptions): Interruption {
   if (error instanceof OutOfTime) return outOfTime(options);
   if (error instanceof LimitExceeded) return { cause: "limit", message: error.message };
-  return crash(error instanceof Error ? error.message : String(error));
+  const detail = error instanceof Error ? error.message : String(error);
+  return REFUSED_MEMORY.test(detail) ? refusedMemory(detail) : crash(detail);
 }
 
 export function outOfTime({ timeout }: CommonOptions): Interruption {
@@ -30,6 +35,13 @@ export function outOfMemory(megabytes: number): Interruption {
     cause: "memory",
     message: `The job needed more than the limit of ${megabytes} MB of memory. Try a smaller problem.`,
   };
+}
+
+function refusedMemory(detail: string): Interruption {
+  const advice = detail.startsWith("WebAssembly")
+    ? "Under a limit on address space (ulimit -v), set NODE_OPTIONS=--disable-wasm-trap-handler."
+    : "Try a smaller problem.";
+  return { cause: "memory", message: `The job ran out of memory (${detail}). ${advice}` };
 }
 
 export function crash(detail: string): Interruption {

@@ -19,8 +19,9 @@ async function serve({ task, input, options }: Request): Promise<void> {
   const run: Task = TASKS[task];
   try {
     const output = await run(input as never, context);
-    // A crash inside WebAssembly can leave a solver broken for good.
-    const isSpent = task === "solve" && (output as JobResult).interrupted === "crash";
+    // A failure inside WebAssembly can leave a solver broken for good.
+    const interrupted = task === "solve" && (output as JobResult).interrupted;
+    const isSpent = interrupted === "crash" || interrupted === "memory";
     reply({ kind: "done", output, isSpent });
   } catch (error) {
     reply({ kind: "failed", interruption: interruptionOf(error, options) });
