@@ -31,14 +31,8 @@ export function boundedPower(base: Expression, exponent: Expression, environment
   const [baseValue, exponentValue] = [constantOf(base), constantOf(exponent)];
   if (exponentValue) {
     const magnitude = Math.abs(Q.toNumber(exponentValue));
-    const digits = baseValue ? digitsOf(baseValue) * magnitude : 0;
-    // A probability to a high power, such as 0.999^8000000, is a small number with a long decimal.
-    const isProbability =
-      baseValue && Q.sign(baseValue) > 0 && Q.compare(baseValue, Q.ONE) < 0 && Q.sign(exponentValue) > 0;
-    if (isProbability && digits >= LIMITS.digits.most && magnitude <= Number.MAX_SAFE_INTEGER)
-      return { kind: "power", base, exponent };
     enforceLimit("exponent", magnitude);
-    enforceLimit("digits", digits);
+    if (baseValue) enforceLimit("digits", digitsOf(baseValue) * magnitude);
   }
   const result = power(base, exponent);
   if (result.kind === "number") paidFor(result.value, environment);
