@@ -6,6 +6,7 @@ import type { Node } from "./traverse";
 /** How tightly an operator binds, loosest first. */
 export const BINDING = { or: 0, and: 1, comparison: 2, sum: 3, product: 4, power: 5, atom: 6 } as const;
 
+const LONGEST_PLAIN_NUMERAL = 21;
 const printed = new WeakMap<Node, string>();
 
 /** The text is remembered, and equal texts mean equal values, so it also serves as a map key. */
@@ -18,8 +19,8 @@ export function print(node: Node): string {
 /** A fraction, or a decimal where that is exact and shorter. */
 export function printNumber(value: Q.Rational): string {
   const fraction = Q.toString(value);
-  if (value.denominator < 10n) return fraction;
-  const decimal = String(Q.toNumber(value));
+  if (value.denominator < 10n && fraction.length <= LONGEST_PLAIN_NUMERAL) return fraction;
+  const decimal = String(Q.toNumber(value)).replace("e+", "e");
   const isExact =
     decimal.length < fraction.length &&
     Number.isFinite(Number(decimal)) &&
