@@ -86,7 +86,7 @@ export function toExpression(value: GuardedSum, atoms: Atoms): Expression {
   );
 }
 
-export function fromPolynomial(polynomial: P.Polynomial): GuardedSum {
+function fromPolynomial(polynomial: P.Polynomial): GuardedSum {
   return fromPieces([{ guards: [], polynomial }]);
 }
 

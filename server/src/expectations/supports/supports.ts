@@ -88,10 +88,13 @@ export async function inductiveFacts(
   }
 }
 
-/** The claim with only the assumptions and variables that are linked to its goal. */
+const FEW_ASSUMPTIONS = 24;
+
+/** Of many assumptions, only those linked to the goal. That misses a contradiction among the others. */
 function relevantPart({ variables, assumption, goal }: Claim): Claim {
   let [linked, names] = [[] as Condition[], variablesOf(goal)];
-  if (names.size === 0) return { variables, assumption, goal };
+  if (names.size === 0 || conjunctsOf(assumption).length <= FEW_ASSUMPTIONS)
+    return { variables, assumption, goal };
   for (let count = 0; count < names.size;) {
     count = names.size;
     linked = conjunctsOf(assumption).filter((premise) => mentionsAny(premise, names));

@@ -15,6 +15,7 @@ import { substitute } from "../../../algebra/traverse";
 import type { Context } from "../../../core/context";
 import { changedBy, loopsOf, statementsOf } from "../../../core/program";
 import { Random } from "../../../core/random";
+import { boundsOfTypes } from "../../../core/variables";
 import { claimsFor, isEvident } from "../../calculus/demands";
 import { simplifyWhere } from "../../calculus/guarded-sum";
 import { preExpectation } from "../../calculus/pre-expectation";
@@ -70,14 +71,12 @@ export async function* chancesOfProgress(
   const isStuck = variant
     ? and(goesOn, compare(variant, ">", subtract(BEFORE, strideOf(variant, view))))
     : goesOn;
+  const known = and(view.running.region.condition, boundsOfTypes(view.setting.variables));
   let stuck: Expression | undefined = ONE;
   for (let mostWork = FIRST_STEP_WORK; ; mostWork = LOOKAHEAD_WORK) {
     stuck = await meanAfter(view, multiply(bracket(isStuck), stuck), { otherwise: ONE, mostWork });
     if (!stuck) return;
-    yield simplifyWhere(
-      view.running.region.condition,
-      subtract(ONE, variant ? withBefore(stuck, variant) : stuck),
-    );
+    yield simplifyWhere(known, subtract(ONE, variant ? withBefore(stuck, variant) : stuck));
     // The calculus holds only where the whole guard does.
     if (mentionsAny(view.loop.guard, inner)) return;
   }
