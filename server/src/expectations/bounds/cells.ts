@@ -24,6 +24,7 @@ import { distinct } from "../learners/features";
 import { relevantVariables, slicedLoop } from "../slice";
 import type { LoopTask } from "../task";
 import { rowsOf } from "./positivity";
+import { ratesOf, type Rates } from "./rates";
 import type { AxisSummary, Shape } from "./shape";
 
 export interface Cell {
@@ -40,6 +41,7 @@ export interface Layout {
   readonly cells: readonly Cell[];
   readonly comparisons: readonly Comparison[];
   readonly axes: readonly Axis[];
+  readonly rates: Rates;
 }
 
 interface Axis extends AxisSummary {
@@ -53,7 +55,12 @@ interface Axis extends AxisSummary {
 const MOST_FIRST_CELLS = 24;
 
 /** `running` is where the guard holds. The comparisons of `hints` cut too. */
-export function layoutOf(task: LoopTask, running: Zone, hints: readonly Node[], budget: Budget): Layout {
+export async function layoutOf(
+  task: LoopTask,
+  running: Zone,
+  hints: readonly Node[],
+  budget: Budget,
+): Promise<Layout> {
   const relevant = relevantVariables(task);
   const names = [...task.variables.keys()].filter((name) => relevant.has(name));
   const isAtHead = (node: Node): boolean => [...variablesOf(node)].every((name) => names.includes(name));
@@ -76,7 +83,7 @@ export function layoutOf(task: LoopTask, running: Zone, hints: readonly Node[], 
     ({ form, length }) =>
       length <= MOST_FIRST_CELLS || [...variablesOf(form)].some((name) => changed.has(name)),
   );
-  return { names, cells, comparisons: tests, axes };
+  return { names, cells, comparisons: tests, axes, rates: await ratesOf(task, running) };
 }
 
 export function cellsOf({ cells, comparisons, axes }: Layout, shape: Shape): readonly Cell[] {

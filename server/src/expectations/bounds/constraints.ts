@@ -16,6 +16,8 @@ import { rowsOf, type Row } from "./positivity";
 import type { Shape } from "./shape";
 import { invariantOf, smoothTermsOf, templateOf, valueOf, type Template } from "./template";
 
+export type Side = "lower" | "upper";
+
 /** A bound that is wanted on the value of a statement. */
 export interface Target {
   readonly setting: Setting;
@@ -23,7 +25,7 @@ export interface Target {
   readonly post: Expression;
   readonly cost: Cost;
   readonly initial: Condition;
-  readonly direction: "lower" | "upper";
+  readonly direction: Side;
   /** What the bound should reach. Without it, the tightest is wanted. */
   readonly claim?: Expression;
   /** Whether the post is never negative, so that the templates need not be. */
@@ -43,6 +45,8 @@ export interface Constraints extends Program {
 
 const MOST_UNKNOWNS = 600;
 
+/** For the calculus, which does not count its own work. */
+const WORK_PER_UNKNOWN = 200;
 const GAP = "?gap";
 
 /**
@@ -67,12 +71,13 @@ export async function constraintsOf(
     const { site, guard } = task.loop;
     const running = everything.where(and(task.support, guard));
     if (running && !layouts.has(site))
-      layouts.set(site, layoutOf(task, running, claim ? [claim] : [], budget));
+      layouts.set(site, await layoutOf(task, running, claim ? [claim] : [], budget));
     const hints = [...target.hints, ...smoothTermsOf(claim ?? ZERO, [...task.variables.keys()])];
     const template = running ? templateOf(task, layouts.get(site)!, shape, hints) : [];
     templates.set(site, template);
     unknowns += template.reduce((total, { basis }) => total + basis.size, 0);
     if (unknowns > MOST_UNKNOWNS) return undefined;
+    budget.spend(WORK_PER_UNKNOWN * unknowns);
     const invariant = invariantOf(task, template, direction);
     const step = await afterIteration(task, invariant, direction);
     if (!step) return undefined;

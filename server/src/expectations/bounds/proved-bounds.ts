@@ -1,17 +1,23 @@
-/** Holds the proposals of the linear programs to the proof rules. */
+/** Holds guessed bounds to the proof rules. */
 
+import type { Valuation } from "../../algebra/evaluate";
 import type { Context } from "../../core/context";
 import type { ExpectationProblem } from "../../core/problem";
 
+import { loopsOf, type Statement } from "../../core/program";
 import { isNonNegative } from "../calculus/syntax";
 import { judgeInvariant, type LoopValue } from "../loop-value";
 import { programValue, type ProgramValue } from "../program-value";
 import { certify } from "../rules/certify";
-import { loopsOf } from "../../core/program";
-import { postAndCost, type Derivation, type Direction, type LoopTask, type Setting } from "../task";
+import { stepFrom } from "../simulation/successors";
+import { loopTask, postAndCost, type Derivation, type Direction, type LoopTask, type Setting } from "../task";
 import type { Target } from "./constraints";
+import { exponentialGuesses } from "./exponential";
+import type { Query } from "./query";
 import { Synthesis, type Proposal } from "./synthesis";
+import { whileRunning } from "./template";
 
+const MOST_EXPONENTIALS = 2;
 const WORK_FOR_ONE_LOOP = 300_000;
 
 /** What a proposal shows of the value of a program. The target may differ from the problem's own goal. */
@@ -55,24 +61,38 @@ export async function boundLoop(
   );
 }
 
-export function targetOf(
-  problem: ExpectationProblem,
-  setting: Setting,
-  direction: Target["direction"],
-  isPostNonNegative: boolean,
-): Target {
-  const { program, quantity, initial, options } = problem;
+/** Exponential upper bounds that are at most `most` at an allowed initial state, each with what it shows. */
+export async function* exponentialBounds(
+  query: Query,
+  state: Valuation,
+  most: number,
+): AsyncGenerator<ProgramValue> {
+  const { problem, setting, context } = query;
+  const final = problem.quantity.kind === "wpe" ? finalLoopOf(query) : undefined;
+  const entry =
+    final && stepFrom({ kind: "sequence", statements: final.before }, state)?.successors[0]?.state;
+  if (!entry) return;
+  for (const { value, logarithm } of exponentialGuesses(final.task, entry, context.random).slice(
+    0,
+    MOST_EXPONENTIALS,
+  )) {
+    if (logarithm > Math.log(most) + 1e-9) return;
+    const judge = (task: LoopTask): Promise<LoopValue> =>
+      judgeInvariant(task, whileRunning(task, value), "upper", context);
+    yield programValue(problem, "upper", judge, setting, context);
+  }
+}
+
+/** For a program that ends with its only outermost loop: that loop, and the statements before it. */
+export function finalLoopOf({
+  problem: { program, quantity },
+  setting,
+}: Query): { task: LoopTask; before: readonly Statement[] } | undefined {
+  const before = program.kind === "sequence" ? [...program.statements] : [program];
+  const loop = before.pop();
+  if (loop?.kind !== "while" || before.some((part) => loopsOf(part).length > 0)) return undefined;
   const { post, cost } = postAndCost(quantity);
-  return {
-    setting,
-    program,
-    post,
-    cost,
-    initial,
-    direction,
-    isNonNegative: isPostNonNegative,
-    hints: options.features,
-  };
+  return { task: loopTask(setting, loop, post, cost), before };
 }
 
 /** In it, an inner loop gets the invariant proposed for it, once that is proved. Without inner loops, caches are kept. */

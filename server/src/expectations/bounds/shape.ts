@@ -42,11 +42,12 @@ export function refinementsFor(axes: readonly AxisSummary[]): Refinement[] {
       name: "a higher degree",
       apply: (shape) => (shape.degree < HIGHEST_DEGREE ? { ...shape, degree: shape.degree + 1 } : undefined),
     },
-    ...long.filter(({ hasThreshold }) => hasThreshold).map(moreLayers),
+
     {
       name: "cuts at every comparison",
       apply: (shape) => (shape.cutsEverywhere ? undefined : { ...shape, cutsEverywhere: true }),
     },
+    ...long.filter(({ hasThreshold }) => hasThreshold).map(moreLayers),
   ];
 }
 

@@ -1,5 +1,5 @@
 /** A piecewise polynomial with unknown coefficients, for the states where one loop's guard holds. */
-import { and } from "../../algebra/condition";
+
 import { complement } from "../../algebra/definedness";
 import { expand, monomialExpression, type Atoms } from "../../algebra/expand";
 import * as E from "../../algebra/expression";
@@ -11,6 +11,7 @@ import type { Model } from "../../solvers/arithmetic/relaxation";
 import { distinct } from "../learners/features";
 import type { LoopTask } from "../task";
 import { cellsOf, type Cell, type Layout } from "./cells";
+import type { Side } from "./constraints";
 import type { Shape } from "./shape";
 
 export type Template = readonly TemplatePiece[];
@@ -29,11 +30,8 @@ export function templateOf(
 ): Template {
   const changed = changedBy(task.loop);
   const isChance = (name: string): boolean => task.variables.get(name) === "prob" && !changed.has(name);
-  const chances = layout.names.filter(isChance).map(E.variable);
-  const scales = [
-    E.ONE,
-    ...chances.flatMap((p) => [p, E.divide(E.ONE, p), E.divide(E.ONE, E.subtract(E.ONE, p))]),
-  ];
+  const { ofDrifts, ofChances } = layout.rates;
+  const scales = [E.ONE, ...ofDrifts, ...(ofDrifts.length === 0 || shape.degree > 1 ? ofChances : [])];
   const extras = [...hints, ...smoothTermsOf(task.post, layout.names)].filter((extra) =>
     [...variablesOf(extra)].every((name) => layout.names.includes(name)),
   );
@@ -56,9 +54,9 @@ export function templateOf(
  * several, each piece takes the tightest value, which is an invariant again since Φ is monotone.
  */
 export function invariantOf(
-  { loop, post }: LoopTask,
+  task: LoopTask,
   template: Template,
-  direction: "lower" | "upper",
+  direction: Side,
   models: readonly Model[] = [],
 ): Expression {
   const pieces = template.map((piece) => {
@@ -67,9 +65,15 @@ export function invariantOf(
       values.length > 1
         ? E.call(direction === "upper" ? "min" : "max", values)
         : (values[0] ?? valueOf(piece));
-    return E.multiply(E.bracket(and(loop.guard, piece.condition)), value);
+    return E.multiply(E.bracket(piece.condition), value);
   });
-  return E.sum([E.multiply(E.bracket(complement(loop.guard)), post), ...pieces]);
+  return whileRunning(task, E.sum(pieces));
+}
+
+/** The value where the guard holds, and the post elsewhere. */
+export function whileRunning({ loop, post }: LoopTask, value: Expression): Expression {
+  const running = E.termsOf(value).map((term) => E.multiply(E.bracket(loop.guard), term));
+  return E.sum([E.multiply(E.bracket(complement(loop.guard)), post), ...running]);
 }
 
 export function valueOf({ basis }: TemplatePiece, model?: Model): Expression {

@@ -10,6 +10,7 @@ import * as Q from "../../algebra/rational";
 import { isIntegerType, type Variables } from "../../core/variables";
 import type { Budget } from "./budget";
 import { FALSE, keyOfFormula, keyOfPolynomial, literalsOf, shapeOf, TRUE, type Formula } from "./formula";
+import { rangeOfPower } from "./large-powers";
 import { closed, type Range } from "./range";
 
 export type Atom =
@@ -24,6 +25,8 @@ export class Terms {
   readonly atoms = new Map<string, Atom>();
   private readonly names = new Map<string, P.Polynomial>();
   private readonly integers = new Set<string>();
+  private readonly ranges = new Map<string, Range>();
+  private readonly anchors: bigint[] = [];
   private readonly piecewise = new Set<string>();
 
   constructor(
@@ -75,6 +78,8 @@ export class Terms {
   rangeOf(name: string): Range {
     const atom = this.atoms.get(name);
     if (atom?.kind === "bracket") return { lower: closed(Q.ZERO), upper: closed(Q.ONE) };
+    const known = this.ranges.get(name);
+    if (known) return known;
     const called = atom?.kind === "function" && atom.name;
     if (atom?.kind === "exponential" || called === "exp") return { lower: { value: Q.ZERO, isOpen: true } };
     if (called === "pi") return { lower: closed(Q.of(333, 106)), upper: closed(Q.of(355, 113)) };
@@ -161,10 +166,25 @@ export class Terms {
       const exact = exactPower(value, coefficient);
       if (typeof exact === "object") return P.constant(exact);
     }
+    if (monomial.length === 0 && Q.isInteger(coefficient) && times > HIGHEST_EXPANDED_POWER) {
+      const sign = BigInt(Q.sign(coefficient));
+      const anchor = this.anchorNear(sign * coefficient.numerator);
+      return this.multiply(
+        this.integerPower(atom(Q.of(anchor)), sign),
+        this.integerPower(base, coefficient.numerator - sign * anchor),
+      );
+    }
     if (!Q.isInteger(coefficient) || times > HIGHEST_EXPANDED_POWER) {
       return this.integerPower(atom(Q.abs(coefficient)), BigInt(Q.sign(coefficient)));
     }
     return this.integerPower(monomial.length === 0 ? base : atom(Q.ONE), coefficient.numerator);
+  }
+
+  /** Large exponents that lie close together share one atom, so that b^1001 is b times b^1000. */
+  private anchorNear(exponent: bigint): bigint {
+    const near = this.anchors.find((anchor) => Math.abs(Number(anchor - exponent)) <= HIGHEST_EXPANDED_POWER);
+    if (near === undefined) this.anchors.push(exponent);
+    return near ?? exponent;
   }
 
   private named(key: string, atom: Atom): P.Polynomial {
@@ -176,6 +196,9 @@ export class Terms {
     if (atom.kind === "bracket" || operandsOf(atom).some((operand) => this.hasPieces(operand))) {
       this.piecewise.add(name);
     }
+    const [base, exponent] = atom.kind === "exponential" ? operandsOf(atom).map(P.constantOf) : [];
+    if (base && exponent && Q.isInteger(exponent))
+      this.ranges.set(name, rangeOfPower(base, exponent.numerator));
     const polynomial = P.indeterminate(name);
     this.names.set(key, polynomial);
     return polynomial;
