@@ -110,3 +110,9 @@ test("follows the assertion stack and the options", async () => {
     "success",
   ]);
 });
+
+test("a Boolean constant that chooses between two ranges enters the interpolant as a number", async () => {
+  const [first, second] = ["(and (<= 0 z 1) (= x (ite p (+ z 5) (* z z))))", "(> (ite p (- x 5) x) 1.5)"];
+  const [, list] = await answers(named(first, second, "(declare-const p Bool)"));
+  await expectInterpolant(list.slice(1, -1), first, second, "(declare-const p Bool)");
+});

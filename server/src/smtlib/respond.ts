@@ -87,7 +87,7 @@ function modelOutput({ kind, check, constants }: ModelRequest, model: Point): st
   const vocabulary = vocabularyOf(check.partition, "real.pi");
   const entries = constants.map(({ symbol, sort, name }) => {
     const value = printTerm(
-      sort === "Bool" ? compare(model.get(name)!, ">=", ONE) : model.get(name)!,
+      sort === "Bool" ? compare(model.get(name)!, "==", ONE) : model.get(name)!,
       vocabulary,
     );
     return kind === "get-value"

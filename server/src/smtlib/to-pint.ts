@@ -42,7 +42,7 @@ export function toPint(script: string): string {
 
 function remarksOn({ symbol, sort, name }: DeclaredConstant): string[] {
   const written = `|${symbol.replace(/\s/g, " ")}|`;
-  if (sort === "Bool") return [`// ${written} is true where ${name} >= 1, and false where ${name} <= 0.`];
+  if (sort === "Bool") return [`// ${written} is true where ${name} == 1, and false where ${name} == 0.`];
   return name === symbol ? [] : [`// ${name} stands for ${written}.`];
 }
 

@@ -39,11 +39,11 @@ interface Case<T> {
   readonly value: T;
 }
 
-/** A Boolean constant becomes a real that is 1 or 0. Leaving the values between out gives learners a margin. */
+/** A Boolean constant becomes a real that is 1 or 0. At any other value, it neither holds nor fails. */
 export function constant(name: string, sort: Sort): Value {
   const value = variable(name);
   if (sort === "Real") return quantity(value);
-  return { sort, holds: compare(value, ">=", ONE), fails: compare(value, "<=", ZERO) };
+  return { sort, holds: compare(value, "==", ONE), fails: compare(value, "==", ZERO) };
 }
 
 export function quantity(value: Expression): Quantity {
