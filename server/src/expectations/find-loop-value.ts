@@ -20,12 +20,18 @@ export async function findLoopValue(
 ): Promise<LoopValue> {
   const lesson = { task, options, effort, context };
   if (options.method === "model_tree") return learnLoopValue(lesson);
-  let known: Condition[] | undefined;
-  const regimes = async (): Promise<Condition[]> => (known ??= await regimesOf(task, context));
-  const hasRegimes = async (): Promise<boolean> => (await regimes()).length > 0;
+  let known: Condition[][] | undefined;
+  const partitions = async (): Promise<Condition[][]> => (known ??= await regimesOf(task, context));
+  const hasRegimes = async (): Promise<boolean> => (await partitions()).length > 0;
   const found = await learnLoopValue({ ...lesson, stopsEarly: hasRegimes });
   if (found.status === "proved" || !(found.invariant || isAmbiguous(found))) return found;
-  if (await hasRegimes()) return (await valueByRegimes(await regimes(), lesson)) ?? found;
+  let partial: LoopValue | undefined;
+  for (const regimes of await partitions()) {
+    const value = await valueByRegimes(regimes, lesson);
+    if (value?.status === "proved") return value;
+    partial ??= value;
+  }
+  if (partial) return partial;
   const stopped = isAmbiguous(found) ? await stoppedAtTrap(task, context) : undefined;
   const again = stopped && (await learnLoopValue({ ...lesson, learned: stopped }));
   return again && again.status !== "unknown" ? again : found;

@@ -95,7 +95,7 @@ export class Referee {
 }
 
 const STATES = 24;
-const RUNS = 1500;
+const RUNS = 600;
 const SMALL_VALUES = 4;
 const STANDARD_ERRORS = 4;
 /** Shares of the value by which a mean may be off beyond its noise, and where runs were cut. */

@@ -1,30 +1,41 @@
-/** Ranges of a loop's parameters in which it drifts towards its exit, stands still, or drifts away. */
-import { and, compare, FALSE, type Condition } from "../../algebra/condition";
+/** Ranges of a loop's parameters in which it behaves differently: by the sign of its drift, or a chance being 0. */
+import { and, compare, FALSE, type Condition, type Relation } from "../../algebra/condition";
 import { polynomialOf } from "../../algebra/expand";
-import { constantOf, subtract, ZERO, type Expression } from "../../algebra/expression";
+import { constantOf, ONE, subtract, ZERO, type Expression } from "../../algebra/expression";
+import { print } from "../../algebra/print";
 import type { Context } from "../../core/context";
-import { changedBy, loopsOf } from "../../core/program";
+import { changedBy, loopsOf, statementsOf } from "../../core/program";
 import { prove } from "../../solvers/prove";
 import { normalCondition, simplify } from "../calculus/guarded-sum";
 import { afterIteration } from "../calculus/pre-expectation";
-import { mentionsAny } from "../calculus/syntax";
+import { isStrictProbability, mentionsAny } from "../calculus/syntax";
 import type { LoopTask } from "../task";
 import { comparisonsIn } from "../tidy/guards";
+import { chancesOf } from "./exact-fit/roles";
+import { distinct } from "./features";
 
 /**
- * Two or three conditions that exclude each other and cover the support, or none. They mention only
- * variables that the loop never changes, so a run stays in the one in which it starts.
+ * Ways to cut the support into two or three parts. The conditions mention only variables that the loop
+ * never changes, so a run stays in the part in which it starts.
  */
-export async function regimesOf(task: LoopTask, context: Context): Promise<Condition[]> {
+export async function regimesOf(task: LoopTask, context: Context): Promise<Condition[][]> {
   const { variables, support, loop } = task;
   if (loopsOf(loop.body).length > 0) return [];
-  for (const { left, right } of comparisonsIn(loop.guard)) {
-    const gap = subtract(left, right);
-    const after = await afterIteration({ ...task, cost: "none" }, gap);
-    const drift = after && simplify(subtract(after.value, gap));
-    if (!drift || constantOf(drift) || !polynomialOf(drift) || mentionsAny(drift, changedBy(loop))) continue;
+  const isSteady = (value: Expression): boolean =>
+    !constantOf(value) && polynomialOf(value) !== undefined && !mentionsAny(value, changedBy(loop));
+  const chances = statementsOf(loop)
+    .flatMap(chancesOf)
+    .filter((chance) => !isStrictProbability(chance, variables));
+  const cuts = [
+    ...(await driftsOf(task)).filter(isSteady).map((drift) => sidesOf(drift, ["<", "==", ">"])),
+    ...distinct(chances.filter(isSteady).flatMap((chance) => [chance, subtract(ONE, chance)])).map((chance) =>
+      sidesOf(chance, ["!=", "=="]),
+    ),
+  ];
+  const partitions: Condition[][] = [];
+  for (const cut of cuts.slice(0, MOST_CUTS)) {
     const regimes: Condition[] = [];
-    for (const regime of signsOf(drift)) {
+    for (const regime of cut) {
       const verdict = await prove(
         { variables, assumption: and(support, regime), goal: FALSE },
         context,
@@ -32,13 +43,27 @@ export async function regimesOf(task: LoopTask, context: Context): Promise<Condi
       );
       if (verdict.kind !== "valid") regimes.push(regime);
     }
-    if (regimes.length > 1) return regimes;
+    const isNew = !partitions.some((known) =>
+      known.every((regime) => regimes.map(print).includes(print(regime))),
+    );
+    if (regimes.length > 1 && isNew) partitions.push(regimes);
   }
-  return [];
+  return partitions;
 }
 
-function signsOf(polynomial: Expression): Condition[] {
-  return (["<", "==", ">"] as const).map((relation) =>
-    normalCondition(compare(polynomial, relation, ZERO), new Map()),
-  );
+const MOST_CUTS = 4;
+
+/** The mean change, over one iteration, of the difference that each comparison of the guard tests. */
+async function driftsOf(task: LoopTask): Promise<Expression[]> {
+  const drifts: Expression[] = [];
+  for (const { left, right } of comparisonsIn(task.loop.guard)) {
+    const gap = subtract(left, right);
+    const after = await afterIteration({ ...task, cost: "none" }, gap);
+    if (after) drifts.push(simplify(subtract(after.value, gap)));
+  }
+  return drifts;
+}
+
+function sidesOf(polynomial: Expression, relations: readonly Relation[]): Condition[] {
+  return relations.map((relation) => normalCondition(compare(polynomial, relation, ZERO), new Map()));
 }

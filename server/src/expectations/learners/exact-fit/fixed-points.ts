@@ -10,7 +10,7 @@ import { piecesOf, type Pieces } from "./pieces";
 import { powersOf } from "./powers";
 import { selectTerms, type Selection } from "./select";
 import { drawStates, type Subject } from "./subject";
-import { tableOf } from "./tables";
+import { tableOf, type Table } from "./tables";
 import { POLYNOMIALS, templatesOf, type Family, type Template } from "./templates";
 
 export interface FixedPoint {
@@ -25,7 +25,7 @@ export interface Reach {
   readonly mostColumns: number;
   /** The most columns of all templates together. */
   readonly totalColumns: number;
-  /** Whether to try tables, and the pieces that a model tree finds in simulated runs. */
+  /** Whether to try tables over unbounded control, and the pieces that a model tree finds in simulated runs. */
   readonly isExhaustive: boolean;
 }
 
@@ -64,36 +64,40 @@ const SYMBOLIC_SURCHARGE = 3;
 const MOST_TERMS = 80;
 const MOST_FREEDOMS = 4;
 const BATCH_SIZE = 32;
-const FIRST_POLYNOMIALS = 3;
+const FIRST_DEGREE = 2;
+const SHARE_OF_A_TABLE = 0.7;
 const SURVEYED_BATCHES = 3;
 const TABLE_BATCHES = 8;
 
 async function* templatesToTry(subject: Subject, pool: Pool, reach: Reach): AsyncGenerator<Template> {
   const { mostColumns } = reach;
   const tried = new Set<string>();
-  const isNew = ({ terms, divisors }: Template): boolean =>
-    tried.size < tried.add([...terms, ...divisors].map(print).join()).size;
-  for (const template of templatesOf(
-    subject,
-    [{ ...POLYNOMIALS, highestDegree: FIRST_POLYNOMIALS - 1 }],
-    mostColumns,
-  )) {
-    if (isNew(template)) yield template;
-  }
+  const fresh = function* (templates: Iterable<Template>): Generator<Template> {
+    for (const template of templates) {
+      if (tried.size < tried.add([...template.terms, ...template.divisors].map(print).join()).size)
+        yield template;
+    }
+  };
+  yield* fresh(templatesOf(subject, [{ ...POLYNOMIALS, highestDegree: FIRST_DEGREE }], mostColumns));
   const powers = await powersOf(subject, pool.pieces, pool.survey());
-  const rich = (pieces: Pieces, tables: readonly Family[] = []): Generator<Template> =>
-    templatesOf(subject, [...tables, ...richFamilies(subject, pieces, powers, pool.survey())], mostColumns);
-  const table = reach.isExhaustive
-    ? tableOf(subject, pool.pieces.visible, pool.survey(TABLE_BATCHES))
-    : undefined;
+  const rich = (pieces: Pieces): Family[] => richFamilies(subject, pieces, powers, pool.survey());
+  const tableFor = (batches?: number): Table | undefined =>
+    tableOf(subject, pool.pieces.visible, pool.survey(batches));
+  const sketch = tableFor();
+  const table = sketch && (sketch.isComplete || reach.isExhaustive) ? tableFor(TABLE_BATCHES) : undefined;
   if (table) pool.addAround(table.states);
-  for (const template of rich(pool.pieces, table ? [table.family] : [])) if (isNew(template)) yield template;
+  const [whole] = table?.isComplete ? templatesOf(subject, [table.family], mostColumns) : [];
+  if (whole) {
+    // A formula about as long as the table only interpolates it, and is harder to read and to prove.
+    yield* fresh(templatesOf(subject, rich(pool.pieces), whole.terms.length * SHARE_OF_A_TABLE));
+    yield* fresh([whole]);
+  }
+  yield* fresh(templatesOf(subject, [...(table ? [table.family] : []), ...rich(pool.pieces)], mostColumns));
   if (!reach.isExhaustive) return;
   const splits = treeSplits(subject.task, subject.context);
   if (splits.length === 0) return;
-  for (const template of rich({ ...pool.pieces, visible: [...splits, ...pool.pieces.visible], hidden: [] })) {
-    if (isNew(template)) yield template;
-  }
+  const pieces = { ...pool.pieces, visible: [...splits, ...pool.pieces.visible], hidden: [] };
+  yield* fresh(templatesOf(subject, rich(pieces), mostColumns));
 }
 
 async function freedomsOf(subject: Subject, { freedoms, states }: Selection): Promise<Expression[]> {

@@ -89,7 +89,8 @@ async function* guessesFor(
       counterexamples = yield* offer(inside, found);
     }
     if (counterexamples.length > 0 || !referee.hasObjected) continue;
-    counterexamples = yield* offer(referee.choose(inside, await found.freedoms()), found);
+    const freedoms = await found.freedoms();
+    if (freedoms.length > 0) counterexamples = yield* offer(referee.choose(inside, freedoms), found);
   }
   return undefined;
 }

@@ -115,7 +115,8 @@ function valuesOf(statement: Statement): Node[] {
   return operandsOf(statement).filter((operand) => !chances.includes(operand));
 }
 
-function chancesOf(statement: Statement): Expression[] {
+/** The operands of a statement that weigh its outcomes, as against those that give a value. */
+export function chancesOf(statement: Statement): Expression[] {
   if (statement.kind === "choice") return [statement.probability];
   if (statement.kind !== "draw") return [];
   const { distribution } = statement;

@@ -17,6 +17,8 @@ export interface Table {
   readonly family: Family;
   /** A state of each kind. */
   readonly states: readonly Valuation[];
+  /** Whether each kind is one valuation of the control, so that the table holds every function of it. */
+  readonly isComplete: boolean;
 }
 
 /** A kind is one valuation of the control; or else of what the loop compares, with all far values as one. */
@@ -36,7 +38,7 @@ export function tableOf(
     const rows = kinds.map((kind) => shortened(kind, kinds));
     rows.sort((a, b) => print(a).localeCompare(print(b), "en", { numeric: true }));
     const family = { shapes: rows.map(regionShape), divisors: [ONE], highestDegree };
-    return { family, states: kinds.map(({ state }) => state) };
+    return { family, states: kinds.map(({ state }) => state), isComplete: highestDegree === 0 };
   }
   return undefined;
 }
