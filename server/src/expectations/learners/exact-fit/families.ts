@@ -37,10 +37,12 @@ export function richFamilies(
     ...familiesOf([], []),
     multipliers([...visibleTerms, ...shiftedTerms]),
     ...familiesOf(shown, []),
+    ...familiesOf(powers.regions, []),
     ...familiesOf(withConjunctions(shown), []),
     ...familiesOf(everyBoundary, hiddenTerms),
     ...familiesOf(withConjunctions(everyBoundary), hiddenTerms),
   ];
+  const quotients = quotientFamilies(subject, powers, visibleTerms);
   const byKey = new Map(
     shapeSets.map((shapes) => [shapes.map(({ factor }) => print(factor)).join(), shapes]),
   );
@@ -50,7 +52,12 @@ export function richFamilies(
       shapes,
       ...(shapes.length > 1 && { highestDegree: HIGHEST_DEGREE }),
     })),
-    ...quotientFamilies(subject, powers, visibleTerms),
+    ...quotients,
+    ...quotients.map((family) => ({
+      ...family,
+      shapes: timesEach(family.shapes, [...POLYNOMIALS.shapes, ...shown.map(regionShape)]),
+      highestDegree: 2,
+    })),
   ];
 }
 

@@ -19,9 +19,16 @@ export function instantiate(
   const local = rewrite(expression, {
     condition: (condition) => truth(holds(condition, state) === true),
     expression: (node) =>
-      node.kind === "variable" && concrete.has(node.name) ? number(state.get(node.name)!) : decided(node, state),
+      node.kind === "variable" && concrete.has(node.name)
+        ? number(state.get(node.name)!)
+        : decided(node, state),
   });
   return F.fromExpression(local, atoms);
+}
+
+/** With each `min` and `max` replaced by the operand that it takes at the state. */
+export function branchAt(expression: Expression, state: Valuation): Expression {
+  return rewrite(expression, { expression: (node) => takenOperand(node, state) ?? node });
 }
 
 /** The coefficient of each monomial in the names, by its key. The denominator must be free of them. */
@@ -37,7 +44,10 @@ export function byMonomials(
     groups.set(P.monomialKey(outer), group);
   }
   return new Map(
-    [...groups].map(([key, { monomial, terms }]) => [key, { monomial, coefficient: F.of(P.fromTerms(terms), denominator) }]),
+    [...groups].map(([key, { monomial, terms }]) => [
+      key,
+      { monomial, coefficient: F.of(P.fromTerms(terms), denominator) },
+    ]),
   );
 }
 
@@ -52,8 +62,11 @@ function decided(node: Expression, state: Valuation): Expression {
   if (node.kind !== "remainder" && node.kind !== "call") return node;
   if (node.kind === "call" && !["abs", "min", "max", "floor", "ceil"].includes(node.name)) return node;
   const value = rationalValue(node, state);
-  if (!value) return node;
-  const isChosen = (operand: Expression): boolean => Q.equals(rationalValue(operand, state)!, value);
-  const chosen = node.kind === "call" && (node.name === "min" || node.name === "max") && node.operands.find(isChosen);
-  return chosen || number(value);
+  return takenOperand(node, state) ?? (value ? number(value) : node);
+}
+
+function takenOperand(node: Expression, state: Valuation): Expression | undefined {
+  if (node.kind !== "call" || (node.name !== "min" && node.name !== "max")) return undefined;
+  const value = rationalValue(node, state);
+  return value && node.operands.find((operand) => Q.equals(rationalValue(operand, state)!, value));
 }

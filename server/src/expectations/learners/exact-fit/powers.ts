@@ -2,6 +2,7 @@
  * Powers such as p^n that an invariant may hold. Far from every boundary the loop is a linear recurrence in
  * each distance d, so r^d can be part of a solution only where r is a root of its characteristic equation.
  */
+import type { Condition } from "../../../algebra/condition";
 import type { Valuation } from "../../../algebra/evaluate";
 import { expressionOf, monomialExpression, type Atoms } from "../../../algebra/expand";
 import * as E from "../../../algebra/expression";
@@ -23,7 +24,7 @@ import { mentions, mentionsAny } from "../../calculus/syntax";
 import { tidy } from "../../tidy";
 import { distinct } from "../features";
 import { gapsAfterUpdates, plain, ratioOf, type Distance } from "./distances";
-import { byMonomials, instantiate } from "./instantiate";
+import { branchAt, byMonomials, instantiate } from "./instantiate";
 import { modesOf, type Mode } from "./modes";
 import type { Pieces } from "./pieces";
 import type { Subject } from "./subject";
@@ -31,8 +32,15 @@ import type { Subject } from "./subject";
 export interface Powers {
   /** Such as `p^n`, or `t^z * (1 - p + p * t)^n` where the post has `t^z`. */
   readonly terms: readonly Expression[];
-  /** A power of the distance to a boundary, and of the distance from there to another boundary or a restart. */
-  readonly spans: readonly { readonly inside: Expression; readonly across: Expression }[];
+  readonly spans: readonly Span[];
+  /** The modes, in each of which a power may have a coefficient of its own. */
+  readonly regions: readonly Condition[];
+}
+
+/** A power of the distance to a boundary, and of the distance from there to another boundary or a restart. */
+interface Span {
+  readonly inside: Expression;
+  readonly across: Expression;
 }
 
 export async function powersOf(
@@ -42,25 +50,31 @@ export async function powersOf(
 ): Promise<Powers> {
   const distances = pieces.distances.slice(0, MOST_DISTANCES);
   const carriers = [E.ONE, ...pieces.visibleTerms.filter((term) => isCarrier(term, subject))];
+  const read = variablesOf(...pieces.visible, ...pieces.visibleTerms);
   const terms: Expression[] = [];
-  const spans: Powers["spans"][number][] = [];
+  const spans = new Map<string, Span>();
+  const regions: Condition[] = [];
   for (const [index, distance] of distances.entries()) {
-    const { gap, units } = distance;
-    const modes = modesOf(subject, pieces, distance, states);
-    const lengths = [
-      ...distances.slice(index + 1).map((other) => E.add(gap, other.gap)),
-      ...gapsAfterUpdates(gap, subject),
-    ]
-      .map(plain)
-      .filter((length) => print(units) === print(gap) && isFixedLength(length, subject));
-    for (const carrier of carriers) {
-      for (const raised of await basesOf(subject, distance, carrier, modes)) {
-        terms.push(E.multiply(carrier, raised(units)));
-        spans.push(...distinct(lengths).map((length) => ({ inside: raised(units), across: raised(length) })));
+    const lengths = lengthsFrom(distance, distances.slice(index + 1), subject);
+    for (const side of distance.isInGuard ? [1] : [1, -1]) {
+      const modes = modesOf(subject, pieces, distance, side, states);
+      const named = [...read, ...variablesOf(...modes.map(({ condition }) => condition))];
+      const concrete = new Set([
+        ...named.filter((name) => subject.changed.has(name)),
+        ...subject.fixed.keys(),
+      ]);
+      for (const carrier of carriers) {
+        for (const raised of await basesOf({ subject, distance, carrier, modes, concrete })) {
+          const inside = raised(distance.units);
+          terms.push(E.multiply(carrier, inside));
+          regions.push(...modes.map(({ condition }) => condition));
+          for (const across of lengths.map(raised))
+            spans.set(print(E.multiply(inside, across)), { inside, across });
+        }
       }
     }
   }
-  return { terms: distinct(terms), spans };
+  return { terms: distinct(terms), spans: [...spans.values()], regions: distinct(regions) };
 }
 
 const MOST_DISTANCES = 3;
@@ -76,24 +90,33 @@ function isCarrier(term: Expression, { task, changed }: Subject): boolean {
   );
 }
 
-function isFixedLength(length: Expression, { varying, changed }: Subject): boolean {
-  return (
-    !E.constantOf(length) && [...variablesOf(length)].every((name) => varying.has(name) && !changed.has(name))
-  );
+/** The distances from a boundary to the others, and to the places of restarts, that the loop never changes. */
+function lengthsFrom({ gap, units }: Distance, others: readonly Distance[], subject: Subject): Expression[] {
+  const { varying, changed } = subject;
+  const isFixed = (length: Expression): boolean =>
+    !E.constantOf(length) &&
+    [...variablesOf(length)].every((name) => varying.has(name) && !changed.has(name));
+  const toOthers = others.flatMap((other) => [E.add(gap, other.gap), E.subtract(gap, other.gap)]);
+  if (print(units) !== print(gap)) return [];
+  return [...toOthers, ...gapsAfterUpdates(gap, subject)].map(plain).filter(isFixed);
+}
+
+/** Terms `mode * monomial * carrier * r^distance`, with monomials in the changed variables that are not concrete. */
+interface Recurrence {
+  readonly subject: Subject;
+  readonly distance: Distance;
+  readonly carrier: Expression;
+  readonly modes: readonly Mode[];
+  readonly concrete: ReadonlySet<string>;
 }
 
 /** For each base, the function that raises it to a power. */
-async function basesOf(
-  subject: Subject,
-  distance: Distance,
-  carrier: Expression,
-  modes: Mode[],
-): Promise<((exponent: Expression) => Expression)[]> {
+async function basesOf(recurrence: Recurrence): Promise<((exponent: Expression) => Expression)[]> {
+  const { subject } = recurrence;
   const atoms: Atoms = new Map();
   try {
     const elimination = new Elimination(FRACTIONS, MOST_WORK);
-    for (const equation of await recurrence(subject, distance, carrier, modes, atoms))
-      elimination.add(equation);
+    for (const equation of await equationsOf(recurrence, atoms)) elimination.add(equation);
     return rootsOf(elimination.pivots).map(({ numerator, denominator }) => {
       const [top, bottom] = [expressionOf(numerator, atoms), expressionOf(denominator, atoms)];
       const isReciprocal = E.constantOf(top) && !E.constantOf(bottom);
@@ -106,21 +129,17 @@ async function basesOf(
   }
 }
 
-/** For each term `mode * monomial * carrier * r^d` that the post leads to, its mean after a step less itself. */
-async function recurrence(
-  subject: Subject,
-  distance: Distance,
-  carrier: Expression,
-  modes: readonly Mode[],
+/** For each term that the post leads to, its mean after a step less itself. */
+async function equationsOf(
+  { subject, distance, carrier, modes, concrete }: Recurrence,
   atoms: Atoms,
 ): Promise<Equation<F.Fraction>[]> {
-  const { changed, tested, task } = subject;
-  const concrete = new Set([...[...changed].filter((name) => tested.has(name)), ...subject.fixed.keys()]);
+  const { changed, task } = subject;
   const isSymbolic = (name: string): boolean => changed.has(name) && !concrete.has(name);
   const scale = E.multiply(carrier, E.power(E.variable(BASE), E.add(distance.gap, OFFSET)));
   const unknowns = new Map<string, { index: number; term: Expression }>();
-  const indexOf = ({ indicator }: Mode, monomial: P.Monomial): number => {
-    const term = E.multiply(indicator, monomialExpression(monomial));
+  const indexOf = ({ condition }: Mode, monomial: P.Monomial): number => {
+    const term = E.multiply(E.bracket(condition), monomialExpression(monomial));
     if (!unknowns.has(print(term))) unknowns.set(print(term), { index: unknowns.size, term });
     if (unknowns.size > MOST_UNKNOWNS) throw new TooMuchWork();
     return unknowns.get(print(term))!.index;
@@ -157,14 +176,14 @@ async function recurrence(
 }
 
 /** Divided by r^d. A jump to a distance that is no step from d is no part of the recurrence, and is dropped. */
-function bySteps(mean: Expression, distance: Distance, { indicator }: Mode): Expression {
+function bySteps(mean: Expression, distance: Distance, { condition, state }: Mode): Expression {
   return rewrite(mean, {
     expression: (node, original) => {
       if (original.kind !== "power" || print(original.base) !== BASE) return node;
-      const step = plain(E.subtract(original.exponent, E.add(distance.gap, OFFSET)));
+      const step = plain(E.subtract(branchAt(original.exponent, state), E.add(distance.gap, OFFSET)));
       const units = ratioOf(step, distance.unit);
       if (units) return E.power(original.base, E.number(units));
-      return [...variablesOf(step)].every((name) => mentions(indicator, name))
+      return [...variablesOf(step)].every((name) => mentions(condition, name))
         ? E.power(original.base, step)
         : E.ZERO;
     },
