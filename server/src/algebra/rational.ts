@@ -1,3 +1,5 @@
+import { LONG, shortenedPair } from "./long-gcd";
+
 /**
  * An exact fraction in lowest terms with a positive denominator. It is plain data, unlike a class
  * instance, so that problems and results cross the worker boundary as they are.
@@ -175,6 +177,7 @@ export function size({ numerator, denominator }: Rational): number {
 export function gcd(a: bigint, b: bigint): bigint {
   let larger = magnitude(a);
   let smaller = magnitude(b);
+  if (smaller >= LONG && larger >= LONG) [larger, smaller] = shortenedPair(larger, smaller);
   while (smaller !== 0n) {
     const rest = larger % smaller;
     larger = smaller;

@@ -5,7 +5,7 @@ import { number, variable } from "../../algebra/expression";
 import * as Q from "../../algebra/rational";
 import type { InductionFailure } from "../../core/expectation-details";
 import type { Answer } from "../../core/result";
-import { answerFrom } from "../conclusion";
+import { answerFromBound } from "./presentation";
 import { checkInduction } from "../induction";
 import { valuationOf } from "../learners/verifier";
 import { valueByInvariant } from "../program-value";
@@ -23,6 +23,7 @@ const TURNS = [
   { proving: 1_000_000, refuting: 400_000, rounds: 200, steps: 1500 },
   { proving: 4_000_000, refuting: 1_000_000, rounds: 5000, steps: 15_000 },
 ];
+const WORK_BEFORE_CLOSED_FORM = 15_000;
 const MOST_WORK = 6_000_000;
 const MOST_PROPOSALS_PER_TURN = 2;
 const DEEPEST_INDUCTION = 5;
@@ -51,7 +52,7 @@ async function* attemptsAt(query: Query, goal: Claimed, failures: InductionFailu
   const side = ({ "<=": "upper", ">=": "lower", "==": undefined } as const)[goal.relation];
   const proving = side && new Synthesis({ ...targetOf(query, side), claim: goal.bound }, MOST_WORK, context);
   if (side) yield* byInduction(query, goal, side, [1, 1], failures);
-  if (proving && side === "upper") yield* byTemplates(query, proving, 0);
+  if (proving && side === "upper") yield* byTemplates(query, proving, WORK_BEFORE_CLOSED_FORM);
   yield query.exactly();
 
   const suspects = failures
@@ -97,7 +98,7 @@ async function* byInduction(
       continue;
     }
     const rounds = [{ outcome: k === 1 ? "the claim is inductive" : `the claim is ${k}-inductive` }];
-    return yield answerFrom(
+    return yield answerFromBound(
       { ...(await valueByInvariant(problem, invariant, setting, context)), rounds },
       problem,
       context,
@@ -109,7 +110,7 @@ async function* byTemplates({ problem, context }: Query, synthesis: Synthesis, w
   for (let tried = 0; tried < MOST_PROPOSALS_PER_TURN; tried++) {
     const proposal = await synthesis.next(work);
     if (!proposal) return;
-    yield answerFrom(await boundFrom(proposal, synthesis, problem, context), problem, context);
+    yield answerFromBound(await boundFrom(proposal, synthesis, problem, context), problem, context);
   }
 }
 
@@ -119,7 +120,7 @@ async function* byExponentials(query: Query, goal: Claimed, state: Valuation | u
   if (!claimed) return;
   for await (const bound of exponentialBounds(query, state, Q.toNumber(claimed))) {
     yield goal.relation === "<="
-      ? answerFrom(bound, problem, context)
+      ? answerFromBound(bound, problem, context)
       : refuteByBound(problem, goal, bound, context);
   }
 }

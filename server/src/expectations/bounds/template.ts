@@ -5,6 +5,7 @@ import { expand, monomialExpression, type Atoms } from "../../algebra/expand";
 import * as E from "../../algebra/expression";
 import type { Expression } from "../../algebra/expression";
 import * as P from "../../algebra/polynomial";
+import * as Q from "../../algebra/rational";
 import { nodesOf, variablesOf } from "../../algebra/traverse";
 import { changedBy } from "../../core/program";
 import type { Model } from "../../solvers/arithmetic/relaxation";
@@ -77,10 +78,9 @@ export function whileRunning({ loop, post }: LoopTask, value: Expression): Expre
 }
 
 export function valueOf({ basis }: TemplatePiece, model?: Model): Expression {
+  const used = [...basis].filter(([unknown]) => !model || !Q.isZero(model(unknown)));
   return E.sum(
-    [...basis].map(([unknown, own]) =>
-      E.multiply(model ? E.number(model(unknown)) : E.variable(unknown), own),
-    ),
+    used.map(([unknown, own]) => E.multiply(model ? E.number(model(unknown)) : E.variable(unknown), own)),
   );
 }
 

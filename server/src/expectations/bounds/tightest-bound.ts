@@ -4,7 +4,7 @@ import type { Expression } from "../../algebra/expression";
 import { print } from "../../algebra/print";
 import * as Q from "../../algebra/rational";
 import type { Answer } from "../../core/result";
-import { answerFrom } from "../conclusion";
+import { answerFromBound } from "./presentation";
 import { boundFrom, exponentialBounds } from "./proved-bounds";
 import { someStates, targetOf, type Query } from "./query";
 import { Synthesis, type Proposal } from "./synthesis";
@@ -18,7 +18,7 @@ export async function tightestBound(query: Query): Promise<Answer> {
   const { problem, context } = query;
   const synthesis = new Synthesis(targetOf(query, "upper"), WORK.all, context);
   const judged = async (proposal: Proposal): Promise<Answer> =>
-    answerFrom(await boundFrom(proposal, synthesis, problem, context), problem, context);
+    answerFromBound(await boundFrom(proposal, synthesis, problem, context), problem, context);
   let proposal = await synthesis.next(0);
   let answer = proposal && (await judged(proposal));
   // A sharp bound on a wpe may still be far too large, since runs that never end count as 0.
@@ -53,7 +53,7 @@ async function exponentialBelow(other: Answer | undefined, query: Query): Promis
   if (!state) return undefined;
   const known = other && rationalValue(other.result as Expression, state);
   for await (const bound of exponentialBounds(query, state, known ? Q.toNumber(known) / 2 : Infinity)) {
-    const answer = await answerFrom(bound, query.problem, query.context);
+    const answer = await answerFromBound(bound, query.problem, query.context);
     if (answer.status === "proved") return answer;
   }
   return undefined;

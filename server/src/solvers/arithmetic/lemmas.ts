@@ -16,7 +16,17 @@ export function lemmasOfAtom(name: string, terms: Terms): F.Formula[] {
   if (atom.kind === "exponential") return lemmasOfExponential(value, atom, terms);
   if (atom.kind !== "floor") return [];
   const fraction = P.subtract(atom.operand, value);
-  return [F.literal(fraction, F.AT_LEAST_ZERO), F.literal(P.subtract(fraction, P.ONE), F.NEGATIVE)];
+  const lemmas = [F.literal(fraction, F.AT_LEAST_ZERO), F.literal(P.subtract(fraction, P.ONE), F.NEGATIVE)];
+  // With a divisor that varies those are not linear, but these are.
+  for (const whole of P.degree(atom.operand) > 1 ? [Q.MINUS_ONE, Q.ZERO, Q.ONE] : []) {
+    const both = (signs: F.Signs): F.Formula =>
+      F.connect(
+        "and",
+        [value, atom.operand].map((side) => F.literal(P.subtract(side, P.constant(whole)), signs)),
+      );
+    lemmas.push(F.connect("or", [both(F.NEGATIVE), both(F.AT_LEAST_ZERO)]));
+  }
+  return lemmas;
 }
 
 /** For floor(x / m) with a small m, the cases x = m * q + r. In each, x leaves the floor. */

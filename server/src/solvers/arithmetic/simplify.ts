@@ -105,7 +105,8 @@ export class Simplifier {
         ? undefined
         : this.terms.exponential(base, exponent);
     }
-    const operand = this.polynomial(atom.operand);
+    let operand = this.polynomial(atom.operand);
+    if (atom.kind === "floor" && !this.terms.hasPieces(operand)) operand = this.cancelled(operand);
     if (atom.kind === "reciprocal" && !this.terms.hasPieces(operand) && this.signsOf(operand) === F.ZERO)
       return P.ZERO;
     if (operand === atom.operand) return undefined;
@@ -114,6 +115,20 @@ export class Simplifier {
 
   private signsOf(polynomial: P.Polynomial): F.Signs {
     return this.facts.signsOf(this.withoutDivisors(polynomial));
+  }
+
+  /** Takes whole multiples of each divisor out of its quotient: (x - k) / k is x / k - 1 where k is not 0. */
+  private cancelled(polynomial: P.Polynomial): P.Polynomial {
+    for (const name of this.reciprocalsIn(polynomial)) {
+      const divisor = this.divisorOf(name)!;
+      const [, dividend] = P.coefficientsIn(polynomial, name);
+      const leading = P.sortedTerms(divisor).at(-1)!;
+      const multiple = Q.divide(P.coefficientOf(dividend!, leading.monomial), leading.coefficient);
+      if (Q.isZero(multiple) || this.signsOf(divisor) & F.ZERO) continue;
+      const nothing = P.subtract(P.ONE, P.multiply(divisor, P.indeterminate(name)));
+      return this.cancelled(P.add(polynomial, P.scale(nothing, multiple)));
+    }
+    return polynomial;
   }
 
   /** Multiplies by the magnitude of each divisor whose sign is known, which keeps the sign of the whole. */
