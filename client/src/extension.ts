@@ -18,8 +18,10 @@ export async function activate(context: ExtensionContext): Promise<void> {
     "Pinvar",
     { module: context.asAbsolutePath("dist/server.js"), transport: TransportKind.ipc },
     {
-      // No scheme is named, so that untitled files count too.
-      documentSelector: LANGUAGE_IDS.map((language) => ({ language })),
+      // The old side of a diff has another scheme, and would list each problem twice.
+      documentSelector: LANGUAGE_IDS.flatMap((language) =>
+        ["file", "untitled"].map((scheme) => ({ language, scheme })),
+      ),
       initializationOptions: { isPinvarClient: true } satisfies InitializationOptions,
     },
   );

@@ -86,11 +86,22 @@ export async function startVsCode(files) {
     page.setDefaultTimeout(PATIENCE_MS);
     await page.goto(`${address}?folder=${encodeURIComponent(workspace)}`);
     await page.locator(".explorer-folders-view .monaco-list-row").first().waitFor();
-    return { page, workspace, stop };
+    return {
+      page,
+      workspace,
+      stop,
+      killLanguageServer: () => process.kill(languageServerOf(home), "SIGKILL"),
+    };
   } catch (error) {
     await stop();
     throw error;
   }
+}
+
+/** The one process that runs the server which was installed in this folder. */
+function languageServerOf(home) {
+  const pattern = `${home}/extensions/.*/dist/server.js`;
+  return Number.parseInt(execFileSync("pgrep", ["-f", pattern], { encoding: "utf8" }));
 }
 
 function findProgram(name) {

@@ -155,3 +155,17 @@ test("an SMT-LIB script converts to a .pint file that runs", async () => {
   await user.click("Run");
   expect(await user.lens("proved").innerText()).toMatch(/x.* >=? 0/);
 });
+
+test("after a crash of the server, no result stays and queries run again", async () => {
+  vsCode.killLanguageServer();
+  await eventually(() => user.gutterMarks()).toEqual([]);
+  await user.click("Run");
+  await eventually(() => user.gutterMarks()).toEqual(["proved"]);
+});
+
+test("the walkthrough opens", async () => {
+  await user.command("Welcome: Open Walkthrough");
+  await page.locator(".quick-input-list .monaco-list-row", { hasText: "Get started with Pinvar" }).click();
+  await user.panel.getByText("holds a probabilistic program").waitFor();
+  await user.screenshot("walkthrough");
+});

@@ -106,6 +106,15 @@ describe("a result", () => {
     expect(await titles(file)).toEqual([`✓ proved: wpe(z) = ${ANSWER}`]);
   });
 
+  test("stays with its query when that is cut and pasted", async () => {
+    const file = await run(GEOMETRIC);
+    const before = await file.lenses();
+    file.replace("find wpe(z);", "// cut");
+    expect(await file.lenses()).toEqual([]);
+    file.replace("// cut", "\nfind wpe(z);");
+    expect(await file.lenses()).toEqual(before);
+  });
+
   test("is never shown in a file with errors", async () => {
     const file = await run(GEOMETRIC);
     file.replace("z + 1", "z + oops");
@@ -172,6 +181,13 @@ describe("a job", () => {
   });
 });
 
+test("an SMT-LIB script that cannot be converted gets a located message", async () => {
+  const conversion = session.connection.sendRequest("pinvar/convertSmtLib", {
+    text: "\n(declare-const s String)",
+  });
+  await expect(conversion).rejects.toThrow(/^Line 2, column \d+: .*String/);
+});
+
 describe("writing a result back", () => {
   test.each([
     ["prob", GEOMETRIC, `prove wpe(z) == ${ANSWER};`],
@@ -194,7 +210,7 @@ describe("writing a result back", () => {
   ])("adds a query that is proved in turn: %#", async (language, text, written) => {
     const file = await run(text, language);
     const { edit } = (await actions(file, /find|bound|interpolate/.exec(text)[0])).find(({ title }) =>
-      title.startsWith("Add"),
+      title.startsWith("Add the result"),
     );
     const [{ range, newText }] = edit.changes[file.text.uri];
     expect(newText).toContain(written);
@@ -209,6 +225,8 @@ describe("writing a result back", () => {
 
   test("is not offered for a result that is not proved", async () => {
     const file = await run(readFileSync("examples/interpolants/scenario.pint", "utf8"), "pint");
-    expect((await actions(file, "interpolate")).filter(({ edit }) => edit)).toEqual([]);
+    expect((await actions(file, "interpolate")).filter(({ title }) => title.includes("prove query"))).toEqual(
+      [],
+    );
   });
 });

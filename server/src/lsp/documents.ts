@@ -66,7 +66,7 @@ function languageOf({ languageId, uri }: TextDocument): Language {
 function analyseForEditor(text: string, language: Language, options: AnalysisOptions): Analysis {
   const analysis = analyse(text, language, options);
   if (language !== "pgcl" || analysis.queries.length > 0) return analysis;
-  const span = [...analysis.sites.values()].find(({ start }) => text.startsWith("while", start));
+  const span = [...analysis.sites.values()].find(({ start, end }) => /^while\b/.test(text.slice(start, end)));
   if (!span) return analysis;
   const { queries } = analyse(text, language, { ...options, extraQueries: ["bound ert"] });
   return { ...analysis, queries: queries.map((query) => ({ ...query, span })) };

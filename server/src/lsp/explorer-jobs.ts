@@ -14,6 +14,8 @@ export class ExplorerJobs {
   private readonly pool = new WorkerPool({ size: 2 });
   private readonly smallPlots = new WeakMap<Result, Picture>();
   private readonly annotated = new WeakMap<Result, Promise<readonly Annotation[]>>();
+  /** They are drawn one by one, which leaves a worker free for the panel. */
+  private lastSmallPlot: Promise<unknown> = Promise.resolve();
 
   explore({ problem, result }: Answered, choice: Choice, token: CancellationToken): Promise<Exploration> {
     const controller = new AbortController();
@@ -29,8 +31,8 @@ export class ExplorerJobs {
   /** Draws ahead of time, since a hover cannot wait. If that fails, the hover goes without. */
   prepareSmallPlot({ problem, result }: Answered): void {
     if (problem.kind !== "interpolation") return;
-    this.pool
-      .run("explore", { problem, answer: result, size: "small" }, optionsOf(problem))
+    this.lastSmallPlot = this.lastSmallPlot
+      .then(() => this.pool.run("explore", { problem, answer: result, size: "small" }, optionsOf(problem)))
       .then(({ plots: [plot] }) => plot && this.smallPlots.set(result, plot))
       .catch(() => undefined);
   }

@@ -47,10 +47,13 @@ interface Slot {
   lastKey?: string;
 }
 
-const REMEMBERED_OLD_RUNS = 50;
+/** How many runs, and how many queries, are kept for an undo. */
+const REMEMBERED = 50;
 
 export class QueryBoard {
   private slots: Slot[] = [];
+  /** Queries that have left the text, as they often do for a moment while the user types. */
+  private departed: Slot[] = [];
   private nextId = 0;
   private nextRun = 0;
   private chosenId?: number;
@@ -74,7 +77,9 @@ export class QueryBoard {
 
   /** Takes the queries of a new version. While it has errors, jobs go on: the user is still typing. */
   update(queries: readonly Query[], hasErrors: boolean): void {
-    const predecessors = matchSlots(this.slots, queries);
+    const predecessors = matchSlots(this.slots, this.departed, queries);
+    const staying = new Set(predecessors);
+    this.departed = [...this.departed, ...this.slots].filter((slot) => !staying.has(slot)).slice(-REMEMBERED);
     this.slots = queries.map((query, index) => ({ id: this.nextId++, ...predecessors[index], query }));
     if (hasErrors || this.runs.size === 0) return;
     const unused = new Map(this.runs);
@@ -85,7 +90,7 @@ export class QueryBoard {
       unused.delete(key);
     }
     for (const key of unused.keys()) this.abort(key);
-    for (const key of [...unused.keys()].slice(0, -REMEMBERED_OLD_RUNS)) this.runs.delete(key);
+    for (const key of [...unused.keys()].slice(0, -REMEMBERED)) this.runs.delete(key);
   }
 
   /** Runs one query anew, or every query that has no answer yet. */
@@ -130,7 +135,7 @@ export class QueryBoard {
     if (run?.progress.kind !== "running") return;
     this.runs.delete(key);
     run.controller.abort();
-    for (const slot of this.slots) if (slot.lastKey === key) slot.lastKey = undefined;
+    for (const slot of [...this.slots, ...this.departed]) if (slot.lastKey === key) slot.lastKey = undefined;
   }
 
   private progressOf(slot: Slot): Progress {
@@ -161,9 +166,14 @@ export function finishedOf(entries: readonly Entry[]): (Finished & { readonly qu
 }
 
 /** For each query, the slot that it was before: one with its text, or else the one that was edited into it. */
-function matchSlots(slots: readonly Slot[], queries: readonly Query[]): (Slot | undefined)[] {
-  const byText = new Map<string, Slot[]>(slots.map(({ query }) => [query.text, []]));
-  for (const slot of slots) byText.get(slot.query.text)!.push(slot);
+function matchSlots(
+  slots: readonly Slot[],
+  departed: readonly Slot[],
+  queries: readonly Query[],
+): (Slot | undefined)[] {
+  const known = [...slots, ...departed];
+  const byText = new Map<string, Slot[]>(known.map(({ query }) => [query.text, []]));
+  for (const slot of known) byText.get(slot.query.text)!.push(slot);
   const matches = queries.map(({ text }) => byText.get(text)?.shift());
   if (slots.length !== queries.length) return matches;
   const taken = new Set(matches);

@@ -87,8 +87,8 @@ function start(connection: Connection, client: Client): ServerCapabilities {
     const snapshot = boards.snapshot(textDocument.uri);
     if (!snapshot) return undefined;
     return codeActionsFor(client.capabilities, context, [
-      ...quickFixes(snapshot, { range, context }),
       ...queryActions(snapshot, range, client.isPinvarClient),
+      ...quickFixes(snapshot, { range, context }),
     ]);
   });
   connection.languages.inlayHint.on(({ textDocument, range }) => {
