@@ -6,7 +6,7 @@ import type * as Q from "../algebra/rational";
 import type { Context } from "../core/context";
 import { Random } from "../core/random";
 import type { Variables } from "../core/variables";
-import { prove } from "../solvers/prove";
+import { prove, type Effort } from "../solvers/prove";
 import { sampleStates } from "./simulation/states";
 import { provedStep, type Proof } from "./task";
 
@@ -21,12 +21,12 @@ export async function establish(
   goal: Condition,
   description: string,
   context: Context,
-  premise: Condition = TRUE,
+  { premise = TRUE, effort = "thorough" }: { premise?: Condition; effort?: Effort } = {},
 ): Promise<Proof | undefined> {
   const fails = (state: Valuation): boolean => holds(premise, state) === true && holds(goal, state) === false;
   if (!isTruth(goal, true) && samplesOf(region).some(fails)) return undefined;
   const claim = { variables: region.variables, assumption: and(region.condition, premise), goal };
-  const verdict = await prove(claim, context, "thorough");
+  const verdict = await prove(claim, context, effort);
   return verdict.kind === "valid" ? provedStep(description, claim, verdict) : undefined;
 }
 

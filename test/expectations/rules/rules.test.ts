@@ -105,10 +105,12 @@ const CASES: Record<string, { proves: string[]; refuses: Record<string, string> 
     proves: [
       `${geometric("3/4", "x := 2 * x")} prove wpe(x) == x + [!done] * x / 2`,
       `${geometric("p", "x := 2 * x", "var p: prob;")} prove wpe(x) == [done] * x + [!done] * x * p / (2 * p - 1) when p > 1/2`,
+      `${geometric("3/4", "y := y + x; x := 2 * x")} prove wpe(y) == y + [!done] * x / 2`,
       `${geometric("3/4", "x := x + 1")} prove wpe(2^x) == 2^x + [!done] * 2^x / 2`,
     ],
     refuses: {
       "the factor is 1": `${geometric("1/2", "x := 2 * x")} prove wpe(0) == [!done] * x`,
+      "two terms feed each other": `${geometric("1/2", "x := x + y; y := x")} prove wpe(1) == 1 + [!done] * (x + y)`,
       "the factor is above 1": `${geometric("1/2", "x := 3 * x")} prove wpe(x) == [done] * x - [!done] * x`,
     },
   },

@@ -90,6 +90,7 @@ function isNumber(expression: Expression, value: Q.Rational): boolean {
 
 const names = new WeakMap<Node, ReadonlySet<string>>();
 
-function namesIn(node: Node): ReadonlySet<string> {
+/** The variables of a node, remembered. */
+export function namesIn(node: Node): ReadonlySet<string> {
   return names.get(node) ?? names.set(node, variablesOf(node)).get(node)!;
 }

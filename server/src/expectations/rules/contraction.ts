@@ -3,6 +3,7 @@
  * bounded by a constant times 1 plus the sum of its unbounded terms V. If for each of them the mean of
  * [guard] * V after one iteration is at most γ * V + c, with γ < 1, then m(n) = E([T > n] * V(X(n))) has
  * m(n + 1) <= γ * m(n) + c * P(T > n). If the loop ends almost surely, m(n) and so the remainder tend to 0.
+ * The bound may also add multiples of the terms whose m(n) is already known to tend to 0.
  */
 import { and, compare } from "../../algebra/condition";
 import { rationalValue } from "../../algebra/evaluate";
@@ -15,7 +16,7 @@ import { readable } from "../../algebra/readable";
 import type { Context } from "../../core/context";
 import * as G from "../calculus/guarded-sum";
 import { afterIteration } from "../calculus/pre-expectation";
-import { isNonNegative } from "../calculus/syntax";
+import { isNonNegative, mentions, namesIn } from "../calculus/syntax";
 import { tryClosedForm } from "../calculus/work";
 import { establish, samplesOf } from "../region";
 import { atState, type LoopView } from "./loop-view";
@@ -29,14 +30,17 @@ export const contraction: Rule = {
     const sign = await candidate.postSign();
     const terms = sign && unboundedTerms(candidate.invariant, candidate.view);
     if (!terms) return undefined;
-    const parts: Evidence[] = [];
-    for (const term of terms) {
-      const part = await proveContraction(term, candidate, context);
-      if (!part) return undefined;
-      parts.push(part);
+    const settled = new Map<Expression, Evidence>();
+    for (let count = -1; count < settled.size;) {
+      count = settled.size;
+      for (const term of terms.filter((own) => !settled.has(own))) {
+        const part = await proveContraction(term, [...settled.keys()], candidate, context);
+        if (part) settled.set(term, part);
+      }
     }
+    if (settled.size < terms.length) return undefined;
     const ends = await proveTermination(candidate, "almost-sure", context);
-    return ends && joinEvidence(ends, sign, ...parts);
+    return ends && joinEvidence(ends, sign, ...settled.values());
   },
 };
 
@@ -62,19 +66,34 @@ function unboundedTerms(invariant: Expression, { running }: LoopView): Expressio
 
 async function proveContraction(
   term: Expression,
+  settled: readonly Expression[],
   { task, view }: Candidate,
   context: Context,
 ): Promise<Evidence | undefined> {
   const whileRunning = E.multiply(E.bracket(task.loop.guard), term);
   const next = await afterIteration({ ...task, cost: "none" }, whileRunning, "upper");
   if (!next) return undefined;
+  const { changed, variables } = view.running.bounds;
+  const parameters = [...namesIn(next.value)].filter(
+    (name) => !changed.has(name) && variables.get(name) !== "prob",
+  );
+  const slack = E.multiply(
+    SLACK,
+    E.add(E.ONE, ...settled, ...parameters.map((name) => E.call("abs", [E.variable(name)]))),
+  );
   for (const factor of [...guessedFactor(term, next.value, view), NEARLY_ONE]) {
     const goal = and(
       compare(factor, "<", E.ONE),
-      compare(next.value, "<=", E.add(E.multiply(factor, term), SLACK)),
+      compare(next.value, "<=", E.add(E.multiply(factor, term), slack)),
     );
     const description = `Over the runs that go on, one iteration shrinks the mean of ${print(term)} by a factor below 1`;
-    const proof = await establish(view.running.region, goal, `${description}, up to a constant.`, context);
+    const proof = await establish(
+      view.running.region,
+      goal,
+      `${description}, up to smaller terms.`,
+      context,
+      { effort: "quick" },
+    );
     if (proof) return joinEvidence(next, proof, shown(description, factor));
   }
   return undefined;
@@ -90,7 +109,10 @@ function guessedFactor(term: Expression, next: Expression, view: LoopView): Expr
     .sort((a, b) => Q.compare(b.size, a.size));
   const [first, second] = [sized[0], sized.find(({ size }) => !Q.equals(size, sized[0]!.size))];
   if (!first || !second) return [];
+  const other = new Map(
+    [...first.state].map(([name, value]) => [name, mentions(term, name) ? second.state.get(name)! : value]),
+  );
   const rise = (value: Expression): Expression =>
-    E.subtract(atState(value, first.state, view), atState(value, second.state, view));
+    E.subtract(atState(value, first.state, view), atState(value, other, view));
   return [readable(E.divide(E.add(E.ONE, E.divide(rise(next), rise(term))), E.number(2)))];
 }

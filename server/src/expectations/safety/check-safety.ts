@@ -6,7 +6,8 @@ import type { Fault } from "../../core/expectation-details";
 import type { Statement } from "../../core/program";
 import type { Point } from "../../core/variables";
 import { sampleStates, toPoint } from "../simulation/states";
-import type { Proof, Supports } from "../task";
+import { argument, joinProofs, type Proof, type Supports } from "../task";
+import { holdInEveryState } from "./exhaust";
 import { explore } from "./explore";
 import { proveRequirements, type Doubt, type Requirements, type Subject } from "./prove-requirements";
 
@@ -19,6 +20,13 @@ export type Safety =
 export async function checkSafety(problem: Subject, supports: Supports, context: Context): Promise<Safety> {
   const { requirements, proof, doubts } = await proveRequirements(problem, supports, context);
   if (doubts.length === 0) return { kind: "safe", ...proof };
+  const doubted = new Set(doubts.map(({ requirement }) => requirement));
+  if (holdInEveryState(problem, requirements, doubted, context.deadline)) {
+    const listed = [...doubted].map(({ inWords }) =>
+      argument(`${inWords} This was checked in a list of all reachable values.`),
+    );
+    return { kind: "safe", ...joinProofs(proof, ...listed) };
+  }
   const faults = findFaults(problem, requirements, doubts, context);
   if (faults.length > 0) return { kind: "faulty", faults };
   const { requirement } = doubts[0]!;

@@ -19,7 +19,8 @@ import { extremesOf, updatesOf } from "../calculus/changes";
 import { mentionsAny } from "../calculus/syntax";
 
 /**
- * The conditions that safety wants; that a variable keeps its residue; and that a pair of variables,
+ * The conditions that safety wants; that a variable stays within the values that the loop gives it; that
+ * a variable keeps its residue; and that a pair of variables,
  * weighted by the sizes of their steps, stays on one side of where it starts.
  */
 export function relations(
@@ -48,7 +49,15 @@ export function relations(
         .filter((step) => Q.compare(Q.abs(step), Q.ONE) > 0)
         .map((step) => remainder(variable(name), number(Q.abs(step)))),
     );
+  const limits = updatesOf(loop).flatMap((update) =>
+    ([1, -1] as const).flatMap((side) =>
+      (extremesOf(update, side) ?? [])
+        .filter((end) => !mentionsAny(end, changed))
+        .map((end) => compare(variable(update.target), side > 0 ? "<=" : ">=", end)),
+    ),
+  );
   return [
+    ...limits,
     ...wanted
       .filter((goal) => [...variablesOf(goal)].every((name) => variables.has(name)))
       .flatMap(withSides),

@@ -111,13 +111,9 @@ export async function alwaysAfter(
   for (const { claim } of claims) {
     const own =
       claim.variables === variables ? region : { variables: claim.variables, condition: region.condition };
-    const proof = await establish(
-      own,
-      withBefore(claim.goal, quantity),
-      description,
-      context,
-      withBefore(claim.assumption, quantity),
-    );
+    const proof = await establish(own, withBefore(claim.goal, quantity), description, context, {
+      premise: withBefore(claim.assumption, quantity),
+    });
     if (!proof) return undefined;
     proofs.push(proof);
   }
