@@ -20,12 +20,23 @@ export function print(node: Node): string {
 export function printNumber(value: Q.Rational): string {
   const fraction = Q.toString(value);
   if (value.denominator < 10n && fraction.length <= LONGEST_PLAIN_NUMERAL) return fraction;
-  const decimal = String(Q.toNumber(value)).replace("e+", "e");
-  const isExact =
-    decimal.length < fraction.length &&
-    Number.isFinite(Number(decimal)) &&
-    Q.equals(Q.fromDecimal(decimal), value);
-  return isExact ? decimal : fraction;
+  const decimal = decimalOf(value);
+  return decimal && decimal.length < fraction.length ? decimal : fraction;
+}
+
+/** The numeral, if the value has one of no more digits than a double has. */
+function decimalOf({ numerator, denominator }: Q.Rational): string | undefined {
+  const places = 4 * denominator.toString(16).length;
+  const scaled = numerator * 10n ** BigInt(places);
+  if (scaled % denominator !== 0n) return undefined;
+  const [, sign, first, rest = "", zeros = ""] =
+    /^(-?)(\d)(\d{0,15}[1-9])?(0*)$/.exec(`${scaled / denominator}`) ?? [];
+  if (!first) return undefined;
+  const exponent = rest.length + zeros.length - places;
+  const scientific = `${sign}${first}${rest && "."}${rest}e${exponent}`;
+  if (exponent < -6 || exponent > 20) return scientific;
+  const plain = String(Number(scientific));
+  return Q.equals(Q.fromDecimal(plain), { numerator, denominator }) ? plain : undefined;
 }
 
 export function bindingOf(node: Node): number {

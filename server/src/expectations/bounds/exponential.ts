@@ -13,6 +13,7 @@ import * as Q from "../../algebra/rational";
 import { nodesOf } from "../../algebra/traverse";
 import type { Random } from "../../core/random";
 import { isIntegerType } from "../../core/variables";
+import { shapeOf } from "../../solvers/arithmetic/formula";
 import { valueAt } from "../../solvers/arithmetic/relaxation";
 import { sampleStates } from "../simulation/states";
 import { stepFrom } from "../simulation/successors";
@@ -62,7 +63,9 @@ export function exponentialGuesses(task: LoopTask, entry: Valuation, random: Ran
   const distances = conjunctsOf(loop.guard).flatMap((test) => formOf(test, true));
   const pairs = [
     ...[...distances, ...goals.map(P.negate)].map((g) => [P.ZERO, g] as const),
-    ...goals.flatMap((f) => distances.map((g) => [f, g] as const)),
+    ...goals.flatMap((f) =>
+      distances.filter((g) => shapeOf(g).key !== shapeOf(f).key).map((g) => [f, g] as const),
+    ),
   ];
   const guesses = pairs.flatMap(([f, g]) => {
     const moves: Moves = steps.map(({ state, step }) =>
