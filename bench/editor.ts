@@ -14,6 +14,7 @@ export async function measureEditor(): Promise<EditorMeasurement[]> {
       await diagnosticsAfterAnEdit(session, 100),
       await diagnosticsAfterAnEdit(session, 1000),
       await diagnosticsAfterAnEdit(session, 10_000),
+      await stalenessAfterAnEdit(session, 1000),
       await hoverDuringAJob(session),
       await cancellation(session),
     ];
@@ -24,14 +25,7 @@ export async function measureEditor(): Promise<EditorMeasurement[]> {
 
 /** Each edit brings in an error, or mends it. */
 async function diagnosticsAfterAnEdit(session: EditorSession, lines: number): Promise<EditorMeasurement> {
-  const body = Array.from({ length: lines - 5 }, (_, line) =>
-    line % 2 === 0
-      ? `  { x := x + ${line}; } [1/3] { y := y + 1; }`
-      : `  if (x > ${line}) { y := y + 2 * x; }`,
-  );
-  const file = session.open(
-    ["var x, y, n: nat;", "while (n > 0) {", ...body, "  n := n - 1;", "}", "find wpe(y);"].join("\n"),
-  );
+  const file = session.open(longProgram(lines));
   await file.diagnostics();
   const measurement = await measure(
     `diagnostics after an edit, ${lines} lines`,
@@ -48,6 +42,31 @@ async function diagnosticsAfterAnEdit(session: EditorSession, lines: number): Pr
   );
   file.notify("textDocument/didClose");
   return measurement;
+}
+
+/** Each edit makes a result stale, or brings it back. */
+async function stalenessAfterAnEdit(session: EditorSession, lines: number): Promise<EditorMeasurement> {
+  const file = session.open(longProgram(lines));
+  await file.click(/Run$/);
+  await file.lens(/proved|unknown/);
+  const measurement = await measure(`diagnostics after an edit, ${lines} lines with a result`, 40, (turn) =>
+    timed(() => {
+      file.replace(`n - ${1 + (turn % 2)}`, `n - ${2 - (turn % 2)}`);
+      return file.diagnostics();
+    }),
+  );
+  file.notify("textDocument/didClose");
+  return measurement;
+}
+
+function longProgram(lines: number): string {
+  const body = Array.from({ length: lines - 5 }, (_, line) =>
+    line % 2 === 0
+      ? `  { x := x + ${line}; } [1/3] { y := y + 1; }`
+      : `  if (x > ${line}) { y := y + 2 * x; }`,
+  );
+  const end = ["  n := n - 1;", "}", "find wpe(y) with timeout = 0.1;"];
+  return ["var x, y, n: nat;", "while (n > 0) {", ...body, ...end].join("\n");
 }
 
 async function hoverDuringAJob(session: EditorSession): Promise<EditorMeasurement> {

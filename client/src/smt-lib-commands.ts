@@ -25,11 +25,10 @@ export async function writeCertificates(client: LanguageClient): Promise<void> {
       canSelectFolders: true,
     })) ?? [];
   if (!folder) return;
-  for (const { line, script } of certificates) {
-    await workspace.fs.writeFile(
-      Uri.joinPath(folder, `${posix.basename(uri.path)}.${line}.smt2`),
-      Buffer.from(script),
-    );
+  for (const { place, script, caveat } of certificates) {
+    const name = `${posix.basename(uri.path)}.${place}.smt2`;
+    await workspace.fs.writeFile(Uri.joinPath(folder, name), Buffer.from(script));
+    if (caveat) void window.showWarningMessage(`${name}: ${caveat}`);
   }
   void window.showInformationMessage(
     `Wrote ${certificates.length === 1 ? "1 certificate" : `${certificates.length} certificates`}.`,

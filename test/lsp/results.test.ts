@@ -181,6 +181,21 @@ describe("a job", () => {
   });
 });
 
+test("each proved query has a certificate of its own, even on a shared line", async () => {
+  const claims = ["x > 0", "x > 5", "x >= 1"].map((claim) => `prove ${claim} separates x >= 1, x <= 0;`);
+  const file = session.open(`var x: real;\n${claims.join(" ")}`, "pint");
+  const target = { uri: file.text.uri };
+  await session.connection.sendRequest("workspace/executeCommand", {
+    command: "pinvar.server.run",
+    arguments: [target],
+  });
+  await file.diagnostics((all) => all.length === 3);
+  expect(await session.connection.sendRequest("pinvar/certificates", target)).toMatchObject([
+    { place: "2", script: expect.stringContaining("prove x > 0") },
+    { place: "2-3", script: expect.stringContaining("prove x >= 1") },
+  ]);
+});
+
 test("an SMT-LIB script that cannot be converted gets a located message", async () => {
   const conversion = session.connection.sendRequest("pinvar/convertSmtLib", {
     text: "\n(declare-const s String)",

@@ -54,8 +54,8 @@ export class ExplorerJobs {
     return this.annotated.get(result)!;
   }
 
-  async certificate(title: string, { problem, result }: Answered): Promise<string> {
-    return (await certificateOf(title, result, problem.options, this.pool)).script;
+  certificate(title: string, { problem, result }: Answered): ReturnType<typeof certificateOf> {
+    return certificateOf(title, result, problem.options, this.pool);
   }
 
   dispose(): Promise<void> {

@@ -63,9 +63,11 @@ export const SAMPLED_TABLE = "pinvar/sampledTable";
 export const CERTIFICATES = "pinvar/certificates";
 
 export interface Certificate {
-  /** Where the query starts, from 1. */
-  readonly line: number;
+  /** The query's line, from 1. The second query on line 7 has `7-2`. */
+  readonly place: string;
   readonly script: string;
+  /** Says which steps the script cannot show. */
+  readonly caveat?: string;
 }
 
 /** A request with `{ text }`, an SMT-LIB script. The answer is the text of a .pint file. */

@@ -17,7 +17,7 @@ import {
   type ResultView,
   type Target,
 } from "./protocol";
-import { finishedOf, stateOf, type Entry, type Finished } from "./query-board";
+import { stateOf, type Entry, type Finished } from "./query-board";
 
 export function registerResultRequests(connection: Connection, boards: Boards, jobs: ExplorerJobs): void {
   const entryOf = ({ uri, query }: Target): Entry | undefined =>
@@ -52,13 +52,16 @@ export function registerResultRequests(connection: Connection, boards: Boards, j
 
 async function certificatesOf(snapshot: Snapshot | undefined, jobs: ExplorerJobs): Promise<Certificate[]> {
   if (!snapshot) return [];
-  const proved = finishedOf(snapshot.entries).filter(({ result }) => result.status === "proved");
-  return Promise.all(
-    proved.map(async ({ query, ...answered }) => ({
-      line: snapshot.text.positionAt(query.span.start).line + 1,
-      script: await jobs.certificate(query.text, answered),
-    })),
-  );
+  const { text, entries } = snapshot;
+  const lines = entries.map(({ query }) => text.positionAt(query.span.start).line + 1);
+  const certificates = entries.map(async ({ query, progress }, index) => {
+    if (progress.kind !== "finished" || progress.result.status !== "proved") return [];
+    const line = lines[index]!;
+    const earlier = index - lines.indexOf(line);
+    const place = earlier === 0 ? `${line}` : `${line}-${earlier + 1}`;
+    return [{ place, ...(await jobs.certificate(query.text, progress)) }];
+  });
+  return (await Promise.all(certificates)).flat();
 }
 
 function converted(script: string): string {
