@@ -27,6 +27,8 @@ describe("a true claim is proved, and the verdict names the prover", () => {
     ["Motzkin's polynomial", REALS, "true", "x^4 * y^2 + x^2 * y^4 + 1 >= 3 * x^2 * y^2", "certificate"],
     ["a period", REALS, "true", "sin(x) + sin(2 * x) < 1.8", "intervals"],
     ["growth in two directions", REALS, "y >= exp(x) + exp(-x)", "y > x^2 + 1.5", "certificate"],
+    ["a root above a logarithm", REALS, "x >= 1 && y <= log(x) - z^2", "sqrt(x) > y", "certificate"],
+    ["a spiral", REALS, "x == t * cos(t) && y == t * sin(t) && t >= 2", "x^2 + y^2 > 3", "intervals"],
     ["a falling power", "n: nat", "true", "n^2 * (3/4)^n <= 7", "certificate"],
     ["a tangent of exp", REALS, "y >= exp(x)", "y >= 1 + x", "certificate"],
     [

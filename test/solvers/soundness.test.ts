@@ -20,8 +20,8 @@ import { localFactsOf } from "../../server/src/solvers/local-facts";
 import { holdsAt } from "../../server/src/solvers/point-check";
 import { prove } from "../../server/src/solvers/prove";
 import { decideByZ3 } from "../../server/src/solvers/smt/z3";
-import { systemsOf } from "../../server/src/solvers/system";
-import { conditions, expressions, NAMES, polynomials, valuations } from "../support/arbitraries";
+import { systemsOf } from "../../server/src/solvers/systems/system";
+import { conditions, expressions, NAMES, polynomials, rationals, valuations } from "../support/arbitraries";
 import { newContext } from "./claims";
 
 const REALS = new Map(NAMES.map((name) => [name, "real"]));
@@ -44,6 +44,19 @@ const opaqueTerms = fc.oneof(
     )
     .map(([base, exponent, shift]) => E.power(base, E.add(exponent, E.number(Q.fromNumber(shift))))),
 );
+
+const squares = polynomials.map((polynomial) =>
+  substitute(expressionOf(polynomial), new Map([["z", E.power(E.variable("z"), 2)]])),
+);
+
+const graphs = fc
+  .tuple(opaqueTerms, smallCurves, rationals)
+  .map(([term, curve, slope]) =>
+    E.add(
+      substitute(E.add(term, curve), new Map([["y", E.variable("x")]])),
+      E.multiply(E.number(slope), E.variable("y")),
+    ),
+  );
 
 /** A condition with a known solution that lies on the boundary of each part, or just inside it. */
 const touchedConditions = (terms) =>
@@ -70,6 +83,8 @@ const touchedConditions = (terms) =>
 describe("no prover rules out a system with a known solution", () => {
   test.each([
     ["polynomials", fc.oneof(curves, smallCurves), 30],
+    ["squares", squares, 30],
+    ["graphs of functions", graphs, 30],
     ["piecewise terms", expressions, 30],
     ["transcendental terms", fc.tuple(opaqueTerms, smallCurves).map(E.sum), 30],
   ])("%s", (_, terms, runs) => {

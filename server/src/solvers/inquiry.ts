@@ -8,11 +8,12 @@ import type { Deadline } from "../core/deadline";
 import type { Point } from "../core/variables";
 import { BranchAndBound } from "./intervals/branch-and-bound";
 import { atlasesOf } from "./intervals/charts";
+import { constraintOf, placesOf } from "./intervals/enclosure";
 import { periodBox } from "./intervals/periods";
 import { isCounterexample } from "./point-check";
-import { exactPointsNear } from "./points/exact-point";
-import { remaindersOf, type Confined } from "./remainder";
-import type { System } from "./system";
+import { exactPointsNear, rationalPointsNear } from "./points/exact-point";
+import { remaindersOf, type Confined } from "./systems/remainder";
+import { conditionOf, type System } from "./systems/system";
 
 const MOST_SUSPECTS = 4;
 const FARTHEST_NEAR_MISS = 1e15;
@@ -78,7 +79,7 @@ export class Inquiry {
   /** Tries the exact points near a guess, given in the order of the system's variables. */
   inspect(guess: readonly number[]): boolean {
     for (const point of exactPointsNear(guess, this.whole)) if (this.inspectExact(point)) return true;
-    if (guess.every((value) => Math.abs(value) < FARTHEST_NEAR_MISS)) this.nearMisses.push(guess);
+    if (this.isNearlySolution(guess)) this.nearMisses.push(guess);
     return false;
   }
 
@@ -86,8 +87,10 @@ export class Inquiry {
   inspectExact(values: Point): boolean {
     const point = new Map([...this.claim.variables.keys()].map((name) => [name, values.get(name) ?? ZERO]));
     for (const [name, value] of this.system.solved.toReversed()) point.set(name, substitute(value, point));
-    if (isCounterexample(this.claim, point)) this.counterexample = point;
-    return this.counterexample !== undefined;
+    if (!isCounterexample(this.claim, point)) return false;
+    this.counterexample =
+      rationalPointsNear(point).find((near) => isCounterexample(this.claim, near)) ?? point;
+    return true;
   }
 
   /** Points near which the claim may fail, with a value for each of its variables. */
@@ -106,5 +109,16 @@ export class Inquiry {
       for (const [name, valueAt] of solved) point.set(name, valueAt([...point.values()]));
       return point;
     });
+  }
+
+  private isNearlySolution(guess: readonly number[]): boolean {
+    if (!guess.every((value) => Math.abs(value) < FARTHEST_NEAR_MISS)) return false;
+    const around = guess.map((value) =>
+      I.add(I.of(value), I.multiply(I.of(1 + Math.abs(value)), I.of(-1e-6, 1e-6))),
+    );
+    return (
+      constraintOf(conditionOf(this.system), placesOf([...this.system.variables.keys()])).holdsOn(around) !==
+      false
+    );
   }
 }

@@ -11,7 +11,7 @@ import { isOpaque } from "./facts";
 import { Inquiry } from "./inquiry";
 import { failureOf } from "./point-check";
 import { decideByZ3 } from "./smt/z3";
-import { conditionOf, systemsOf } from "./system";
+import { conditionOf, systemsOf } from "./systems/system";
 
 /** `quick` suits a guess that may well be wrong. `thorough` works longer, and may load Z3. */
 export type Effort = "quick" | "thorough";

@@ -8,8 +8,9 @@ import * as Q from "../../algebra/rational";
 import { boundedExpansion } from "../bounded-expansion";
 import { factsWhereDefined, isOpaque } from "../facts";
 import { constraintOf, Enclosure, placesOf } from "../intervals/enclosure";
-import type { Confined } from "../remainder";
-import { atomNamesOf, requirementOf } from "../system";
+import type { Confined } from "../systems/remainder";
+import { requirementOf } from "../systems/requirement";
+import { atomNamesOf } from "../systems/system";
 import type { Premise } from "./check";
 
 /** They hold at every point of the system, after a change of scale in each unknown. */

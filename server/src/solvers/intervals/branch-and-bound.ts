@@ -4,7 +4,7 @@ import * as I from "../../algebra/interval";
 import * as Q from "../../algebra/rational";
 import type { Deadline } from "../../core/deadline";
 import { boundedPart, descend } from "../points/descent";
-import { conditionOf, type System } from "../system";
+import { conditionOf, type System } from "../systems/system";
 import type { Box } from "./enclosure";
 import { Pruner, type Cell, type Pruned } from "./pruner";
 

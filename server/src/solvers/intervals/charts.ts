@@ -9,7 +9,8 @@ import * as I from "../../algebra/interval";
 import * as P from "../../algebra/polynomial";
 import * as Q from "../../algebra/rational";
 import { substitute, variablesOf } from "../../algebra/traverse";
-import type { Requirement, System } from "../system";
+import type { Requirement } from "../systems/requirement";
+import type { System } from "../systems/system";
 import type { Box } from "./enclosure";
 
 export interface Chart {

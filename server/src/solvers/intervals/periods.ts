@@ -6,7 +6,7 @@ import * as P from "../../algebra/polynomial";
 import * as Q from "../../algebra/rational";
 import { childrenOf, variablesOf, type Node } from "../../algebra/traverse";
 import { boundedExpansion } from "../bounded-expansion";
-import { conditionOf, type System } from "../system";
+import { conditionOf, type System } from "../systems/system";
 import type { Box } from "./enclosure";
 
 /** A box that has a point of the system, if the system has any. */

@@ -4,7 +4,8 @@ import * as I from "../../algebra/interval";
 import * as P from "../../algebra/polynomial";
 import { childrenOf, nodesOf, variablesOf, type Node } from "../../algebra/traverse";
 import { isIntegerType } from "../../core/variables";
-import type { Requirement, System } from "../system";
+import type { Requirement } from "../systems/requirement";
+import type { System } from "../systems/system";
 import {
   ALLOWED,
   constraintOf,

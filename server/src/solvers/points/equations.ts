@@ -6,7 +6,8 @@ import * as P from "../../algebra/polynomial";
 import * as Q from "../../algebra/rational";
 import { substitute, variablesOf } from "../../algebra/traverse";
 import { isIntegerType, type Point } from "../../core/variables";
-import type { Requirement, System } from "../system";
+import type { Requirement } from "../systems/requirement";
+import type { System } from "../systems/system";
 
 /** An equation as a polynomial in one variable: of degree 1 or 2, or with just one power of it. */
 export interface Pivot {

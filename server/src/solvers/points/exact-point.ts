@@ -1,9 +1,10 @@
 /** From a floating-point guess to exact points with simple values. The caller checks them. */
+import { approximate } from "../../algebra/compile";
 import * as E from "../../algebra/expression";
 import * as I from "../../algebra/interval";
 import * as Q from "../../algebra/rational";
 import { isIntegerType, type Point } from "../../core/variables";
-import type { Confined } from "../remainder";
+import type { Confined } from "../systems/remainder";
 import { pivotsOf, solvedNear } from "./equations";
 
 /** Relative, from the simplest values to the nearest. */
@@ -11,6 +12,23 @@ const TOLERANCES = [0.2, 0.03, 3e-3, 1e-4, 1e-6, 1e-9, 1e-13];
 /** Where sets touch, the square of a coordinate may be a simple fraction. */
 const SQUARE_TOLERANCE = 1e-6;
 const LARGEST_SIMPLE_DENOMINATOR = 200n;
+
+/** For a point with irrational values, points with fractions in their place, on either side. */
+export function rationalPointsNear(point: Point): Point[] {
+  const irrational = [...point]
+    .filter(([, value]) => !E.constantOf(value))
+    .map(([name, value]) => [name, approximate(value)] as const);
+  if (irrational.length === 0 || !irrational.every(([, value]) => Math.abs(value) < 1e100)) return [];
+  return TOLERANCES.slice(0, 5).flatMap((tolerance) =>
+    [-1, 1].map((side) => {
+      const moved = irrational.map(([name, value]) => {
+        const reach = tolerance * Math.max(1, Math.abs(value));
+        return [name, E.number(Q.simplestNear(value + side * reach, reach))] as const;
+      });
+      return new Map([...point, ...moved]);
+    }),
+  );
+}
 
 /** Points near the guess, with a value for each variable of the system. */
 export function* exactPointsNear(guess: readonly number[], { system, box }: Confined): Generator<Point> {

@@ -1,84 +1,116 @@
 /** Z3 as WebAssembly, loaded on first use. Its `unsat` is trusted, and its models are checked. */
-import type { init, Z3_ast, Z3_context } from "z3-solver";
+import type { init, Z3_ast, Z3_context, Z3_solver } from "z3-solver";
 import { number } from "../../algebra/expression";
 import * as Q from "../../algebra/rational";
 import type { Claim, Verdict } from "../../core/claim";
 import type { Deadline } from "../../core/deadline";
 import { isIntegerType } from "../../core/variables";
 import { isCounterexample } from "../point-check";
-import { scriptOf, type Script } from "./script";
+import { scriptOf } from "./script";
 
 type Z3 = Awaited<ReturnType<typeof init>>["Z3"];
 
+/** A model gives values by symbol. */
 type Answer = "unsat" | "unknown" | ReadonlyMap<string, Q.Rational>;
 
 /** Z3's own count of steps, which is the same on every machine. */
 const MOST_STEPS = 3_000_000;
-/** Some of Z3's steps take very long, so time is limited as well. */
-const LONGEST_CHECK_MS = 5_000;
+/** Some of Z3's steps take very long, so time is limited as well: to this, or a share of a long deadline. */
+const CHECK_MS = 5_000;
+const SHARE_OF_DEADLINE = 1 / 6;
+/** Z3 does not look at the clock inside such a step. This long after the limit, its threads are ended. */
+const GRACE_MS = 1_000;
+const MOST_MEGABYTES = 500;
+/** The library copies a script onto its stack. */
+const LONGEST_SCRIPT = 1_000_000;
 
 export async function decideByZ3(claim: Claim, deadline: Deadline): Promise<Verdict> {
   const scripts = [scriptOf(claim)];
   // Z3 has a decision procedure for the reals, and none for the integers.
   if ([...claim.variables.values()].some(isIntegerType)) scripts.unshift(scriptOf(claim, "as reals"));
   const suspects: Map<string, number>[] = [];
-  for (const script of scripts) {
-    const answer = await inTurn((z3) => check(z3, script, deadline));
-    deadline.check();
+  for (const { commands, symbols } of scripts) {
+    const text = commands.join("\n");
+    const answer = text.length > LONGEST_SCRIPT ? "unknown" : await inTurn(() => ask(text, deadline));
     if (answer === "unsat") return { kind: "valid", provers: ["z3"] };
+    deadline.check();
     if (answer === "unknown") continue;
-    const point = new Map([...answer].map(([name, value]) => [name, number(value)]));
+    const values = [...symbols].map(([name, symbol]) => [name, answer.get(symbol) ?? Q.ZERO] as const);
+    const point = new Map(values.map(([name, value]) => [name, number(value)]));
     if (isCounterexample(claim, point)) return { kind: "counterexample", point };
-    suspects.push(new Map([...answer].map(([name, value]) => [name, Q.toNumber(value)])));
+    suspects.push(new Map(values.map(([name, value]) => [name, Q.toNumber(value)])));
   }
-  return { kind: "unknown", reason: "Z3 could not decide it", suspects };
+  return { kind: "unknown", reason: "Z3 could not decide it.", suspects };
 }
 
-let loading: Promise<Z3> | undefined;
 let lastTurn: Promise<unknown> = Promise.resolve();
 
-/** The library allows one check at a time. */
-function inTurn<T>(use: (z3: Z3) => Promise<T>): Promise<T> {
-  const loaded = (loading ??= import("z3-solver").then(async ({ init }) => (await init()).Z3));
-  const turn = lastTurn.then(async () => use(await loaded));
+/** The library allows no other call while a check runs. */
+function inTurn<T>(use: () => Promise<T>): Promise<T> {
+  const turn = lastTurn.then(use);
   lastTurn = turn.catch(() => undefined);
   return turn;
 }
 
-async function check(z3: Z3, script: Script, deadline: Deadline): Promise<Answer> {
+let instance: Awaited<ReturnType<typeof init>> | undefined;
+
+async function ask(script: string, deadline: Deadline): Promise<Answer> {
+  const library = await import("z3-solver");
+  const { Z3: z3, em } = (instance ??= await library.init());
+  z3.global_param_set("memory_max_size", `${MOST_MEGABYTES}`);
   const config = z3.mk_config();
   const context = z3.mk_context(config);
   z3.del_config(config);
+  const left = deadline.remainingMs + 1;
+  const timeout = Math.ceil(Math.min(left, Math.max(CHECK_MS, SHARE_OF_DEADLINE * left)));
+  const solver = solverFor(z3, context, script, timeout);
+  let watchdog: ReturnType<typeof setTimeout> | undefined;
+  const overrun = new Promise<undefined>((resolve) => {
+    watchdog = setTimeout(() => resolve(undefined), timeout + GRACE_MS);
+  });
+  // A check is rejected when its thread runs out of memory.
+  const outcome = await Promise.race([z3.solver_check(context, solver).catch(() => undefined), overrun]);
+  clearTimeout(watchdog);
+  if (outcome === undefined) {
+    instance = undefined;
+    await library.killThreads(em);
+    return "unknown";
+  }
+  const { Z3_L_FALSE, Z3_L_TRUE } = library.Z3_lbool;
+  const answer =
+    outcome === Z3_L_TRUE ? modelOf(z3, context, solver) : outcome === Z3_L_FALSE ? "unsat" : "unknown";
+  z3.solver_dec_ref(context, solver);
+  z3.del_context(context);
+  return answer;
+}
+
+function solverFor(z3: Z3, context: Z3_context, script: string, timeout: number): Z3_solver {
   const solver = z3.mk_solver(context);
   z3.solver_inc_ref(context, solver);
-  try {
-    const parameters = z3.mk_params(context);
-    z3.params_inc_ref(context, parameters);
-    const timeout = Math.ceil(Math.min(LONGEST_CHECK_MS, deadline.remainingMs + 1));
-    z3.params_set_uint(context, parameters, z3.mk_string_symbol(context, "timeout"), timeout);
-    z3.params_set_uint(context, parameters, z3.mk_string_symbol(context, "rlimit"), MOST_STEPS);
-    z3.solver_set_params(context, solver, parameters);
-    z3.params_dec_ref(context, parameters);
-    z3.solver_from_string(context, solver, script.commands.join("\n"));
-    const error = z3.get_error_code(context);
-    if (error) throw new Error(`Z3 refused a script: ${z3.get_error_msg(context, error)}`);
-    const outcome: number = await z3.solver_check(context, solver);
-    if (outcome <= 0) return outcome < 0 ? "unsat" : "unknown";
-    const model = z3.solver_get_model(context, solver);
-    z3.model_inc_ref(context, model);
-    const values = new Map<string, Q.Rational>();
-    for (let index = 0; index < z3.model_get_num_consts(context, model); index++) {
-      const constant = z3.model_get_const_decl(context, model, index);
-      const value = z3.model_get_const_interp(context, model, constant);
-      const symbol = z3.get_symbol_string(context, z3.get_decl_name(context, constant));
-      if (value) values.set(symbol, rationalNear(z3, context, value));
-    }
-    z3.model_dec_ref(context, model);
-    return new Map([...script.symbols].map(([name, symbol]) => [name, values.get(symbol) ?? Q.ZERO]));
-  } finally {
-    z3.solver_dec_ref(context, solver);
-    z3.del_context(context);
+  const parameters = z3.mk_params(context);
+  z3.params_inc_ref(context, parameters);
+  z3.params_set_uint(context, parameters, z3.mk_string_symbol(context, "timeout"), timeout);
+  z3.params_set_uint(context, parameters, z3.mk_string_symbol(context, "rlimit"), MOST_STEPS);
+  z3.solver_set_params(context, solver, parameters);
+  z3.params_dec_ref(context, parameters);
+  z3.solver_from_string(context, solver, script);
+  const error = z3.get_error_code(context);
+  if (error) throw new Error(`Z3 refused a script: ${z3.get_error_msg(context, error)}`);
+  return solver;
+}
+
+function modelOf(z3: Z3, context: Z3_context, solver: Z3_solver): Map<string, Q.Rational> {
+  const model = z3.solver_get_model(context, solver);
+  z3.model_inc_ref(context, model);
+  const values = new Map<string, Q.Rational>();
+  for (let index = 0; index < z3.model_get_num_consts(context, model); index++) {
+    const constant = z3.model_get_const_decl(context, model, index);
+    const value = z3.model_get_const_interp(context, model, constant);
+    const symbol = z3.get_symbol_string(context, z3.get_decl_name(context, constant));
+    if (value) values.set(symbol, rationalNear(z3, context, value));
   }
+  z3.model_dec_ref(context, model);
+  return values;
 }
 
 function rationalNear(z3: Z3, context: Z3_context, value: Z3_ast): Q.Rational {

@@ -1,12 +1,13 @@
 /** A system confined to the part of space that intervals could not rule out, for the algebraic provers. */
-import { compare, type Condition } from "../algebra/condition";
-import { number, variable, type Expression } from "../algebra/expression";
-import * as I from "../algebra/interval";
-import * as P from "../algebra/polynomial";
-import * as Q from "../algebra/rational";
-import { Enclosure, placesOf, type Box } from "./intervals/enclosure";
-import { localFactsOf } from "./local-facts";
-import { atomNamesOf, requirementOf, type System } from "./system";
+import { compare, type Condition } from "../../algebra/condition";
+import { number, variable, type Expression } from "../../algebra/expression";
+import * as I from "../../algebra/interval";
+import * as P from "../../algebra/polynomial";
+import * as Q from "../../algebra/rational";
+import { Enclosure, placesOf, type Box } from "../intervals/enclosure";
+import { localFactsOf } from "../local-facts";
+import { requirementOf } from "./requirement";
+import { atomNamesOf, type System } from "./system";
 
 export interface Confined {
   readonly system: System;

@@ -1,9 +1,9 @@
 /** Splits a condition at its disjunctions and at the corners of `abs`, `min`, `max` and brackets. */
-import * as C from "../algebra/condition";
-import { complement } from "../algebra/definedness";
-import { bracket, constantOf, negate, type Expression } from "../algebra/expression";
-import { print } from "../algebra/print";
-import { isCondition, nodesOf, rewrite } from "../algebra/traverse";
+import * as C from "../../algebra/condition";
+import { complement } from "../../algebra/definedness";
+import { bracket, constantOf, negate, type Expression } from "../../algebra/expression";
+import { print } from "../../algebra/print";
+import { isCondition, nodesOf, rewrite } from "../../algebra/traverse";
 
 /**
  * About `most` conditions at the most, one of which holds wherever this one does. The last parts of a

@@ -1,0 +1,107 @@
+/** Finds variables that can be replaced by expressions without making a solvable conjunction unsolvable. */
+import type { Condition } from "../../algebra/condition";
+import { definedWhere } from "../../algebra/definedness";
+import { expressionOf, type Atoms } from "../../algebra/expand";
+import { multiply, number, ZERO, type Expression } from "../../algebra/expression";
+import * as P from "../../algebra/polynomial";
+import { print } from "../../algebra/print";
+import * as Q from "../../algebra/rational";
+import { substitute, variablesOf } from "../../algebra/traverse";
+import { isIntegerType, type Variables } from "../../core/variables";
+import type { Requirement } from "./requirement";
+
+export interface Elimination {
+  readonly values: ReadonlyMap<string, Expression>;
+  /** With those values it holds wherever it is defined. */
+  readonly used?: Requirement;
+}
+
+export function eliminationIn(
+  requirements: readonly Requirement[],
+  others: readonly Condition[],
+  variables: Variables,
+  atoms: Atoms,
+): Elimination | undefined {
+  const realsIn = ({ polynomial }: Requirement): string[] =>
+    [...P.indeterminatesOf(polynomial ?? P.ZERO)].filter(
+      (name) => !isIntegerType(variables.get(name) ?? "int"),
+    );
+  for (const equation of requirements.filter(({ relation }) => relation === "==")) {
+    const name = realsIn(equation).find((candidate) => slopeOf(equation, candidate, atoms));
+    if (name !== undefined) return solvedFor(equation, name, atoms);
+  }
+  const slack = others.length === 0 ? slackIn(requirements, atoms) : [];
+  if (slack.length > 0) return { values: new Map(slack.map((name) => [name, ZERO])) };
+  // Only for transcendental curves: certificates settle polynomial ones as they are, and inner points are simpler.
+  const isCurve = ({ polynomial }: Requirement): boolean =>
+    [...P.indeterminatesOf(polynomial ?? P.ZERO)].some((name) => atoms.has(name));
+  if (others.length > 0 || requirements.length > MOST_REQUIREMENTS || !requirements.some(isCurve))
+    return undefined;
+  for (const bound of requirements.filter(({ relation }) => relation === ">=")) {
+    const name = realsIn(bound).find((candidate) => isOnlyBound(bound, candidate, requirements, atoms));
+    if (name !== undefined) return solvedFor(bound, name, atoms);
+  }
+  return undefined;
+}
+
+const MOST_REQUIREMENTS = 12;
+
+/** The variables that occur only in squares that are subtracted in inequalities. 0 is their best value. */
+function slackIn(requirements: readonly Requirement[], atoms: Atoms): string[] {
+  const [candidates, needed] = [new Set<string>(), new Set<string>()];
+  for (const { polynomial, relation } of requirements) {
+    if (!polynomial) return [];
+    for (const { monomial, coefficient } of polynomial.values()) {
+      const isLoss =
+        relation !== "==" && Q.sign(coefficient) < 0 && monomial.every(([, power]) => power % 2 === 0);
+      for (const [name] of monomial) (isLoss && !atoms.has(name) ? candidates : needed).add(name);
+    }
+  }
+  const free = [...candidates].filter((name) => !needed.has(name));
+  if (free.length === 0) return [];
+  const used = requirements.flatMap(({ polynomial }) => [...P.indeterminatesOf(polynomial!)]);
+  const hidden = variablesOf(
+    ...requirements.map(({ expression }) => definedWhere(expression)),
+    ...used.flatMap((name) => atoms.get(name) ?? []),
+  );
+  return free.filter((name) => !hidden.has(name));
+}
+
+/** If all else pushes a variable towards one bound that it may reach, then it can be moved onto that bound. */
+function isOnlyBound(
+  bound: Requirement,
+  name: string,
+  requirements: readonly Requirement[],
+  atoms: Atoms,
+): boolean {
+  const directionIn = (requirement: Requirement): number => {
+    const isPlain =
+      requirement.relation !== "==" && !variablesOf(definedWhere(requirement.expression)).has(name);
+    return Q.sign((isPlain && slopeOf(requirement, name, atoms)) || Q.ZERO);
+  };
+  const direction = directionIn(bound);
+  const rest = requirements.filter((other) => other !== bound && variablesOf(other.expression).has(name));
+  return direction !== 0 && rest.every((other) => directionIn(other) === -direction);
+}
+
+/** The coefficient of a variable that occurs just once, times a constant. */
+function slopeOf({ polynomial }: Requirement, name: string, atoms: Atoms): Q.Rational | undefined {
+  if (!polynomial) return undefined;
+  const [, slope, ...higher] = P.coefficientsIn(polynomial, name);
+  const coefficient = slope && higher.length === 0 && P.constantOf(slope);
+  if (!coefficient) return undefined;
+  const terms = [...P.indeterminatesOf(polynomial)].flatMap((other) => atoms.get(other) ?? []);
+  return variablesOf(...terms).has(name) ? undefined : coefficient;
+}
+
+function solvedFor(used: Requirement, name: string, atoms: Atoms): Elimination {
+  const scale = Q.divide(Q.MINUS_ONE, slopeOf(used, name, atoms)!);
+  const expanded = expressionOf(P.scale(P.coefficientsIn(used.polynomial!, name)[0]!, scale), atoms);
+  // Terms that cancel, as in x + log(x) - log(x), may have no value at 0.
+  if (variablesOf(definedWhere(used.expression)).has(name))
+    return { values: new Map([[name, expanded]]), used };
+  // Intervals do better on the shorter form.
+  const written = multiply(number(scale), substitute(used.expression, new Map([[name, ZERO]])));
+  const value = print(written).length < print(expanded).length ? written : expanded;
+  return { values: new Map([[name, value]]), used };
+}
