@@ -3,6 +3,7 @@ import { and, isTruth, TRUE, type Condition } from "../algebra/condition";
 import { holds, rationalValue, type Valuation } from "../algebra/evaluate";
 import type { Expression } from "../algebra/expression";
 import type * as Q from "../algebra/rational";
+import { nodesOf, type Node } from "../algebra/traverse";
 import type { Context } from "../core/context";
 import { Random } from "../core/random";
 import type { Variables } from "../core/variables";
@@ -21,7 +22,7 @@ export async function establish(
   goal: Condition,
   description: string,
   context: Context,
-  { premise = TRUE, effort = "thorough" }: { premise?: Condition; effort?: Effort } = {},
+  { premise = TRUE, effort = effortFor(goal) }: { premise?: Condition; effort?: Effort } = {},
 ): Promise<Proof | undefined> {
   const fails = (state: Valuation): boolean => holds(premise, state) === true && holds(goal, state) === false;
   if (!isTruth(goal, true) && samplesOf(region).some(fails)) return undefined;
@@ -43,6 +44,13 @@ export function samplesOf(region: Region): readonly Valuation[] {
     samples.set(region, states);
   }
   return states;
+}
+
+/** A long search on a transcendental guess seldom ends in a proof, and can use up the time of the other rules. */
+function effortFor(goal: Condition): Effort {
+  const isTranscendental = (node: Node): boolean =>
+    node.kind === "call" && ["exp", "log", "sin", "cos", "tan"].includes(node.name);
+  return nodesOf(goal).some(isTranscendental) ? "quick" : "thorough";
 }
 
 const SAMPLES_PER_SCALE = 6;

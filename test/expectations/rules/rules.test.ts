@@ -95,7 +95,11 @@ const CASES: Record<string, { proves: string[]; refuses: Record<string, string> 
     },
   },
   "bounded-differences": {
-    proves: [`${bets} prove wpe(c) == c + b`],
+    proves: [
+      `${bets} prove wpe(c) == c + b`,
+      `var t, gap, end: real; var n: nat;
+        while (t < end) { gap ~ exponential(2); t := t + gap; n := n + 1 } prove wpe(n) == n + [t < end] * (2 * (end - t) + 1)`,
+    ],
     refuses: {
       "only the mean of the signed difference is bounded": `${bets} prove wpe(c) <= c`,
       "the mean running time is infinite": `${walk("1/2")} prove wpe(0) == x`,

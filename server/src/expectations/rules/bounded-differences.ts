@@ -4,12 +4,14 @@
  * of those differences, whose mean is at most c * E(T); so the remainder vanishes by dominated convergence.
  */
 import { call, power, subtract, type Expression } from "../../algebra/expression";
+import { print } from "../../algebra/print";
 import type { Context } from "../../core/context";
 import { simplify } from "../calculus/guarded-sum";
-import { argument, type Proof } from "../task";
+import { argument, joinProofs, type Proof } from "../task";
 import type { LoopView } from "./loop-view";
 import { proveBounded } from "./magnitudes/limits";
 import { hasBoundedSteps } from "./magnitudes/ranges";
+import { unboundedTerms } from "./magnitudes/terms";
 import { joinEvidence, postNeedsCheck, shown, type Rule } from "./rule";
 import { BEFORE, meanAfter, withBefore } from "./termination/steps";
 import { proveTermination } from "./termination/termination";
@@ -27,23 +29,60 @@ export const boundedDifferences: Rule = {
       own &&
       post &&
       mean &&
-      joinEvidence(mean, own, post, shown("The invariant's mean change in one iteration is bounded"))
+      joinEvidence(
+        mean,
+        own,
+        post,
+        shown(
+          "The mean change of the invariant, or of each of its unbounded terms, in one iteration is bounded",
+        ),
+      )
     );
   },
 };
 
-/** A bounded mean square does as well, and needs only the moments of continuous draws. */
+/** It is as good if each unbounded term changes little: their magnitudes then dominate the quantity's. */
 async function proveBoundedChange(
   subject: string,
   quantity: Expression,
   view: LoopView,
   context: Context,
 ): Promise<Proof | undefined> {
+  const terms = unboundedTerms(quantity, view.atHead);
+  const proofs: Proof[] = [];
+  for (const term of terms ?? []) {
+    const proof = await proveMeanChange(
+      `the term ${print(term)} of ${subject}`,
+      term,
+      "squared",
+      view,
+      context,
+    );
+    if (!proof) break;
+    proofs.push(proof);
+  }
+  if (proofs.length === terms?.length) return joinProofs(...proofs);
+  return proveMeanChange(subject, quantity, "absolute", view, context);
+}
+
+/** A bounded mean square implies a bounded mean magnitude, and needs only the moments of continuous draws. */
+async function proveMeanChange(
+  subject: string,
+  quantity: Expression,
+  measure: "absolute" | "squared",
+  view: LoopView,
+  context: Context,
+): Promise<Proof | undefined> {
   if (hasBoundedSteps(quantity, view.ranges))
     return argument(`By its form, ${subject} changes by bounded steps.`);
   const change = subtract(quantity, BEFORE);
-  const absolute = await meanAfter(view, call("abs", [change]));
-  const mean = absolute ?? (await meanAfter(view, power(change, 2)));
-  const words = `the mean ${absolute ? "absolute" : "squared"} change of ${subject}`;
-  return mean && proveBounded(words, simplify(withBefore(mean, quantity)), view.running, context);
+  const mean = await meanAfter(view, measure === "absolute" ? call("abs", [change]) : power(change, 2));
+  if (!mean)
+    return measure === "absolute" ? proveMeanChange(subject, quantity, "squared", view, context) : undefined;
+  return proveBounded(
+    `the mean ${measure} change of ${subject}`,
+    simplify(withBefore(mean, quantity)),
+    view.running,
+    context,
+  );
 }

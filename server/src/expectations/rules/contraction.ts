@@ -7,20 +7,17 @@
  */
 import { and, compare } from "../../algebra/condition";
 import { rationalValue } from "../../algebra/evaluate";
-import { monomialExpression, type Atoms } from "../../algebra/expand";
 import * as E from "../../algebra/expression";
 import type { Expression } from "../../algebra/expression";
 import { print } from "../../algebra/print";
 import * as Q from "../../algebra/rational";
 import { readable } from "../../algebra/readable";
 import type { Context } from "../../core/context";
-import * as G from "../calculus/guarded-sum";
 import { afterIteration } from "../calculus/pre-expectation";
 import { isNonNegative, mentions, namesIn } from "../calculus/syntax";
-import { tryClosedForm } from "../calculus/work";
 import { establish, samplesOf } from "../region";
 import { atState, type LoopView } from "./loop-view";
-import { isBounded } from "./magnitudes/bounds";
+import { unboundedTerms } from "./magnitudes/terms";
 import { joinEvidence, shown, type Candidate, type Evidence, type Rule } from "./rule";
 import { proveTermination } from "./termination/termination";
 
@@ -28,8 +25,11 @@ export const contraction: Rule = {
   name: "contraction",
   async apply(candidate, context) {
     const sign = await candidate.postSign();
-    const terms = sign && unboundedTerms(candidate.invariant, candidate.view);
-    if (!terms) return undefined;
+    const { running } = candidate.view;
+    const terms = unboundedTerms(candidate.invariant, running)?.map((term) =>
+      isNonNegative(term, running.region.variables) ? term : E.call("abs", [term]),
+    );
+    if (!sign || !terms) return undefined;
     const settled = new Map<Expression, Evidence>();
     for (let count = -1; count < settled.size;) {
       count = settled.size;
@@ -46,23 +46,6 @@ export const contraction: Rule = {
 
 const SLACK = E.number(1_000_000);
 const NEARLY_ONE = E.number(Q.of(999, 1000));
-
-function unboundedTerms(invariant: Expression, { running }: LoopView): Expression[] | undefined {
-  const atoms: Atoms = new Map();
-  const value = tryClosedForm(() =>
-    G.fromExpression(G.simplifyWhere(running.region.condition, invariant), atoms),
-  );
-  if (!value) return undefined;
-  const terms = [...value.values()]
-    .flatMap(({ polynomial }) => [...polynomial.values()])
-    .map(({ monomial }) =>
-      monomial.filter((factor) => !isBounded(monomialExpression([factor], atoms), running.bounds)),
-    )
-    .filter((monomial) => monomial.length > 0)
-    .map((monomial) => monomialExpression(monomial, atoms))
-    .map((term) => (isNonNegative(term, running.region.variables) ? term : E.call("abs", [term])));
-  return [...new Map(terms.map((term) => [print(term), term])).values()];
-}
 
 async function proveContraction(
   term: Expression,
