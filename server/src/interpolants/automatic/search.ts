@@ -41,6 +41,11 @@ export class Search {
     return this.proved !== undefined || this.witness !== undefined;
   }
 
+  /** How many candidates were refuted or left open. */
+  get setbacks(): number {
+    return this.counterexamples.length + this.undecided.length;
+  }
+
   /** Whether the user left the form of h open. */
   get mayChooseForm(): boolean {
     return !this.problem.options.template && this.problem.options.degree === undefined;
@@ -72,8 +77,7 @@ export class Search {
       this.rounds.push({ candidate: result, outcome: `not decided on ${name}` });
       const reason = `The best candidate could not be proved ${side === "phi"} on ${name}. ${outcome.reason}`;
       if (effort === "quick") this.undecided.push({ ...candidate, reason });
-      for (const point of outcome.suspects)
-        pool[side].find(({ explorer }) => explorer.project(point))?.points.push(point);
+      for (const point of outcome.suspects) addPoint(pool[side], point);
       return;
     }
     this.rounds.push({ candidate: result, outcome: `a counterexample in ${name}` });

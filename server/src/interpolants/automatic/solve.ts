@@ -33,6 +33,7 @@ export async function solveAutomatically(problem: InterpolationProblem, context:
 }
 
 const SMALL_TEMPLATE = 15;
+const MOST_SETBACKS = 4;
 const SHORT_TEXT = 50;
 const MOST_THOROUGH_ATTEMPTS = 3;
 
@@ -47,17 +48,17 @@ async function searchForProof(
   await tryConstants(search, "quick");
   const stages = [...(await trySimpleForms(search))];
   await search.checkDisjointness("quick");
-  for (const stage of stages.filter(({ template }) => template.length <= SMALL_TEMPLATE))
-    await tryTemplate(search, stage);
+  while (stages[0] && stages[0].template.length <= SMALL_TEMPLATE && search.setbacks < MOST_SETBACKS) {
+    await tryTemplate(search, stages.shift()!);
+  }
   await tryPieces(search, SHORT_TEXT);
   if (search.isOver) return;
 
   // Sets that touch seldom have a polynomial of high degree between them, and a candidate that the provers
   // left open is seldom followed by an easier one.
-  const large = stages.filter(({ template }) => template.length > SMALL_TEMPLATE);
   const tryLargeTemplates = async (): Promise<void> => {
     const { length } = search.undecided;
-    while (large.length > 0 && search.undecided.length <= length) await tryTemplate(search, large.shift()!);
+    while (stages.length > 0 && search.undecided.length <= length) await tryTemplate(search, stages.shift()!);
   };
   if (search.undecided.length === 0 && !seemToTouch(problem, regions, context)) await tryLargeTemplates();
   await tryPieces(search, Infinity);

@@ -63,18 +63,30 @@ export function withDemandsByRoom(examples: Examples): Examples {
 }
 
 /**
- * Gives a round's worth of examples that fall short of their margin, or none if there are none. Among very many
- * examples it looks at a thinned-out share for as long as that finds some, since early fits are far off.
+ * Gives a round's worth of examples that fall short of their margin, or none if there are none. Where looking at
+ * all examples costs more than a solve, it looks at a shortlist first: a thinned-out share, and all that ever fell short.
  */
 export function shortfallFinder(
   examples: Examples,
 ): (coefficients: Float64Array, required: Required) => number[] {
-  let stride = examples.count > 400 * examples.width ? THINNING : 1;
+  const keepsShortlist = examples.count > 20 * examples.width ** 3;
+  let shortlist = Array.from(
+    { length: keepsShortlist ? examples.count / THINNING : 0 },
+    (_, step) => step * THINNING,
+  );
   return (coefficients, required) => {
-    const found = worstExamples(examples, coefficients, required, stride);
-    if (found.length > 0 || stride === 1) return found;
-    stride = 1;
-    return worstExamples(examples, coefficients, required, stride);
+    const fallsShort = (index: number): boolean => {
+      const wanted = requiredAt(examples, index, required);
+      const shortfall = wanted - marginAt(examples, index, coefficients);
+      return shortfall > 0 && shortfall > toleranceAt(examples, index, wanted);
+    };
+    let found = shortlist.filter(fallsShort);
+    if (found.length === 0) {
+      const failing = failingExamples(examples, coefficients, required);
+      if (keepsShortlist) shortlist = shortlist.concat(failing);
+      found = failing.filter(fallsShort);
+    }
+    return worstOf(found, examples, coefficients, required);
   };
 }
 
@@ -100,28 +112,41 @@ export function rowsPerRound({ width }: Examples): number {
   return width + 10;
 }
 
-const THINNING = 17;
+const THINNING = 37;
+
+/** The hottest loop of a large program, and so written out. */
+function failingExamples(
+  { width, count, rows, demands }: Examples,
+  coefficients: Float64Array,
+  { base, slope = 0 }: Required,
+): number[] {
+  const failing: number[] = [];
+  for (let index = 0, at = 0; index < count; index++) {
+    let margin = 0;
+    for (let column = 0; column < width; column++) margin += rows[at++]! * coefficients[column]!;
+    if (margin < base + slope * demands[index]!) failing.push(index);
+  }
+  return failing;
+}
 
 /** The worst of each of several interleaved groups, which needs no sorting. */
-function worstExamples(
+export function worstOf(
+  indices: readonly number[],
   examples: Examples,
   coefficients: Float64Array,
   required: Required,
-  stride: number,
 ): number[] {
   const groups = rowsPerRound(examples);
-  const shortfalls = new Float64Array(groups);
-  const worst = new Int32Array(groups).fill(-1);
-  for (let index = 0, group = 0; index < examples.count; index += stride) {
-    const wanted = requiredAt(examples, index, required);
-    const shortfall = wanted - marginAt(examples, index, coefficients);
-    if (shortfall <= 0) continue;
-    group = (group + 1) % groups;
-    if (shortfall <= shortfalls[group]! || shortfall <= toleranceAt(examples, index, wanted)) continue;
+  const shortfalls = new Float64Array(groups).fill(-Infinity);
+  const worst = indices.slice(0, groups);
+  indices.forEach((index, position) => {
+    const group = position % groups;
+    const shortfall = requiredAt(examples, index, required) - marginAt(examples, index, coefficients);
+    if (shortfall <= shortfalls[group]!) return;
     shortfalls[group] = shortfall;
     worst[group] = index;
-  }
-  return [...worst].filter((index) => index >= 0);
+  });
+  return worst;
 }
 
 /** A little more than glpk.js overlooks, so that no row is added twice. */

@@ -2,10 +2,11 @@
  * A template, scaled so that linear programs over it are well conditioned: each function by its typical
  * magnitude, and each example to length 1, so that points far out count as directions.
  */
+import { isBounded } from "../../algebra/interval";
 import type { InterpolationProblem } from "../../core/problem";
-import { dot } from "../regions/linearised-step";
 import { bySide, SIDES, type BySide, type Side } from "../regions/region";
 import type { Patch, Pool } from "../regions/sample-pool";
+import { addMultiple, dot } from "../regions/vectors";
 import type { Examples } from "./examples";
 import { compileTemplate, type Template, type TemplateValues } from "./template";
 
@@ -66,7 +67,7 @@ export class FeatureSpace {
         const factor = this.writeRow(side, point);
         if (!factor) continue;
         weight += factor;
-        for (let column = 0; column < total.length; column++) total[column]! += this.row[column]!;
+        addMultiple(total, 1, this.row);
       }
       return { mean: total.map((value) => value / weight), weight: weight / points[side].length };
     });
@@ -86,16 +87,25 @@ export class FeatureSpace {
       const searches = Math.ceil(
         Math.min(MOST_SEARCHES, 2 + this.template.length / 2) / Math.sqrt(pool[side].length),
       );
+      // Far out, every margin can be near 0. The plain value of h then finds the faults that lie close by.
+      const plainValueOf = (point: Float64Array): number => {
+        const factor = this.writeRow(side, point);
+        return factor ? dot(this.row, coefficients) / factor : Infinity;
+      };
       for (const patch of pool[side]) {
+        const { explorer } = patch;
         const added: Float64Array[] = [];
-        for (const start of promisingStarts(patch, marginOf, searches)) {
-          const point = patch.explorer.descend(start, marginOf);
-          const margin = marginOf(point);
-          lowest = Math.min(lowest, margin);
-          const isNew =
-            margin < marginOf(start) &&
-            added.every((other) => patch.explorer.separation(point, other) > 1e-8);
-          if (margin < wanted && isNew) added.push(point);
+        for (const objective of explorer.region.box.every(isBounded)
+          ? [marginOf]
+          : [marginOf, plainValueOf]) {
+          for (const start of promisingStarts(patch, objective, searches)) {
+            const point = explorer.descend(start, objective);
+            const margin = marginOf(point);
+            lowest = Math.min(lowest, margin);
+            const isNew =
+              margin < marginOf(start) && added.every((other) => explorer.separation(point, other) > 1e-8);
+            if (margin < wanted && isNew) added.push(point);
+          }
         }
         patch.points.push(...added);
       }

@@ -1,23 +1,15 @@
 /** Candidates read off the formulas. Where two sets touch along a boundary, little else separates them. */
 import { compileExpression } from "../../algebra/compile";
 import { NEGATED, type Comparison, type Relation } from "../../algebra/condition";
-import {
-  call,
-  naturalExponent,
-  negate,
-  power,
-  subtract,
-  sum,
-  termsOf,
-  type Expression,
-} from "../../algebra/expression";
+import { call, negate, power, subtract, sum, termsOf, type Expression } from "../../algebra/expression";
 import { print } from "../../algebra/print";
-import { nodesOf, substitute, variablesOf } from "../../algebra/traverse";
+import { nodesOf, substitute } from "../../algebra/traverse";
 import type { InterpolationProblem } from "../../core/problem";
 import { additiveTerms, solveEqualities } from "../regions/equalities";
 import { sharedVariables, SIDES, type Region, type Side } from "../regions/region";
 import type { Pool } from "../regions/sample-pool";
 import { inequality } from "./template";
+import { positiveFirst } from "./tidy";
 
 /** The comparisons of phi and the negated ones of psi that mention only shared variables, shortest first. */
 export function ownInequalities(problem: InterpolationProblem, pool: Pool): Comparison[] {
@@ -68,17 +60,6 @@ export function fitsPool(h: Expression, problem: InterpolationProblem, pool: Poo
   });
 }
 
-/** A bound on the degree of a polynomial; Infinity for any other function of the variables. */
-export function degreeOf(expression: Expression): number {
-  if (expression.kind === "variable") return 1;
-  if (expression.kind === "sum") return Math.max(...expression.terms.map(degreeOf));
-  if (expression.kind === "product")
-    return expression.factors.reduce((total, factor) => total + degreeOf(factor), 0);
-  if (variablesOf(expression).size === 0) return 0;
-  const exponent = expression.kind === "power" && naturalExponent(expression.exponent);
-  return expression.kind === "power" && exponent ? exponent * degreeOf(expression.base) : Infinity;
-}
-
 const MOST_SUBSTITUTIONS = 12;
 
 /** What a disjunct says of the shared variables alone, once its equalities have replaced what they can of the others. */
@@ -111,11 +92,6 @@ function oriented({ left, relation, right }: Comparison, side: Side): Comparison
     );
   }
   return [inequality(wanted[0] === ">" ? difference! : opposite!, wanted[1] === "=" ? ">=" : ">")];
-}
-
-function positiveFirst(terms: readonly Expression[]): Expression {
-  const first = terms.findIndex((term) => !print(term).startsWith("-"));
-  return sum(first > 0 ? [terms[first]!, ...terms.toSpliced(first, 1)] : terms);
 }
 
 export function extreme(name: "min" | "max", operands: readonly Expression[]): Expression {

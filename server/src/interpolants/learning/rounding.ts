@@ -2,9 +2,10 @@
 import { constantOf, type Expression } from "../../algebra/expression";
 import { printNumber } from "../../algebra/print";
 import * as Q from "../../algebra/rational";
+import { compensatedRounding } from "./compensation";
 import { marginAt, requiredAt, type Examples, type Required } from "./examples";
 import type { FeatureSpace } from "./feature-space";
-import { combination } from "./template";
+import { tidyCombination } from "./tidy";
 
 export interface Rounded {
   readonly h: Expression;
@@ -33,14 +34,38 @@ export function* roundings(
   const pivotValue = Math.abs(varying[pivot]!) / sizes[pivot]!;
   const ratios = Array.from(varying, (value, column) => value / sizes[column]! / pivotValue);
   const tolerances = Array.from(sizes, (size) => sizes[pivot]! / size);
+  let compensated: ReturnType<typeof compensatedRounding> | undefined;
+  const mayCompensate = floor.base > 0 && template.length <= WIDEST_FOR_COMPENSATION;
   const seen = new Set<string>();
   for (const parts of LADDER.filter((rung) => rung <= finest)) {
-    for (const direction of directionsNear(ratios, tolerances, parts)) {
+    const steps = tolerances.map((tolerance) =>
+      Q.multiply(Q.of(1, parts), Q.power(Q.of(10), Math.trunc(Math.log10(tolerance)))),
+    );
+    const onGrid = (multiples: readonly number[]): Q.Rational[] =>
+      multiples.map((multiple, column) =>
+        column === constantColumn ? Q.ZERO : Q.multiply(Q.of(multiple), steps[column]!),
+      );
+    const directions = [
+      onGrid(ratios.map((ratio, column) => Math.round(ratio / Q.toNumber(steps[column]!)))),
+    ];
+    if (parts >= FIRST_FINE_RUNG && mayCompensate) {
+      compensated ??= compensatedRounding(examples, coefficients);
+      directions.push(
+        onGrid(compensated(steps.map((step, column) => Q.toNumber(step) * pivotValue * sizes[column]!))),
+      );
+    }
+    if (parts >= FIRST_FINE_RUNG && template.length <= WIDEST_FOR_FRACTIONS) {
+      const fractions = ratios.map((ratio, column) =>
+        ratio === 0 ? Q.ZERO : Q.simplestNear(ratio, tolerances[column]! / (2 * parts)),
+      );
+      if (commonDenominator(fractions) < commonDenominator(directions[0]!)) directions.unshift(fractions);
+    }
+    for (const direction of directions.filter((values) => !Q.isZero(values[pivot]!))) {
       const integers = coprime(direction);
       const key = integers.map(Q.toString).join();
       if (seen.has(key)) continue;
       seen.add(key);
-      const unit = pivotValue / Math.abs(Q.toNumber(integers[pivot]!));
+      const unit = pivotValue * Q.toNumber(Q.divide(direction[pivot]!, integers[pivot]!));
       const scaled = Float64Array.from(
         integers,
         (value, column) => Q.toNumber(value) * unit * sizes[column]!,
@@ -54,7 +79,7 @@ export function* roundings(
         scaled[constantColumn] = Q.toNumber(constant) * perUnit;
       }
       const isSmall = integers.every(({ denominator }) => denominator <= LARGEST_CLEARED_DENOMINATOR);
-      yield { h: combination(template, isSmall ? coprime(integers) : integers), coefficients: scaled };
+      yield { h: tidyCombination(template, isSmall ? coprime(integers) : integers), coefficients: scaled };
     }
   }
 }
@@ -79,24 +104,9 @@ const LADDER = [
   1, 2, 3, 4, 5, 6, 8, 10, 15, 20, 30, 50, 100, 200, 500, 1e3, 3e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e10,
 ];
 const LARGEST_CLEARED_DENOMINATOR = 20n;
+const FIRST_FINE_RUNG = 8;
 const WIDEST_FOR_FRACTIONS = 40;
-
-/** On a grid of this many parts; and before that as the simplest fractions, if those fit a coarser grid. */
-function directionsNear(
-  ratios: readonly number[],
-  tolerances: readonly number[],
-  parts: number,
-): Q.Rational[][] {
-  const onGrid = ratios.map((ratio, column) => {
-    const exponent = Math.trunc(Math.log10(tolerances[column]!));
-    return Q.multiply(Q.of(Math.round((ratio * parts) / 10 ** exponent), parts), Q.power(Q.of(10), exponent));
-  });
-  if (parts < 10 || ratios.length > WIDEST_FOR_FRACTIONS) return [onGrid];
-  const fractions = ratios.map((ratio, column) =>
-    ratio === 0 ? Q.ZERO : Q.simplestNear(ratio, tolerances[column]! / (2 * parts)),
-  );
-  return commonDenominator(fractions) < commonDenominator(onGrid) ? [fractions, onGrid] : [onGrid];
-}
+const WIDEST_FOR_COMPENSATION = 100;
 
 function commonDenominator(values: readonly Q.Rational[]): bigint {
   return values.reduce((common, { denominator }) => Q.lcm(common, denominator), 1n);

@@ -2,9 +2,10 @@
 import { arraySlots, expressionCode, generate } from "../../algebra/compile";
 import type { Comparison } from "../../algebra/condition";
 import { monomialExpression } from "../../algebra/expand";
-import { multiply, number, sum, ZERO, type Expression } from "../../algebra/expression";
+import { multiply, naturalExponent, number, sum, ZERO, type Expression } from "../../algebra/expression";
 import { monomialsUpTo } from "../../algebra/polynomial";
 import * as Q from "../../algebra/rational";
+import { variablesOf } from "../../algebra/traverse";
 import { enforceLimit } from "../../core/limits";
 
 export type Template = readonly Expression[];
@@ -47,4 +48,15 @@ export function combination(template: Template, coefficients: readonly Q.Rationa
 /** It stays an inequality even where h is a constant. */
 export function inequality(h: Expression, relation: ">" | ">="): Comparison {
   return { kind: "comparison", relation, left: h, right: ZERO };
+}
+
+/** A bound on the degree of a polynomial; Infinity for any other function of the variables. */
+export function degreeOf(expression: Expression): number {
+  if (expression.kind === "variable") return 1;
+  if (expression.kind === "sum") return Math.max(...expression.terms.map(degreeOf));
+  if (expression.kind === "product")
+    return expression.factors.reduce((total, factor) => total + degreeOf(factor), 0);
+  if (variablesOf(expression).size === 0) return 0;
+  const exponent = expression.kind === "power" && naturalExponent(expression.exponent);
+  return expression.kind === "power" && exponent ? exponent * degreeOf(expression.base) : Infinity;
 }

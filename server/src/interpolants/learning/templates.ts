@@ -7,9 +7,8 @@ import { nodesOf, substitute, variablesOf } from "../../algebra/traverse";
 import type { InterpolationProblem } from "../../core/problem";
 import { sharedVariables, SIDES } from "../regions/region";
 import type { Points } from "./feature-space";
-import { degreeOf } from "./own-inequalities";
 import { shortestNumberBetween } from "./rounding";
-import { countMonomials, polynomialTemplate, type Template } from "./template";
+import { countMonomials, degreeOf, polynomialTemplate, type Template } from "./template";
 
 export interface Stage {
   readonly template: Template;
@@ -26,9 +25,13 @@ export function* stagesOf(problem: InterpolationProblem, points: Points): Genera
   }
   const shared = sharedVariables(problem);
   if (shared.length === 0) return;
-  const centred = centredVariables(problem, points);
+  const [farCentres, nearCentres] = [FAR_OFF_CENTRE, OFF_CENTRE].map((offset) =>
+    centredVariables(problem, points, offset),
+  );
   const polynomials = (degree: number): Template =>
-    polynomialTemplate(shared, degree).map((monomial) => substitute(monomial, centred));
+    polynomialTemplate(shared, degree).map((monomial) =>
+      substitute(monomial, degree > 2 ? nearCentres! : farCentres!),
+    );
   const stageOf = (degree: number): Stage => ({
     template: polynomials(degree),
     name: `degree ${degree}`,
@@ -65,11 +68,18 @@ export function* stagesOf(problem: InterpolationProblem, points: Points): Genera
 
 const HIGHEST_DEGREE = 10;
 const LARGEST_CHOSEN_TEMPLATE = 90;
+/** In widths of the samples. High powers are worth centring sooner than low ones. */
+const FAR_OFF_CENTRE = 3;
+const OFF_CENTRE = 0.35;
 const MOST_FUNCTIONS = 12;
 const HIGHEST_EXPANDED_DEGREE = 12;
 
 /** `x - 1000` for each variable whose values lie far from 0 for their spread. */
-function centredVariables(problem: InterpolationProblem, points: Points): Map<string, Expression> {
+function centredVariables(
+  problem: InterpolationProblem,
+  points: Points,
+  offset: number,
+): Map<string, Expression> {
   const centred = new Map<string, Expression>();
   for (const name of sharedVariables(problem)) {
     const values = Float64Array.from(
@@ -79,8 +89,11 @@ function centredVariables(problem: InterpolationProblem, points: Points): Map<st
       }),
     ).sort();
     const [low = 0, high = 0] = [0.15, 0.85].map((share) => values[Math.floor(share * values.length)]);
-    if (high === low || Math.abs(low + high) <= 6 * (high - low)) continue;
-    centred.set(name, subtract(variable(name), number(shortestNumberBetween(low, high))));
+    if (high === low || Math.abs(low + high) / 2 <= offset * (high - low)) continue;
+    centred.set(
+      name,
+      subtract(variable(name), number(shortestNumberBetween(0.6 * low + 0.4 * high, 0.4 * low + 0.6 * high))),
+    );
   }
   return centred;
 }

@@ -2,7 +2,15 @@
 import type { Deadline } from "../../core/deadline";
 import type { InterpolationOptions } from "../../core/problem";
 import { solveByRowGeneration, type Row } from "../../solvers/linear-program";
-import { marginAt, requiredAt, rowOf, shortfallFinder, type Examples, type Required } from "./examples";
+import {
+  marginAt,
+  requiredAt,
+  rowOf,
+  shortfallFinder,
+  worstOf,
+  type Examples,
+  type Required,
+} from "./examples";
 import { sparsestFit } from "./fits";
 
 /** `gap` is the paper's γ. The examples of phi demand 1, and those of psi 0. A string says why there is no solution. */
@@ -33,7 +41,7 @@ export async function thickestSlab(
     {
       maximise: [...free.map(() => 0), 1],
       unknowns: [...free, { lower: 0, upper: maxGap }],
-      rows: [0, count - 1].map(constraintOf),
+      rows: outermostExamples(examples).map(constraintOf),
     },
     (values) => [
       ...brokenBounds(values),
@@ -57,6 +65,21 @@ export async function thickestSlab(
     if (index < phiCount ? achieved <= 0 : achieved < 0) return ILL_CONDITIONED;
   }
   return { coefficients, gap };
+}
+
+/** The examples of each side that reach farthest towards the other side's mean. They tend to decide the optimum. */
+function outermostExamples(examples: Examples): number[] {
+  const { width, count, phiCount, rows } = examples;
+  const stride = Math.ceil(count / (1000 * width));
+  const direction = new Float64Array(width);
+  for (let index = 0; index < count; index += stride) {
+    const weight = 1 / (index < phiCount ? phiCount : count - phiCount);
+    for (let column = 0; column < width; column++)
+      direction[column]! += weight * rows[index * width + column]!;
+  }
+  const indices = Array.from({ length: Math.ceil(count / stride) }, (_, step) => step * stride);
+  const sides = [indices.filter((index) => index < phiCount), indices.filter((index) => index >= phiCount)];
+  return sides.flatMap((side) => worstOf(side, examples, direction, { base: 0 }));
 }
 
 const INFEASIBLE =

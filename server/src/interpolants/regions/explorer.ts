@@ -9,8 +9,9 @@ import * as I from "../../algebra/interval";
 import { variablesOf } from "../../algebra/traverse";
 import type { Context } from "../../core/context";
 import { solveEqualities } from "./equalities";
-import { dot, linearisedStep, type Plane } from "./linearised-step";
+import { linearisedStep, type Plane } from "./linearised-step";
 import { cuttingComparisons, type Region } from "./region";
+import { dot } from "./vectors";
 
 /** Where a variable's values of interest lie, and how far apart. */
 export interface Frame {
@@ -78,10 +79,11 @@ export class Explorer {
   /** A point of the region, or nothing if this attempt found none. Most lie near the frames; some lie far out. */
   randomPoint(): Float64Array | undefined {
     const { random } = this.context;
-    const reach = random.next() < FAR_SHARE ? 10 ** random.between(0, 3) : 2;
+    const decades = random.next() < FAR_SHARE ? random.between(0, 4) : 0;
     const point = new Float64Array(this.region.variables.length);
     for (const { place, isBounded, low, high, centre, unit } of this.axes) {
-      point[place] = isBounded ? random.between(low, high) : centre + reach * unit * random.normal();
+      const reach = 2 * unit * 10 ** (decades * Math.min(1, 2 * random.next()));
+      point[place] = isBounded ? random.between(low, high) : centre + reach * random.normal();
     }
     return this.project(point) ? point : undefined;
   }
@@ -131,11 +133,14 @@ export class Explorer {
     return point;
   }
 
-  /** The squared distance between two points, in units of the frames. */
+  /** The squared distance between two points, in units of the frames. Far out, only their directions count. */
   separation(a: Float64Array, b: Float64Array): number {
+    const [aOut, bOut] = [this.distanceOut(a), this.distanceOut(b)];
     let total = 0;
-    for (const { place, unit } of this.axes) if (unit > 0) total += ((a[place]! - b[place]!) / unit) ** 2;
-    return total;
+    for (const { place, centre, unit } of this.axes) {
+      if (unit > 0) total += (((a[place]! - centre) / aOut - (b[place]! - centre) / bOut) / unit) ** 2;
+    }
+    return total + (1 / aOut - 1 / bOut) ** 2;
   }
 
   private satisfiesStrictComparisons(): boolean {

@@ -1,4 +1,5 @@
 /** One step of Newton's method towards a set: a short move that satisfies its constraints to first order. */
+import { addMultiple, dot } from "./vectors";
 
 /** Asks that `value + normal . step` be 0, or else at least 0. The normal has length 1. */
 export interface Plane {
@@ -30,12 +31,6 @@ export function linearisedStep(
   }
 }
 
-export function dot(a: Float64Array, b: Float64Array): number {
-  let total = 0;
-  for (let index = 0; index < a.length; index++) total += a[index]! * b[index]!;
-  return total;
-}
-
 const MOST_PASSES = 4;
 
 /** Moves onto the most violated plane, in a direction that stays on the planes reached before, and repeats. */
@@ -63,8 +58,4 @@ function ontoPlanes(planes: readonly Plane[], start: Float64Array, isHeld: Uint8
     addMultiple(step, -(value + dot(normal, step)) / squaredLength, direction);
     directions.push(direction);
   }
-}
-
-function addMultiple(target: Float64Array, factor: number, vector: Float64Array): void {
-  for (let index = 0; index < target.length; index++) target[index]! += factor * vector[index]!;
 }

@@ -1,6 +1,4 @@
 /** The points known of each disjunct: first random ones, then those that candidates got wrong. */
-import { compileCondition } from "../../algebra/compile";
-import { all } from "../../algebra/condition";
 import type { Context } from "../../core/context";
 import { Explorer, framesOf } from "./explorer";
 import { bySide, type BySide, type Region } from "./region";
@@ -34,14 +32,17 @@ export function explore(explorer: Explorer, wanted: number): Patch {
   return { explorer, points };
 }
 
-/** Files a point of a formula under the first disjunct that takes it. */
+/** Files a point at or near a formula's set under the disjunct that is nearest. */
 export function addPoint(patches: readonly Patch[], point: Float64Array): void {
-  const holder = patches.find(({ explorer: { region } }) =>
-    compileCondition(all(region.comparisons), region.variables)(point),
-  );
-  (holder ?? patches.find(({ explorer }) => explorer.project(point.slice())) ?? patches[0])?.points.push(
-    point,
-  );
+  const [nearest] = patches
+    .flatMap(({ explorer, points }) => {
+      const projected = point.slice();
+      if (!explorer.project(projected)) return [];
+      const distance = projected.reduce((total, value, place) => total + Math.abs(value - point[place]!), 0);
+      return [{ points, projected, distance }];
+    })
+    .sort((a, b) => a.distance - b.distance);
+  nearest?.points.push(nearest.projected);
 }
 
 const POINTS_A_SIDE = 120;
