@@ -2,7 +2,7 @@
 import { isTotal, termsOf } from "../../algebra/expression";
 import * as I from "../../algebra/interval";
 import * as P from "../../algebra/polynomial";
-import { childrenOf, nodesOf, variablesOf, type Node } from "../../algebra/traverse";
+import { nodesOf, variablesOf, type Node } from "../../algebra/traverse";
 import { isIntegerType } from "../../core/variables";
 import type { Requirement } from "../systems/requirement";
 import type { System } from "../systems/system";
@@ -169,7 +169,7 @@ export class Pruner {
       cost,
       narrow,
       modeller: exact ?? this.frame.meanValueModeller(enclosure, used),
-      isBound: exact && used.length === 1 && P.degree(polynomial!) === 1 && occursOnce(expression),
+      isBound: exact && used.length === 1 && P.degree(polynomial!) === 1,
       isDense: exact && termsOf(expression).length > Math.max(DENSE_TERMS, 2 * used.length + 1),
     };
   }
@@ -177,10 +177,4 @@ export class Pruner {
 
 function measure(node: Node, places: Places): Pick<Part, "used" | "cost"> {
   return { used: [...variablesOf(node)].map((name) => places.get(name)!), cost: nodesOf(node).length };
-}
-
-/** Whether a variable is written in just one place. */
-function occursOnce(node: Node): boolean {
-  const inner = childrenOf(node).filter((child) => variablesOf(child).size > 0);
-  return inner.length <= 1 && inner.every(occursOnce);
 }

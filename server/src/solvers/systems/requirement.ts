@@ -1,7 +1,7 @@
 import { compare, MIRRORED, type Condition } from "../../algebra/condition";
-import type { Atoms } from "../../algebra/expand";
-import { subtract, ZERO, type Expression } from "../../algebra/expression";
-import type { Polynomial } from "../../algebra/polynomial";
+import { expressionOf, type Atoms } from "../../algebra/expand";
+import { isTotal, subtract, ZERO, type Expression } from "../../algebra/expression";
+import { degree, type Polynomial } from "../../algebra/polynomial";
 import { boundedExpansion } from "../bounded-expansion";
 
 /** Says that the expression is defined, and stands in the relation to 0. */
@@ -23,7 +23,10 @@ export function requirementOf(condition: Condition, atoms: Atoms): Requirement |
     );
   }
   const expression = subtract(left, right);
-  return { expression, relation, polynomial: boundedExpansion(expression, atoms) };
+  const polynomial = boundedExpansion(expression, atoms);
+  // Intervals are exact on a linear form once its like terms are collected.
+  const isLinear = polynomial && degree(polynomial) <= 1 && isTotal(expression);
+  return { expression: isLinear ? expressionOf(polynomial, atoms) : expression, relation, polynomial };
 }
 
 export function comparisonOf({ expression, relation }: Requirement): Condition {
