@@ -77,6 +77,7 @@ test("the panel typesets an invariant and explores it from a state", async () =>
   await panel.locator("input[name=z]").fill("<b>1</b>");
   await page.keyboard.press("Enter");
   await panel.locator(".note", { hasText: "Give z a number" }).waitFor();
+  await user.closePanel();
 });
 
 test("the panel draws an interpolant, and the hover has a small plot", async () => {
@@ -91,7 +92,7 @@ test("the panel draws an interpolant, and the hover has a small plot", async () 
   await saved("interpolants/parabolas-regions.svg").toMatch(/^<svg.*<polygon/s);
   expect(policyViolations).toEqual([]);
 
-  await user.command("View: Close Editors in Other Groups");
+  await user.closePanel();
   await user.hover("interpolate", "Guarantee", "img");
   await user.screenshot("interpolant-hover", { x: 0, y: 0, width: 1360, height: 560 });
 });

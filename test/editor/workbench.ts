@@ -14,9 +14,7 @@ export class Workbench {
     this.panel = page.frameLocator("iframe.webview").frameLocator("#active-frame");
   }
 
-  /** In the first group of editors, wherever the focus is. */
   async open(name) {
-    await this.command("View: Focus First Editor Group");
     await this.pick("", name);
     await this.page.locator(".tab.active", { hasText: name }).waitFor();
   }
@@ -33,6 +31,12 @@ export class Workbench {
     await this.page.mouse.move(0, 0);
     await this.page.locator(".monaco-hover:visible").waitFor({ state: "hidden" });
     await this.lens(lens).click();
+  }
+
+  async closePanel() {
+    const tab = this.page.locator(".tab", { hasText: "Pinvar result" });
+    await tab.click({ button: "middle" });
+    await tab.waitFor({ state: "detached" });
   }
 
   async text() {
