@@ -59,6 +59,16 @@ describe("expressions", () => {
       if (value === "undefined") expect(constantOf(folded)).toBeUndefined();
     }));
 
+  it("keep their value, or the lack of one, when one variable is replaced", () =>
+    law(expressions, expressions, valuations, (expression, replacement, point) => {
+      const value = evaluate(replacement, point);
+      if (typeof value !== "object") return;
+      const expected = evaluate(expression, new Map(point).set("x", value));
+      for (const put of [replacement, number(value)]) {
+        expect(evaluate(substitute(expression, new Map([["x", put]])), point)).toEqual(expected);
+      }
+    }));
+
   it("are defined exactly where definedWhere says", () =>
     law(expressions, valuations, (expression, point) => {
       const isDefined = evaluate(expression, point) !== "undefined";

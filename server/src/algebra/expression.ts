@@ -131,6 +131,12 @@ export function bracket(condition: Condition): Expression {
   return condition.kind === "truth" && condition.value ? ONE : { kind: "bracket", condition };
 }
 
+/** The same value, as a factor whose brackets do not guard the other factors: `([x > 0] * y)^1`. */
+export function sealed(expression: Expression): Expression {
+  if (isFalseBracket(expression)) return ZERO;
+  return guardsOf(expression).length > 0 ? { kind: "power", base: expression, exponent: ONE } : expression;
+}
+
 /** The value of an expression that has folded to a rational constant. */
 export function constantOf(expression: Expression): Q.Rational | undefined {
   if (expression.kind === "number") return expression.value;
@@ -147,9 +153,13 @@ export function factorsOf(expression: Expression): readonly Expression[] {
 
 /** The conditions of the brackets that make the whole of this term 0 where one of them fails. */
 export function guardsOf(expression: Expression): Condition[] {
-  if (expression.kind === "bracket") return [expression.condition];
-  if (expression.kind === "product") return expression.factors.flatMap(guardsOf);
-  return expression.kind === "quotient" ? guardsOf(expression.dividend) : [];
+  return guardingBracketsOf(expression).map(({ condition }) => condition);
+}
+
+export function guardingBracketsOf(expression: Expression): Extract<Expression, { kind: "bracket" }>[] {
+  if (expression.kind === "bracket") return [expression];
+  if (expression.kind === "product") return expression.factors.flatMap(guardingBracketsOf);
+  return expression.kind === "quotient" ? guardingBracketsOf(expression.dividend) : [];
 }
 
 /** The exponent of a power, where it is a literal natural number. */

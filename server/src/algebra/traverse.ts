@@ -1,5 +1,19 @@
 import { all, any, compare, type Condition } from "./condition";
-import { bracket, call, divide, power, product, remainder, sum, type Expression } from "./expression";
+import {
+  bracket,
+  call,
+  divide,
+  guardingBracketsOf,
+  isTotal,
+  ONE,
+  power,
+  product,
+  remainder,
+  sealed,
+  sum,
+  type Expression,
+} from "./expression";
+import * as Q from "./rational";
 
 export type Node = Expression | Condition;
 
@@ -66,7 +80,8 @@ export function rewrite<T extends Node>(root: T, rewriter: Rewriter): SameSort<T
     if (known) return known;
     const before = childrenOf(node);
     const after = before.map(visit);
-    const rebuilt = after.every((child, index) => child === before[index]) ? node : withChildren(node, after);
+    const isSame = after.every((child, index) => child === before[index]);
+    const rebuilt = isSame ? node : withSameGuards(node, after, visit);
     const rewritten = isCondition(rebuilt)
       ? rewriter.condition?.(rebuilt)
       : rewriter.expression?.(rebuilt, node);
@@ -81,6 +96,36 @@ export function substitute<T extends Node>(root: T, values: ReadonlyMap<string, 
   return rewrite(root, {
     expression: (node, original) => (original.kind === "variable" && values.get(original.name)) || node,
   });
+}
+
+/**
+ * Rebuilds a node so that its old brackets guard it, and no others. With 0 for y, `[x != 0] * y / x` still has a
+ * value everywhere; with `[x != 0]` for y, `y / x` still has none at x = 0.
+ */
+function withSameGuards(node: Node, children: Node[], rewritten: (part: Node) => Node): Node {
+  if (node.kind !== "product" && node.kind !== "quotient") return withChildren(node, children);
+  const operands = children as Expression[];
+  const isRestTotal = (place: number): boolean =>
+    isTotal(
+      node.kind === "product"
+        ? { kind: "product", factors: operands.with(place, ONE) }
+        : divide(ONE, operands[1]!),
+    );
+  const lost: Expression[] = [];
+  const parts = (node.kind === "product" ? node.factors : [node.dividend]).map((part, place) => {
+    const child = operands[place]!;
+    if (child === part) return child;
+    const own = guardingBracketsOf(part).flatMap((guard) =>
+      guardingBracketsOf(rewritten(guard) as Expression),
+    );
+    const hasLost = own.length > 0 && child.kind === "number" && Q.isZero(child.value);
+    const hasGained = guardingBracketsOf(child).some((guard) => !own.includes(guard));
+    if (!(hasLost || hasGained) || isRestTotal(place)) return child;
+    lost.push(...own);
+    return sealed(child);
+  });
+  const rebuilt = withChildren(node, [...parts, ...operands.slice(parts.length)]) as Expression;
+  return lost.length === 0 ? rebuilt : product([...lost, rebuilt]);
 }
 
 function withChildren(node: Node, children: Node[]): Node {

@@ -1,5 +1,14 @@
 /** The algebra's constructors, refusing numbers and terms that are too large before they cost much. */
-import { constantOf, factorsOf, power, product, sum, termsOf, type Expression } from "../algebra/expression";
+import {
+  constantOf,
+  factorsOf,
+  power,
+  product,
+  sealed,
+  sum,
+  termsOf,
+  type Expression,
+} from "../algebra/expression";
 import * as Q from "../algebra/rational";
 import { childrenOf, type Node } from "../algebra/traverse";
 import { enforceLimit, LimitExceeded, LIMITS } from "../core/limits";
@@ -36,7 +45,7 @@ export function boundedPower(base: Expression, exponent: Expression, environment
   }
   const result = power(base, exponent);
   if (result.kind === "number") paidFor(result.value, environment);
-  return result;
+  return sealed(result);
 }
 
 /** The engines recurse over terms, and a chain of `let`s can nest deeper than any text. */

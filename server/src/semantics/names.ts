@@ -45,6 +45,8 @@ interface Resolution extends Names {
   readonly diagnostics: Diagnostic[];
   /** Every name that the file declares. */
   readonly declared: ReadonlySet<string>;
+  /** Terms are known by their text, so such a file cannot have the constant too. */
+  readonly hasVariablePi: boolean;
 }
 
 /** A name is known from its definition on, and in every query. `outer` holds those of the file, for a query apart from it. */
@@ -56,7 +58,12 @@ export function resolveNames(source: Parsed, diagnostics: Diagnostic[], outer?: 
     meanings: new Map(),
     scope: new Map(outer?.scope),
   };
-  const resolution = { ...names, source, diagnostics, declared };
+  const hasVariablePi =
+    outer?.scope.get("pi")?.node.kind === "var" ||
+    source.items.some(
+      (item) => item.kind === "var" && namesDefinedBy(item).some(({ text }) => text === "pi"),
+    );
+  const resolution = { ...names, source, diagnostics, declared, hasVariablePi };
   for (const item of items) {
     if (item.kind === "query") continue;
     for (const term of termsIn(item)) resolve(term, resolution);
@@ -118,8 +125,13 @@ function resolveUse(name: Name, resolution: Resolution): void {
   if (definition) {
     definition.uses.push(name);
     resolution.meanings.set(name, definition);
-  } else if (canonicalWord(name.text) !== "pi" && resolution.diagnostics.length < MOST_DIAGNOSTICS) {
+  } else if (resolution.diagnostics.length >= MOST_DIAGNOSTICS) {
+    return;
+  } else if (canonicalWord(name.text) !== "pi") {
     resolution.diagnostics.push(undeclared(name, resolution));
+  } else if (resolution.hasVariablePi) {
+    const message = "The constant π and the variable `pi` would be written alike. Rename the variable.";
+    resolution.diagnostics.push(errorAt(name, "redeclared", message));
   }
 }
 
