@@ -9,6 +9,7 @@ import type { Deadline } from "../core/deadline";
 import { enforceLimit } from "../core/limits";
 import type { InterpolationProblem } from "../core/problem";
 import type { Answer } from "../core/result";
+import { isDecidedAccurately } from "./guarantees/accuracy";
 import { haveSameVariables, overlapBounds } from "./guarantees/overlap";
 import { samplersOf, type Samplers } from "./guarantees/samplers";
 import { binomialTail, scenarioSampleCount } from "./guarantees/statistics";
@@ -53,9 +54,15 @@ export async function solveByScenario(problem: InterpolationProblem, context: Co
   // Bound (11) is loose. What the exact bound of Campi and Garatti leaves of beta pays for the volumes.
   const spareBeta = beta - binomialTail(sampleCount, epsilon, unknowns - 1);
   const coefficients = Array.from(slab.coefficients, (value) => Q.fromDecimal(String(value)));
+  const result = inequality(combination(template, coefficients), ">");
+  if (!SIDES.every((side) => isDecidedAccurately(result, samplers[side], context.random))) {
+    const reason =
+      "The fitted h cannot be evaluated accurately in floating point. Rescale the variables, or use the default method.";
+    return { status: "unknown", result, reason, features: template, samples };
+  }
   return {
     status: "pac",
-    result: inequality(combination(template, coefficients), ">"),
+    result,
     pac: { epsilon, beta, samples: sampleCount },
     overlap: haveSameVariables(problem) ? overlapBounds(samplers, epsilon, spareBeta) : undefined,
     scenario: { unknowns, slabThickness: 2 * slab.gap },

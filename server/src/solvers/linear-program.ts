@@ -74,12 +74,16 @@ export async function solveByRowGeneration(
   deadline: Deadline,
 ): Promise<LinearSolution> {
   let rows = program.rows;
+  let previous: Float64Array | undefined;
   let lowestObjective = Infinity;
   for (let round = 0; round < MOST_ROUNDS; round++) {
     const solution = await solveLinearProgram({ ...program, rows }, deadline);
     if (solution.kind !== "optimal") return solution;
     const added = violatedRows(solution.values);
     if (added.length === 0) return solution;
+    // The same solution twice means that the solver overlooks what `violatedRows` does not.
+    if (previous?.every((value, index) => value === solution.values[index])) break;
+    previous = solution.values;
     // Rows are dropped only when the optimum has fallen, so that no set of rows comes twice.
     if (solution.objective < lowestObjective - 1e-9 * Math.abs(solution.objective)) {
       rows = tightest(rows, solution.values, 2 * program.unknowns.length);
@@ -99,7 +103,7 @@ export function violationOf(row: Row, values: ArrayLike<number>): number {
 }
 
 const MOST_ROUNDS = 500;
-const PIVOTS_BETWEEN_CHECKS = 500;
+const PIVOTS_BETWEEN_CHECKS = 250;
 
 let loading: Promise<GLPK> | undefined;
 
@@ -115,13 +119,15 @@ function tightest(rows: readonly Row[], values: Float64Array, count: number): Ro
 
 /** The callback is the only way to stop glpk.js by a count of pivots. Each stretch is longer than the last. */
 function simplex(glpk: GLPK, model: LP, deadline: Deadline): Result["result"] | undefined {
-  let stretchesLeft = 3 + Math.sqrt(model.subjectTo.length + model.bounds!.length) / 2;
+  const mostPivots = 1000 + 10 * (model.subjectTo.length + model.bounds!.length);
+  let [stretch, pivots] = [PIVOTS_BETWEEN_CHECKS, 0];
   const call = (progress: unknown): void => {
     // Despite its declared type, the callback is given the inner result. It is also called after the last pivot.
     if ([glpk.GLP_OPT, glpk.GLP_NOFEAS, glpk.GLP_UNBND].includes((progress as Result["result"]).status))
       return;
     deadline.check();
-    if (stretchesLeft-- < 0) throw new Stalled();
+    pivots += stretch += PIVOTS_BETWEEN_CHECKS;
+    if (pivots > mostPivots) throw new Stalled();
   };
   try {
     return glpk.solve(model, { msglev: glpk.GLP_MSG_OFF, cb: { call, each: PIVOTS_BETWEEN_CHECKS } }).result;

@@ -2,13 +2,14 @@
 import type { Context } from "../../core/context";
 import type { InterpolationProblem } from "../../core/problem";
 import type { Answer } from "../../core/result";
+import { isDecidedAccurately } from "../guarantees/accuracy";
 import { certify, countErrors } from "../guarantees/certify";
 import { haveSameVariables, overlapBounds } from "../guarantees/overlap";
 import type { Samplers } from "../guarantees/samplers";
 import { FeatureSpace, type Points } from "../learning/feature-space";
 import { softFit } from "../learning/soft-fit";
 import { stagesOf } from "../learning/templates";
-import { bySide } from "../regions/region";
+import { bySide, SIDES } from "../regions/region";
 import type { Candidate } from "./search";
 
 /**
@@ -28,6 +29,7 @@ export async function pacAnswer(
   for await (const { result, features } of candidatesOf(problem, samplers, given, spare, context)) {
     const errors = countErrors(result, samplers, trials, HIGHEST_RATE * PILOT_ERRORS, context.deadline);
     if (errors > HIGHEST_RATE * PILOT_ERRORS) continue;
+    if (!SIDES.every((side) => isDecidedAccurately(result, samplers[side], context.random))) continue;
     share /= 2;
     const samples = certify(
       result,

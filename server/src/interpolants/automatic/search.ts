@@ -35,6 +35,8 @@ export class Search {
     readonly problem: InterpolationProblem,
     readonly pool: Pool,
     readonly context: Context,
+    /** If given, every candidate is tried with this relation instead of its own. */
+    private readonly relation?: Comparison["relation"],
   ) {}
 
   get isOver(): boolean {
@@ -54,7 +56,8 @@ export class Search {
   /** Tries to prove the candidate, unless the search is over. Points at which it fails go into the pool. */
   async attempt(candidate: Candidate, effort: Effort): Promise<void> {
     const { problem, pool, context } = this;
-    const { result, features } = candidate;
+    const { features } = candidate;
+    const result = { ...candidate.result, relation: this.relation ?? candidate.result.relation };
     const key = `${effort} ${print(result)}`;
     if (this.isOver || this.tried.has(key) || this.isRefuted(result)) return;
     this.tried.add(key);
@@ -76,7 +79,7 @@ export class Search {
     if (outcome.kind === "unknown") {
       this.rounds.push({ candidate: result, outcome: `not decided on ${name}` });
       const reason = `The best candidate could not be proved ${side === "phi"} on ${name}. ${outcome.reason}`;
-      if (effort === "quick") this.undecided.push({ ...candidate, reason });
+      if (effort === "quick") this.undecided.push({ result, features, reason });
       for (const point of outcome.suspects) addPoint(pool[side], point);
       return;
     }

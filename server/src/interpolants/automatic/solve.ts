@@ -60,7 +60,12 @@ async function searchForProof(
     const { length } = search.undecided;
     while (stages.length > 0 && search.undecided.length <= length) await tryTemplate(search, stages.shift()!);
   };
-  if (search.undecided.length === 0 && !seemToTouch(problem, regions, context)) await tryLargeTemplates();
+  if (
+    search.undecided.length === 0 &&
+    search.setbacks < MOST_SETBACKS &&
+    !seemToTouch(problem, regions, context)
+  )
+    await tryLargeTemplates();
   await tryPieces(search, Infinity);
   if (search.isOver) return;
 

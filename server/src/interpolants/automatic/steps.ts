@@ -67,12 +67,15 @@ export async function tryTemplate(search: Search, { template, name }: Stage): Pr
 export async function tryPieces(search: Search, longest: number): Promise<void> {
   const { problem, pool } = search;
   if (search.isOver || !search.mayChooseForm) return;
-  const joined = await joinedPieces(search, longest);
-  const candidates: Comparison[] = joined ? [inequality(joined, ">"), inequality(joined, ">=")] : [];
-  for (const result of [...candidates, ...outlines(problem, pool)]) {
+  const attempt = async (result: Comparison): Promise<void> => {
     if (!search.isOver && print(result).length <= longest && fitsPool(result.left, problem, pool))
       await search.attempt({ result }, "quick");
+  };
+  for (const relation of [">", ">="] as const) {
+    const joined = search.isOver ? undefined : await joinedPieces(search, relation, longest);
+    if (joined) await attempt(inequality(joined, relation));
   }
+  for (const outline of outlines(problem, pool)) await attempt(outline);
 }
 
 const MOST_OWN_INEQUALITIES = 6;
@@ -82,22 +85,28 @@ const MOST_PAIRS = 100;
 /** If h(i, j) separates disjunct i of phi from disjunct j of psi, the largest over i of the least over j separates the formulas. */
 async function joinedPieces(
   { problem, pool, context }: Search,
+  relation: ">" | ">=",
   longest: number,
 ): Promise<Expression | undefined> {
   const { phi, psi } = bySide((side) => pool[side].filter(({ points }) => points.length > 0));
   if (phi.length * psi.length < 2 || phi.length * psi.length > MOST_PAIRS) return undefined;
+  const found: Expression[] = [];
   const rows: Expression[] = [];
   for (const first of phi) {
-    if (rows.some((row) => fitsPool(row, problem, { phi: [first], psi: [] }))) continue;
     const pieces: Expression[] = [];
     for (const second of psi) {
       const pair: Pool = { phi: [first], psi: [second] };
-      if (pieces.some((piece) => fitsPool(piece, problem, pair))) continue;
-      const search = new Search(restricted(problem, pair), pair, context);
-      await trySimpleForms(search);
+      const search = new Search(restricted(problem, pair), pair, context, relation);
+      for (const piece of found) {
+        if (fitsPool(piece, problem, pair))
+          await search.attempt({ result: inequality(piece, relation) }, "quick");
+      }
+      if (!search.isOver) await trySimpleForms(search);
       if (!search.proved) return undefined;
-      pieces.push(search.proved.result.left);
-      if ([...rows, ...pieces].map(print).join().length > longest) return undefined;
+      const piece = search.proved.result.left;
+      pieces.push(piece);
+      if (!found.includes(piece)) found.push(piece);
+      if (found.map(print).join().length > longest) return undefined;
     }
     rows.push(extreme("min", pieces));
   }

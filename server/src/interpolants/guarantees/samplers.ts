@@ -11,6 +11,7 @@ import { Explorer, framesOf } from "../regions/explorer";
 import { cuttingComparisons, SIDES, type BySide, type Region } from "../regions/region";
 import { explore } from "../regions/sample-pool";
 import { uniformSampler, type UniformSampler } from "../regions/uniform-sampler";
+import { isDecidedAccurately } from "./accuracy";
 
 export type Samplers = BySide<readonly UniformSampler[]>;
 
@@ -44,7 +45,11 @@ async function samplerOf(region: Region, context: Context): Promise<UniformSampl
   const bounded = open === undefined ? region : await withProvedBox(region, context);
   if (!bounded)
     return `has no known bound on ${open}, so it has no uniform distribution. Give ${open} a range, as in "in [-10, 10]".`;
-  return uniformSampler(bounded, context) ?? "fills too little of its bounding box to be sampled uniformly.";
+  const sampler = uniformSampler(bounded, context);
+  if (!sampler) return "fills too little of its bounding box to be sampled uniformly.";
+  if (sampler.fillsCover || isDecidedAccurately(all(cuttingComparisons(bounded)), [sampler], context.random))
+    return sampler;
+  return "cannot be evaluated accurately in floating point, so it cannot be sampled. Narrow the ranges, or rewrite it.";
 }
 
 /** Interval propagation misses the bounds of a tilted set. This guesses them from points, and proves them. */

@@ -44,7 +44,7 @@ export async function* learn(
       if (rounded) yield inequality(rounded.h, ">");
       else stalls++;
     } else if (fit.margin < ALMOST_TOUCHING) {
-      if (hasSettled) stalls++;
+      if (fit.margin <= NOISE) stalls += hasSettled ? 1 : space.template.length / 40;
       for await (const h of touchingRoundings(lesson, fit, hasSettled))
         yield* [inequality(h, ">"), inequality(h, ">=")];
     }

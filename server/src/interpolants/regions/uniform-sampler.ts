@@ -82,14 +82,19 @@ export class UniformSampler {
     return hits;
   }
 
-  private attempt(point: Float64Array): boolean {
-    const { sides, accepts } = this;
+  /** Overwrites the point with a uniform point of the cover. */
+  drawNearby(point: Float64Array): void {
+    const { sides } = this;
     const { random } = this.context;
     let at = 2 * point.length * this.pickCell();
     for (let place = 0; place < point.length; place++, at += 2) {
       point[place] = sides[at]! + sides[at + 1]! * random.next();
     }
-    return !accepts || accepts(point, 0);
+  }
+
+  private attempt(point: Float64Array): boolean {
+    this.drawNearby(point);
+    return !this.accepts || this.accepts(point, 0);
   }
 
   private pickCell(): number {
