@@ -66,6 +66,13 @@ describe("a false claim gets an exact point", () => {
     expect([...point].map(([name, value]) => `${name} = ${print(value)}`).join(", ")).toBe(wanted);
   });
 
+  test.each([
+    ["two circles", "x^2 + y^2 == 3 && (x - 1)^2 + (y - 2)^2 == 2"],
+    ["a circle and a parabola", "x^2 + y^2 == 1 && y == x^2"],
+  ])("where %s cross", async (_, assumption) => {
+    expect((await decide(REALS, assumption, "x + y > 9")).kind).toBe("counterexample");
+  });
+
   test("far from the origin", async () => {
     expect((await decide(REALS, "y >= x^2", "y^2 + 1 > x^5 / 1e6")).kind).toBe("counterexample");
   });

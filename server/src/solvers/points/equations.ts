@@ -9,9 +9,10 @@ import { isIntegerType, type Point } from "../../core/variables";
 import type { Requirement } from "../systems/requirement";
 import type { System } from "../systems/system";
 
-/** An equation as a polynomial in one variable: of degree 1 or 2, or with just one power of it. */
+/** An equation as a polynomial of degree 1 or 2 in `name^stride`. */
 export interface Pivot {
   readonly name: string;
+  readonly stride: number;
   readonly coefficients: readonly E.Expression[];
 }
 
@@ -30,7 +31,7 @@ export function pivotsOf(system: System): Pivot[] {
       const [pivot] = [...names]
         .filter((name) => !others.some((other) => other.has(name)))
         .flatMap((name) => pivotOf(equation, name, system) ?? [])
-        .sort((a, b) => a.coefficients.length - b.coefficients.length);
+        .sort((a, b) => a.stride * (a.coefficients.length - 1) - b.stride * (b.coefficients.length - 1));
       if (!pivot) continue;
       pivots.unshift(pivot);
       equations.delete(equation);
@@ -42,30 +43,37 @@ export function pivotsOf(system: System): Pivot[] {
 /** Gives each pivot's variable the root that lies nearest to its value. */
 export function solvedNear(start: Point, pivots: readonly Pivot[]): Point {
   const point = new Map(start);
-  for (const { name, coefficients } of pivots) {
+  for (const { name, stride, coefficients } of pivots) {
     const known = coefficients.map((coefficient) => substitute(coefficient, point));
-    point.set(name, rootNear(known, approximate(point.get(name)!)));
+    const guess = approximate(point.get(name)!);
+    point.set(name, radicalNear(rootNear(known, guess ** stride), stride, guess));
   }
   return point;
 }
 
 function pivotOf({ polynomial }: Requirement, name: string, { variables, atoms }: System): Pivot | undefined {
   const parts = P.coefficientsIn(polynomial!, name);
-  const isSolvable = parts.length <= 3 || parts.slice(1, -1).every(({ size }) => size === 0);
-  if (parts.length < 2 || !isSolvable || isIntegerType(variables.get(name)!)) return undefined;
-  const coefficients = parts.map((part) => expressionOf(part, atoms));
-  return variablesOf(...coefficients).has(name) ? undefined : { name, coefficients };
+  const stride = Number(
+    parts.reduce((divisor, { size }, power) => (size > 0 ? Q.gcd(divisor, BigInt(power)) : divisor), 0n),
+  );
+  if (stride === 0 || parts.length > 2 * stride + 1 || isIntegerType(variables.get(name)!)) return undefined;
+  const coefficients = parts
+    .filter((_, power) => power % stride === 0)
+    .map((part) => expressionOf(part, atoms));
+  return variablesOf(...coefficients).has(name) ? undefined : { name, stride, coefficients };
 }
 
-function rootNear(coefficients: readonly E.Expression[], guess: number): E.Expression {
-  const degree = coefficients.length - 1;
-  const ratio = E.divide(E.negate(coefficients[0]!), coefficients[degree]!);
-  if (degree === 1) return ratio;
-  if (degree === 2) {
-    const middle = E.divide(coefficients[1]!, E.multiply(E.number(-2), coefficients[2]!));
-    const spread = E.call("sqrt", [E.add(E.power(middle, 2), ratio)]);
-    return guess >= approximate(middle) ? E.add(middle, spread) : E.subtract(middle, spread);
-  }
-  const size = E.power(guess < 0 && degree % 2 === 1 ? E.negate(ratio) : ratio, E.number(Q.of(1, degree)));
+function rootNear([constant, slope, bend]: readonly E.Expression[], guess: number): E.Expression {
+  if (!bend) return E.divide(E.negate(constant!), slope!);
+  const middle = E.divide(slope!, E.multiply(E.number(-2), bend));
+  const spread = E.call("sqrt", [E.subtract(E.power(middle, 2), E.divide(constant!, bend))]);
+  return guess >= approximate(middle) ? E.add(middle, spread) : E.subtract(middle, spread);
+}
+
+/** The number with the sign of the guess whose power is given. */
+function radicalNear(power: E.Expression, degree: number, guess: number): E.Expression {
+  if (degree === 1) return power;
+  const radicand = guess < 0 && degree % 2 === 1 ? E.negate(power) : power;
+  const size = degree === 2 ? E.call("sqrt", [radicand]) : E.power(radicand, E.number(Q.of(1, degree)));
   return guess < 0 ? E.negate(size) : size;
 }

@@ -10,9 +10,11 @@ import { substitute, variablesOf } from "../../algebra/traverse";
 import { isIntegerType, type Variables } from "../../core/variables";
 import type { Requirement } from "./requirement";
 
+const MOST_REQUIREMENTS = 12;
+
 export interface Elimination {
   readonly values: ReadonlyMap<string, Expression>;
-  /** With those values it holds wherever it is defined. */
+  /** With those values it follows from the rest wherever it is defined. */
   readonly used?: Requirement;
 }
 
@@ -26,9 +28,10 @@ export function eliminationIn(
     [...P.indeterminatesOf(polynomial ?? P.ZERO)].filter(
       (name) => !isIntegerType(variables.get(name) ?? "int"),
     );
-  for (const equation of requirements.filter(({ relation }) => relation === "==")) {
+  const equations = requirements.filter(({ relation }) => relation === "==");
+  for (const [equation, used] of consequencesOf(equations, atoms)) {
     const name = realsIn(equation).find((candidate) => slopeOf(equation, candidate, atoms));
-    if (name !== undefined) return solvedFor(equation, name, atoms);
+    if (name !== undefined) return { ...solvedFor(equation, name, atoms), used };
   }
   const slack = others.length === 0 ? slackIn(requirements, atoms) : [];
   if (slack.length > 0) return { values: new Map(slack.map((name) => [name, ZERO])) };
@@ -44,7 +47,25 @@ export function eliminationIn(
   return undefined;
 }
 
-const MOST_REQUIREMENTS = 12;
+/**
+ * The equations, and then differences of two that cancel a term, as those of two circles leave a line. Each
+ * comes with the equation that it can stand in for.
+ */
+function* consequencesOf(
+  equations: readonly Requirement[],
+  atoms: Atoms,
+): Generator<[Requirement, Requirement]> {
+  for (const equation of equations) yield [equation, equation];
+  const few = equations.filter(({ polynomial }) => polynomial?.size).slice(0, MOST_REQUIREMENTS);
+  for (const [index, first] of few.entries()) {
+    const { monomial, coefficient } = P.sortedTerms(first.polynomial!).at(-1)!;
+    for (const second of few.slice(index + 1)) {
+      const factor = Q.divide(P.coefficientOf(second.polynomial!, monomial), coefficient);
+      const polynomial = P.subtract(second.polynomial!, P.scale(first.polynomial!, factor));
+      yield [{ expression: expressionOf(polynomial, atoms), relation: "==", polynomial }, second];
+    }
+  }
+}
 
 /** The variables that occur only in squares that are subtracted in inequalities. 0 is their best value. */
 function slackIn(requirements: readonly Requirement[], atoms: Atoms): string[] {
