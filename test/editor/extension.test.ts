@@ -91,6 +91,9 @@ test("the panel draws an interpolant, and the hover has a small plot", async () 
   await user.acceptPath("parabolas-regions.svg");
   await saved("interpolants/parabolas-regions.svg").toMatch(/^<svg.*<polygon/s);
   expect(policyViolations).toEqual([]);
+  await user.panel.locator("main").evaluate((main) => main.setAttribute("style", "display: none"));
+  await eventually(() => policyViolations).not.toEqual([]);
+  expect(await user.panel.locator("main").isVisible()).toBe(true);
 
   await user.closePanel();
   await user.hover("interpolate", "Guarantee", "img");
