@@ -56,7 +56,13 @@ test("a template may hold any functions, and empty disjuncts are passed over", a
 });
 
 test.each([
-  ["x^2 + y^2 <= 1", "y >= 2 && x == x", "", /psi has no (known bound|volume)/],
+  ["0 <= x <= 800 && exp(-x) > 0", "900 <= x <= 901", "", /phi cannot be evaluated accurately/],
+  [
+    "1 <= x <= 2 && x + 1e-20 > x || 0 <= x <= 1",
+    "3 <= x <= 4",
+    "",
+    /phi (cannot be evaluated|fills too little)/,
+  ],
   ["x^2 + y^2 <= 1", "y >= x^2 + 2", "", /psi has no known bound on x.*Give x a range/],
   ["x^2 + y^2 == 1", "x^2 + y^2 <= 0.5", "", /phi has no volume/],
   ["x^2 + y^2 < 0", "x^2 + y^2 <= 1", "", /phi is empty/],

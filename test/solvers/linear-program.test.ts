@@ -29,9 +29,22 @@ test.each([
   ["infeasible", [{}], [{ coefficients: [0], lower: 1 }]],
   ["unbounded", [{}], [{ coefficients: [1], lower: 1 }]],
   ["failed", [{}], [{ coefficients: [NaN], lower: 1 }]],
+  ["failed", [{ upper: NaN }], []],
   ["optimal", [{ upper: 1 }], []],
 ])("reports %s", async (kind, unknowns, rows) => {
   expect((await solve([1], unknowns, rows)).kind).toBe(kind);
+});
+
+test("a tiny objective is still maximised", async () => {
+  const solution = await solve([1e-12], [{ lower: 0 }], [{ coefficients: [1], upper: 5 }]);
+  expect([solution.values[0], solution.objective * 1e12, solution.duals[0] * 1e12].map(Math.round)).toEqual([
+    5, 5, 1,
+  ]);
+});
+
+test("a program may have no unknowns", async () => {
+  expect((await solve([], [], [{ coefficients: [], upper: 1 }])).kind).toBe("optimal");
+  expect((await solve([], [], [{ coefficients: [], lower: 1 }])).kind).toBe("infeasible");
 });
 
 test("row generation reaches the optimum of the whole program", async () => {

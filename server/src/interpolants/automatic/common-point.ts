@@ -13,17 +13,19 @@ import { Explorer, framesOf } from "../regions/explorer";
 import { regionOf, type BySide, type Region } from "../regions/region";
 import type { Patch } from "../regions/sample-pool";
 
-/** The point passed the exact check. */
+/** `witness` passed the exact check. Without one, `near` tells where the sets seem to meet, if they do. */
 export function findCommonPoint(
   problem: InterpolationProblem,
   regions: BySide<readonly Region[]>,
   context: Context,
-): Point | undefined {
+): { witness?: Point; near?: ReadonlyMap<string, number> } {
   const claim = disjointness(problem);
+  let near: Map<string, number> | undefined;
   for (const patch of meetings(problem, regions, (comparison) => [comparison], context)) {
-    for (const point of roundedPoints(patch)) if (isCounterexample(claim, point)) return point;
+    for (const witness of roundedPoints(patch)) if (isCounterexample(claim, witness)) return { witness };
+    near ??= new Map(patch.explorer.region.variables.map((name, place) => [name, patch.points[0]![place]!]));
   }
-  return undefined;
+  return { near };
 }
 
 /** Whether the formulas seem to share a point once their boundaries are included. */
@@ -74,7 +76,10 @@ function* meetings(
 /** Simplest first. A variable that an equality defines gets its exact value, such as `cos(1/2)`. */
 function* roundedPoints({ explorer: { region, definitions }, points }: Patch): Generator<Point> {
   for (const tolerance of TOLERANCES) {
-    for (const point of points) {
+    // A strict comparison fails at the end of a side, so the points are also rounded away from the ends.
+    for (const [point, inset] of [0, 0.1].flatMap((share) =>
+      points.map((point) => [point, share] as const),
+    )) {
       const values = new Map<string, Expression>();
       point.forEach((value, place) => {
         const side = I.hull(region.box[place]!, I.of(value));
@@ -82,7 +87,8 @@ function* roundedPoints({ explorer: { region, definitions }, points }: Patch): G
           tolerance * Math.min(I.width(side), Math.max(1, Math.abs(value))) +
           (tolerance && 1e-15 * Math.abs(value));
         const { low, high } = I.intersect(I.of(value - reach, value + reach), side);
-        values.set(region.variables[place]!, number(shortestNumberBetween(low, high)));
+        const gap = inset * (high - low);
+        values.set(region.variables[place]!, number(shortestNumberBetween(low + gap, high - gap)));
       });
       for (const [name, value] of definitions) values.set(name, substitute(value, values));
       yield values;

@@ -76,9 +76,27 @@ export class Fallback {
 }
 
 const NO_CLAIM = "There is no PAC claim either.";
+const MOST_COORDINATES_SHOWN = 8;
 const MOST_SPARE_CANDIDATES = 20;
 
-function causeOf({ problem, pool, undecided: [best], lastStage }: Search): string {
+function causeOf({
+  problem,
+  pool,
+  undecided: [best],
+  lastStage,
+  apparentMeeting,
+  disjointness,
+}: Search): string {
+  if (apparentMeeting && disjointness?.kind !== "valid") {
+    const coordinates = [...apparentMeeting].map(
+      ([name, value]) => `${name} = ${Number(value.toPrecision(6))}`,
+    );
+    const place =
+      coordinates.length > MOST_COORDINATES_SHOWN
+        ? [...coordinates.slice(0, MOST_COORDINATES_SHOWN), "…"]
+        : coordinates;
+    return `The sets seem to meet near ${place.join(", ")}, but no exact common point was found. Exclude that place with a range to separate the rest.`;
+  }
   if (best) return `${best.reason} Narrower ranges may help.`;
   const pointless = SIDES.find((side) => pointsOf(pool)[side].length === 0);
   if (pointless)

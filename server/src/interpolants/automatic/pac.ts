@@ -13,7 +13,7 @@ import { bySide, SIDES } from "../regions/region";
 import type { Candidate } from "./search";
 
 /**
- * Tries the given inequalities, then learned ones, then the spare ones. Half of beta pays for the volumes in the
+ * Tries the given inequalities, then learned ones, with the spare ones after the first template. Half of beta pays for the volumes in the
  * overlap bounds. Test number k gets 1/2^k of the other half, so call this at most once for a problem.
  */
 export async function pacAnswer(
@@ -80,6 +80,6 @@ async function* candidatesOf(
     );
     const result = await softFit(space, draw(count), 0.5 * epsilon * count, context.deadline);
     if (result) yield { result, features: template };
+    if (stagesLeft === MOST_STAGES - 1) yield* spare;
   }
-  yield* spare;
 }

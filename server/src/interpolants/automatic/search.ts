@@ -25,6 +25,8 @@ export class Search {
   proved?: Answer & Candidate;
   /** A common point of the formulas. */
   witness?: Point;
+  /** A point that satisfies both formulas in floating point, and that no rounding made exact. */
+  apparentMeeting?: ReadonlyMap<string, number>;
   /** The name of the last template that was tried. */
   lastStage?: string;
   disjointness?: Verdict;

@@ -27,7 +27,9 @@ export async function solveAutomatically(problem: InterpolationProblem, context:
     offer: (answer) => context.offer(complete(answer)),
   });
   const fallback = new Fallback(search, regions);
-  search.witness = findCommonPoint(problem, regions, context);
+  const { witness, near } = findCommonPoint(problem, regions, context);
+  search.witness = witness;
+  search.apparentMeeting = near;
   await searchForProof(search, regions, fallback);
   return complete(search.proved ?? (await fallback.answer()));
 }
@@ -70,6 +72,10 @@ async function searchForProof(
   if (search.isOver) return;
 
   context.offer(await fallback.answer());
+  if (search.apparentMeeting) {
+    await search.checkDisjointness("thorough");
+    if (search.disjointness?.kind !== "valid") return;
+  }
   await tryConstants(search, "thorough");
   for (const candidate of search.undecided.slice(0, MOST_THOROUGH_ATTEMPTS))
     await search.attempt(candidate, "thorough");

@@ -108,7 +108,14 @@ async function joinedPieces(
       if (!found.includes(piece)) found.push(piece);
       if (found.map(print).join().length > longest) return undefined;
     }
-    rows.push(extreme("min", pieces));
+    const covers = (chosen: readonly Expression[]): boolean =>
+      psi.every((second) => chosen.some((piece) => fitsPool(piece, problem, { phi: [], psi: [second] })));
+    let needed = [...new Set(pieces)];
+    for (const piece of pieces) {
+      const others = needed.filter((other) => other !== piece);
+      if (covers(others)) needed = others;
+    }
+    rows.push(extreme("min", needed));
   }
   return extreme("max", rows);
 }

@@ -1,13 +1,24 @@
 /** Candidates read off the formulas. Where two sets touch along a boundary, little else separates them. */
 import { compileExpression } from "../../algebra/compile";
 import { NEGATED, type Comparison, type Relation } from "../../algebra/condition";
-import { call, negate, power, subtract, sum, termsOf, type Expression } from "../../algebra/expression";
+import {
+  call,
+  negate,
+  number,
+  power,
+  subtract,
+  sum,
+  termsOf,
+  type Expression,
+} from "../../algebra/expression";
 import { print } from "../../algebra/print";
-import { nodesOf, substitute } from "../../algebra/traverse";
+import { nodesOf, substitute, variablesOf, type Node } from "../../algebra/traverse";
 import type { InterpolationProblem } from "../../core/problem";
+import { Enclosure, placesOf } from "../../solvers/intervals/enclosure";
 import { additiveTerms, solveEqualities } from "../regions/equalities";
 import { sharedVariables, SIDES, type Region, type Side } from "../regions/region";
 import type { Pool } from "../regions/sample-pool";
+import { shortestNumberBetween } from "./rounding";
 import { inequality } from "./template";
 import { positiveFirst } from "./tidy";
 
@@ -62,20 +73,39 @@ export function fitsPool(h: Expression, problem: InterpolationProblem, pool: Poo
 
 const MOST_SUBSTITUTIONS = 12;
 
-/** What a disjunct says of the shared variables alone, once its equalities have replaced what they can of the others. */
-function sharedComparisons({ comparisons }: Region, shared: ReadonlySet<string>): Comparison[] {
-  const { definitions, remaining } = solveEqualities(comparisons, (name) => !shared.has(name));
+/**
+ * What a disjunct says of the shared variables alone. Its equalities replace what they can of the others, and
+ * terms that still hold one give way to their bounds. Bounds are rounded, so the result is only a guess.
+ */
+function sharedComparisons(region: Region, shared: ReadonlySet<string>): Comparison[] {
+  const { definitions, remaining } = solveEqualities(region.comparisons, (name) => !shared.has(name));
   const values = new Map<string, Expression>();
   for (const [name, value] of [...definitions].slice(0, MOST_SUBSTITUTIONS))
     values.set(name, substitute(value, values));
+  const isUsable = (root: Node): boolean =>
+    nodesOf(root).every(
+      (node) => node.kind !== "bracket" && (node.kind !== "variable" || shared.has(node.name)),
+    );
+  const places = placesOf(region.variables);
+  const weakened = (larger: Expression, smaller: Expression, isStrict: boolean): Comparison[] => {
+    const terms = additiveTerms(subtract(larger, smaller));
+    const { high } = new Enclosure(sum(terms.filter((term) => !isUsable(term))), places).range(region.box);
+    const kept = terms.filter(isUsable);
+    if (!Number.isFinite(high) || variablesOf(...kept).size === 0) return [];
+    const bound = shortestNumberBetween(high - 1e-12 * Math.abs(high), high + 1e-12 * Math.abs(high));
+    return [inequality(sum([...kept, number(bound)]), isStrict ? ">" : ">=")];
+  };
   return remaining
     .map((comparison) => (values.size > 0 ? substitute(comparison, values) : comparison))
-    .filter((condition) => condition.kind === "comparison")
-    .filter((comparison) =>
-      nodesOf(comparison).every(
-        (node) => node.kind !== "bracket" && (node.kind !== "variable" || shared.has(node.name)),
-      ),
-    );
+    .flatMap((comparison) => {
+      if (comparison.kind !== "comparison") return [];
+      if (isUsable(comparison)) return [comparison];
+      const { left, relation, right } = comparison;
+      return [
+        ...(relation[0] === ">" || relation === "==" ? weakened(left, right, relation === ">") : []),
+        ...(relation[0] === "<" || relation === "==" ? weakened(right, left, relation === "<") : []),
+      ];
+    });
 }
 
 /** Inequalities with the sign of an interpolant on the comparison's side. The last says just what it says. */
