@@ -1,12 +1,13 @@
 import { all, conjunctsOf, type Condition } from "./condition";
 import { complement } from "./definedness";
 import { expand, expressionOf, type Atoms } from "./expand";
-import { bracket, call, constantOf, isTotal, power, sum, type Expression } from "./expression";
+import { bracket, call, constantOf, isTotal, power, sum, variable, type Expression } from "./expression";
 import * as F from "./fraction";
 import * as P from "./polynomial";
 import { print } from "./print";
+import * as Q from "./rational";
 import { lengthOf, shortest, writeFraction, type Style } from "./readable-fraction";
-import { childrenOf, nodesOf, rewrite, variablesOf } from "./traverse";
+import { childrenOf, nodesOf, rewrite, substitute, variablesOf } from "./traverse";
 
 /**
  * An expression as a person would write it: factored, with common terms pulled out of the brackets.
@@ -24,13 +25,22 @@ export function readableWriter(
 ): (expression: Expression) => Expression {
   const style: Style = { atoms: new Map(), order, probabilities, forms: new Map() };
   const inner = (operand: Expression): Expression =>
-    childrenOf(operand).length > 0 ? regrouped(operand, style) : operand;
+    substitute(childrenOf(operand).length > 0 ? regrouped(operand, style) : operand, style.atoms);
   const withReadableOperands = (node: Expression): Expression => {
     if (node.kind === "call") return call(node.name, node.operands.map(inner));
-    const isAtom = node.kind === "power" && !constantOf(node.exponent);
-    return isAtom ? power(inner(node.base), inner(node.exponent)) : node;
+    if (node.kind !== "power" || isWorthExpanding(node)) return node;
+    const name = `{${print(node)}}`;
+    style.atoms.set(name, power(inner(node.base), inner(node.exponent)));
+    return variable(name);
   };
-  return (expression) => regrouped(rewrite(expression, { expression: withReadableOperands }), style);
+  return (expression) =>
+    substitute(regrouped(rewrite(expression, { expression: withReadableOperands }), style), style.atoms);
+}
+
+/** `(1 - p)^10` is shorter than its expansion, and `p^8000000` is no polynomial to compute with. */
+function isWorthExpanding({ base, exponent }: Extract<Expression, { kind: "power" }>): boolean {
+  const times = constantOf(exponent);
+  return times !== undefined && Math.abs(Q.toNumber(times)) <= (base.kind === "variable" ? 64 : 4);
 }
 
 function regrouped(expression: Expression, style: Style): Expression {

@@ -1,9 +1,12 @@
 /** The value of a whole program: the calculus, with an invariant for each outermost loop. */
-import type { Expression } from "../algebra/expression";
+import { constantOf, power, variable, type Expression } from "../algebra/expression";
+import { print } from "../algebra/print";
+import { rewrite, substitute } from "../algebra/traverse";
 import type { Context } from "../core/context";
 import type { ExpectationProblem } from "../core/problem";
-import { loopsOf } from "../core/program";
+import { changedBy, loopsOf, type Statement } from "../core/program";
 import { preExpectation } from "./calculus/pre-expectation";
+import { mentionsAny } from "./calculus/syntax";
 import { findLoopValue } from "./find-loop-value";
 import { judgeInvariant, type LoopValue } from "./loop-value";
 import { checkIntegrable } from "./rules/integrability";
@@ -55,6 +58,7 @@ export async function programValue(
   const { program, quantity } = problem;
   const firstSite = loopsOf(program)[0]?.site;
   const loopValues: LoopValue[] = [];
+  const bases = new Map<string, Expression>();
   let first: LoopValue | undefined;
   // Unlike the shared setting, this one lets unproved invariants through; the status says so.
   const solveLoop: Setting["solveLoop"] = async (task) => {
@@ -62,8 +66,8 @@ export async function programValue(
     const isFirst = task.loop.site === firstSite;
     loopValues.push(found);
     if (isFirst) first = found;
-    const isUsable = found.invariant && (isFirst || found.status !== "unknown");
-    return isUsable ? { ...found.proof, value: found.invariant } : undefined;
+    if (!found.invariant || (!isFirst && found.status === "unknown")) return undefined;
+    return { ...found.proof, value: isFirst ? withNamedBases(found.invariant, program, bases) : found.invariant };
   };
   const { post, cost } = postAndCost(quantity);
   const derivation = await preExpectation(program, post, {
@@ -71,12 +75,13 @@ export async function programValue(
     cost,
     direction,
   });
+  const value = derivation && substitute(derivation.value, bases);
   const details = { rule: "calculus", ...(first ?? loopValues.at(-1)), invariant: first?.invariant };
   const unproved = {
     ...details,
     rule: undefined,
     ruleWitness: undefined,
-    value: derivation?.value,
+    value,
     direction,
   };
   const weakest =
@@ -94,5 +99,21 @@ export async function programValue(
     return { ...unproved, status: "unknown", reason, proof: NO_PROOF_NEEDED };
   }
   const proof = joinProofs(derivation, integrable);
-  return { ...details, status: "proved", value: derivation.value, direction, proof };
+  return { ...details, status: "proved", value, direction, proof };
+}
+
+/**
+ * Gives a name, recorded in `bases`, to each base of a power that the program never changes. The calculus
+ * would otherwise multiply out `(1 - p)^n` when it meets `n := 1000` before the loop.
+ */
+function withNamedBases(invariant: Expression, program: Statement, bases: Map<string, Expression>): Expression {
+  const changed = changedBy(program);
+  return rewrite(invariant, {
+    expression: (node, original) => {
+      if (original.kind !== "power" || constantOf(original.exponent) || mentionsAny(original.base, changed)) return node;
+      const name = `#${print(original.base)}#`;
+      bases.set(name, original.base);
+      return power(variable(name), original.exponent);
+    },
+  });
 }

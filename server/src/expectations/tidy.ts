@@ -14,7 +14,7 @@ import { distinct } from "./learners/features";
 import { fixedValues, nearBoundaries, spaceAround } from "./learners/samples";
 import { sampleStates } from "./simulation/states";
 import { comparisonsIn, flipped, MOST_COMPARISONS, unified, withoutIdleGuards } from "./tidy/guards";
-import { respelled, withFlagsAsFactors } from "./tidy/spelling";
+import { dividedByWholeBases, respelled, withFlagsAsFactors, withWholeBases } from "./tidy/spelling";
 
 /** The same value wherever the expression has one and the variables have their types. */
 export function tidy(expression: Expression, variables: Variables): Expression {
@@ -54,6 +54,8 @@ export function tidyWithin(
   const flagged = source && withFlagsAsFactors(best, variables, variablesOf(source.post));
   const withFlags = flagged && pruned(refactored(flagged));
   if (withFlags && lengthOf(withFlags) < FLAG_FORM_SHARE * lengthOf(best)) best = withFlags;
+  const inverted = withWholeBases(best);
+  if (inverted !== best) best = lengthOf(refactored(inverted)) < REGROUPED_SHARE * lengthOf(best) ? refactored(inverted) : dividedByWholeBases(best);
   if (source) best = withPostFirst(best, substitute(source.post, fixed), variables);
   return distinct([best, plain].map(spelled));
 }
@@ -62,6 +64,8 @@ const SAMPLES = 16;
 const SAMPLE_UP_TO = 9;
 /** `[flag == 1] * e` is easier to read than `flag * e`, unless the second is much shorter. */
 const FLAG_FORM_SHARE = 0.5;
+/** A sum of powers over one divisor is harder to read, unless it is much shorter. */
+const REGROUPED_SHARE = 0.7;
 /** `post + gain` is easier to read than other forms, unless it is more than a few signs longer. */
 const POST_FIRST_ALLOWANCE = 3;
 

@@ -9,9 +9,10 @@ import {
 } from "../../algebra/condition";
 import { holds } from "../../algebra/evaluate";
 import { expand, expressionOf, type Atoms } from "../../algebra/expand";
-import { bracket, constantOf, ONE, product, ZERO, type Expression } from "../../algebra/expression";
+import { bracket, constantOf, divide, number, ONE, power, product, ZERO, type Expression } from "../../algebra/expression";
 import * as P from "../../algebra/polynomial";
 import { print } from "../../algebra/print";
+import * as Q from "../../algebra/rational";
 import { rewrite } from "../../algebra/traverse";
 import { operandsOf, statementsOf, type Statement } from "../../core/program";
 import type { Variables } from "../../core/variables";
@@ -58,6 +59,34 @@ export function withFlagsAsFactors(
     coefficient,
   }));
   return expressionOf(P.fromTerms(terms), atoms);
+}
+
+/** With `1 / 2^n` in the place of `(1/2)^n`. */
+export function withWholeBases(expression: Expression): Expression {
+  return rewrite(expression, {
+    expression: (node) => {
+      const reciprocal = wholeReciprocal(node);
+      return reciprocal ? divide(ONE, reciprocal) : node;
+    },
+  });
+}
+
+/** With `x / 2^n` in the place of `x * (1/2)^n`, in products that have no other divisor. */
+export function dividedByWholeBases(expression: Expression): Expression {
+  return rewrite(expression, {
+    expression: (node) => {
+      if (node.kind !== "product" || !Q.isInteger(constantOf(node.factors[0]!) ?? Q.ONE)) return node;
+      const divisors = node.factors.flatMap((factor) => wholeReciprocal(factor) ?? []);
+      const others = node.factors.filter((factor) => !wholeReciprocal(factor));
+      return divisors.length > 0 ? divide(product(others), product(divisors)) : node;
+    },
+  });
+}
+
+function wholeReciprocal(node: Expression): Expression | undefined {
+  if (node.kind !== "power") return undefined;
+  const base = constantOf(node.base);
+  return base?.numerator === 1n && base.denominator > 1n ? power(number(base.denominator), node.exponent) : undefined;
 }
 
 function asEquation(comparison: Comparison, variables: Variables): Condition {

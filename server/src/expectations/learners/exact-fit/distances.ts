@@ -7,6 +7,7 @@ import * as F from "../../../algebra/fraction";
 import * as P from "../../../algebra/polynomial";
 import { print, withoutMinus } from "../../../algebra/print";
 import * as Q from "../../../algebra/rational";
+import { shortest } from "../../../algebra/readable-fraction";
 import { substitute, variablesOf } from "../../../algebra/traverse";
 import { statementsOf } from "../../../core/program";
 import { isIntegerValued, mentions, mentionsAny } from "../../calculus/syntax";
@@ -72,7 +73,10 @@ function distanceOf({ left, relation, right }: Comparison, subject: Subject): Di
   const includesZero = isInGuard && (relation === "<=" || relation === ">=");
   const gap = includesZero && isWhole ? plain(E.add(difference, E.ONE)) : difference;
   const scaled = E.divide(gap, pace.unit);
-  const rounded = includesZero && !isWhole ? E.call("floor", [scaled]) : E.call("ceil", [scaled]);
+  const floorOf = (dividend: Expression): Expression => E.call("floor", [E.divide(plain(dividend), pace.unit)]);
+  const countsWhole = isWhole && isIntegerValued(pace.unit, variables);
+  const asFloors = countsWhole ? [floorOf(E.add(gap, pace.unit, E.number(-1)))] : [];
+  const rounded = includesZero && !isWhole ? floorOf(gap) : shortest([E.call("ceil", [scaled]), ...asFloors]);
   return { gap, ...pace, units: isIntegerValued(scaled, variables) ? scaled : rounded, isInGuard };
 }
 
