@@ -6,6 +6,7 @@
 import {
   constantOf,
   divide,
+  isExpandable,
   naturalExponent,
   number,
   ONE,
@@ -36,7 +37,7 @@ export function expand(expression: Expression, atoms: Atoms): P.Polynomial {
       return P.multiply(expand(expression.dividend, atoms), atom(divide(ONE, expression.divisor), atoms));
     case "power": {
       const exponent = naturalExponent(expression.exponent);
-      return exponent === undefined
+      return exponent === undefined || !isExpandable(expression.base, exponent)
         ? atom(expression, atoms)
         : P.power(expand(expression.base, atoms), exponent);
     }

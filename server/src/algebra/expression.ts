@@ -168,6 +168,11 @@ export function naturalExponent(exponent: Expression): number | undefined {
   return value && Q.isInteger(value) && Q.sign(value) >= 0 ? Number(value.numerator) : undefined;
 }
 
+/** Whether a power with this constant exponent is short enough to multiply out. */
+export function isExpandable(base: Expression, exponent: number): boolean {
+  return Math.abs(exponent) <= (base.kind === "variable" ? 10_000 : 400);
+}
+
 /** Whether the form of an expression alone shows that it is defined everywhere. */
 export function isTotal(expression: Expression): boolean {
   switch (expression.kind) {

@@ -1,6 +1,6 @@
 /** Rational functions over the atoms of expand.ts, with common factors cancelled. */
 import { expand, type Atoms } from "./expand";
-import { constantOf, type Expression } from "./expression";
+import { constantOf, isExpandable, type Expression } from "./expression";
 import * as P from "./polynomial";
 import { commonDivisor, exactQuotient, signedContent } from "./polynomial-division";
 import * as Q from "./rational";
@@ -36,7 +36,7 @@ export function fromExpression(expression: Expression, atoms: Atoms): Fraction {
     }
     case "power": {
       const exponent = constantOf(expression.exponent);
-      if (!exponent || !Q.isInteger(exponent)) break;
+      if (!exponent || !Q.isInteger(exponent) || !isExpandable(expression.base, Q.toNumber(exponent))) break;
       const base = convert(expression.base);
       if (isZero(base)) break;
       return power(base, Number(exponent.numerator));

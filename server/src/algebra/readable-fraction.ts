@@ -25,6 +25,8 @@ export interface Style {
   readonly order: readonly string[];
   /** Variables between 0 and 1, for which `1 - p` reads better than `p - 1`. */
   readonly probabilities: ReadonlySet<string>;
+  /** High powers, by the names of the variables that stand in for them meanwhile. */
+  readonly standIns: Map<string, Expression>;
   /** The ways to write each fraction that has come up so far. */
   readonly forms: Map<string, readonly Expression[]>;
 }
@@ -49,7 +51,10 @@ export function shortest(candidates: readonly Expression[]): Expression {
 /** A sum in the order of the style, which starts with a positive term if it has one. */
 function orderedSum(summands: readonly Expression[], { order }: Style): Expression {
   const rankOf = (term: Expression): number =>
-    Math.min(order.length, ...[...variablesOf(term)].map((name) => order.indexOf(name)));
+    Math.min(
+      order.length,
+      ...[...variablesOf(term)].map((name) => order.indexOf(name)).filter((rank) => rank >= 0),
+    );
   const terms = summands.flatMap(termsOf).sort((a, b) => rankOf(a) - rankOf(b));
   if (terms.length === 0 || !withoutMinus(terms[0]!)) return sum(terms);
   const isOneVariable = variablesOf(...terms).size === 1;

@@ -23,22 +23,24 @@ export function readableWriter(
   order: readonly string[],
   probabilities: ReadonlySet<string>,
 ): (expression: Expression) => Expression {
-  const style: Style = { atoms: new Map(), order, probabilities, forms: new Map() };
+  const style: Style = { atoms: new Map(), order, probabilities, forms: new Map(), standIns: new Map() };
+  const write = (expression: Expression): Expression =>
+    substitute(regrouped(expression, style), style.standIns);
   const inner = (operand: Expression): Expression =>
-    substitute(childrenOf(operand).length > 0 ? regrouped(operand, style) : operand, style.atoms);
+    childrenOf(operand).length > 0 ? write(operand) : substitute(operand, style.standIns);
   const withReadableOperands = (node: Expression): Expression => {
     if (node.kind === "call") return call(node.name, node.operands.map(inner));
     if (node.kind !== "power" || isWorthExpanding(node)) return node;
-    const name = `{${print(node)}}`;
-    style.atoms.set(name, power(inner(node.base), inner(node.exponent)));
-    return variable(name);
+    const whole = power(inner(node.base), inner(node.exponent));
+    if (!constantOf(whole.kind === "power" ? whole.exponent : whole)) return whole;
+    style.standIns.set(`{${print(whole)}}`, whole);
+    return variable(`{${print(whole)}}`);
   };
-  return (expression) =>
-    substitute(regrouped(rewrite(expression, { expression: withReadableOperands }), style), style.atoms);
+  return (expression) => write(rewrite(expression, { expression: withReadableOperands }));
 }
 
 /** `(1 - p)^10` is shorter than its expansion, and `p^8000000` is no polynomial to compute with. */
-function isWorthExpanding({ base, exponent }: Extract<Expression, { kind: "power" }>): boolean {
+export function isWorthExpanding({ base, exponent }: Extract<Expression, { kind: "power" }>): boolean {
   const times = constantOf(exponent);
   return times !== undefined && Math.abs(Q.toNumber(times)) <= (base.kind === "variable" ? 64 : 4);
 }
@@ -57,7 +59,7 @@ function regrouped(expression: Expression, style: Style): Expression {
     const better =
       pieces.length > MOST_PIECES_TO_MERGE
         ? undefined
-        : mergings(pieces, style.atoms).find((merged) => shortest([current, write(merged)]) !== current);
+        : mergings(pieces, style).find((merged) => shortest([current, write(merged)]) !== current);
     if (!better) return lengthOf(expression) < KEPT_SHARE * lengthOf(current) ? expression : current;
     pieces = better;
   }
@@ -105,7 +107,7 @@ function gathered(pieces: readonly Piece[]): Piece[] {
 }
 
 /** The ways to write one `[G] * A + [!G] * B` as `B + [G] * (A - B)`, which needs B to be defined on G too. */
-function mergings(pieces: readonly Piece[], atoms: Atoms): Piece[][] {
+function mergings(pieces: readonly Piece[], style: Style): Piece[][] {
   return pieces.flatMap((kept) =>
     pieces.flatMap((lifted) => {
       const common = lifted.guards.filter((guard) =>
@@ -116,7 +118,7 @@ function mergings(pieces: readonly Piece[], atoms: Atoms): Piece[][] {
       if (
         kept === lifted ||
         print(complement(own(kept))) !== print(own(lifted)) ||
-        !isTotalFraction(lifted.value, atoms)
+        !isTotalFraction(lifted.value, style)
       )
         return [];
       const rest = pieces.filter((piece) => piece !== kept && piece !== lifted);
@@ -129,8 +131,10 @@ function mergings(pieces: readonly Piece[], atoms: Atoms): Piece[][] {
   );
 }
 
-function isTotalFraction({ numerator, denominator }: F.Fraction, atoms: Atoms): boolean {
-  return P.constantOf(denominator) !== undefined && isTotal(expressionOf(numerator, atoms));
+function isTotalFraction({ numerator, denominator }: F.Fraction, { atoms, standIns }: Style): boolean {
+  return (
+    P.constantOf(denominator) !== undefined && isTotal(substitute(expressionOf(numerator, atoms), standIns))
+  );
 }
 
 function writePiece({ guards, value }: Piece, style: Style): Expression {

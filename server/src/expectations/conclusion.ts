@@ -1,15 +1,18 @@
 /** From the value of a program to the answer that its query asks for. */
-import { compare, type Relation } from "../algebra/condition";
+import { and, compare, conjunctsOf, type Condition, type Relation } from "../algebra/condition";
 import { definedWhere } from "../algebra/definedness";
 import { holds } from "../algebra/evaluate";
-import type { Expression } from "../algebra/expression";
+import { constantOf, variable, type Expression } from "../algebra/expression";
 import { print } from "../algebra/print";
-import { substitute } from "../algebra/traverse";
+import { isWorthExpanding } from "../algebra/readable";
+import { nodesOf, rewrite, substitute, type Node } from "../algebra/traverse";
 import type { Claim } from "../core/claim";
 import type { Context } from "../core/context";
 import type { ExpectationProblem } from "../core/problem";
 import type { Answer } from "../core/result";
+import type { Variables } from "../core/variables";
 import { prove } from "../solvers/prove";
+import { distinct } from "./learners/features";
 import { valuationOf } from "./learners/verifier";
 import type { ProgramValue } from "./program-value";
 import { joinProofs, NO_PROOF_NEEDED, postAndCost, type Derivation, type Proof } from "./task";
@@ -37,13 +40,18 @@ export async function answerFrom(
   }
   const open = { ...details, status: "unknown" as const, rule: undefined, ruleWitness: undefined };
   if (verdict.kind === "unknown") {
-    return { ...open, reason: `The claim could not be compared with ${print(written.value)}. ${verdict.reason}` };
+    return {
+      ...open,
+      reason: `The claim could not be compared with ${print(written.value)}. ${verdict.reason}`,
+    };
   }
   const at = (expression: Expression): string => print(substitute(expression, verdict.point));
   if (details.status === "proved" && direction === "exact") {
     const state = valuationOf(verdict.point);
     const isUndefined = state && holds(definedWhere(goal.bound), state) === false;
-    const fault = isUndefined ? "the claimed bound has no value" : `${FAILS[goal.relation]} ${at(goal.bound)}`;
+    const fault = isUndefined
+      ? "the claimed bound has no value"
+      : `${FAILS[goal.relation]} ${at(goal.bound)}`;
     const reason = `At this state the true value is ${at(written.value)}${isUndefined ? ", and" : ", which is"} ${fault}.`;
     return { ...answer, status: "refuted", witness: verdict.point, reason };
   }
@@ -63,12 +71,51 @@ async function writtenForm(
   const source = { program, post: postAndCost(quantity).post };
   for (const form of tidyWithin(value, variables, initial, context.random, source)) {
     if (print(form) === print(value)) break;
-    const claim = { variables, assumption: initial, goal: compare(form, "==", value) };
+    const claim = equalityClaim(form, value, variables, initial);
     const verdict = await prove(claim, context, "quick");
     if (verdict.kind !== "valid") continue;
-    return { value: form, ...stepOf("The answer equals the value that the calculus gives.", claim, verdict.provers) };
+    return {
+      value: form,
+      ...stepOf("The answer equals the value that the calculus gives.", claim, verdict.provers),
+    };
   }
   return { value, ...NO_PROOF_NEEDED };
+}
+
+/**
+ * Implies that a form equals a value that is defined wherever the assumption holds. High powers count as
+ * unknown numbers, so that no prover multiplies them out.
+ */
+function equalityClaim(
+  form: Expression,
+  value: Expression,
+  variables: Variables,
+  assumption: Condition,
+): Claim {
+  const pins = conjunctsOf(assumption).flatMap((part) =>
+    part.kind === "comparison" &&
+    part.relation === "==" &&
+    part.left.kind === "variable" &&
+    constantOf(part.right)
+      ? [[part.left.name, part.right] as const]
+      : [],
+  );
+  const isHighPower = (node: Node): node is Expression =>
+    node.kind === "power" && constantOf(node.exponent) !== undefined && !isWorthExpanding(node);
+  const powers = distinct(nodesOf(form).filter(isHighPower));
+  if (powers.length === 0) return { variables, assumption, goal: compare(form, "==", value) };
+  const names = new Map(powers.map((own, index) => [print(own), `power ${index + 1}`]));
+  const named = (expression: Expression): Expression =>
+    rewrite(expression, {
+      expression: (node) =>
+        isHighPower(node) && names.has(print(node)) ? variable(names.get(print(node))!) : node,
+    });
+  const known = named(substitute(value, new Map(pins)));
+  return {
+    variables: new Map([...variables, ...[...names.values()].map((name) => [name, "real"] as const)]),
+    assumption: and(assumption, definedWhere(known)),
+    goal: and(compare(named(form), "==", known), ...powers.map(definedWhere)),
+  };
 }
 
 function stepOf(description: string, claim: Claim, provers: readonly string[]): Proof {

@@ -6,37 +6,40 @@ import type { Effort } from "../solvers/prove";
 import { chainSolver } from "./chains/finite-chain";
 import { listedSupport } from "./chains/reachable";
 import { answerFrom } from "./conclusion";
-import { findLoopValue } from "./find-loop-value";
+import { findLoopValue, shortened } from "./find-loop-value";
+import type { LoopValue } from "./loop-value";
 import { directionOf, programValue, type ProgramValue } from "./program-value";
 import { createSetting } from "./setting";
-import { joinProofs, type Setting } from "./task";
+import { joinProofs, type LoopTask, type Setting } from "./task";
 
+/** By default the effort is `quick` where a bound, which is easier to find, could answer the query too. */
 export async function exactAnswer(
   problem: ExpectationProblem,
   setting: Setting,
   context: Context,
+  effort: Effort = directionOf(problem) === "exact" ? "thorough" : "quick",
 ): Promise<Answer> {
   const value =
     problem.options.method === "auto"
-      ? await exactValue(problem, setting, context)
+      ? await exactValue(problem, effort, setting, context)
       : await valueByLearning(problem, "thorough", setting, context);
   return answerFrom(value, problem, context);
 }
 
-const CHAIN_STATES = { small: 1500, medium: 5000, large: 60_000 };
+const CHAIN_STATES = { small: 1500, medium: 12_000, large: 60_000 };
 
 /** An invariant says more than the numbers that a chain gives, so it is sought first. */
 async function exactValue(
   problem: ExpectationProblem,
+  effort: Effort,
   setting: Setting,
   context: Context,
 ): Promise<ProgramValue> {
   const quick = await valueByLearning(problem, "quick", setting, context);
   if (quick.status === "proved") return quick;
   const solveChain = await chainSolver(problem, setting, context);
-  // A bound may answer any other query, and is easier to find.
-  if (directionOf(problem) !== "exact") return (await solveChain?.(CHAIN_STATES.small)) ?? quick;
-  if (quick.value) context.offer(await answerFrom(quick, problem, context));
+  if (effort === "quick") return (await solveChain?.(CHAIN_STATES.small)) ?? quick;
+  if (quick.value && problem.goal.kind === "find") context.offer(await answerFrom(quick, problem, context));
   const small =
     (await solveChain?.(CHAIN_STATES.medium)) ?? (await valueOnListedSupport(problem, setting, context));
   if (small) return small;
@@ -51,13 +54,13 @@ function valueByLearning(
   setting: Setting,
   context: Context,
 ): Promise<ProgramValue> {
-  return programValue(
-    problem,
-    "exact",
-    (task) => findLoopValue(task, problem.options, effort, context),
-    setting,
-    context,
-  );
+  const { options, goal } = problem;
+  const solveLoop = async (task: LoopTask): Promise<LoopValue> => {
+    const found = await findLoopValue(task, options, effort, context);
+    const isShown = goal.kind === "find" && options.method === "auto";
+    return isShown ? shortened(found, { task, options, effort, context }) : found;
+  };
+  return programValue(problem, "exact", solveLoop, setting, context);
 }
 
 /** Nothing unless it is proved. */

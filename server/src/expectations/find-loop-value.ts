@@ -2,6 +2,7 @@
 import { all, and, not, type Condition } from "../algebra/condition";
 import { bracket, multiply, sum, type Expression } from "../algebra/expression";
 import { print } from "../algebra/print";
+import { lengthOf } from "../algebra/readable-fraction";
 import type { Context } from "../core/context";
 import type { ExpectationOptions } from "../core/problem";
 import type { Effort } from "../solvers/prove";
@@ -10,6 +11,7 @@ import { distinct } from "./learners/features";
 import { regimesOf } from "./learners/regimes";
 import { stoppedAtTrap } from "./learners/trap";
 import type { LoopValue } from "./loop-value";
+import { withSymbolicLimit } from "./symbolic-limit";
 import { argument, joinProofs, NO_PROOF_NEEDED, type LoopTask } from "./task";
 
 export async function findLoopValue(
@@ -20,6 +22,8 @@ export async function findLoopValue(
 ): Promise<LoopValue> {
   const lesson = { task, options, effort, context };
   if (options.method === "model_tree") return learnLoopValue(lesson);
+  const general = effort === "thorough" ? await valueForAnyLimit(lesson) : undefined;
+  if (general) return general;
   let known: Condition[][] | undefined;
   const partitions = async (): Promise<Condition[][]> => (known ??= await regimesOf(task, context));
   const hasRegimes = async (): Promise<boolean> => (await partitions()).length > 0;
@@ -35,6 +39,23 @@ export async function findLoopValue(
   const stopped = isAmbiguous(found) ? await stoppedAtTrap(task, context) : undefined;
   const again = stopped && (await learnLoopValue({ ...lesson, learned: stopped }));
   return again && again.status !== "unknown" ? again : found;
+}
+
+/** A long proved value, such as a table, gives way to a much shorter one that holds for any limit. */
+export async function shortened(found: LoopValue, lesson: Lesson): Promise<LoopValue> {
+  const length = found.status === "proved" ? lengthOf(found.invariant!) : 0;
+  const general = length > LONG_INVARIANT ? await valueForAnyLimit(lesson) : undefined;
+  return general && lengthOf(general.invariant!) < SHORTER_SHARE * length ? general : found;
+}
+
+const LONG_INVARIANT = 70;
+const SHORTER_SHARE = 0.9;
+
+/** Nothing unless it is proved. */
+async function valueForAnyLimit(lesson: Lesson): Promise<LoopValue | undefined> {
+  const general = withSymbolicLimit(lesson.task);
+  const found = general && (await learnLoopValue({ ...lesson, task: general.task, effort: "quick" }));
+  return found?.status === "proved" ? general!.specialise(found) : undefined;
 }
 
 /** One proof for each regime. If only some succeed, the first of those is the candidate; if none does, nothing. */

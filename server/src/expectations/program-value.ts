@@ -1,6 +1,7 @@
 /** The value of a whole program: the calculus, with an invariant for each outermost loop. */
-import { constantOf, power, variable, type Expression } from "../algebra/expression";
+import { power, variable, type Expression } from "../algebra/expression";
 import { print } from "../algebra/print";
+import { isWorthExpanding } from "../algebra/readable";
 import { rewrite, substitute } from "../algebra/traverse";
 import type { Context } from "../core/context";
 import type { ExpectationProblem } from "../core/problem";
@@ -67,7 +68,10 @@ export async function programValue(
     loopValues.push(found);
     if (isFirst) first = found;
     if (!found.invariant || (!isFirst && found.status === "unknown")) return undefined;
-    return { ...found.proof, value: isFirst ? withNamedBases(found.invariant, program, bases) : found.invariant };
+    return {
+      ...found.proof,
+      value: isFirst ? withNamedBases(found.invariant, program, bases) : found.invariant,
+    };
   };
   const { post, cost } = postAndCost(quantity);
   const derivation = await preExpectation(program, post, {
@@ -106,11 +110,16 @@ export async function programValue(
  * Gives a name, recorded in `bases`, to each base of a power that the program never changes. The calculus
  * would otherwise multiply out `(1 - p)^n` when it meets `n := 1000` before the loop.
  */
-function withNamedBases(invariant: Expression, program: Statement, bases: Map<string, Expression>): Expression {
+function withNamedBases(
+  invariant: Expression,
+  program: Statement,
+  bases: Map<string, Expression>,
+): Expression {
   const changed = changedBy(program);
   return rewrite(invariant, {
     expression: (node, original) => {
-      if (original.kind !== "power" || constantOf(original.exponent) || mentionsAny(original.base, changed)) return node;
+      if (original.kind !== "power" || isWorthExpanding(original) || mentionsAny(original.base, changed))
+        return node;
       const name = `#${print(original.base)}#`;
       bases.set(name, original.base);
       return power(variable(name), original.exponent);

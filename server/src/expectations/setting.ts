@@ -2,14 +2,17 @@
 import { print } from "../algebra/print";
 import type { Context } from "../core/context";
 import type { ExpectationProblem } from "../core/problem";
+import type { Loop } from "../core/program";
 import { boundLoop } from "./bounds/proved-bounds";
 import { findLoopValue } from "./find-loop-value";
 import { joinProofs, type Derivation, type LoopTask, type Setting, type Supports } from "./task";
 
 export function createSetting(problem: ExpectationProblem, supports: Supports, context: Context): Setting {
-  const known = new Map<string, Derivation | undefined>();
+  // By the statement and not its site, which a sliced or stopped copy of a loop shares with it.
+  const tables = new WeakMap<Loop, Map<string, Derivation | undefined>>();
   const solveLoop: Setting["solveLoop"] = async (task, direction) => {
-    const key = [task.loop.site, task.cost, direction, print(task.support), print(task.post)].join("\n");
+    const known = tables.get(task.loop) ?? tables.set(task.loop, new Map()).get(task.loop)!;
+    const key = [task.cost, direction, print(task.support), print(task.post)].join("\n");
     if (known.has(key)) return known.get(key);
     // The entry stays empty meanwhile, so that no proof can lean on its own conclusion.
     known.set(key, undefined);

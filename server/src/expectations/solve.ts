@@ -1,7 +1,9 @@
 /** Answers a query about a probabilistic program. */
+import { FALSE, isTruth } from "../algebra/condition";
 import type { Context } from "../core/context";
 import type { ExpectationProblem } from "../core/problem";
 import type { Answer } from "../core/result";
+import { prove, type Effort } from "../solvers/prove";
 import { solveBound } from "./bounds/solve-bound";
 import { answerFrom } from "./conclusion";
 import { exactAnswer } from "./exact-answer";
@@ -14,6 +16,12 @@ import { supportsOf } from "./supports/supports";
 import { joinProofs, type Proof, type Setting } from "./task";
 
 export async function solveExpectation(problem: ExpectationProblem, context: Context): Promise<Answer> {
+  if (await allowsNoState(problem, context)) {
+    return {
+      status: "unknown",
+      reason: "No initial state satisfies the types, ranges, `assume` and `when` together.",
+    };
+  }
   context.progress("checking that the program is safe");
   const reached = await supportsOf(problem, context);
   const safety = await checkSafety(problem, reached.supports, context);
@@ -36,10 +44,16 @@ async function answerQuery(problem: ExpectationProblem, setting: Setting, contex
   if (method === "soft_tree" && !invariant) return proveBySoftTree(problem, setting, context);
   if (invariant)
     return answerFrom(await valueByInvariant(problem, invariant, setting, context), problem, context);
-  const exactly = (): Promise<Answer> => exactAnswer(problem, setting, context);
+  const exactly = (effort?: Effort): Promise<Answer> => exactAnswer(problem, setting, context, effort);
   return problem.goal.kind === "find" || method !== "auto"
     ? exactly()
     : solveBound(problem, setting, exactly, context);
+}
+
+/** Every claim would then be true, which is more likely a slip than a theorem. */
+async function allowsNoState({ variables, initial }: ExpectationProblem, context: Context): Promise<boolean> {
+  if (isTruth(initial, true)) return false;
+  return (await prove({ variables, assumption: initial, goal: FALSE }, context, "quick")).kind === "valid";
 }
 
 function isSettled({ status }: Answer): boolean {

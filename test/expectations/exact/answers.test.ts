@@ -21,6 +21,11 @@ describe("answers read as a person would write them", () => {
       "var p: prob; var n: nat; var ok: bool; while (n > 0 && ok) { { n := n - 1; } [p] { ok := 0; } } find wpe(ok);",
       "ok * p^n",
     ],
+    [
+      "var p: prob; var n: nat; var ok: bool; n := 8000000; ok := 1; while (n > 0) { { ok := 0; } [p] { skip; } n := n - 1; } find Pr(ok);",
+      "(1 - p)^8000000",
+    ],
+    ["var x: nat; while (x >= 2) { { x := x - 2; } [1/2] { skip; } } find ert;", "2 * floor(x / 2)"],
   ])("%s", async (text, result) => {
     expect(await checkOne(text)).toMatchObject({ status: "proved", result });
   });
@@ -57,6 +62,12 @@ describe("claims", () => {
 });
 
 describe("where nothing is proved", () => {
+  test("conditions that no initial state satisfies prove nothing", async () => {
+    const result = await checkOne(`${GEOMETRIC} prove ert <= -1 when p >= 1;`);
+    expect(result.status).toBe("unknown");
+    expect(result.reason).toContain("No initial state");
+  });
+
   test("a harmonic sum gets estimates that cover the true value", async () => {
     const { status, estimates } = await resultOf(
       "var x: nat; while (x > 0) { { x := x - 1; } [1 / x] { skip; } tick(1 / (x + 1)^2); } find ert;",

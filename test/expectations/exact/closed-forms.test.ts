@@ -52,6 +52,18 @@ const LOOPS = {
       var p: prob; var run, k: nat;
       while (run < k) { { run := run + 1; } [p] { run := 0; } }
       prove ert == (1 - p^k) / ((1 - p) * p^k) when run == 0;`,
+    "a walk with a reflecting boundary": `
+      var x, N: nat; assume x <= N;
+      while (x > 0) { if (x == N) { x := x - 1; } else { { x := x + 1; } [1/3] { x := x - 1; } } }
+      prove ert == 3 * x - 4 * (2^x - 1) / 2^N;`,
+    "a branching process": `
+      var z, j, next, n, k: nat;
+      while (n > 0) {
+        j := z; next := 0;
+        while (j > 0) { k ~ {0: 1/4, 1: 1/4, 2: 1/2}; next := next + k; j := j - 1; }
+        z := next; n := n - 1;
+      }
+      prove wpe(z) == z * (5/4)^n;`,
     "a generating function": `var p, s: prob; var n, x: nat; ${TRIALS} prove wpe(s^x) == s^x * (1 - p + p * s)^n;`,
     "an even number of successes": `
       var p: prob; var n, x: nat; ${TRIALS} prove Pr(x % 2 == 0) == (1 + (1 - 2 * p)^n) / 2 when x == 0;`,
@@ -92,6 +104,9 @@ const LOOPS = {
     "a walk that may never return": `
       var p: prob; var x: nat; while (x > 0) { { x := x + 1; } [p] { x := x - 1; } }
       prove wpe(1) == [p <= 1/2] + [p > 1/2] * ((1 - p) / p)^x;`,
+    "a chance that may be 0": `
+      var q: real in [0, 1]; var done: bool; while (!done) { done ~ bernoulli(q); }
+      prove wpe(1) == [done || q > 0];`,
     "doubling the bet": `
       var b: nat; var c: int;
       while (b > 0) { { c := c + b; b := 0; } [1/2] { c := c - b; b := 2 * b; } }
@@ -130,4 +145,14 @@ test("twenty coin flips in one body", async () => {
     `var p: prob; var n, z: nat; while (n > 0) { ${flips} n := n - 1; } find wpe(z);`,
   );
   expect(result).toMatchObject({ status: "proved", result: "z + 1048575 * n * p" });
+});
+
+test("a gambler whose goal is a number", async () => {
+  const result = await checkOne(
+    `var p: prob; var x: nat; let N = 100; x := 50; ${RUIN("p")} find Pr(x > 0) when p < 1/2;`,
+  );
+  expect(result).toMatchObject({
+    status: "proved",
+    result: "(((1 - p) / p)^50 - 1) / (((1 - p) / p)^100 - 1)",
+  });
 });

@@ -65,7 +65,8 @@ export function fromExpression(expression: Expression, atoms: Atoms): GuardedSum
     case "power": {
       const exponent = tidy(expression.exponent);
       const times = E.naturalExponent(exponent);
-      if (times !== undefined) return power(convert(expression.base), times);
+      if (times !== undefined && E.isExpandable(expression.base, times))
+        return power(convert(expression.base), times);
       return leaf(E.power(tidy(expression.base), exponent));
     }
     case "call":

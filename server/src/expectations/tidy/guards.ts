@@ -2,8 +2,8 @@
 import { all, conjunctsOf, not, truth, type Comparison, type Condition } from "../../algebra/condition";
 import { complement } from "../../algebra/definedness";
 import { holds, rationalValue, type Valuation } from "../../algebra/evaluate";
-import { bracket, isTotal, ONE, subtract, type Expression } from "../../algebra/expression";
-import { print } from "../../algebra/print";
+import { bracket, isTotal, multiply, ONE, subtract, type Expression } from "../../algebra/expression";
+import { print, withoutMinus } from "../../algebra/print";
 import * as Q from "../../algebra/rational";
 import { nodesOf, rewrite, variablesOf, type Node } from "../../algebra/traverse";
 import { distinct } from "../learners/features";
@@ -43,18 +43,26 @@ export function withoutIdleGuards(expression: Expression, states: readonly Valua
       return before !== undefined && after !== undefined && Q.equals(before, after);
     });
   let current = expression;
-  for (let next; (next = prunings(current).find(isUnchanged)); ) current = next.form;
+  for (let next; (next = prunings(current).find(isUnchanged));) current = next.form;
   return current;
 }
 
-/** For a sum with one bracket `[c]`, the same with `1 - [!c]` in its place. */
+/** For a short sum, the same with `1 - [!c]` in the place of one guard `c` of a term that is subtracted. */
 export function flipped(expression: Expression): Expression[] {
-  const brackets = nodesOf(expression).filter((node) => node.kind === "bracket");
-  if (brackets.length !== 1 || expression.kind !== "sum" || !isTotal(expression)) return [];
-  const [own] = brackets;
-  const opposite = subtract(ONE, bracket(complement(own!.condition)));
-  return [rewrite(expression, { expression: (node) => (node === own ? opposite : node) })];
+  if (expression.kind !== "sum" || expression.terms.length > MOST_TERMS_TO_FLIP) return [];
+  const subtracted = expression.terms.filter((term) => withoutMinus(term) && isTotal(term));
+  return nodesOf(...subtracted)
+    .filter((node) => node.kind === "bracket")
+    .flatMap((own) =>
+      conjunctsOf(own.condition).map((guard) => {
+        const rest = bracket(all(conjunctsOf(own.condition).filter((other) => other !== guard)));
+        const opposite = multiply(rest, subtract(ONE, bracket(complement(guard))));
+        return rewrite(expression, { expression: (node) => (node === own ? opposite : node) });
+      }),
+    );
 }
+
+const MOST_TERMS_TO_FLIP = 4;
 
 /** A form that has the same value wherever `guard` holds. */
 interface Pruning {

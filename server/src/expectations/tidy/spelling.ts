@@ -9,7 +9,17 @@ import {
 } from "../../algebra/condition";
 import { holds } from "../../algebra/evaluate";
 import { expand, expressionOf, type Atoms } from "../../algebra/expand";
-import { bracket, constantOf, divide, number, ONE, power, product, ZERO, type Expression } from "../../algebra/expression";
+import {
+  bracket,
+  constantOf,
+  divide,
+  number,
+  ONE,
+  power,
+  product,
+  ZERO,
+  type Expression,
+} from "../../algebra/expression";
 import * as P from "../../algebra/polynomial";
 import { print } from "../../algebra/print";
 import * as Q from "../../algebra/rational";
@@ -17,7 +27,7 @@ import { rewrite } from "../../algebra/traverse";
 import { operandsOf, statementsOf, type Statement } from "../../core/program";
 import type { Variables } from "../../core/variables";
 import { normalCondition } from "../calculus/guarded-sum";
-import { mentionsAny } from "../calculus/syntax";
+import { isIntegerValued, mentionsAny } from "../calculus/syntax";
 import { comparisonsIn } from "./guards";
 
 /** Each comparison as the programs write it, with `flag == 1` for `flag != 0` and `n == 0` for a natural `n <= 0`. */
@@ -86,13 +96,27 @@ export function dividedByWholeBases(expression: Expression): Expression {
 function wholeReciprocal(node: Expression): Expression | undefined {
   if (node.kind !== "power") return undefined;
   const base = constantOf(node.base);
-  return base?.numerator === 1n && base.denominator > 1n ? power(number(base.denominator), node.exponent) : undefined;
+  return base?.numerator === 1n && base.denominator > 1n
+    ? power(number(base.denominator), node.exponent)
+    : undefined;
 }
 
 function asEquation(comparison: Comparison, variables: Variables): Condition {
   const { left, relation, right } = comparison;
   if (constantOf(left) && right.kind === "variable" && relation !== "<" && relation !== "<=") {
     return asEquation({ ...comparison, left: right, relation: MIRRORED[relation], right: left }, variables);
+  }
+  if (
+    left.kind === "remainder" &&
+    print(left.divisor) === "2" &&
+    isIntegerValued(left, variables) &&
+    relation === "!="
+  ) {
+    const other = new Map([
+      ["0", ONE],
+      ["1", ZERO],
+    ]).get(print(right));
+    if (other) return compare(left, "==", other);
   }
   const isNatural = left.kind === "variable" && variables.get(left.name) === "nat";
   if (isNatural && ["<= 0", "< 1"].includes(`${relation} ${print(right)}`)) return compare(left, "==", ZERO);

@@ -34,6 +34,7 @@ export function richFamilies(
   };
   const shapeSets = [
     ...familiesOf([], hiddenTerms),
+    ...familiesOf(pieces.periodic, []),
     ...familiesOf([], []),
     multipliers([...visibleTerms, ...shiftedTerms]),
     ...familiesOf(shown, []),

@@ -17,6 +17,8 @@ export interface Pieces {
   readonly visible: readonly Comparison[];
   /** The same as seen one iteration earlier, and boundaries that no comparison shows. */
   readonly hidden: readonly Comparison[];
+  /** Those of the hidden boundaries that come again and again, such as `x % 2 == 1`. */
+  readonly periodic: readonly Condition[];
   readonly distances: readonly Distance[];
   /** Subterms of the text that are no polynomials, such as `1 / (red + blue)`. */
   readonly visibleTerms: readonly Expression[];
@@ -41,22 +43,27 @@ export function piecesOf(subject: Subject): Pieces {
     term.kind === "quotient" && mentionsAny(term.divisor, changed) ? [term.divisor] : [],
   );
   const distances = distancesOf(visible, subject);
+  const periodic = usable(distances.flatMap(residueClasses));
   const hidden = [
     ...visible
       .filter(({ relation }) => relation === "==")
       .map(({ left, right }) => compare(left, ">=", right)),
     ...pairsOf(distances).flatMap(([first, second]) => crossings(first, second, changed)),
-    ...distances.flatMap(residueClasses),
+    ...periodic,
     ...nodesOf(subject.exitValue).flatMap(comparisonsAt),
     ...distances.flatMap(lastSteps),
   ];
   return {
     visible,
     hidden: usable(hidden.filter((condition) => condition.kind === "comparison")),
+    periodic,
     distances,
     visibleTerms,
     hiddenTerms: usable([
-      ...distances.map(({ units }) => units).filter(({ kind }) => kind === "call"),
+      ...distances
+        .filter(isFirstOfItsDirection)
+        .map(({ units }) => units)
+        .filter(({ kind }) => kind === "call"),
       ...extremes(distances, task.loop.guard),
     ]),
     shiftedTerms: divisors.flatMap((divisor) =>
@@ -91,6 +98,10 @@ function atomsOf(node: Node): Expression[] {
   const atoms: Atoms = new Map();
   expand(node, atoms);
   return [...atoms.values()].filter(({ kind }) => kind !== "bracket");
+}
+
+function isFirstOfItsDirection({ gap }: Distance, index: number, distances: readonly Distance[]): boolean {
+  return !distances.slice(0, index).some((earlier) => E.constantOf(plain(E.subtract(earlier.gap, gap))));
 }
 
 function normal(expression: Expression, relation: Relation, value: number): Condition {
