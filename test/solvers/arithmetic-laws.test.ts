@@ -19,15 +19,13 @@ const VALUES = {
 
 const typedPoints = fc.tuple(
   ...NAMES.map((name) =>
-    fc
-      .constantFrom(...VARIABLE_TYPES)
-      .chain((type) =>
-        fc.record({
-          name: fc.constant(name),
-          type: fc.constant(type),
-          value: fc.constantFrom(...VALUES[type]),
-        }),
-      ),
+    fc.constantFrom(...VARIABLE_TYPES).chain((type) =>
+      fc.record({
+        name: fc.constant(name),
+        type: fc.constant(type),
+        value: fc.constantFrom(...VALUES[type]),
+      }),
+    ),
   ),
 );
 
@@ -41,7 +39,7 @@ const comparisonsOf = (sides) =>
   fc
     .tuple(sides, fc.constantFrom(...Object.keys(C.NEGATED)), sides)
     .map(([left, relation, right]) => C.compare(left, relation, right));
-const RUNS = Number(process.env.PINVAR_RUNS ?? 150);
+const RUNS = 150;
 
 test.each([
   ["piecewise", conditions],

@@ -26,6 +26,7 @@ export function printNumber(value: Q.Rational): string {
 
 /** The numeral, if the value has one of no more digits than a double has. */
 function decimalOf({ numerator, denominator }: Q.Rational): string | undefined {
+  if (denominator > 1n && (numerator > 1e17 || numerator < -1e17)) return undefined;
   const places = 4 * denominator.toString(16).length;
   const scaled = numerator * 10n ** BigInt(places);
   if (scaled % denominator !== 0n) return undefined;

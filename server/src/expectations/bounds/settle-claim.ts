@@ -4,8 +4,12 @@ import { holds, rationalValue, type Valuation } from "../../algebra/evaluate";
 import { number, variable } from "../../algebra/expression";
 import * as Q from "../../algebra/rational";
 import type { InductionFailure } from "../../core/expectation-details";
+import { statementsOf, type Loop } from "../../core/program";
 import type { Answer } from "../../core/result";
 import { answerFromBound } from "./presentation";
+
+import { chainSolver } from "../chains/finite-chain";
+import { answerFrom } from "../conclusion";
 import { checkInduction } from "../induction";
 import { valuationOf } from "../learners/verifier";
 import { valueByInvariant } from "../program-value";
@@ -26,6 +30,7 @@ const TURNS = [
 const WORK_BEFORE_CLOSED_FORM = 15_000;
 const MOST_WORK = 6_000_000;
 const MOST_PROPOSALS_PER_TURN = 2;
+const LARGEST_CHAIN = 10_000;
 const DEEPEST_INDUCTION = 5;
 
 const UNDECIDED =
@@ -65,6 +70,7 @@ async function* attemptsAt(query: Query, goal: Claimed, failures: InductionFailu
     other === side ? [] : opposing(query, goal, other, states),
   );
   for (const turn of TURNS) {
+    if (side && turn === TURNS[1]) yield byChain(query);
     context.progress("looking for a state that refutes the claim");
     yield refuteByUnrolling(problem, goal, states, turn, nonNegative, context);
     if (turn === TURNS[0]) yield* byExponentials(query, goal, states.at(-1));
@@ -90,7 +96,9 @@ async function* byInduction(
   const final = finalLoopOf(query);
   if (!final || final.before.length > 0) return;
   for (let k = first; k <= last; k++) {
-    const invariant = await inductionIterate(final.task, bound, side, k);
+    const iterate = await inductionIterate(final.task, bound, side, k);
+    // A normal draw has no mean under the guard's bracket, but the bare claim may have one.
+    const invariant = k === 1 && hasNormalDraw(final.task.loop) ? bound : iterate;
     const induction = invariant && (await checkInduction(final.task, invariant, side, context, "quick"));
     if (!induction || (induction.kind === "unknown" && k > 1)) return;
     if (induction.kind === "fails") {
@@ -104,6 +112,16 @@ async function* byInduction(
       context,
     );
   }
+}
+
+/** The exact value, where the runs reach more states than the quick attempt lists. */
+async function byChain({ problem, setting, context }: Query): Promise<Answer | undefined> {
+  const value = await (await chainSolver(problem, setting, context))?.(LARGEST_CHAIN);
+  return value && answerFrom(value, problem, context);
+}
+
+function hasNormalDraw(loop: Loop): boolean {
+  return statementsOf(loop).some((part) => part.kind === "draw" && part.distribution.kind === "normal");
 }
 
 async function* byTemplates({ problem, context }: Query, synthesis: Synthesis, work: number): Attempts {

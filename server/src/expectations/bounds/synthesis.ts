@@ -79,18 +79,24 @@ export class Synthesis {
       const gap = this.gapOf(best);
       let chosen: { found: Attempt; refinement: Refinement } | undefined;
       const tried: Refinement[] = [];
+      const spent = new Set<Refinement>();
       for (const refinement of refinements) {
         tried.push(refinement);
         const finer = refinement.apply(best.shape);
         const found = finer && (await this.attempt(finer, refinement.name));
-        if (!found || found.constraints.unknowns === best.constraints.unknowns) continue;
+        if (!found || found.constraints.unknowns === best.constraints.unknowns) {
+          spent.add(refinement);
+          continue;
+        }
         yield await propose(found);
         if (!chosen || this.gapOf(found) < this.gapOf(chosen.found)) chosen = { found, refinement };
         if (found.solution && this.gapOf(found) <= GOOD_PROGRESS * gap) break;
       }
       if (!chosen) return;
       const { found, refinement } = chosen;
-      const others = [...refinements.slice(tried.length), ...tried].filter((other) => other !== refinement);
+      const others = [...refinements.slice(tried.length), ...tried].filter(
+        (other) => other !== refinement && !spent.has(other),
+      );
       refinements = this.gapOf(found) < gap ? [refinement, ...others] : [...others, refinement];
       idlePasses = found.solution && this.gapOf(found) < WORTHWHILE * gap ? 0 : idlePasses + 1;
       best = found;
@@ -108,8 +114,6 @@ export class Synthesis {
     const count = [...constraints.templates.values()].flat().length;
     const result = !solution ? "no solution" : loss && loss > NO_GAP ? "too weak" : "solved";
     this.rounds.push({ outcome: `${name}, ${count} ${count === 1 ? "piece" : "pieces"}: ${result}`, loss });
-    if (process.env.DBG)
-      console.error(target.direction, this.rounds.at(-1)!.outcome, this.gapOf(attempt), budget.spent);
     return attempt;
   }
 

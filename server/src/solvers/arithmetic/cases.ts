@@ -2,6 +2,7 @@
 import type { Condition } from "../../algebra/condition";
 import * as P from "../../algebra/polynomial";
 import { boundsOfTypes, type Variables } from "../../core/variables";
+import { OutOfWork } from "./budget";
 import { Facts, isFixed, literalsOfFact, type Fact } from "./facts";
 import * as F from "./formula";
 import { solvedFor } from "./nonlinear";
@@ -19,16 +20,28 @@ export interface Case {
   readonly used: ReadonlySet<string>;
   /** How many splits were guesses, with no bracket or connective to ask for them. */
   readonly guesses: number;
+  /** How many cases it lies in. */
+  readonly depth: number;
 }
 
 export type Solution = readonly [name: string, value: P.Polynomial];
+
+/** The search is recursive, and this keeps it well within the stack. */
+const DEEPEST = 500;
 
 /** The case that assumes only the bounds of the types, and the translation of conditions under it. */
 export function startOf(
   variables: Variables,
   terms: Terms,
 ): { typed: Case; formulaOf: (condition: Condition) => F.Formula } {
-  const empty: Case = { facts: new Facts(terms), pending: [], solved: [], used: new Set(), guesses: 0 };
+  const empty: Case = {
+    facts: new Facts(terms),
+    pending: [],
+    solved: [],
+    used: new Set(),
+    guesses: 0,
+    depth: 0,
+  };
   const typed = narrowed(empty, [translator(terms, (formula) => formula)(boundsOfTypes(variables))])!;
   const simplifier = new Simplifier(typed.facts);
   return { typed, formulaOf: translator(terms, (formula) => simplifier.formula(formula)) };
@@ -45,6 +58,7 @@ export function alternativesOf(operands: readonly F.Formula[], facts: Facts): F.
 
 /** The case with some formulas added and everything simplified, or nothing if that shows a contradiction. */
 export function narrowed(start: Case, added: readonly F.Formula[]): Case | undefined {
+  if (start.depth > DEEPEST) throw new OutOfWork();
   const facts = start.facts.copy();
   let { solved } = start;
   let pending = [...added, ...start.pending];
@@ -77,7 +91,7 @@ export function narrowed(start: Case, added: readonly F.Formula[]): Case | undef
       }
     }
   }
-  return { ...start, facts, pending, solved };
+  return { ...start, facts, pending, solved, depth: start.depth + 1 };
 }
 
 /** Solves an equation for a variable, but for an integer only if the value is sure to be one. */

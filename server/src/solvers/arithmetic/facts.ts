@@ -32,8 +32,9 @@ export class Facts {
     const { form, key, threshold, scale } = F.shapeOf(polynomial);
     const fact = this.byForm.get(key);
     let signs = fact ? signsAround(fact, threshold) : F.ANY_SIGN;
-    const isSkipped = Q.isInteger(threshold) ? false : this.terms.hasIntegerTerms(form);
-    if (isSkipped || fact?.excluded.some((other) => Q.equals(other, threshold))) signs &= F.NOT_ZERO;
+    if (!Q.isInteger(threshold) && this.terms.hasIntegerTerms(form)) signs &= F.NOT_ZERO;
+    // The box is not asked here, so that each side of the hole becomes a range that the simplex method sees.
+    if (fact?.excluded.some((other) => Q.equals(other, threshold))) return F.NOT_ZERO;
     if (Q.sign(scale) < 0) signs = F.mirrored(signs);
     return signs === F.POSITIVE || signs === F.NEGATIVE ? signs : signs & signsOnBox(polynomial, this.box);
   }

@@ -86,7 +86,8 @@ function exploreNonlinear(leaf: Case, variables: readonly string[], model: Model
   const probes = (count: number): boolean =>
     Array.from({ length: count }).some(() => probe(leaf, variables[0]!, model, search) === "satisfied");
   const equation = impliedEquation(facts, model);
-  if (equation) return explore(leaf, [equation], search);
+  if (equation && !leaf.used.has(F.keyOfFormula(equation)))
+    return explore(using(leaf, [equation]), [equation], search);
   if (probes(1)) return "satisfied";
   const nonlinear = [...facts.byForm.values()].filter((fact) => !isLinear(fact));
   for (const literal of nonlinear.flatMap(literalsOfFact)) {
@@ -118,7 +119,7 @@ function probe(leaf: Case, name: string, model: Model, search: Search): Outcome 
 
 /** A short number in the range: mostly near an end, and now and then far from it. */
 function trialValue({ lower, upper }: Range, isInteger: boolean, random: Random): Q.Rational {
-  const steps = random.pick([1, 2, 3, 4, 10, 10, 1000]);
+  const steps = random.pick([1, 2, 3, 4, 10, 10, 1000, 1e7]);
   if (lower && upper && !isInteger) {
     const share = Q.of(random.pick([1, steps, random.integer(1, steps)]), steps + 1);
     return Q.add(lower.value, Q.multiply(share, Q.subtract(upper.value, lower.value)));
