@@ -1,6 +1,9 @@
 import { describe, expect, test } from "vitest";
+import { createContext } from "../../server/src/core/context";
+import { solveInterpolation } from "../../server/src/interpolants/solve";
 import { holdsAt } from "../../server/src/solvers/point-check";
 import { check, checkOne } from "../support/check";
+import { problemOf } from "./support";
 
 const DECLARATIONS = "var x, y, u, v, t: real;";
 const textOf = (phi, psi, options = "") =>
@@ -105,7 +108,6 @@ describe("shows a common point", () => {
 test.each([
   ["x^2 + y^2 <= 1", "x^2 + y^2 >= 2", "degree = 1", /share no point.*Raise the degree.*Give x a range/],
   ["x >= 1", "x <= -1", "template = [1, x^2]", /Add functions/],
-  ["y == cos(x)", "y == x", "timeout = 2", /seem to meet near x = 0\.739/],
 ])("says why %s and %s stay unknown", async (phi, psi, options, reason) => {
   expect(await checkOne(textOf(phi, psi, options))).toMatchObject({
     status: "unknown",
@@ -122,4 +124,14 @@ test.each([
 ])("prove %s separates %s, %s", async (condition, phi, psi, status, reason) => {
   const result = await checkOne(`${DECLARATIONS} prove ${condition} separates ${phi}, ${psi};`);
   expect([result.status, result.reason]).toEqual([status, reason && expect.stringMatching(reason)]);
+});
+
+test("says where two curves seem to cross, before it asks the dear provers", async () => {
+  const problem = problemOf(textOf("y == cos(x)", "y == x"));
+  const offer = ({ reason }) => {
+    throw new Error(reason);
+  };
+  await expect(solveInterpolation(problem, createContext(problem.options, { offer }))).rejects.toThrow(
+    "seem to meet near x = 0.739085",
+  );
 });

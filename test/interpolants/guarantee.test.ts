@@ -2,32 +2,23 @@
 import { afterEach, expect, test, vi } from "vitest";
 import { compileExpression } from "../../server/src/algebra/compile";
 import { createContext } from "../../server/src/core/context";
-import {
-  binomialTail,
-  chanceBounds,
-  testSampleCount,
-} from "../../server/src/interpolants/guarantees/statistics";
+import * as statistics from "../../server/src/interpolants/guarantees/statistics";
 import { certify } from "../../server/src/interpolants/guarantees/certify";
 import { samplersOf } from "../../server/src/interpolants/guarantees/samplers";
 import { bySide, regionsOf } from "../../server/src/interpolants/regions/region";
 import { solveInterpolation } from "../../server/src/interpolants/solve";
 import { problemOf } from "./support";
 
-const sampling = vi.hoisted(() => ({ share: 1 }));
-vi.mock("../../server/src/interpolants/guarantees/statistics", async (original) => {
-  const statistics = await original();
-  const cut =
-    (count) =>
-    (...parameters) =>
-      Math.ceil(sampling.share * count(...parameters));
-  return {
-    ...statistics,
-    scenarioSampleCount: cut(statistics.scenarioSampleCount),
-    testSampleCount: cut(statistics.testSampleCount),
-  };
-});
-afterEach(() => (sampling.share = 1));
+afterEach(() => vi.restoreAllMocks());
 
+function cutSampleCountsToATenth() {
+  for (const name of ["scenarioSampleCount", "testSampleCount"]) {
+    const count = statistics[name];
+    vi.spyOn(statistics, name).mockImplementation((...parameters) => Math.ceil(count(...parameters) / 10));
+  }
+}
+
+const { binomialTail, chanceBounds, testSampleCount } = statistics;
 const [EPSILON, BETA, SEEDS] = [0.05, 0.05, 150];
 
 /** Two unit intervals that share a piece of the given length, at 0. */
@@ -69,7 +60,7 @@ test("the scenario method's false claims stay within beta", async () => {
 });
 
 test("with a tenth of the samples they do not", async () => {
-  sampling.share = 0.1;
+  cutSampleCountsToATenth();
   expect((await claimsOf(0.052, SCENARIO)).untrue).toBeGreaterThan(BETA);
 });
 
@@ -100,7 +91,7 @@ test.each([0, EPSILON / 4])(
         ),
       ).filter(Boolean).length / 2000;
     expect(passRate()).toBeLessThanOrEqual(BETA);
-    sampling.share = 0.1;
+    cutSampleCountsToATenth();
     expect(passRate()).toBeGreaterThan(BETA);
   },
 );

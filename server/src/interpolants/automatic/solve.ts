@@ -50,6 +50,11 @@ async function searchForProof(
   await tryConstants(search, "quick");
   const stages = [...(await trySimpleForms(search))];
   await search.checkDisjointness("quick");
+  if (search.apparentMeeting && !search.isOver && search.disjointness?.kind !== "valid") {
+    context.offer(await fallback.answer());
+    await search.checkDisjointness("thorough");
+    if (search.disjointness?.kind === "unknown") return;
+  }
   while (stages[0] && stages[0].template.length <= SMALL_TEMPLATE && search.setbacks < MOST_SETBACKS) {
     await tryTemplate(search, stages.shift()!);
   }
@@ -72,10 +77,6 @@ async function searchForProof(
   if (search.isOver) return;
 
   context.offer(await fallback.answer());
-  if (search.apparentMeeting) {
-    await search.checkDisjointness("thorough");
-    if (search.disjointness?.kind !== "valid") return;
-  }
   await tryConstants(search, "thorough");
   for (const candidate of search.undecided.slice(0, MOST_THOROUGH_ATTEMPTS))
     await search.attempt(candidate, "thorough");
