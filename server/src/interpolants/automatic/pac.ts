@@ -8,7 +8,7 @@ import { haveSameVariables, overlapBounds } from "../guarantees/overlap";
 import type { Samplers } from "../guarantees/samplers";
 import { FeatureSpace, type Points } from "../learning/feature-space";
 import { softFit } from "../learning/soft-fit";
-import { stagesOf } from "../learning/templates";
+import { stagesOf, type Stage } from "../learning/templates";
 import { bySide, SIDES } from "../regions/region";
 import type { Candidate } from "./search";
 
@@ -47,7 +47,7 @@ export async function pacAnswer(
 /** A pilot run is long enough for this many errors at the rate epsilon, and may show this share of them. */
 const PILOT_ERRORS = 40;
 const HIGHEST_RATE = 0.65;
-const MOST_STAGES = 6;
+const MOST_STAGES = 5;
 const MOST_TRAINING_VALUES = 600_000;
 const MOST_TRAINING_POINTS = 100_000;
 
@@ -66,9 +66,7 @@ async function* candidatesOf(
       samplers[side].flatMap((sampler) => Array.from({ length: count }, () => sampler.draw())),
     );
   const firstPoints = draw(Math.ceil(100 / disjuncts));
-  let stagesLeft = MOST_STAGES;
-  for (const { template } of stagesOf(problem, firstPoints)) {
-    if (stagesLeft-- === 0) break;
+  const fitted = async function* ({ template }: Stage): AsyncGenerator<Candidate> {
     const space = FeatureSpace.definedOn(template, problem, firstPoints);
     const width = Math.max(template.length, problem.phi.variables.length, problem.psi.variables.length);
     const count = Math.ceil(
@@ -80,6 +78,9 @@ async function* candidatesOf(
     );
     const result = await softFit(space, draw(count), 0.5 * epsilon * count, context.deadline);
     if (result) yield { result, features: template };
-    if (stagesLeft === MOST_STAGES - 1) yield* spare;
-  }
+  };
+  const { first, quadratic, higher } = stagesOf(problem, firstPoints);
+  for (const stage of first) yield* fitted(stage);
+  yield* spare;
+  for (const stage of [...quadratic(), ...higher()].slice(0, MOST_STAGES)) yield* fitted(stage);
 }

@@ -4,7 +4,9 @@ import { enforceLimit } from "../../core/limits";
 import type { InterpolationProblem } from "../../core/problem";
 import type { Answer } from "../../core/result";
 import { testSampleCount } from "../guarantees/statistics";
+import { pointsOf } from "../learning/feature-space";
 import { countMonomials, enforceTemplateSize } from "../learning/template";
+import { stagesOf } from "../learning/templates";
 import { exploredSamples } from "../plot-samples";
 import { bySide, regionsOf, sharedVariables, type BySide, type Region } from "../regions/region";
 import { samplePool } from "../regions/sample-pool";
@@ -48,13 +50,15 @@ async function searchForProof(
   const { problem, context } = search;
   if (search.isOver) return;
   await tryConstants(search, "quick");
-  const stages = [...(await trySimpleForms(search))];
+  await trySimpleForms(search);
   await search.checkDisjointness("quick");
-  if (search.apparentMeeting && !search.isOver && search.disjointness?.kind !== "valid") {
+  if (search.isOver) return;
+  if (search.apparentMeeting && search.disjointness?.kind !== "valid") {
     context.offer(await fallback.answer());
     await search.checkDisjointness("thorough");
     if (search.disjointness?.kind === "unknown") return;
   }
+  const stages = stagesOf(problem, pointsOf(search.pool)).higher();
   while (stages[0] && stages[0].template.length <= SMALL_TEMPLATE && search.setbacks < MOST_SETBACKS) {
     await tryTemplate(search, stages.shift()!);
   }

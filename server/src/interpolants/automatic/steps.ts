@@ -21,8 +21,8 @@ export async function tryConstants(search: Search, effort: Effort): Promise<void
   }
 }
 
-/** The templates up to degree 2, each after the formulas' own comparisons that are as simple. Returns the other templates. */
-export async function trySimpleForms(search: Search): Promise<Iterable<Stage>> {
+/** The templates up to degree 2, each after the formulas' own comparisons that are as simple. */
+export async function trySimpleForms(search: Search): Promise<void> {
   const { problem, pool } = search;
   const { template, degree: highestDegree = Infinity } = problem.options;
   const own = template ? [] : ownInequalities(problem, pool);
@@ -38,14 +38,11 @@ export async function trySimpleForms(search: Search): Promise<Iterable<Stage>> {
     }
   };
   const stages = stagesOf(problem, pointsOf(pool));
-  for (const degree of [1, 2]) {
-    await tryOwn(degree - 1, degree);
-    if (search.isOver) return [];
-    const { value: stage } = stages.next();
-    if (stage) await tryTemplate(search, stage);
-  }
+  await tryOwn(0, 1);
+  for (const stage of stages.first) await tryTemplate(search, stage);
+  await tryOwn(1, 2);
+  for (const stage of search.isOver ? [] : stages.quadratic()) await tryTemplate(search, stage);
   await tryOwn(2, Infinity);
-  return search.isOver ? [] : stages;
 }
 
 export async function tryTemplate(search: Search, { template, name }: Stage): Promise<void> {

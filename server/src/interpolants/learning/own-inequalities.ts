@@ -12,14 +12,14 @@ import {
   type Expression,
 } from "../../algebra/expression";
 import { print } from "../../algebra/print";
-import { nodesOf, substitute, variablesOf, type Node } from "../../algebra/traverse";
+import { substitute, variablesOf, type Node } from "../../algebra/traverse";
 import type { InterpolationProblem } from "../../core/problem";
 import { Enclosure, placesOf } from "../../solvers/intervals/enclosure";
 import { additiveTerms, solveEqualities } from "../regions/equalities";
 import { sharedVariables, SIDES, type Region, type Side } from "../regions/region";
 import type { Pool } from "../regions/sample-pool";
 import { shortestNumberBetween } from "./rounding";
-import { inequality } from "./template";
+import { inequality, mayBeInH } from "./template";
 import { positiveFirst } from "./tidy";
 
 /** The comparisons of phi and the negated ones of psi that mention only shared variables, shortest first. */
@@ -82,10 +82,7 @@ function sharedComparisons(region: Region, shared: ReadonlySet<string>): Compari
   const values = new Map<string, Expression>();
   for (const [name, value] of [...definitions].slice(0, MOST_SUBSTITUTIONS))
     values.set(name, substitute(value, values));
-  const isUsable = (root: Node): boolean =>
-    nodesOf(root).every(
-      (node) => node.kind !== "bracket" && (node.kind !== "variable" || shared.has(node.name)),
-    );
+  const isUsable = (root: Node): boolean => mayBeInH(root, shared);
   const places = placesOf(region.variables);
   const weakened = (larger: Expression, smaller: Expression, isStrict: boolean): Comparison[] => {
     const terms = additiveTerms(subtract(larger, smaller));

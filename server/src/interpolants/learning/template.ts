@@ -5,7 +5,7 @@ import { monomialExpression } from "../../algebra/expand";
 import { multiply, naturalExponent, number, sum, ZERO, type Expression } from "../../algebra/expression";
 import { monomialsUpTo } from "../../algebra/polynomial";
 import * as Q from "../../algebra/rational";
-import { variablesOf } from "../../algebra/traverse";
+import { nodesOf, variablesOf, type Node } from "../../algebra/traverse";
 import { enforceLimit } from "../../core/limits";
 
 export type Template = readonly Expression[];
@@ -59,4 +59,11 @@ export function degreeOf(expression: Expression): number {
   if (variablesOf(expression).size === 0) return 0;
   const exponent = expression.kind === "power" && naturalExponent(expression.exponent);
   return expression.kind === "power" && exponent ? exponent * degreeOf(expression.base) : Infinity;
+}
+
+/** Whether it has no bracket, and no variable but the shared ones. */
+export function mayBeInH(root: Node, shared: ReadonlySet<string>): boolean {
+  return nodesOf(root).every(
+    (node) => node.kind !== "bracket" && (node.kind !== "variable" || shared.has(node.name)),
+  );
 }

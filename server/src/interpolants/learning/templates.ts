@@ -1,14 +1,22 @@
 /** The templates that the default method tries, from the simplest on. */
 import { expand, monomialExpression, type Atoms } from "../../algebra/expand";
-import { number, ONE, subtract, variable, type Expression } from "../../algebra/expression";
-import { monomialDegree } from "../../algebra/polynomial";
+import {
+  factorsOf,
+  naturalExponent,
+  number,
+  product,
+  subtract,
+  termsOf,
+  variable,
+  type Expression,
+} from "../../algebra/expression";
 import { print } from "../../algebra/print";
-import { nodesOf, substitute, variablesOf } from "../../algebra/traverse";
+import { nodesOf, substitute } from "../../algebra/traverse";
 import type { InterpolationProblem } from "../../core/problem";
 import { sharedVariables, SIDES } from "../regions/region";
 import type { Points } from "./feature-space";
 import { shortestNumberBetween } from "./rounding";
-import { countMonomials, degreeOf, polynomialTemplate, type Template } from "./template";
+import { countMonomials, degreeOf, mayBeInH, polynomialTemplate, type Template } from "./template";
 
 export interface Stage {
   readonly template: Template;
@@ -16,63 +24,79 @@ export interface Stage {
   readonly name: string;
 }
 
-/** The options must have passed the limits. */
-export function* stagesOf(problem: InterpolationProblem, points: Points): Generator<Stage, undefined> {
-  const { template, degree: highestDegree } = problem.options;
-  if (template) {
-    yield { template, name: "the given template" };
-    return;
-  }
+export interface Stages {
+  /** The linear template, or the given one. */
+  readonly first: readonly Stage[];
+  readonly quadratic: () => Stage[];
+  readonly higher: () => Stage[];
+}
+
+/** The later templates are built only when they are asked for. The options must have passed the limits. */
+export function stagesOf(problem: InterpolationProblem, points: Points): Stages {
+  const { template, degree: givenDegree } = problem.options;
   const shared = sharedVariables(problem);
-  if (shared.length === 0) return;
+  if (template || shared.length === 0) {
+    return {
+      first: template ? [{ template, name: "the given template" }] : [],
+      quadratic: () => [],
+      higher: () => [],
+    };
+  }
   const [farCentres, nearCentres] = [FAR_OFF_CENTRE, OFF_CENTRE].map((offset) =>
     centredVariables(problem, points, offset),
   );
-  const polynomials = (degree: number): Template =>
-    polynomialTemplate(shared, degree).map((monomial) =>
-      substitute(monomial, degree > 2 ? nearCentres! : farCentres!),
-    );
+  const centred = (terms: Template, degree: number): Template =>
+    terms.map((term) => substitute(term, degree > 2 ? nearCentres! : farCentres!));
   const stageOf = (degree: number): Stage => ({
-    template: polynomials(degree),
+    template: centred(polynomialTemplate(shared, degree), degree),
     name: `degree ${degree}`,
   });
-  if (highestDegree !== undefined) {
-    for (
-      let degree = 1;
-      degree <= highestDegree;
-      degree += degree < HIGHEST_DEGREE ? 1 : Math.max(1, highestDegree - degree)
-    )
-      yield stageOf(degree);
-    return;
-  }
-  yield stageOf(1);
-  const own = ownTerms(problem, new Set(shared));
-  const hasFunctions = own.some((term) => degreeOf(term) === Infinity);
-  const fits = (degree: number): boolean => countMonomials(shared.length, degree) <= LARGEST_CHOSEN_TEMPLATE;
-  if (fits(2)) yield stageOf(2);
-  if (own.length > 0 && own.length <= LARGEST_CHOSEN_TEMPLATE && (hasFunctions || !fits(3))) {
-    yield { template: [...polynomials(1), ...own], name: "the formulas' own terms" };
-  }
-  const functions = own.filter((term) => degreeOf(term) === Infinity).slice(0, MOST_FUNCTIONS);
-  for (let degree = 3; degree <= HIGHEST_DEGREE && fits(degree); degree++) {
-    const stage = stageOf(degree);
-    yield stage;
-    if (hasFunctions && degree <= 4)
-      yield {
-        ...stage,
+  const isAllowed = (degree: number): boolean =>
+    givenDegree === undefined
+      ? countMonomials(shared.length, degree) <= LARGEST_CHOSEN_TEMPLATE
+      : degree <= givenDegree;
+  const linear = stageOf(1);
+  const withOwn = (terms: Template, name: string): Stage[] =>
+    terms.length > 0 && terms.length <= LARGEST_CHOSEN_TEMPLATE
+      ? [{ template: [...linear.template, ...terms], name }]
+      : [];
+
+  const quadratic = (): Stage[] => {
+    if (givenDegree === 1) return [];
+    const own = ownTerms(problem).filter((term) => degreeOf(term) === 2);
+    const isComplete = linear.template.length + own.length >= countMonomials(shared.length, 2);
+    return [
+      ...withOwn(isComplete ? [] : centred(own, 2), "the formulas' own terms of degree 2"),
+      ...(isAllowed(2) ? [stageOf(2)] : []),
+    ];
+  };
+  const higher = (): Stage[] => {
+    const own = givenDegree === undefined ? ownTerms(problem) : [];
+    const functions = own.filter((term) => degreeOf(term) === Infinity).slice(0, MOST_FUNCTIONS);
+    const needsOwn = functions.length > 0 || (!isAllowed(3) && own.some((term) => degreeOf(term) > 2));
+    const stages = withOwn(needsOwn ? own : [], "the formulas' own terms");
+    for (let degree = 3; degree <= HIGHEST_DEGREE && isAllowed(degree); degree++) {
+      const stage = stageOf(degree);
+      stages.push(stage);
+      if (functions.length === 0 || degree > HIGHEST_DEGREE_WITH_FUNCTIONS) continue;
+      stages.push({
         template: [...stage.template, ...functions],
         name: `${stage.name} with the formulas' own functions`,
-      };
-  }
+      });
+    }
+    return givenDegree && givenDegree > HIGHEST_DEGREE ? [...stages, stageOf(givenDegree)] : stages;
+  };
+  return { first: [linear], quadratic, higher };
 }
 
 const HIGHEST_DEGREE = 10;
+const HIGHEST_DEGREE_WITH_FUNCTIONS = 4;
 const LARGEST_CHOSEN_TEMPLATE = 90;
 /** In widths of the samples. High powers are worth centring sooner than low ones. */
 const FAR_OFF_CENTRE = 3;
 const OFF_CENTRE = 0.35;
 const MOST_FUNCTIONS = 12;
-const HIGHEST_EXPANDED_DEGREE = 12;
+const MOST_EXPANDED_TERMS = 2000;
 
 /** `x - 1000` for each variable whose values lie far from 0 for their spread. */
 function centredVariables(
@@ -98,27 +122,37 @@ function centredVariables(
   return centred;
 }
 
-/** The nonlinear terms of the formulas' comparisons that mention only shared variables. */
-function ownTerms({ phi, psi }: InterpolationProblem, shared: ReadonlySet<string>): Expression[] {
+/** The nonlinear terms of the formulas' comparisons, without the factors that h may not hold. */
+function ownTerms(problem: InterpolationProblem): Expression[] {
+  const shared = new Set(sharedVariables(problem));
   const terms = new Map<string, Expression>();
-  for (const node of nodesOf(phi.condition, psi.condition)) {
-    if (node.kind !== "comparison") continue;
-    if (
-      nodesOf(node).some(
-        (part) =>
-          part.kind === "power" && degreeOf(part) > HIGHEST_EXPANDED_DEGREE && degreeOf(part) < Infinity,
-      )
-    )
-      continue;
+  for (const node of nodesOf(problem.phi.condition, problem.psi.condition)) {
+    if (node.kind !== "comparison" || !isCheapToExpand(subtract(node.left, node.right))) continue;
     const atoms: Atoms = new Map();
     for (const { monomial } of expand(subtract(node.left, node.right), atoms).values()) {
-      const term = monomialExpression(monomial, atoms);
-      const names = [...variablesOf(term)];
-      const isLinear = term === ONE || (monomialDegree(monomial) === 1 && term.kind === "variable");
-      const hasBracket = nodesOf(term).some(({ kind }) => kind === "bracket");
-      if (!isLinear && !hasBracket && names.length > 0 && names.every((name) => shared.has(name)))
-        terms.set(print(term), term);
+      const term = product(
+        factorsOf(monomialExpression(monomial, atoms)).filter(
+          (factor) => degreeOf(factor) > 0 && mayBeInH(factor, shared),
+        ),
+      );
+      if (degreeOf(term) > 1) terms.set(print(term), term);
     }
   }
   return [...terms.values()];
+}
+
+function isCheapToExpand(expression: Expression): boolean {
+  return termsOf(expression).every((term) => expandedSize(term) <= MOST_EXPANDED_TERMS);
+}
+
+/** A bound on the number of terms once the expression is multiplied out. */
+function expandedSize(expression: Expression): number {
+  if (expression.kind === "sum")
+    return expression.terms.reduce((total, term) => total + expandedSize(term), 0);
+  if (expression.kind === "product")
+    return expression.factors.reduce((total, factor) => total * expandedSize(factor), 1);
+  if (expression.kind === "quotient") return expandedSize(expression.dividend);
+  if (expression.kind !== "power") return 1;
+  const size = Math.min(expandedSize(expression.base), MOST_EXPANDED_TERMS + 1);
+  return countMonomials(size - 1, naturalExponent(expression.exponent) ?? 0);
 }
