@@ -1,16 +1,18 @@
-/** Integers from here on are long enough for Lehmer's method to beat Euclid's. */
-export const LONG = 1n << 192n;
+/** Integers from here on are long enough for `longGcd` to beat Euclid's method on `bigint`s. */
+export const LONG = 1n << 24n;
 
 const LEADING_BITS = 50;
+const EXACT_IN_DOUBLES = 1n << 53n;
 
 /**
- * A short pair with the same greatest common divisor as a long one, by Lehmer's method: Euclid's steps run
- * on the leading bits alone, in doubles, and are then applied to the whole numbers at once.
+ * The greatest common divisor of positive integers, by Lehmer's method: Euclid's steps run on the leading
+ * bits alone, in doubles, and are then applied to the whole numbers at once.
  */
-export function shortenedPair(first: bigint, second: bigint): [bigint, bigint] {
-  let [larger, smaller] = first < second ? [second, first] : [first, second];
-  let shift = 4 * larger.toString(16).length;
-  while (smaller >= LONG) {
+export function longGcd(first: bigint, second: bigint): bigint {
+  let larger = first < second ? second : first;
+  let smaller = first < second ? first : second;
+  let shift = smaller < EXACT_IN_DOUBLES ? 0 : 4 * larger.toString(16).length - LEADING_BITS;
+  while (smaller >= EXACT_IN_DOUBLES) {
     let top = Number(larger >> BigInt(shift));
     while (top < 2 ** (LEADING_BITS - 4)) {
       shift -= top === 0 ? LEADING_BITS : LEADING_BITS - 1 - Math.floor(Math.log2(top));
@@ -24,10 +26,16 @@ export function shortenedPair(first: bigint, second: bigint): [bigint, bigint] {
       [a, b, c, d] = [c, d, a - quotient * c, b - quotient * d];
       [top, bottom] = [bottom, top - quotient * bottom];
     }
-    [larger, smaller] =
-      b === 0
-        ? [smaller, larger % smaller]
-        : [BigInt(a) * larger + BigInt(b) * smaller, BigInt(c) * larger + BigInt(d) * smaller];
+    const rest = b === 0 ? larger % smaller : BigInt(c) * larger + BigInt(d) * smaller;
+    larger = b === 0 ? smaller : BigInt(a) * larger + BigInt(b) * smaller;
+    smaller = rest;
   }
-  return [larger, smaller];
+  if (smaller === 0n) return larger;
+  let divisor = Number(smaller);
+  for (let rest = Number(larger % smaller); rest !== 0; ) {
+    const next = divisor % rest;
+ divisor = rest;
+ rest = next;
+}
+return BigInt(divisor);
 }

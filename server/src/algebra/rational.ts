@@ -1,4 +1,4 @@
-import { LONG, shortenedPair } from "./long-gcd";
+import { LONG, longGcd } from "./long-gcd";
 
 /**
  * An exact fraction in lowest terms with a positive denominator. It is plain data, unlike a class
@@ -177,7 +177,7 @@ export function size({ numerator, denominator }: Rational): number {
 export function gcd(a: bigint, b: bigint): bigint {
   let larger = magnitude(a);
   let smaller = magnitude(b);
-  if (smaller >= LONG && larger >= LONG) [larger, smaller] = shortenedPair(larger, smaller);
+  if (smaller >= LONG && larger >= LONG) return longGcd(larger, smaller);
   while (smaller !== 0n) {
     const rest = larger % smaller;
     larger = smaller;

@@ -5,7 +5,7 @@
 import * as P from "../../algebra/polynomial";
 import * as Q from "../../algebra/rational";
 import type { Deadline } from "../../core/deadline";
-import { Budget, OutOfWork } from "../../solvers/arithmetic/budget";
+import type { Budget } from "../../solvers/arithmetic/budget";
 import { keyOfPolynomial } from "../../solvers/arithmetic/formula";
 import { closed } from "../../solvers/arithmetic/range";
 import { valueAt, type Model } from "../../solvers/arithmetic/relaxation";
@@ -30,6 +30,7 @@ export interface Solution {
 }
 
 const SMALL = { unknowns: 48, work: 100_000 };
+const MOST_REPAIR_WORK = 400_000;
 const MOST_SLOPES = 4;
 /** The slack asked of scaled rows, so that rounding breaks few of them. */
 const MARGIN = 1e-6;
@@ -46,20 +47,10 @@ export async function solveProgram(
   const { objectives } = program;
   const unknowns = [...new Set([...rows, ...objectives].flatMap((row) => [...P.indeterminatesOf(row)]))];
   if (unknowns.length <= SMALL.unknowns) {
-    const share = new Budget(SMALL.work, deadline);
-    try {
-      const models = solveExactly(
-        { rows, objectives, slopes: distinctRows(program.slopes) },
-        unknowns,
-        () => Q.ZERO,
-        share,
-      );
-      return models && { rough: models[0]!, exactly: async () => models };
-    } catch (error) {
-      if (!(error instanceof OutOfWork)) throw error;
-    } finally {
-      budget.spend(share.spent);
-    }
+    const whole = { rows, objectives, slopes: distinctRows(program.slopes) };
+    const models = budget.within(SMALL.work, (share) => solveExactly(whole, unknowns, () => Q.ZERO, share), []);
+    if (!models) return undefined;
+    if (models.length > 0) return { rough: models[0]!, exactly: async () => models };
   }
   const inFloats = scaledSolver({ ...program, rows }, unknowns, budget, deadline);
   const rough = await inFloats(0);
@@ -70,7 +61,8 @@ export async function solveProgram(
       ? [P.subtract(P.constant(Q.fromNumber(ceiling)), objectives[0]!)]
       : [];
     const start = roomy && caps.every((cap) => Q.sign(valueAt(cap, roomy)) >= 0) ? roomy : rough;
-    return solveExactly({ rows: [...rows, ...caps], objectives: [], slopes: [] }, unknowns, start, budget);
+    const capped = { rows: [...rows, ...caps], objectives: [], slopes: [] };
+    return budget.within(MOST_REPAIR_WORK, (share) => solveExactly(capped, unknowns, start, share), undefined);
   };
   return { rough, exactly };
 }

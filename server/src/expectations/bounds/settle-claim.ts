@@ -71,6 +71,7 @@ async function* attemptsAt(query: Query, goal: Claimed, failures: InductionFailu
   );
   for (const turn of TURNS) {
     if (side && turn === TURNS[1]) yield byChain(query);
+ if (side && turn === TURNS[2]) yield query.exactly("thorough");
     context.progress("looking for a state that refutes the claim");
     yield refuteByUnrolling(problem, goal, states, turn, nonNegative, context);
     if (turn === TURNS[0]) yield* byExponentials(query, goal, states.at(-1));

@@ -38,10 +38,8 @@ export async function tightestBound(query: Query): Promise<Answer> {
     if (!proposal) break;
     answer = await judged(proposal);
   }
-  return (
-    (await exponentialBelow(tightest, query)) ??
-    tightest ?? { status: "unknown", reason: NO_BOUND, rounds: synthesis.rounds }
-  );
+  const best = (await exponentialBelow(tightest, query)) ?? tightest ?? (await query.exactly("thorough"));
+  return best.status === "proved" ? best : { status: "unknown", reason: NO_BOUND, rounds: synthesis.rounds };
 }
 
 const NO_BOUND =

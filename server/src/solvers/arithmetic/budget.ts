@@ -12,6 +12,19 @@ export class Budget {
     private readonly deadline: Deadline,
   ) {}
 
+  /** Runs a step on a share of the work, and gives `fallback` if that is not enough. */
+  within<T>(share: number, step: (budget: Budget) => T, fallback: T): T {
+    const part = new Budget(share, this.deadline);
+    try {
+      return step(part);
+    } catch (error) {
+      if (error instanceof OutOfWork) return fallback;
+      throw error;
+    } finally {
+      this.spend(part.spent);
+    }
+  }
+
   spend(work: number): void {
     this.spent += Math.ceil(work);
     if (this.spent > this.most) throw new OutOfWork();

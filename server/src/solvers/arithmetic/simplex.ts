@@ -162,7 +162,7 @@ export class Simplex {
   }
 
   private addMultiple(row: Map<number, Q.Rational>, factor: Q.Rational, other: LinearSum): void {
-    this.budget.spend(other.size * (isShort(factor) ? 1 : Math.ceil((Q.size(factor) / 48) ** 1.5)));
+    this.budget.spend(other.size * (isShort(factor) ? 1 : Math.ceil(Q.size(factor) / 24)));
     for (const [index, coefficient] of other) {
       const [earlier, added] = [row.get(index), Q.multiply(factor, coefficient)];
       const total = earlier ? Q.add(earlier, added) : added;
