@@ -5,6 +5,7 @@ import { ZERO } from "../../algebra/expression";
 import type { Context } from "../../core/context";
 import type { ExpectationProblem } from "../../core/problem";
 import type { Answer } from "../../core/result";
+import type { Effort } from "../../solvers/prove";
 import { isNonNegative } from "../calculus/syntax";
 import { establish } from "../region";
 import { sampleStates } from "../simulation/states";
@@ -15,8 +16,8 @@ export interface Query {
   readonly problem: ExpectationProblem;
   readonly setting: Setting;
   readonly context: Context;
-  /** Answers from a closed form, if one is found quickly. */
-  readonly exactly: () => Promise<Answer>;
+  /** Answers from the exact value, if it is found; by default with little effort. */
+  readonly exactly: (effort?: Effort) => Promise<Answer>;
   /** Proves that the post is never negative. */
   readonly nonNegative: Proof | undefined;
 }
