@@ -15,7 +15,7 @@ export interface Factor {
 
 /**
  * The product is always the polynomial. It finds common and repeated factors, those of quadratics, and
- * small rational roots in one indeterminate; other factors may stay together.
+ * small rational roots in one indeterminate or the difference of two; other factors may stay together.
  */
 export function factor(polynomial: P.Polynomial): Factorisation {
   const factors: { base: P.Polynomial; exponent: number }[] = [];
@@ -58,6 +58,7 @@ function* candidateDivisors(polynomial: P.Polynomial): Generator<P.Polynomial> {
   yield commonDivisor(polynomial, P.sum(derivative));
   if (coefficients.length === 3) yield quadraticDivisor(polynomial, P.sum(derivative), coefficients);
   else if (views.length === 1) yield* linearDivisors(indeterminate);
+  else if (views.length === 2) yield* divisorsInDifference(polynomial);
 }
 
 /** For a·x² + b·x + c, the derivative plus the root of the discriminant is a multiple of a factor. */
@@ -73,6 +74,14 @@ function quadraticDivisor(
     .map(({ base, exponent }) => P.power(base, exponent / 2))
     .reduce(P.multiply, P.constant(scale));
   return commonDivisor(polynomial, P.add(derivative, root));
+}
+
+/** For a polynomial in two names that depends only on their difference. */
+function* divisorsInDifference(polynomial: P.Polynomial): Generator<P.Polynomial> {
+  const names = [...P.indeterminatesOf(polynomial)];
+  const shifted = new Map(names.map((name) => [name, P.add(P.indeterminate(name), P.ONE)]));
+  if (!P.equals(P.substitute(polynomial, shifted), polynomial)) return;
+  yield* linearDivisors(P.subtract(P.indeterminate(names[0]!), P.indeterminate(names[1]!)));
 }
 
 function* linearDivisors(indeterminate: P.Polynomial): Generator<P.Polynomial> {

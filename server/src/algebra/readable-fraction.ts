@@ -85,6 +85,11 @@ function formsOf(fraction: F.Fraction, style: Style, depth: number): Expression[
   const forms = isPolynomial ? [expanded(numerator, style)] : [];
   if (isPolynomial && numerator.size < 2) return forms;
   forms.push(factored(fraction, style, depth));
+  if (!isPolynomial && numerator.size === 2) {
+    const scale = P.content(numerator);
+    const whole = expanded(P.scale(numerator, Q.reciprocal(scale)), style);
+    forms.push(writeFraction(F.of(P.constant(scale), denominator), style, 0, [whole]));
+  }
   const below = P.indeterminatesOf(denominator);
   const names = [...P.indeterminatesOf(numerator)].filter((name) => !below.has(name));
   if (!isPolynomial && names.length > 0) forms.unshift(collected(fraction, names, style, depth));

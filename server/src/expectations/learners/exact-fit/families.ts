@@ -2,14 +2,13 @@
 import { compileExpression } from "../../../algebra/compile";
 import { all, and, compare, conjunctsOf, not, type Condition } from "../../../algebra/condition";
 import { holds, type Valuation } from "../../../algebra/evaluate";
-import { monomialExpression } from "../../../algebra/expand";
 import * as E from "../../../algebra/expression";
 import type { Expression } from "../../../algebra/expression";
-import * as P from "../../../algebra/polynomial";
 import { print } from "../../../algebra/print";
 import { Echelon } from "../../../solvers/linear-systems/modular";
 import { toVector } from "../../simulation/states";
 import { pairsOf } from "../features";
+import { conservedQuantities } from "./conserved";
 import type { Pieces } from "./pieces";
 import type { Powers } from "./powers";
 import type { Subject } from "./subject";
@@ -43,7 +42,7 @@ export function richFamilies(
     ...familiesOf(everyBoundary, hiddenTerms),
     ...familiesOf(withConjunctions(everyBoundary), hiddenTerms),
   ];
-  const quotients = quotientFamilies(subject, powers, visibleTerms);
+  const quotients = quotientFamilies(conservedQuantities(subject, states), powers, visibleTerms);
   const byKey = new Map(
     shapeSets.map((shapes) => [shapes.map(({ factor }) => print(factor)).join(), shapes]),
   );
@@ -126,21 +125,19 @@ function withConjunctions(conditions: readonly Condition[]): Condition[] {
   return [...conditions, ...pairsOf(few).map(all), ...triples];
 }
 
-/** Divisors over the control that the loop never changes, such as the goal of a gambler. */
+/** Divisors over what the loop never changes, such as the goal of a gambler. */
 function quotientFamilies(
-  subject: Subject,
+  constants: readonly Expression[],
   { spans, terms }: Powers,
   visibleTerms: readonly Expression[],
 ): Family[] {
-  const constants = controlNames(subject).filter((name) => !subject.changed.has(name));
   if (constants.length === 0 || constants.length > MOST_CONSTANTS) return [];
+  const linear = [E.ONE, ...constants];
+  const products = pairsOf(constants).map((pair) => E.product(pair));
+  const quadratic = [...linear, ...constants.map((constant) => E.power(constant, 2)), ...products];
   const shapes = multipliers([...(spans.length > 0 ? [] : terms), ...visibleTerms]);
   return [
-    ...[1, 2].map((degree) => ({
-      shapes,
-      divisors: P.monomialsUpTo(constants, degree).map((monomial) => monomialExpression(monomial)),
-      highestDegree: HIGHEST_DEGREE,
-    })),
+    ...[linear, quadratic].map((divisors) => ({ shapes, divisors, highestDegree: HIGHEST_DEGREE })),
     ...spans.flatMap(({ inside, across }) => {
       const square = E.power(across, 2);
       return [

@@ -3,6 +3,7 @@ import { compare, type Comparison, type Condition, type Relation } from "../../.
 import { expand, type Atoms } from "../../../algebra/expand";
 import * as E from "../../../algebra/expression";
 import type { Expression } from "../../../algebra/expression";
+import { print } from "../../../algebra/print";
 import * as Q from "../../../algebra/rational";
 import { isCondition, nodesOf, substitute, variablesOf, type Node } from "../../../algebra/traverse";
 import { operandsOf, statementsOf } from "../../../core/program";
@@ -43,7 +44,11 @@ export function piecesOf(subject: Subject): Pieces {
     term.kind === "quotient" && mentionsAny(term.divisor, changed) ? [term.divisor] : [],
   );
   const distances = distancesOf(visible, subject);
-  const periodic = usable(distances.flatMap(residueClasses));
+  const remainders = nodesOf(...visible).filter((node) => node.kind === "remainder");
+  const periodic = usable([
+    ...distances.flatMap(({ gap, unit }) => residueClasses(gap, unit)),
+    ...remainders.flatMap(({ dividend, divisor }) => residueClasses(dividend, divisor)),
+  ]);
   const hidden = [
     ...visible
       .filter(({ relation }) => relation === "==")
@@ -120,10 +125,14 @@ function extremes(distances: readonly Distance[], guard: Condition): Expression[
   const counts = distances.filter(({ isInGuard }) => isInGuard).map(({ units }) => units);
   const pairs = pairsOf(counts).filter(([a, b]) => !E.constantOf(plain(E.subtract(a, b))));
   const groups = counts.length > 2 && pairs.length > 2 ? [counts, ...pairs] : pairs;
-  return groups.map((group) => E.call(guard.kind === "or" ? "max" : "min", group));
+  return groups.map((group) =>
+    print(plain(E.sum(group))) === "0"
+      ? E.call("abs", group.slice(0, 1))
+      : E.call(guard.kind === "or" ? "max" : "min", group),
+  );
 }
 
-function residueClasses({ gap, unit }: Distance): Condition[] {
+function residueClasses(gap: Expression, unit: Expression): Condition[] {
   const period = Q.toNumber(E.constantOf(unit) ?? Q.ONE);
   const count = Number.isInteger(period) && period <= LONGEST_PERIOD ? period - 1 : 0;
   return Array.from({ length: count }, (_, index) =>

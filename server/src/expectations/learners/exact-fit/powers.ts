@@ -12,7 +12,6 @@ import * as F from "../../../algebra/fraction";
 import * as P from "../../../algebra/polynomial";
 import { exactQuotient } from "../../../algebra/polynomial-division";
 import { print } from "../../../algebra/print";
-import * as Q from "../../../algebra/rational";
 import { rewrite, variablesOf } from "../../../algebra/traverse";
 import {
   Elimination,
@@ -50,7 +49,7 @@ export async function powersOf(
 ): Promise<Powers> {
   const distances = pieces.distances.slice(0, MOST_DISTANCES);
   const carriers = [E.ONE, ...pieces.visibleTerms.filter((term) => isCarrier(term, subject))];
-  const read = variablesOf(...pieces.visible, ...pieces.visibleTerms);
+  const read = variablesOf(subject.task.loop.guard, ...pieces.visibleTerms);
   const terms: Expression[] = [];
   const spans = new Map<string, Span>();
   const regions: Condition[] = [];
@@ -58,7 +57,7 @@ export async function powersOf(
     const lengths = lengthsFrom(distance, distances.slice(index + 1), subject);
     for (const side of distance.isInGuard ? [1] : [1, -1]) {
       const modes = modesOf(subject, pieces, distance, side, states);
-      const named = [...read, ...variablesOf(...modes.map(({ condition }) => condition))];
+      const named = [...read, ...variablesOf(distance.gap, ...modes.map(({ condition }) => condition))];
       const concrete = new Set([
         ...named.filter((name) => subject.changed.has(name)),
         ...subject.fixed.keys(),
