@@ -39,7 +39,7 @@ function commandsOf(snapshot: Snapshot, { id, query, progress }: Entry, isPinvar
   });
   const { run, cancel } = SERVER_COMMANDS;
   // A query that is not in the text says what it asks.
-  const subject = query.extraQuery === undefined ? "" : "Running time: ";
+  const subject = query.extraQuery === undefined ? "" : "Expected running time, ";
   if (progress.kind === "running") {
     return [
       lens("running", `Running${progress.activity && `: ${progress.activity}`} (click to cancel)`, cancel),
