@@ -1,5 +1,5 @@
 /** From the value of a program to the answer that its query asks for. */
-import { and, compare, conjunctsOf, type Condition, type Relation } from "../algebra/condition";
+import { and, compare, type Condition, type Relation } from "../algebra/condition";
 import { definedWhere } from "../algebra/definedness";
 import { holds } from "../algebra/evaluate";
 import { constantOf, variable, type Expression } from "../algebra/expression";
@@ -13,6 +13,7 @@ import type { Answer } from "../core/result";
 import type { Variables } from "../core/variables";
 import { prove } from "../solvers/prove";
 import { distinct } from "./learners/features";
+import { pinnedValues } from "./learners/samples";
 import { valuationOf } from "./learners/verifier";
 import type { ProgramValue } from "./program-value";
 import { joinProofs, NO_PROOF_NEEDED, postAndCost, type Derivation, type Proof } from "./task";
@@ -92,14 +93,6 @@ function equalityClaim(
   variables: Variables,
   assumption: Condition,
 ): Claim {
-  const pins = conjunctsOf(assumption).flatMap((part) =>
-    part.kind === "comparison" &&
-    part.relation === "==" &&
-    part.left.kind === "variable" &&
-    constantOf(part.right)
-      ? [[part.left.name, part.right] as const]
-      : [],
-  );
   const isHighPower = (node: Node): node is Expression =>
     node.kind === "power" && constantOf(node.exponent) !== undefined && !isWorthExpanding(node);
   const powers = distinct(nodesOf(form).filter(isHighPower));
@@ -110,7 +103,7 @@ function equalityClaim(
       expression: (node) =>
         isHighPower(node) && names.has(print(node)) ? variable(names.get(print(node))!) : node,
     });
-  const known = named(substitute(value, new Map(pins)));
+  const known = named(substitute(value, pinnedValues(assumption)));
   return {
     variables: new Map([...variables, ...[...names.values()].map((name) => [name, "real"] as const)]),
     assumption: and(assumption, definedWhere(known)),

@@ -2,7 +2,7 @@
 import { all, conjunctsOf, isTruth, type Comparison, type Condition } from "../../algebra/condition";
 import { holds, rationalValue, type Valuation } from "../../algebra/evaluate";
 import { polynomialOf } from "../../algebra/expand";
-import { number, subtract, type Expression } from "../../algebra/expression";
+import { constantOf, number, subtract, type Expression } from "../../algebra/expression";
 import * as P from "../../algebra/polynomial";
 import * as Q from "../../algebra/rational";
 import { variablesOf } from "../../algebra/traverse";
@@ -71,6 +71,20 @@ export function fixedValues(states: readonly Valuation[]): Map<string, Expressio
     states.every((state) => Q.equals(state.get(name)!, value)),
   );
   return new Map(fixed.map(([name, value]) => [name, number(value)]));
+}
+
+/** The values that the condition's own equations, such as `n == 10`, give to variables. */
+export function pinnedValues(condition: Condition): Map<string, Expression> {
+  return new Map(
+    conjunctsOf(condition).flatMap((part) =>
+      part.kind === "comparison" &&
+      part.relation === "==" &&
+      part.left.kind === "variable" &&
+      constantOf(part.right)
+        ? [[part.left.name, part.right] as const]
+        : [],
+    ),
+  );
 }
 
 interface Boundary {

@@ -6,6 +6,7 @@ import { print } from "../../../algebra/print";
 import * as Q from "../../../algebra/rational";
 import { nodesOf, variablesOf } from "../../../algebra/traverse";
 import { mentions, mentionsAny } from "../../calculus/syntax";
+import { pinnedValues } from "../samples";
 import { distinct } from "../features";
 import type { Distance } from "./distances";
 import type { Pieces } from "./pieces";
@@ -14,6 +15,8 @@ import { axesOf, placeOn, type Axis } from "./tables";
 
 export interface Mode {
   readonly condition: Condition;
+  /** The variables to which the condition leaves one value. */
+  readonly pinned: readonly string[];
   /** A state of the mode, as far from the boundaries as the samples have one. */
   readonly state: Valuation;
 }
@@ -61,7 +64,8 @@ export function modesOf(
     const modes = new Map<string, Mode>();
     for (const { state } of deepestFirst) {
       const condition = all(axes.map((axis) => placeOn(axis, state)));
-      if (!modes.has(print(condition))) modes.set(print(condition), { condition, state });
+      if (!modes.has(print(condition)))
+        modes.set(print(condition), { condition, pinned: [...pinnedValues(condition).keys()], state });
       if (modes.size > MOST_MODES) return undefined;
     }
     return [...modes.values()];

@@ -57,7 +57,7 @@ export async function powersOf(
     const lengths = lengthsFrom(distance, distances.slice(index + 1), subject);
     for (const side of distance.isInGuard ? [1] : [1, -1]) {
       const modes = modesOf(subject, pieces, distance, side, states);
-      const named = [...read, ...variablesOf(distance.gap, ...modes.map(({ condition }) => condition))];
+      const named = [...read, ...variablesOf(distance.gap)];
       const concrete = new Set([
         ...named.filter((name) => subject.changed.has(name)),
         ...subject.fixed.keys(),
@@ -134,7 +134,10 @@ async function equationsOf(
   atoms: Atoms,
 ): Promise<Equation<F.Fraction>[]> {
   const { changed, task } = subject;
-  const isSymbolic = (name: string): boolean => changed.has(name) && !concrete.has(name);
+  const collected = (value: Expression, { state, pinned }: Mode): ReturnType<typeof byMonomials> =>
+    byMonomials(instantiate(value, state, new Set([...concrete, ...pinned]), atoms), (name) =>
+      changed.has(name),
+    );
   const scale = E.multiply(carrier, E.power(E.variable(BASE), E.add(distance.gap, OFFSET)));
   const unknowns = new Map<string, { index: number; term: Expression }>();
   const indexOf = ({ condition }: Mode, monomial: P.Monomial): number => {
@@ -146,11 +149,7 @@ async function equationsOf(
   for (const mode of modes) {
     indexOf(mode, []);
     for (const value of [task.post, subject.exitValue]) {
-      const groups = byMonomials(
-        instantiate(withoutBrackets(value), mode.state, concrete, atoms),
-        isSymbolic,
-      );
-      for (const { monomial } of groups.values()) indexOf(mode, monomial);
+      for (const { monomial } of collected(withoutBrackets(value), mode).values()) indexOf(mode, monomial);
     }
   }
   const equations: Equation<F.Fraction>[] = [];
@@ -159,13 +158,8 @@ async function equationsOf(
     if (!mean) return [];
     const equation = new Map([[index, F.ZERO]]);
     for (const mode of modes) {
-      const relative = instantiate(
-        E.divide(bySteps(mean, distance, mode), carrier),
-        mode.state,
-        concrete,
-        atoms,
-      );
-      for (const { monomial, coefficient } of byMonomials(relative, isSymbolic).values()) {
+      const relative = E.divide(bySteps(mean, distance, mode), carrier);
+      for (const { monomial, coefficient } of collected(relative, mode).values()) {
         equation.set(indexOf(mode, monomial), coefficient);
       }
     }
