@@ -1,6 +1,7 @@
 /** Answers a query through the exact value of its quantity, trying the cheapest means first. */
 import type { Context } from "../core/context";
 import type { ExpectationProblem } from "../core/problem";
+import { loopsOf } from "../core/program";
 import type { Answer } from "../core/result";
 import type { Effort } from "../solvers/prove";
 import { chainSolver } from "./chains/finite-chain";
@@ -8,7 +9,7 @@ import { listedSupport } from "./chains/reachable";
 import { answerFrom } from "./conclusion";
 import { findLoopValue, shortened } from "./find-loop-value";
 import type { LoopValue } from "./loop-value";
-import { directionOf, programValue, type ProgramValue } from "./program-value";
+import { directionOf, programValue, valueByInvariant, type ProgramValue } from "./program-value";
 import { createSetting } from "./setting";
 import { joinProofs, type LoopTask, type Setting } from "./task";
 
@@ -45,7 +46,22 @@ async function exactValue(
   if (small) return small;
   const best =
     quick.status === "inductive" ? quick : await valueByLearning(problem, "thorough", setting, context);
-  return best.status === "proved" ? best : ((await solveChain?.(CHAIN_STATES.large)) ?? best);
+  if (best.status === "proved") return best;
+  return (
+    (await valueAsClaimed(problem, setting, context)) ?? (await solveChain?.(CHAIN_STATES.large)) ?? best
+  );
+}
+
+/** The other side of a claimed equation may be an invariant that no template holds. Nothing unless it is proved. */
+async function valueAsClaimed(
+  problem: ExpectationProblem,
+  setting: Setting,
+  context: Context,
+): Promise<ProgramValue | undefined> {
+  const { goal, program } = problem;
+  if (goal.kind !== "prove" || goal.relation !== "==" || loopsOf(program).length !== 1) return undefined;
+  const value = await valueByInvariant(problem, goal.bound, setting, context);
+  return value.status === "proved" ? value : undefined;
 }
 
 function valueByLearning(

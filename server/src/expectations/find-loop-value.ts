@@ -1,18 +1,18 @@
 /** The exact value of one loop: searched as a whole and, where it has several fixed points, in parts. */
-import { all, and, not, type Condition } from "../algebra/condition";
+import { distinct } from "../algebra/collections";
+import { all, and, any, not, type Condition } from "../algebra/condition";
 import { bracket, multiply, sum, type Expression } from "../algebra/expression";
 import { print } from "../algebra/print";
 import { lengthOf } from "../algebra/readable-fraction";
 import type { Context } from "../core/context";
 import type { ExpectationOptions } from "../core/problem";
-import type { Effort } from "../solvers/prove";
+import { prove, type Effort } from "../solvers/prove";
 import { isAmbiguous, learnLoopValue, type Lesson } from "./learn-loop";
-import { distinct } from "./learners/features";
 import { regimesOf } from "./learners/regimes";
 import { stoppedAtTrap } from "./learners/trap";
 import type { LoopValue } from "./loop-value";
 import { withSymbolicLimit } from "./symbolic-limit";
-import { argument, joinProofs, NO_PROOF_NEEDED, type LoopTask } from "./task";
+import { joinProofs, NO_PROOF_NEEDED, provedStep, type LoopTask } from "./task";
 
 export async function findLoopValue(
   task: LoopTask,
@@ -78,9 +78,10 @@ async function valueByRegimes(regimes: readonly Condition[], lesson: Lesson): Pr
     const reason = `The candidate is proved only where ${print(regime)}. Elsewhere the value may be infinite; add \`when ${print(regime)}\`.`;
     return { status: "unknown", invariant, reason, features, rounds, proof: NO_PROOF_NEEDED };
   }
-  const cases = argument(
-    `The loop never changes which of ${regimes.map(print).join(", ")} holds, and one of them does.`,
-  );
+  const claim = { variables: task.variables, assumption: task.support, goal: any(regimes) };
+  const covered = await prove(claim, lesson.context, "quick");
+  if (covered.kind !== "valid") return undefined;
+  const cases = provedStep("One of the cases holds, and the loop never changes which.", claim, covered);
   return {
     status: "proved",
     invariant: pieced(proved),

@@ -34,8 +34,8 @@ export function valueByInvariant(
   setting: Setting,
   context: Context,
 ): Promise<ProgramValue> {
-  const direction = directionOf(problem);
   const [first] = loopsOf(problem.program);
+  const direction = first ? directionOf(problem) : "exact";
   const solveLoop = (task: LoopTask): Promise<LoopValue> =>
     task.loop.site === first!.site
       ? judgeInvariant(task, invariant, direction, context)

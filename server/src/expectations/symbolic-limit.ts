@@ -3,6 +3,7 @@
  * hold `r^limit`, where that of the loop itself would need a polynomial of degree 100, or a number of a
  * million digits. Every step of a proof for all limits is also one for the given limit.
  */
+import { comparisonsIn } from "../algebra/collections";
 import { and, compare, type Condition } from "../algebra/condition";
 import { constantOf, number, variable, type Expression } from "../algebra/expression";
 import * as Q from "../algebra/rational";
@@ -10,7 +11,6 @@ import { rewrite, substitute, type Node } from "../algebra/traverse";
 import { loopsOf, type Statement } from "../core/program";
 import type { LoopValue } from "./loop-value";
 import { argument, joinProofs, type LoopTask } from "./task";
-import { comparisonsIn } from "./tidy/guards";
 
 export interface Generalisation {
   readonly task: LoopTask;

@@ -1,4 +1,5 @@
 /** Writes an expectation as a person would. */
+import { comparisonsIn, distinct } from "../algebra/collections";
 import type { Condition } from "../algebra/condition";
 import type { Valuation } from "../algebra/evaluate";
 import { polynomialOf } from "../algebra/expand";
@@ -10,10 +11,9 @@ import { substitute, variablesOf } from "../algebra/traverse";
 import type { Statement } from "../core/program";
 import type { Random } from "../core/random";
 import type { Variables } from "../core/variables";
-import { distinct } from "./learners/features";
 import { fixedValues, nearBoundaries, spaceAround } from "./learners/samples";
 import { sampleStates } from "./simulation/states";
-import { comparisonsIn, flipped, MOST_COMPARISONS, unified, withoutIdleGuards } from "./tidy/guards";
+import { flipped, MOST_COMPARISONS, unified, withoutIdleGuards } from "./tidy/guards";
 import { dividedByWholeBases, respelled, withFlagsAsFactors, withWholeBases } from "./tidy/spelling";
 
 /** The same value wherever the expression has one and the variables have their types. */
@@ -55,7 +55,11 @@ export function tidyWithin(
   const withFlags = flagged && pruned(refactored(flagged));
   if (withFlags && lengthOf(withFlags) < FLAG_FORM_SHARE * lengthOf(best)) best = withFlags;
   const inverted = withWholeBases(best);
-  if (inverted !== best) best = lengthOf(refactored(inverted)) < REGROUPED_SHARE * lengthOf(best) ? refactored(inverted) : dividedByWholeBases(best);
+  if (inverted !== best)
+    best =
+      lengthOf(refactored(inverted)) < REGROUPED_SHARE * lengthOf(best)
+        ? refactored(inverted)
+        : dividedByWholeBases(best);
   if (source) best = withPostFirst(best, substitute(source.post, fixed), variables);
   return distinct([best, plain].map(spelled));
 }

@@ -38,6 +38,13 @@ describe("claims", () => {
     expect(result.reason).toContain("the true value is 5");
   });
 
+  test("a claimed equation serves as the invariant where no template holds it", async () => {
+    const result = await checkOne(`
+      var x: nat; while (x > 0 && x < 40) { { x := 3 * x; } [1/2] { skip; } }
+      prove ert == [x > 0] * 2 * ([x < 2] + [x < 5] + [x < 14] + [x < 40]);`);
+    expect(result.status).toBe("proved");
+  });
+
   test("a given invariant is proved", async () => {
     const result = await checkOne(`${GEOMETRIC} find wpe(z) with invariant = z + [flip == 0] * (1 / p - 1);`);
     expect(result).toMatchObject({ status: "proved", result: "z + [flip == 0] * (1 - p) / p" });

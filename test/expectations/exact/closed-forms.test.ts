@@ -1,6 +1,6 @@
-/** Textbook loops. The learner never sees the claim, so `prove Q == e` holds its answer against a known formula. */
+/** Textbook loops. `prove Q == e` holds the learner's answer against a known formula, which the learner never sees. */
 import { describe, expect, test } from "vitest";
-import { checkOne } from "../../support/check";
+import { check, checkOne } from "../../support/check";
 
 const RUIN = (p) => `while (0 < x && x < N) { { x := x + 1; } [${p}] { x := x - 1; } }`;
 const GEOMETRIC = "while (!done) { { done := 1; } [p] { z := z + 1; } }";
@@ -133,9 +133,9 @@ const LOOPS = {
 
 describe.each(Object.entries(LOOPS))("%s", (_, loops) => {
   test.each(Object.entries(loops))("%s", async (_, text) => {
-    const result = await checkOne(text);
+    const { result } = (await check(text)).answers[0];
     expect(result.status, result.reason).toBe("proved");
-    expect(result.invariant).toBeDefined();
+    expect(result.rounds.at(-1).outcome).toBe("verified");
   });
 });
 

@@ -1,4 +1,5 @@
 /** Cuts the states where a loop's guard holds into cells, each of which gets a polynomial of its own. */
+import { distinct } from "../../algebra/collections";
 import {
   all,
   and,
@@ -20,7 +21,6 @@ import { isIntegerType } from "../../core/variables";
 import type { Budget } from "../../solvers/arithmetic/budget";
 import { shapeOf } from "../../solvers/arithmetic/formula";
 import type { Zone } from "../../solvers/arithmetic/zone";
-import { distinct } from "../learners/features";
 import { relevantVariables, slicedLoop } from "../slice";
 import type { LoopTask } from "../task";
 import { rowsOf } from "./positivity";

@@ -1,4 +1,5 @@
 /** The functions of a loop's parameters by which its template multiplies each monomial. */
+import { distinct } from "../../algebra/collections";
 import { compare, conjunctsOf } from "../../algebra/condition";
 import { expressionOf, polynomialOf } from "../../algebra/expand";
 import { divide, ONE, subtract, variable, ZERO, type Expression } from "../../algebra/expression";
@@ -8,7 +9,6 @@ import { variablesOf } from "../../algebra/traverse";
 import { changedBy, loopsOf, operandsOf, statementsOf } from "../../core/program";
 import type { Zone } from "../../solvers/arithmetic/zone";
 import { afterIteration } from "../calculus/pre-expectation";
-import { distinct } from "../learners/features";
 import { relevantVariables, slicedLoop } from "../slice";
 import type { LoopTask } from "../task";
 

@@ -1,5 +1,6 @@
 /** A piecewise polynomial with unknown coefficients, for the states where one loop's guard holds. */
 
+import { distinct } from "../../algebra/collections";
 import { complement } from "../../algebra/definedness";
 import { expand, monomialExpression, type Atoms } from "../../algebra/expand";
 import * as E from "../../algebra/expression";
@@ -9,7 +10,6 @@ import * as Q from "../../algebra/rational";
 import { nodesOf, variablesOf } from "../../algebra/traverse";
 import { changedBy } from "../../core/program";
 import type { Model } from "../../solvers/arithmetic/relaxation";
-import { distinct } from "../learners/features";
 import type { LoopTask } from "../task";
 import { cellsOf, type Cell, type Layout } from "./cells";
 import type { Side } from "./constraints";

@@ -1,4 +1,5 @@
 /** What the learners from the talk combine, and what their trees split on. */
+import { comparisonsIn, distinct, pairsOf } from "../../algebra/collections";
 import { compare, not, type Comparison, type Condition } from "../../algebra/condition";
 import { polynomialOf } from "../../algebra/expand";
 import {
@@ -13,7 +14,6 @@ import {
 } from "../../algebra/expression";
 import * as P from "../../algebra/polynomial";
 import { print } from "../../algebra/print";
-import { nodesOf, type Node } from "../../algebra/traverse";
 import { operandsOf, statementsOf } from "../../core/program";
 import type { VariableType } from "../../core/variables";
 import { relevantVariables } from "../slice";
@@ -73,22 +73,10 @@ export function featuresOf(task: LoopTask, hints: readonly Expression[]): Featur
 
 /** The comparisons in the text of the loop and of the post, the guard's first. */
 export function comparisonsOf({ loop, post }: LoopTask): Comparison[] {
-  const roots = [...statementsOf(loop).flatMap(operandsOf), post];
-  return distinct(nodesOf(...roots).filter((node) => node.kind === "comparison"));
-}
-
-/** The first of each set of nodes that read the same. */
-export function distinct<T extends Node>(nodes: readonly T[]): T[] {
-  const byText = new Map<string, T>();
-  for (const node of nodes) if (!byText.has(print(node))) byText.set(print(node), node);
-  return [...byText.values()];
+  return comparisonsIn(...statementsOf(loop).flatMap(operandsOf), post);
 }
 
 const MOST_FEATURES = 120;
-
-export function pairsOf<T>(items: readonly T[]): [T, T][] {
-  return items.flatMap((first, index) => items.slice(index + 1).map((second): [T, T] => [first, second]));
-}
 
 /** How far a state that satisfies a linear inequality is from its boundary, and from failing it. */
 function distancesOf({ left, relation, right }: Comparison): Expression[] {

@@ -1,4 +1,5 @@
 /** Ranges of a loop's parameters in which it behaves differently: by the sign of its drift, or a chance being 0. */
+import { comparisonsIn, distinct } from "../../algebra/collections";
 import { and, compare, FALSE, type Condition, type Relation } from "../../algebra/condition";
 import { polynomialOf } from "../../algebra/expand";
 import { constantOf, ONE, subtract, ZERO, type Expression } from "../../algebra/expression";
@@ -10,9 +11,7 @@ import { normalCondition, simplify } from "../calculus/guarded-sum";
 import { afterIteration } from "../calculus/pre-expectation";
 import { isStrictProbability, mentionsAny } from "../calculus/syntax";
 import type { LoopTask } from "../task";
-import { comparisonsIn } from "../tidy/guards";
 import { chancesOf } from "./exact-fit/roles";
-import { distinct } from "./features";
 
 /**
  * Ways to cut the support into two or three parts. The conditions mention only variables that the loop

@@ -1,19 +1,15 @@
 /** Fewer and shorter brackets. Where sampled states are the evidence, the result is only a guess. */
-import { all, conjunctsOf, not, truth, type Comparison, type Condition } from "../../algebra/condition";
+import { comparisonsIn } from "../../algebra/collections";
+import { all, conjunctsOf, not, truth, type Condition } from "../../algebra/condition";
 import { complement } from "../../algebra/definedness";
 import { holds, rationalValue, type Valuation } from "../../algebra/evaluate";
 import { bracket, isTotal, multiply, ONE, subtract, type Expression } from "../../algebra/expression";
 import { print, withoutMinus } from "../../algebra/print";
 import * as Q from "../../algebra/rational";
-import { nodesOf, rewrite, variablesOf, type Node } from "../../algebra/traverse";
-import { distinct } from "../learners/features";
+import { nodesOf, rewrite, variablesOf } from "../../algebra/traverse";
 
 /** An expression with more comparisons keeps them all. */
 export const MOST_COMPARISONS = 12;
-
-export function comparisonsIn(...roots: Node[]): Comparison[] {
-  return distinct(nodesOf(...roots).filter((node) => node.kind === "comparison"));
-}
 
 /** With one spelling for comparisons of the same variables that agree, or disagree, at every state. */
 export function unified(expression: Expression, states: readonly Valuation[]): Expression {

@@ -1,4 +1,5 @@
 /** Other ways to write a comparison, which mean the same for variables of their types. */
+import { comparisonsIn } from "../../algebra/collections";
 import {
   compare,
   conjunctsOf,
@@ -28,7 +29,6 @@ import { operandsOf, statementsOf, type Statement } from "../../core/program";
 import type { Variables } from "../../core/variables";
 import { normalCondition } from "../calculus/guarded-sum";
 import { isIntegerValued, mentionsAny } from "../calculus/syntax";
-import { comparisonsIn } from "./guards";
 
 /** Each comparison as the programs write it, with `flag == 1` for `flag != 0` and `n == 0` for a natural `n <= 0`. */
 export function respelled(

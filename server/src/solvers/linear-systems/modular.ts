@@ -2,7 +2,7 @@
 import type { Rational } from "../../algebra/rational";
 
 /** Below 2^21, so that a double holds a sum of 2,000 products without a reduction. */
-export const PRIME = 2_097_143;
+const PRIME = 2_097_143;
 
 /** NaN stays NaN. */
 export function reduce(integer: number): number {

@@ -1,4 +1,5 @@
 /** Families of templates with pieces, powers and divisors, as far as sampled states tell them apart. */
+import { pairsOf } from "../../../algebra/collections";
 import { compileExpression } from "../../../algebra/compile";
 import { all, and, compare, conjunctsOf, not, type Condition } from "../../../algebra/condition";
 import { holds, type Valuation } from "../../../algebra/evaluate";
@@ -7,7 +8,6 @@ import type { Expression } from "../../../algebra/expression";
 import { print } from "../../../algebra/print";
 import { Echelon } from "../../../solvers/linear-systems/modular";
 import { toVector } from "../../simulation/states";
-import { pairsOf } from "../features";
 import { conservedQuantities } from "./conserved";
 import type { Pieces } from "./pieces";
 import type { Powers } from "./powers";

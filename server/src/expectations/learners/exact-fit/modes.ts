@@ -1,4 +1,5 @@
 /** The few ways in which a loop can behave while one distance runs down. */
+import { distinct } from "../../../algebra/collections";
 import { all, type Condition } from "../../../algebra/condition";
 import { rationalValue, type Valuation } from "../../../algebra/evaluate";
 import { constantOf, variable, type Expression } from "../../../algebra/expression";
@@ -7,7 +8,6 @@ import * as Q from "../../../algebra/rational";
 import { nodesOf, variablesOf } from "../../../algebra/traverse";
 import { mentions, mentionsAny } from "../../calculus/syntax";
 import { pinnedValues } from "../samples";
-import { distinct } from "../features";
 import type { Distance } from "./distances";
 import type { Pieces } from "./pieces";
 import type { Subject } from "./subject";

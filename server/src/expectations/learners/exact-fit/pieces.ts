@@ -1,4 +1,5 @@
 /** Where an invariant may change its form: at the comparisons of the text, and at boundaries that they imply. */
+import { distinct, pairsOf } from "../../../algebra/collections";
 import { compare, type Comparison, type Condition, type Relation } from "../../../algebra/condition";
 import { expand, type Atoms } from "../../../algebra/expand";
 import * as E from "../../../algebra/expression";
@@ -9,7 +10,6 @@ import { isCondition, nodesOf, substitute, variablesOf, type Node } from "../../
 import { operandsOf, statementsOf } from "../../../core/program";
 import { normalCondition } from "../../calculus/guarded-sum";
 import { mentionsAny } from "../../calculus/syntax";
-import { distinct, pairsOf } from "../features";
 import { distancesOf, plain, type Distance } from "./distances";
 import type { Subject } from "./subject";
 

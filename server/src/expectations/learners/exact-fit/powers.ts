@@ -2,6 +2,7 @@
  * Powers such as p^n that an invariant may hold. Far from every boundary the loop is a linear recurrence in
  * each distance d, so r^d can be part of a solution only where r is a root of its characteristic equation.
  */
+import { distinct } from "../../../algebra/collections";
 import type { Condition } from "../../../algebra/condition";
 import type { Valuation } from "../../../algebra/evaluate";
 import { expressionOf, monomialExpression, type Atoms } from "../../../algebra/expand";
@@ -21,7 +22,6 @@ import {
 } from "../../../solvers/linear-systems/elimination";
 import { mentions, mentionsAny } from "../../calculus/syntax";
 import { tidy } from "../../tidy";
-import { distinct } from "../features";
 import { gapsAfterUpdates, plain, ratioOf, type Distance } from "./distances";
 import { branchAt, byMonomials, instantiate } from "./instantiate";
 import { modesOf, type Mode } from "./modes";

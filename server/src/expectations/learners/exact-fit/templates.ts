@@ -1,8 +1,8 @@
 /** The spaces of functions in which an invariant is sought, from the smallest to the largest. */
+import { distinct } from "../../../algebra/collections";
 import { monomialExpression } from "../../../algebra/expand";
 import { multiply, ONE, type Expression } from "../../../algebra/expression";
 import * as P from "../../../algebra/polynomial";
-import { distinct } from "../features";
 import type { Subject } from "./subject";
 
 /** A combination of the terms over a combination of the divisors. Where there is a choice, earlier ones are taken. */

@@ -1,4 +1,5 @@
 /** Learns an exact invariant from simulated runs, as Bao et al. do (CAV 2022). */
+import { distinct } from "../../../algebra/collections";
 import { and } from "../../../algebra/condition";
 import { holds } from "../../../algebra/evaluate";
 import { add, bracket, multiply } from "../../../algebra/expression";
@@ -7,7 +8,7 @@ import type { ExpectationOptions } from "../../../core/problem";
 import { sampleStates } from "../../simulation/states";
 import type { LoopTask } from "../../task";
 import { tidy } from "../../tidy";
-import { distinct, featuresOf } from "../features";
+import { featuresOf } from "../features";
 import type { Guess, Learner } from "../guess-and-check";
 import { leafFitter } from "./leaves";
 import { createObserver, type Observation } from "./observations";
@@ -38,7 +39,11 @@ export function modelTreeLearner(task: LoopTask, options: ExpectationOptions, co
     context.progress("fitting a model tree");
     return fitters
       .map((fitLeaf) =>
-        growTree({ fitLeaf, splits: features.splits, names, deadline: context.deadline }, observations, DEPTH),
+        growTree(
+          { fitLeaf, splits: features.splits, names, deadline: context.deadline },
+          observations,
+          DEPTH,
+        ),
       )
       .sort((a, b) => a.score - b.score)
       .map(({ value, error }) => ({

@@ -1,4 +1,5 @@
 /** Boundaries that a model tree finds in simulated runs, for loops whose text does not show them. */
+import { pairsOf } from "../../../algebra/collections";
 import { and, compare, type Comparison } from "../../../algebra/condition";
 import { add, multiply, number, variable } from "../../../algebra/expression";
 import type { Context } from "../../../core/context";
@@ -6,7 +7,7 @@ import { isIntegerType } from "../../../core/variables";
 import { sampleStates } from "../../simulation/states";
 import { relevantVariables } from "../../slice";
 import type { LoopTask } from "../../task";
-import { featuresOf, pairsOf } from "../features";
+import { featuresOf } from "../features";
 import { leafFitter } from "./leaves";
 import { createObserver } from "./observations";
 import { growTree } from "./tree";
@@ -23,7 +24,10 @@ export function treeSplits(task: LoopTask, context: Context): Comparison[] {
     ...counters.flatMap((x) => THRESHOLDS.map((threshold) => compare(x, "<=", number(threshold)))),
     ...pairsOf(counters).flatMap(([x, y]) => [
       ...OFFSETS.map((offset) => compare(x, "<=", add(y, number(offset)))),
-      ...SLOPES.flatMap((slope) => [compare(x, "<=", multiply(number(slope), y)), compare(y, "<=", multiply(number(slope), x))]),
+      ...SLOPES.flatMap((slope) => [
+        compare(x, "<=", multiply(number(slope), y)),
+        compare(y, "<=", multiply(number(slope), x)),
+      ]),
     ]),
   ];
   if (splits.length === 0) return [];

@@ -1,4 +1,5 @@
 /** Learns a sub-invariant above a claim by gradient descent on a hinge loss, as Bao et al. do (CAV 2022). */
+import { distinct } from "../../../algebra/collections";
 import { and, compare, not, type Condition } from "../../../algebra/condition";
 import { holds, type Valuation } from "../../../algebra/evaluate";
 import * as E from "../../../algebra/expression";
@@ -12,7 +13,7 @@ import { sampleStates } from "../../simulation/states";
 import { relevantVariables } from "../../slice";
 import type { LoopTask } from "../../task";
 import { tidy } from "../../tidy";
-import { comparisonsOf, distinct, featuresOf } from "../features";
+import { comparisonsOf, featuresOf } from "../features";
 import type { Guess, Learner } from "../guess-and-check";
 import { nearBoundaries } from "../samples";
 import { learnLeaves } from "./leaves";
@@ -65,7 +66,9 @@ export function softTreeLearner(
     const { coefficients, loss } = learnLeaves(set, splits, deadline);
     if (loss > 0) size++;
     const leaves = coefficients.map((leaf) =>
-      E.sum(leaf.flatMap((factor, at) => (Q.isZero(factor) ? [] : E.multiply(E.number(factor), features[at]!)))),
+      E.sum(
+        leaf.flatMap((factor, at) => (Q.isZero(factor) ? [] : E.multiply(E.number(factor), features[at]!))),
+      ),
     );
     const tests = splits.map((split) => conditionOf(split, inputs[split.input]!, task));
     const candidate = E.add(post, E.multiply(E.bracket(loop.guard), treeOf(tests, leaves)));
@@ -79,12 +82,16 @@ const MOST_FEATURES = 30;
 const COUNTEREXAMPLE_EMPHASIS = 5;
 
 function splitInputsOf(task: LoopTask): Expression[] {
-  const gaps = comparisonsOf(task).flatMap(({ left, right }) => (E.constantOf(right) ? [] : E.subtract(left, right)));
+  const gaps = comparisonsOf(task).flatMap(({ left, right }) =>
+    E.constantOf(right) ? [] : E.subtract(left, right),
+  );
   return distinct([...[...relevantVariables(task)].map(E.variable), ...gaps.filter(E.isTotal)]);
 }
 
 function conditionOf({ threshold }: Split, input: Expression, { variables }: LoopTask): Condition {
-  const rounded = isIntegerValued(input, variables) ? Q.of(Math.floor(threshold)) : Q.simplestNear(threshold, 0.01);
+  const rounded = isIntegerValued(input, variables)
+    ? Q.of(Math.floor(threshold))
+    : Q.simplestNear(threshold, 0.01);
   return compare(input, ">", E.number(rounded));
 }
 
