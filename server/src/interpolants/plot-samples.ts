@@ -23,11 +23,11 @@ export function plotSamples(
   return { variables, ...points };
 }
 
-/** The random points of the pool, and more of their kind. */
+/** The random points of the pool, and more where they come cheap. */
 export function exploredSamples(problem: InterpolationProblem, pool: Pool): PlotSamples {
   const sourceOf = ({ points, explorer }: Patch): PointSource => {
     let taken = 0;
-    return () => points[taken++] ?? (points.length > 0 ? explorer.randomPoint() : undefined);
+    return () => points[taken++] ?? explorer.luckyPoint() ?? explorer.luckyPoint();
   };
   return plotSamples(
     problem,

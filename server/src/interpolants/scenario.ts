@@ -18,6 +18,7 @@ import {
   combination,
   compileTemplate,
   countMonomials,
+  enforceTemplateSize,
   inequality,
   polynomialTemplate,
   type Template,
@@ -29,6 +30,7 @@ import { bySide, regionsOf, sharedVariables, SIDES } from "./regions/region";
 export async function solveByScenario(problem: InterpolationProblem, context: Context): Promise<Answer> {
   const { epsilon, beta } = problem.options;
   const template = templateOf(problem);
+  enforceTemplateSize(template.length);
   const unknowns = template.length + 1;
   const sampleCount = scenarioSampleCount(epsilon, beta, unknowns);
   const regions = bySide((side) => regionsOf(problem[side]));

@@ -79,13 +79,15 @@ export class Explorer {
   /** A point of the region, or nothing if this attempt found none. Most lie near the frames; some lie far out. */
   randomPoint(): Float64Array | undefined {
     const { random } = this.context;
-    const decades = random.next() < FAR_SHARE ? random.between(0, 4) : 0;
-    const point = new Float64Array(this.region.variables.length);
-    for (const { place, isBounded, low, high, centre, unit } of this.axes) {
-      const reach = 2 * unit * 10 ** (decades * Math.min(1, 2 * random.next()));
-      point[place] = isBounded ? random.between(low, high) : centre + reach * random.normal();
-    }
+    const point = this.guess(random.next() < FAR_SHARE ? random.between(0, 4) : 0);
     return this.project(point) ? point : undefined;
+  }
+
+  /** A point near the frames, if it happens to lie in the region. That costs much less than moving it there. */
+  luckyPoint(): Float64Array | undefined {
+    const point = this.guess(0);
+    this.measure(point, this.slacks);
+    return point.every(Number.isFinite) && this.satisfiesAll() ? point : undefined;
   }
 
   /** Moves the point into the region, and says whether it got there. */
@@ -96,7 +98,7 @@ export class Explorer {
     let [shortest, stalls] = [Infinity, 0];
     for (let iteration = 0; iteration < MOST_ITERATIONS && stalls < MOST_STALLS; iteration++) {
       if (!point.every(Number.isFinite) || !this.slacks.every(Number.isFinite)) return false;
-      if (this.relations.every((relation, index) => isSatisfied(relation, this.slacks[index]!))) return true;
+      if (this.satisfiesAll()) return true;
       const planes = this.planesAt(point);
       const distance = planes.reduce(
         (most, { value, isEquality }) => Math.max(most, isEquality ? Math.abs(value) : -value),
@@ -143,6 +145,23 @@ export class Explorer {
     return total + (1 / aOut - 1 / bOut) ** 2;
   }
 
+  /** Unbounded coordinates reach up to this many powers of ten past their frames. */
+  private guess(decades: number): Float64Array {
+    const { random } = this.context;
+    const point = new Float64Array(this.region.variables.length);
+    for (const { place, isBounded, low, high, centre, unit } of this.axes) {
+      const reach = decades === 0 ? 2 : 2 * 10 ** (decades * Math.min(1, 2 * random.next()));
+      point[place] = isBounded
+        ? random.between(low, high)
+        : Math.min(high, Math.max(low, centre + reach * unit * random.normal()));
+    }
+    return point;
+  }
+
+  private satisfiesAll(): boolean {
+    return this.relations.every((relation, index) => isSatisfied(relation, this.slacks[index]!));
+  }
+
   private satisfiesStrictComparisons(): boolean {
     return this.relations.every(
       (relation, index) =>
@@ -185,7 +204,8 @@ export class Explorer {
     this.axes.forEach(({ place, unit, low, high }, axis) => {
       const value = point[place]!;
       const reach = 1e-6 * unit + 1e-9 * Math.abs(value);
-      const [below, above] = [Math.max(low, value - reach), Math.min(high, value + reach)];
+      const below = Math.max(low, value - reach);
+      const above = Math.min(high, value + reach);
       if (below === above) return;
       point[place] = above;
       this.measure(point, this.nearbySlacks);
@@ -200,7 +220,8 @@ export class Explorer {
 
   private stepFrom(point: Float64Array, planes: readonly Plane[], wish: Float64Array): Float64Array {
     const reach = 8 * this.distanceOut(point);
-    const [lowest, highest] = [new Float64Array(wish.length), new Float64Array(wish.length)];
+    const lowest = new Float64Array(wish.length);
+    const highest = new Float64Array(wish.length);
     this.axes.forEach(({ place, unit, low, high }, axis) => {
       if (unit === 0) return;
       lowest[axis] = Math.max(-reach, (low - point[place]!) / unit);

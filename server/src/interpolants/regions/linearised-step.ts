@@ -39,12 +39,15 @@ function ontoPlanes(planes: readonly Plane[], start: Float64Array, isHeld: Uint8
   const isReached = new Uint8Array(planes.length);
   const directions: Float64Array[] = [];
   for (;;) {
-    let [worst, farthest] = [-1, 0];
+    let worst = -1;
+    let farthest = 0;
     for (let index = 0; index < planes.length; index++) {
       if (isReached[index]) continue;
       const { normal, value, isEquality } = planes[index]!;
       const distance = isEquality ? Infinity : -(value + dot(normal, step));
-      if (distance > farthest) [worst, farthest] = [index, distance];
+      if (!(distance > farthest)) continue;
+      worst = index;
+      farthest = distance;
     }
     if (worst < 0) return step;
     isReached[worst] = 1;

@@ -14,7 +14,9 @@ export type Pool = BySide<readonly Patch[]>;
 export function samplePool(regions: BySide<readonly Region[]>, context: Context): Pool {
   const frames = framesOf([...regions.phi, ...regions.psi]);
   return bySide((side) => {
-    const wanted = Math.max(FEWEST_POINTS, POINTS_A_SIDE / regions[side].length);
+    const dimension = regions[side][0]?.variables.length ?? 0;
+    const total = Math.min(MOST_POINTS, POINTS_A_VARIABLE * (1 + dimension));
+    const wanted = Math.max(FEWEST_POINTS, total / regions[side].length);
     return regions[side].map((region) => explore(new Explorer(region, frames, context), wanted));
   });
 }
@@ -45,6 +47,7 @@ export function addPoint(patches: readonly Patch[], point: Float64Array): void {
   nearest?.points.push(nearest.projected);
 }
 
-const POINTS_A_SIDE = 120;
+const POINTS_A_VARIABLE = 16;
+const MOST_POINTS = 120;
 const FEWEST_POINTS = 12;
 const FIRST_ATTEMPTS = 40;
