@@ -52,9 +52,15 @@ export function nearBoundaries(
       const { difference, slopes } = random.pick(boundaries);
       const [name, slope] = random.pick(slopes);
       const reach = random.pick([0, 1, 1, 1, 3, 12]);
-      const gap = Q.subtract(Q.of(random.integer(-reach, reach)), rationalValue(difference, state)!);
-      const value = Q.add(state.get(name)!, Q.divide(gap, slope));
       const type = variables.get(name)!;
+      const offset = Q.of(
+        random.integer(-reach, reach),
+        isIntegerType(type) ? 1 : random.pick([1, 10, 1000, 1e12]),
+      );
+      const value = Q.add(
+        state.get(name)!,
+        Q.divide(Q.subtract(offset, rationalValue(difference, state)!), slope),
+      );
       const whole = isIntegerType(type) ? Q.of(Q.floor(value)) : value;
       if (!isTruth(typeBounds(number(whole), type), true)) continue;
       state.set(name, whole);

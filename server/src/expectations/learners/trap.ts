@@ -15,8 +15,8 @@ export async function stoppedAtTrap(task: LoopTask, context: Context): Promise<L
   const sides = comparisonsOf(task)
     .slice(0, MOST_COMPARISONS)
     .flatMap((own): Condition[] =>
-      own.relation === "!="
-        ? [compare(own.left, "<", own.right), compare(own.left, ">", own.right)]
+      own.relation === "!=" || own.relation === "=="
+        ? [...SIDES.map((side) => compare(own.left, side, own.right)), own, not(own)]
         : [own, not(own)],
     );
   for (const side of sides) {
@@ -37,4 +37,5 @@ export async function stoppedAtTrap(task: LoopTask, context: Context): Promise<L
   return undefined;
 }
 
+const SIDES = ["<=", ">=", "<", ">"] as const;
 const MOST_COMPARISONS = 6;

@@ -62,10 +62,8 @@ async function* guessesFor(
 ): Dialogue<undefined> {
   context.progress("fitting an exact invariant");
   const subject = await subjectOf(task, hints, context);
-  if (!subject) {
-    yield [{ candidate: task.post }];
-    return undefined;
-  }
+  if (subject === "idle") yield [{ candidate: task.post }];
+  if (subject === "idle" || !subject) return undefined;
   const fixedPoints = fixedPointsOf(subject, reach);
   const offered = new Set<string>();
   const offer = async function* (
@@ -136,20 +134,19 @@ function invariantForms({ task, fixed, context }: Subject, inside: Expression): 
   return termCount(gain) <= termCount(inside) + 1 ? withGain() : apart();
 }
 
-/** The first fixed point that a quick search finds, unchecked. */
+/** The first fixed point that a quick search finds, unchecked: its value where the guard holds, and the invariant. */
 async function firstFit(
   task: LoopTask,
   context: Context,
-): Promise<{ subject: Subject; inside: Expression } | undefined> {
+): Promise<{ inside: Expression; invariant: () => Expression } | undefined> {
   const subject = await subjectOf(task, [], context);
+  if (subject === "idle") return { inside: task.post, invariant: () => task.post };
   const found = subject && (await fixedPointsOf(subject, REACHES.quick).next()).value;
-  return found && { subject, inside: found.inside };
+  return found && { inside: found.inside, invariant: () => invariantForms(subject, found.inside)[0]! };
 }
 
 function withGuessedInnerLoops(task: LoopTask, context: Context): LoopTask {
-  const guess = async (inner: LoopTask): Promise<Expression | undefined> => {
-    const found = await firstFit(inner, context);
-    return found && invariantForms(found.subject, found.inside)[0];
-  };
+  const guess = async (inner: LoopTask): Promise<Expression | undefined> =>
+    (await firstFit(inner, context))?.invariant();
   return { ...task, setting: guessingSetting(task.setting, guess) };
 }

@@ -53,10 +53,13 @@ export function piecesOf(subject: Subject): Pieces {
     ...visible
       .filter(({ relation }) => relation === "==")
       .map(({ left, right }) => compare(left, ">=", right)),
-    ...pairsOf(distances).flatMap(([first, second]) => crossings(first, second, changed)),
+    ...pairsOf(distances).flatMap(([first, second]) => crossings(first, second, "<")),
     ...periodic,
     ...nodesOf(subject.exitValue).flatMap(comparisonsAt),
     ...distances.flatMap(lastSteps),
+    ...pairsOf(distances).flatMap(([first, second]) =>
+      first.isInGuard && second.isInGuard ? [] : crossings(first, second, "=="),
+    ),
   ];
   return {
     visible,
@@ -69,6 +72,7 @@ export function piecesOf(subject: Subject): Pieces {
         .filter(isFirstOfItsDirection)
         .map(({ units }) => units)
         .filter(({ kind }) => kind === "call"),
+      ...visible.flatMap(periodsPassed),
       ...extremes(distances, task.loop.guard),
     ]),
     shiftedTerms: divisors.flatMap((divisor) =>
@@ -113,11 +117,16 @@ function normal(expression: Expression, relation: Relation, value: number): Cond
   return normalCondition(compare(expression, relation, E.number(value)), new Map());
 }
 
-/** Which of two boundaries is nearer, and whether two fixed ones leave any room between them. */
-function crossings(first: Distance, second: Distance, changed: ReadonlySet<string>): Condition[] {
-  const lead = E.subtract(E.multiply(second.unit, first.gap), E.multiply(first.unit, second.gap));
-  const width = plain(E.add(first.gap, second.gap));
-  return [lead, ...(mentionsAny(width, changed) ? [] : [width])].map((measure) => normal(measure, "<", 0));
+/** Which of two boundaries is met first, for gaps that move the same way and for gaps that move apart. */
+function crossings(first: Distance, second: Distance, relation: "<" | "=="): Condition[] {
+  const [own, other] = [E.multiply(second.unit, first.gap), E.multiply(first.unit, second.gap)];
+  return [E.subtract(own, other), E.add(own, other)].map((measure) => normal(measure, relation, 0));
+}
+
+/** For `n % 7 == 3`, how many such numbers lie up to n. */
+function periodsPassed({ left, right }: Comparison): Expression[] {
+  if (left.kind !== "remainder" || !E.constantOf(right)) return [];
+  return [E.call("floor", [E.divide(plain(E.subtract(left.dividend, right)), left.divisor)])];
 }
 
 /** The nearest of the guard's boundaries; or the farthest, for a loop that must cross them all. */

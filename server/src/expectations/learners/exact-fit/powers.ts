@@ -49,7 +49,7 @@ export async function powersOf(
 ): Promise<Powers> {
   const distances = pieces.distances.slice(0, MOST_DISTANCES);
   const carriers = [E.ONE, ...pieces.visibleTerms.filter((term) => isCarrier(term, subject))];
-  const read = variablesOf(subject.task.loop.guard, ...pieces.visibleTerms);
+  const read = variablesOf(...pieces.visibleTerms);
   const terms: Expression[] = [];
   const spans = new Map<string, Span>();
   const regions: Condition[] = [];

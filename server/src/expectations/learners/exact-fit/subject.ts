@@ -36,12 +36,12 @@ export interface Subject extends Roles {
   readonly exitValue: Expression;
 }
 
-/** Nothing where no state of the support satisfies the guard, or the body has no closed form. */
+/** `idle` where no state of the support was found to satisfy the guard; nothing where the body has no closed form. */
 export async function subjectOf(
   whole: LoopTask,
   allHints: readonly Expression[],
   context: Context,
-): Promise<Subject | undefined> {
+): Promise<Subject | "idle" | undefined> {
   const task = { ...whole, loop: slicedLoop(whole) };
   const { loop, post, variables } = task;
   const relevant = relevantVariables(task);
@@ -50,8 +50,9 @@ export async function subjectOf(
   const mentioned = [...variablesOf(...statementsOf(loop).flatMap(operandsOf), post), ...changed];
   const space = spaceAround(mentioned, variables, and(task.support, loop.guard), WIDE_RANGE);
   const states = sampleStates(space, FIRST_STATES, context.random);
+  if (states.length === 0) return "idle";
   const exit = await afterIteration(task, multiply(bracket(complement(loop.guard)), post));
-  if (states.length === 0 || !exit) return undefined;
+  if (!exit) return undefined;
   const fixed = fixedValues(states);
   const equations = conjunctsOf(space.condition).filter(
     (part) => part.kind === "comparison" && part.relation === "==",
