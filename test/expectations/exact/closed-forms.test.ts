@@ -80,6 +80,13 @@ const LOOPS = {
       var n, z: nat;
       while (n > 0) { if (n == 1000003) { z := z + 5; } n := n - 1; }
       prove wpe(z) == z + 5 * [n >= 1000003];`,
+    "a boundary that only the model tree finds": `
+      var x, y, d: int;
+      while (x > 0 && y > 0) { d := 2; { x := x - d; y := y - 1; } [1/2] { skip; } }
+      prove ert == [x > 0 && y > 0] * 2 * min(ceil(x / 2), y);`,
+    "a test of a value just computed": `
+      var x, c, d: int; while (x > 0) { d := x - 700; if (d > 0) { c := c + 1; } x := x - 1; }
+      prove wpe(c) == c + max(x - 700, 0);`,
     "steps of two": `
       var x: int; while (x > 0) { { x := x - 2; } [1/3] { skip; } }
       prove ert == [x > 0] * 3 * ceil(x / 2);`,

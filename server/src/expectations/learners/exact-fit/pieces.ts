@@ -38,8 +38,12 @@ export function piecesOf(subject: Subject): Pieces {
         .map((node) => substitute(node, subject.fixed) as T)
         .filter((node) => isAboutControl(node, subject)),
     );
-  const visible = usable(nodesOf(...text).flatMap(comparisonsAt));
-  const visibleTerms = usable([...text, subject.exitValue].flatMap(atomsOf));
+  const visible = usable(nodesOf(...text, subject.lookahead ?? E.ZERO).flatMap(comparisonsAt));
+  // Outside the post, the comparisons of a `min` or `max` say all that it does.
+  const others = [...text, subject.exitValue]
+    .flatMap(atomsOf)
+    .filter((term) => comparisonsAt(term).length === 0);
+  const visibleTerms = usable([...atomsOf(task.post), ...others]);
   const divisors = visibleTerms.flatMap((term) =>
     term.kind === "quotient" && mentionsAny(term.divisor, changed) ? [term.divisor] : [],
   );

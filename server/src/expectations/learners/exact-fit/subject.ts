@@ -34,6 +34,8 @@ export interface Subject extends Roles {
   readonly meanInside: (term: Expression) => Promise<Expression | undefined>;
   /** The cost of one iteration, plus the mean of the post where it is the last. */
   readonly exitValue: Expression;
+  /** The mean of the post after one iteration, where the body tests a variable that it has just set. */
+  readonly lookahead?: Expression;
 }
 
 /** `idle` where no state of the support was found to satisfy the guard; nothing where the body has no closed form. */
@@ -70,6 +72,10 @@ export async function subjectOf(
     }
     return means.get(print(term));
   };
+  const branches = statementsOf(loop.body).filter((part) => part.kind === "if");
+  const testsTemporary = [...variablesOf(...branches.flatMap(operandsOf))].some(
+    (name) => !relevant.has(name),
+  );
   const isLive = (monomial: Roles["dataMonomials"][number]): boolean =>
     monomial.every(([name]) => relevant.has(name));
   return {
@@ -85,6 +91,7 @@ export async function subjectOf(
     pinned: typicalValues(roles.parameters, states, space, context),
     meanInside,
     exitValue: exit.value,
+    lookahead: testsTemporary ? (await afterIteration(task, post))?.value : undefined,
   };
 }
 
