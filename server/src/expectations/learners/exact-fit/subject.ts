@@ -2,7 +2,7 @@
 import { and, conjunctsOf, type Comparison } from "../../../algebra/condition";
 import { complement } from "../../../algebra/definedness";
 import { holds, type Valuation } from "../../../algebra/evaluate";
-import { bracket, multiply, number, type Expression } from "../../../algebra/expression";
+import { bracket, constantOf, multiply, number, type Expression } from "../../../algebra/expression";
 import { print } from "../../../algebra/print";
 import * as Q from "../../../algebra/rational";
 import { substitute, variablesOf } from "../../../algebra/traverse";
@@ -13,7 +13,7 @@ import { afterIteration } from "../../calculus/pre-expectation";
 import { sampleStates, type StateSpace } from "../../simulation/states";
 import { relevantVariables, slicedLoop } from "../../slice";
 import type { LoopTask } from "../../task";
-import { fixedValues, nearBoundaries, spaceAround } from "../samples";
+import { fixedValues, nearBoundaries, pinnedValues, spaceAround } from "../samples";
 import { rolesOf, type Roles } from "./roles";
 
 /** Where the guard holds, the invariant J satisfies `J - meanInside(J) = exitValue`. */
@@ -97,7 +97,7 @@ export async function subjectOf(
 
 /** States with the parameters pinned, most of them close to the boundaries of the comparisons. */
 export function drawStates(
-  { space, pinned, context: { random } }: Subject,
+  { space, pinned, labels, context: { random } }: Subject,
   boundaries: readonly Comparison[],
   count: number,
   upTo: number,
@@ -105,7 +105,19 @@ export function drawStates(
   const values = new Map([...pinned].map(([name, value]) => [name, number(value)]));
   const variables = new Map([...space.variables].filter(([name]) => !pinned.has(name)));
   const free = { variables, condition: substitute(space.condition, values), upTo };
-  const plain = sampleStates(free, Math.ceil(count / 2), random);
+  const named = [...labels].map((label) =>
+    boundaries.flatMap((own) => [...pinnedValues(own)].filter(([name]) => name === label)),
+  );
+  // A label has only a few values that mean anything, which a uniform draw would seldom hit.
+  const withNamedLabels = (state: Valuation): Valuation => {
+    const chosen = named
+      .map((options) => options[random.integer(0, options.length)])
+      .filter((choice) => choice !== undefined);
+    const changed = new Map(state);
+    for (const [name, value] of chosen) changed.set(name, constantOf(value)!);
+    return holds(free.condition, changed) ? changed : state;
+  };
+  const plain = sampleStates(free, Math.ceil(count / 2), random).map(withNamedLabels);
   const states = [...plain, ...nearBoundaries(plain, boundaries, free, count - plain.length, random)];
   return states.map((state) => new Map([...state, ...pinned]));
 }
