@@ -83,7 +83,10 @@ export async function constraintsOf(
     if (!step) return undefined;
     for (const piece of template) {
       const value = valueOf(piece);
-      steps.push(...rowsOf(beyond(value, step.value), piece.zone, budget));
+      const rows = rowsOf(beyond(value, step.value), piece.zone, budget);
+      steps.push(
+        ...(piece.zone.isStripOf(running!) ? rows.map((row) => ({ ...row, isAtBoundary: true })) : rows),
+      );
       if (target.isNonNegative && direction === "upper") signs.push(...rowsOf(value, piece.zone, budget));
     }
     return { value: invariant, ...NO_PROOF_NEEDED };

@@ -13,6 +13,7 @@ import { stepFrom } from "../simulation/successors";
 import { loopTask, postAndCost, type Derivation, type Direction, type LoopTask, type Setting } from "../task";
 import type { Target } from "./constraints";
 import { exponentialGuesses } from "./exponential";
+import { asDecimal } from "./presentation";
 import type { Query } from "./query";
 import { Synthesis, type Proposal } from "./synthesis";
 import { whileRunning } from "./template";
@@ -79,7 +80,12 @@ export async function* exponentialBounds(
     if (logarithm > Math.log(most) + 1e-9) return;
     const judge = (task: LoopTask): Promise<LoopValue> =>
       judgeInvariant(task, whileRunning(task, value), "upper", context);
-    yield programValue(problem, "upper", judge, setting, context);
+    yield asDecimal(
+      await programValue(problem, "upper", judge, setting, context),
+      logarithm,
+      problem,
+      context,
+    );
   }
 }
 

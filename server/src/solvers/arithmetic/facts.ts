@@ -11,6 +11,8 @@ export interface Fact extends Range {
   readonly excluded: readonly Q.Rational[];
 }
 
+const DIGITS_PER_UNIT_OF_WORK = 32;
+
 export class Facts {
   constructor(
     readonly terms: Terms,
@@ -28,8 +30,9 @@ export class Facts {
   signsOf(polynomial: P.Polynomial): F.Signs {
     const value = P.constantOf(polynomial);
     if (value) return F.signOf(value);
-    this.terms.budget.spend(polynomial.size);
+
     const { form, key, threshold, scale } = F.shapeOf(polynomial);
+    this.terms.budget.spend(polynomial.size + key.length / DIGITS_PER_UNIT_OF_WORK);
     const fact = this.byForm.get(key);
     let signs = fact ? signsAround(fact, threshold) : F.ANY_SIGN;
     if (!Q.isInteger(threshold) && this.terms.hasIntegerTerms(form)) signs &= F.NOT_ZERO;

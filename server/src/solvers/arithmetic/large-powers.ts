@@ -3,7 +3,7 @@ import * as Q from "../../algebra/rational";
 import { closed, type Range } from "./range";
 
 const PRECISION = 128;
-const LARGEST_SHIFT = 1n << 20n;
+const LARGEST_SHIFT = 1n << 17n;
 
 /** `mantissa * 2^shift` */
 interface Binary {

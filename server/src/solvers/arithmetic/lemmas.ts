@@ -50,6 +50,30 @@ export function residueCases(name: string, terms: Terms): F.Formula | undefined 
   return undefined;
 }
 
+/** Two powers of one base in one fact stand to each other as their exponents do. */
+export function orderLemmas(facts: Facts): F.Formula[] {
+  const { terms } = facts;
+  return [...facts.byForm.values()].flatMap(({ form }) => {
+    const powers = [...P.indeterminatesOf(form)].sort().flatMap((name) => {
+      const atom = terms.atoms.get(name);
+      return atom?.kind === "exponential" ? [{ ...atom, value: P.indeterminate(name) }] : [];
+    });
+    return powers.flatMap((first, index) =>
+      powers
+        .slice(index + 1)
+        .filter((second) => P.equals(first.base, second.base))
+        .map((second) => {
+          const when = (signs: F.Signs): F.Formula =>
+            F.connect("and", [
+              F.literal(P.subtract(first.exponent, second.exponent), signs),
+              ordered(P.subtract(first.value, second.value), first.base, signs),
+            ]);
+          return F.connect("or", [F.POSITIVE, F.NEGATIVE, F.ZERO].map(when));
+        }),
+    );
+  });
+}
+
 /** A linear fact about exponents orders their powers: x >= y + 1 gives 2^x >= 2 * 2^y. */
 export function monotonicityLemmas(names: Iterable<string>, facts: Facts): F.Formula[] {
   const { terms } = facts;
@@ -67,7 +91,9 @@ export function monotonicityLemmas(names: Iterable<string>, facts: Facts): F.For
         (fact) => isLinear(fact) && [...P.indeterminatesOf(fact.form)].every((name) => exponents.has(name)),
       )
       .flatMap(literalsOfFact)
-      .map(({ polynomial, signs }) => againstOne(terms.exponential(base, polynomial), base, signs)),
+      .map(({ polynomial, signs }) =>
+        ordered(P.subtract(terms.exponential(base, polynomial), P.ONE), base, signs),
+      ),
   );
 }
 
@@ -82,7 +108,10 @@ function lemmasOfExponential(
     return [F.literal(P.subtract(raised, terms.integerPower(base, times.numerator)), F.ZERO)];
   }
   const lemmas = [F.AT_LEAST_ZERO, F.AT_MOST_ZERO].map((signs) =>
-    F.connect("or", [F.literal(exponent, F.NOT_ZERO & ~signs), againstOne(value, base, signs)]),
+    F.connect("or", [
+      F.literal(exponent, F.NOT_ZERO & ~signs),
+      ordered(P.subtract(value, P.ONE), base, signs),
+    ]),
   );
   // Bernoulli's inequality holds for every integer exponent.
   const tangent = P.add(P.ONE, terms.multiply(exponent, P.subtract(base, P.ONE)));
@@ -90,9 +119,9 @@ function lemmasOfExponential(
   return lemmas;
 }
 
-/** How a power stands to 1, given the signs of its exponent. */
-function againstOne(power: P.Polynomial, base: P.Polynomial, signs: F.Signs): F.Formula {
-  const [excess, growth] = [P.subtract(power, P.ONE), P.subtract(base, P.ONE)];
+/** The signs of a difference of two powers, given those of the difference of their exponents. */
+function ordered(excess: P.Polynomial, base: P.Polynomial, signs: F.Signs): F.Formula {
+  const growth = P.subtract(base, P.ONE);
   const when = (side: F.Signs, result: F.Signs): F.Formula =>
     F.connect("and", [F.literal(growth, side), F.literal(excess, result)]);
   return F.connect("or", [

@@ -9,6 +9,7 @@ import { relaxedModel, valueAt, type Constraint, type Model } from "./relaxation
 import { isWorthFactoring, mentions } from "./terms";
 
 const MOST_CHANGES_OF_VARIABLE = 3;
+const HIGHEST_CHANGED_DEGREE = 10;
 const MOST_BOXES = 40;
 const MOST_PRODUCTS = 120;
 
@@ -30,10 +31,15 @@ export function failsOnBox(fact: Fact, facts: Facts): boolean {
     return others.some((other, index) =>
       [...P.indeterminatesOf(form)].some((name) => {
         const value = solvedFor(P.subtract(other.form, P.indeterminate(slack)), name);
-        if (!value) return false;
+        const isSmall = (polynomial: P.Polynomial): boolean =>
+          P.degree(polynomial) * P.degree(value!) <= HIGHEST_CHANGED_DEGREE;
+        if (!value || !isSmall(form)) return false;
         const changed = (polynomial: P.Polynomial): P.Polynomial =>
           P.substitute(polynomial, new Map([[name, value]]));
-        const rest = others.slice(index + 1).map((later) => ({ ...later, form: changed(later.form) }));
+        const rest = others
+          .slice(index + 1)
+          .filter((later) => isSmall(later.form))
+          .map((later) => ({ ...later, form: changed(later.form) }));
         return fails(changed(form), (asked) => (asked === slack ? other : box(asked)), rest, depth + 1);
       }),
     );

@@ -59,6 +59,11 @@ export function rangeOfMonomial(monomial: P.Monomial, box: Box): Range {
       if (exponent % 2 === 1) return {};
       range = { lower: closed(Q.ZERO) };
     }
+    const isTooLong = (end: End | undefined): boolean =>
+      !!end && exponent * Q.size(end.value) > LONGEST_END_BITS;
+    if (exponent > 1 && (isTooLong(range.lower) || isTooLong(range.upper))) {
+      range = { lower: { value: Q.ZERO, isOpen: signsAround(range, Q.ZERO) === POSITIVE } };
+    }
     lower = timesPower(lower, range.lower!, exponent);
     upper = upper && range.upper && timesPower(upper, range.upper, exponent);
   }
@@ -79,6 +84,7 @@ export function rangeOnBox(polynomial: P.Polynomial, box: Box): Range {
 }
 
 const MOST_EXPANDED_TERMS = 3000;
+const LONGEST_END_BITS = 8192;
 
 function plusMultiple(total: End | undefined, factor: Q.Rational, end: End | undefined): End | undefined {
   if (!total || !end) return undefined;
@@ -108,6 +114,8 @@ function signsByExpansion(polynomial: P.Polynomial, box: Box, work: { left: numb
   let coefficients = P.coefficientsIn(polynomial, name!);
   if ((work.left -= coefficients.length ** 2) < 0) return ANY_SIGN;
   const start = lower ?? upper;
+  const bits = Math.max(...[lower, upper].map((end) => (end ? Q.size(end.value) : 0)));
+  if (bits * (coefficients.length - 2) > LONGEST_END_BITS) return ANY_SIGN;
   if (start) coefficients = shifted(coefficients, start.value);
   if (lower && upper) {
     const width = Q.subtract(upper.value, lower.value);

@@ -5,7 +5,7 @@ import type { Random } from "../../core/random";
 import { alternativesOf, narrowed, type Case } from "./cases";
 import { isLinear, literalsOfFact, type Facts } from "./facts";
 import * as F from "./formula";
-import { lemmasOfAtom, monotonicityLemmas, residueCases } from "./lemmas";
+import { lemmasOfAtom, monotonicityLemmas, orderLemmas, residueCases } from "./lemmas";
 import { byFactors, failsOnBox, impliedEquation, nonlinearVariables, productsContradict } from "./nonlinear";
 import { signsAround, type Range } from "./range";
 import { relaxedModel, valueAt, type Model } from "./relaxation";
@@ -25,6 +25,9 @@ export interface Search {
 }
 
 const MOST_INTEGER_SPLITS = 24;
+/** How far trial values go. Far ones would make powers too long. */
+const NEAR_STEPS = [1, 2, 3, 4, 10, 10];
+const FAR_STEPS = [1000, 1e7];
 const FIRST_PROBES = 3;
 const LAST_PROBES = 8;
 
@@ -65,9 +68,15 @@ function exploreLeaf(leaf: Case, model: Model, search: Search): Outcome {
     const cases = residueCases(name, terms);
     if (cases) return explore(leaf, [cases], search);
   }
-  const lemmas = [...atoms.flatMap((name) => lemmasOfAtom(name, terms)), ...monotonicityLemmas(atoms, facts)];
-  const unused = lemmas.filter((lemma) => !leaf.used.has(F.keyOfFormula(lemma)));
-  if (unused.length > 0) return explore(using(leaf, unused), unused, search);
+  const stages = [
+    () => orderLemmas(facts),
+    () => monotonicityLemmas(atoms, facts),
+    () => atoms.flatMap((name) => lemmasOfAtom(name, terms)),
+  ];
+  for (const lemmasOfStage of atoms.length > 0 ? stages : []) {
+    const unused = lemmasOfStage().filter((lemma) => !leaf.used.has(F.keyOfFormula(lemma)));
+    if (unused.length > 0) return explore(using(leaf, unused), unused, search);
+  }
 
   const variables = nonlinearVariables(facts);
   if (variables.length > 0) {
@@ -106,7 +115,9 @@ function probe(leaf: Case, name: string, model: Model, search: Search): Outcome 
   const { facts } = leaf;
   const equals = (value: Q.Rational): F.Formula => against(name, value, F.ZERO);
   const isInteger = facts.terms.isInteger(name);
-  const trial = trialValue(facts.box(name), isInteger, search.random);
+  const hasPowers = [...facts.terms.atoms.values()].some(({ kind }) => kind === "exponential");
+  const steps = search.random.pick(hasPowers ? NEAR_STEPS : [...NEAR_STEPS, ...FAR_STEPS]);
+  const trial = trialValue(facts.box(name), isInteger, steps, search.random);
   const fallback = isInteger ? Q.of(Q.ceil(model(name))) : model(name);
   const probing = { ...search, isProbing: true };
   const chosen = narrowed(leaf, [equals(trial)]);
@@ -117,9 +128,8 @@ function probe(leaf: Case, name: string, model: Model, search: Search): Outcome 
   return outcome === "satisfied" ? outcome : "open";
 }
 
-/** A short number in the range: mostly near an end, and now and then far from it. */
-function trialValue({ lower, upper }: Range, isInteger: boolean, random: Random): Q.Rational {
-  const steps = random.pick([1, 2, 3, 4, 10, 10, 1000, 1e7]);
+/** A short number in the range, at most `steps` from an end. */
+function trialValue({ lower, upper }: Range, isInteger: boolean, steps: number, random: Random): Q.Rational {
   if (lower && upper && !isInteger) {
     const share = Q.of(random.pick([1, steps, random.integer(1, steps)]), steps + 1);
     return Q.add(lower.value, Q.multiply(share, Q.subtract(upper.value, lower.value)));

@@ -100,13 +100,13 @@ export class Simplifier {
       return formula === atom.formula ? undefined : this.terms.bracket(formula);
     }
     if (atom.kind === "exponential") {
-      const [base, exponent] = [this.polynomial(atom.base), this.polynomial(atom.exponent)];
+      const [base, exponent] = [this.cancelled(this.polynomial(atom.base)), this.polynomial(atom.exponent)];
       return base === atom.base && exponent === atom.exponent
         ? undefined
         : this.terms.exponential(base, exponent);
     }
     let operand = this.polynomial(atom.operand);
-    if (atom.kind === "floor" && !this.terms.hasPieces(operand)) operand = this.cancelled(operand);
+    if (atom.kind === "floor") operand = this.cancelled(operand);
     if (atom.kind === "reciprocal" && !this.terms.hasPieces(operand) && this.signsOf(operand) === F.ZERO)
       return P.ZERO;
     if (operand === atom.operand) return undefined;
@@ -119,6 +119,7 @@ export class Simplifier {
 
   /** Takes whole multiples of each divisor out of its quotient: (x - k) / k is x / k - 1 where k is not 0. */
   private cancelled(polynomial: P.Polynomial): P.Polynomial {
+    if (this.terms.hasPieces(polynomial)) return polynomial;
     for (const name of this.reciprocalsIn(polynomial)) {
       const divisor = this.divisorOf(name)!;
       const [, dividend] = P.coefficientsIn(polynomial, name);

@@ -9,6 +9,7 @@ import { isLinear, literalsOfFact, type Facts } from "./facts";
 import * as F from "./formula";
 import { generatorsOf, reduced, type Generator } from "./generators";
 import { lemmasOfAtom } from "./lemmas";
+import type { Range } from "./range";
 import { relaxedModel } from "./relaxation";
 import { Simplifier } from "./simplify";
 import { mentions, Terms } from "./terms";
@@ -41,6 +42,14 @@ export class Zone {
     const part = narrowed(this.known, [rewritten(this.formulaOf(condition), this.known, 0)]);
     const isInhabited = part && !this.leaves(part, F.FALSE).next().done;
     return isInhabited ? new Zone(part, this.variables, this.formulaOf) : undefined;
+  }
+
+  /** Whether some form that has an infinite end in the other zone has none in this one. */
+  isStripOf(other: Zone): boolean {
+    const isFinite = (range: Range | undefined): boolean => !!range?.lower && !!range.upper;
+    return [...this.known.facts.byForm].some(
+      ([key, fact]) => isFinite(fact) && !isFinite(other.known.facts.byForm.get(key)),
+    );
   }
 
   /** The variable in terms of the others, if an equation gives it. */
