@@ -37,14 +37,17 @@ export async function* fixedPointsOf(
   const pool = new Pool(subject, piecesOf(subject));
   const solved = new Map<string, Expression | undefined>();
   const { isSymbolic } = pool.batchAt(0);
-  let allowance = reach.totalColumns;
-  for await (const template of templatesToTry(subject, pool, reach)) {
+  // However many monomials the data has, there is room for the plainest templates over them.
+  const room = subject.dataMonomials.length;
+  const mostColumns = Math.max(reach.mostColumns, PLAIN_SHAPES * room + 1);
+  let allowance = Math.max(reach.totalColumns, 2 * SYMBOLIC_SURCHARGE * mostColumns);
+  for await (const template of templatesToTry(subject, pool, { ...reach, mostColumns })) {
     for (let attempt = 0; attempt < ATTEMPTS_PER_TEMPLATE; attempt++) {
       subject.context.deadline.check();
       allowance -= template.terms.length * (isSymbolic ? SYMBOLIC_SURCHARGE : 1);
       if (allowance < 0) return undefined;
       const selection = await selectTerms(template, (index) => pool.batchAt(index));
-      if (!selection || selection.terms.length > MOST_TERMS) break;
+      if (!selection || selection.terms.length > MOST_TERMS + room) break;
       const key = [selection.terms, selection.divisors].map((own) => own.map(print).join()).join("/");
       if (solved.has(key) && attempt > 0) break;
       if (!solved.has(key)) solved.set(key, await solveExactly(subject, selection, selection.states));
@@ -59,6 +62,7 @@ export async function* fixedPointsOf(
 }
 
 const ATTEMPTS_PER_TEMPLATE = 4;
+const PLAIN_SHAPES = 3;
 const SYMBOLIC_SURCHARGE = 3;
 /** A longer solution is an interpolation of the samples, and no closed form. */
 const MOST_TERMS = 80;

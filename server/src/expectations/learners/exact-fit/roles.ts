@@ -47,7 +47,7 @@ export function rolesOf(task: LoopTask, hints: readonly Expression[], bound: Ite
   return { tested, control: new Set([...control, ...data]), labels, parameters, dataMonomials: [[]] };
 }
 
-const MOST_DATA_MONOMIALS = 200;
+const MOST_DATA_MONOMIALS = 600;
 const HIGHEST_DATA_DEGREE = 12;
 
 function testedIn(roots: readonly Node[], statements: readonly Statement[], changed: Set<string>): string[] {

@@ -81,6 +81,7 @@ function controlMonomials(subject: Subject, most: number): P.Monomial[][] {
   ];
   while (levels.length <= POLYNOMIALS.highestDegree) {
     const last = levels.at(-1)!;
+    if (last.length * counted.length > most * (levels.length + 1)) break;
     const grown = [...last, ...counted.flatMap((name) => times(last, name))];
     const level = [...new Map(grown.map((monomial) => [P.monomialKey(monomial), monomial])).values()];
     if (level.length === last.length || level.length > most) break;
