@@ -1,21 +1,45 @@
-/** Lists of nodes. */
-import type { Comparison } from "./condition";
-import { print } from "./print";
-import { nodesOf, type Node } from "./traverse";
+/** Lists, sets and tables of anything. */
 
-/** The first of each set of nodes that read the same. */
-export function distinct<T extends Node>(nodes: readonly T[]): T[] {
-  const byText = new Map<string, T>();
-  for (const node of nodes) if (!byText.has(print(node))) byText.set(print(node), node);
-  return [...byText.values()];
-}
-
-/** Each once, inner ones first. */
-export function comparisonsIn(...roots: Node[]): Comparison[] {
-  return distinct(nodesOf(...roots).filter((node) => node.kind === "comparison"));
+/** One item for each key, in the order in which the keys first come. */
+export function distinctBy<T>(items: Iterable<T>, keyOf: (item: T) => string): T[] {
+  const byKey = new Map<string, T>();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (!byKey.has(key)) byKey.set(key, item);
+  }
+  return [...byKey.values()];
 }
 
 /** Each two items once, in their order. */
 export function pairsOf<T>(items: readonly T[]): [T, T][] {
   return items.flatMap((first, index) => items.slice(index + 1).map((second): [T, T] => [first, second]));
+}
+
+/** The starts, and all that can be reached from them in any number of steps. */
+export function reachedFrom<T>(starts: Iterable<T>, next: (item: T) => Iterable<T>): Set<T> {
+  const reached = new Set(starts);
+  for (const item of reached) for (const other of next(item)) reached.add(other);
+  return reached;
+}
+
+/** A `Map` or a `WeakMap`. */
+interface Table<Key, Value> {
+  get(key: Key): Value | undefined;
+  has(key: Key): boolean;
+  set(key: Key, value: Value): unknown;
+}
+
+/** The table's entry for a key, which is computed on first use. */
+export function entryOf<Key, Value>(table: Table<Key, Value>, key: Key, compute: () => NoInfer<Value>): Value {
+  const known = table.get(key);
+  if (known !== undefined || table.has(key)) return known as Value;
+  const value = compute();
+  table.set(key, value);
+  return value;
+}
+
+/** The same function, computed once for each argument. */
+export function remembered<Key, Value>(compute: (key: Key) => Value): (key: Key) => Value {
+  const known = new Map<Key, Value>();
+  return (key) => entryOf(known, key, () => compute(key));
 }

@@ -1,16 +1,7 @@
 /** Writes a rational function in the shortest of the forms that a person would try. */
+import { entryOf } from "./collections";
 import { monomialExpression, type Atoms } from "./expand";
-import {
-  divide,
-  factorsOf,
-  multiply,
-  number,
-  power,
-  product,
-  sum,
-  termsOf,
-  type Expression,
-} from "./expression";
+import { divide, factorsOf, multiply, number, power, product, sum, termsOf, type Expression } from "./expression";
 import { factor, type Factor } from "./factor";
 import * as F from "./fraction";
 import * as P from "./polynomial";
@@ -39,8 +30,8 @@ export function writeFraction(
   cofactors: readonly Expression[] = [],
 ): Expression {
   const key = [fraction.numerator, fraction.denominator].map(keyOf).join("/") + depth;
-  if (!style.forms.has(key)) style.forms.set(key, formsOf(fraction, style, depth));
-  return shortest(style.forms.get(key)!.map((form) => overOneLine([...cofactors, form])));
+  const forms = entryOf(style.forms, key, () => formsOf(fraction, style, depth));
+return shortest(forms.map((form) => overOneLine([...cofactors, form])));
 }
 
 /** The first of those that are quickest to read. */
@@ -134,7 +125,7 @@ function keyOf(polynomial: P.Polynomial): string {
 
 /** Names and signs count 1 each, and numerals, parentheses and divisions a little more. */
 export function lengthOf(expression: Expression): number {
-  return lengths.get(expression) ?? lengths.set(expression, lengthOfText(print(expression))).get(expression)!;
+  return entryOf(lengths, expression, () => lengthOfText(print(expression)));
 }
 
 const lengths = new WeakMap<Expression, number>();

@@ -1,3 +1,4 @@
+import { remembered } from "./collections";
 import { all, conjunctsOf, type Condition } from "./condition";
 import { complement } from "./definedness";
 import { expand, expressionOf, type Atoms } from "./expand";
@@ -5,6 +6,7 @@ import { bracket, call, constantOf, isTotal, power, sum, variable, type Expressi
 import * as F from "./fraction";
 import * as P from "./polynomial";
 import { print } from "./print";
+import { distinct } from "./queries";
 import * as Q from "./rational";
 import { lengthOf, shortest, writeFraction, type Style } from "./readable-fraction";
 import { childrenOf, nodesOf, rewrite, substitute, variablesOf } from "./traverse";
@@ -46,12 +48,12 @@ export function isWorthExpanding({ base, exponent }: Extract<Expression, { kind:
 }
 
 function regrouped(expression: Expression, style: Style): Expression {
-  const written = new Map<Piece, Expression>();
+  const written = remembered((piece: Piece) => writePiece(piece, style));
   const write = (pieces: readonly Piece[]): Expression =>
     sum(
       pieces
         .toSorted((a, b) => Number(a.guards.length > 0) - Number(b.guards.length > 0))
-        .map((piece) => written.get(piece) ?? written.set(piece, writePiece(piece, style)).get(piece)!),
+        .map(written),
     );
   let pieces = piecesOf(expression, style.atoms);
   for (;;) {
@@ -88,7 +90,7 @@ function piecesOf(expression: Expression, atoms: Atoms): Piece[] {
     );
     const hasInnerBracket = nodesOf(term).some((node) => node.kind === "bracket");
     return {
-      guards: [...new Map(guards.map((guard) => [print(guard), guard])).values()],
+      guards: distinct(guards),
       value: hasInnerBracket ? F.of(expand(term, atoms)) : F.fromExpression(term, atoms),
     };
   });

@@ -2,6 +2,7 @@
 import { createReadStream, statSync } from "node:fs";
 import { extname, join, resolve } from "node:path";
 import { getSystemErrorMap } from "node:util";
+import { distinctBy } from "../algebra/collections";
 import { LimitExceeded, LIMITS } from "../core/limits";
 import type { Source } from "../library/check-source";
 import { fileDiagnostic, type LocatedDiagnostic } from "../library/located-diagnostic";
@@ -15,7 +16,7 @@ const MOST_BYTES = 3 * LIMITS.fileCharacters.most;
 /** Each file once, in the order given. A folder without source files stays, for `readSource` to refuse. */
 export async function filesUnder(paths: readonly string[]): Promise<string[]> {
   const files = (await Promise.all(paths.map(expand))).flat();
-  return [...new Map(files.map((file) => [resolve(file), file])).values()];
+  return distinctBy(files, resolve);
 }
 
 export function languageOf(path: string): Language | undefined {

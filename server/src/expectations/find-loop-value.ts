@@ -1,8 +1,8 @@
 /** The exact value of one loop: searched as a whole and, where it has several fixed points, in parts. */
-import { distinct } from "../algebra/collections";
 import { all, and, any, not, type Condition } from "../algebra/condition";
 import { bracket, multiply, sum, type Expression } from "../algebra/expression";
 import { print } from "../algebra/print";
+import { distinct } from "../algebra/queries";
 import { lengthOf } from "../algebra/readable-fraction";
 import type { Context } from "../core/context";
 import type { ExpectationOptions } from "../core/problem";

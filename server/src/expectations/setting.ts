@@ -1,4 +1,5 @@
 /** Gives the calculus the value of each loop that it meets. */
+import { entryOf } from "../algebra/collections";
 import { print } from "../algebra/print";
 import type { Context } from "../core/context";
 import type { ExpectationProblem } from "../core/problem";
@@ -11,7 +12,7 @@ export function createSetting(problem: ExpectationProblem, supports: Supports, c
   // By the statement and not its site, which a sliced or stopped copy of a loop shares with it.
   const tables = new WeakMap<Loop, Map<string, Derivation | undefined>>();
   const solveLoop: Setting["solveLoop"] = async (task, direction) => {
-    const known = tables.get(task.loop) ?? tables.set(task.loop, new Map()).get(task.loop)!;
+    const known = entryOf(tables, task.loop, () => new Map());
     const key = [task.cost, direction, print(task.support), print(task.post)].join("\n");
     if (known.has(key)) return known.get(key);
     // The entry stays empty meanwhile, so that no proof can lean on its own conclusion.

@@ -1,4 +1,5 @@
 /** What the learners and the checker talk about: one loop, one post-expectation, and proofs. */
+import { entryOf } from "../algebra/collections";
 import { TRUE, type Condition } from "../algebra/condition";
 import { ZERO, type Expression } from "../algebra/expression";
 import type { Claim, Obligation } from "../core/claim";
@@ -71,7 +72,7 @@ export function argument(description: string): Proof {
 /** Makes a table for each setting. Its entries are made on first use, and last as long as the setting. */
 export function cachePerSetting<T>(): (setting: Setting) => Map<string, T> {
   const tables = new WeakMap<Setting, Map<string, T>>();
-  return (setting) => tables.get(setting) ?? tables.set(setting, new Map()).get(setting)!;
+  return (setting) => entryOf(tables, setting, () => new Map());
 }
 
 /** A query's quantity, as the calculus takes it. */

@@ -1,10 +1,10 @@
 /** Writes an expectation as a person would. */
-import { comparisonsIn, distinct } from "../algebra/collections";
 import type { Condition } from "../algebra/condition";
 import type { Valuation } from "../algebra/evaluate";
 import { polynomialOf } from "../algebra/expand";
 import { add, constantOf, negate, subtract, termsOf, type Expression } from "../algebra/expression";
 import { print } from "../algebra/print";
+import { comparisonsIn, distinct } from "../algebra/queries";
 import { readableWriter } from "../algebra/readable";
 import { lengthOf, shortest } from "../algebra/readable-fraction";
 import { substitute, variablesOf } from "../algebra/traverse";

@@ -4,15 +4,16 @@
  */
 import { and, compare, isTruth, not, or, type Condition } from "../algebra/condition";
 import { undefinedWhere } from "../algebra/definedness";
-
 import * as E from "../algebra/expression";
 import * as I from "../algebra/interval";
 import * as P from "../algebra/polynomial";
 import { print } from "../algebra/print";
+import { distinct } from "../algebra/queries";
 import * as Q from "../algebra/rational";
-import { nodesOf, isCondition, variablesOf, type Node } from "../algebra/traverse";
+import { isCondition, nodesOf, variablesOf, type Node } from "../algebra/traverse";
 import { boundedExpansion } from "./bounded-expansion";
 import { Enclosure } from "./intervals/enclosure";
+
 
 type Power = Extract<E.Expression, { kind: "power" }>;
 
@@ -28,7 +29,7 @@ export function opaqueTermsOf(...roots: Node[]): E.Expression[] {
   const terms = nodesOf(...roots).filter(
     (node): node is E.Expression => !isCondition(node) && isOpaque(node),
   );
-  return [...new Map(terms.map((term) => [print(term), term])).values()];
+  return distinct(terms);
 }
 
 export function isOpaque(term: E.Expression): boolean {

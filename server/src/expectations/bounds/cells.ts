@@ -1,19 +1,11 @@
 /** Cuts the states where a loop's guard holds into cells, each of which gets a polynomial of its own. */
-import { distinct } from "../../algebra/collections";
-import {
-  all,
-  and,
-  compare,
-  conjunctsOf,
-  TRUE,
-  type Comparison,
-  type Condition,
-} from "../../algebra/condition";
+import { all, and, compare, conjunctsOf, TRUE, type Comparison, type Condition } from "../../algebra/condition";
 import { complement } from "../../algebra/definedness";
 import { expressionOf, polynomialOf } from "../../algebra/expand";
 import { add, number, subtract, variable, ZERO, type Expression } from "../../algebra/expression";
 import * as P from "../../algebra/polynomial";
 import { print } from "../../algebra/print";
+import { distinct } from "../../algebra/queries";
 import * as Q from "../../algebra/rational";
 import { nodesOf, variablesOf, type Node } from "../../algebra/traverse";
 import { changedBy, operandsOf, partsOf, statementsOf, type Statement } from "../../core/program";

@@ -1,10 +1,10 @@
 /** The functions of a loop's parameters by which its template multiplies each monomial. */
-import { distinct } from "../../algebra/collections";
 import { compare, conjunctsOf } from "../../algebra/condition";
 import { expressionOf, polynomialOf } from "../../algebra/expand";
 import { divide, ONE, subtract, variable, ZERO, type Expression } from "../../algebra/expression";
 import * as P from "../../algebra/polynomial";
 import { primitive } from "../../algebra/polynomial-division";
+import { distinct } from "../../algebra/queries";
 import { variablesOf } from "../../algebra/traverse";
 import { changedBy, loopsOf, operandsOf, statementsOf } from "../../core/program";
 import type { Zone } from "../../solvers/arithmetic/zone";

@@ -1,4 +1,5 @@
 /** `prove Q REL e`: the attempts to prove the claim and to refute it take turns, the cheap ones first. */
+import { distinctBy } from "../../algebra/collections";
 import { all, compare } from "../../algebra/condition";
 import { holds, rationalValue, type Valuation } from "../../algebra/evaluate";
 import { number, variable } from "../../algebra/expression";
@@ -6,8 +7,6 @@ import * as Q from "../../algebra/rational";
 import type { InductionFailure } from "../../core/expectation-details";
 import { statementsOf, type Loop } from "../../core/program";
 import type { Answer } from "../../core/result";
-import { answerFromBound } from "./presentation";
-
 import { chainSolver } from "../chains/finite-chain";
 import { answerFrom } from "../conclusion";
 import { checkInduction } from "../induction";
@@ -16,10 +15,12 @@ import { valueByInvariant } from "../program-value";
 import { stateKey } from "../simulation/successors";
 import type { Side } from "./constraints";
 import { inductionIterate } from "./k-induction";
+import { answerFromBound } from "./presentation";
 import { boundFrom, exponentialBounds, finalLoopOf } from "./proved-bounds";
 import { someStates, targetOf, type Query } from "./query";
 import { refuteByBound, refuteByUnrolling, type Claimed } from "./refute";
 import { Synthesis } from "./synthesis";
+
 
 /** In each turn: the work up to which the templates for and against the claim go, and how far runs are followed. */
 const TURNS = [
@@ -63,9 +64,7 @@ async function* attemptsAt(query: Query, goal: Claimed, failures: InductionFailu
   const suspects = failures
     .flatMap(({ state }) => valuationOf(state) ?? [])
     .filter((state) => holds(problem.initial, state));
-  const states = [
-    ...new Map([...suspects, ...someStates(query)].map((state) => [stateKey(state), state])).values(),
-  ];
+  const states = distinctBy([...suspects, ...someStates(query)], stateKey);
   const refuting = (["upper", "lower"] as const).flatMap((other) =>
     other === side ? [] : opposing(query, goal, other, states),
   );

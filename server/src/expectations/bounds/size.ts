@@ -1,4 +1,5 @@
 /** Compares bounds whose pieces differ, by their values at a few allowed states. */
+import { entryOf } from "../../algebra/collections";
 import { rationalValue } from "../../algebra/evaluate";
 import * as Q from "../../algebra/rational";
 import type { Random } from "../../core/random";
@@ -38,5 +39,5 @@ export function sizeMeter(
     );
   };
   return (constraints, model) =>
-    sizes.get(model) ?? sizes.set(model, measure(constraints, model)).get(model)!;
+    entryOf(sizes, model, () => measure(constraints, model));
 }

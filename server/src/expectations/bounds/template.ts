@@ -1,11 +1,11 @@
 /** A piecewise polynomial with unknown coefficients, for the states where one loop's guard holds. */
 
-import { distinct } from "../../algebra/collections";
 import { complement } from "../../algebra/definedness";
 import { expand, monomialExpression, type Atoms } from "../../algebra/expand";
 import * as E from "../../algebra/expression";
 import type { Expression } from "../../algebra/expression";
 import * as P from "../../algebra/polynomial";
+import { distinct } from "../../algebra/queries";
 import * as Q from "../../algebra/rational";
 import { nodesOf, variablesOf } from "../../algebra/traverse";
 import { changedBy } from "../../core/program";

@@ -2,29 +2,13 @@
  * Conditions that must hold on almost every run, carried back to the start of the program or of a loop's
  * body, where they become claims. It assumes that no fault has come before, and that supports hold.
  */
-import {
-  all,
-  and,
-  compare,
-  conjunctsOf,
-  FALSE,
-  isTruth,
-  or,
-  TRUE,
-  type Condition,
-} from "../../algebra/condition";
+import { entryOf } from "../../algebra/collections";
+import { all, and, compare, conjunctsOf, FALSE, isTruth, or, TRUE, type Condition } from "../../algebra/condition";
 import { complement } from "../../algebra/definedness";
 import type { Atoms } from "../../algebra/expand";
-import {
-  constantOf,
-  isTotal,
-  ONE,
-  subtract,
-  variable,
-  ZERO,
-  type Expression,
-} from "../../algebra/expression";
+import { constantOf, isTotal, ONE, subtract, variable, ZERO, type Expression } from "../../algebra/expression";
 import { print } from "../../algebra/print";
+import { mentionsAny } from "../../algebra/queries";
 import { substitute, variablesOf } from "../../algebra/traverse";
 import type { Claim } from "../../core/claim";
 import { changedBy, type Distribution, type Loop, type Statement } from "../../core/program";
@@ -34,7 +18,7 @@ import { neverMoves } from "./changes";
 import { outcomesOf } from "./draws";
 import { normalCondition } from "./guarded-sum";
 import { conjoin } from "./guards";
-import { isNonNegative, isStrictProbability, mentionsAny } from "./syntax";
+import { isNonNegative, isStrictProbability } from "./syntax";
 import { atomsForWork, tryClosedForm } from "./work";
 
 /** The tag tells the caller which of its demands a claim comes from. */
@@ -198,7 +182,8 @@ function joined<Tag>(branches: readonly Branch<Tag>[], walk: Walk<Tag>): Clause<
         ? [clause]
         : clauseOf(clause.tag, and(...clause.premises, premise), clause.goal, walk);
       for (const result of guarded) {
-        entry(entry(byTag, result.tag), print(result.goal)).set(result.premises.map(print).join(";"), result);
+        const byGoal = entryOf(byTag, result.tag, () => new Map());
+entryOf(byGoal, print(result.goal), () => new Map()).set(result.premises.map(print).join(";"), result);
       }
     }
   }
@@ -269,6 +254,3 @@ function freshVariable<Tag>(name: string, site: number, type: VariableType, walk
   return variable(`${name}'${site}`);
 }
 
-function entry<Key, InnerKey, Value>(map: Map<Key, Map<InnerKey, Value>>, key: Key): Map<InnerKey, Value> {
-  return map.get(key) ?? map.set(key, new Map()).get(key)!;
-}

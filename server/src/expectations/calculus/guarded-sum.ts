@@ -3,18 +3,18 @@
  * merge, so that the size follows the number of different terms and not the number of paths. The form
  * has the value of an expression wherever that is defined, and never cancels a divisor.
  */
-import { all, any, compare, conjunctsOf, FALSE, MIRRORED, TRUE } from "../../algebra/condition";
-import type { Comparison, Condition, Relation } from "../../algebra/condition";
+import { entryOf, remembered } from "../../algebra/collections";
+import { all, any, compare, conjunctsOf, FALSE, MIRRORED, TRUE, type Comparison, type Condition, type Relation } from "../../algebra/condition";
 import { complement } from "../../algebra/definedness";
 import { expand, expressionOf, type Atoms } from "../../algebra/expand";
 import * as E from "../../algebra/expression";
 import type { Expression } from "../../algebra/expression";
 import * as P from "../../algebra/polynomial";
 import { print } from "../../algebra/print";
+import { distinct, mentions } from "../../algebra/queries";
 import * as Q from "../../algebra/rational";
 import { substitute } from "../../algebra/traverse";
 import { conjoin, implies, recordLimit } from "./guards";
-import { mentions } from "./syntax";
 import { atomsForWork, comparisonsOver, NoClosedForm, spendWork, tryClosedForm } from "./work";
 
 export interface Piece {
@@ -166,10 +166,7 @@ export function hasTerm(value: GuardedSum, guardsKey: string, monomialKey: strin
 /** Puts an expression in the place of a variable. */
 export function assign(value: GuardedSum, target: string, replacement: Expression, atoms: Atoms): GuardedSum {
   const values = new Map([[target, replacement]]);
-  const movedGuards = new Map<Condition, readonly Condition[]>();
-  const moved = (guard: Condition): readonly Condition[] =>
-    movedGuards.get(guard) ??
-    movedGuards.set(guard, conjunctsOf(normalCondition(substitute(guard, values), atoms))).get(guard)!;
+  const moved = remembered((guard: Condition) => conjunctsOf(normalCondition(substitute(guard, values), atoms)));
   return fromPieces(
     [...value.values()].flatMap(({ guards, polynomial }) => {
       spendWork(atoms);
@@ -189,12 +186,11 @@ export function assign(value: GuardedSum, target: string, replacement: Expressio
 export function normalCondition(condition: Condition, atoms: Atoms): Condition {
   if (condition.kind === "truth") return condition;
   if (condition.kind === "comparison") {
-    const [known, text] = [comparisonsOver(atoms), print(condition)];
-    return known.get(text) ?? known.set(text, normalComparison(condition, atoms)).get(text)!;
+    return entryOf(comparisonsOver(atoms), print(condition), () => normalComparison(condition, atoms));
   }
   const operands = condition.operands.map((operand) => normalCondition(operand, atoms));
   if (condition.kind === "and") return all(conjoin([], conjunctsOf(all(operands))) ?? [FALSE]);
-  return any([...new Map(operands.map((operand) => [print(operand), operand])).values()]);
+  return any(distinct(operands));
 }
 
 const MOST_TERMS = 20_000;

@@ -1,17 +1,17 @@
 /** The mean of a guarded polynomial over a density, where the guards are piecewise linear in the draw. */
-import { all, and, any, compare, isTruth, MIRRORED, not } from "../../algebra/condition";
-import type { Comparison, Condition, Relation } from "../../algebra/condition";
+import { all, and, any, compare, isTruth, MIRRORED, not, type Comparison, type Condition, type Relation } from "../../algebra/condition";
 import { complement, definedWhere } from "../../algebra/definedness";
 import { expand, expressionOf, type Atoms } from "../../algebra/expand";
 import * as E from "../../algebra/expression";
 import type { Expression } from "../../algebra/expression";
 import * as P from "../../algebra/polynomial";
 import { print } from "../../algebra/print";
+import { mentions } from "../../algebra/queries";
 import { isCondition, nodesOf, rewrite } from "../../algebra/traverse";
 import type { Variables } from "../../core/variables";
 import * as G from "./guarded-sum";
 import { moment, partialMoment, type Density } from "./moments";
-import { isIntegerValued, mentions } from "./syntax";
+import { isIntegerValued } from "./syntax";
 
 /** The name of the drawn value. No program can have it. */
 export const DRAWN = "'drawn";

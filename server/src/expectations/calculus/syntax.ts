@@ -1,16 +1,10 @@
 /** What the form of an expression alone shows, given the types of its variables. */
 import { constantOf, naturalExponent, type Expression } from "../../algebra/expression";
 import * as Q from "../../algebra/rational";
-import { childrenOf, variablesOf, type Node } from "../../algebra/traverse";
+import { childrenOf, type Node } from "../../algebra/traverse";
 import { isIntegerType, type Variables } from "../../core/variables";
 
-export function mentions(node: Node, name: string): boolean {
-  return namesIn(node).has(name);
-}
 
-export function mentionsAny(node: Node, names: ReadonlySet<string>): boolean {
-  return [...namesIn(node)].some((name) => names.has(name));
-}
 
 /** Whether the expression is an integer wherever it is defined. */
 export function isIntegerValued(expression: Expression, variables: Variables): boolean {
@@ -88,9 +82,4 @@ function isNumber(expression: Expression, value: Q.Rational): boolean {
   return own !== undefined && Q.equals(own, value);
 }
 
-const names = new WeakMap<Node, ReadonlySet<string>>();
 
-/** The variables of a node, remembered. */
-export function namesIn(node: Node): ReadonlySet<string> {
-  return names.get(node) ?? names.set(node, variablesOf(node)).get(node)!;
-}

@@ -1,4 +1,5 @@
 /** Counts the work done on the normal forms over one table of atoms, so that a hopeless case ends soon. */
+import { entryOf } from "../../algebra/collections";
 import type { Condition } from "../../algebra/condition";
 import type { Atoms } from "../../algebra/expand";
 
@@ -29,7 +30,7 @@ export function spendWork(atoms: Atoms): void {
 
 /** The normal forms of the comparisons met so far, by their text. */
 export function comparisonsOver(atoms: Atoms): Map<string, Condition> {
-  return comparisons.get(atoms) ?? comparisons.set(atoms, new Map()).get(atoms)!;
+  return entryOf(comparisons, atoms, () => new Map());
 }
 
 const MOST_WORK = 5_000_000;

@@ -2,6 +2,7 @@
  * The expected total reward of a finite Markov chain. States from which no reward can be reached have the
  * value 0. If a run is sure to leave the other states, their values are the one solution of a linear system.
  */
+import { reachedFrom } from "../../algebra/collections";
 import * as Q from "../../algebra/rational";
 import type { Deadline } from "../../core/deadline";
 import { Elimination, RATIONALS, RIGHT_SIDE, TooMuchWork } from "../../solvers/linear-systems/elimination";
@@ -42,9 +43,7 @@ function reaching({ states }: Chain, isTarget: (index: number) => boolean): Set<
   for (const [index, { transitions }] of states.entries()) {
     for (const next of transitions.keys()) predecessors[next]!.push(index);
   }
-  const reached = new Set([...states.keys()].filter(isTarget));
-  for (const index of reached) for (const earlier of predecessors[index]!) reached.add(earlier);
-  return reached;
+  return reachedFrom([...states.keys()].filter(isTarget), (index) => predecessors[index]!);
 }
 
 /** Depth-first post-order, in which a chain without cycles needs no elimination at all. */

@@ -1,19 +1,11 @@
 /** What the learners from the talk combine, and what their trees split on. */
-import { comparisonsIn, distinct, pairsOf } from "../../algebra/collections";
+import { pairsOf } from "../../algebra/collections";
 import { compare, not, type Comparison, type Condition } from "../../algebra/condition";
 import { polynomialOf } from "../../algebra/expand";
-import {
-  add,
-  divide,
-  multiply,
-  ONE,
-  power,
-  subtract,
-  variable,
-  type Expression,
-} from "../../algebra/expression";
+import { add, divide, multiply, ONE, power, subtract, variable, type Expression } from "../../algebra/expression";
 import * as P from "../../algebra/polynomial";
 import { print } from "../../algebra/print";
+import { comparisonsIn, distinct } from "../../algebra/queries";
 import { operandsOf, statementsOf } from "../../core/program";
 import type { VariableType } from "../../core/variables";
 import { relevantVariables } from "../slice";

@@ -1,15 +1,15 @@
 /** Ranges of a loop's parameters in which it behaves differently: by the sign of its drift, or a chance being 0. */
-import { comparisonsIn, distinct } from "../../algebra/collections";
 import { and, compare, FALSE, type Condition, type Relation } from "../../algebra/condition";
 import { polynomialOf } from "../../algebra/expand";
 import { constantOf, ONE, subtract, ZERO, type Expression } from "../../algebra/expression";
 import { print } from "../../algebra/print";
+import { comparisonsIn, distinct, mentionsAny } from "../../algebra/queries";
 import type { Context } from "../../core/context";
 import { changedBy, loopsOf, statementsOf } from "../../core/program";
 import { prove } from "../../solvers/prove";
 import { normalCondition, simplify } from "../calculus/guarded-sum";
 import { afterIteration } from "../calculus/pre-expectation";
-import { isStrictProbability, mentionsAny } from "../calculus/syntax";
+import { isStrictProbability } from "../calculus/syntax";
 import type { LoopTask } from "../task";
 import { chancesOf } from "./exact-fit/roles";
 

@@ -4,11 +4,11 @@ import { holds, rationalValue, type Valuation } from "../../algebra/evaluate";
 import { polynomialOf } from "../../algebra/expand";
 import { constantOf, number, subtract, type Expression } from "../../algebra/expression";
 import * as P from "../../algebra/polynomial";
+import { mentionsAny } from "../../algebra/queries";
 import * as Q from "../../algebra/rational";
 import { variablesOf } from "../../algebra/traverse";
 import type { Random } from "../../core/random";
 import { isIntegerType, typeBounds, type Variables } from "../../core/variables";
-import { mentionsAny } from "../calculus/syntax";
 import type { StateSpace } from "../simulation/states";
 
 /** The named variables, those that the condition ties to them, and its part about them all. */

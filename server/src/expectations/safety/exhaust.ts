@@ -2,9 +2,11 @@
  * Proves requirements by listing every value that some variables can reach. A state leaves out each
  * variable whose value is not known, and a test that reads one goes both ways.
  */
+import { distinctBy, reachedFrom } from "../../algebra/collections";
 import { compare, conjunctsOf, MIRRORED, type Condition } from "../../algebra/condition";
 import { holds, rationalValue, type Valuation } from "../../algebra/evaluate";
 import { constantOf, number, ONE, subtract, variable, ZERO, type Expression } from "../../algebra/expression";
+import { namesIn } from "../../algebra/queries";
 import * as Q from "../../algebra/rational";
 import { variablesOf, type Node } from "../../algebra/traverse";
 import type { Deadline } from "../../core/deadline";
@@ -12,9 +14,8 @@ import { operandsOf, statementsOf, type Statement } from "../../core/program";
 import { isIntegerType, typeBounds } from "../../core/variables";
 import { updatesOf, type Update } from "../calculus/changes";
 import { outcomesOf } from "../calculus/draws";
-import { namesIn } from "../calculus/syntax";
-import type { Requirement } from "./requirements";
 import type { Requirements, Subject } from "./prove-requirements";
+import type { Requirement } from "./requirements";
 
 /** It follows the variables that feed the wanted requirements, and then those of the tests too. */
 export function holdInEveryState(
@@ -68,14 +69,14 @@ function after(statement: Statement, states: readonly Valuation[], listing: List
     case "assign":
     case "draw":
       if (!listing.followed.has(statement.target)) return states;
-      return distinct(states.flatMap((state) => updated(statement, state, listing)));
+      return distinctStates(states.flatMap((state) => updated(statement, state, listing)));
     case "choice":
-      return distinct([
+      return distinctStates([
         ...after(statement.left, unless(false, isPositive(statement.probability)), listing),
         ...after(statement.right, unless(false, isPositive(subtract(ONE, statement.probability))), listing),
       ]);
     case "if":
-      return distinct([
+      return distinctStates([
         ...after(statement.consequent, unless(false, statement.condition), listing),
         ...after(statement.alternative, unless(true, statement.condition), listing),
       ]);
@@ -161,11 +162,7 @@ function limitOn(name: string, side: "<" | ">", facts: readonly Condition[]): Q.
 
 function feeding(names: Set<string>, program: Statement): Set<string> {
   const updates = updatesOf(program);
-  for (const name of names) {
-    const sources = updates.flatMap((update) => (update.target === name ? operandsOf(update) : []));
-    for (const source of variablesOf(...sources)) names.add(source);
-  }
-  return names;
+  return reachedFrom(names, (name) => variablesOf(...updates.flatMap((update) => (update.target === name ? operandsOf(update) : []))));
 }
 
 function outcomeOf(test: Condition, state: Valuation): boolean | undefined {
@@ -184,8 +181,8 @@ function spend(amount: number, listing: Listing): void {
   if ((listing.work += amount) > MOST_WORK) throw NOT_SHOWN;
 }
 
-function distinct(states: readonly Valuation[]): Valuation[] {
-  return [...new Map(states.map((state) => [keyOf(state), state])).values()];
+function distinctStates(states: readonly Valuation[]): Valuation[] {
+  return distinctBy(states, keyOf);
 }
 
 function keyOf(state: Valuation): string {

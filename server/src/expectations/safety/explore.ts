@@ -1,4 +1,5 @@
 /** Exact runs of a program, which follow only branches and draws that can happen. */
+import { entryOf } from "../../algebra/collections";
 import { compare, type Condition } from "../../algebra/condition";
 import { holds, rationalValue, type Valuation } from "../../algebra/evaluate";
 import { add, multiply, number, ONE, subtract, ZERO, type Expression } from "../../algebra/expression";
@@ -29,7 +30,7 @@ export function explore(
   for (let index = 0; index < queue.length && index < MOST_STEPS; index++) {
     if (index % 1024 === 0) deadline.check();
     const { point, state, start } = queue[index]!;
-    const states = seen.get(point) ?? seen.set(point, new Set()).get(point)!;
+    const states = entryOf(seen, point, () => new Set());
     const key = stateKey(state);
     if (states.has(key) || key.length > LONGEST_STATE) continue;
     states.add(key);

@@ -1,9 +1,11 @@
 /** Means over simulated runs. They guide the learners and inform the user, and prove nothing. */
+import { distinctBy } from "../../algebra/collections";
 import type { Context } from "../../core/context";
 import type { Estimate } from "../../core/expectation-details";
 import type { ExpectationProblem } from "../../core/problem";
 import { compileRun, type Run } from "./compile-run";
 import { sampleStates, toPoint, toVector } from "./states";
+import { stateKey } from "./successors";
 
 export type Summary = Omit<Estimate, "state">;
 
@@ -39,10 +41,7 @@ export function estimatesOf(problem: ExpectationProblem, { random, deadline }: C
   const { variables, initial, options } = problem;
   const run = compileRun(problem, random);
   const space = { variables, condition: initial, upTo: Math.min(options.sampleUpTo, 6) };
-  const distinct = new Map(
-    sampleStates(space, 30, random).map((state) => [toVector(state, variables).join(), state]),
-  );
-  return [...distinct.values()]
+  return distinctBy(sampleStates(space, 30, random), stateKey)
     .map((state) => ({ state, vector: toVector(state, variables) }))
     .map((start) => ({ ...start, iterations: run(start.vector, 2).iterations }))
     .sort((a, b) => b.iterations - a.iterations)

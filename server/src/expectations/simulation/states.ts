@@ -1,4 +1,5 @@
 /** Random states, drawn by type and under a condition. */
+import { remembered } from "../../algebra/collections";
 import { conjunctsOf, MIRRORED, type Comparison, type Condition } from "../../algebra/condition";
 import { holds, type Valuation } from "../../algebra/evaluate";
 import { polynomialOf } from "../../algebra/expand";
@@ -6,13 +7,7 @@ import { number, subtract } from "../../algebra/expression";
 import * as P from "../../algebra/polynomial";
 import * as Q from "../../algebra/rational";
 import type { Random } from "../../core/random";
-import {
-  boundsOfTypes,
-  isIntegerType,
-  type Point,
-  type Variables,
-  type VariableType,
-} from "../../core/variables";
+import { boundsOfTypes, isIntegerType, type Point, type Variables, type VariableType } from "../../core/variables";
 
 export interface StateSpace {
   readonly variables: Variables;
@@ -26,11 +21,7 @@ export interface StateSpace {
  * comparisons of the condition steer the draws, so that `x == 8000000 && y > x` is met at once.
  */
 export function sampleStates(space: StateSpace, count: number, random: Random): Valuation[] {
-  const constraints = new Map<Comparison, Constraint | undefined>();
-  const constraintOf = (comparison: Comparison): Constraint | undefined => {
-    if (!constraints.has(comparison)) constraints.set(comparison, linearConstraint(comparison));
-    return constraints.get(comparison);
-  };
+  const constraintOf = remembered(linearConstraint);
   const typeBounds = conjunctsOf(boundsOfTypes(space.variables)) as Comparison[];
   const states: Valuation[] = [];
   for (

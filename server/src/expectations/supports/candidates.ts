@@ -2,14 +2,13 @@
 import { compare, conjunctsOf, type Comparison, type Condition } from "../../algebra/condition";
 import { complement } from "../../algebra/definedness";
 import { add, ONE, subtract, variable, type Expression } from "../../algebra/expression";
-import { print } from "../../algebra/print";
+import { distinct, mentions, mentionsAny } from "../../algebra/queries";
 import { substitute, variablesOf } from "../../algebra/traverse";
 import { changedBy, type Loop, type Site, type Statement } from "../../core/program";
 import type { Variables } from "../../core/variables";
 import { extremesOf, type Update } from "../calculus/changes";
 import { isEvident } from "../calculus/demands";
 import { simplify } from "../calculus/guarded-sum";
-import { mentions, mentionsAny } from "../calculus/syntax";
 
 /** For each loop: the initial condition, and what earlier statements and tests leave true, with weaker forms. */
 export function candidateFacts(
@@ -19,8 +18,8 @@ export function candidateFacts(
   moreFacts: (loop: Loop, facts: readonly Condition[]) => Condition[] = () => [],
 ): Map<Site, readonly Condition[]> {
   const found = new Map<Site, readonly Condition[]>();
-  const distinct = (facts: readonly Condition[]): Condition[] =>
-    [...new Map(facts.map((fact) => [print(fact), fact])).values()].filter(
+  const telling = (facts: readonly Condition[]): Condition[] =>
+    distinct(facts).filter(
       (fact) => fact.kind !== "truth" && !isEvident(fact, variables),
     );
   const after = (statement: Statement, facts: readonly Condition[]): readonly Condition[] => {
@@ -34,14 +33,14 @@ export function candidateFacts(
       case "tick":
         return facts;
       case "choice":
-        return distinct([...after(statement.left, facts), ...after(statement.right, facts)]);
+        return telling([...after(statement.left, facts), ...after(statement.right, facts)]);
       case "if":
-        return distinct([
+        return telling([
           ...after(statement.consequent, given(statement.condition)),
           ...after(statement.alternative, given(complement(statement.condition))),
         ]);
       case "while": {
-        const candidates = distinct([
+        const candidates = telling([
           ...facts.flatMap(withWeakerForms),
           ...overshoots(statement, facts),
           ...moreFacts(statement, facts),

@@ -1,22 +1,15 @@
 /** Further guesses of facts at a loop, for a program whose safety the plain ones do not show. */
+import { pairsOf } from "../../algebra/collections";
 import { compare, type Condition } from "../../algebra/condition";
-import {
-  add,
-  multiply,
-  number,
-  remainder,
-  subtract,
-  variable,
-  type Expression,
-} from "../../algebra/expression";
 import { polynomialOf } from "../../algebra/expand";
+import { add, multiply, number, remainder, subtract, variable, type Expression } from "../../algebra/expression";
 import * as P from "../../algebra/polynomial";
+import { mentionsAny } from "../../algebra/queries";
 import * as Q from "../../algebra/rational";
 import { substitute, variablesOf } from "../../algebra/traverse";
 import { changedBy, type Loop } from "../../core/program";
 import { isIntegerType, type Variables } from "../../core/variables";
 import { extremesOf, updatesOf } from "../calculus/changes";
-import { mentionsAny } from "../calculus/syntax";
 
 /**
  * The conditions that safety wants; that a variable stays within the values that the loop gives it; that
@@ -33,14 +26,10 @@ export function relations(
   const starts = firstValues(facts, changed);
   const names = [...starts.keys()].slice(0, MOST_VARIABLES);
   const steps = new Map(names.map((name) => [name, stepsOf(name, loop)]));
-  const pairs = names.flatMap((first, index) =>
-    names.slice(index + 1).flatMap((second) => {
-      const ratios = steps.get(first)!.flatMap((a) => steps.get(second)!.map((b) => Q.abs(Q.divide(a, b))));
-      return [Q.ONE, ...ratios]
-        .flatMap((ratio) => [ratio, Q.negate(ratio)])
-        .map((weight) => add(variable(first), multiply(number(weight), variable(second))));
-    }),
-  );
+  const pairs = pairsOf(names).flatMap(([first, second]) => {
+const ratios = steps.get(first)!.flatMap((a) => steps.get(second)!.map((b) => Q.abs(Q.divide(a, b))));
+return [Q.ONE, ...ratios].flatMap((ratio) => [ratio, Q.negate(ratio)]).map((weight) => add(variable(first), multiply(number(weight), variable(second))));
+});
   const residues = names
     .filter((name) => isIntegerType(variables.get(name)!))
     .flatMap((name) =>

@@ -4,6 +4,7 @@
  */
 import { all, conjunctsOf, type Condition } from "../../algebra/condition";
 import { print } from "../../algebra/print";
+import { mentionsAny } from "../../algebra/queries";
 import { variablesOf } from "../../algebra/traverse";
 import type { Claim, Verdict } from "../../core/claim";
 import type { Context } from "../../core/context";
@@ -12,7 +13,6 @@ import { prove } from "../../solvers/prove";
 import { claimsFor } from "../calculus/demands";
 import { normalCondition } from "../calculus/guarded-sum";
 import { implies } from "../calculus/guards";
-import { mentionsAny } from "../calculus/syntax";
 import { atomsForWork, tryClosedForm } from "../calculus/work";
 import { proveRequirements, type Subject } from "../safety/prove-requirements";
 import { joinProofs, provedStep, type Proof, type Supports } from "../task";

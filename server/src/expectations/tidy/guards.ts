@@ -1,10 +1,11 @@
 /** Fewer and shorter brackets. Where sampled states are the evidence, the result is only a guess. */
-import { comparisonsIn } from "../../algebra/collections";
+import { remembered } from "../../algebra/collections";
 import { all, conjunctsOf, not, truth, type Condition } from "../../algebra/condition";
 import { complement } from "../../algebra/definedness";
 import { holds, rationalValue, type Valuation } from "../../algebra/evaluate";
 import { bracket, isTotal, multiply, ONE, subtract, type Expression } from "../../algebra/expression";
 import { print, withoutMinus } from "../../algebra/print";
+import { comparisonsIn } from "../../algebra/queries";
 import * as Q from "../../algebra/rational";
 import { nodesOf, rewrite, variablesOf } from "../../algebra/traverse";
 
@@ -29,9 +30,7 @@ export function unified(expression: Expression, states: readonly Valuation[]): E
 /** Drops guards one by one, as long as no state's value changes. */
 export function withoutIdleGuards(expression: Expression, states: readonly Valuation[]): Expression {
   if (comparisonsIn(expression).length > MOST_COMPARISONS) return expression;
-  const values = new Map<Valuation, Q.Rational | undefined>();
-  const valueAt = (state: Valuation): Q.Rational | undefined =>
-    values.get(state) ?? values.set(state, rationalValue(expression, state)).get(state);
+  const valueAt = remembered((state: Valuation) => rationalValue(expression, state));
   const isUnchanged = ({ form, guard }: Pruning): boolean =>
     states.every((state) => {
       if (holds(guard, state)) return true;

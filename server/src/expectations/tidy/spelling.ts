@@ -1,34 +1,17 @@
 /** Other ways to write a comparison, which mean the same for variables of their types. */
-import { comparisonsIn } from "../../algebra/collections";
-import {
-  compare,
-  conjunctsOf,
-  MIRRORED,
-  not,
-  type Comparison,
-  type Condition,
-} from "../../algebra/condition";
+import { compare, conjunctsOf, MIRRORED, not, type Comparison, type Condition } from "../../algebra/condition";
 import { holds } from "../../algebra/evaluate";
 import { expand, expressionOf, type Atoms } from "../../algebra/expand";
-import {
-  bracket,
-  constantOf,
-  divide,
-  number,
-  ONE,
-  power,
-  product,
-  ZERO,
-  type Expression,
-} from "../../algebra/expression";
+import { bracket, constantOf, divide, number, ONE, power, product, ZERO, type Expression } from "../../algebra/expression";
 import * as P from "../../algebra/polynomial";
 import { print } from "../../algebra/print";
+import { comparisonsIn, mentionsAny } from "../../algebra/queries";
 import * as Q from "../../algebra/rational";
 import { rewrite } from "../../algebra/traverse";
 import { operandsOf, statementsOf, type Statement } from "../../core/program";
 import type { Variables } from "../../core/variables";
 import { normalCondition } from "../calculus/guarded-sum";
-import { isIntegerValued, mentionsAny } from "../calculus/syntax";
+import { isIntegerValued } from "../calculus/syntax";
 
 /** Each comparison as the programs write it, with `flag == 1` for `flag != 0` and `n == 0` for a natural `n <= 0`. */
 export function respelled(

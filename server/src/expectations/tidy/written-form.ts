@@ -1,9 +1,9 @@
 /** The form in which a proved value is shown. It is what the answer claims, so it is proved too. */
-import { distinct } from "../../algebra/collections";
 import { and, compare, type Condition } from "../../algebra/condition";
 import { definedWhere } from "../../algebra/definedness";
 import { constantOf, variable, type Expression } from "../../algebra/expression";
 import { print } from "../../algebra/print";
+import { distinct } from "../../algebra/queries";
 import { isWorthExpanding } from "../../algebra/readable";
 import { nodesOf, rewrite, substitute, type Node } from "../../algebra/traverse";
 import type { Claim } from "../../core/claim";

@@ -2,7 +2,7 @@
  * Rounds coefficients one at a time, from the last to the first, and lets those not yet rounded make up for the
  * error (Babai's nearest plane). High powers nearly cancel each other, so rounding each alone needs many more digits.
  */
-import { addMultiple, dot } from "../regions/vectors";
+import { addMultiple, dot } from "../../algebra/vectors";
 import { marginAt, type Examples } from "./examples";
 
 /** Given the step of each coefficient's grid, returns how many steps each should be. Zeros stay zeros. */

@@ -6,7 +6,7 @@ import { isBounded } from "../../algebra/interval";
 import type { InterpolationProblem } from "../../core/problem";
 import { bySide, SIDES, type BySide, type Side } from "../regions/region";
 import type { Patch, Pool } from "../regions/sample-pool";
-import { addMultiple, dot } from "../regions/vectors";
+import { addMultiple, dot } from "../../algebra/vectors";
 import type { Examples } from "./examples";
 import { compileTemplate, type Template, type TemplateValues } from "./template";
 

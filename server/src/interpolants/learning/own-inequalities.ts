@@ -1,17 +1,9 @@
 /** Candidates read off the formulas. Where two sets touch along a boundary, little else separates them. */
 import { compileExpression } from "../../algebra/compile";
 import { NEGATED, type Comparison, type Relation } from "../../algebra/condition";
-import {
-  call,
-  negate,
-  number,
-  power,
-  subtract,
-  sum,
-  termsOf,
-  type Expression,
-} from "../../algebra/expression";
+import { call, negate, number, power, subtract, sum, termsOf, type Expression } from "../../algebra/expression";
 import { print } from "../../algebra/print";
+import { distinct } from "../../algebra/queries";
 import { substitute, variablesOf, type Node } from "../../algebra/traverse";
 import type { InterpolationProblem } from "../../core/problem";
 import { Enclosure, placesOf } from "../../solvers/intervals/enclosure";
@@ -30,7 +22,7 @@ export function ownInequalities(problem: InterpolationProblem, pool: Pool): Comp
       .flatMap(({ explorer }) => sharedComparisons(explorer.region, shared))
       .flatMap((comparison) => oriented(comparison, side)),
   );
-  return [...new Map(found.map((candidate) => [print(candidate), candidate])).values()].sort(
+  return distinct(found).sort(
     (a, b) => print(a).length - print(b).length,
   );
 }
@@ -122,6 +114,6 @@ function oriented({ left, relation, right }: Comparison, side: Side): Comparison
 }
 
 export function extreme(name: "min" | "max", operands: readonly Expression[]): Expression {
-  const distinct = [...new Map(operands.map((operand) => [print(operand), operand])).values()];
-  return distinct.length > 1 ? call(name, distinct) : distinct[0]!;
+  const different = distinct(operands);
+return different.length > 1 ? call(name, different) : different[0]!;
 }

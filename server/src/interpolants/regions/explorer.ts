@@ -2,16 +2,17 @@
  * Finds points of any region, be it thin, unbounded or of high dimension, by Newton's method, and moves
  * within it. The points are not uniform, and may miss the region by a rounding error.
  */
+import { entryOf } from "../../algebra/collections";
 import { arraySlots, expressionCode, generate } from "../../algebra/compile";
 import type { Relation } from "../../algebra/condition";
 import { subtract, type Expression } from "../../algebra/expression";
 import * as I from "../../algebra/interval";
 import { variablesOf } from "../../algebra/traverse";
+import { dot } from "../../algebra/vectors";
 import type { Context } from "../../core/context";
 import { solveEqualities } from "./equalities";
 import { linearisedStep, type Plane } from "./linearised-step";
 import { cuttingComparisons, type Region } from "./region";
-import { dot } from "./vectors";
 
 /** Where a variable's values of interest lie, and how far apart. */
 export interface Frame {
@@ -23,7 +24,7 @@ export interface Frame {
 export function framesOf(regions: readonly Region[]): Map<string, Frame> {
   const sides = new Map<string, I.Interval[]>();
   for (const { variables, box } of regions) {
-    variables.forEach((name, place) => (sides.get(name) ?? sides.set(name, []).get(name)!).push(box[place]!));
+    variables.forEach((name, place) => entryOf(sides, name, () => []).push(box[place]!));
   }
   return new Map(
     [...sides].map(([name, intervals]) => {

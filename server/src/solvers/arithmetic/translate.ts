@@ -1,4 +1,5 @@
 /** From conditions to formulas. A comparison becomes: both sides are defined, and their difference has a sign. */
+import { remembered } from "../../algebra/collections";
 import type { Condition, Relation } from "../../algebra/condition";
 import { definedWhere } from "../../algebra/definedness";
 import type { Expression, FunctionName } from "../../algebra/expression";
@@ -116,10 +117,3 @@ export function translator(
   return formulaOf;
 }
 
-function remembered<Key, Value>(compute: (key: Key) => Value): (key: Key) => Value {
-  const known = new Map<Key, Value>();
-  return (key) => {
-    if (!known.has(key)) known.set(key, compute(key));
-    return known.get(key)!;
-  };
-}

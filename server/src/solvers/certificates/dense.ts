@@ -61,11 +61,6 @@ export function addScaled(a: Float64Array, b: Float64Array, scale: number): Floa
   return sum;
 }
 
-export function dot(a: Float64Array, b: Float64Array): number {
-  let total = 0;
-  for (let index = 0; index < a.length; index++) total += a[index]! * b[index]!;
-  return total;
-}
 
 /**
  * A basis of the null space of a positive semidefinite matrix, in which entries below the threshold count

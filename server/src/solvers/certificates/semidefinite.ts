@@ -3,6 +3,7 @@
  * It is a primal-dual interior point method (the HKM direction, with Mehrotra's corrector) in floating point.
  * Where no combination is positive definite, it ends near a positive semidefinite one of the highest rank.
  */
+import { dot } from "../../algebra/vectors";
 import type { Deadline } from "../../core/deadline";
 import * as D from "./dense";
 
@@ -183,5 +184,5 @@ function addScaled(a: Blocks, b: Blocks, scale: number): Blocks {
 }
 
 function inner(a: Blocks, b: Blocks): number {
-  return a.reduce((total, block, index) => total + D.dot(block, b[index]!), 0);
+  return a.reduce((total, block, index) => total + dot(block, b[index]!), 0);
 }

@@ -3,6 +3,7 @@
  * There x = ±1/t, each other one is u/t with u in [-1, 1], and a polynomial times a power of t is
  * again a polynomial. So the cube and these bounded charts cover all of space.
  */
+import { distinctBy } from "../../algebra/collections";
 import { expressionOf, type Atoms } from "../../algebra/expand";
 import * as E from "../../algebra/expression";
 import * as I from "../../algebra/interval";
@@ -32,7 +33,7 @@ export function atlasesOf(system: System, box: Box): Chart[][] {
     const names = variablesOf(expression);
     return unbounded.filter((name) => names.has(name));
   });
-  return [...new Map([...choices, unbounded].map((names) => [names.join(), names])).values()]
+  return distinctBy([...choices, unbounded], (names) => names.join())
     .filter(({ length }) => length > 0 && length <= MOST_FAR_VARIABLES)
     .filter((names, index) => index === 0 || names.length > 1)
     .slice(0, MOST_ATLASES)

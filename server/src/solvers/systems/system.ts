@@ -1,4 +1,5 @@
 /** The places where a claim may fail, as systems of comparisons in as few variables as is easy. */
+import { remembered } from "../../algebra/collections";
 import * as C from "../../algebra/condition";
 import { definedWhere } from "../../algebra/definedness";
 import { expressionOf, type Atoms } from "../../algebra/expand";
@@ -34,11 +35,7 @@ export function* systemsOf(
   deadline: Deadline,
 ): Generator<System> {
   const atoms: Atoms = new Map();
-  const known = new Map<C.Condition, Requirement | undefined>();
-  const requirementFor = (part: C.Condition): Requirement | undefined => {
-    if (!known.has(part)) known.set(part, requirementOf(part, atoms));
-    return known.get(part);
-  };
+  const requirementFor = remembered((part: C.Condition) => requirementOf(part, atoms));
   for (let conjunction of casesOf(condition, MOST_SYSTEMS)) {
     const solved: [string, Expression][] = [];
     while (!C.isTruth(conjunction, false)) {

@@ -1,4 +1,5 @@
 /** The exact coefficients of the selected terms, as rational functions of the parameters. */
+import { entryOf } from "../../../algebra/collections";
 import { rationalValue, type Valuation } from "../../../algebra/evaluate";
 import { expressionOf, type Atoms } from "../../../algebra/expand";
 import * as E from "../../../algebra/expression";
@@ -68,7 +69,7 @@ function nullVector(
     const equations = new Map<string, Equation<F.Fraction>>();
     for (const [index, column] of columns.entries()) {
       for (const [key, { coefficient }] of byMonomials(instantiate(column, state, subject.control, atoms), isData)) {
-        const equation = equations.get(key) ?? equations.set(key, new Map()).get(key)!;
+        const equation = entryOf(equations, key, () => new Map());
         if (index < last) equation.set(index, coefficient);
         else equation.set(RIGHT_SIDE, F.subtract(F.ZERO, coefficient));
       }

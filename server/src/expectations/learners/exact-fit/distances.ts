@@ -6,11 +6,12 @@ import type { Expression } from "../../../algebra/expression";
 import * as F from "../../../algebra/fraction";
 import * as P from "../../../algebra/polynomial";
 import { print, withoutMinus } from "../../../algebra/print";
+import { mentions, mentionsAny } from "../../../algebra/queries";
 import * as Q from "../../../algebra/rational";
 import { shortest } from "../../../algebra/readable-fraction";
 import { substitute, variablesOf } from "../../../algebra/traverse";
 import { statementsOf } from "../../../core/program";
-import { isIntegerValued, mentions, mentionsAny } from "../../calculus/syntax";
+import { isIntegerValued } from "../../calculus/syntax";
 import type { Subject } from "./subject";
 
 export interface Distance {

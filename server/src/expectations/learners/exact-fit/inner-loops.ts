@@ -3,10 +3,10 @@ import { all } from "../../../algebra/condition";
 import { monomialExpression, type Atoms } from "../../../algebra/expand";
 import { bracket, multiply, number, sum, variable, ZERO, type Expression } from "../../../algebra/expression";
 import { print } from "../../../algebra/print";
+import { mentionsAny } from "../../../algebra/queries";
 import { variablesOf } from "../../../algebra/traverse";
 import { changedBy } from "../../../core/program";
 import { fromExpression } from "../../calculus/guarded-sum";
-import { mentionsAny } from "../../calculus/syntax";
 import { NO_PROOF_NEEDED, type LoopTask, type Setting } from "../../task";
 
 type Guesser = (task: LoopTask) => Promise<Expression | undefined>;

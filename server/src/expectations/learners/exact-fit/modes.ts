@@ -1,12 +1,11 @@
 /** The few ways in which a loop can behave while one distance runs down. */
-import { distinct } from "../../../algebra/collections";
 import { all, type Condition } from "../../../algebra/condition";
 import { rationalValue, type Valuation } from "../../../algebra/evaluate";
 import { constantOf, variable, type Expression } from "../../../algebra/expression";
 import { print } from "../../../algebra/print";
+import { distinct, mentions, mentionsAny } from "../../../algebra/queries";
 import * as Q from "../../../algebra/rational";
 import { nodesOf, variablesOf } from "../../../algebra/traverse";
-import { mentions, mentionsAny } from "../../calculus/syntax";
 import { pinnedValues } from "../samples";
 import type { Distance } from "./distances";
 import type { Pieces } from "./pieces";

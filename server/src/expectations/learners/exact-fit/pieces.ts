@@ -1,15 +1,15 @@
 /** Where an invariant may change its form: at the comparisons of the text, and at boundaries that they imply. */
-import { distinct, pairsOf } from "../../../algebra/collections";
+import { pairsOf } from "../../../algebra/collections";
 import { compare, type Comparison, type Condition, type Relation } from "../../../algebra/condition";
 import { expand, type Atoms } from "../../../algebra/expand";
 import * as E from "../../../algebra/expression";
 import type { Expression } from "../../../algebra/expression";
 import { print } from "../../../algebra/print";
+import { distinct, mentionsAny } from "../../../algebra/queries";
 import * as Q from "../../../algebra/rational";
 import { isCondition, nodesOf, substitute, variablesOf, type Node } from "../../../algebra/traverse";
 import { operandsOf, statementsOf } from "../../../core/program";
 import { normalCondition } from "../../calculus/guarded-sum";
-import { mentionsAny } from "../../calculus/syntax";
 import { distancesOf, plain, type Distance } from "./distances";
 import type { Subject } from "./subject";
 

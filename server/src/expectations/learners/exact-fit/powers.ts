@@ -2,7 +2,6 @@
  * Powers such as p^n that an invariant may hold. Far from every boundary the loop is a linear recurrence in
  * each distance d, so r^d can be part of a solution only where r is a root of its characteristic equation.
  */
-import { distinct } from "../../../algebra/collections";
 import type { Condition } from "../../../algebra/condition";
 import type { Valuation } from "../../../algebra/evaluate";
 import { expressionOf, monomialExpression, type Atoms } from "../../../algebra/expand";
@@ -13,14 +12,9 @@ import * as F from "../../../algebra/fraction";
 import * as P from "../../../algebra/polynomial";
 import { exactQuotient } from "../../../algebra/polynomial-division";
 import { print } from "../../../algebra/print";
+import { distinct, mentions, mentionsAny } from "../../../algebra/queries";
 import { rewrite, variablesOf } from "../../../algebra/traverse";
-import {
-  Elimination,
-  FRACTIONS,
-  TooMuchWork,
-  type Equation,
-} from "../../../solvers/linear-systems/elimination";
-import { mentions, mentionsAny } from "../../calculus/syntax";
+import { Elimination, FRACTIONS, TooMuchWork, type Equation } from "../../../solvers/linear-systems/elimination";
 import { tidy } from "../../tidy";
 import { gapsAfterUpdates, plain, ratioOf, type Distance } from "./distances";
 import { branchAt, byMonomials, instantiate } from "./instantiate";

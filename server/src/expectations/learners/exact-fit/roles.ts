@@ -1,18 +1,12 @@
 /** The part that each variable plays in a loop, which decides how it may enter an invariant. */
+import { reachedFrom } from "../../../algebra/collections";
 import { expand, monomialExpression, type Atoms } from "../../../algebra/expand";
 import { constantOf, naturalExponent, ONE, sum, type Expression } from "../../../algebra/expression";
 import * as P from "../../../algebra/polynomial";
+import { mentions, mentionsAny } from "../../../algebra/queries";
 import * as Q from "../../../algebra/rational";
 import { childrenOf, nodesOf, variablesOf, type Node } from "../../../algebra/traverse";
-import {
-  changedBy,
-  operandsOf,
-  parametersOf,
-  partsOf,
-  statementsOf,
-  type Statement,
-} from "../../../core/program";
-import { mentions, mentionsAny } from "../../calculus/syntax";
+import { changedBy, operandsOf, parametersOf, partsOf, statementsOf, type Statement } from "../../../core/program";
 import type { LoopTask } from "../../task";
 
 export interface Roles {
@@ -94,14 +88,7 @@ function isLabel(name: string, roots: readonly Node[], statements: readonly Stat
 
 /** The names, and every variable whose value can flow into one of them. */
 function withSources(names: readonly string[], statements: readonly Statement[]): Set<string> {
-  const reached = new Set(names);
-  for (const name of reached) {
-    for (const part of statements) {
-      if ("target" in part && part.target === name)
-        for (const source of variablesOf(...valuesOf(part))) reached.add(source);
-    }
-  }
-  return reached;
+  return reachedFrom(names, (name) => variablesOf(...statements.filter((part) => "target" in part && part.target === name).flatMap(valuesOf)));
 }
 
 function isContinuousDraw(statement: Statement): statement is Extract<Statement, { kind: "draw" }> {

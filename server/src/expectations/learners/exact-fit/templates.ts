@@ -1,8 +1,9 @@
 /** The spaces of functions in which an invariant is sought, from the smallest to the largest. */
-import { distinct } from "../../../algebra/collections";
+import { distinctBy } from "../../../algebra/collections";
 import { monomialExpression } from "../../../algebra/expand";
 import { multiply, ONE, type Expression } from "../../../algebra/expression";
 import * as P from "../../../algebra/polynomial";
+import { distinct } from "../../../algebra/queries";
 import type { Subject } from "./subject";
 
 /** A combination of the terms over a combination of the divisors. Where there is a choice, earlier ones are taken. */
@@ -83,7 +84,7 @@ function controlMonomials(subject: Subject, most: number): P.Monomial[][] {
     const last = levels.at(-1)!;
     if (last.length * counted.length > most * (levels.length + 1)) break;
     const grown = [...last, ...counted.flatMap((name) => times(last, name))];
-    const level = [...new Map(grown.map((monomial) => [P.monomialKey(monomial), monomial])).values()];
+    const level = distinctBy(grown, P.monomialKey);
     if (level.length === last.length || level.length > most) break;
     levels.push(level);
   }

@@ -1,8 +1,8 @@
 /** Learns an exact invariant from simulated runs, as Bao et al. do (CAV 2022). */
-import { distinct } from "../../../algebra/collections";
 import { and } from "../../../algebra/condition";
 import { holds } from "../../../algebra/evaluate";
 import { add, bracket, multiply } from "../../../algebra/expression";
+import { distinct } from "../../../algebra/queries";
 import type { Context } from "../../../core/context";
 import type { ExpectationOptions } from "../../../core/problem";
 import { sampleStates } from "../../simulation/states";

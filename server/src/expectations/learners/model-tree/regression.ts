@@ -1,5 +1,6 @@
 /** Weighted least squares that picks few columns and rounds their coefficients to simple fractions. */
 import * as Q from "../../../algebra/rational";
+import { dot } from "../../../algebra/vectors";
 
 export interface Regression {
   /** One array a column, with one entry an observation. */
@@ -90,12 +91,7 @@ class SweepTable {
     this.rows = vectors.map(() => new Float64Array(vectors.length));
     for (const [i, first] of vectors.entries()) {
       const weighted = first.map((value, at) => value * weights[at]!);
-      for (let j = 0; j <= i; j++) {
-        const second = vectors[j]!;
-        let total = 0;
-        for (let at = 0; at < weighted.length; at++) total += weighted[at]! * second[at]!;
-        this.rows[i]![j] = this.rows[j]![i] = total;
-      }
+      for (let j = 0; j <= i; j++) this.rows[i]![j] = this.rows[j]![i] = dot(weighted, vectors[j]!);
     }
     this.lengths = this.rows.map((row, index) => row[index]!);
   }

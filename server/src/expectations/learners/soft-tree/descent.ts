@@ -29,15 +29,7 @@ export function descend(
   }
 }
 
-export function dot(row: Float64Array, parameters: Float64Array, offset = 0): number {
-  let total = 0;
-  for (let index = 0; index < row.length; index++) total += row[index]! * parameters[offset + index]!;
-  return total;
-}
 
-export function addMultiple(target: Float64Array, factor: number, row: Float64Array, offset = 0): void {
-  for (let index = 0; index < row.length; index++) target[offset + index]! += factor * row[index]!;
-}
 
 const MOMENTUM_DECAY = 0.9;
 const ENERGY_DECAY = 0.99;

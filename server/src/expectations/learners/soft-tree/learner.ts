@@ -1,9 +1,9 @@
 /** Learns a sub-invariant above a claim by gradient descent on a hinge loss, as Bao et al. do (CAV 2022). */
-import { distinct } from "../../../algebra/collections";
 import { and, compare, not, type Condition } from "../../../algebra/condition";
 import { holds, type Valuation } from "../../../algebra/evaluate";
 import * as E from "../../../algebra/expression";
 import type { Expression } from "../../../algebra/expression";
+import { distinct } from "../../../algebra/queries";
 import * as Q from "../../../algebra/rational";
 import type { Context } from "../../../core/context";
 import type { ExpectationOptions } from "../../../core/problem";

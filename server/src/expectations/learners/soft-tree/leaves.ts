@@ -1,7 +1,8 @@
 /** Trains the leaves of a tree whose splits are hard, and rounds their coefficients one by one. */
 import * as Q from "../../../algebra/rational";
+import { addMultiple, dot } from "../../../algebra/vectors";
 import type { Deadline } from "../../../core/deadline";
-import { addMultiple, descend, dot, type Loss } from "./descent";
+import { descend, type Loss } from "./descent";
 import { leafOf, type Split } from "./splits";
 import type { TrainingSet } from "./training-set";
 

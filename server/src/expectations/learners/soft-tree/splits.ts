@@ -1,6 +1,7 @@
 /** Finds the splits of a tree T by training it with soft ones, and hardens them. */
+import { addMultiple, dot } from "../../../algebra/vectors";
 import type { Random } from "../../../core/random";
-import { addMultiple, descend, dot, type Loss } from "./descent";
+import { descend, type Loss } from "./descent";
 import type { TrainingSet } from "./training-set";
 
 /** Inner node i sends a state to node 2i + 2 where its input is above the threshold, and else to 2i + 1. */

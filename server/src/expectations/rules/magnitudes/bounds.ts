@@ -6,12 +6,13 @@ import type { Comparison, Condition } from "../../../algebra/condition";
 import { expand, expressionOf, type Atoms } from "../../../algebra/expand";
 import { constantOf, naturalExponent, subtract, type Expression } from "../../../algebra/expression";
 import * as P from "../../../algebra/polynomial";
+import { mentionsAny } from "../../../algebra/queries";
 import * as Q from "../../../algebra/rational";
 import { childrenOf } from "../../../algebra/traverse";
 import { isIntegerType, type Variables } from "../../../core/variables";
 import type { Side } from "../../calculus/changes";
 import { normalCondition } from "../../calculus/guarded-sum";
-import { isIntegerValued, isNonNegative, isStrictProbability, mentionsAny } from "../../calculus/syntax";
+import { isIntegerValued, isNonNegative, isStrictProbability } from "../../calculus/syntax";
 import { atomsForWork, tryClosedForm } from "../../calculus/work";
 
 export interface Bounds {

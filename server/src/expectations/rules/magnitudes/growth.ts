@@ -3,6 +3,7 @@
  * magnitude M larger than M plus a polynomial in earlier groups, then by induction over the groups every
  * variable is bounded by a polynomial in the number of updates and in the sizes of the unbounded draws.
  */
+import { reachedFrom } from "../../../algebra/collections";
 import { constantOf, divide, naturalExponent, ONE, type Expression } from "../../../algebra/expression";
 import * as Q from "../../../algebra/rational";
 import { childrenOf } from "../../../algebra/traverse";
@@ -33,11 +34,7 @@ export function polynomialGrowth(
     const sources = operandsOfUpdate(update).flatMap((operand) => sourcesOf(operand, bounds));
     direct.set(update.target, [...(direct.get(update.target) ?? []), ...sources]);
   }
-  const closure = (names: readonly string[]): Set<string> => {
-    const reached = new Set(names);
-    for (const name of reached) for (const source of direct.get(name) ?? []) reached.add(source);
-    return reached;
-  };
+  const closure = (names: readonly string[]): Set<string> => reachedFrom(names, (name) => direct.get(name) ?? []);
   const needed = closure(expressions.flatMap((expression) => sourcesOf(expression, bounds)));
   const feeding = new Map([...needed].map((name) => [name, closure([name])]));
   const relevant = updates.filter(({ target }) => needed.has(target));

@@ -2,11 +2,11 @@
 import { and, type Condition } from "../../../algebra/condition";
 import { complement } from "../../../algebra/definedness";
 import { subtract, variable, type Expression } from "../../../algebra/expression";
+import { mentionsAny } from "../../../algebra/queries";
 import { changedBy, type Loop, type Statement } from "../../../core/program";
 import type { Variables } from "../../../core/variables";
 import { extremesOf, isNotPast, type Side, type Update } from "../../calculus/changes";
 import { simplify } from "../../calculus/guarded-sum";
-import { mentionsAny } from "../../calculus/syntax";
 import { boundsWhere, isBounded, isBoundedOn, sideKey, SIDES, type Bounds } from "./bounds";
 
 export interface Ranges {

@@ -1,7 +1,7 @@
 /** The terms that make an expression large. */
 import { monomialExpression } from "../../../algebra/expand";
 import type { Expression } from "../../../algebra/expression";
-import { print } from "../../../algebra/print";
+import { distinct } from "../../../algebra/queries";
 import { fromExpression, simplifyWhere } from "../../calculus/guarded-sum";
 import { atomsForWork, tryClosedForm } from "../../calculus/work";
 import { isBounded } from "./bounds";
@@ -19,5 +19,5 @@ export function unboundedTerms(expression: Expression, { region, bounds }: Place
     )
     .filter((monomial) => monomial.length > 0)
     .map((monomial) => monomialExpression(monomial, atoms));
-  return [...new Map(terms.map((term) => [print(term), term])).values()];
+  return distinct(terms);
 }

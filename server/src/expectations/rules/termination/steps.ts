@@ -1,15 +1,8 @@
 /** What one iteration does to a quantity, without solving inner loops. */
 import { all, and, compare, conjunctsOf, type Condition } from "../../../algebra/condition";
-import {
-  bracket,
-  multiply,
-  number,
-  ONE,
-  subtract,
-  variable,
-  type Expression,
-} from "../../../algebra/expression";
 import { holds, rationalValue } from "../../../algebra/evaluate";
+import { bracket, multiply, number, ONE, subtract, variable, type Expression } from "../../../algebra/expression";
+import { mentionsAny } from "../../../algebra/queries";
 import * as Q from "../../../algebra/rational";
 import { substitute } from "../../../algebra/traverse";
 import type { Context } from "../../../core/context";
@@ -19,7 +12,7 @@ import { boundsOfTypes } from "../../../core/variables";
 import { claimsFor, isEvident } from "../../calculus/demands";
 import { simplifyWhere } from "../../calculus/guarded-sum";
 import { preExpectation } from "../../calculus/pre-expectation";
-import { isIntegerValued, mentionsAny } from "../../calculus/syntax";
+import { isIntegerValued } from "../../calculus/syntax";
 import { establish, samplesOf } from "../../region";
 import { someOutcome } from "../../safety/explore";
 import { requirementsOf } from "../../safety/requirements";

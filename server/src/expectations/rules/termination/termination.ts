@@ -1,4 +1,5 @@
 /** Finds and proves a witness that a loop ends, as quickly as a rule needs. Each search is made once. */
+import { entryOf } from "../../../algebra/collections";
 import { constantOf, type Expression } from "../../../algebra/expression";
 import * as Q from "../../../algebra/rational";
 import type { Context } from "../../../core/context";
@@ -49,7 +50,7 @@ const SEARCHES: readonly (readonly [Strength, Search])[] = [
 const outcomes = new WeakMap<LoopView, Map<Search, Evidence | undefined>>();
 
 async function once(view: LoopView, search: Search, context: Context): Promise<Evidence | undefined> {
-  const known = outcomes.get(view) ?? outcomes.set(view, new Map()).get(view)!;
+  const known = entryOf(outcomes, view, () => new Map());
   if (!known.has(search)) known.set(search, await search(view, context));
   return known.get(search);
 }

@@ -1,11 +1,9 @@
 /** Guesses of quantities that a loop drives down. None is trusted. */
 import { conjunctsOf, type Condition } from "../../../algebra/condition";
-import { call, negate, subtract, sum, variable, type Expression } from "../../../algebra/expression";
-import { ZERO } from "../../../algebra/expression";
-import { print } from "../../../algebra/print";
+import { call, negate, subtract, sum, variable, ZERO, type Expression } from "../../../algebra/expression";
+import { distinct, mentions, mentionsAny } from "../../../algebra/queries";
 import { neverMoves } from "../../calculus/changes";
 import { normalCondition, simplify } from "../../calculus/guarded-sum";
-import { mentionsAny } from "../../calculus/syntax";
 import { atomsForWork, tryClosedForm } from "../../calculus/work";
 import type { LoopView } from "../loop-view";
 import { isBounded, SIDES } from "../magnitudes/bounds";
@@ -22,7 +20,7 @@ export function distancesOf({ loop, ranges }: LoopView): Expression[] {
     .map(distancesTo)
     .filter((distances) => distances.length > 0);
   const together = perConjunct.length > 1 ? [sum(perConjunct.map((distances) => distances[0]!))] : [];
-  return distinct([...perConjunct.flat(), ...together], changed);
+  return moving([...perConjunct.flat(), ...together], changed);
 }
 
 /** The distances, the bounded variables that move one way only taken together, and each bounded variable. */
@@ -36,10 +34,10 @@ export function variantsOf(view: LoopView): Expression[] {
     ),
   );
   const guarding = bounded.filter(
-    (name) => variables.get(name) !== "bool" && mentionsAny(loop.guard, new Set([name])),
+    (name) => variables.get(name) !== "bool" && mentions(loop.guard, name),
   );
   const singles = guarding.flatMap((name) => [variable(name), negate(variable(name))]);
-  return distinct([...distancesOf(view), sum(oneWay), ...singles], changed);
+  return moving([...distancesOf(view), sum(oneWay), ...singles], changed);
 }
 
 function distancesTo(test: Condition): Expression[] {
@@ -54,7 +52,6 @@ function distancesTo(test: Condition): Expression[] {
   return [sum(parts), sum(parts.map((part) => call("max", [part, ZERO])))];
 }
 
-function distinct(variants: readonly Expression[], changed: ReadonlySet<string>): Expression[] {
-  const simplified = variants.map(simplify).filter((variant) => mentionsAny(variant, changed));
-  return [...new Map(simplified.map((variant) => [print(variant), variant])).values()];
+function moving(variants: readonly Expression[], changed: ReadonlySet<string>): Expression[] {
+  return distinct(variants.map(simplify).filter((variant) => mentionsAny(variant, changed)));
 }
