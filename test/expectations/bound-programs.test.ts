@@ -4,7 +4,7 @@ import * as P from "../../server/src/algebra/polynomial";
 import * as Q from "../../server/src/algebra/rational";
 import { Deadline } from "../../server/src/core/deadline";
 import { solveProgram } from "../../server/src/expectations/bounds/exact-program";
-import { Budget } from "../../server/src/solvers/arithmetic/budget";
+import { Budget } from "../../server/src/core/budget";
 import { generatorsOf } from "../../server/src/solvers/arithmetic/generators";
 import { valueAt } from "../../server/src/solvers/arithmetic/relaxation";
 

@@ -4,8 +4,9 @@ import * as Q from "../../server/src/algebra/rational";
 import { Random } from "../../server/src/core/random";
 import { compileRun } from "../../server/src/expectations/simulation/compile-run";
 import { summarise } from "../../server/src/expectations/simulation/estimate";
-import { sampleStates } from "../../server/src/expectations/simulation/states";
-import { stateKey, stepFrom } from "../../server/src/expectations/simulation/successors";
+import { sampleStates } from "../../server/src/expectations/simulation/sample-states";
+import { stepFrom } from "../../server/src/expectations/simulation/successors";
+import { stateKey } from "../../server/src/expectations/states";
 import { analyse } from "../../server/src/semantics/analyse";
 
 const problemOf = (text) => analyse(text, "prob").queries[0].problem;

@@ -1,4 +1,5 @@
 /** Sparse polynomials with rational coefficients, over named indeterminates. */
+import { entryOf } from "./collections";
 import * as Q from "./rational";
 
 /** Names in ascending order, each with a positive exponent. */
@@ -117,6 +118,38 @@ export function coefficientsIn(polynomial: Polynomial, name: string): Polynomial
   return Array.from(groups, (terms) => fromTerms(terms ?? []));
 }
 
+/** The coefficient of each indeterminate, in a polynomial of degree 1. */
+export function slopesOf(polynomial: Polynomial): Map<string, Q.Rational> {
+  return new Map(
+    [...indeterminatesOf(polynomial)].map((name) => [name, coefficientOf(polynomial, [[name, 1]])]),
+  );
+}
+
+/** As `slope * name + rest`, if the indeterminate occurs in just one term, and alone there. */
+export function linearIn(
+  polynomial: Polynomial,
+  name: string,
+): { slope: Q.Rational; rest: Polynomial } | undefined {
+  const [rest, coefficient, ...higher] = coefficientsIn(polynomial, name);
+  const slope = coefficient && higher.length === 0 ? constantOf(coefficient) : undefined;
+  return slope && { slope, rest: rest! };
+}
+
+/** For each monomial in the chosen indeterminates, by its key, its coefficient as a polynomial in the others. */
+export function collect(
+  terms: Iterable<Term>,
+  isChosen: (name: string) => boolean,
+): Map<string, { monomial: Monomial; coefficient: Polynomial }> {
+  const groups = new Map<string, { monomial: Monomial; coefficient: Map<string, Term> }>();
+  for (const { monomial, coefficient } of terms) {
+    const outer = monomial.filter(([name]) => isChosen(name));
+    const inner = monomial.filter(([name]) => !isChosen(name));
+    const group = entryOf(groups, monomialKey(outer), () => ({ monomial: outer, coefficient: new Map() }));
+    accumulate(group.coefficient, monomialKey(inner), { monomial: inner, coefficient });
+  }
+  return groups;
+}
+
 /** Replaces indeterminates, all at once. */
 export function substitute(polynomial: Polynomial, values: ReadonlyMap<string, Polynomial>): Polynomial {
   return sum(
@@ -133,12 +166,9 @@ export function substitute(polynomial: Polynomial, values: ReadonlyMap<string, P
 
 /** The positive number that leaves coprime integer coefficients when it is divided out. */
 export function content(polynomial: Polynomial): Q.Rational {
-  let [top, bottom] = [0n, 1n];
-  for (const { coefficient } of polynomial.values()) {
-    top = Q.gcd(top, coefficient.numerator);
-    bottom = Q.lcm(bottom, coefficient.denominator);
-  }
-  return top === 0n ? Q.ONE : Q.of(top, bottom);
+  const coefficients: Q.Rational[] = [];
+  for (const { coefficient } of polynomial.values()) coefficients.push(coefficient);
+  return Q.content(coefficients);
 }
 
 /** The terms from the lowest degree to the highest, in an order that multiplication keeps. */
@@ -178,6 +208,14 @@ export function multiplyMonomials(a: Monomial, b: Monomial): Monomial {
     else merged.push([left[0], a[i++]![1] + b[j++]![1]]);
   }
   return merged;
+}
+
+/** The number of monomials up to a total degree. It is infinite where a double cannot hold it. */
+export function monomialCount(indeterminates: number, highestDegree: number): number {
+  const [fewer, more] = [Math.min(indeterminates, highestDegree), Math.max(indeterminates, highestDegree)];
+  let count = 1;
+  for (let step = 1; step <= fewer && count < Infinity; step++) count = (count * (more + step)) / step;
+  return Math.round(count);
 }
 
 /** Every monomial in the names up to a total degree, from the lowest degree to the highest. */

@@ -174,6 +174,16 @@ export function size({ numerator, denominator }: Rational): number {
   return Math.max(bitLength(numerator), bitLength(denominator));
 }
 
+export function commonDenominator(values: readonly Rational[]): bigint {
+  return values.reduce((common, { denominator }) => lcm(common, denominator), 1n);
+}
+
+/** The positive number that leaves coprime integers when it is divided out; 1 where all are 0. */
+export function content(values: readonly Rational[]): Rational {
+  const top = values.reduce((common, { numerator }) => gcd(common, numerator), 0n);
+  return top === 0n ? ONE : of(top, commonDenominator(values));
+}
+
 export function gcd(a: bigint, b: bigint): bigint {
   let larger = magnitude(a);
   let smaller = magnitude(b);

@@ -1,7 +1,17 @@
 /** Writes a rational function in the shortest of the forms that a person would try. */
 import { entryOf } from "./collections";
 import { monomialExpression, type Atoms } from "./expand";
-import { divide, factorsOf, multiply, number, power, product, sum, termsOf, type Expression } from "./expression";
+import {
+  divide,
+  factorsOf,
+  multiply,
+  number,
+  power,
+  product,
+  sum,
+  termsOf,
+  type Expression,
+} from "./expression";
 import { factor, type Factor } from "./factor";
 import * as F from "./fraction";
 import * as P from "./polynomial";
@@ -31,7 +41,7 @@ export function writeFraction(
 ): Expression {
   const key = [fraction.numerator, fraction.denominator].map(keyOf).join("/") + depth;
   const forms = entryOf(style.forms, key, () => formsOf(fraction, style, depth));
-return shortest(forms.map((form) => overOneLine([...cofactors, form])));
+  return shortest(forms.map((form) => overOneLine([...cofactors, form])));
 }
 
 /** The first of those that are quickest to read. */
@@ -156,17 +166,9 @@ function collected(
   style: Style,
   depth: number,
 ): Expression {
-  const groups = new Map<string, { monomial: P.Monomial; terms: P.Term[] }>();
-  for (const { monomial, coefficient } of P.sortedTerms(numerator).reverse()) {
-    const outer = monomial.filter(([name]) => names.includes(name));
-    const group = groups.get(P.monomialKey(outer)) ?? { monomial: outer, terms: [] };
-    group.terms.push({ monomial: monomial.filter(([name]) => !names.includes(name)), coefficient });
-    groups.set(P.monomialKey(outer), group);
-  }
-  const terms = [...groups.values()].map(({ monomial, terms }) =>
-    writeFraction(F.of(P.fromTerms(terms), denominator), style, depth, [
-      monomialExpression(monomial, style.atoms),
-    ]),
+  const groups = P.collect(P.sortedTerms(numerator).reverse(), (name) => names.includes(name));
+  const terms = [...groups.values()].map(({ monomial, coefficient }) =>
+    writeFraction(F.of(coefficient, denominator), style, depth, [monomialExpression(monomial, style.atoms)]),
   );
   return orderedSum(terms, style);
 }

@@ -109,6 +109,25 @@ export function parametersOf(distribution: Distribution): Expression[] {
   }
 }
 
+/** The expressions and conditions that a statement and all its parts read. */
+export function allOperandsOf(statement: Statement): (Expression | Condition)[] {
+  return statementsOf(statement).flatMap(operandsOf);
+}
+
+export function isContinuousDraw(statement: Statement): statement is Extract<Statement, { kind: "draw" }> {
+  return (
+    statement.kind === "draw" && ["uniform", "normal", "exponential"].includes(statement.distribution.kind)
+  );
+}
+
+/** The statements before the first that holds a loop, and the rest. */
+export function splitAtFirstLoop(program: Statement): [prefix: Statement, rest: readonly Statement[]] {
+  const statements = program.kind === "sequence" ? program.statements : [program];
+  const first = statements.findIndex((statement) => loopsOf(statement).length > 0);
+  const end = first < 0 ? statements.length : first;
+  return [{ kind: "sequence", statements: statements.slice(0, end) }, statements.slice(end)];
+}
+
 export function loopsOf(statement: Statement): Loop[] {
   return statementsOf(statement).filter((part) => part.kind === "while");
 }

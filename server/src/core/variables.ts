@@ -1,5 +1,6 @@
 import { and, compare, TRUE, type Condition } from "../algebra/condition";
 import { ONE, variable, ZERO, type Expression } from "../algebra/expression";
+import { print } from "../algebra/print";
 
 export const VARIABLE_TYPES = ["bool", "nat", "int", "real", "prob"] as const;
 export type VariableType = (typeof VARIABLE_TYPES)[number];
@@ -31,4 +32,15 @@ export function typeBounds(value: Expression, type: VariableType): Condition {
 /** The bounds of every variable's type. */
 export function boundsOfTypes(variables: Variables): Condition {
   return and(...[...variables].map(([name, type]) => typeBounds(variable(name), type)));
+}
+
+/** `x = -9/20, y = 1`. */
+export function pointText(point: Point): string {
+  const values = [...point].map(([name, value]) => `${name} = ${print(value)}`);
+  return values.join(", ") || "the only state";
+}
+
+/** The names of the variables of the type `prob`. */
+export function probabilitiesIn(variables: Variables): Set<string> {
+  return new Set([...variables].flatMap(([name, type]) => (type === "prob" ? [name] : [])));
 }

@@ -8,9 +8,10 @@ import { substitute } from "../algebra/traverse";
 import type { Context } from "../core/context";
 import type { ExpectationProblem } from "../core/problem";
 import type { Answer } from "../core/result";
+import { pointText } from "../core/variables";
 import { prove } from "../solvers/prove";
-import { valuationOf } from "./learners/verifier";
 import type { ProgramValue } from "./program-value";
+import { valuationOf } from "./states";
 import { joinProofs, provedStep } from "./task";
 import { tidy } from "./tidy";
 import { writtenForm } from "./tidy/written-form";
@@ -52,7 +53,7 @@ export async function answerFrom(
     const reason = `At this state the true value is ${at(written.value)}${isUndefined ? ", and" : ", which is"} ${fault}.`;
     return { ...answer, status: "refuted", witness: verdict.point, reason };
   }
-  const state = [...verdict.point].map(([name, own]) => `${name} = ${print(own)}`).join(", ");
+  const state = pointText(verdict.point);
   const reason = `The invariant is inductive, but it does not give the claim: at ${state} it gives ${at(written.value)}, and the claim has ${at(goal.bound)}.`;
   return { ...open, reason };
 }

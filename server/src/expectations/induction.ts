@@ -6,7 +6,7 @@ import { print } from "../algebra/print";
 import { substitute } from "../algebra/traverse";
 import type { Context } from "../core/context";
 import type { InductionFailure } from "../core/expectation-details";
-import { prove } from "../solvers/prove";
+import { prove, type Effort } from "../solvers/prove";
 import { afterIteration } from "./calculus/pre-expectation";
 import { cachePerSetting, joinProofs, provedStep, type Direction, type LoopTask, type Proof } from "./task";
 
@@ -26,7 +26,7 @@ export async function checkInduction(
   invariant: Expression,
   direction: Direction,
   context: Context,
-  effort: "quick" | "thorough" = "thorough",
+  effort: Effort = "thorough",
 ): Promise<Induction> {
   const settled = settledChecks(task.setting);
   const parts = [task.support, task.loop.guard, task.post, invariant].map(print);
@@ -48,7 +48,7 @@ async function check(
   invariant: Expression,
   direction: Direction,
   context: Context,
-  effort: "quick" | "thorough",
+  effort: Effort,
 ): Promise<Induction> {
   const step = await afterIteration(task, invariant, direction);
   if (!step) {

@@ -8,7 +8,7 @@ import type { Context } from "../core/context";
 import { Random } from "../core/random";
 import type { Variables } from "../core/variables";
 import { prove, type Effort } from "../solvers/prove";
-import { sampleStates } from "./simulation/states";
+import { sampleStates } from "./simulation/sample-states";
 import { provedStep, type Proof } from "./task";
 
 export interface Region {

@@ -2,17 +2,18 @@
 import { compare } from "../algebra/condition";
 import type { Context } from "../core/context";
 import type { ExpectationProblem } from "../core/problem";
-import { loopsOf, type Statement } from "../core/program";
+import { splitAtFirstLoop } from "../core/program";
 import type { Answer } from "../core/result";
 import { prove } from "../solvers/prove";
 import { preExpectation } from "./calculus/pre-expectation";
 import { answerFrom } from "./conclusion";
+import { findLoopValue } from "./find-loop-value";
 import { guessAndCheck, type Check } from "./learners/guess-and-check";
 import { SOFT_TREE_ROUNDS, softTreeLearner, type LowerClaim } from "./learners/soft-tree/learner";
-import { valuationOf, worstFirstCheck } from "./learners/verifier";
-import { findLoopValue } from "./find-loop-value";
+import { worstFirstCheck } from "./learners/verifier";
 import { judgeInvariant, type LoopValue } from "./loop-value";
 import { programValue } from "./program-value";
+import { valuationOf } from "./states";
 import { NO_PROOF_NEEDED, type LoopTask, type Setting } from "./task";
 
 export async function proveBySoftTree(
@@ -22,11 +23,9 @@ export async function proveBySoftTree(
 ): Promise<Answer> {
   const { goal, program, initial, options } = problem;
   if (goal.kind !== "prove" || goal.relation !== ">=") return { status: "unknown", reason: REASONS.query };
-  const statements = program.kind === "sequence" ? program.statements : [program];
-  const place = statements.findIndex((statement) => loopsOf(statement).length > 0);
-  const first = statements[place];
+  const [prefix, [first]] = splitAtFirstLoop(program);
   if (first && first.kind !== "while") return { status: "unknown", reason: REASONS.branch };
-  const prefix: Statement = { kind: "sequence", statements: statements.slice(0, place) };
+
   const solveLoop = (task: LoopTask): Promise<LoopValue> =>
     task.loop === first
       ? learnSubInvariant(task, { initial, prefix, bound: goal.bound }, problem, context)

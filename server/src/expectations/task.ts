@@ -1,11 +1,13 @@
 /** What the learners and the checker talk about: one loop, one post-expectation, and proofs. */
 import { entryOf } from "../algebra/collections";
-import { TRUE, type Condition } from "../algebra/condition";
-import { ZERO, type Expression } from "../algebra/expression";
+import { and, TRUE, type Condition } from "../algebra/condition";
+import { complement } from "../algebra/definedness";
+import { bracket, multiply, ZERO, type Expression } from "../algebra/expression";
 import type { Claim, Obligation } from "../core/claim";
 import type { Quantity } from "../core/problem";
 import type { Loop, Site } from "../core/program";
 import type { Variables } from "../core/variables";
+import type { StateSpace } from "./simulation/sample-states";
 
 /** A statement's value is its expected cost, plus the expected post over the runs that end. */
 export type Cost = "none" | "ticks" | "iterations";
@@ -47,6 +49,16 @@ export interface LoopTask {
 export function loopTask(setting: Setting, loop: Loop, post: Expression, cost: Cost): LoopTask {
   const support = setting.supports.get(loop.site) ?? TRUE;
   return { setting, variables: setting.variables, loop, support, post, cost };
+}
+
+/** The states of the support where the guard holds, for sampling with values up to a magnitude. */
+export function runningSpace({ variables, support, loop }: LoopTask, upTo: number): StateSpace {
+  return { variables, condition: and(support, loop.guard), upTo };
+}
+
+/** The post where the guard fails, and 0 elsewhere. */
+export function postAtExit({ loop, post }: Pick<LoopTask, "loop" | "post">): Expression {
+  return multiply(bracket(complement(loop.guard)), post);
 }
 
 export const NO_PROOF_NEEDED: Proof = { obligations: [], provers: [] };

@@ -1,4 +1,5 @@
 /** Writes an expectation as a person would. */
+import { entryOf } from "../algebra/collections";
 import type { Condition } from "../algebra/condition";
 import type { Valuation } from "../algebra/evaluate";
 import { polynomialOf } from "../algebra/expand";
@@ -10,9 +11,9 @@ import { lengthOf, shortest } from "../algebra/readable-fraction";
 import { substitute, variablesOf } from "../algebra/traverse";
 import type { Statement } from "../core/program";
 import type { Random } from "../core/random";
-import type { Variables } from "../core/variables";
+import { probabilitiesIn, type Variables } from "../core/variables";
 import { fixedValues, nearBoundaries, spaceAround } from "./learners/samples";
-import { sampleStates } from "./simulation/states";
+import { sampleStates } from "./simulation/sample-states";
 import { flipped, MOST_COMPARISONS, unified, withoutIdleGuards } from "./tidy/guards";
 import { dividedByWholeBases, respelled, withFlagsAsFactors, withWholeBases } from "./tidy/spelling";
 
@@ -77,11 +78,9 @@ const writers = new WeakMap<Variables, (expression: Expression) => Expression>()
 
 /** Terms follow the order of declaration. */
 function factored(expression: Expression, variables: Variables): Expression {
-  if (!writers.has(variables)) {
-    const chances = [...variables].filter(([, type]) => type === "prob").map(([name]) => name);
-    writers.set(variables, readableWriter([...variables.keys()], new Set(chances)));
-  }
-  return writers.get(variables)!(expression);
+  return entryOf(writers, variables, () => readableWriter([...variables.keys()], probabilitiesIn(variables)))(
+    expression,
+  );
 }
 
 /** As `post + gain`, if the post is a polynomial and that form is about as short. */

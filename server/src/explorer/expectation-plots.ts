@@ -11,7 +11,7 @@ import type { Random } from "../core/random";
 import { isIntegerType } from "../core/variables";
 import { compileRun } from "../expectations/simulation/compile-run";
 import { summarise } from "../expectations/simulation/estimate";
-import { toPoint, toVector } from "../expectations/simulation/states";
+import { toPoint, toVector } from "../expectations/states";
 import { count, withDecimal, type Phrase } from "../report/phrase";
 import { COLOURS, histograms, type Pair, type Plot, type Series } from "../report/plot";
 import { typesetPhrase } from "../report/typeset";

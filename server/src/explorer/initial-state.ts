@@ -7,7 +7,8 @@ import type { ExpectationProblem } from "../core/problem";
 import type { Random } from "../core/random";
 import { isIntegerType, typeBounds } from "../core/variables";
 import { compileRun } from "../expectations/simulation/compile-run";
-import { sampleStates, toVector } from "../expectations/simulation/states";
+import { sampleStates } from "../expectations/simulation/sample-states";
+import { toVector } from "../expectations/states";
 import { thinned } from "../report/plot";
 import type { Input } from "./exploration";
 

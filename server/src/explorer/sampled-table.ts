@@ -3,7 +3,8 @@ import type { Context } from "../core/context";
 import type { ExpectationProblem } from "../core/problem";
 import { compileRun } from "../expectations/simulation/compile-run";
 import { summarise } from "../expectations/simulation/estimate";
-import { sampleStates, toVector } from "../expectations/simulation/states";
+import { sampleStates } from "../expectations/simulation/sample-states";
+import { toVector } from "../expectations/states";
 import { curvesOf } from "./curves";
 import type { Subject } from "./exploration";
 

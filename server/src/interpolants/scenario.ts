@@ -2,6 +2,7 @@
  * Algorithm 1 of Xue and Zhan, "Probably Approximately Correct Interpolants Generation" (SETTA 2020). Its
  * guarantee covers one solve of program (12), on a template fixed before sampling, with no rounding after.
  */
+import { monomialCount } from "../algebra/polynomial";
 import { print } from "../algebra/print";
 import * as Q from "../algebra/rational";
 import type { Context } from "../core/context";
@@ -17,7 +18,6 @@ import type { Examples } from "./learning/examples";
 import {
   combination,
   compileTemplate,
-  countMonomials,
   enforceTemplateSize,
   inequality,
   polynomialTemplate,
@@ -82,7 +82,7 @@ function templateOf(problem: InterpolationProblem): Template {
     template ??
     polynomialTemplate(
       shared,
-      degree ?? (countMonomials(shared.length, 2) <= LARGEST_QUADRATIC_TEMPLATE ? 2 : 1),
+      degree ?? (monomialCount(shared.length, 2) <= LARGEST_QUADRATIC_TEMPLATE ? 2 : 1),
     )
   );
 }

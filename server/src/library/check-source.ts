@@ -1,4 +1,5 @@
 /** From a source text to its results: the one path of the command line, the library and the tests. */
+import { distinctBy } from "../algebra/collections";
 import type { Fault } from "../core/expectation-details";
 import type { Problem } from "../core/problem";
 import type { Result } from "../core/result";
@@ -88,7 +89,7 @@ export function reportOf({ answers, diagnostics }: CheckedSource): Report {
 /** Every query on a faulty program finds the same faults. */
 function distinctFaults(answers: readonly AnsweredQuery[]): Fault[] {
   const faults = answers.flatMap(({ result }) => result.faults ?? []);
-  return [...new Map(faults.map((fault) => [`${fault.site} ${fault.code}`, fault])).values()];
+  return distinctBy(faults, ({ site, code }) => `${site} ${code}`);
 }
 
 function appendQueries(

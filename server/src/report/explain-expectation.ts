@@ -1,9 +1,10 @@
-import { print } from "../algebra/print";
 import { isTruth } from "../algebra/condition";
+import { print } from "../algebra/print";
 import type { Estimate, Fault, InductionFailure } from "../core/expectation-details";
 import type { ExpectationProblem } from "../core/problem";
 import type { Answer } from "../core/result";
-import { count, decimal, fact, pointText, withDecimal, type Fact, type Phrase } from "./phrase";
+import { pointText } from "../core/variables";
+import { count, decimal, fact, withDecimal, type Fact, type Phrase } from "./phrase";
 
 export function expectationHeadline(problem: ExpectationProblem, answer: Answer): Phrase {
   const { goal } = problem;

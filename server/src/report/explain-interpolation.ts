@@ -1,6 +1,7 @@
 import type { InterpolationProblem } from "../core/problem";
 import type { Answer } from "../core/result";
-import { count, decimal, fact, pointText, type Fact, type Phrase } from "./phrase";
+import { pointText } from "../core/variables";
+import { count, decimal, fact, type Fact, type Phrase } from "./phrase";
 
 export function interpolationHeadline(problem: InterpolationProblem, answer: Answer): Phrase {
   const { status, result = problem.separator, witness } = answer;

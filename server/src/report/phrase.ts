@@ -3,7 +3,6 @@ import { constantOf, type Expression } from "../algebra/expression";
 import { print } from "../algebra/print";
 import * as Q from "../algebra/rational";
 import { isCondition, variablesOf, type Node } from "../algebra/traverse";
-import type { Point } from "../core/variables";
 
 /** Words with formulas among them, which each front end typesets in its own way. The words are plain text. */
 export type Phrase = readonly (string | Node)[];
@@ -20,12 +19,6 @@ export function fact(label: string, ...phrase: Phrase): Fact {
 
 export function plainText(phrase: Phrase): string {
   return phrase.map((part) => (typeof part === "string" ? part : print(part))).join("");
-}
-
-/** `x = -9/20, y = 1`. */
-export function pointText(point: Point): string {
-  const values = [...point].map(([name, value]) => `${name} = ${print(value)}`);
-  return values.join(", ") || "the only state";
 }
 
 export function decimal(value: number, digits = 6): string {

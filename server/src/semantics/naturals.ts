@@ -1,10 +1,10 @@
 /** The arithmetic of .pgcl statements, where subtraction of naturals stops at 0. */
 import { call, negate, ZERO, type Expression } from "../algebra/expression";
+import { isPiecewiseLinear } from "../algebra/piecewise";
 import * as Q from "../algebra/rational";
 import { childrenOf } from "../algebra/traverse";
 import type { Variables } from "../core/variables";
 import { boundedDepth, boundedSum } from "./bounded-arithmetic";
-
 import type { Environment } from "./environment";
 
 const truncated = new WeakSet<Expression>();
@@ -40,10 +40,7 @@ function isNatural(expression: Expression, variables: Variables): boolean {
     case "bracket":
       return true;
     case "call":
-      return (
-        truncated.has(expression) ||
-        (["min", "max", "abs", "floor", "ceil"].includes(expression.name) && hasNaturalOperands())
-      );
+      return truncated.has(expression) || (isPiecewiseLinear(expression.name) && hasNaturalOperands());
     case "pi":
     case "quotient":
       return false;

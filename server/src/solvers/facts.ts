@@ -11,9 +11,8 @@ import { print } from "../algebra/print";
 import { distinct } from "../algebra/queries";
 import * as Q from "../algebra/rational";
 import { isCondition, nodesOf, variablesOf, type Node } from "../algebra/traverse";
-import { boundedExpansion } from "./bounded-expansion";
+import { boundedExpansion } from "../algebra/bounded-expansion";
 import { Enclosure } from "./intervals/enclosure";
-
 
 type Power = Extract<E.Expression, { kind: "power" }>;
 

@@ -10,7 +10,7 @@ import * as Q from "../algebra/rational";
 import { nodesOf, rewrite, substitute, type Node } from "../algebra/traverse";
 import type { Claim } from "../core/claim";
 import { boundsOfTypes, isIntegerType, type Point } from "../core/variables";
-import { HIGHEST_DEGREE } from "./bounded-expansion";
+import { HIGHEST_DEGREE } from "../algebra/bounded-expansion";
 import { reduceByIdentities } from "./identities";
 import { Enclosure, rangeSatisfies } from "./intervals/enclosure";
 

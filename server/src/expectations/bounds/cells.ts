@@ -1,5 +1,13 @@
 /** Cuts the states where a loop's guard holds into cells, each of which gets a polynomial of its own. */
-import { all, and, compare, conjunctsOf, TRUE, type Comparison, type Condition } from "../../algebra/condition";
+import {
+  all,
+  and,
+  compare,
+  conjunctsOf,
+  TRUE,
+  type Comparison,
+  type Condition,
+} from "../../algebra/condition";
 import { complement } from "../../algebra/definedness";
 import { expressionOf, polynomialOf } from "../../algebra/expand";
 import { add, number, subtract, variable, ZERO, type Expression } from "../../algebra/expression";
@@ -8,9 +16,9 @@ import { print } from "../../algebra/print";
 import { distinct } from "../../algebra/queries";
 import * as Q from "../../algebra/rational";
 import { nodesOf, variablesOf, type Node } from "../../algebra/traverse";
-import { changedBy, operandsOf, partsOf, statementsOf, type Statement } from "../../core/program";
+import type { Budget } from "../../core/budget";
+import { allOperandsOf, changedBy, partsOf, type Statement } from "../../core/program";
 import { isIntegerType } from "../../core/variables";
-import type { Budget } from "../../solvers/arithmetic/budget";
 import { shapeOf } from "../../solvers/arithmetic/formula";
 import type { Zone } from "../../solvers/arithmetic/zone";
 import { relevantVariables, slicedLoop } from "../slice";
@@ -69,7 +77,7 @@ export async function layoutOf(
   for (const test of [...flags, ...comparisonsIn(task.post).filter(keepsValue), ...comparisonsIn(...hints)]) {
     if (cells.length < MOST_FIRST_CELLS) cells = cut(cells, [test, complement(test)]);
   }
-  const tests = comparisonsIn(...statementsOf(loop).flatMap(operandsOf), task.post);
+  const tests = comparisonsIn(...allOperandsOf(loop), task.post);
   const isInteger = (name: string): boolean => isIntegerType(task.variables.get(name)!);
   const axes = axesOf(tests, names.filter(isInteger), running, budget).filter(
     ({ form, length }) =>

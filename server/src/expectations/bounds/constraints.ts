@@ -6,7 +6,7 @@ import { and, type Condition } from "../../algebra/condition";
 import { add, subtract, variable, ZERO, type Expression } from "../../algebra/expression";
 import * as P from "../../algebra/polynomial";
 import type { Site, Statement } from "../../core/program";
-import type { Budget } from "../../solvers/arithmetic/budget";
+import type { Budget } from "../../core/budget";
 import { Zone } from "../../solvers/arithmetic/zone";
 import { afterIteration, preExpectation } from "../calculus/pre-expectation";
 import { NO_PROOF_NEEDED, type Cost, type Setting } from "../task";

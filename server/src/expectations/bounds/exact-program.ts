@@ -5,7 +5,7 @@
 import * as P from "../../algebra/polynomial";
 import * as Q from "../../algebra/rational";
 import type { Deadline } from "../../core/deadline";
-import type { Budget } from "../../solvers/arithmetic/budget";
+import type { Budget } from "../../core/budget";
 import { keyOfPolynomial } from "../../solvers/arithmetic/formula";
 import { closed } from "../../solvers/arithmetic/range";
 import { valueAt, type Model } from "../../solvers/arithmetic/relaxation";
@@ -48,7 +48,11 @@ export async function solveProgram(
   const unknowns = [...new Set([...rows, ...objectives].flatMap((row) => [...P.indeterminatesOf(row)]))];
   if (unknowns.length <= SMALL.unknowns) {
     const whole = { rows, objectives, slopes: distinctRows(program.slopes) };
-    const models = budget.within(SMALL.work, (share) => solveExactly(whole, unknowns, () => Q.ZERO, share), []);
+    const models = budget.within(
+      SMALL.work,
+      (share) => solveExactly(whole, unknowns, () => Q.ZERO, share),
+      [],
+    );
     if (!models) return undefined;
     if (models.length > 0) return { rough: models[0]!, exactly: async () => models };
   }
@@ -62,7 +66,11 @@ export async function solveProgram(
       : [];
     const start = roomy && caps.every((cap) => Q.sign(valueAt(cap, roomy)) >= 0) ? roomy : rough;
     const capped = { rows: [...rows, ...caps], objectives: [], slopes: [] };
-    return budget.within(MOST_REPAIR_WORK, (share) => solveExactly(capped, unknowns, start, share), undefined);
+    return budget.within(
+      MOST_REPAIR_WORK,
+      (share) => solveExactly(capped, unknowns, start, share),
+      undefined,
+    );
   };
   return { rough, exactly };
 }

@@ -3,9 +3,10 @@
  * post and g > 0 a test of the guard, θ^f * ρ^g is a super-invariant if no iteration raises its mean. This is
  * Chernoff's bound for a loop that counts down, and Lundberg's for a walk that drifts away from its exit.
  */
-import { conjunctsOf, and, type Condition } from "../../algebra/condition";
+import { linearDifference } from "../../algebra/comparison";
+import { conjunctsOf, type Condition } from "../../algebra/condition";
 import type { Valuation } from "../../algebra/evaluate";
-import { expressionOf, polynomialOf } from "../../algebra/expand";
+import { expressionOf } from "../../algebra/expand";
 import * as E from "../../algebra/expression";
 import type { Expression } from "../../algebra/expression";
 import * as P from "../../algebra/polynomial";
@@ -15,9 +16,9 @@ import type { Random } from "../../core/random";
 import { isIntegerType } from "../../core/variables";
 import { shapeOf } from "../../solvers/arithmetic/formula";
 import { valueAt } from "../../solvers/arithmetic/relaxation";
-import { sampleStates } from "../simulation/states";
+import { sampleStates } from "../simulation/sample-states";
 import { stepFrom } from "../simulation/successors";
-import type { LoopTask } from "../task";
+import { runningSpace, type LoopTask } from "../task";
 
 export interface ExponentialGuess {
   /** For the states where the guard holds. */
@@ -38,8 +39,8 @@ const TILTS = Array.from({ length: 48 }, (_, index) => STEEPEST * 0.85 ** index)
 
 /** Those that are below the post's largest value at the entry state, the smallest first. */
 export function exponentialGuesses(task: LoopTask, entry: Valuation, random: Random): ExponentialGuess[] {
-  const { variables, support, loop, post } = task;
-  const space = { variables, condition: and(support, loop.guard), upTo: 20 };
+  const { variables, loop, post } = task;
+  const space = runningSpace(task, 20);
   const steps = sampleStates(space, STATES, random).map((state) => ({
     state,
     step: stepFrom(loop.body, state, MOST_SUCCESSORS),
@@ -53,8 +54,8 @@ export function exponentialGuesses(task: LoopTask, entry: Valuation, random: Ran
     [...P.indeterminatesOf(form)].every((name) => isIntegerType(variables.get(name)!));
   const formOf = (test: Condition, isStrict: boolean): P.Polynomial[] => {
     if (test.kind !== "comparison" || !"<>".includes(test.relation[0]!)) return [];
-    const difference = polynomialOf(E.subtract(test.left, test.right));
-    if (!difference || P.degree(difference) !== 1) return [];
+    const difference = linearDifference(test);
+    if (!difference) return [];
     const form = test.relation[0] === ">" ? difference : P.negate(difference);
     const shift = isInteger(form) ? Number(isStrict) - Number(test.relation.length === 1) : 0;
     return [P.add(form, P.constant(Q.of(shift)))];

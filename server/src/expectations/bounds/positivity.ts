@@ -6,7 +6,7 @@
 import type { Expression } from "../../algebra/expression";
 import * as P from "../../algebra/polynomial";
 import * as Q from "../../algebra/rational";
-import type { Budget } from "../../solvers/arithmetic/budget";
+import type { Budget } from "../../core/budget";
 import type { Piece, Zone } from "../../solvers/arithmetic/zone";
 
 export interface Row {
@@ -22,15 +22,7 @@ export function rowsOf(expression: Expression, zone: Zone | undefined, budget: B
 }
 
 function rowsOfPiece({ polynomial, names, generators, isAtBoundary }: Piece, budget: Budget): Row[] {
-  const byMonomial = new Map<string, { monomial: P.Monomial; terms: P.Term[] }>();
-  for (const term of polynomial.values()) {
-    const monomial = term.monomial.filter(([name]) => names.includes(name));
-    const key = P.monomialKey(monomial);
-    if (!byMonomial.has(key)) byMonomial.set(key, { monomial, terms: [] });
-    byMonomial
-      .get(key)!
-      .terms.push({ ...term, monomial: term.monomial.filter(([name]) => !names.includes(name)) });
-  }
+  const byMonomial = P.collect(polynomial.values(), (name) => names.includes(name));
   const degree = Math.max(1, ...[...byMonomial.values()].map(({ monomial }) => P.monomialDegree(monomial)));
   const [one, ...coordinates] = [undefined, ...names].map((_, axis) =>
     P.fromTerms(
@@ -45,7 +37,8 @@ function rowsOfPiece({ polynomial, names, generators, isAtBoundary }: Piece, bud
     return P.multiply(a, b);
   };
   const rows = new Map<string, { order: number; terms: P.Term[] }>();
-  for (const { monomial, terms } of byMonomial.values()) {
+  for (const { monomial, coefficient: unknowns } of byMonomial.values()) {
+    const terms = [...unknowns.values()];
     const factors = monomial.flatMap(([name, exponent]) =>
       Array<P.Polynomial>(exponent).fill(coordinates[names.indexOf(name)]!),
     );

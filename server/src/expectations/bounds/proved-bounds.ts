@@ -5,7 +5,7 @@ import type { Context } from "../../core/context";
 import type { ExpectationProblem } from "../../core/problem";
 
 import { loopsOf, type Statement } from "../../core/program";
-import { isNonNegative } from "../calculus/syntax";
+import { isNonNegative } from "../calculus/evident";
 import { judgeInvariant, type LoopValue } from "../loop-value";
 import { programValue, type ProgramValue } from "../program-value";
 import { certify } from "../rules/certify";

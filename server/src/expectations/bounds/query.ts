@@ -6,9 +6,9 @@ import type { Context } from "../../core/context";
 import type { ExpectationProblem } from "../../core/problem";
 import type { Answer } from "../../core/result";
 import type { Effort } from "../../solvers/prove";
-import { isNonNegative } from "../calculus/syntax";
+import { isNonNegative } from "../calculus/evident";
 import { establish } from "../region";
-import { sampleStates } from "../simulation/states";
+import { sampleStates } from "../simulation/sample-states";
 import { NO_PROOF_NEEDED, postAndCost, type Proof, type Setting } from "../task";
 import type { Side, Target } from "./constraints";
 

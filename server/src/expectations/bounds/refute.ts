@@ -6,9 +6,8 @@ import type { Context } from "../../core/context";
 import type { ExpectationProblem, Goal } from "../../core/problem";
 import type { Answer } from "../../core/result";
 import { prove } from "../../solvers/prove";
-import { valuationOf } from "../learners/verifier";
 import type { ProgramValue } from "../program-value";
-import { toPoint } from "../simulation/states";
+import { toPoint, valuationOf } from "../states";
 import { argument, joinProofs, type Proof } from "../task";
 import { unroll } from "./unroll";
 

@@ -1,8 +1,7 @@
 /** `prove Q REL e`: the attempts to prove the claim and to refute it take turns, the cheap ones first. */
 import { distinctBy } from "../../algebra/collections";
-import { all, compare } from "../../algebra/condition";
 import { holds, rationalValue, type Valuation } from "../../algebra/evaluate";
-import { number, variable } from "../../algebra/expression";
+import { number } from "../../algebra/expression";
 import * as Q from "../../algebra/rational";
 import type { InductionFailure } from "../../core/expectation-details";
 import { statementsOf, type Loop } from "../../core/program";
@@ -10,9 +9,8 @@ import type { Answer } from "../../core/result";
 import { chainSolver } from "../chains/finite-chain";
 import { answerFrom } from "../conclusion";
 import { checkInduction } from "../induction";
-import { valuationOf } from "../learners/verifier";
 import { valueByInvariant } from "../program-value";
-import { stateKey } from "../simulation/successors";
+import { isAt, stateKey, valuationOf } from "../states";
 import type { Side } from "./constraints";
 import { inductionIterate } from "./k-induction";
 import { answerFromBound } from "./presentation";
@@ -20,7 +18,6 @@ import { boundFrom, exponentialBounds, finalLoopOf } from "./proved-bounds";
 import { someStates, targetOf, type Query } from "./query";
 import { refuteByBound, refuteByUnrolling, type Claimed } from "./refute";
 import { Synthesis } from "./synthesis";
-
 
 /** In each turn: the work up to which the templates for and against the claim go, and how far runs are followed. */
 const TURNS = [
@@ -70,7 +67,7 @@ async function* attemptsAt(query: Query, goal: Claimed, failures: InductionFailu
   );
   for (const turn of TURNS) {
     if (side && turn === TURNS[1]) yield byChain(query);
- if (side && turn === TURNS[2]) yield query.exactly("thorough");
+    if (side && turn === TURNS[2]) yield query.exactly("thorough");
     context.progress("looking for a state that refutes the claim");
     yield refuteByUnrolling(problem, goal, states, turn, nonNegative, context);
     if (turn === TURNS[0]) yield* byExponentials(query, goal, states.at(-1));
@@ -153,7 +150,7 @@ function opposing(query: Query, goal: Claimed, side: Side, states: readonly Valu
       Q.of(side === "upper" ? -1 : 1, 1_000_000),
       Q.isZero(claimed) ? Q.ONE : Q.abs(claimed),
     );
-    const initial = all([...state].map(([name, value]) => compare(variable(name), "==", number(value))));
+    const initial = isAt(state);
     return [{ ...everywhere, initial, claim: number(Q.add(claimed, margin)) }];
   });
   return [...(states.length > 1 ? [everywhere] : []), ...atStates].map(

@@ -4,7 +4,7 @@ import { rationalValue } from "../../algebra/evaluate";
 import * as Q from "../../algebra/rational";
 import type { Random } from "../../core/random";
 import type { Model } from "../../solvers/arithmetic/relaxation";
-import { sampleStates } from "../simulation/states";
+import { sampleStates } from "../simulation/sample-states";
 import type { Constraints, Target } from "./constraints";
 
 const SCALES = [5, 200];
@@ -38,6 +38,5 @@ export function sizeMeter(
       shares.reduce((total, share) => total + share / shares.length, 0),
     );
   };
-  return (constraints, model) =>
-    entryOf(sizes, model, () => measure(constraints, model));
+  return (constraints, model) => entryOf(sizes, model, () => measure(constraints, model));
 }

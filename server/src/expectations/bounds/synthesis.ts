@@ -4,7 +4,7 @@ import * as Q from "../../algebra/rational";
 import type { Context } from "../../core/context";
 import type { Site } from "../../core/program";
 import type { Round } from "../../core/result";
-import { Budget, OutOfWork } from "../../solvers/arithmetic/budget";
+import { Budget, OutOfWork } from "../../core/budget";
 import { valueAt, type Model } from "../../solvers/arithmetic/relaxation";
 import type { LoopTask } from "../task";
 import type { Layout } from "./cells";

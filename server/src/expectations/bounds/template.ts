@@ -1,6 +1,5 @@
 /** A piecewise polynomial with unknown coefficients, for the states where one loop's guard holds. */
 
-import { complement } from "../../algebra/definedness";
 import { expand, monomialExpression, type Atoms } from "../../algebra/expand";
 import * as E from "../../algebra/expression";
 import type { Expression } from "../../algebra/expression";
@@ -10,7 +9,7 @@ import * as Q from "../../algebra/rational";
 import { nodesOf, variablesOf } from "../../algebra/traverse";
 import { changedBy } from "../../core/program";
 import type { Model } from "../../solvers/arithmetic/relaxation";
-import type { LoopTask } from "../task";
+import { postAtExit, type LoopTask } from "../task";
 import { cellsOf, type Cell, type Layout } from "./cells";
 import type { Side } from "./constraints";
 import type { Shape } from "./shape";
@@ -74,7 +73,7 @@ export function invariantOf(
 /** The value where the guard holds, and the post elsewhere. */
 export function whileRunning({ loop, post }: LoopTask, value: Expression): Expression {
   const running = E.termsOf(value).map((term) => E.multiply(E.bracket(loop.guard), term));
-  return E.sum([E.multiply(E.bracket(complement(loop.guard)), post), ...running]);
+  return E.sum([postAtExit({ loop, post }), ...running]);
 }
 
 export function valueOf({ basis }: TemplatePiece, model?: Model): Expression {

@@ -4,6 +4,7 @@ import { readable } from "../../algebra/readable";
 import { nodesOf } from "../../algebra/traverse";
 import type { ExpectationProblem } from "../../core/problem";
 import { loopsOf, type Site } from "../../core/program";
+import { probabilitiesIn } from "../../core/variables";
 import type { Setting } from "../task";
 import { preExpectation } from "./pre-expectation";
 
@@ -24,7 +25,7 @@ export async function annotateBody(
   const [loop] = loopsOf(program);
   if (!loop) return [];
   const setting: Setting = { variables, supports: new Map(), solveLoop: () => Promise.resolve(undefined) };
-  const probabilities = new Set([...variables].flatMap(([name, type]) => (type === "prob" ? [name] : [])));
+  const probabilities = probabilitiesIn(variables);
   const annotations: Annotation[] = [];
   await preExpectation(loop.body, invariant, {
     setting,

@@ -13,7 +13,7 @@ import * as Q from "../../algebra/rational";
 import { statementsOf, type Statement } from "../../core/program";
 import type { Variables } from "../../core/variables";
 import { simplify } from "./guarded-sum";
-import { isNonNegative, isStrictProbability } from "./syntax";
+import { isNonNegative, isStrictProbability } from "./evident";
 
 export type Update = Extract<Statement, { kind: "assign" | "draw" }>;
 

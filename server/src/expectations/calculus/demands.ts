@@ -3,10 +3,20 @@
  * body, where they become claims. It assumes that no fault has come before, and that supports hold.
  */
 import { entryOf } from "../../algebra/collections";
-import { all, and, compare, conjunctsOf, FALSE, isTruth, or, TRUE, type Condition } from "../../algebra/condition";
+import {
+  all,
+  and,
+  compare,
+  conjunctsOf,
+  FALSE,
+  isTruth,
+  or,
+  TRUE,
+  type Condition,
+} from "../../algebra/condition";
 import { complement } from "../../algebra/definedness";
 import type { Atoms } from "../../algebra/expand";
-import { constantOf, isTotal, ONE, subtract, variable, ZERO, type Expression } from "../../algebra/expression";
+import { constantOf, ONE, subtract, variable, ZERO, type Expression } from "../../algebra/expression";
 import { print } from "../../algebra/print";
 import { mentionsAny } from "../../algebra/queries";
 import { substitute, variablesOf } from "../../algebra/traverse";
@@ -16,9 +26,9 @@ import type { Variables, VariableType } from "../../core/variables";
 import type { Supports } from "../task";
 import { neverMoves } from "./changes";
 import { outcomesOf } from "./draws";
+import { isEvident, isStrictProbability } from "./evident";
 import { normalCondition } from "./guarded-sum";
 import { conjoin } from "./guards";
-import { isNonNegative, isStrictProbability } from "./syntax";
 import { atomsForWork, tryClosedForm } from "./work";
 
 /** The tag tells the caller which of its demands a claim comes from. */
@@ -47,24 +57,6 @@ export function claimsFor<Tag>(statement: Statement, demands: Demands<Tag>): { t
   };
   discharge(back(statement, clausesOf(demands.atEnd ?? [], walk), walk), demands.assumption, walk);
   return walk.claims;
-}
-
-/** Whether the types of the variables plainly show a condition. */
-export function isEvident(condition: Condition, variables: Variables): boolean {
-  if (condition.kind === "truth") return condition.value;
-  if (condition.kind !== "comparison") {
-    const test = (operand: Condition): boolean => isEvident(operand, variables);
-    return condition.kind === "and" ? condition.operands.every(test) : condition.operands.some(test);
-  }
-  const { left, relation, right } = condition;
-  if (!isTotal(left) || !isTotal(right) || relation === "==") return false;
-  const isEnd = (end: Expression): boolean => print(right) === print(end);
-  if (isStrictProbability(left, variables)) {
-    return (isEnd(ZERO) && relation[0] !== "<") || (isEnd(ONE) && relation[0] !== ">");
-  }
-  if (relation === ">=") return isNonNegative(subtract(left, right), variables);
-  const isBool = left.kind === "bracket" || (left.kind === "variable" && variables.get(left.name) === "bool");
-  return relation === "<=" && (isBool ? isEnd(ONE) : isNonNegative(subtract(right, left), variables));
 }
 
 /** Says that the goal holds if all of the premises do. */
@@ -183,7 +175,10 @@ function joined<Tag>(branches: readonly Branch<Tag>[], walk: Walk<Tag>): Clause<
         : clauseOf(clause.tag, and(...clause.premises, premise), clause.goal, walk);
       for (const result of guarded) {
         const byGoal = entryOf(byTag, result.tag, () => new Map());
-entryOf(byGoal, print(result.goal), () => new Map()).set(result.premises.map(print).join(";"), result);
+        entryOf(byGoal, print(result.goal), () => new Map()).set(
+          result.premises.map(print).join(";"),
+          result,
+        );
       }
     }
   }
@@ -253,4 +248,3 @@ function freshVariable<Tag>(name: string, site: number, type: VariableType, walk
   walk.types.set(`${name}'${site}`, type);
   return variable(`${name}'${site}`);
 }
-

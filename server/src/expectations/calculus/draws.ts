@@ -8,7 +8,7 @@ import type { Distribution, Outcome } from "../../core/program";
 import type { Variables } from "../../core/variables";
 import * as G from "./guarded-sum";
 import { DRAWN, integrate, isPolynomialInDraw } from "./integrate";
-import { isStrictProbability } from "./syntax";
+import { isStrictProbability } from "./evident";
 import { NoClosedForm } from "./work";
 
 export interface Branch {

@@ -4,11 +4,23 @@
  * has the value of an expression wherever that is defined, and never cancels a divisor.
  */
 import { entryOf, remembered } from "../../algebra/collections";
-import { all, any, compare, conjunctsOf, FALSE, MIRRORED, TRUE, type Comparison, type Condition, type Relation } from "../../algebra/condition";
+import {
+  all,
+  any,
+  compare,
+  conjunctsOf,
+  FALSE,
+  MIRRORED,
+  TRUE,
+  type Comparison,
+  type Condition,
+  type Relation,
+} from "../../algebra/condition";
 import { complement } from "../../algebra/definedness";
 import { expand, expressionOf, type Atoms } from "../../algebra/expand";
 import * as E from "../../algebra/expression";
 import type { Expression } from "../../algebra/expression";
+import { choiceOf } from "../../algebra/piecewise";
 import * as P from "../../algebra/polynomial";
 import { print } from "../../algebra/print";
 import { distinct, mentions } from "../../algebra/queries";
@@ -46,6 +58,11 @@ export function simplifyWhere(condition: Condition, expression: Expression): Exp
     return toExpression(fromPieces(pieces), atoms);
   });
   return simplified ?? expression;
+}
+
+/** The normal form of a condition, or the condition itself where that would be too large. */
+export function simplifyCondition(condition: Condition): Condition {
+  return tryClosedForm(() => normalCondition(condition, atomsForWork())) ?? condition;
 }
 
 export function fromExpression(expression: Expression, atoms: Atoms): GuardedSum {
@@ -166,7 +183,9 @@ export function hasTerm(value: GuardedSum, guardsKey: string, monomialKey: strin
 /** Puts an expression in the place of a variable. */
 export function assign(value: GuardedSum, target: string, replacement: Expression, atoms: Atoms): GuardedSum {
   const values = new Map([[target, replacement]]);
-  const moved = remembered((guard: Condition) => conjunctsOf(normalCondition(substitute(guard, values), atoms)));
+  const moved = remembered((guard: Condition) =>
+    conjunctsOf(normalCondition(substitute(guard, values), atoms)),
+  );
   return fromPieces(
     [...value.values()].flatMap(({ guards, polynomial }) => {
       spendWork(atoms);
@@ -224,15 +243,14 @@ function normalComparison(comparison: Comparison, atoms: Atoms): Condition {
 function byOperand(difference: P.Polynomial, relation: Relation, atoms: Atoms): Condition | undefined {
   const [name, ...others] = [...P.indeterminatesOf(difference)].filter((own) => atoms.has(own));
   const atom = name === undefined || others.length > 0 ? undefined : atoms.get(name);
-  if (atom?.kind !== "call" || !["abs", "min", "max"].includes(atom.name)) return undefined;
-  const [rest, coefficient, ...higher] = P.coefficientsIn(difference, name!);
-  const slope = P.constantOf(coefficient!);
-  if (!slope || higher.length > 0 || relation === "==" || relation === "!=") return undefined;
-  const operands = atom.name === "abs" ? [atom.operands[0]!, E.negate(atom.operands[0]!)] : atom.operands;
-  const parts = operands.map((operand) =>
-    compare(E.add(expressionOf(rest!), E.multiply(E.number(slope), operand)), relation, E.ZERO),
+  const choice = atom && choiceOf(atom);
+  const linear = choice && P.linearIn(difference, name!);
+  if (!linear || relation === "==" || relation === "!=") return undefined;
+  const { slope, rest } = linear;
+  const parts = choice.options.map((option) =>
+    compare(E.add(expressionOf(rest), E.multiply(E.number(slope), option)), relation, E.ZERO),
   );
-  const isGreatest = (atom.name !== "min") === Q.sign(slope) > 0;
+  const isGreatest = (choice.relation === ">=") === Q.sign(slope) > 0;
   return isGreatest === (relation[0] === ">") ? any(parts) : all(parts);
 }
 

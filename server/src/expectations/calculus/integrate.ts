@@ -1,17 +1,29 @@
 /** The mean of a guarded polynomial over a density, where the guards are piecewise linear in the draw. */
-import { all, and, any, compare, isTruth, MIRRORED, not, type Comparison, type Condition, type Relation } from "../../algebra/condition";
+import {
+  all,
+  and,
+  any,
+  compare,
+  isTruth,
+  MIRRORED,
+  not,
+  type Comparison,
+  type Condition,
+  type Relation,
+} from "../../algebra/condition";
 import { complement, definedWhere } from "../../algebra/definedness";
 import { expand, expressionOf, type Atoms } from "../../algebra/expand";
 import * as E from "../../algebra/expression";
 import type { Expression } from "../../algebra/expression";
+import { choiceOf } from "../../algebra/piecewise";
 import * as P from "../../algebra/polynomial";
 import { print } from "../../algebra/print";
 import { mentions } from "../../algebra/queries";
 import { isCondition, nodesOf, rewrite } from "../../algebra/traverse";
 import type { Variables } from "../../core/variables";
+import { isIntegerValued } from "./evident";
 import * as G from "./guarded-sum";
 import { moment, partialMoment, type Density } from "./moments";
-import { isIntegerValued } from "./syntax";
 
 /** The name of the drawn value. No program can have it. */
 export const DRAWN = "'drawn";
@@ -118,11 +130,12 @@ function forkOf(node: Expression): Fork | undefined {
     const { condition } = node;
     return { condition, otherwise: complement(condition), inside: E.ONE, outside: E.bracket(any([])) };
   }
-  if (node.kind !== "call" || !["abs", "min", "max"].includes(node.name)) return undefined;
-  const [first, ...rest] = node.operands as [Expression, ...Expression[]];
+  const choice = choiceOf(node);
+  if (!choice) return undefined;
+  const [first, ...rest] = choice.options as [Expression, ...Expression[]];
   const second =
-    node.name === "abs" ? E.negate(first) : rest.length > 1 ? E.call(node.name, rest) : (rest[0] ?? first);
-  const condition = compare(first, node.name === "min" ? "<=" : ">=", second);
+    rest.length > 1 ? E.call(choice.relation === "<=" ? "min" : "max", rest) : (rest[0] ?? first);
+  const condition = compare(first, choice.relation, second);
   return { condition, otherwise: not(condition), inside: first, outside: second };
 }
 

@@ -1,10 +1,17 @@
 /** The calculus of weakest pre-expectations and expected costs. It assumes that the program is safe. */
-import { complement } from "../../algebra/definedness";
 import type { Atoms } from "../../algebra/expand";
-import { add, bracket, multiply, ONE, subtract, ZERO, type Expression } from "../../algebra/expression";
+import { add, ONE, subtract, ZERO, type Expression } from "../../algebra/expression";
 import { statementsOf, type Loop, type Site, type Statement } from "../../core/program";
-import { joinProofs, loopTask } from "../task";
-import type { Cost, Derivation, Direction, LoopTask, Proof, Setting } from "../task";
+import {
+  joinProofs,
+  loopTask,
+  type Cost,
+  type Derivation,
+  type Direction,
+  type LoopTask,
+  type Proof,
+  type Setting,
+} from "../task";
 import { meanOverDraw, mix } from "./draws";
 import * as G from "./guarded-sum";
 import { atomsForWork, NoClosedForm } from "./work";
@@ -47,19 +54,6 @@ export async function afterIteration(
 ): Promise<Derivation | undefined> {
   const step = await preExpectation(loop.body, invariant, { setting, cost, direction });
   return step && { ...step, value: add(cost === "iterations" ? ONE : ZERO, step.value) };
-}
-
-/** Φ(I), the characteristic function of the loop. */
-export async function characteristic(
-  task: LoopTask,
-  invariant: Expression,
-  direction: Direction = "exact",
-): Promise<Derivation | undefined> {
-  const step = await afterIteration(task, invariant, direction);
-  if (!step) return undefined;
-  const { guard } = task.loop;
-  const value = add(multiply(bracket(guard), step.value), multiply(bracket(complement(guard)), task.post));
-  return { ...step, value: G.simplify(value) };
 }
 
 interface Walk extends Calculus {

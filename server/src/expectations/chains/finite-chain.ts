@@ -1,5 +1,5 @@
 /** The exact value of a program whose runs reach only finitely many states, with no invariant. */
-import { all, any, compare, type Condition } from "../../algebra/condition";
+import { all, any, compare } from "../../algebra/condition";
 import type { Valuation } from "../../algebra/evaluate";
 import { expand, type Atoms } from "../../algebra/expand";
 import * as E from "../../algebra/expression";
@@ -12,14 +12,22 @@ import { variablesOf } from "../../algebra/traverse";
 import type { Obligation } from "../../core/claim";
 import type { Context } from "../../core/context";
 import type { ExpectationProblem } from "../../core/problem";
-import { changedBy, loopsOf, operandsOf, statementsOf, type Statement } from "../../core/program";
+import {
+  changedBy,
+  loopsOf,
+  operandsOf,
+  splitAtFirstLoop,
+  statementsOf,
+  type Statement,
+} from "../../core/program";
 import { prove } from "../../solvers/prove";
 import { preExpectation } from "../calculus/pre-expectation";
 import { spaceAround } from "../learners/samples";
 import type { ProgramValue } from "../program-value";
-import { sampleStates } from "../simulation/states";
+import { sampleStates } from "../simulation/sample-states";
 import { stepFrom } from "../simulation/successors";
 import { sliceOf } from "../slice";
+import { isAt } from "../states";
 import { NO_PROOF_NEEDED, postAndCost, type Proof, type Setting } from "../task";
 import { explore, type Chain, type Walked } from "./explore";
 import { endsAlmostSurely, valuesOf } from "./values";
@@ -36,13 +44,20 @@ export async function chainSolver(
   const { post, cost } = postAndCost(problem.quantity);
   const { statement: sliced, needed } = sliceOf(problem.program, variablesOf(post), cost);
   if (loopsOf(sliced).length === 0) return undefined;
-  const [prefix, program] = beforeFirstLoop(sliced);
+  const [prefix, statements] = splitAtFirstLoop(sliced);
+  const program: Statement = { kind: "sequence", statements };
   const walked = { program, post, cost, accumulators: accumulatorsOf(prefix, program, post) };
-  const cases = await initialCases(problem, [...needed].filter((name) => !walked.accumulators.has(name)), context);
+  const cases = await initialCases(
+    problem,
+    [...needed].filter((name) => !walked.accumulators.has(name)),
+    context,
+  );
   if (!cases) return undefined;
   const zeros = [...needed, ...changedBy(sliced)].map((name) => [name, Q.ZERO] as const);
   const starts = cases.states.map((state) => stepFrom(prefix, new Map([...zeros, ...state]))?.successors);
-  const accumulated = E.sum([...walked.accumulators].map(([name, weight]) => E.multiply(E.number(weight), E.variable(name))));
+  const accumulated = E.sum(
+    [...walked.accumulators].map(([name, weight]) => E.multiply(E.number(weight), E.variable(name))),
+  );
   const early = await preExpectation(prefix, accumulated, { setting, cost });
   if (!early || !starts.every((start) => start !== undefined)) return undefined;
   return async (mostStates) => {
@@ -53,16 +68,29 @@ export async function chainSolver(
     if (values === "endless") return ENDLESS;
     if (!values) return undefined;
     const table = chain.starts.map((start, index) => {
-      const mean = [...start].reduce((total, [at, chance]) => Q.add(total, Q.multiply(chance, values[at]!)), Q.ZERO);
-      return E.multiply(chain.starts.length > 1 ? E.bracket(isAt(cases.states[index]!)) : E.ONE, E.number(mean));
+      const mean = [...start].reduce(
+        (total, [at, chance]) => Q.add(total, Q.multiply(chance, values[at]!)),
+        Q.ZERO,
+      );
+      return E.multiply(
+        chain.starts.length > 1 ? E.bracket(isAt(cases.states[index]!)) : E.ONE,
+        E.number(mean),
+      );
     });
     return {
       status: "proved",
       direction: "exact",
       value: E.sum([early.value, ...table]),
       rule: "finite-chain",
-      ruleWitness: [{ description: `Runs reach ${chain.states.length.toLocaleString("en-US")} states, whose equations were solved exactly` }],
-      proof: { obligations: [...cases.obligations, ...chainObligations(chain, values)], provers: [...cases.provers, "exact linear algebra"] },
+      ruleWitness: [
+        {
+          description: `Runs reach ${chain.states.length.toLocaleString("en-US")} states, whose equations were solved exactly`,
+        },
+      ],
+      proof: {
+        obligations: [...cases.obligations, ...chainObligations(chain, values)],
+        provers: [...cases.provers, "exact linear algebra"],
+      },
     };
   };
 }
@@ -74,28 +102,20 @@ const MOST_CERTIFIED_STATES = 200;
 const ENDLESS: ProgramValue = {
   status: "unknown",
   direction: "exact",
-  reason: "The value is infinite from some allowed initial state: a run can enter states that it never leaves, and keep paying there.",
+  reason:
+    "The value is infinite from some allowed initial state: a run can enter states that it never leaves, and keep paying there.",
   proof: NO_PROOF_NEEDED,
 };
-
-function beforeFirstLoop(program: Statement): [Statement, Statement] {
-  const statements = program.kind === "sequence" ? program.statements : [program];
-  const first = statements.findIndex((statement) => loopsOf(statement).length > 0);
-  return [
-    { kind: "sequence", statements: statements.slice(0, first) },
-    { kind: "sequence", statements: statements.slice(first) },
-  ];
-}
 
 /** Variables in which the post is linear, which nothing else reads, and which after the prefix are only added to. */
 function accumulatorsOf(prefix: Statement, program: Statement, post: Expression): Walked["accumulators"] {
   const slopeIn = (expression: Expression, name: string): Q.Rational | undefined => {
     const atoms: Atoms = new Map();
-    const [, slope, ...higher] = P.coefficientsIn(expand(expression, atoms), name);
-    const isLinear = slope && higher.length === 0 && ![...atoms.values()].some((atom) => mentions(atom, name));
-    return isLinear ? P.constantOf(slope) : undefined;
+    const linear = P.linearIn(expand(expression, atoms), name);
+    return [...atoms.values()].some((atom) => mentions(atom, name)) ? undefined : linear?.slope;
   };
-  const isAssigned = (statement: Statement, name: string): boolean => "target" in statement && statement.target === name;
+  const isAssigned = (statement: Statement, name: string): boolean =>
+    "target" in statement && statement.target === name;
   const ignores = (statement: Statement, name: string): boolean =>
     !operandsOf(statement).some((operand) => mentions(operand, name));
   const onlyAdds = (statement: Statement, name: string): boolean =>
@@ -122,7 +142,7 @@ async function initialCases(
   if (names.length === 0) return { states: [new Map()], ...NO_PROOF_NEEDED };
   const space = spaceAround(names, variables, initial, 10 * MOST_INITIAL_STATES);
   const found = new Map<string, Valuation>();
-  for (let size = -1; size < found.size; ) {
+  for (let size = -1; size < found.size;) {
     size = found.size;
     for (const drawn of sampleStates(space, 2 * MOST_INITIAL_STATES, context.random)) {
       const state = new Map(names.map((name) => [name, drawn.get(name)!]));
@@ -138,10 +158,6 @@ async function initialCases(
   return { states, obligations: [{ description, claim }], provers: verdict.provers };
 }
 
-function isAt(state: Valuation): Condition {
-  return all([...state].map(([name, value]) => compare(E.variable(name), "==", E.number(value))));
-}
-
 function chainObligations({ states }: Chain, values: readonly Q.Rational[]): Obligation[] {
   const listed = {
     description:
@@ -150,7 +166,14 @@ function chainObligations({ states }: Chain, values: readonly Q.Rational[]): Obl
   if (states.length > MOST_CERTIFIED_STATES) return [listed];
   const unknowns = states.map((_, index) => E.variable(`state${index}`));
   const equations = states.map(({ reward, transitions }, index) =>
-    compare(unknowns[index]!, "==", E.sum([E.number(reward), ...[...transitions].map(([next, chance]) => E.multiply(E.number(chance), unknowns[next]!))])),
+    compare(
+      unknowns[index]!,
+      "==",
+      E.sum([
+        E.number(reward),
+        ...[...transitions].map(([next, chance]) => E.multiply(E.number(chance), unknowns[next]!)),
+      ]),
+    ),
   );
   const claim = {
     variables: new Map(unknowns.map((unknown) => [print(unknown), "real" as const])),

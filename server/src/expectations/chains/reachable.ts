@@ -9,8 +9,9 @@ import type { ExpectationProblem } from "../../core/problem";
 import { changedBy, loopsOf } from "../../core/program";
 import { isIntegerType } from "../../core/variables";
 import { compileRun } from "../simulation/compile-run";
-import { sampleStates, toVector } from "../simulation/states";
+import { sampleStates } from "../simulation/sample-states";
 import { relevantVariables } from "../slice";
+import { toVector } from "../states";
 import { inductiveFacts, type ProvedSupports } from "../supports/supports";
 import type { Supports } from "../task";
 

@@ -4,12 +4,17 @@
  */
 import { reachedFrom } from "../../algebra/collections";
 import * as Q from "../../algebra/rational";
+import { OutOfWork } from "../../core/budget";
 import type { Deadline } from "../../core/deadline";
-import { Elimination, RATIONALS, RIGHT_SIDE, TooMuchWork } from "../../solvers/linear-systems/elimination";
+import { Elimination, RATIONALS, RIGHT_SIDE } from "../../solvers/linear-systems/elimination";
 import type { Chain } from "./explore";
 
 /** The value of each state; `endless` where some run collects rewards for ever; nothing where it takes too long. */
-export function valuesOf(chain: Chain, mostWork: number, deadline: Deadline): Q.Rational[] | "endless" | undefined {
+export function valuesOf(
+  chain: Chain,
+  mostWork: number,
+  deadline: Deadline,
+): Q.Rational[] | "endless" | undefined {
   const { states } = chain;
   const rewarded = reaching(chain, (index) => !Q.isZero(states[index]!.reward));
   const escaping = reaching(chain, (index) => !rewarded.has(index) || states[index]!.transitions.size === 0);
@@ -19,7 +24,10 @@ export function valuesOf(chain: Chain, mostWork: number, deadline: Deadline): Q.
     for (const index of successorsFirst(chain).filter((own) => rewarded.has(own))) {
       deadline.check();
       const { reward, transitions } = states[index]!;
-      const equation = new Map([[index, Q.ONE], [RIGHT_SIDE, reward]]);
+      const equation = new Map([
+        [index, Q.ONE],
+        [RIGHT_SIDE, reward],
+      ]);
       for (const [next, probability] of transitions) {
         if (rewarded.has(next)) equation.set(next, Q.subtract(equation.get(next) ?? Q.ZERO, probability));
       }
@@ -28,7 +36,7 @@ export function valuesOf(chain: Chain, mostWork: number, deadline: Deadline): Q.
     const solution = elimination.solution();
     return states.map((_, index) => solution.get(index) ?? Q.ZERO);
   } catch (error) {
-    if (error instanceof TooMuchWork) return undefined;
+    if (error instanceof OutOfWork) return undefined;
     throw error;
   }
 }
@@ -54,7 +62,8 @@ function successorsFirst({ states }: Chain): number[] {
   while (path.length > 0) {
     const { done, value: next } = path.at(-1)!.pending.next();
     if (done) order.push(path.pop()!.index);
-    else if (seen.size < seen.add(next).size) path.push({ index: next, pending: states[next]!.transitions.keys() });
+    else if (seen.size < seen.add(next).size)
+      path.push({ index: next, pending: states[next]!.transitions.keys() });
   }
   return order.slice(0, -1);
 }

@@ -1,12 +1,20 @@
 /** What the learners from the talk combine, and what their trees split on. */
 import { pairsOf } from "../../algebra/collections";
+import { gapOf, linearDifference } from "../../algebra/comparison";
 import { compare, not, type Comparison, type Condition } from "../../algebra/condition";
-import { polynomialOf } from "../../algebra/expand";
-import { add, divide, multiply, ONE, power, subtract, variable, type Expression } from "../../algebra/expression";
-import * as P from "../../algebra/polynomial";
+import {
+  add,
+  divide,
+  multiply,
+  ONE,
+  power,
+  subtract,
+  variable,
+  type Expression,
+} from "../../algebra/expression";
 import { print } from "../../algebra/print";
 import { comparisonsIn, distinct } from "../../algebra/queries";
-import { operandsOf, statementsOf } from "../../core/program";
+import { allOperandsOf } from "../../core/program";
 import type { VariableType } from "../../core/variables";
 import { relevantVariables } from "../slice";
 import type { LoopTask } from "../task";
@@ -65,17 +73,16 @@ export function featuresOf(task: LoopTask, hints: readonly Expression[]): Featur
 
 /** The comparisons in the text of the loop and of the post, the guard's first. */
 export function comparisonsOf({ loop, post }: LoopTask): Comparison[] {
-  return comparisonsIn(...statementsOf(loop).flatMap(operandsOf), post);
+  return comparisonsIn(...allOperandsOf(loop), post);
 }
 
 const MOST_FEATURES = 120;
 
 /** How far a state that satisfies a linear inequality is from its boundary, and from failing it. */
-function distancesOf({ left, relation, right }: Comparison): Expression[] {
-  const distance = relation[0] === "<" ? subtract(right, left) : subtract(left, right);
-  const polynomial = polynomialOf(distance);
-  if (!polynomial || P.degree(polynomial) !== 1 || !"<>".includes(relation[0]!)) return [];
-  return relation.length === 1 ? [distance] : [add(distance, ONE)];
+function distancesOf(comparison: Comparison): Expression[] {
+  const { relation } = comparison;
+  if (!linearDifference(comparison) || !"<>".includes(relation[0]!)) return [];
+  return relation.length === 1 ? [gapOf(comparison)] : [add(gapOf(comparison), ONE)];
 }
 
 function distinctSplits(conditions: readonly Condition[]): Condition[] {

@@ -1,17 +1,16 @@
 /** Uses simulated runs to tell which fixed point of a loop is its true value. It proves nothing. */
 import { compileExpression } from "../../algebra/compile";
-import { and, compare, not } from "../../algebra/condition";
+import { compare, not } from "../../algebra/condition";
 import { holds } from "../../algebra/evaluate";
 import { add, multiply, number, ZERO, type Expression } from "../../algebra/expression";
-import * as Q from "../../algebra/rational";
 import type { Context } from "../../core/context";
 import { prove } from "../../solvers/prove";
-import { isNonNegative } from "../calculus/syntax";
+import { isNonNegative } from "../calculus/evident";
 import { samplesOf } from "../region";
-import { sampleStates } from "../simulation/states";
-import type { LoopTask } from "../task";
+import { sampleStates } from "../simulation/sample-states";
+import { runningSpace, type LoopTask } from "../task";
 import { createObserver, type Observation } from "./model-tree/observations";
-import { fitSparsely } from "./model-tree/regression";
+import { fitSparsely, roundWithin } from "./model-tree/regression";
 
 export class Referee {
   /** Whether it has seen a fixed point that the runs contradict. */
@@ -57,11 +56,7 @@ export class Referee {
       targets: this.excessesOver(fixedPoint),
       weights: Float64Array.from(this.observations, ({ weight }) => weight),
     };
-    const terms = fitSparsely(regression, (value, error) =>
-      Number.isFinite(value + error)
-        ? Q.simplestNear(value, STANDARD_ERRORS * error + SLACK * Math.abs(value))
-        : Q.ZERO,
-    );
+    const terms = fitSparsely(regression, roundWithin(STANDARD_ERRORS, SLACK));
     return add(
       fixedPoint,
       ...terms.map(({ column, coefficient }) => multiply(number(coefficient), freedoms[column]!)),
@@ -70,11 +65,7 @@ export class Referee {
 
   private get observations(): Observation[] {
     const { task, context } = this;
-    const space = {
-      variables: task.variables,
-      condition: and(task.support, task.loop.guard),
-      upTo: SMALL_VALUES,
-    };
+    const space = runningSpace(task, SMALL_VALUES);
     // A run that was cut may be long and not endless, so it says little of a post and nothing of a cost.
     return (this.observed ??= createObserver(task, context)(
       sampleStates(space, STATES, context.random),

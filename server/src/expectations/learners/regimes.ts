@@ -7,9 +7,9 @@ import { comparisonsIn, distinct, mentionsAny } from "../../algebra/queries";
 import type { Context } from "../../core/context";
 import { changedBy, loopsOf, statementsOf } from "../../core/program";
 import { prove } from "../../solvers/prove";
-import { normalCondition, simplify } from "../calculus/guarded-sum";
+import { isStrictProbability } from "../calculus/evident";
+import { simplify, simplifyCondition } from "../calculus/guarded-sum";
 import { afterIteration } from "../calculus/pre-expectation";
-import { isStrictProbability } from "../calculus/syntax";
 import type { LoopTask } from "../task";
 import { chancesOf } from "./exact-fit/roles";
 
@@ -64,5 +64,5 @@ async function driftsOf(task: LoopTask): Promise<Expression[]> {
 }
 
 function sidesOf(polynomial: Expression, relations: readonly Relation[]): Condition[] {
-  return relations.map((relation) => normalCondition(compare(polynomial, relation, ZERO), new Map()));
+  return relations.map((relation) => simplifyCondition(compare(polynomial, relation, ZERO)));
 }

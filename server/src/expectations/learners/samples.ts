@@ -1,7 +1,7 @@
 /** States that uniform sampling would miss: those at and beside the boundaries of comparisons. */
+import { linearDifference } from "../../algebra/comparison";
 import { all, conjunctsOf, isTruth, type Comparison, type Condition } from "../../algebra/condition";
 import { holds, rationalValue, type Valuation } from "../../algebra/evaluate";
-import { polynomialOf } from "../../algebra/expand";
 import { constantOf, number, subtract, type Expression } from "../../algebra/expression";
 import * as P from "../../algebra/polynomial";
 import { mentionsAny } from "../../algebra/queries";
@@ -9,7 +9,7 @@ import * as Q from "../../algebra/rational";
 import { variablesOf } from "../../algebra/traverse";
 import type { Random } from "../../core/random";
 import { isIntegerType, typeBounds, type Variables } from "../../core/variables";
-import type { StateSpace } from "../simulation/states";
+import type { StateSpace } from "../simulation/sample-states";
 
 /** The named variables, those that the condition ties to them, and its part about them all. */
 export function spaceAround(
@@ -98,11 +98,8 @@ interface Boundary {
   readonly slopes: readonly (readonly [name: string, slope: Q.Rational])[];
 }
 
-function boundaryOf({ left, right }: Comparison, variables: Variables): Boundary | undefined {
-  const difference = subtract(left, right);
-  const polynomial = polynomialOf(difference);
-  if (!polynomial || P.degree(polynomial) !== 1) return undefined;
-  if ([...variablesOf(difference)].some((name) => !variables.has(name))) return undefined;
-  const names = [...P.indeterminatesOf(polynomial)];
-  return { difference, slopes: names.map((name) => [name, P.coefficientOf(polynomial, [[name, 1]])]) };
+function boundaryOf(comparison: Comparison, variables: Variables): Boundary | undefined {
+  const polynomial = linearDifference(comparison);
+  if (!polynomial || [...variablesOf(comparison)].some((name) => !variables.has(name))) return undefined;
+  return { difference: subtract(comparison.left, comparison.right), slopes: [...P.slopesOf(polynomial)] };
 }

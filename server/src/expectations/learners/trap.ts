@@ -1,16 +1,16 @@
 /** States that a loop never leaves. Its value is 0 there, though any constant is a fixed point. */
 import { and, compare, not, type Condition } from "../../algebra/condition";
 import { complement } from "../../algebra/definedness";
-import { bracket, multiply, ONE } from "../../algebra/expression";
+import { bracket, ONE } from "../../algebra/expression";
 import type { Context } from "../../core/context";
 import { prove } from "../../solvers/prove";
 import { afterIteration } from "../calculus/pre-expectation";
-import type { LoopTask } from "../task";
+import { postAtExit, type LoopTask } from "../task";
 import { comparisonsOf } from "./features";
 
 /** The task with a loop that stops, with the value 0, in a trap that one side of a comparison marks off. */
 export async function stoppedAtTrap(task: LoopTask, context: Context): Promise<LoopTask | undefined> {
-  const { variables, support, loop, post } = task;
+  const { variables, support, loop } = task;
   if (task.cost !== "none") return undefined;
   const sides = comparisonsOf(task)
     .slice(0, MOST_COMPARISONS)
@@ -32,7 +32,7 @@ export async function stoppedAtTrap(task: LoopTask, context: Context): Promise<L
     )
       continue;
     const guard = and(loop.guard, complement(side));
-    return { ...task, loop: { ...loop, guard }, post: multiply(bracket(complement(loop.guard)), post) };
+    return { ...task, loop: { ...loop, guard }, post: postAtExit(task) };
   }
   return undefined;
 }

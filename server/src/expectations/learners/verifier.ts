@@ -1,15 +1,15 @@
 /** The check of the guess-and-check loop: sampled states first, then every state by the prover. */
 import { compileExpression } from "../../algebra/compile";
-import { and } from "../../algebra/condition";
 import { rationalValue, type Valuation } from "../../algebra/evaluate";
-import { constantOf, subtract, type Expression } from "../../algebra/expression";
+import { subtract, type Expression } from "../../algebra/expression";
 import * as Q from "../../algebra/rational";
 import type { Context } from "../../core/context";
-import type { Point } from "../../core/variables";
+import type { Effort } from "../../solvers/prove";
 import { afterIteration } from "../calculus/pre-expectation";
 import { checkInduction } from "../induction";
-import { sampleStates, toVector } from "../simulation/states";
-import type { Direction, LoopTask, Proof } from "../task";
+import { sampleStates } from "../simulation/sample-states";
+import { toVector, valuationOf } from "../states";
+import { runningSpace, type Direction, type LoopTask, type Proof } from "../task";
 import type { Check } from "./guess-and-check";
 
 /** Accepts the candidates that are inductive in the direction, on the whole support. */
@@ -17,7 +17,7 @@ export function inductionCheck(
   task: LoopTask,
   direction: Direction,
   context: Context,
-  effort: "quick" | "thorough" = "thorough",
+  effort: Effort = "thorough",
 ): Check<Proof> {
   return async (candidate) => {
     const verdict = await checkInduction(task, candidate, direction, context, effort);
@@ -37,21 +37,15 @@ export function worstFirstCheck(
   upTo: number,
   context: Context,
 ): Check<Proof> {
-  const { variables, support, loop } = task;
-  const space = { variables, condition: and(support, loop.guard), upTo };
-  const states = sampleStates(space, SCREENED_STATES, context.random);
+  const states = sampleStates(runningSpace(task, upTo), SCREENED_STATES, context.random);
   const everywhere = inductionCheck(task, direction, context);
   return async (candidate) => {
     const after = await afterIteration(task, candidate, direction);
-    const counterexamples = after ? worstStates(subtract(candidate, after.value), direction, states, task) : [];
+    const counterexamples = after
+      ? worstStates(subtract(candidate, after.value), direction, states, task)
+      : [];
     return counterexamples.length > 0 ? { kind: "rejected", counterexamples } : everywhere(candidate);
   };
-}
-
-/** The point as a state, if its values are rational. */
-export function valuationOf(point: Point): Valuation | undefined {
-  const entries = [...point].map(([name, value]) => [name, constantOf(value)] as const);
-  return entries.every(([, value]) => value) ? (new Map(entries) as Valuation) : undefined;
 }
 
 const SCREENED_STATES = 200;

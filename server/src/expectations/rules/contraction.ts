@@ -15,7 +15,7 @@ import * as Q from "../../algebra/rational";
 import { readable } from "../../algebra/readable";
 import type { Context } from "../../core/context";
 import { afterIteration } from "../calculus/pre-expectation";
-import { isNonNegative } from "../calculus/syntax";
+import { isNonNegative } from "../calculus/evident";
 import { establish, samplesOf } from "../region";
 import { atState, type LoopView } from "./loop-view";
 import { unboundedTerms } from "./magnitudes/terms";

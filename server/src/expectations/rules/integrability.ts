@@ -7,12 +7,20 @@ import { call, power, ZERO, type Expression } from "../../algebra/expression";
 import { print } from "../../algebra/print";
 import type { Context } from "../../core/context";
 import type { ExpectationProblem } from "../../core/problem";
-import { changedBy, loopsOf, partsOf, statementsOf, type Loop, type Statement } from "../../core/program";
+import {
+  changedBy,
+  isContinuousDraw,
+  loopsOf,
+  partsOf,
+  statementsOf,
+  type Loop,
+  type Statement,
+} from "../../core/program";
 import { prove } from "../../solvers/prove";
 import { updatesOf } from "../calculus/changes";
 import { claimsFor } from "../calculus/demands";
+import { isNonNegative } from "../calculus/evident";
 import { preExpectation } from "../calculus/pre-expectation";
-import { isNonNegative } from "../calculus/syntax";
 import {
   argument,
   joinProofs,
@@ -124,9 +132,7 @@ async function byMagnitude(
 }
 
 function isDiscrete(statement: Statement): boolean {
-  return statementsOf(statement).every(
-    (part) => part.kind !== "draw" || !["uniform", "normal", "exponential"].includes(part.distribution.kind),
-  );
+  return !statementsOf(statement).some(isContinuousDraw);
 }
 
 /** Whether the loop is an outermost one, with only discrete draws before it and nothing random after it. */

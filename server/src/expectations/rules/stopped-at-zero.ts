@@ -4,13 +4,12 @@
  * where I is 0, which any other rule may show. For an exact I, Park induction gives the upper bound.
  */
 import { all, and, any, compare, isTruth, type Condition } from "../../algebra/condition";
-import { complement } from "../../algebra/definedness";
 import { holds } from "../../algebra/evaluate";
-import { bracket, guardsOf, multiply, termsOf, ZERO } from "../../algebra/expression";
+import { bracket, guardsOf, termsOf, ZERO } from "../../algebra/expression";
 import type { Context } from "../../core/context";
 import { simplifyWhere } from "../calculus/guarded-sum";
 import { samplesOf } from "../region";
-import { joinProofs, type LoopTask, type Setting } from "../task";
+import { joinProofs, postAtExit, type LoopTask, type Setting } from "../task";
 import { park } from "./park";
 import { joinEvidence, shown, type Candidate, type Evidence, type Rule } from "./rule";
 
@@ -61,5 +60,5 @@ function stopped(task: LoopTask, narrowing: Condition): LoopTask {
         ? Promise.resolve(undefined)
         : task.setting.solveLoop({ ...other, setting: task.setting }, direction),
   };
-  return { ...task, setting, loop, post: multiply(bracket(complement(task.loop.guard)), task.post) };
+  return { ...task, setting, loop, post: postAtExit(task) };
 }

@@ -8,7 +8,7 @@ import type { Deadline } from "../../core/deadline";
 import type { Distribution, Statement } from "../../core/program";
 import type { Random } from "../../core/random";
 import { outcomesOf } from "../calculus/draws";
-import { stateKey } from "../simulation/successors";
+import { stateKey } from "../states";
 
 /** Hears each state in which a statement runs, or with no statement in which the program ends. */
 export type Visitor = (

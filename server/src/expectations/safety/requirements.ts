@@ -8,7 +8,7 @@ import type { Fault } from "../../core/expectation-details";
 import type { Distribution, Statement } from "../../core/program";
 import { isIntegerType, typeBounds, type Variables, type VariableType } from "../../core/variables";
 import { outcomesOf } from "../calculus/draws";
-import { isIntegerValued } from "../calculus/syntax";
+import { isIntegerValued } from "../calculus/evident";
 
 export interface Requirement {
   readonly code: Fault["code"];

@@ -3,9 +3,9 @@ import { distinctBy } from "../../algebra/collections";
 import type { Context } from "../../core/context";
 import type { Estimate } from "../../core/expectation-details";
 import type { ExpectationProblem } from "../../core/problem";
+import { stateKey, toPoint, toVector } from "../states";
 import { compileRun, type Run } from "./compile-run";
-import { sampleStates, toPoint, toVector } from "./states";
-import { stateKey } from "./successors";
+import { sampleStates } from "./sample-states";
 
 export type Summary = Omit<Estimate, "state">;
 

@@ -4,6 +4,7 @@ import { holds, rationalValue, type Valuation } from "../../algebra/evaluate";
 import type { Expression } from "../../algebra/expression";
 import * as Q from "../../algebra/rational";
 import type { Distribution, Statement } from "../../core/program";
+import { stateKey } from "../states";
 
 export interface Successor {
   readonly state: Valuation;
@@ -30,11 +31,6 @@ export function stepFrom(statement: Statement, state: Valuation, most = 4096): S
     if (error === NOT_ENUMERABLE) return undefined;
     throw error;
   }
-}
-
-/** Equal for equal states with the same order of variables. */
-export function stateKey(state: Valuation): string {
-  return [...state.values()].map(Q.toString).join();
 }
 
 /** Each state once, with the sum of its probabilities. */

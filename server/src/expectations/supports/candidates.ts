@@ -7,7 +7,7 @@ import { substitute, variablesOf } from "../../algebra/traverse";
 import { changedBy, type Loop, type Site, type Statement } from "../../core/program";
 import type { Variables } from "../../core/variables";
 import { extremesOf, type Update } from "../calculus/changes";
-import { isEvident } from "../calculus/demands";
+import { isEvident } from "../calculus/evident";
 import { simplify } from "../calculus/guarded-sum";
 
 /** For each loop: the initial condition, and what earlier statements and tests leave true, with weaker forms. */
@@ -19,9 +19,7 @@ export function candidateFacts(
 ): Map<Site, readonly Condition[]> {
   const found = new Map<Site, readonly Condition[]>();
   const telling = (facts: readonly Condition[]): Condition[] =>
-    distinct(facts).filter(
-      (fact) => fact.kind !== "truth" && !isEvident(fact, variables),
-    );
+    distinct(facts).filter((fact) => fact.kind !== "truth" && !isEvident(fact, variables));
   const after = (statement: Statement, facts: readonly Condition[]): readonly Condition[] => {
     const given = (condition: Condition): Condition[] => [...facts, ...conjunctsOf(condition)];
     switch (statement.kind) {

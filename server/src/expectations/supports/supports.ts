@@ -11,9 +11,8 @@ import type { Context } from "../../core/context";
 import type { Site } from "../../core/program";
 import { prove } from "../../solvers/prove";
 import { claimsFor } from "../calculus/demands";
-import { normalCondition } from "../calculus/guarded-sum";
+import { simplifyCondition } from "../calculus/guarded-sum";
 import { implies } from "../calculus/guards";
-import { atomsForWork, tryClosedForm } from "../calculus/work";
 import { proveRequirements, type Subject } from "../safety/prove-requirements";
 import { joinProofs, provedStep, type Proof, type Supports } from "../task";
 import { candidateFacts } from "./candidates";
@@ -47,19 +46,17 @@ export async function inductiveFacts(
   candidates: ReadonlyMap<Site, readonly Condition[]>,
   context: Context,
 ): Promise<ProvedSupports> {
-  const normal = (condition: Condition): Condition =>
-    tryClosedForm(() => normalCondition(condition, atomsForWork())) ?? condition;
   let facts = [...candidates].flatMap(([site, conditions]) =>
-    conditions.map((condition): Fact => ({ site, condition: normal(condition) })),
+    conditions.map((condition): Fact => ({ site, condition: simplifyCondition(condition) })),
   );
-  const assumption = normal(initial);
+  const assumption = simplifyCondition(initial);
   const verdicts = new Map<string, Verdict>();
   for (;;) {
     const factsAt = (site: Site): Fact[] => facts.filter((fact) => fact.site === site);
     const supports = new Map(
       [...candidates.keys()].map((site) => [
         site,
-        normal(all(factsAt(site).map(({ condition }) => condition))),
+        simplifyCondition(all(factsAt(site).map(({ condition }) => condition))),
       ]),
     );
     const claims = claimsFor<Fact>(program, {

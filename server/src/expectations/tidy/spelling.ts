@@ -1,17 +1,34 @@
 /** Other ways to write a comparison, which mean the same for variables of their types. */
-import { compare, conjunctsOf, MIRRORED, not, type Comparison, type Condition } from "../../algebra/condition";
+import {
+  compare,
+  conjunctsOf,
+  MIRRORED,
+  not,
+  type Comparison,
+  type Condition,
+} from "../../algebra/condition";
 import { holds } from "../../algebra/evaluate";
 import { expand, expressionOf, type Atoms } from "../../algebra/expand";
-import { bracket, constantOf, divide, number, ONE, power, product, ZERO, type Expression } from "../../algebra/expression";
+import {
+  bracket,
+  constantOf,
+  divide,
+  number,
+  ONE,
+  power,
+  product,
+  ZERO,
+  type Expression,
+} from "../../algebra/expression";
 import * as P from "../../algebra/polynomial";
 import { print } from "../../algebra/print";
 import { comparisonsIn, mentionsAny } from "../../algebra/queries";
 import * as Q from "../../algebra/rational";
 import { rewrite } from "../../algebra/traverse";
-import { operandsOf, statementsOf, type Statement } from "../../core/program";
+import { allOperandsOf, type Statement } from "../../core/program";
 import type { Variables } from "../../core/variables";
-import { normalCondition } from "../calculus/guarded-sum";
-import { isIntegerValued } from "../calculus/syntax";
+import { isIntegerValued } from "../calculus/evident";
+import { simplifyCondition } from "../calculus/guarded-sum";
 
 /** Each comparison as the programs write it, with `flag == 1` for `flag != 0` and `n == 0` for a natural `n <= 0`. */
 export function respelled(
@@ -20,8 +37,8 @@ export function respelled(
   programs: readonly Statement[],
 ): Expression {
   if (comparisonsIn(expression).length === 0) return expression;
-  const keyOf = (comparison: Condition): string => print(normalCondition(comparison, new Map()));
-  const written = comparisonsIn(...programs.flatMap(statementsOf).flatMap(operandsOf));
+  const keyOf = (comparison: Condition): string => print(simplifyCondition(comparison));
+  const written = comparisonsIn(...programs.flatMap(allOperandsOf));
   const spellings = new Map([...written.map(not), ...written].map((own) => [keyOf(own), own as Comparison]));
   return rewrite(expression, {
     condition: (node) =>

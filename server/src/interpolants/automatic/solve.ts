@@ -1,11 +1,12 @@
 /** The default method: a proved inequality if one is found, else a PAC interpolant, a common point or a reason. */
+import { monomialCount } from "../../algebra/polynomial";
 import type { Context } from "../../core/context";
 import { enforceLimit } from "../../core/limits";
 import type { InterpolationProblem } from "../../core/problem";
 import type { Answer } from "../../core/result";
 import { testSampleCount } from "../guarantees/statistics";
 import { pointsOf } from "../learning/feature-space";
-import { countMonomials, enforceTemplateSize } from "../learning/template";
+import { enforceTemplateSize } from "../learning/template";
 import { stagesOf } from "../learning/templates";
 import { exploredSamples } from "../plot-samples";
 import { bySide, regionsOf, sharedVariables, type BySide, type Region } from "../regions/region";
@@ -18,7 +19,7 @@ import { tryConstants, tryPieces, trySimpleForms, tryTemplate } from "./steps";
 export async function solveAutomatically(problem: InterpolationProblem, context: Context): Promise<Answer> {
   const { epsilon, beta, degree, template } = problem.options;
   enforceLimit("samples", testSampleCount(epsilon, beta / 4, 0), "Raise epsilon.");
-  enforceTemplateSize(template?.length ?? countMonomials(sharedVariables(problem).length, degree ?? 0));
+  enforceTemplateSize(template?.length ?? monomialCount(sharedVariables(problem).length, degree ?? 0));
   context.progress("Sampling both formulas");
   const regions = bySide((side) => regionsOf(problem[side]));
   const pool = samplePool(regions, context);

@@ -58,7 +58,7 @@ export function* roundings(
       const fractions = ratios.map((ratio, column) =>
         ratio === 0 ? Q.ZERO : Q.simplestNear(ratio, tolerances[column]! / (2 * parts)),
       );
-      if (commonDenominator(fractions) < commonDenominator(directions[0]!)) directions.unshift(fractions);
+      if (Q.commonDenominator(fractions) < Q.commonDenominator(directions[0]!)) directions.unshift(fractions);
     }
     for (const direction of directions.filter((values) => !Q.isZero(values[pivot]!))) {
       const integers = coprime(direction);
@@ -108,16 +108,9 @@ const FIRST_FINE_RUNG = 8;
 const WIDEST_FOR_FRACTIONS = 40;
 const WIDEST_FOR_COMPENSATION = 100;
 
-function commonDenominator(values: readonly Q.Rational[]): bigint {
-  return values.reduce((common, { denominator }) => Q.lcm(common, denominator), 1n);
-}
-
 function coprime(values: readonly Q.Rational[]): Q.Rational[] {
-  const factor = Q.of(
-    commonDenominator(values),
-    values.reduce((common, { numerator }) => Q.gcd(common, numerator), 0n),
-  );
-  return values.map((value) => Q.multiply(value, factor));
+  const content = Q.content(values);
+  return values.map((value) => Q.divide(value, content));
 }
 
 /** The values for the constant's coefficient, now 0, that give every example the margin. */

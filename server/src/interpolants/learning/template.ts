@@ -3,7 +3,7 @@ import { arraySlots, expressionCode, generate } from "../../algebra/compile";
 import type { Comparison } from "../../algebra/condition";
 import { monomialExpression } from "../../algebra/expand";
 import { multiply, naturalExponent, number, sum, ZERO, type Expression } from "../../algebra/expression";
-import { monomialsUpTo } from "../../algebra/polynomial";
+import { monomialCount, monomialsUpTo } from "../../algebra/polynomial";
 import * as Q from "../../algebra/rational";
 import { nodesOf, variablesOf, type Node } from "../../algebra/traverse";
 import { enforceLimit } from "../../core/limits";
@@ -23,18 +23,12 @@ export function compileTemplate(template: Template, names: readonly string[]): T
 
 /** Every monomial up to the degree. */
 export function polynomialTemplate(names: readonly string[], degree: number): Template {
-  enforceTemplateSize(countMonomials(names.length, degree));
+  enforceTemplateSize(monomialCount(names.length, degree));
   return monomialsUpTo(names, names.length > 0 ? degree : 0).map((monomial) => monomialExpression(monomial));
 }
 
 export function enforceTemplateSize(size: number): void {
   enforceLimit("templateSize", size, "Lower the degree, or list the functions that matter as a template.");
-}
-
-export function countMonomials(variables: number, degree: number): number {
-  let count = 1;
-  for (let step = 1; step <= variables; step++) count = (count * (degree + step)) / step;
-  return Math.round(count);
 }
 
 export function combination(template: Template, coefficients: readonly Q.Rational[]): Expression {

@@ -10,13 +10,14 @@ import {
   variable,
   type Expression,
 } from "../../algebra/expression";
+import { monomialCount } from "../../algebra/polynomial";
 import { print } from "../../algebra/print";
 import { nodesOf, substitute } from "../../algebra/traverse";
 import type { InterpolationProblem } from "../../core/problem";
 import { sharedVariables, SIDES } from "../regions/region";
 import type { Points } from "./feature-space";
 import { shortestNumberBetween } from "./rounding";
-import { countMonomials, degreeOf, mayBeInH, polynomialTemplate, type Template } from "./template";
+import { degreeOf, mayBeInH, polynomialTemplate, type Template } from "./template";
 
 export interface Stage {
   readonly template: Template;
@@ -53,7 +54,7 @@ export function stagesOf(problem: InterpolationProblem, points: Points): Stages 
   });
   const isAllowed = (degree: number): boolean =>
     givenDegree === undefined
-      ? countMonomials(shared.length, degree) <= LARGEST_CHOSEN_TEMPLATE
+      ? monomialCount(shared.length, degree) <= LARGEST_CHOSEN_TEMPLATE
       : degree <= givenDegree;
   const linear = stageOf(1);
   const withOwn = (terms: Template, name: string): Stage[] =>
@@ -64,7 +65,7 @@ export function stagesOf(problem: InterpolationProblem, points: Points): Stages 
   const quadratic = (): Stage[] => {
     if (givenDegree === 1) return [];
     const own = ownTerms(problem).filter((term) => degreeOf(term) === 2);
-    const isComplete = linear.template.length + own.length >= countMonomials(shared.length, 2);
+    const isComplete = linear.template.length + own.length >= monomialCount(shared.length, 2);
     return [
       ...withOwn(isComplete ? [] : centred(own, 2), "the formulas' own terms of degree 2"),
       ...(isAllowed(2) ? [stageOf(2)] : []),
@@ -154,5 +155,5 @@ function expandedSize(expression: Expression): number {
   if (expression.kind === "quotient") return expandedSize(expression.dividend);
   if (expression.kind !== "power") return 1;
   const size = Math.min(expandedSize(expression.base), MOST_EXPANDED_TERMS + 1);
-  return countMonomials(size - 1, naturalExponent(expression.exponent) ?? 0);
+  return monomialCount(size - 1, naturalExponent(expression.exponent) ?? 0);
 }

@@ -3,9 +3,10 @@
  * within it. The points are not uniform, and may miss the region by a rounding error.
  */
 import { entryOf } from "../../algebra/collections";
+import { gapOf } from "../../algebra/comparison";
 import { arraySlots, expressionCode, generate } from "../../algebra/compile";
 import type { Relation } from "../../algebra/condition";
-import { subtract, type Expression } from "../../algebra/expression";
+import type { Expression } from "../../algebra/expression";
 import * as I from "../../algebra/interval";
 import { variablesOf } from "../../algebra/traverse";
 import { dot } from "../../algebra/vectors";
@@ -59,10 +60,9 @@ export class Explorer {
     const slots = arraySlots(region.variables);
     const steps = [
       ...[...definitions].map(([name, value]) => `${slots(name)} = ${expressionCode(value, slots)};`),
-      ...checked.map(({ left, relation, right }, index) => {
-        const slack = relation[0] === "<" ? subtract(right, left) : subtract(left, right);
-        return `slacks[${index}] = ${expressionCode(slack, slots)};`;
-      }),
+      ...checked.map(
+        (comparison, index) => `slacks[${index}] = ${expressionCode(gapOf(comparison), slots)};`,
+      ),
     ];
     this.definitions = definitions;
     this.measure = generate(`const at = 0; return (x, slacks) => { ${steps.join("")} };`);

@@ -2,7 +2,7 @@
 import type { Condition } from "../../algebra/condition";
 import * as P from "../../algebra/polynomial";
 import { boundsOfTypes, type Variables } from "../../core/variables";
-import { OutOfWork } from "./budget";
+import { OutOfWork } from "../../core/budget";
 import { Facts, isFixed, literalsOfFact, type Fact } from "./facts";
 import * as F from "./formula";
 import { solvedFor } from "./nonlinear";

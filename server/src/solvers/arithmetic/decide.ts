@@ -10,7 +10,7 @@ import type { Claim, Verdict } from "../../core/claim";
 import type { Context } from "../../core/context";
 import { Random } from "../../core/random";
 import { boundsOfTypes, isIntegerType } from "../../core/variables";
-import { Budget, OutOfWork } from "./budget";
+import { Budget, OutOfWork } from "../../core/budget";
 import { startOf, type Case } from "./cases";
 import { negation } from "./formula";
 import { valueAt, type Model } from "./relaxation";

@@ -1,7 +1,7 @@
 /** The vertices and rays of a polyhedron, by the double description method. */
 import * as P from "../../algebra/polynomial";
 import * as Q from "../../algebra/rational";
-import type { Budget } from "./budget";
+import type { Budget } from "../../core/budget";
 
 /** The first entry is positive for a vertex, and divides the others; for a ray it is 0. */
 export type Generator = readonly bigint[];

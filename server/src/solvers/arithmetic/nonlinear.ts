@@ -51,9 +51,8 @@ export function failsOnBox(fact: Fact, facts: Facts): boolean {
 
 /** The value of an indeterminate where the polynomial is 0, if it occurs only in a term of its own. */
 export function solvedFor(polynomial: P.Polynomial, name: string): P.Polynomial | undefined {
-  const [rest, slope, ...higher] = P.coefficientsIn(polynomial, name);
-  const coefficient = slope && higher.length === 0 && P.constantOf(slope);
-  return coefficient ? P.scale(rest!, Q.negate(Q.reciprocal(coefficient))) : undefined;
+  const linear = P.linearIn(polynomial, name);
+  return linear && P.scale(linear.rest, Q.negate(Q.reciprocal(linear.slope)));
 }
 
 /** An equation that the linear facts imply without stating it. */

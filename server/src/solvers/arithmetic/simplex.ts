@@ -3,7 +3,7 @@
  * end is a closed one moved by an infinitesimal. Sums may be added between calls of `solve`.
  */
 import * as Q from "../../algebra/rational";
-import type { Budget } from "./budget";
+import type { Budget } from "../../core/budget";
 import type { End, Range } from "./range";
 
 /** Coefficients by the number of an unknown. */

@@ -8,7 +8,7 @@ import { factor } from "../../algebra/factor";
 import * as P from "../../algebra/polynomial";
 import * as Q from "../../algebra/rational";
 import { isIntegerType, type Variables } from "../../core/variables";
-import type { Budget } from "./budget";
+import type { Budget } from "../../core/budget";
 import { FALSE, keyOfFormula, keyOfPolynomial, literalsOf, shapeOf, TRUE, type Formula } from "./formula";
 import { rangeOfPower } from "./large-powers";
 import { closed, type Range } from "./range";

@@ -3,7 +3,7 @@ import { compare, type Condition } from "../../algebra/condition";
 import { ZERO, type Expression } from "../../algebra/expression";
 import * as P from "../../algebra/polynomial";
 import type { Variables } from "../../core/variables";
-import type { Budget } from "./budget";
+import type { Budget } from "../../core/budget";
 import { alternativesOf, narrowed, startOf, type Case } from "./cases";
 import { isLinear, literalsOfFact, type Facts } from "./facts";
 import * as F from "./formula";

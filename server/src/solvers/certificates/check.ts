@@ -46,7 +46,7 @@ export function isRefutation({ squares, multiples }: Certificate): boolean {
  * with 1. This is the LDL' decomposition from the last row up, in Bareiss's form without fractions.
  */
 export function leastValue(gram: readonly (readonly Q.Rational[])[]): "positive" | "zero" | "indefinite" {
-  const scale = gram.flat().reduce((multiple, { denominator }) => Q.lcm(multiple, denominator), 1n);
+  const scale = Q.commonDenominator(gram.flat());
   const rows = gram.map((row) => row.map(({ numerator, denominator }) => numerator * (scale / denominator)));
   let previous = 1n;
   for (let last = rows.length - 1; last >= 0; last--) {

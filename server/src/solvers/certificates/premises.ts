@@ -1,11 +1,12 @@
 /** A system as polynomial premises, in which atoms such as `sin(x)` are further unknowns. */
+import { boundedExpansion } from "../../algebra/bounded-expansion";
 import type { Condition } from "../../algebra/condition";
 import type { Atoms } from "../../algebra/expand";
 import * as E from "../../algebra/expression";
 import * as I from "../../algebra/interval";
+import { choiceOf } from "../../algebra/piecewise";
 import * as P from "../../algebra/polynomial";
 import * as Q from "../../algebra/rational";
-import { boundedExpansion } from "../bounded-expansion";
 import { factsWhereDefined, isOpaque } from "../facts";
 import { constraintOf, Enclosure, placesOf } from "../intervals/enclosure";
 import type { Confined } from "../systems/remainder";
@@ -71,13 +72,13 @@ function meaningOf(name: string, range: I.Interval, atoms: Atoms): Premise[] {
     for (const divisor of expanded(atom.divisor))
       premises.push({ polynomial: P.subtract(P.multiply(self, divisor), P.ONE), relation: "==" });
   }
-  if (atom.kind === "call" && ["abs", "min", "max"].includes(atom.name)) {
-    const choices = atom.name === "abs" ? [atom.operands[0]!, E.negate(atom.operands[0]!)] : atom.operands;
-    const gaps = choices
+  const choice = choiceOf(atom);
+  if (choice) {
+    const gaps = choice.options
       .flatMap(expanded)
-      .map((choice) => (atom.name === "min" ? P.subtract(choice, self) : P.subtract(self, choice)));
+      .map((option) => (choice.relation === "<=" ? P.subtract(option, self) : P.subtract(self, option)));
     premises.push(...gaps.map(atLeastZero));
-    if (choices.length === 2 && gaps.length === 2)
+    if (choice.options.length === 2 && gaps.length === 2)
       premises.push({ polynomial: gaps.reduce(P.multiply), relation: "==" });
   }
   return premises;

@@ -1,7 +1,7 @@
 /** Tries certificates from the smallest shape up: constant multipliers, then sums of squares of rising degree. */
 import * as P from "../../algebra/polynomial";
+import { monomialCount } from "../../algebra/polynomial";
 import type { Deadline } from "../../core/deadline";
-import { monomialCount } from "../bounded-expansion";
 import type { Premise } from "./check";
 import { findCertificate, type Slot } from "./multipliers";
 

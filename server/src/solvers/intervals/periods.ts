@@ -5,7 +5,7 @@ import { PI } from "../../algebra/interval-functions";
 import * as P from "../../algebra/polynomial";
 import * as Q from "../../algebra/rational";
 import { childrenOf, variablesOf, type Node } from "../../algebra/traverse";
-import { boundedExpansion } from "../bounded-expansion";
+import { boundedExpansion } from "../../algebra/bounded-expansion";
 import { conditionOf, type System } from "../systems/system";
 import type { Box } from "./enclosure";
 

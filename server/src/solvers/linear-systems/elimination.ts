@@ -2,6 +2,7 @@
 import * as F from "../../algebra/fraction";
 import * as P from "../../algebra/polynomial";
 import * as Q from "../../algebra/rational";
+import { OutOfWork } from "../../core/budget";
 
 export interface Field<T> {
   readonly ZERO: T;
@@ -25,9 +26,6 @@ export const FRACTIONS: Field<F.Fraction> = {
 export type Equation<T> = Map<number, T>;
 export const RIGHT_SIDE = -1;
 
-/** Thrown where the numbers grow past the work that was allowed. */
-export class TooMuchWork extends Error {}
-
 export class Elimination<T> {
   /** The coefficients that were divided by. Their product is the determinant, up to its sign. */
   readonly pivots: T[] = [];
@@ -42,7 +40,7 @@ export class Elimination<T> {
   add(equation: Equation<T>, preferred?: number): boolean {
     const { field, solved } = this;
     for (const [unknown, coefficient] of equation) if (field.isZero(coefficient)) equation.delete(unknown);
-    for (let next; (next = this.earliestSolved(equation)) !== undefined; ) {
+    for (let next; (next = this.earliestSolved(equation)) !== undefined;) {
       const factor = equation.get(next)!;
       equation.delete(next);
       for (const [unknown, coefficient] of solved.get(next)!.rest) {
@@ -53,7 +51,9 @@ export class Elimination<T> {
     }
     const unknowns = [...equation].filter(([unknown]) => unknown !== RIGHT_SIDE);
     if (unknowns.length === 0) return equation.size === 0;
-    const [chosen, pivot] = unknowns.find(([unknown]) => unknown === preferred) ?? unknowns.reduce((a, b) => (field.weight(b[1]) < field.weight(a[1]) ? b : a));
+    const [chosen, pivot] =
+      unknowns.find(([unknown]) => unknown === preferred) ??
+      unknowns.reduce((a, b) => (field.weight(b[1]) < field.weight(a[1]) ? b : a));
     equation.delete(chosen);
     for (const [unknown, coefficient] of equation) equation.set(unknown, field.divide(coefficient, pivot));
     solved.set(chosen, { rank: solved.size, rest: equation });
@@ -87,7 +87,7 @@ export class Elimination<T> {
   private minusProduct(value: T, first: T, second: T): T {
     const result = this.field.subtract(value, this.field.multiply(first, second));
     this.work -= this.field.weight(result);
-    if (this.work < 0) throw new TooMuchWork();
+    if (this.work < 0) throw new OutOfWork();
     return result;
   }
 }

@@ -1,7 +1,8 @@
 /** Splits a condition at its disjunctions and at the corners of `abs`, `min`, `max` and brackets. */
 import * as C from "../../algebra/condition";
 import { complement } from "../../algebra/definedness";
-import { bracket, constantOf, negate, type Expression } from "../../algebra/expression";
+import { bracket, constantOf, type Expression } from "../../algebra/expression";
+import { choiceOf } from "../../algebra/piecewise";
 import { print } from "../../algebra/print";
 import { isCondition, nodesOf, rewrite } from "../../algebra/traverse";
 
@@ -68,12 +69,4 @@ function splitInside(comparison: C.Comparison, most: number): C.Condition | unde
       return C.and(...beaten, given(corner, chosen));
     }),
   );
-}
-
-/** The value of the term is the option that stands in the relation to all the others. */
-function choiceOf(term: Expression): { options: readonly Expression[]; relation: ">=" | "<=" } | undefined {
-  if (term.kind !== "call") return undefined;
-  if (term.name === "abs") return { options: [term.operands[0]!, negate(term.operands[0]!)], relation: ">=" };
-  if (term.name !== "min" && term.name !== "max") return undefined;
-  return { options: term.operands, relation: term.name === "max" ? ">=" : "<=" };
 }

@@ -107,12 +107,10 @@ function isOnlyBound(
 
 /** The coefficient of a variable that occurs just once, times a constant. */
 function slopeOf({ polynomial }: Requirement, name: string, atoms: Atoms): Q.Rational | undefined {
-  if (!polynomial) return undefined;
-  const [, slope, ...higher] = P.coefficientsIn(polynomial, name);
-  const coefficient = slope && higher.length === 0 && P.constantOf(slope);
-  if (!coefficient) return undefined;
+  const linear = polynomial && P.linearIn(polynomial, name);
+  if (!linear) return undefined;
   const terms = [...P.indeterminatesOf(polynomial)].flatMap((other) => atoms.get(other) ?? []);
-  return variablesOf(...terms).has(name) ? undefined : coefficient;
+  return variablesOf(...terms).has(name) ? undefined : linear.slope;
 }
 
 function solvedFor(used: Requirement, name: string, atoms: Atoms): Elimination {

@@ -2,7 +2,7 @@ import { compare, MIRRORED, type Condition } from "../../algebra/condition";
 import { expressionOf, type Atoms } from "../../algebra/expand";
 import { isTotal, subtract, ZERO, type Expression } from "../../algebra/expression";
 import { degree, type Polynomial } from "../../algebra/polynomial";
-import { boundedExpansion } from "../bounded-expansion";
+import { boundedExpansion } from "../../algebra/bounded-expansion";
 
 /** Says that the expression is defined, and stands in the relation to 0. */
 export interface Requirement {

@@ -7,7 +7,13 @@ import type { Expression } from "../../../algebra/expression";
 import * as F from "../../../algebra/fraction";
 import * as Q from "../../../algebra/rational";
 import { nodesOf } from "../../../algebra/traverse";
-import { Elimination, FRACTIONS, RIGHT_SIDE, TooMuchWork, type Equation } from "../../../solvers/linear-systems/elimination";
+import { OutOfWork } from "../../../core/budget";
+import {
+  Elimination,
+  FRACTIONS,
+  RIGHT_SIDE,
+  type Equation,
+} from "../../../solvers/linear-systems/elimination";
 import { Echelon } from "../../../solvers/linear-systems/modular";
 import { byMonomials, instantiate } from "./instantiate";
 import { residueAt } from "./residues";
@@ -35,7 +41,7 @@ export async function solveExactly(
   try {
     values = nullVector(subject, columns, smallestFirst(states, terms, subject), atoms);
   } catch (error) {
-    if (!(error instanceof TooMuchWork)) throw error;
+    if (!(error instanceof OutOfWork)) throw error;
   }
   if (!values) return undefined;
   const combination = (functions: readonly Expression[], offset: number): Expression =>
@@ -65,10 +71,14 @@ function nullVector(
   for (const state of states) {
     if (elimination.pivots.length === last) break;
     subject.context.deadline.check();
-    if (!echelon.insert(Float64Array.from(columns.slice(0, last), (column) => residueAt(column, state) || 0))) continue;
+    if (!echelon.insert(Float64Array.from(columns.slice(0, last), (column) => residueAt(column, state) || 0)))
+      continue;
     const equations = new Map<string, Equation<F.Fraction>>();
     for (const [index, column] of columns.entries()) {
-      for (const [key, { coefficient }] of byMonomials(instantiate(column, state, subject.control, atoms), isData)) {
+      for (const [key, { coefficient }] of byMonomials(
+        instantiate(column, state, subject.control, atoms),
+        isData,
+      )) {
         const equation = entryOf(equations, key, () => new Map());
         if (index < last) equation.set(index, coefficient);
         else equation.set(RIGHT_SIDE, F.subtract(F.ZERO, coefficient));
@@ -82,7 +92,11 @@ function nullVector(
 }
 
 /** Small exponents, and then small values, keep the equations short. */
-function smallestFirst(states: readonly Valuation[], terms: readonly Expression[], { control }: Subject): Valuation[] {
+function smallestFirst(
+  states: readonly Valuation[],
+  terms: readonly Expression[],
+  { control }: Subject,
+): Valuation[] {
   const exponents = nodesOf(...terms).flatMap((node) => (node.kind === "power" ? [node.exponent] : []));
   const total = (values: readonly (Q.Rational | undefined)[]): number =>
     values.reduce((size, value) => size + Math.abs(Q.toNumber(value ?? Q.ZERO)), 0);

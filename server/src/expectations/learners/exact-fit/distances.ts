@@ -1,4 +1,5 @@
 /** How far a state is from the boundary of a linear comparison, and in what steps the loop moves it. */
+import { gapOf } from "../../../algebra/comparison";
 import type { Comparison } from "../../../algebra/condition";
 import { expand, expressionOf, polynomialOf, type Atoms } from "../../../algebra/expand";
 import * as E from "../../../algebra/expression";
@@ -11,7 +12,7 @@ import * as Q from "../../../algebra/rational";
 import { shortest } from "../../../algebra/readable-fraction";
 import { substitute, variablesOf } from "../../../algebra/traverse";
 import { statementsOf } from "../../../core/program";
-import { isIntegerValued } from "../../calculus/syntax";
+import { isIntegerValued } from "../../calculus/evident";
 import type { Subject } from "./subject";
 
 export interface Distance {
@@ -59,9 +60,10 @@ export function ratioOf(dividend: Expression, divisor: Expression): Q.Rational |
 
 const MOST_DISTANCES = 4;
 
-function distanceOf({ left, relation, right }: Comparison, subject: Subject): Distance | undefined {
+function distanceOf(comparison: Comparison, subject: Subject): Distance | undefined {
   const { variables, loop } = subject.task;
-  const difference = plain(relation[0] === "<" ? E.subtract(right, left) : E.subtract(left, right));
+  const { relation } = comparison;
+  const difference = plain(gapOf(comparison));
   const polynomial = polynomialOf(difference);
   const names = [...variablesOf(difference)];
   if (!polynomial || P.degree(polynomial) !== 1 || !mentionsAny(difference, subject.changed))
@@ -74,7 +76,8 @@ function distanceOf({ left, relation, right }: Comparison, subject: Subject): Di
   const includesZero = isInGuard && (relation === "<=" || relation === ">=");
   const gap = includesZero && isWhole ? plain(E.add(difference, E.ONE)) : difference;
   const scaled = E.divide(gap, pace.unit);
-  const floorOf = (dividend: Expression): Expression => E.call("floor", [E.divide(plain(dividend), pace.unit)]);
+  const floorOf = (dividend: Expression): Expression =>
+    E.call("floor", [E.divide(plain(dividend), pace.unit)]);
   const countsWhole = isWhole && isIntegerValued(pace.unit, variables);
   const asFloors = countsWhole ? [floorOf(E.add(gap, pace.unit, E.number(-1)))] : [];
   const rounded = includesZero && !isWhole ? floorOf(gap) : shortest([E.call("ceil", [scaled]), ...asFloors]);
@@ -92,10 +95,7 @@ function paceOf(gap: Expression, subject: Subject): Pick<Distance, "unit" | "lon
   const first = withoutMinus(steps[0]!) ?? steps[0]!;
   const multiples = steps.map((step) => ratioOf(step, first));
   if (!multiples.every((multiple) => multiple !== undefined)) return undefined;
-  const common = Q.of(
-    multiples.map(({ numerator }) => numerator).reduce(Q.gcd, 0n),
-    multiples.map(({ denominator }) => denominator).reduce(Q.lcm),
-  );
+  const common = Q.content(multiples);
   const longest = Math.max(...multiples.map((multiple) => Q.toNumber(Q.abs(Q.divide(multiple, common)))));
   return { unit: E.multiply(E.number(common), first), longest };
 }

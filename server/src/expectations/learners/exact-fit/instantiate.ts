@@ -4,10 +4,11 @@ import { holds, rationalValue, type Valuation } from "../../../algebra/evaluate"
 import type { Atoms } from "../../../algebra/expand";
 import { number, power, type Expression } from "../../../algebra/expression";
 import * as F from "../../../algebra/fraction";
+import { isPiecewiseLinear } from "../../../algebra/piecewise";
 import * as P from "../../../algebra/polynomial";
 import * as Q from "../../../algebra/rational";
 import { rewrite } from "../../../algebra/traverse";
-import { TooMuchWork } from "../../../solvers/linear-systems/elimination";
+import { OutOfWork } from "../../../core/budget";
 
 /** The state decides every comparison and exponent, and gives the `concrete` variables their values. */
 export function instantiate(
@@ -36,17 +37,11 @@ export function byMonomials(
   { numerator, denominator }: F.Fraction,
   isCollected: (name: string) => boolean,
 ): Map<string, { monomial: P.Monomial; coefficient: F.Fraction }> {
-  const groups = new Map<string, { monomial: P.Monomial; terms: P.Term[] }>();
-  for (const { monomial, coefficient } of numerator.values()) {
-    const outer = monomial.filter(([name]) => isCollected(name));
-    const group = groups.get(P.monomialKey(outer)) ?? { monomial: outer, terms: [] };
-    group.terms.push({ monomial: monomial.filter(([name]) => !isCollected(name)), coefficient });
-    groups.set(P.monomialKey(outer), group);
-  }
+  const groups = P.collect(numerator.values(), isCollected);
   return new Map(
-    [...groups].map(([key, { monomial, terms }]) => [
+    [...groups].map(([key, { monomial, coefficient }]) => [
       key,
-      { monomial, coefficient: F.of(P.fromTerms(terms), denominator) },
+      { monomial, coefficient: F.of(coefficient, denominator) },
     ]),
   );
 }
@@ -56,11 +51,11 @@ const HIGHEST_EXPONENT = 64;
 function decided(node: Expression, state: Valuation): Expression {
   if (node.kind === "power") {
     const exponent = rationalValue(node.exponent, state);
-    if (exponent && Math.abs(Q.toNumber(exponent)) > HIGHEST_EXPONENT) throw new TooMuchWork();
+    if (exponent && Math.abs(Q.toNumber(exponent)) > HIGHEST_EXPONENT) throw new OutOfWork();
     return exponent ? power(node.base, number(exponent)) : node;
   }
   if (node.kind !== "remainder" && node.kind !== "call") return node;
-  if (node.kind === "call" && !["abs", "min", "max", "floor", "ceil"].includes(node.name)) return node;
+  if (node.kind === "call" && !isPiecewiseLinear(node.name)) return node;
   const value = rationalValue(node, state);
   return takenOperand(node, state) ?? (value ? number(value) : node);
 }

@@ -3,7 +3,6 @@
  * in a template's coefficients, so I = Φ(I) at sampled states is an exact linear system.
  */
 import { and, compare, not, type Condition } from "../../../algebra/condition";
-import { complement } from "../../../algebra/definedness";
 import { evaluate, holds, rationalValue, type Valuation } from "../../../algebra/evaluate";
 import { polynomialOf } from "../../../algebra/expand";
 import {
@@ -23,7 +22,7 @@ import { lengthOf } from "../../../algebra/readable-fraction";
 import { substitute } from "../../../algebra/traverse";
 import type { Context } from "../../../core/context";
 import type { Effort } from "../../../solvers/prove";
-import type { LoopTask } from "../../task";
+import { postAtExit, type LoopTask } from "../../task";
 import { tidyWithin } from "../../tidy";
 import type { Guess, Learner } from "../guess-and-check";
 import type { Referee } from "../referee";
@@ -125,8 +124,7 @@ function invariantForms({ task, fixed, context }: Subject, inside: Expression): 
     tidyWithin(invariant, variables, support, context.random, { post, program: loop });
   const gain = subtract(inside, substitute(post, fixed));
   const withGain = (): Expression[] => formsOf(add(post, multiply(bracket(loop.guard), gain)));
-  const apart = (): Expression[] =>
-    formsOf(add(multiply(bracket(complement(loop.guard)), post), multiply(bracket(loop.guard), inside)));
+  const apart = (): Expression[] => formsOf(add(postAtExit(task), multiply(bracket(loop.guard), inside)));
   if (!isTotal(post)) return apart();
   if (!polynomialOf(post))
     return [apart(), withGain()].reduce((a, b) => (lengthOf(b[0]!) < lengthOf(a[0]!) ? b : a));

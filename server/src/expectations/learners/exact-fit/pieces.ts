@@ -8,8 +8,8 @@ import { print } from "../../../algebra/print";
 import { distinct, mentionsAny } from "../../../algebra/queries";
 import * as Q from "../../../algebra/rational";
 import { isCondition, nodesOf, substitute, variablesOf, type Node } from "../../../algebra/traverse";
-import { operandsOf, statementsOf } from "../../../core/program";
-import { normalCondition } from "../../calculus/guarded-sum";
+import { allOperandsOf } from "../../../core/program";
+import { simplifyCondition } from "../../calculus/guarded-sum";
 import { distancesOf, plain, type Distance } from "./distances";
 import type { Subject } from "./subject";
 
@@ -31,7 +31,7 @@ export interface Pieces {
 
 export function piecesOf(subject: Subject): Pieces {
   const { task, changed } = subject;
-  const text = [...statementsOf(task.loop).flatMap(operandsOf), task.post];
+  const text = [...allOperandsOf(task.loop), task.post];
   const usable = <T extends Node>(nodes: readonly T[]): T[] =>
     distinct(
       nodes
@@ -118,7 +118,7 @@ function isFirstOfItsDirection({ gap }: Distance, index: number, distances: read
 }
 
 function normal(expression: Expression, relation: Relation, value: number): Condition {
-  return normalCondition(compare(expression, relation, E.number(value)), new Map());
+  return simplifyCondition(compare(expression, relation, E.number(value)));
 }
 
 /** Which of two boundaries is met first, for gaps that move the same way and for gaps that move apart. */

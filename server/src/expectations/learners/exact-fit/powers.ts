@@ -14,7 +14,8 @@ import { exactQuotient } from "../../../algebra/polynomial-division";
 import { print } from "../../../algebra/print";
 import { distinct, mentions, mentionsAny } from "../../../algebra/queries";
 import { rewrite, variablesOf } from "../../../algebra/traverse";
-import { Elimination, FRACTIONS, TooMuchWork, type Equation } from "../../../solvers/linear-systems/elimination";
+import { OutOfWork } from "../../../core/budget";
+import { Elimination, FRACTIONS, type Equation } from "../../../solvers/linear-systems/elimination";
 import { tidy } from "../../tidy";
 import { gapsAfterUpdates, plain, ratioOf, type Distance } from "./distances";
 import { branchAt, byMonomials, instantiate } from "./instantiate";
@@ -117,7 +118,7 @@ async function basesOf(recurrence: Recurrence): Promise<((exponent: Expression) 
       return (exponent) => E.power(base, isReciprocal ? plain(E.negate(exponent)) : exponent);
     });
   } catch (error) {
-    if (error instanceof TooMuchWork) return [];
+    if (error instanceof OutOfWork) return [];
     throw error;
   }
 }
@@ -137,7 +138,7 @@ async function equationsOf(
   const indexOf = ({ condition }: Mode, monomial: P.Monomial): number => {
     const term = E.multiply(E.bracket(condition), monomialExpression(monomial));
     if (!unknowns.has(print(term))) unknowns.set(print(term), { index: unknowns.size, term });
-    if (unknowns.size > MOST_UNKNOWNS) throw new TooMuchWork();
+    if (unknowns.size > MOST_UNKNOWNS) throw new OutOfWork();
     return unknowns.get(print(term))!.index;
   };
   for (const mode of modes) {

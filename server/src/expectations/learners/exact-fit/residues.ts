@@ -5,7 +5,7 @@ import { print } from "../../../algebra/print";
 import * as Q from "../../../algebra/rational";
 import { substitute } from "../../../algebra/traverse";
 import { inverse, raise, reduce, residueOf } from "../../../solvers/linear-systems/modular";
-import { toPoint } from "../../simulation/states";
+import { toPoint } from "../../states";
 
 /** NaN where it has no value. An irrational number gets an arbitrary residue, as an indeterminate would. */
 export function residueAt(expression: Expression, state: Valuation): number {

@@ -2,11 +2,20 @@
 import { reachedFrom } from "../../../algebra/collections";
 import { expand, monomialExpression, type Atoms } from "../../../algebra/expand";
 import { constantOf, naturalExponent, ONE, sum, type Expression } from "../../../algebra/expression";
+import { isPiecewiseLinear } from "../../../algebra/piecewise";
 import * as P from "../../../algebra/polynomial";
 import { mentions, mentionsAny } from "../../../algebra/queries";
 import * as Q from "../../../algebra/rational";
 import { childrenOf, nodesOf, variablesOf, type Node } from "../../../algebra/traverse";
-import { changedBy, operandsOf, parametersOf, partsOf, statementsOf, type Statement } from "../../../core/program";
+import {
+  changedBy,
+  isContinuousDraw,
+  operandsOf,
+  parametersOf,
+  partsOf,
+  statementsOf,
+  type Statement,
+} from "../../../core/program";
 import type { LoopTask } from "../../task";
 
 export interface Roles {
@@ -55,9 +64,7 @@ function testedIn(roots: readonly Node[], statements: readonly Statement[], chan
       case "remainder":
         return [...variablesOf(node)];
       case "call":
-        return ["abs", "min", "max", "floor", "ceil"].includes(node.name)
-          ? [...variablesOf(node)]
-          : changedIn(node);
+        return isPiecewiseLinear(node.name) ? [...variablesOf(node)] : changedIn(node);
       case "quotient":
         return changedIn(node.divisor);
       case "power":
@@ -88,12 +95,8 @@ function isLabel(name: string, roots: readonly Node[], statements: readonly Stat
 
 /** The names, and every variable whose value can flow into one of them. */
 function withSources(names: readonly string[], statements: readonly Statement[]): Set<string> {
-  return reachedFrom(names, (name) => variablesOf(...statements.filter((part) => "target" in part && part.target === name).flatMap(valuesOf)));
-}
-
-function isContinuousDraw(statement: Statement): statement is Extract<Statement, { kind: "draw" }> {
-  return (
-    statement.kind === "draw" && ["uniform", "normal", "exponential"].includes(statement.distribution.kind)
+  return reachedFrom(names, (name) =>
+    variablesOf(...statements.filter((part) => "target" in part && part.target === name).flatMap(valuesOf)),
   );
 }
 

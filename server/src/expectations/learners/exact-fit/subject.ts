@@ -1,18 +1,17 @@
 /** A loop task made ready for fitting: sliced, with the roles of its variables and a supply of states. */
 import { and, conjunctsOf, type Comparison } from "../../../algebra/condition";
-import { complement } from "../../../algebra/definedness";
 import { holds, type Valuation } from "../../../algebra/evaluate";
 import { bracket, constantOf, multiply, number, type Expression } from "../../../algebra/expression";
 import { print } from "../../../algebra/print";
 import * as Q from "../../../algebra/rational";
 import { substitute, variablesOf } from "../../../algebra/traverse";
 import type { Context } from "../../../core/context";
-import { changedBy, operandsOf, statementsOf } from "../../../core/program";
+import { allOperandsOf, changedBy, operandsOf, statementsOf } from "../../../core/program";
 import { isIntegerType } from "../../../core/variables";
 import { afterIteration } from "../../calculus/pre-expectation";
-import { sampleStates, type StateSpace } from "../../simulation/states";
+import { sampleStates, type StateSpace } from "../../simulation/sample-states";
 import { relevantVariables, slicedLoop } from "../../slice";
-import type { LoopTask } from "../../task";
+import { postAtExit, type LoopTask } from "../../task";
 import { fixedValues, nearBoundaries, pinnedValues, spaceAround } from "../samples";
 import { rolesOf, type Roles } from "./roles";
 
@@ -49,11 +48,11 @@ export async function subjectOf(
   const relevant = relevantVariables(task);
   const hints = allHints.filter((hint) => [...variablesOf(hint)].every((name) => relevant.has(name)));
   const changed = changedBy(loop);
-  const mentioned = [...variablesOf(...statementsOf(loop).flatMap(operandsOf), post), ...changed];
+  const mentioned = [...variablesOf(...allOperandsOf(loop), post), ...changed];
   const space = spaceAround(mentioned, variables, and(task.support, loop.guard), WIDE_RANGE);
   const states = sampleStates(space, FIRST_STATES, context.random);
   if (states.length === 0) return "idle";
-  const exit = await afterIteration(task, multiply(bracket(complement(loop.guard)), post));
+  const exit = await afterIteration(task, postAtExit(task));
   if (!exit) return undefined;
   const fixed = fixedValues(states);
   const equations = conjunctsOf(space.condition).filter(

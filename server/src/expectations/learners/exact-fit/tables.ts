@@ -1,15 +1,16 @@
 /** Templates with one piece for each of a few kinds of state. */
+import { linearDifference } from "../../../algebra/comparison";
 import { all, compare, type Comparison, type Condition } from "../../../algebra/condition";
 import { holds, rationalValue, type Valuation } from "../../../algebra/evaluate";
-import { expressionOf, polynomialOf } from "../../../algebra/expand";
-import { number, ONE, subtract, variable, type Expression } from "../../../algebra/expression";
+import { expressionOf } from "../../../algebra/expand";
+import { number, ONE, variable, type Expression } from "../../../algebra/expression";
 import * as P from "../../../algebra/polynomial";
 import { signedContent } from "../../../algebra/polynomial-division";
 import { print } from "../../../algebra/print";
 import * as Q from "../../../algebra/rational";
 import { stepFrom } from "../../simulation/successors";
-import { regionShape } from "./families";
 import { plain } from "./distances";
+import { regionShape } from "./families";
 import type { Subject } from "./subject";
 import { controlNames, type Family } from "./templates";
 
@@ -87,9 +88,7 @@ export interface Axis {
 /** One for each linear form that the comparisons are about. */
 export function axesOf(comparisons: readonly Comparison[]): Axis[] {
   const axes = new Map<string, Required<Axis>>();
-  for (const { left, right } of comparisons) {
-    const difference = polynomialOf(subtract(left, right));
-    if (!difference || P.degree(difference) !== 1) continue;
+  for (const difference of comparisons.flatMap((comparison) => linearDifference(comparison) ?? [])) {
     const offset = P.coefficientOf(difference, []);
     const varying = P.subtract(difference, P.constant(offset));
     const scale = Q.reciprocal(signedContent(varying));

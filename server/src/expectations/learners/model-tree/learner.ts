@@ -1,12 +1,11 @@
 /** Learns an exact invariant from simulated runs, as Bao et al. do (CAV 2022). */
-import { and } from "../../../algebra/condition";
 import { holds } from "../../../algebra/evaluate";
 import { add, bracket, multiply } from "../../../algebra/expression";
 import { distinct } from "../../../algebra/queries";
 import type { Context } from "../../../core/context";
 import type { ExpectationOptions } from "../../../core/problem";
-import { sampleStates } from "../../simulation/states";
-import type { LoopTask } from "../../task";
+import { sampleStates } from "../../simulation/sample-states";
+import { runningSpace, type LoopTask } from "../../task";
 import { tidy } from "../../tidy";
 import { featuresOf } from "../features";
 import type { Guess, Learner } from "../guess-and-check";
@@ -25,7 +24,7 @@ export function modelTreeLearner(task: LoopTask, options: ExpectationOptions, co
   const names = [...variables.keys()];
   const features = featuresOf(task, options.features);
   const shown = distinct([...features.linear, ...features.product]);
-  const space = { variables, condition: and(task.support, loop.guard), upTo: options.sampleUpTo };
+  const space = runningSpace(task, options.sampleUpTo);
   const observe = createObserver(task, context);
   const fitters = ROUNDING_TOLERANCES.map((tolerance) => leafFitter(features, names, tolerance));
   let observations: Observation[] = [];

@@ -5,8 +5,8 @@ import type { Context } from "../../../core/context";
 import type { Quantity } from "../../../core/problem";
 import { compileRun } from "../../simulation/compile-run";
 import { summarise } from "../../simulation/estimate";
-import { toVector } from "../../simulation/states";
 import { slicedLoop } from "../../slice";
+import { toVector } from "../../states";
 import type { LoopTask } from "../../task";
 
 export interface Observation {

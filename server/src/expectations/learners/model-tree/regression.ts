@@ -39,11 +39,11 @@ export function fitSparsely(regression: Regression, round: Rounding): RoundedTer
   return terms.sort((a, b) => a.column - b.column);
 }
 
-/** The simplest fraction within some standard errors. */
-export function roundWithin(standardErrors: number): Rounding {
+/** The simplest fraction within some standard errors, plus a share of the value. */
+export function roundWithin(standardErrors: number, share = 1e-7): Rounding {
   return (value, standardError) =>
     Number.isFinite(value + standardError)
-      ? Q.simplestNear(value, standardErrors * standardError + 1e-7 * Math.abs(value))
+      ? Q.simplestNear(value, standardErrors * standardError + share * Math.abs(value))
       : Q.ZERO;
 }
 
@@ -117,7 +117,8 @@ class SweepTable {
   bestAddition(): number | undefined {
     let best: number | undefined;
     for (let column = 0; column < this.target; column++) {
-      if (this.chosen.has(column) || !(this.rows[column]![column]! > COLLINEAR * this.lengths[column]!)) continue;
+      if (this.chosen.has(column) || !(this.rows[column]![column]! > COLLINEAR * this.lengths[column]!))
+        continue;
       if (best === undefined || this.worth(column) > this.worth(best) * (1 + 1e-9)) best = column;
     }
     return best;
@@ -131,7 +132,8 @@ class SweepTable {
       const factor = pivotRow[i]! / pivot;
       for (let j = 0; j < row.length; j++) row[j]! -= factor * pivotRow[j]!;
     }
-    for (const [i, row] of this.rows.entries()) row[column] = this.rows[column]![i] = (sign * pivotRow[i]!) / pivot;
+    for (const [i, row] of this.rows.entries())
+      row[column] = this.rows[column]![i] = (sign * pivotRow[i]!) / pivot;
     this.rows[column]![column] = -1 / pivot;
   }
 

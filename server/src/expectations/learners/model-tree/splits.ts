@@ -1,12 +1,12 @@
 /** Boundaries that a model tree finds in simulated runs, for loops whose text does not show them. */
 import { pairsOf } from "../../../algebra/collections";
-import { and, compare, type Comparison } from "../../../algebra/condition";
+import { compare, type Comparison } from "../../../algebra/condition";
 import { add, multiply, number, variable } from "../../../algebra/expression";
 import type { Context } from "../../../core/context";
 import { isIntegerType } from "../../../core/variables";
-import { sampleStates } from "../../simulation/states";
+import { sampleStates } from "../../simulation/sample-states";
 import { relevantVariables } from "../../slice";
-import type { LoopTask } from "../../task";
+import { runningSpace, type LoopTask } from "../../task";
 import { featuresOf } from "../features";
 import { leafFitter } from "./leaves";
 import { createObserver } from "./observations";
@@ -34,7 +34,7 @@ export function treeSplits(task: LoopTask, context: Context): Comparison[] {
   context.progress("looking for pieces in simulated runs");
   const names = [...variables.keys()];
   const { linear, product } = featuresOf(task, []);
-  const space = { variables, condition: and(task.support, loop.guard), upTo: SAMPLE_UP_TO };
+  const space = runningSpace(task, SAMPLE_UP_TO);
   const observations = createObserver(task, context)(sampleStates(space, STATES, context.random), RUNS);
   const fitLeaf = leafFitter({ linear: linear.slice(0, MOST_FEATURES), product, splits }, names, 3);
   const tree = growTree({ fitLeaf, splits, names, deadline: context.deadline }, observations, 2);

@@ -11,9 +11,8 @@ import * as Q from "../../../algebra/rational";
 import { childrenOf } from "../../../algebra/traverse";
 import { isIntegerType, type Variables } from "../../../core/variables";
 import type { Side } from "../../calculus/changes";
-import { normalCondition } from "../../calculus/guarded-sum";
-import { isIntegerValued, isNonNegative, isStrictProbability } from "../../calculus/syntax";
-import { atomsForWork, tryClosedForm } from "../../calculus/work";
+import { isIntegerValued, isNonNegative, isStrictProbability } from "../../calculus/evident";
+import { simplifyCondition } from "../../calculus/guarded-sum";
 
 export interface Bounds {
   readonly variables: Variables;
@@ -92,7 +91,7 @@ export function staysAwayFromZero(divisor: Expression, bounds: Bounds): boolean 
 
 /** The bounds in the states where a condition holds too. */
 export function boundsWhere(condition: Condition, bounds: Bounds): Bounds {
-  const normal = tryClosedForm(() => normalCondition(condition, atomsForWork())) ?? condition;
+  const normal = simplifyCondition(condition);
   for (let known = bounds; ;) {
     const sides = sidesWhere(normal, known);
     if (sides.size === known.sides.size) return known;

@@ -9,7 +9,7 @@ import * as Q from "../../../algebra/rational";
 import { childrenOf } from "../../../algebra/traverse";
 import { loopsOf, parametersOf, type Loop, type Statement } from "../../../core/program";
 import { updatesOf, type Update } from "../../calculus/changes";
-import { isIntegerValued } from "../../calculus/syntax";
+import { isIntegerValued } from "../../calculus/evident";
 import { isBounded, staysAwayFromZero, type Bounds } from "./bounds";
 
 export interface Growth {
@@ -34,7 +34,8 @@ export function polynomialGrowth(
     const sources = operandsOfUpdate(update).flatMap((operand) => sourcesOf(operand, bounds));
     direct.set(update.target, [...(direct.get(update.target) ?? []), ...sources]);
   }
-  const closure = (names: readonly string[]): Set<string> => reachedFrom(names, (name) => direct.get(name) ?? []);
+  const closure = (names: readonly string[]): Set<string> =>
+    reachedFrom(names, (name) => direct.get(name) ?? []);
   const needed = closure(expressions.flatMap((expression) => sourcesOf(expression, bounds)));
   const feeding = new Map([...needed].map((name) => [name, closure([name])]));
   const relevant = updates.filter(({ target }) => needed.has(target));

@@ -1,10 +1,10 @@
 /** Proofs that an expression is bounded, or bounded away from 0: by its form, or else with a guessed constant. */
-import { compare, and } from "../../../algebra/condition";
+import { and, compare } from "../../../algebra/condition";
 import { negate, number, ZERO, type Expression } from "../../../algebra/expression";
 import { print } from "../../../algebra/print";
 import * as Q from "../../../algebra/rational";
 import type { Context } from "../../../core/context";
-import { isEvident } from "../../calculus/demands";
+import { isEvident } from "../../calculus/evident";
 import { establish, sampledValues, type Region } from "../../region";
 import { argument, joinProofs, type Proof } from "../../task";
 import { hasFinitelyManyValues, isBounded, type Bounds } from "./bounds";

@@ -2,6 +2,7 @@
 import { and, type Condition } from "../../../algebra/condition";
 import { complement } from "../../../algebra/definedness";
 import { subtract, variable, type Expression } from "../../../algebra/expression";
+import { isPiecewiseLinear } from "../../../algebra/piecewise";
 import { mentionsAny } from "../../../algebra/queries";
 import { changedBy, type Loop, type Statement } from "../../../core/program";
 import type { Variables } from "../../../core/variables";
@@ -64,9 +65,7 @@ export function hasBoundedSteps(expression: Expression, ranges: Ranges): boolean
     case "quotient":
       return !mentionsAny(expression.divisor, changed) && test(expression.dividend);
     case "call":
-      return (
-        ["abs", "min", "max", "floor", "ceil"].includes(expression.name) && expression.operands.every(test)
-      );
+      return isPiecewiseLinear(expression.name) && expression.operands.every(test);
     default:
       return false;
   }

@@ -3,7 +3,7 @@ import { ZERO } from "../../../algebra/expression";
 import { Random } from "../../../core/random";
 import { samplesOf } from "../../region";
 import { compileRun } from "../../simulation/compile-run";
-import { toVector } from "../../simulation/states";
+import { toVector } from "../../states";
 import { loopTask, type Derivation } from "../../task";
 import type { LoopView } from "../loop-view";
 

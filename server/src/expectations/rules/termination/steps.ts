@@ -1,7 +1,15 @@
 /** What one iteration does to a quantity, without solving inner loops. */
 import { all, and, compare, conjunctsOf, type Condition } from "../../../algebra/condition";
 import { holds, rationalValue } from "../../../algebra/evaluate";
-import { bracket, multiply, number, ONE, subtract, variable, type Expression } from "../../../algebra/expression";
+import {
+  bracket,
+  multiply,
+  number,
+  ONE,
+  subtract,
+  variable,
+  type Expression,
+} from "../../../algebra/expression";
 import { mentionsAny } from "../../../algebra/queries";
 import * as Q from "../../../algebra/rational";
 import { substitute } from "../../../algebra/traverse";
@@ -9,10 +17,10 @@ import type { Context } from "../../../core/context";
 import { changedBy, loopsOf, statementsOf } from "../../../core/program";
 import { Random } from "../../../core/random";
 import { boundsOfTypes } from "../../../core/variables";
-import { claimsFor, isEvident } from "../../calculus/demands";
+import { claimsFor } from "../../calculus/demands";
+import { isEvident, isIntegerValued } from "../../calculus/evident";
 import { simplifyWhere } from "../../calculus/guarded-sum";
 import { preExpectation } from "../../calculus/pre-expectation";
-import { isIntegerValued } from "../../calculus/syntax";
 import { establish, samplesOf } from "../../region";
 import { someOutcome } from "../../safety/explore";
 import { requirementsOf } from "../../safety/requirements";

@@ -3,8 +3,7 @@ import { conjunctsOf, type Condition } from "../../../algebra/condition";
 import { call, negate, subtract, sum, variable, ZERO, type Expression } from "../../../algebra/expression";
 import { distinct, mentions, mentionsAny } from "../../../algebra/queries";
 import { neverMoves } from "../../calculus/changes";
-import { normalCondition, simplify } from "../../calculus/guarded-sum";
-import { atomsForWork, tryClosedForm } from "../../calculus/work";
+import { simplify, simplifyCondition } from "../../calculus/guarded-sum";
 import type { LoopView } from "../loop-view";
 import { isBounded, SIDES } from "../magnitudes/bounds";
 
@@ -13,9 +12,7 @@ export function distancesOf({ loop, ranges }: LoopView): Expression[] {
   const { changed, variables } = ranges.running;
   const isFlag = (node: Expression): boolean =>
     node.kind === "variable" && variables.get(node.name) === "bool";
-  const perConjunct = conjunctsOf(
-    tryClosedForm(() => normalCondition(loop.guard, atomsForWork())) ?? loop.guard,
-  )
+  const perConjunct = conjunctsOf(simplifyCondition(loop.guard))
     .filter((test) => mentionsAny(test, changed) && !(test.kind === "comparison" && isFlag(test.left)))
     .map(distancesTo)
     .filter((distances) => distances.length > 0);
@@ -33,9 +30,7 @@ export function variantsOf(view: LoopView): Expression[] {
       side > 0 ? variable(name) : negate(variable(name)),
     ),
   );
-  const guarding = bounded.filter(
-    (name) => variables.get(name) !== "bool" && mentions(loop.guard, name),
-  );
+  const guarding = bounded.filter((name) => variables.get(name) !== "bool" && mentions(loop.guard, name));
   const singles = guarding.flatMap((name) => [variable(name), negate(variable(name))]);
   return moving([...distancesOf(view), sum(oneWay), ...singles], changed);
 }

@@ -1,13 +1,12 @@
 /** Random states, drawn by type and under a condition. */
 import { remembered } from "../../algebra/collections";
+import { linearDifference } from "../../algebra/comparison";
 import { conjunctsOf, MIRRORED, type Comparison, type Condition } from "../../algebra/condition";
 import { holds, type Valuation } from "../../algebra/evaluate";
-import { polynomialOf } from "../../algebra/expand";
-import { number, subtract } from "../../algebra/expression";
 import * as P from "../../algebra/polynomial";
 import * as Q from "../../algebra/rational";
 import type { Random } from "../../core/random";
-import { boundsOfTypes, isIntegerType, type Point, type Variables, type VariableType } from "../../core/variables";
+import { boundsOfTypes, isIntegerType, type Variables, type VariableType } from "../../core/variables";
 
 export interface StateSpace {
   readonly variables: Variables;
@@ -40,15 +39,6 @@ export function sampleStates(space: StateSpace, count: number, random: Random): 
   return states;
 }
 
-/** A state as the simulator takes it: doubles, in the order of declaration. */
-export function toVector(state: Valuation, variables: Variables): Float64Array {
-  return Float64Array.from(variables.keys(), (name) => Q.toNumber(state.get(name)!));
-}
-
-export function toPoint(state: Valuation): Point {
-  return new Map([...state].map(([name, value]) => [name, number(value)]));
-}
-
 const ATTEMPTS_PER_STATE = 60;
 /** Values that need not be integers lie on a grid of this many steps. */
 const GRID_STEPS = 100;
@@ -72,12 +62,16 @@ function pickDisjunct(condition: Condition, random: Random): Comparison[] {
   return condition.operands.flatMap((operand) => pickDisjunct(operand, random));
 }
 
-function linearConstraint({ left, relation, right }: Comparison): Constraint | undefined {
-  const polynomial = polynomialOf(subtract(left, right));
-  if (!polynomial || P.degree(polynomial) !== 1 || relation === "!=") return undefined;
-  const names = [...P.indeterminatesOf(polynomial)];
-  const coefficients = new Map(names.map((name) => [name, P.coefficientOf(polynomial, [[name, 1]])]));
-  return { coefficients, constant: P.coefficientOf(polynomial, []), relation };
+function linearConstraint(comparison: Comparison): Constraint | undefined {
+  const { relation } = comparison;
+  const difference = relation === "!=" ? undefined : linearDifference(comparison);
+  return (
+    difference && {
+      coefficients: P.slopesOf(difference),
+      constant: P.coefficientOf(difference, []),
+      relation,
+    }
+  );
 }
 
 /** Draws the variables in a random order, each within the bounds that the earlier ones leave it. */

@@ -1,10 +1,36 @@
 /** What the form of an expression alone shows, given the types of its variables. */
-import { constantOf, naturalExponent, type Expression } from "../../algebra/expression";
+import type { Condition } from "../../algebra/condition";
+import {
+  constantOf,
+  isTotal,
+  naturalExponent,
+  ONE,
+  subtract,
+  ZERO,
+  type Expression,
+} from "../../algebra/expression";
+import { print } from "../../algebra/print";
 import * as Q from "../../algebra/rational";
 import { childrenOf, type Node } from "../../algebra/traverse";
 import { isIntegerType, type Variables } from "../../core/variables";
 
-
+/** Whether the types of the variables plainly show a condition. */
+export function isEvident(condition: Condition, variables: Variables): boolean {
+  if (condition.kind === "truth") return condition.value;
+  if (condition.kind !== "comparison") {
+    const test = (operand: Condition): boolean => isEvident(operand, variables);
+    return condition.kind === "and" ? condition.operands.every(test) : condition.operands.some(test);
+  }
+  const { left, relation, right } = condition;
+  if (!isTotal(left) || !isTotal(right) || relation === "==") return false;
+  const isEnd = (end: Expression): boolean => print(right) === print(end);
+  if (isStrictProbability(left, variables)) {
+    return (isEnd(ZERO) && relation[0] !== "<") || (isEnd(ONE) && relation[0] !== ">");
+  }
+  if (relation === ">=") return isNonNegative(subtract(left, right), variables);
+  const isBool = left.kind === "bracket" || (left.kind === "variable" && variables.get(left.name) === "bool");
+  return relation === "<=" && (isBool ? isEnd(ONE) : isNonNegative(subtract(right, left), variables));
+}
 
 /** Whether the expression is an integer wherever it is defined. */
 export function isIntegerValued(expression: Expression, variables: Variables): boolean {
@@ -81,5 +107,3 @@ function isNumber(expression: Expression, value: Q.Rational): boolean {
   const own = constantOf(expression);
   return own !== undefined && Q.equals(own, value);
 }
-
-

@@ -1,5 +1,6 @@
-import type { Deadline } from "../../core/deadline";
+import type { Deadline } from "./deadline";
 
+/** Thrown where a computation passes the work that was allowed for it. */
 export class OutOfWork extends Error {}
 
 /** Counts work, in units of about one operation on a term, so that every machine stops at the same place. */

@@ -1,8 +1,8 @@
 /** Multiplying out, where the result is short enough to work with. */
-import { expand, type Atoms } from "../algebra/expand";
-import { constantOf, naturalExponent, type Expression } from "../algebra/expression";
-import type { Polynomial } from "../algebra/polynomial";
-import { nodesOf, variablesOf } from "../algebra/traverse";
+import { expand, type Atoms } from "./expand";
+import { constantOf, naturalExponent, type Expression } from "./expression";
+import { monomialCount, type Polynomial } from "./polynomial";
+import { nodesOf, variablesOf } from "./traverse";
 
 const MOST_TERMS = 20_000;
 export const HIGHEST_DEGREE = 64;
@@ -15,13 +15,6 @@ export function boundedExpansion(expression: Expression, atoms: Atoms): Polynomi
   if (degree > HIGHEST_DEGREE) return undefined;
   const most = Math.min(terms, monomialCount(variablesOf(expression).size + atomCount, degree));
   return most <= MOST_TERMS ? expand(expression, atoms) : undefined;
-}
-
-/** The number of monomials up to a degree. */
-export function monomialCount(variables: number, degree: number): number {
-  let count = 1;
-  for (let step = 1; step <= degree && count < Infinity; step++) count = (count * (variables + step)) / step;
-  return count;
 }
 
 interface Size {
