@@ -32,7 +32,27 @@ it.each([
   ["while (x > 0) «{» skip", "syntax", "no closing", "while (x > 0) { skip\n}\n"],
   ["skip «}»", "syntax", "closes no", "skip "],
   ["«whle» (x > 0) { skip }", "syntax", "Did you mean `while`?", "while (x > 0) { skip }"],
-  ["«x» += 1", "syntax", "Expected `:=` or `~`"],
+  ["«x» < 1", "syntax", "Expected `:=` or `~`"],
+  ["«x +=» 1", "syntax", "x := x + …"],
+  ["«x++»;", "syntax", "not an operator", "x := x + 1;"],
+  ["while (x > 0) { if (y > 0) «break»; }", "syntax", "ends only by its condition"],
+  ["x := y «mod» 2", "syntax", "a % b"],
+  ["nat z «=» 3", "syntax", "gives no value"],
+  ["«wpe»(x)", "query", "starts with", "find wpe(x)"],
+  ["find «E»[x]", "undeclared", "wpe(e)"],
+  ["x ~ «flip»(p)", "undeclared", "bernoulli"],
+  ["x ~ «uniform»(1, 6)", "type", "real number", "x ~ uniform_int(1, 6)"],
+  ["«count» := count + 1; find wpe(count)", "undeclared", "var count: int;"],
+  [
+    "while x > 0 do\n  y := 1;\n  «x := 0»;\n  skip;\ny := 2",
+    "indentation",
+    "one statement only",
+    "while x > 0 do {\n  y := 1;\n  x := 0;\n  skip;\n}\ny := 2",
+  ],
+  ["if (x > 0) { skip } else if (y > 0)\n\tskip\n\t«x := 0»", "indentation", "`if`"],
+  ["x := 1; «find wpe(x)»; x := 2; find wpe(x)", "early-query", "whole program"],
+  ["«let start = x»; x := 1", "alias", "changes with it"],
+  ["x := y «// 2;»", "commented-divisor", "floor"],
   ["while (x > 0) do x := 0 «od»", "syntax", "`{` and `}`"],
   ["var «in»: nat", "syntax", "reserved word"],
   ["var z: nat «=» 3", "syntax", "gives no value"],
@@ -71,6 +91,11 @@ it.each([
 it.each([
   ["«phi» = x > 0", "syntax", "`let`", "let phi = x > 0"],
   ["let a = x > 0 «=>» y > 0", "syntax", "implication"],
+  ["interpolate x > 0 «→» y > 0, x < 0", "character", "implication"],
+  ["interpolate x «∈» [0, 1], x < 0", "syntax", "0 <= x <= 1"],
+  ["let a = «atan»(x)", "undeclared", "Use `sin`"],
+  ["let a = x^«{»2}", "syntax", "parentheses"],
+  ["«(declare-fun» x () Real)\n(assert (> x 0))", "syntax", "pinvar smt"],
   ["let a = «sin x» > 0", "syntax", "sin(x)"],
   ["let a = «e»^x", "undeclared", "exp(1)", "let a = exp(1)^x"],
   ["let a = 2 * «[x + 1]»", "type", "parentheses", "let a = 2 * (x + 1)"],
@@ -102,6 +127,17 @@ it("keeps the problems of a file with warnings only, and never lets warnings hid
   expect(analyse(text, "prob").queries[0].problem).toBeDefined();
   const broken = analyse(`${text} x := 1 > 0 + (x > 0);`, "prob");
   expect([broken.diagnostics.at(-1).severity, broken.queries[0].problem]).toEqual(["error", undefined]);
+});
+
+it.each([
+  "while (x > 0)\n  x := 0\ny := 1",
+  "while (x > 0) { if (y > 0) x := 0;\n  y := 1 }",
+  "while (x > 0) { x := 0 }\n  y := 1",
+  "find ert; x := 1; y := 2 // the second\nfind wpe(x); // 1",
+  "let total = x + y; x := 1",
+  "𝑥 := 1; assume 𝑦 > 0 /\\ y < 3 \\/ y == 7",
+])("accepts %j", (text) => {
+  expect(analyse(PREAMBLES.prob + text, "prob").diagnostics).toEqual([]);
 });
 
 it.each(["", " \n", "// nothing"])("finds nothing wrong with %j", (text) => {

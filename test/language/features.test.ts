@@ -98,11 +98,11 @@ it.each([
 
 describe("navigation", () => {
   it("tells a variable from an index of the same name, past CRLF and astral characters", () => {
-    const [document, offset] = open("// 😀\r\nvar 𝑥, i: nat;\r\ni := 𝑥 + sum(i in 1..2, i); find wpe($i)");
-    expect(marked(document, [definition(document, offset).range])).toContain("var 𝑥, «i»: nat");
+    const [document, offset] = open("// 😀\r\nvar 𝐱, i: nat;\r\ni := 𝐱 + sum(i in 1..2, i); find wpe($i)");
+    expect(marked(document, [definition(document, offset).range])).toContain("var 𝐱, «i»: nat");
     const uses = references(document, offset, false).map(({ range }) => range);
     expect(marked(document, uses)).toBe(
-      "// 😀\r\nvar 𝑥, i: nat;\r\n«i» := 𝑥 + sum(i in 1..2, i); find wpe(«i»)",
+      "// 😀\r\nvar 𝐱, i: nat;\r\n«i» := 𝐱 + sum(i in 1..2, i); find wpe(«i»)",
     );
     expect(highlights(document, offset).map(({ kind }) => kind)).toEqual([3, 3, 2]);
   });

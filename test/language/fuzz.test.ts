@@ -54,7 +54,7 @@ it.each([
   "größe",
   "λ₁",
   "变量",
-  "𝑥",
+  "𝐱",
   "order",
   "index",
   "notes",

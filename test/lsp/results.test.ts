@@ -31,7 +31,7 @@ const actions = (file, part) =>
 
 describe("diagnostics", () => {
   test("follow the text, with ranges that CRLF and astral characters do not shift", async () => {
-    const file = session.open("// 𝛑😀\r\nvar 𝑥: nat;\r\n𝑥 := 𝑥 + oops;\r\nfind wpe(𝑥);\r\n");
+    const file = session.open("// 𝛑😀\r\nvar 𝐱: nat;\r\n𝐱 := 𝐱 + oops;\r\nfind wpe(𝐱);\r\n");
     expect(await file.diagnostics()).toMatchObject([
       { code: "undeclared", severity: 1, range: file.rangeOf("oops") },
     ]);

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { solve } from "../../server/src/jobs/solve";
 import { respond } from "../../server/src/smtlib/respond";
+import { readExpressions } from "../../server/src/smtlib/s-expression";
 import { readScript } from "../../server/src/smtlib/script";
 
 async function answers(script) {
@@ -44,6 +45,22 @@ test("MathSAT's dialect sets the listed groups against all the rest", async () =
   );
   expect(status).toBe("unsat");
   await expectInterpolant(term, FIRST, SECOND);
+});
+
+test.each([
+  [":named", "(get-interpolants A B C)"],
+  [":interpolation-group", "(get-interpolant (A)) (get-interpolant (A B))"],
+])("each interpolant of a sequence marked %s follows from the one before", async (key, requests) => {
+  const parts = { A: "(<= (* x x) 1)", B: "(= y (* 10 x))", C: "(>= y 100)" };
+  const assertions = Object.entries(parts).map(([name, part]) => `(assert (! ${part} ${key} ${name}))`);
+  const [status, ...outputs] = await answers(`${REALS} ${assertions.join("")} (check-sat) ${requests}`);
+  const list = outputs.length > 1 ? `(${outputs.join(" ")})` : outputs[0];
+  const [first, second] = [...readExpressions(list, 0)][0].items.map(({ span }) =>
+    list.slice(span.start, span.end),
+  );
+  expect(status).toBe("unsat");
+  await expectInterpolant(first, parts.A, `(and ${parts.B} ${parts.C})`);
+  await expectInterpolant(second, `(and ${first} ${parts.B})`, parts.C);
 });
 
 test("cvc5's conjecture is the negation of the second formula", async () => {

@@ -113,7 +113,7 @@ test.each([
   ["(declare-const x Real)", "x", /already declared/],
   ["(define-fun f ((a Real)) Real (f a))", "f", /function f/],
   ["(assert (! true :named A)) (get-interpolants A B)", "B", /No assertion is marked :named B/],
-  ["(get-interpolants A B C)", "C", /more than two parts/],
+  ["(get-interpolants (A) B C)", "(A)", /tree of interpolants/],
   ["(assert (> x 0)", "(", /never closed/],
   ["(assert |x)", "|", /never closed/],
   ["(pop)", "(pop)", /more levels/],

@@ -9,49 +9,54 @@ import { visible } from "../report/text";
 import { printString } from "../smtlib/print-term";
 import { respond } from "../smtlib/respond";
 import { ScriptError } from "../smtlib/s-expression";
-import { readScript } from "../smtlib/script";
+import { ScriptReader, type Step } from "../smtlib/script";
 import { toPint } from "../smtlib/to-pint";
 import { EXIT, type ExitStatus } from "./exit-status";
-import { nameOf, readText } from "./files";
+import { nameOf, readText, STANDARD_INPUT } from "./files";
 import { printDiagnostic, printLine } from "./terminal";
 
 export interface SmtFlags extends Partial<CommonOptions> {
   readonly toPint?: boolean;
 }
 
+type Pieces = Iterable<string> | AsyncIterable<string>;
+
 export async function runSmt(path: string, flags: SmtFlags): Promise<ExitStatus> {
+  const options = commonOptionsOf(flags);
+  if (path === STANDARD_INPUT && !flags.toPint)
+    return answerScript(path, process.stdin.setEncoding("utf8"), options);
   const text = await readText(path);
   if (typeof text !== "string") {
     printDiagnostic(text);
     return EXIT.error;
   }
-  const lines = new Lines(text);
+  return flags.toPint ? convertScript(path, text) : answerScript(path, [text], options);
+}
+
+function convertScript(path: string, text: string): ExitStatus {
   try {
-    if (!flags.toPint) return await answerScript(path, lines, commonOptionsOf(flags));
     process.stdout.write(toPint(text));
     return EXIT.success;
   } catch (error) {
     if (!(error instanceof ScriptError)) throw error;
     const { span, code, message } = error;
-    if (flags.toPint)
-      printDiagnostic(locate(nameOf(path), lines, { span, code, message, severity: "error" }));
-    else printLine(errorResponse(path, lines, error));
+    printDiagnostic(locate(nameOf(path), new Lines(text), { span, code, message, severity: "error" }));
     return EXIT.error;
   }
 }
 
-async function answerScript(path: string, lines: Lines, options: CommonOptions): Promise<ExitStatus> {
-  const steps = readScript(lines.text);
+async function answerScript(path: string, pieces: Pieces, options: CommonOptions): Promise<ExitStatus> {
+  const reader = new ScriptReader();
   const pool = new WorkerPool({ size: 1 });
   let worst: ExitStatus = EXIT.success;
   try {
-    for await (const response of respond(steps, {
+    for await (const response of respond(stepsOf(pieces, reader), {
       options,
       version,
       solver: (problem) => pool.solve(problem),
     })) {
       const { output, remark, outcome = "success" } = response;
-      printLine(typeof output === "string" ? output : errorResponse(path, lines, output));
+      printLine(typeof output === "string" ? output : errorResponse(path, reader.text, output));
       if (remark) printLine(`; ${visible(remark)}`, process.stderr);
       if (EXIT[outcome] > worst) worst = EXIT[outcome];
     }
@@ -61,7 +66,15 @@ async function answerScript(path: string, lines: Lines, options: CommonOptions):
   }
 }
 
-function errorResponse(path: string, lines: Lines, { span, message }: ScriptError): string {
-  const { line, column } = lines.position(span.start);
+async function* stepsOf(pieces: Pieces, reader: ScriptReader): AsyncGenerator<Step> {
+  for await (const piece of pieces) {
+    yield* reader.read(piece, false);
+    if (reader.isOver) return;
+  }
+  yield* reader.read("", true);
+}
+
+function errorResponse(path: string, text: string, { span, message }: ScriptError): string {
+  const { line, column } = new Lines(text).position(span.start);
   return `(error ${printString(visible(`${nameOf(path)}:${line}:${column}: ${message}`))})`;
 }

@@ -2,13 +2,14 @@ import type { CommonOptions, Problem } from "../core/problem";
 import type { Site } from "../core/program";
 import { attempt, errorAt, isHopeless, type Diagnostic } from "../syntax/diagnostic";
 import { parse, type Parsed } from "../syntax/parse";
-import type { Language, Span } from "../syntax/source";
+import { hasLineBreak, type Language, type Span } from "../syntax/source";
 import { endOf, oneLine, Semicolon, tokenIndexAt } from "../syntax/tokens";
 import type { QueryNode } from "../syntax/tree";
 import { createEnvironment, measured, type Environment } from "./environment";
 import { lowerExpectationQuery } from "./expectation-query";
 import { lowerFile } from "./file";
 import { lowerInterpolationQuery } from "./interpolation-query";
+import { misreadingsOf } from "./misreadings";
 import { isError, toReport } from "./reporting";
 import { resolveNames } from "./names";
 
@@ -65,14 +66,15 @@ export function analyse(text: string, language: Language, options: AnalysisOptio
             ? lowerInterpolationQuery(query, scope, defaults, found)
             : lowerExpectationQuery(query, program, scope, defaults);
 
-        const problem = isHopeless(found)
-          ? undefined
-          : attempt(found, query, () => measured(scope, lower).value);
+        const problem =
+          isHopeless(found) || isCutShort(query, parsed)
+            ? undefined
+            : attempt(found, query, () => measured(scope, lower).value);
         return { ...origin, ...placeOf(query, parsed), node: query, problem };
       });
 
   let queries = lowerQueries(source, inFile, {}, environment);
-  const diagnostics: (Diagnostic & Origin)[] = toReport(inFile);
+  const diagnostics: (Diagnostic & Origin)[] = toReport([...inFile, ...misreadingsOf(source)]);
   for (const [extraQuery, queryText] of extraQueries.entries()) {
     const parsed = parse(queryText, language);
     const found = [...parsed.diagnostics];
@@ -99,6 +101,12 @@ export function analyse(text: string, language: Language, options: AnalysisOptio
   }
   if (diagnostics.some(isError)) queries = queries.map((query) => ({ ...query, problem: undefined }));
   return { diagnostics, queries, sites, source, environment };
+}
+
+/** Whether a syntax error ends the query within its line, so that parts of it only seem to be missing. */
+function isCutShort({ end }: QueryNode, { text, tokens, diagnostics }: Parsed): boolean {
+  const next = tokens[tokenIndexAt(tokens, end)]?.startOffset;
+  return diagnostics.some(({ span }) => span.start === next && !hasLineBreak(text, end, next));
 }
 
 function placeOf(query: QueryNode, { tokens }: Parsed): Pick<Query, "span" | "text"> {

@@ -8,7 +8,7 @@ import {
   type Fix,
 } from "../syntax/diagnostic";
 import type { Parsed } from "../syntax/parse";
-import { lineBreakOf } from "../syntax/source";
+import { lineBreakOf, type Language } from "../syntax/source";
 import { NO_BOUND } from "../syntax/syntax-errors";
 import {
   allItems,
@@ -22,6 +22,7 @@ import {
   type Term,
 } from "../syntax/tree";
 import { canonicalWord, DISTRIBUTIONS, FOLDS, FUNCTIONS, QUANTITIES, signatureText } from "./builtins";
+import { FOREIGN_FUNCTIONS, USE_QUANTITY } from "./foreign-functions";
 import { claimOf } from "./query-shape";
 import { unknownWord } from "../syntax/spelling";
 
@@ -45,6 +46,8 @@ interface Resolution extends Names {
   readonly diagnostics: Diagnostic[];
   /** Every name that the file declares. */
   readonly declared: ReadonlySet<string>;
+  /** The names that have been reported as lacking a declaration, which once is enough. */
+  readonly missing: Set<string>;
   /** Terms are known by their text, so such a file cannot have the constant too. */
   readonly hasVariablePi: boolean;
 }
@@ -63,7 +66,7 @@ export function resolveNames(source: Parsed, diagnostics: Diagnostic[], outer?: 
     source.items.some(
       (item) => item.kind === "var" && namesDefinedBy(item).some(({ text }) => text === "pi"),
     );
-  const resolution = { ...names, source, diagnostics, declared, hasVariablePi };
+  const resolution = { ...names, source, diagnostics, declared, missing: new Set<string>(), hasVariablePi };
   for (const item of items) {
     if (item.kind === "query") continue;
     for (const term of termsIn(item)) resolve(term, resolution);
@@ -105,6 +108,10 @@ function define(name: Name, node: Definition["node"], { definitions, meanings }:
 function resolve(term: Term, resolution: Resolution): void {
   if (term.kind === "name") return resolveUse(term, resolution);
   if (term.kind === "number") return;
+  if (term.kind === "element" && isBracketedQuantity(term.array, resolution)) {
+    resolution.diagnostics.push(errorAt(term.array, "undeclared", USE_QUANTITY));
+    return resolve(term.index, resolution);
+  }
   if (term.kind !== "fold") {
     if (term.kind === "call") checkCallee(term.callee, resolution);
     for (const subterm of subtermsOf(term)) resolve(subterm, resolution);
@@ -120,6 +127,12 @@ function resolve(term: Term, resolution: Resolution): void {
   else scope.delete(term.index.text);
 }
 
+/** As in `E[x]` and `Pr[x > 0]`. */
+function isBracketedQuantity({ text }: Name, { scope, source }: Resolution): boolean {
+  const isQuantity = QUANTITIES.has(text) || FOREIGN_FUNCTIONS.get(text) === USE_QUANTITY;
+  return isQuantity && source.language !== "pint" && !scope.has(text);
+}
+
 function resolveUse(name: Name, resolution: Resolution): void {
   const definition = resolution.scope.get(name.text);
   if (definition) {
@@ -128,14 +141,14 @@ function resolveUse(name: Name, resolution: Resolution): void {
   } else if (resolution.diagnostics.length >= MOST_DIAGNOSTICS) {
     return;
   } else if (canonicalWord(name.text) !== "pi") {
-    resolution.diagnostics.push(undeclared(name, resolution));
+    if (!resolution.missing.has(name.text)) resolution.diagnostics.push(undeclared(name, resolution));
   } else if (resolution.hasVariablePi) {
     const message = "The constant π and the variable `pi` would be written alike. Rename the variable.";
     resolution.diagnostics.push(errorAt(name, "redeclared", message));
   }
 }
 
-function undeclared(name: Name, { scope, declared, source }: Resolution): Diagnostic {
+function undeclared(name: Name, { scope, declared, missing, source }: Resolution): Diagnostic {
   const { text } = name;
   if (declared.has(text)) return errorAt(name, "undeclared", `\`${text}\` is used before it is declared.`);
   if (text === "ert") return errorAt(name, "misplaced", "`ert` stands alone on one side of a query.");
@@ -159,15 +172,21 @@ function undeclared(name: Name, { scope, declared, source }: Resolution): Diagno
       replacement(name, meant),
       ...fixes,
     ]);
-  return unknownWord(name, [...scope.keys(), "true", "false"], "undeclared", message, fixes);
+  const misspelt = unknownWord(name, [...scope.keys(), "true", "false"], "undeclared", message, fixes);
+  if (misspelt.message !== message) return misspelt;
+  missing.add(text);
+  const advice = `Declare it with its type, as in \`${declarationText(text, source.language)}\``;
+  return errorAt(name, "undeclared", `${message} ${advice}`, fixes);
 }
 
 /** Adds a declaration to those that open the file. */
 function declarationOf(name: string, { items, language, text }: Parsed): Fix {
-  const declaration = { pint: `var ${name}: real;`, prob: `var ${name}: int;`, pgcl: `nat ${name};` }[
-    language
-  ];
-  return insertion(items[0]?.start ?? 0, declaration + lineBreakOf(text), `Declare ${name}`);
+  const line = declarationText(name, language) + lineBreakOf(text);
+  return insertion(items[0]?.start ?? 0, line, `Declare ${name}`);
+}
+
+function declarationText(name: string, language: Language): string {
+  return { pint: `var ${name}: real;`, prob: `var ${name}: int;`, pgcl: `nat ${name};` }[language];
 }
 
 function checkCallee(callee: Name, resolution: Resolution): void {
@@ -182,7 +201,11 @@ function checkCallee(callee: Name, resolution: Resolution): void {
     return;
   }
   const known = tables.flatMap((table) => [...table.keys()]);
+  const message = `There is no function or distribution \`${callee.text}\`.`;
+  const advice = FOREIGN_FUNCTIONS.get(callee.text);
   diagnostics.push(
-    unknownWord(callee, known, "undeclared", `There is no function or distribution \`${callee.text}\`.`),
+    advice
+      ? errorAt(callee, "undeclared", `${message} ${advice}`)
+      : unknownWord(callee, known, "undeclared", message),
   );
 }

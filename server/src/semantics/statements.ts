@@ -51,7 +51,7 @@ function lowerUnchecked(item: Item, lowering: ProgramLowering): Statement {
     case "draw": {
       const [site, target] = [siteAt(item), targetOf(item.target, environment)];
       if (isDraw(item.value))
-        return { kind: "draw", site, target, distribution: distributionOf(item.value, environment) };
+        return { kind: "draw", site, target, distribution: distributionOf(item.value, target, environment) };
       if (item.kind === "draw") refuseDraw(item.target, item.value);
       return { kind: "assign", site, target, value: assignedValue(item.value, target, environment) };
     }
@@ -127,9 +127,14 @@ function refuseDraw(target: Name, term: Term): never {
   ]);
 }
 
-function distributionOf(term: Call, environment: Environment): Distribution {
+function distributionOf(term: Call, target: string, environment: Environment): Distribution {
   const kind = canonicalWord(term.callee.text);
   checkOperandCount(term, DISTRIBUTIONS.get(kind)!);
+  const type = environment.variables.get(target);
+  if (kind === "uniform" && (type === "nat" || type === "int" || type === "bool")) {
+    const message = `\`uniform\` draws a real number, which \`${target}\` cannot hold. For an integer, write \`uniform_int\`.`;
+    fail(term.callee, "type", message, [replacement(term.callee, "uniform_int")]);
+  }
   const [first, second] = term.operands.map((operand) => lowerExpression(operand, environment)) as [
     Expression,
     Expression,

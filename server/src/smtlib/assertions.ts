@@ -8,7 +8,6 @@ import {
   ScriptError,
   sketch,
   symbolOf,
-  type List,
   type SExpression,
 } from "./s-expression";
 import { attributeValues, sortOf, TermReader, type Definitions } from "./term";
@@ -25,6 +24,8 @@ export interface Partition {
   readonly first: Proposition;
   readonly second: Proposition;
   readonly constants: readonly DeclaredConstant[];
+  /** In a sequence, the interpolant of the previous partition and the added assertions imply this one's. */
+  readonly continues?: { readonly previous: Partition; readonly added: Proposition };
 }
 
 interface Assertion {
@@ -44,6 +45,8 @@ export class AssertionStack {
   private readonly constants: DeclaredConstant[] = [];
   private readonly assertions: Assertion[] = [];
   private readonly levels: { definitions: number; constants: number; assertions: number }[] = [];
+  /** The last split by groups, as long as the assertions stand as they did then. */
+  private lastGroups?: { first: ReadonlySet<Assertion>; partition: Partition };
   /** With `:global-declarations`, declarations outlive their level. */
   keepsDeclarations = false;
 
@@ -80,6 +83,7 @@ export class AssertionStack {
       part.kind === "list" && headOf(part) === "!"
         ? [...attributeValues(part, key).map((label) => sketch(label)), ...labels(key, part.items[1])]
         : [];
+    this.lastGroups = undefined;
     this.assertions.push({ formula, names: labels(":named"), groups: labels(":interpolation-group") });
   }
 
@@ -101,6 +105,7 @@ export class AssertionStack {
     const level = this.levels[depth] ?? { definitions: 0, constants: 0, assertions: 0 };
     this.levels.length = Math.max(0, depth);
     this.assertions.length = level.assertions;
+    this.lastGroups = undefined;
     if (this.keepsDeclarations) return;
     for (const { name } of this.constants.splice(level.constants)) this.names.delete(name);
     for (const symbol of [...this.definitions.keys()].slice(level.definitions))
@@ -112,24 +117,43 @@ export class AssertionStack {
     return this.partition(this.assertions, truthValue(false));
   }
 
-  /** SMTInterpol: each part is a name or an `and` of names, and the other assertions join both. */
-  splitByNames(firstPart: SExpression, secondPart: SExpression): Partition {
-    const [first, second] = [firstPart, secondPart].map((part) => {
-      const labels = headOf(part) === "and" ? argumentsOf(part as List, 1, Infinity) : [part];
-      return new Set(labels.flatMap((label) => this.labelled("names", label)));
-    }) as [Set<Assertion>, Set<Assertion>];
-    const side = (own: Set<Assertion>, other: Set<Assertion>): Assertion[] =>
-      this.assertions.filter((assertion) => own.has(assertion) || !other.has(assertion));
-    return this.partition(side(first, second), formulaOf(side(second, first)));
+  /** SMTInterpol: each part is a name or an `and` of names, and the other assertions join every part. */
+  splitByNames(partTerms: readonly SExpression[]): Partition[] {
+    enforceLimit("expressionSize", (partTerms.length - 2) * this.assertions.length);
+    const parts = partTerms.map((part) => {
+      if (part.kind === "list" && headOf(part) !== "and")
+        throw new ScriptError(part, "unsupported", "Unsupported tree of interpolants.");
+      const labels = part.kind === "list" ? argumentsOf(part, 1, Infinity) : [part];
+      return labels.flatMap((label) => this.labelled("names", label));
+    });
+    const named = new Set(parts.flat());
+    const between = (start: number, end?: number): Assertion[] => {
+      const own = new Set(parts.slice(start, end).flat());
+      return this.assertions.filter((assertion) => own.has(assertion) || !named.has(assertion));
+    };
+    const partitions: Partition[] = [];
+    for (let cut = 1; cut < parts.length; cut++) {
+      const previous = partitions.at(-1);
+      partitions.push({
+        ...this.partition(between(0, cut), formulaOf(between(cut))),
+        continues: previous && { previous, added: formulaOf(between(cut - 1, cut)) },
+      });
+    }
+    return partitions;
   }
 
-  /** MathSAT: the listed groups against all other assertions. */
+  /** MathSAT: the listed groups against all other assertions. Requests with growing lists form a sequence. */
   splitByGroups(groups: SExpression): Partition {
     const first = new Set(itemsOf(groups).flatMap((label) => this.labelled("groups", label)));
-    return this.partition(
-      [...first],
-      formulaOf(this.assertions.filter((assertion) => !first.has(assertion))),
-    );
+    const last = this.lastGroups;
+    const added = [...first].filter((assertion) => !last?.first.has(assertion));
+    const isNext = last && added.length > 0 && last.first.size + added.length === first.size;
+    const partition = {
+      ...this.partition([...first], formulaOf(this.assertions.filter((assertion) => !first.has(assertion)))),
+      continues: isNext ? { previous: last.partition, added: formulaOf(added) } : undefined,
+    };
+    this.lastGroups = { first, partition };
+    return partition;
   }
 
   /** cvc5: the assertions against the negation of a conjecture. */

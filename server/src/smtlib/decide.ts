@@ -1,5 +1,5 @@
+import type { Condition } from "../algebra/condition";
 import { ZERO } from "../algebra/expression";
-import type { Node } from "../algebra/traverse";
 import type { CommonOptions, InterpolationProblem } from "../core/problem";
 import type { Answer } from "../core/result";
 import type { Point } from "../core/variables";
@@ -7,7 +7,7 @@ import type { Partition } from "./assertions";
 import { asEmptinessCheck, hasOpenValues, problemOf, type Reading } from "./problem";
 
 export type Decision =
-  | { readonly kind: "unsat"; readonly interpolant: Node }
+  | { readonly kind: "unsat"; readonly interpolant: Condition }
   /** It gives every constant a value. */
   | { readonly kind: "sat"; readonly model: Point }
   | { readonly kind: "unknown"; readonly reason: string };
@@ -27,7 +27,7 @@ export async function decide(
   };
   const answer = await answerTo("possible");
   if (answer.status === "proved" && (answer.result ?? goal === "emptiness")) {
-    return { kind: "unsat", interpolant: answer.result ?? partition.second.holds };
+    return { kind: "unsat", interpolant: (answer.result as Condition | undefined) ?? partition.second.holds };
   }
   if (!answer.witness) return { kind: "unknown", reason: reasonOf(answer) };
   const { witness } = hasOpenValues(partition) ? await answerTo("certain") : answer;

@@ -62,7 +62,8 @@ export const OPERATORS: ReadonlyMap<string, Operator> = new Map<string, Operator
   ["not", logical(1, 1, ([operand]) => negation(operand!))],
   ["and", logical(0, Infinity, conjunction)],
   ["or", logical(0, Infinity, disjunction)],
-  ["=>", logical(2, Infinity, (parts) => disjunction([...parts.slice(0, -1).map(negation), parts.at(-1)!]))],
+  ["=>", logical(2, Infinity, implication)],
+  ["implies", logical(2, Infinity, implication)],
   ["xor", logical(2, Infinity, exclusiveOr)],
   ["=", relational(neighbours, equality)],
   ["distinct", relational(allPairs, (left, right) => negation(equality(left, right)))],
@@ -145,6 +146,10 @@ function allPairs(operands: readonly Operand[]): [Operand, Operand][] {
 function equality(left: Operand, right: Operand): Proposition {
   if (left.value.sort === "Real") return comparison(left.value, "==", ofSort(right, "Real"));
   return negation(exclusiveOr([left.value, ofSort(right, "Bool")]));
+}
+
+function implication(parts: readonly Proposition[]): Proposition {
+  return disjunction([...parts.slice(0, -1).map(negation), parts.at(-1)!]);
 }
 
 /** It splits in halves, since each level writes both of its operands twice. */

@@ -1,5 +1,5 @@
 /** Answers a script's steps as the solver of each dialect prints them. */
-import { compare } from "../algebra/condition";
+import { and, compare } from "../algebra/condition";
 import { ONE } from "../algebra/expression";
 import type { CommonOptions } from "../core/problem";
 import type { Point } from "../core/variables";
@@ -24,32 +24,38 @@ export interface Session {
 }
 
 export async function* respond(
-  steps: readonly Step[],
+  steps: Iterable<Step> | AsyncIterable<Step>,
   { options, solver, version }: Session,
 ): AsyncGenerator<Response> {
-  const decisions = new Map<Partition, Decision>();
+  const decisions = new WeakMap<Partition, Decision>();
   const info = new Map([
     [":name", '"Pinvar"'],
     [":version", printString(version)],
     [":error-behavior", "immediate-exit"],
   ]);
+  const inSequence = (partition: Partition): Partition => {
+    const { first, continues } = partition;
+    const before = continues && decisions.get(continues.previous);
+    if (!continues || before?.kind !== "unsat") return partition;
+    return { ...partition, first: { ...first, holds: and(before.interpolant, continues.added.holds) } };
+  };
   const decisionOn = async (partition: Partition, isSplit: boolean): Promise<Decision> => {
     const decision =
       decisions.get(partition) ??
-      (await decide(partition, isSplit ? "interpolant" : "emptiness", options, solver));
+      (await decide(inSequence(partition), isSplit ? "interpolant" : "emptiness", options, solver));
     decisions.set(partition, decision);
     if (decision.kind === "unknown") info.set(":reason-unknown", printString(decision.reason));
     return decision;
   };
 
-  for (const step of steps) {
+  for await (const step of steps) {
     if (step.kind === "print") yield { output: step.text };
     else if (step.kind === "echo") yield { output: printString(step.text) };
     else if (step.kind === "refuse") yield { output: step.error, outcome: "error" };
     else if (step.kind === "get-info") {
       yield { output: info.has(step.key) ? `(${step.key} ${info.get(step.key)})` : "unsupported" };
     } else if (step.kind === "get-interpolant") {
-      yield interpolantResponse(step, await decisionOn(step.partition, true));
+      yield await interpolantResponse(step, (partition) => decisionOn(partition, true));
     } else {
       const decision = await decisionOn(step.check.partition, step.check.isSplit);
       yield step.kind === "check-sat" ? statusResponse(decision) : modelResponse(step, decision);
@@ -62,19 +68,32 @@ function statusResponse(decision: Decision): Response {
   return { output: "unknown", remark: `unknown: ${decision.reason}`, outcome: "failure" };
 }
 
-function interpolantResponse(step: Interpolation, decision: Decision): Response {
-  const { dialect, partition, name } = step;
-  if (decision.kind !== "unsat") {
-    if (dialect !== "cvc5") return noAnswer(step, "interpolant", decision);
+async function interpolantResponse(
+  step: Interpolation,
+  decisionOn: (partition: Partition) => Promise<Decision>,
+): Promise<Response> {
+  const { dialect, partitions, name } = step;
+  const terms: string[] = [];
+  for (const partition of partitions) {
+    const decision = await decisionOn(partition);
+    if (decision.kind !== "unsat") return noInterpolant(step, decision);
+    terms.push(
+      printTerm(decision.interpolant, vocabularyOf(partition, dialect === "cvc5" ? "real.pi" : "pi")),
+    );
+  }
+  const list = terms.join(" ");
+  if (dialect === "cvc5") return { output: `(define-fun ${printSymbol(name!)} () Bool ${list})` };
+  return { output: dialect === "smtinterpol" ? `(${list})` : list };
+}
+
+function noInterpolant(step: Interpolation, decision: Decision): Response {
+  if (step.dialect === "cvc5") {
     const { remark = "sat: the assertions do not imply the conjecture." } = statusResponse(decision);
     return { output: "fail", remark, outcome: "failure" };
   }
-  const term = printTerm(
-    decision.interpolant,
-    vocabularyOf(partition, dialect === "cvc5" ? "real.pi" : "pi"),
-  );
-  if (dialect === "cvc5") return { output: `(define-fun ${printSymbol(name!)} () Bool ${term})` };
-  return { output: dialect === "smtinterpol" ? `(${term})` : term };
+  if (decision.kind !== "unknown") return noAnswer(step, "interpolant", decision);
+  const message = `No interpolant was proved. ${decision.reason}`;
+  return { output: new ScriptError(step.command, "no-answer", message), outcome: "failure" };
 }
 
 function modelResponse(step: ModelRequest, decision: Decision): Response {

@@ -31,9 +31,17 @@ export class ScriptError extends Error {
   }
 }
 
+/** A fault that more text may mend. */
+export class Unfinished extends ScriptError {
+  constructor(span: Span, what: string) {
+    super({ span }, "syntax", `This ${what} is never closed.`);
+  }
+}
+
 /** Reads one top-level expression at a time, so that nothing after `(exit)` is looked at. */
-export function* readExpressions(text: string): Generator<SExpression> {
+export function* readExpressions(text: string, offset: number): Generator<SExpression> {
   const token = /\s+|;[^\r\n]*|[()]|\|[^|]*\||(?:"[^"]*")+|[^\s;()|"]+|[|"]/y;
+  token.lastIndex = offset;
   const open: { start: number; items: SExpression[] }[] = [];
   for (let match = token.exec(text); match; match = token.exec(text)) {
     const [lexeme] = match;
@@ -47,10 +55,7 @@ export function* readExpressions(text: string): Generator<SExpression> {
     if (open.length > 0) open.at(-1)!.items.push(expression);
     else yield expression;
   }
-  if (open[0]) {
-    const span = { start: open[0].start, end: open[0].start + 1 };
-    throw new ScriptError({ span }, "syntax", "This parenthesis is never closed.");
-  }
+  if (open[0]) throw new Unfinished({ start: open[0].start, end: open[0].start + 1 }, "parenthesis");
 }
 
 export function symbolOf(expression: SExpression): string {
@@ -97,10 +102,8 @@ function closeList(opened: { start: number; items: SExpression[] } | undefined, 
 }
 
 function atom(lexeme: string, span: Span): SExpression {
-  if (lexeme === "|" || lexeme === '"') {
-    const what = lexeme === "|" ? "quoted symbol" : "string";
-    throw new ScriptError({ span }, "syntax", `This ${what} is never closed.`);
-  }
+  if (lexeme === "|") throw new Unfinished(span, "quoted symbol");
+  if (lexeme === '"') throw new Unfinished(span, "string");
   if (lexeme.startsWith("|")) return { kind: "symbol", text: lexeme.slice(1, -1), span };
   if (lexeme.startsWith('"'))
     return { kind: "string", text: lexeme.slice(1, -1).replaceAll('""', '"'), span };

@@ -1,4 +1,4 @@
-/** Reads a whole script into the steps that answer it. */
+/** Reads a script into the steps that answer it. */
 import { enforceLimit } from "../core/limits";
 import { AssertionStack, type DeclaredConstant, type Partition } from "./assertions";
 import {
@@ -9,6 +9,7 @@ import {
   ScriptError,
   sketch,
   symbolOf,
+  Unfinished,
   type List,
   type SExpression,
 } from "./s-expression";
@@ -34,13 +35,14 @@ export interface ModelRequest {
 export interface Interpolation {
   readonly kind: "get-interpolant";
   readonly dialect: "smtinterpol" | "mathsat" | "cvc5";
-  readonly partition: Partition;
+  /** One for each interpolant, in order. */
+  readonly partitions: readonly Partition[];
   /** What cvc5 calls the interpolant. */
   readonly name?: string;
   readonly command: List;
 }
 
-/** A `check-sat` takes the partition of the first interpolant that is asked of the same assertions. */
+/** A `check-sat` takes the partition of the first interpolant that is asked of the same assertions, if that has been read. */
 export interface Check {
   partition: Partition;
   isSplit: boolean;
@@ -55,22 +57,55 @@ interface State {
 
 /** Throws a `ScriptError` at the first fault that would change what the script asserts. */
 export function readScript(text: string): Step[] {
-  withinLimits({ kind: "list", items: [], span: { start: 0, end: 0 } }, () =>
-    enforceLimit("fileCharacters", text.length),
-  );
-  const state: State = { stack: new AssertionStack(), printsSuccess: false };
-  const steps: Step[] = [];
-  for (const command of readExpressions(text)) {
-    const name = headOf(command);
-    if (command.kind !== "list" || name === undefined) {
-      throw new ScriptError(command, "syntax", "Expected an SMT-LIB command, such as (assert …).");
-    }
-    const step = withinLimits(command, () => request(name, command, state) ?? execute(name, command, state));
-    if (step) steps.push(step);
-    else if (state.printsSuccess) steps.push({ kind: "print", text: "success" });
-    if (name === "exit") break;
-  }
+  const reader = new ScriptReader();
+  const steps = reader.read(text, true);
+  if (reader.fault) throw reader.fault;
   return steps;
+}
+
+/** Reads a script piece by piece, as it arrives from a tool that waits for each answer. */
+export class ScriptReader {
+  /** All the pieces so far. */
+  text = "";
+  /** The first one that would change what the script asserts. It is also the last step. */
+  fault?: ScriptError;
+  /** After a fault or `(exit)`. */
+  isOver = false;
+  private offset = 0;
+  private readonly state: State = { stack: new AssertionStack(), printsSuccess: false };
+
+  /** The steps of the commands that this piece completes. */
+  read(piece: string, isLast: boolean): Step[] {
+    this.text += piece;
+    const steps: Step[] = [];
+    try {
+      withinLimits({ kind: "list", items: [], span: { start: 0, end: 0 } }, () =>
+        enforceLimit("fileCharacters", this.text.length),
+      );
+      for (const command of readExpressions(this.text, this.offset)) {
+        const step = stepOf(command, this.state);
+        if (step) steps.push(step);
+        this.offset = command.span.end;
+        this.isOver = headOf(command) === "exit";
+        if (this.isOver) break;
+      }
+    } catch (error) {
+      if (!(error instanceof ScriptError)) throw error;
+      if (error instanceof Unfinished && !isLast) return steps;
+      [this.fault, this.isOver] = [error, true];
+      steps.push({ kind: "refuse", error });
+    }
+    return steps;
+  }
+}
+
+function stepOf(command: SExpression, state: State): Step | undefined {
+  const name = headOf(command);
+  if (command.kind !== "list" || name === undefined) {
+    throw new ScriptError(command, "syntax", "Expected an SMT-LIB command, such as (assert …).");
+  }
+  const step = withinLimits(command, () => request(name, command, state) ?? execute(name, command, state));
+  return step ?? (state.printsSuccess ? { kind: "print", text: "success" } : undefined);
 }
 
 /** The commands that print something. */
@@ -85,7 +120,7 @@ function request(name: string, command: List, state: State): Step | undefined {
     case "get-interpol": {
       const step = interpolation(name, command, state.stack);
       if (step.dialect !== "cvc5" && state.check && !state.check.isSplit) {
-        Object.assign(state.check, { partition: step.partition, isSplit: true });
+        Object.assign(state.check, { partition: step.partitions[0], isSplit: true });
       }
       return step;
     }
@@ -116,16 +151,13 @@ function modelRequest(kind: ModelRequest["kind"], command: List, check: Check | 
 
 function interpolation(name: string, command: List, stack: AssertionStack): Interpolation {
   const kind = "get-interpolant";
-  const [first, second, third] = argumentsOf(command, name === "get-interpolants" ? 2 : 1, Infinity);
-  if (third) {
-    const what =
-      name === "get-interpolants" ? "sequence or tree of more than two parts" : "grammar for the interpolant";
-    throw new ScriptError(third, "unsupported", `Unsupported ${what}.`);
-  }
-  if (!second) return { kind, command, dialect: "mathsat", partition: stack.splitByGroups(first!) };
   if (name === "get-interpolants") {
-    return { kind, command, dialect: "smtinterpol", partition: stack.splitByNames(first!, second) };
+    const partitions = stack.splitByNames(argumentsOf(command, 2, Infinity));
+    return { kind, command, dialect: "smtinterpol", partitions };
   }
+  const [first, second, grammar] = argumentsOf(command, 1, Infinity);
+  if (grammar) throw new ScriptError(grammar, "unsupported", "Unsupported grammar for the interpolant.");
+  if (!second) return { kind, command, dialect: "mathsat", partitions: [stack.splitByGroups(first!)] };
   if (first!.kind === "list") {
     const message =
       "Unsupported get-interpolant of two formulas. Assert the first, and write (get-interpolant I (not SECOND)).";
@@ -135,7 +167,7 @@ function interpolation(name: string, command: List, stack: AssertionStack): Inte
     kind,
     command,
     dialect: "cvc5",
-    partition: stack.splitByConjecture(first!, second),
+    partitions: [stack.splitByConjecture(first!, second)],
     name: symbolOf(first!),
   };
 }

@@ -11,7 +11,7 @@ const LINE_WIDTH = 100;
 /** A .pint file with one query for each interpolant that the script asks for. It throws a `ScriptError`. */
 export function toPint(script: string): string {
   const partitions = readScript(script).flatMap((step) =>
-    step.kind === "get-interpolant" ? [step.partition] : [],
+    step.kind === "get-interpolant" ? step.partitions : [],
   );
   if (partitions.length === 0) {
     const message = "The script asks for no interpolant: it has no get-interpolants or get-interpolant.";

@@ -14,18 +14,15 @@ export abstract class DeclarationParser extends RecoveringParser {
         ERR_MSG: "a name",
         DEF: () => this.SUBRULE(this.declarator, { ARGS: [declarators] }),
       });
+      this.ACTION(() => this.refuseValue());
       this.CONSUME(T.Colon, { ERR_MSG: "`:` and a type" });
       const type = this.nameOf(this.CONSUME(T.Identifier, { ERR_MSG: "a type" }));
       const range = this.OPTION(() => {
         this.CONSUME(T.In);
+        this.ACTION(() => this.is(T.OpenBracket) || this.refuse("a closed range such as `[0, 1]`"));
         return this.SUBRULE(this.list);
       });
-      this.ACTION(() => {
-        if (!this.is(T.Equals) && !this.is(T.Assign)) return;
-        const message =
-          "A declaration gives no value. Assign one in a statement, or name a constant with `let`.";
-        this.recovering(() => fail(T.spanOf(this.LA(1)), "syntax", message));
-      });
+      this.ACTION(() => this.recovering(() => this.refuseValue()));
       return { type, range };
     });
     return { kind: "var", declarators, ...rest, start, end: this.end() };
@@ -51,6 +48,7 @@ export abstract class DeclarationParser extends RecoveringParser {
       DEF: () => declarators.push({ name: this.nameOf(this.CONSUME2(T.Identifier)) }),
     });
     const range = this.OPTION(() => this.recovering(() => this.SUBRULE(this.list)));
+    this.ACTION(() => this.recovering(() => this.refuseValue()));
     return { kind: "var", declarators, type, range, start: type.start, end: this.end() };
   });
 
@@ -58,6 +56,10 @@ export abstract class DeclarationParser extends RecoveringParser {
   protected readonly definition = this.RULE("definition", (keyword: T.Token): Item => {
     const name = this.nameOf(this.CONSUME(T.Identifier));
     const value = this.termOrMissing(() => {
+      this.ACTION(() => {
+        if (!this.is(T.OpenParenthesis)) return;
+        fail(T.spanOf(this.LA(1)), "syntax", "A `let` takes no parameters: it names one expression.");
+      });
       this.OR({
         DEF: [{ ALT: () => this.CONSUME(T.Equals) }, { ALT: () => this.CONSUME(T.Assign) }],
         ERR_MSG: "`=`",
@@ -109,4 +111,11 @@ export abstract class DeclarationParser extends RecoveringParser {
     this.CONSUME(T.Equals, { ERR_MSG: "`=` and a value" });
     return { name, value: this.SUBRULE(this.term) };
   });
+
+  private refuseValue(): void {
+    if (!this.is(T.Equals) && !this.is(T.Assign)) return;
+    const message =
+      "A declaration gives no value, only a type. Assign one in a statement, or name a constant with `let`.";
+    fail(T.spanOf(this.LA(1)), "syntax", message);
+  }
 }

@@ -6,6 +6,7 @@ export const DIAGNOSTIC_CODES = [
   "syntax",
   "character",
   "missing-operator",
+  "indentation",
   "polar",
   "unsupported",
   "misplaced",
@@ -20,6 +21,9 @@ export const DIAGNOSTIC_CODES = [
   "limit",
   "unshared",
   "late-assume",
+  "early-query",
+  "alias",
+  "commented-divisor",
 ] as const;
 export type DiagnosticCode = (typeof DIAGNOSTIC_CODES)[number];
 

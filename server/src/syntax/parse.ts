@@ -1,8 +1,9 @@
 import { enforceLimit } from "../core/limits";
 import { attempt, type Diagnostic } from "./diagnostic";
+import { misleadingIndentation } from "./indentation";
 import { Parser } from "./parser";
 import type { Language } from "./source";
-import { polarSyntax } from "./syntax-errors";
+import { polarSyntax, smtLibSyntax } from "./syntax-errors";
 import { tokenise, type Token } from "./tokens";
 import type { Item } from "./tree";
 
@@ -26,7 +27,8 @@ export function parse(text: string, language: Language): Parsed {
   const source = { text, language, tokens, comments };
   parser ??= new Parser(false);
   const { items, diagnostics } = parser.read(text, tokens, language);
-  const polar = diagnostics.length > 0 && language === "prob" && polarSyntax(text);
-  if (polar) return { ...source, items: [], diagnostics: [polar] };
-  return { ...source, items, diagnostics: [...refusals, ...diagnostics] };
+  if (diagnostics.length === 0)
+    return { ...source, items, diagnostics: [...refusals, ...misleadingIndentation(text, tokens, items)] };
+  const foreign = smtLibSyntax(text) ?? (language === "prob" && polarSyntax(text));
+  return foreign ? { ...source, items: [], diagnostics: [foreign] } : { ...source, items, diagnostics };
 }

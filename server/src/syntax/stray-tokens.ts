@@ -1,12 +1,13 @@
 /** Explains a token that stands where a statement should start, and starts none. */
-import { errorAt, replacement, type Diagnostic } from "./diagnostic";
+import { errorAt, insertion, replacement, type Diagnostic } from "./diagnostic";
 import { hasLineBreak, type Language } from "./source";
 import { unknownWord } from "./spelling";
-import { unexpected, unsupported } from "./syntax-errors";
+import { unexpected, unsupported, USE_BRACES } from "./syntax-errors";
 import * as T from "./tokens";
 
-const USE_BRACES = "Put the statements of a loop or a branch between `{` and `}`.";
 const USE_WHILE = "The only loop is `while (c) { … }`.";
+const USE_GUARD = "A loop ends only by its condition: add a `bool` variable to that.";
+const USE_ENDLESS_LOOP = "Write `while (true) { skip; }`.";
 const USE_ELSE_IF = "Write `else if`.";
 const USE_WHEN = "Restrict the initial states of a query with `when`.";
 
@@ -18,6 +19,15 @@ export const FOREIGN_WORDS: ReadonlyMap<string, string> = new Map([
   ["begin", USE_BRACES],
   ["for", USE_WHILE],
   ["repeat", USE_WHILE],
+  ["until", USE_WHILE],
+  ["do", USE_WHILE],
+  ["break", USE_GUARD],
+  ["continue", USE_GUARD],
+  ["abort", USE_ENDLESS_LOOP],
+  ["diverge", USE_ENDLESS_LOOP],
+  ["assert", "Ask for the chance that a condition holds at the end, as in `prove Pr(c) == 1`."],
+  ["mod", "Write a remainder as `a % b`."],
+  ["div", "To divide and round down, write `floor(a / b)`."],
   ["elif", USE_ELSE_IF],
   ["elseif", USE_ELSE_IF],
   ["where", USE_WHEN],
@@ -48,7 +58,7 @@ export function strayToken(
   const span = T.spanOf(token);
   const isProgram = language !== "pint";
   if (token.tokenType === T.Identifier)
-    return isProgram ? strayProgramWord(token, next) : strayFormulaWord(token, next);
+    return isProgram ? strayProgramWord(text, token, next) : strayFormulaWord(token, next);
   if (token.tokenType === T.Else) return errorAt(span, "syntax", "This `else` follows no `if`.");
   if (token.tokenType === T.CloseBrace)
     return errorAt(span, "syntax", "This `}` closes no `{`.", [replacement(span, "", "Remove it")]);
@@ -71,6 +81,8 @@ export function strayToken(
       "Write a number with a decimal point and no other separator, as in `1000.5`.",
     );
   }
+  if (token.tokenType === T.Comma)
+    return errorAt(span, "syntax", "Expected `;`, but found `,`. Join conditions with `&&`.");
   return unexpected(text, "`;`", token);
 }
 
@@ -88,10 +100,23 @@ function strayFormulaWord(token: T.Token, next: T.Token): Diagnostic {
   ]);
 }
 
-function strayProgramWord(token: T.Token, next: T.Token): Diagnostic {
+function strayProgramWord(text: string, token: T.Token, next: T.Token): Diagnostic {
   const name = { ...T.spanOf(token), text: token.image };
   const advice = FOREIGN_WORDS.get(name.text);
   if (advice) return errorAt(name, "syntax", `\`${name.text}\` is no keyword here. ${advice}`);
+  if (["wpe", "Pr", "ert"].includes(name.text)) {
+    const message = "A query starts with `find`, `prove` or `bound`.";
+    return errorAt(name, "query", message, [insertion(name.start, "find ")]);
+  }
+  const update = /^(?:([-+])\1|([-+*/])=)/.exec(text.slice(next.startOffset, next.startOffset + 2));
+  if (update) {
+    const [written, step, operator] = update;
+    const meant = `${name.text} := ${name.text} ${step ? `${step} 1` : `${operator} …`}`;
+    const span = { start: name.start, end: next.startOffset + written.length };
+    const fixes = step ? [replacement(span, meant)] : [];
+    return errorAt(span, "syntax", `\`${written}\` is not an operator. Write \`${meant}\`.`, fixes);
+  }
+  if (next.tokenType === T.Comma) return errorAt(name, "syntax", "Assign one variable at a time.");
   if (next.tokenType === T.OpenBracket) return unsupported(name, "Arrays are");
   const message = `Expected \`:=\` or \`~\` after ${T.quoted(token)}.`;
   if (T.levelOf(next) >= 0) return errorAt(name, "syntax", message);

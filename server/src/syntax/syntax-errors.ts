@@ -14,6 +14,7 @@ export const EXPECTATIONS: IParserErrorMessageProvider = {
   buildNotAllInputParsedMessage: () => "",
 };
 
+export const USE_BRACES = "Put the statements of a loop or a branch between `{` and `}`.";
 export const NO_BOUND = "For no bound, leave the range out and write the other bound as a condition.";
 
 const ADVICE_ON_CHARACTERS: readonly (readonly [RegExp, string])[] = [
@@ -22,6 +23,9 @@ const ADVICE_ON_CHARACTERS: readonly (readonly [RegExp, string])[] = [
   [/[∑∏]/, "Write `sum(i in 1..n, …)` or `prod(i in 1..n, …)`."],
   [/[∀∃]/, "Write `all(i in 1..n, …)` or `any(i in 1..n, …)`."],
   [/[→⇒⟹]/, "Write an implication as `!a || b`."],
+  [/[↔⇔⟺]/, "Between two conditions, `==` is “if and only if”."],
+  [/[¼-¾⅐-⅞]/, "Write a fraction with `/`."],
+  [/⊕/, "Write a probabilistic choice as `{ … } [p] { … }`."],
   [/∞/, NO_BOUND],
   [/[⌊⌋⌈⌉]/, "Write `floor(x)` or `ceil(x)`."],
   [/[ʰ-˿ⁱⁿ⁺⁻]/, "Write a power with `^`."],
@@ -42,6 +46,11 @@ export function unexpected(text: string, expected: string, found: T.Token, previ
   if (isCutShort) return errorAt(span, "syntax", `Expected ${expected} after ${T.quoted(previous)}.`, fixes);
   if (text.startsWith("/*", found.startOffset))
     return errorAt(span, "syntax", "Start each line of a comment with `//`.");
+  if (previous?.tokenType === T.Caret && found.tokenType === T.OpenBrace)
+    return errorAt(span, "syntax", "Write an exponent in parentheses, not in braces, as in `x^(n + 1)`.");
+  if (found.tokenType === T.In && expected !== "a name" && !expected.includes("type"))
+    return errorAt(span, "syntax", "In a condition, write a range as comparisons, as in `0 <= x <= 1`.");
+  if (expected === "a statement" && found.tokenType === T.Colon) return errorAt(span, "syntax", USE_BRACES);
   const pair = previous && text.slice(previous.startOffset, T.endOf(found));
   if (previous && (pair === "=>" || pair === "->" || pair === "=<" || pair === "<>")) {
     return misspeltOperator({ start: previous.startOffset, end: span.end }, pair);
@@ -55,8 +64,16 @@ export function missingOperator(before: T.Token, after: T.Token): Diagnostic {
   const gap = { start: T.endOf(before), end: after.startOffset };
   const message = `Expected an operator between ${T.quoted(before)} and ${T.quoted(after)}. To multiply, write \`*\`.`;
   const span = { start: before.startOffset, end: T.endOf(after) };
-  if (before.tokenType === T.Numeral && after.tokenType === T.Numeral) {
-    return errorAt(span, "syntax", "Write a number with one decimal point at most, and no spaces.");
+  if (before.tokenType === T.Numeral && /^(\.?\d|_\d+$)/.test(after.image)) {
+    return errorAt(
+      span,
+      "syntax",
+      "Write a number with one decimal point at most, and no spaces or other separators.",
+    );
+  }
+  if (before.image === "exists" || before.image === "forall") {
+    const advice = "A variable that only one formula mentions is in effect existential there.";
+    return errorAt(span, "syntax", `There are no quantifiers over numbers. ${advice}`);
   }
   if ([...FUNCTION_NAMES, "ln"].includes(before.image)) {
     return errorAt(
@@ -81,6 +98,16 @@ export function polarSyntax(text: string): Diagnostic | undefined {
     "polar",
     "This file is in the syntax of Polar, another analyser, which Pinvar does not read. " +
       "Declare variables with `var`, assign with `:=` and write loops as `while (c) { … }`.",
+  );
+}
+
+export function smtLibSyntax(text: string): Diagnostic | undefined {
+  const command = /^\((set-(logic|option|info)|declare-(fun|const))\b/m.exec(text);
+  if (!command) return undefined;
+  return errorAt(
+    { start: command.index, end: command.index + command[0].length },
+    "syntax",
+    "This is an SMT-LIB script. Answer it with `pinvar smt`, or convert it with `pinvar smt --to-pint`.",
   );
 }
 

@@ -165,7 +165,7 @@ export abstract class TermParser extends EmbeddedActionsParser {
 
   protected readonly indexRange = this.RULE("indexRange", (): IndexRange => {
     const low = this.SUBRULE(this.term);
-    this.CONSUME(T.Dots);
+    this.CONSUME(T.Dots, { ERR_MSG: "`..` and the last index" });
     const high = this.SUBRULE2(this.term);
     return { low, high, start: low.start, end: high.end };
   });
@@ -188,7 +188,7 @@ export abstract class TermParser extends EmbeddedActionsParser {
   }
 
   protected nameOf(token: T.Token): Name {
-    return { kind: "name", text: token.image.normalize(), start: token.startOffset, end: T.endOf(token) };
+    return { kind: "name", text: T.nameText(token.image), start: token.startOffset, end: T.endOf(token) };
   }
 
   protected descend(limit: keyof TermParser["depths"]): void {

@@ -32,8 +32,8 @@ export const True = keyword("True", "true");
 export const False = keyword("False", "false");
 export const In = keyword("In", "in", /in(?!\w)|∈/);
 
-const Or = operator("Or", "||", /\|\||∨/, LEVEL.or);
-const And = operator("And", "&&", /&&?|∧/, LEVEL.and);
+const Or = operator("Or", "||", /\|\||∨|\\\//, LEVEL.or);
+const And = operator("And", "&&", /&&?|∧|\/\\(?![a-z]{2})/, LEVEL.and);
 export const Not = symbol("Not", "!", /[!¬]/, [PrefixOperator]);
 export const Equals = operator("Equals", "==", /==?/, LEVEL.comparison);
 export const Plus = operator("Plus", "+", /\+/, LEVEL.sum, [PrefixOperator]);
@@ -72,9 +72,10 @@ export const VOCABULARY: TokenType[] = [
   operator("Less", "<", /</, LEVEL.comparison),
   operator("Greater", ">", />/, LEVEL.comparison),
   operator("Times", "*", /[*·×⋅∗∙]/, LEVEL.product),
+  And,
   operator("Over", "/", /[/÷∕]/, LEVEL.product),
   operator("Modulo", "%", /%/, LEVEL.product),
-  ...[Or, And, Not, Equals, Plus, Minus, Identifier, Unknown, BinaryOperator, PrefixOperator],
+  ...[Or, Not, Equals, Plus, Minus, Identifier, Unknown, BinaryOperator, PrefixOperator],
 ];
 
 const lexer = new Lexer(VOCABULARY, { positionTracking: "onlyOffset", skipValidations: true });
@@ -117,10 +118,17 @@ export function levelOf(token: Token): number {
 
 /** A token's canonical spelling. That of a superscript is the plain number. */
 export function spellingOf({ tokenType, image }: Token): string {
-  if (tokenType === Identifier) return image.normalize();
+  if (tokenType === Identifier) return nameText(image);
   if (tokenType === Numeral) return image.replace("−", "-");
   if (tokenType !== Superscript) return tokenType === Unknown ? image : (tokenType.LABEL ?? "");
   return image.replace(/./g, (raised) => (raised === "⁻" ? "-" : `${SUPERSCRIPT_DIGITS.indexOf(raised)}`));
+}
+
+/** A formula that is copied from a PDF has mathematical italics, such as 𝑥, for its plain letters. */
+export function nameText(image: string): string {
+  return image
+    .replace(/[\u{1d434}-\u{1d467}\u{1d6e2}-\u{1d714}\u210e]/gu, (letter) => letter.normalize("NFKC"))
+    .normalize();
 }
 
 /** For a message. */

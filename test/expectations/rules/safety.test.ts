@@ -40,7 +40,7 @@ describe("safety", () => {
     ["x := x / 2", "leaves-type", {}],
     ["b := b + 1", "leaves-type", { b: "1" }],
     ["p := 2 * p", "leaves-type", {}],
-    ["k ~ uniform(0, 1)", "leaves-type", {}],
+    ["k ~ exponential(1)", "leaves-type", {}],
     ["x ~ uniform_int(-1, 1)", "leaves-type", {}],
     ["r := 1 / (x - 1000003)", "undefined-value", { x: "1000003" }],
     ["while (1 / x > 1) { skip }", "undefined-value", { x: "0" }],
