@@ -85,8 +85,8 @@ function factored(expression: Expression, variables: Variables): Expression {
 
 /** As `post + gain`, if the post is a polynomial and that form is about as short. */
 function withPostFirst(expression: Expression, post: Expression, variables: Variables): Expression {
-  if (constantOf(post) || !polynomialOf(post) || print(expression).startsWith(`${print(post)} + `))
-    return expression;
+  const isPlain = !constantOf(post) && (polynomialOf(post)?.size ?? 0) >= termsOf(post).length;
+  if (!isPlain || print(expression).startsWith(`${print(post)} + `)) return expression;
   const gain = factored(subtract(expression, post), variables);
   const takesBack = termsOf(post).some((term) =>
     termsOf(gain)

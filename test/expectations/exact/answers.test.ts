@@ -16,6 +16,7 @@ describe("answers read as a person would write them", () => {
     ["var p: prob; var z: nat; { z := z + 1; } [p] { skip; } find wpe(z);", "z + p"],
     ["var p: prob; var x: nat; while (x > 0) { { x := x - 1; } [p] { skip; } } find ert;", "x / p"],
     ["var x, n, M: nat; while (n < M) { x := x + 2; n := n + 1; } find wpe(x);", "x + [n < M] * 2 * (M - n)"],
+    ["var x: nat; x := x + 1; find wpe(x - x);", "0"],
     ["var x, y: nat; while (y > 0) { skip; } x := 1; find wpe(x);", "[y == 0]"],
     [
       "var p: prob; var n: nat; var ok: bool; while (n > 0 && ok) { { n := n - 1; } [p] { ok := 0; } } find wpe(ok);",
