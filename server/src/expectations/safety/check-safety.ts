@@ -1,5 +1,7 @@
 /** Proves that no allowed run leaves a type, meets an undefined value, or has a bad cost or probability. */
 import { holds, rationalValue, type Valuation } from "../../algebra/evaluate";
+import { print } from "../../algebra/print";
+import { mentions } from "../../algebra/queries";
 import type * as Q from "../../algebra/rational";
 import type { Context } from "../../core/context";
 import type { Fault } from "../../core/expectation-details";
@@ -30,13 +32,18 @@ export async function checkSafety(problem: Subject, supports: Supports, context:
   }
   const faults = findFaults(problem, requirements, doubts, context);
   if (faults.length > 0) return { kind: "faulty", faults };
-  const { requirement } = doubts[0]!;
+  const { requirement, goal, point } = doubts[0]!;
+  const values = [...(point ?? [])].filter(([name]) => mentions(goal, name));
+  const place =
+    values.length > 0
+      ? ` The proof fails where the program or a loop test starts with ${values.map(([name, value]) => `${name} = ${print(value)}`).join(", ")}.`
+      : "";
   const advice = requirements.get(undefined)!.includes(requirement)
     ? "Guard the post with a bracket, or restrict the initial states."
     : "No run that breaks it was found either. An `assume` that the program keeps may help.";
   return {
     kind: "unknown",
-    reason: `This could not be proved of every run: ${requirement.inWords} ${advice}`,
+    reason: `This could not be proved of every run: ${requirement.inWords}${place} ${advice}`,
   };
 }
 
