@@ -36,6 +36,15 @@ export function distancesOf(comparisons: readonly Comparison[], subject: Subject
   );
 }
 
+/** Whether some assignment multiplies what the gap is made of, so that it follows no linear recurrence. */
+export function isScaled({ gap }: Distance, subject: Subject): boolean {
+  const moving = [...variablesOf(gap)].filter((name) => subject.changed.has(name));
+  return gapsAfterUpdates(gap, subject).some((after) => {
+    const step = plain(E.subtract(after, gap));
+    return polynomialOf(step) && moving.some((name) => mentions(step, name) && mentions(plain(after), name));
+  });
+}
+
 /** The values of the gap after each assignment that moves it. */
 export function gapsAfterUpdates(gap: Expression, { task }: Subject): Expression[] {
   return statementsOf(task.loop).flatMap((part) => {

@@ -17,7 +17,7 @@ import { rewrite, variablesOf } from "../../../algebra/traverse";
 import { OutOfWork } from "../../../core/budget";
 import { Elimination, FRACTIONS, type Equation } from "../../../solvers/linear-systems/elimination";
 import { tidy } from "../../tidy";
-import { gapsAfterUpdates, plain, ratioOf, type Distance } from "./distances";
+import { gapsAfterUpdates, isScaled, plain, ratioOf, type Distance } from "./distances";
 import { branchAt, byMonomials, instantiate } from "./instantiate";
 import { modesOf, type Mode } from "./modes";
 import type { Pieces } from "./pieces";
@@ -42,7 +42,9 @@ export async function powersOf(
   pieces: Pieces,
   states: readonly Valuation[],
 ): Promise<Powers> {
-  const distances = pieces.distances.slice(0, MOST_DISTANCES);
+  const distances = pieces.distances
+    .filter((distance) => !isScaled(distance, subject))
+    .slice(0, MOST_DISTANCES);
   const carriers = [E.ONE, ...pieces.visibleTerms.filter((term) => isCarrier(term, subject))];
   const read = variablesOf(...pieces.visibleTerms);
   const terms: Expression[] = [];
