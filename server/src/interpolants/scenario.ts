@@ -57,7 +57,7 @@ export async function solveByScenario(problem: InterpolationProblem, context: Co
   const spareBeta = beta - binomialTail(sampleCount, epsilon, unknowns - 1);
   const coefficients = Array.from(slab.coefficients, (value) => Q.fromDecimal(String(value)));
   const result = inequality(combination(template, coefficients), ">");
-  if (!SIDES.every((side) => isDecidedAccurately(result, samplers[side], context.random))) {
+  if (!SIDES.every((side) => isDecidedAccurately(result, samplers[side], problem.options, context.random))) {
     const reason =
       "The fitted h cannot be evaluated accurately in floating point. Rescale the variables, or use the default method.";
     return { status: "unknown", result, reason, features: template, samples };

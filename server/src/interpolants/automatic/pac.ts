@@ -29,7 +29,8 @@ export async function pacAnswer(
   for await (const { result, features } of candidatesOf(problem, samplers, given, spare, context)) {
     const errors = countErrors(result, samplers, trials, HIGHEST_RATE * PILOT_ERRORS, context.deadline);
     if (errors > HIGHEST_RATE * PILOT_ERRORS) continue;
-    if (!SIDES.every((side) => isDecidedAccurately(result, samplers[side], context.random))) continue;
+    if (!SIDES.every((side) => isDecidedAccurately(result, samplers[side], problem.options, context.random)))
+      continue;
     share /= 2;
     const samples = certify(
       result,

@@ -11,7 +11,7 @@ import { Explorer, framesOf } from "../regions/explorer";
 import { cuttingComparisons, SIDES, type BySide, type Region } from "../regions/region";
 import { explore } from "../regions/sample-pool";
 import { uniformSampler, type UniformSampler } from "../regions/uniform-sampler";
-import { isDecidedAccurately } from "./accuracy";
+import { isDecidedAccurately, type Levels } from "./accuracy";
 
 export type Samplers = BySide<readonly UniformSampler[]>;
 
@@ -25,7 +25,7 @@ export async function samplersOf(
   for (const side of SIDES) {
     const { name } = problem[side];
     for (const region of regions[side]) {
-      const sampler = await samplerOf(region, context);
+      const sampler = await samplerOf(region, problem.options, context);
       if (typeof sampler !== "string") samplers[side].push(sampler);
       else if (!(await implies(region, FALSE, context)))
         return `${regions[side].length > 1 ? `A disjunct of ${name}` : `The set ${name}`} ${sampler}`;
@@ -36,7 +36,7 @@ export async function samplersOf(
 }
 
 /** A string ends a sentence about the region. */
-async function samplerOf(region: Region, context: Context): Promise<UniformSampler | string> {
+async function samplerOf(region: Region, levels: Levels, context: Context): Promise<UniformSampler | string> {
   const isFlat = region.box.some((side) => I.width(side) <= 1e-15 * I.magnitude(side) && I.isBounded(side));
   if (isFlat || cuttingComparisons(region).some(({ relation }) => relation === "==")) {
     return "has no volume, so it has no uniform distribution.";
@@ -47,7 +47,10 @@ async function samplerOf(region: Region, context: Context): Promise<UniformSampl
     return `has no known bound on ${open}, so it has no uniform distribution. Give ${open} a range, as in "in [-10, 10]".`;
   const sampler = uniformSampler(bounded, context);
   if (!sampler) return "fills too little of its bounding box to be sampled uniformly.";
-  if (sampler.fillsCover || isDecidedAccurately(all(cuttingComparisons(bounded)), [sampler], context.random))
+  if (
+    sampler.fillsCover ||
+    isDecidedAccurately(all(cuttingComparisons(bounded)), [sampler], levels, context.random)
+  )
     return sampler;
   return "cannot be evaluated accurately in floating point, so it cannot be sampled. Narrow the ranges, or rewrite it.";
 }
