@@ -29,7 +29,7 @@ test("the simplex method and the vertices agree on the optimum", async () => {
       const all = [...drawn, ...box];
       const solution = await solveProgram(
         { rows: all, objectives: [objective], slopes: [] },
-        Infinity,
+        undefined,
         budget(),
         deadline,
       );
@@ -51,7 +51,7 @@ test("a large and badly scaled program gets a solution that meets every row exac
   const all = [...chain, linear(0, [1], [names[0]])];
   const solution = await solveProgram(
     { rows: all, objectives: [P.indeterminate(names.at(-1))], slopes: [] },
-    Infinity,
+    undefined,
     budget(),
     deadline,
   );

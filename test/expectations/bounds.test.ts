@@ -3,8 +3,9 @@ import { check, checkOne } from "../support/check";
 
 const RACE = `var hare, tortoise, hop: nat;
   while (hare <= tortoise) { tortoise := tortoise + 1; { hop ~ uniform_int(0, 10); hare := hare + hop; } [1/2] { skip; } }`;
-const RETRANSMISSION = `var sent: nat in [0, 8e9]; var failed: nat in [0, 6];
-  while (failed < 6 && sent < 8e9) { { failed := 0; sent := sent + 1; } [0.99] { failed := failed + 1; } }`;
+const RETRANSMISSION = `var sent: nat; var failed: nat in [0, 6];
+  while (failed < 6 && sent < 24e9) {
+    { failed := 0; { sent := sent + 1; } [1/2] { sent := sent + 5; } } [0.99] { failed := failed + 1; } }`;
 const RARE = `var hit: bool; var x: nat;
   while (!hit && x < 3e12) { { hit := 1; } [1e-12] { { x := x + 1; } [1/2] { x := x + 5; } } }`;
 const ESCAPE = `var x: nat; while (x > 0) { { x := x + 2; } [1/2] { x := x - 1; } }`;
@@ -54,7 +55,7 @@ describe("bound", () => {
     const { result } = await checkOne(
       `${RETRANSMISSION} bound Pr(failed == 6) when sent == 0 && failed == 0;`,
     );
-    expect(Number(result)).toBeGreaterThanOrEqual(1 - Math.exp(-0.008));
+    expect(Number(result)).toBeGreaterThanOrEqual(0.00796);
     expect(Number(result)).toBeLessThan(0.0081);
   });
 

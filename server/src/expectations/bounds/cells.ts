@@ -39,6 +39,7 @@ export interface Layout {
   readonly names: readonly string[];
   /** Cut as the branches of the body and the brackets of the post are. */
   readonly cells: readonly Cell[];
+  readonly uncut: Cell;
   readonly comparisons: readonly Comparison[];
   readonly axes: readonly Axis[];
   readonly rates: Rates;
@@ -73,7 +74,8 @@ export async function layoutOf(
   const flags = names
     .filter((name) => task.variables.get(name) === "bool")
     .map((name) => compare(variable(name), "==", ZERO));
-  let cells = byBranches([{ condition: TRUE, zone: running }], loop.body, isAtHead);
+  const uncut = { condition: TRUE, zone: running };
+  let cells = byBranches([uncut], loop.body, isAtHead);
   for (const test of [...flags, ...comparisonsIn(task.post).filter(keepsValue), ...comparisonsIn(...hints)]) {
     if (cells.length < MOST_FIRST_CELLS) cells = cut(cells, [test, complement(test)]);
   }
@@ -83,15 +85,15 @@ export async function layoutOf(
     ({ form, length }) =>
       length <= MOST_FIRST_CELLS || [...variablesOf(form)].some((name) => changed.has(name)),
   );
-  return { names, cells, comparisons: tests, axes, rates: await ratesOf(task, running) };
+  return { names, cells, uncut, comparisons: tests, axes, rates: await ratesOf(task, running) };
 }
 
-export function cellsOf({ cells, comparisons, axes }: Layout, shape: Shape): readonly Cell[] {
+export function cellsOf({ cells, uncut, comparisons, axes }: Layout, shape: Shape): readonly Cell[] {
   const families = [
     ...(shape.cutsEverywhere ? comparisons.map((test) => [test, complement(test)]) : []),
     ...axes.map((axis) => intervalsOf(axis, shape)),
   ];
-  return families.reduce(cut, cells);
+  return families.reduce(cut, shape.followsText ? cells : [uncut]);
 }
 
 /** The parts exclude each other and cover everything. A cell that lies in one of them keeps its condition. */

@@ -29,17 +29,20 @@ export interface Solution {
   readonly exactly: () => Promise<readonly Model[] | undefined>;
 }
 
-const SMALL = { unknowns: 48, work: 100_000 };
+const SMALL = { unknowns: 48, work: 200_000 };
 const MOST_REPAIR_WORK = 400_000;
+const AFRESH = { unknowns: 128, work: 1_500_000 };
 const MOST_SLOPES = 4;
 /** The slack asked of scaled rows, so that rounding breaks few of them. */
 const MARGIN = 1e-6;
+/** The share by which a repair may make an objective worse. */
+const ALLOWANCE = Q.of(1, 1000);
 const ROWS_PER_ROUND = 12;
 
 /** `ceiling` is a value of the first objective that is good enough; the room below it is spent on margins. */
 export async function solveProgram(
   program: Program,
-  ceiling: number,
+  ceiling: Q.Rational | undefined,
   budget: Budget,
   deadline: Deadline,
 ): Promise<Solution | undefined> {
@@ -59,17 +62,28 @@ export async function solveProgram(
   const inFloats = scaledSolver({ ...program, rows }, unknowns, budget, deadline);
   const rough = await inFloats(0);
   if (!rough) return undefined;
-  const exactly = async (): Promise<Model[] | undefined> => {
-    const roomy = await inFloats(MARGIN);
-    const caps = Number.isFinite(ceiling)
-      ? [P.subtract(P.constant(Q.fromNumber(ceiling)), objectives[0]!)]
-      : [];
-    const start = roomy && caps.every((cap) => Q.sign(valueAt(cap, roomy)) >= 0) ? roomy : rough;
+  const repair = (
+    start: Model | undefined,
+    caps: readonly P.Polynomial[],
+    work = MOST_REPAIR_WORK,
+  ): Model[] | undefined => {
     const capped = { rows: [...rows, ...caps], objectives: [], slopes: [] };
-    return budget.within(
-      MOST_REPAIR_WORK,
-      (share) => solveExactly(capped, unknowns, start, share),
-      undefined,
+    return start && budget.within(work, (share) => solveExactly(capped, unknowns, start, share), undefined);
+  };
+  const exactly = async (): Promise<Model[] | undefined> => {
+    if (ceiling === undefined) {
+      const caps = objectives.map((objective) => {
+        const least = valueAt(objective, rough);
+        return P.subtract(P.constant(Q.add(least, Q.multiply(ALLOWANCE, Q.abs(least)))), objective);
+      });
+      return repair(rough, caps) ?? repair(await inFloats(MARGIN), caps);
+    }
+    const cap = P.subtract(P.constant(ceiling), objectives[0]!);
+    const roomy = await inFloats(MARGIN);
+    const repaired = repair(roomy && Q.sign(valueAt(cap, roomy)) >= 0 ? roomy : rough, [cap]);
+    // Where terms of 1e-12 decide, the doubles may be no better a start than none.
+    return (
+      repaired ?? (unknowns.length <= AFRESH.unknowns ? repair(() => Q.ZERO, [cap], AFRESH.work) : undefined)
     );
   };
   return { rough, exactly };

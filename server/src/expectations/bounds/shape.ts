@@ -2,6 +2,8 @@
 
 export interface Shape {
   readonly degree: number;
+  /** Whether the cells follow the branches, flags and brackets of the text. */
+  readonly followsText: boolean;
   /** Whether every comparison cuts every cell, and not only the cells of the branch that tests it. */
   readonly cutsEverywhere: boolean;
   /** By the key of an axis: into how many equal intervals its range is cut. */
@@ -24,7 +26,13 @@ export interface Refinement {
   readonly apply: (shape: Shape) => Shape | undefined;
 }
 
-export const COARSEST: Shape = { degree: 1, cutsEverywhere: false, intervals: new Map(), layers: new Map() };
+export const FIRST_SHAPE: Shape = {
+  degree: 1,
+  followsText: true,
+  cutsEverywhere: false,
+  intervals: new Map(),
+  layers: new Map(),
+};
 
 /** An axis with at most this many values gets a cell for each in one step. */
 const SHORT_AXIS = 16;

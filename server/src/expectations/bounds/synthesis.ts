@@ -10,7 +10,7 @@ import type { LoopTask } from "../task";
 import type { Layout } from "./cells";
 import { constraintsOf, type Constraints, type Target } from "./constraints";
 import { solveProgram, type Solution } from "./exact-program";
-import { COARSEST, refinementsFor, type Refinement, type Shape } from "./shape";
+import { FIRST_SHAPE, refinementsFor, type Refinement, type Shape } from "./shape";
 import { sizeMeter } from "./size";
 import { invariantOf } from "./template";
 
@@ -59,7 +59,9 @@ export class Synthesis {
 
   /** Gives a proposal or nothing after each linear program. */
   private async *search(): AsyncGenerator<Proposal | undefined, undefined> {
-    let best = await this.attempt(COARSEST, "linear pieces");
+    let best =
+      (await this.attempt(FIRST_SHAPE, "linear pieces")) ??
+      (await this.attempt({ ...FIRST_SHAPE, followsText: false }, "one linear piece"));
     if (!best) return;
     let proposed: Attempt | undefined;
     const propose = async (found: Attempt): Promise<Proposal | undefined> => {
@@ -108,7 +110,7 @@ export class Synthesis {
     context.progress(`fitting a bound with ${name}`);
     const constraints = await constraintsOf(target, shape, this.layouts, budget);
     if (!constraints) return undefined;
-    const solution = await solveProgram(constraints, target.claim ? 0 : Infinity, budget, context.deadline);
+    const solution = await solveProgram(constraints, target.claim && Q.ZERO, budget, context.deadline);
     const attempt = { shape, constraints, solution };
     const loss = solution && target.claim ? this.gapOf(attempt) : undefined;
     const count = [...constraints.templates.values()].flat().length;

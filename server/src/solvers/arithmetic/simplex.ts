@@ -136,7 +136,7 @@ export class Simplex {
     this.rows.delete(leaving);
     this.unknowns[leaving]!.value = target;
     this.slide(entering, step);
-    for (const [index, row] of this.rows) {
+    for (const row of this.rows.values()) {
       const coefficient = row.get(entering);
       if (!coefficient) continue;
       row.delete(entering);
