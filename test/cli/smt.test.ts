@@ -33,9 +33,10 @@ test("holds a dialogue over a pipe that stays open", async () => {
   const [assertions] = script("(< x 0)").split("(get-");
   expect(await ask(`${assertions} (echo "un`)).toBe("unsat");
   expect(await ask('finished") ; a comment (')).toBe('"unfinished"');
-  expect(await ask("that goes on\n(get-interpolants A B)")).toMatch(/^\(\(>.*\)\)$/);
+  expect(await ask("that goes on\n(get-interpolants A C)")).toMatch(/^\(error .*:named C/);
+  expect(await ask("(get-interpolants A B)")).toMatch(/^\(\(>.*\)\)$/);
   child.stdin.write("(exit)");
-  expect(await once(child, "exit")).toEqual([0, null]);
+  expect(await once(child, "exit")).toEqual([2, null]);
 });
 
 test("--to-pint prints a file that can be checked", () => {

@@ -1,4 +1,4 @@
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { createRequire } from "node:module";
 import { expect, test } from "vitest";
 
@@ -25,6 +25,16 @@ test("an error in the text is a diagnostic, and one in the call is thrown", asyn
   });
   await expect(check(TEXT)).rejects.toThrow(/language/);
   await expect(check(TEXT, { language: "pint", timeout: NaN })).rejects.toThrow(/timeout/);
+  await expect(check(TEXT, { language: "pint", queries: "interpolate a, b" })).rejects.toThrow(/array/);
+});
+
+test("many queries under one signal print no warning", () => {
+  const script = `const { signal } = new AbortController();
+    require("pinvar").check("skip", { language: "prob", queries: Array(12).fill("find ert"), signal });`;
+  expect(spawnSync(process.execPath, ["--eval", script], { encoding: "utf8" })).toMatchObject({
+    status: 0,
+    stderr: "",
+  });
 });
 
 test("a call can be cancelled", async () => {

@@ -69,6 +69,20 @@ test("cvc5's conjecture is the negation of the second formula", async () => {
   expect(await answers(`${REALS} (assert ${FIRST}) (get-interpolant I ${SECOND})`)).toEqual(["fail"]);
 });
 
+test.each([
+  ["(and (= x y) (= y z))", "(distinct x z)"],
+  ["(and (> x 0) (>= y 0))", "(or (<= x 0) (< y (- (abs z))))"],
+])("in a linear logic, %s gets an interpolant without products", async (first, second) => {
+  const [, list] = await answers(`(set-logic QF_LRA) ${named(first, second)}`);
+  expect(list).not.toMatch(/\(\* [(xyz]/);
+  await expectInterpolant(list.slice(1, -1), first, second);
+});
+
+test("an empty part gives true or false", async () => {
+  expect(await answers(named("(< 1 x 0)", "(> x 0)"))).toEqual(["unsat", "(false)"]);
+  expect(await answers(named("(> x 0)", "(< 1 x 0)"))).toEqual(["unsat", "(true)"]);
+});
+
 test("unnamed assertions are background for both parts", async () => {
   const [status, list] = await answers(named("(> x 1)", "(< y 0)", "(assert (= x y))"));
   expect(status).toBe("unsat");

@@ -1,4 +1,5 @@
 /** Pinvar as a library: source text in, results out. */
+import { setMaxListeners } from "node:events";
 import { LIMITS } from "../core/limits";
 import { WorkerPool } from "../jobs/pool";
 import type { Report } from "../report/records";
@@ -39,7 +40,14 @@ export async function check(text: string, options: CheckOptions): Promise<Report
   if (!(defaults.timeout > 0 && defaults.timeout <= LIMITS.timeout.most)) {
     throw new RangeError(`The option timeout must be above 0 and at most ${LIMITS.timeout.most} seconds.`);
   }
-  signal?.throwIfAborted();
+  if (queries !== undefined && !(Array.isArray(queries) && queries.every((it) => typeof it === "string"))) {
+    throw new TypeError("The option queries must be an array of strings.");
+  }
+  if (signal) {
+    // Each waiting query listens, and Node would take more than ten for a leak.
+    setMaxListeners(0, signal);
+    signal.throwIfAborted();
+  }
   const source = { file, text: text.replace(/^\uFEFF/, ""), language };
   const checked = await checkSource(source, { extraQueries: queries, defaults }, (problem) =>
     pool.solve(problem, { signal }),

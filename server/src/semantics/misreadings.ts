@@ -3,12 +3,17 @@ import { warningAt, type Diagnostic } from "../syntax/diagnostic";
 import type { Parsed } from "../syntax/parse";
 import { hasLineBreak } from "../syntax/source";
 import { CloseParenthesis, endOf, Identifier, Numeral, spanOf, tokenIndexAt } from "../syntax/tokens";
-import { assignedNames, type Item } from "../syntax/tree";
+import { assignedNames, sequencesOf, type Item } from "../syntax/tree";
 
 const OPERAND_ENDS = new Set([Identifier, Numeral, CloseParenthesis]);
 
 export function misreadingsOf(source: Parsed): Diagnostic[] {
-  return [...earlyQueries(source.items), ...aliases(source.items), ...commentedDivisors(source)];
+  return [
+    ...earlyQueries(source.items),
+    ...aliases(source.items),
+    ...missingElses(source),
+    ...commentedDivisors(source),
+  ];
 }
 
 function earlyQueries(items: readonly Item[]): Diagnostic[] {
@@ -37,6 +42,19 @@ function aliases(items: readonly Item[]): Diagnostic[] {
           "To keep a value, declare a variable and assign it.",
       ),
     );
+}
+
+/** Only a .pgcl file reads `if (c) { … } { … }` as two branches. */
+function missingElses({ items }: Parsed): Diagnostic[] {
+  const message = "This block runs whichever way the `if` goes. For a second branch, write `else` before it.";
+  return sequencesOf(items).flatMap((sequence) =>
+    sequence
+      .filter(({ kind }, index) => {
+        const before = sequence[index - 1];
+        return kind === "block" && before?.kind === "if" && !before.alternative;
+      })
+      .map(({ start }) => warningAt({ start, end: start + 1 }, "missing-else", message)),
+  );
 }
 
 /** `x := n // 2` is a division in Python. */

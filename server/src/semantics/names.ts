@@ -175,7 +175,7 @@ function undeclared(name: Name, { scope, declared, missing, source }: Resolution
   const misspelt = unknownWord(name, [...scope.keys(), "true", "false"], "undeclared", message, fixes);
   if (misspelt.message !== message) return misspelt;
   missing.add(text);
-  const advice = `Declare it with its type, as in \`${declarationText(text, source.language)}\``;
+  const advice = `Declare it, as in \`${declarationText(text, source.language)}\`, or define it with \`let\`.`;
   return errorAt(name, "undeclared", `${message} ${advice}`, fixes);
 }
 

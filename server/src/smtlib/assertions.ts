@@ -24,6 +24,8 @@ export interface Partition {
   readonly first: Proposition;
   readonly second: Proposition;
   readonly constants: readonly DeclaredConstant[];
+  /** Whether the script's logic allows only linear terms. */
+  readonly isLinear: boolean;
   /** In a sequence, the interpolant of the previous partition and the added assertions imply this one's. */
   readonly continues?: { readonly previous: Partition; readonly added: Proposition };
 }
@@ -49,6 +51,7 @@ export class AssertionStack {
   private lastGroups?: { first: ReadonlySet<Assertion>; partition: Partition };
   /** With `:global-declarations`, declarations outlive their level. */
   keepsDeclarations = false;
+  isLinear = false;
 
   declare(symbolTerm: SExpression, sortTerm: SExpression): void {
     const [symbol, sort] = [this.terms.freshSymbol(symbolTerm), sortOf(sortTerm)];
@@ -171,7 +174,7 @@ export class AssertionStack {
   }
 
   private partition(first: readonly Assertion[], second: Proposition): Partition {
-    return { first: formulaOf(first), second, constants: [...this.constants] };
+    return { first: formulaOf(first), second, constants: [...this.constants], isLinear: this.isLinear };
   }
 }
 

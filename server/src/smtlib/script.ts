@@ -55,7 +55,7 @@ interface State {
   check?: Check;
 }
 
-/** Throws a `ScriptError` at the first fault that would change what the script asserts. */
+/** Throws a `ScriptError` at the first fault. */
 export function readScript(text: string): Step[] {
   const reader = new ScriptReader();
   const steps = reader.read(text, true);
@@ -67,9 +67,9 @@ export function readScript(text: string): Step[] {
 export class ScriptReader {
   /** All the pieces so far. */
   text = "";
-  /** The first one that would change what the script asserts. It is also the last step. */
+  /** The first one. */
   fault?: ScriptError;
-  /** After a fault or `(exit)`. */
+  /** After `(exit)`, or a fault that would change what the script asserts. */
   isOver = false;
   private offset = 0;
   private readonly state: State = { stack: new AssertionStack(), printsSuccess: false };
@@ -83,7 +83,7 @@ export class ScriptReader {
         enforceLimit("fileCharacters", this.text.length),
       );
       for (const command of readExpressions(this.text, this.offset)) {
-        const step = stepOf(command, this.state);
+        const step = this.stepOrRefusal(command);
         if (step) steps.push(step);
         this.offset = command.span.end;
         this.isOver = headOf(command) === "exit";
@@ -92,10 +92,25 @@ export class ScriptReader {
     } catch (error) {
       if (!(error instanceof ScriptError)) throw error;
       if (error instanceof Unfinished && !isLast) return steps;
-      [this.fault, this.isOver] = [error, true];
-      steps.push({ kind: "refuse", error });
+      this.isOver = true;
+      steps.push(this.refusal(error));
     }
     return steps;
+  }
+
+  /** A faulty request changes nothing, so the script goes on after it. */
+  private stepOrRefusal(command: SExpression): Step | undefined {
+    try {
+      return stepOf(command, this.state);
+    } catch (error) {
+      if (error instanceof ScriptError && headOf(command)?.startsWith("get-")) return this.refusal(error);
+      throw error;
+    }
+  }
+
+  private refusal(error: ScriptError): Step {
+    this.fault ??= error;
+    return { kind: "refuse", error };
   }
 }
 
@@ -175,8 +190,10 @@ function interpolation(name: string, command: List, stack: AssertionStack): Inte
 /** The commands that change the state. */
 function execute(name: string, command: List, state: State): undefined {
   if (name === "set-option") return setOption(command, state);
-  if (name === "set-logic" || name === "set-info" || name === "exit") return undefined;
+  if (name === "set-info" || name === "exit") return undefined;
   const { stack } = state;
+  if (name === "set-logic")
+    return void (stack.isLinear = /(LI?RA|RDL)$/.test(sketch(argumentsOf(command, 1)[0]!)));
   state.check = undefined;
   switch (name) {
     case "declare-const": {

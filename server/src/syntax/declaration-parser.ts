@@ -71,6 +71,10 @@ export abstract class DeclarationParser extends RecoveringParser {
 
   protected readonly query = this.RULE("query", (): Item => {
     const verb = this.nameOf(this.CONSUME(T.Identifier));
+    this.ACTION(() => {
+      if (!this.is(T.OpenParenthesis) || !this.is(T.Comma, 3)) return;
+      fail(T.spanOf(this.LA(1)), "syntax", "Leave out these parentheses, as in `interpolate phi, psi`.");
+    });
     const operands = this.SUBRULE(this.terms);
     const separates = this.OPTION({
       GATE: () => this.isWord("separates"),

@@ -23,6 +23,7 @@ export const DIAGNOSTIC_CODES = [
   "late-assume",
   "early-query",
   "alias",
+  "missing-else",
   "commented-divisor",
 ] as const;
 export type DiagnosticCode = (typeof DIAGNOSTIC_CODES)[number];

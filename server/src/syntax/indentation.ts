@@ -2,7 +2,7 @@
 import { errorAt, type Diagnostic } from "./diagnostic";
 import { emptySpan, lineBreakOf } from "./source";
 import { endOf, Semicolon, tokenIndexAt, type Token } from "./tokens";
-import { allItems, itemsIn, type Item } from "./tree";
+import { itemsIn, sequencesOf, type Item } from "./tree";
 
 const DEEPEST_INDENT = 400;
 
@@ -12,8 +12,7 @@ export function misleadingIndentation(
   tokens: readonly Token[],
   items: readonly Item[],
 ): Diagnostic[] {
-  const blocks = allItems(items).flatMap((item) => (item.kind === "block" ? [item.items] : []));
-  return [items, ...blocks].flatMap((sequence) =>
+  return sequencesOf(items).flatMap((sequence) =>
     sequence.flatMap((owner, index) => {
       const body = bareBodyOf(owner);
       const indent = body && indentOf(text, owner);

@@ -211,6 +211,11 @@ export function allItems(items: readonly Item[], found: Item[] = []): Item[] {
   return found;
 }
 
+/** The items themselves, and those of each block inside them. */
+export function sequencesOf(items: readonly Item[]): (readonly Item[])[] {
+  return [items, ...allItems(items).flatMap((item) => (item.kind === "block" ? [item.items] : []))];
+}
+
 /** The terms and all those inside them, in source order. */
 export function allTerms(terms: readonly Term[], found: Term[] = []): Term[] {
   for (const term of terms) {
