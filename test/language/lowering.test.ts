@@ -204,3 +204,8 @@ describe("queries", () => {
     expect(broken.queries.map(({ problem }) => problem)).toEqual([undefined, undefined]);
   });
 });
+
+it("never calls a formula by the name of another", () => {
+  const [{ phi, psi }] = problemsOf("var x: real; let psi = x > 0; interpolate psi, x < 1", "pint");
+  expect([phi.name, psi.name]).toEqual(["psi", "formula 2"]);
+});

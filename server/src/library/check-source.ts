@@ -6,7 +6,7 @@ import type { Result } from "../core/result";
 import { faultMessage } from "../report/explain-expectation";
 import { resultRecord, type QueryPlace } from "../report/json";
 import type { Report } from "../report/records";
-import { analyse, type AnalysisOptions, type Origin } from "../semantics/analyse";
+import { analyse, EXAMPLE_QUERIES, type AnalysisOptions, type Origin } from "../semantics/analyse";
 import { emptySpan, type Language, type Span } from "../syntax/source";
 import { Lines } from "./lines";
 import { fileDiagnostic, locate, type LocatedDiagnostic } from "./located-diagnostic";
@@ -59,9 +59,8 @@ export function startChecking(
     locate(file, lines, { ...diagnostic, span: spanOf(diagnostic) }),
   );
   if (queries.length === 0 && !ofText.some(({ severity }) => severity === "error")) {
-    diagnostics.push(
-      fileDiagnostic(file, "warning", "no-query", "There is no query, so nothing was checked."),
-    );
+    const message = `There is no query, so nothing was checked. Add one, such as \`${EXAMPLE_QUERIES[language]}\`.`;
+    diagnostics.push(fileDiagnostic(file, "warning", "no-query", message));
   }
 
   const answers = queries.flatMap(({ problem, ...query }) => {

@@ -48,6 +48,12 @@ export interface Query extends Origin {
   readonly problem?: Problem;
 }
 
+export const EXAMPLE_QUERIES: Readonly<Record<Language, string>> = {
+  pint: "interpolate phi, psi",
+  prob: "find wpe(x)",
+  pgcl: "bound ert",
+};
+
 /** Reads and checks a text. It never throws: broken input gives diagnostics. */
 export function analyse(text: string, language: Language, options: AnalysisOptions = {}): Analysis {
   const { extraQueries = [], defaults = {} } = options;
@@ -90,7 +96,7 @@ export function analyse(text: string, language: Language, options: AnalysisOptio
         ),
       );
     } else if (found.length === 0) {
-      const example = language === "pint" ? "interpolate phi, psi" : "find wpe(x)";
+      const example = EXAMPLE_QUERIES[language];
       found.push(
         errorAt({ start: 0, end: queryText.length }, "query", `Expected a query, such as \`${example}\`.`),
       );

@@ -16,9 +16,9 @@ export function lowerInterpolationQuery(
 ): InterpolationProblem {
   const [first, second] = formulaTermsOf(query);
   const names = [first, second].map((term, side) =>
-    term.kind === "name" ? term.text : side === 0 ? "phi" : "psi",
+    term.kind === "name" ? term.text : nameForSide(side, environment),
   );
-  const [phiName, psiName] = names[0] === names[1] ? ["phi", "psi"] : (names as [string, string]);
+  const [phiName, psiName] = names as [string, string];
   const [phi, psi] = [lowerFormula(phiName, first, environment), lowerFormula(psiName, second, environment)];
   const inPsi = new Set(psi.variables);
   const shared = new Set(phi.variables.filter((name) => inPsi.has(name)));
@@ -104,4 +104,10 @@ function checkTemplate(
     if (nodesOf(feature).some(({ kind }) => kind === "bracket"))
       fail(term, "option", "An interpolant contains no brackets.");
   }
+}
+
+/** What results call a formula that is written out in its query. It must not pass for one that the file names. */
+function nameForSide(side: number, { names }: Environment): string {
+  const usual = side === 0 ? "phi" : "psi";
+  return names.scope.has(usual) ? `formula ${side + 1}` : usual;
 }
