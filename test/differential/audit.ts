@@ -40,7 +40,7 @@ export async function auditRandomProgram(seed, timeout) {
   for (const relation of ["<=", ">="]) {
     await ask(`prove ${quantity} ${relation} ${base} ${random.pick(["+", "-"])} ${random.pick(NUDGES)}`);
   }
-  if (found.status !== "proved") await ask(`bound ${quantity}`);
+  if (found.status !== "proved" || seed % 4 === 0) await ask(`bound ${quantity}`);
   return audit;
 }
 

@@ -7,9 +7,7 @@ import { summarise } from "../../server/src/expectations/simulation/estimate";
 import { sampleStates } from "../../server/src/expectations/simulation/sample-states";
 import { stepFrom } from "../../server/src/expectations/simulation/successors";
 import { stateKey } from "../../server/src/expectations/states";
-import { analyse } from "../../server/src/semantics/analyse";
-
-const problemOf = (text) => analyse(text, "prob").queries[0].problem;
+import { expectationProblem } from "../support/problem";
 
 test.each([
   ["x ~ bernoulli(1/4);", "wpe(x)", 1 / 4],
@@ -21,19 +19,22 @@ test.each([
   ["while (x == 0) { x := 1 [1/5] skip }", "ert", 5],
   ["while (x < 3) { x := x + 1; { tick(2) } [1/2] { skip } }", "ert", 3],
 ])("the mean of runs of %s estimates %s", (program, quantity, value) => {
-  const run = compileRun(problemOf(`var x: real; ${program} find ${quantity};`), new Random(1));
+  const run = compileRun(expectationProblem(`var x: real; ${program} find ${quantity};`), new Random(1));
   const { mean, margin } = summarise(run, [0], { runs: 40_000 });
   expect(Math.abs(mean - value)).toBeLessThan(2 * margin);
   expect(margin).toBeLessThan(value / 40);
 });
 
 test("a run that does not end is cut, and its post counts as 0", () => {
-  const run = compileRun(problemOf("var x: nat; while (x >= 0) { x := x + 1 } find wpe(1);"), new Random(1));
+  const run = compileRun(
+    expectationProblem("var x: nat; while (x >= 0) { x := x + 1 } find wpe(1);"),
+    new Random(1),
+  );
   expect(summarise(run, [0], { runs: 5, iterationsPerRun: 100 })).toMatchObject({ mean: 0, cutRuns: 5 });
 });
 
 test("sampled states meet a condition that chance alone would miss", () => {
-  const { variables, initial } = problemOf(
+  const { variables, initial } = expectationProblem(
     "var x, y: nat; var p: prob; assume x == 8000000 && y > x && p < 1e-9; find wpe(x);",
   );
   const states = sampleStates({ variables, condition: initial, upTo: 20 }, 50, new Random(1));
@@ -41,7 +42,9 @@ test("sampled states meet a condition that chance alone would miss", () => {
 });
 
 test("a step lists each successor once, with its exact probability and the expected cost", () => {
-  const { program } = problemOf("var x: nat; x := x + 1 [1/3] tick(3); x := x + 1 [1/3] skip; find ert;");
+  const { program } = expectationProblem(
+    "var x: nat; x := x + 1 [1/3] tick(3); x := x + 1 [1/3] skip; find ert;",
+  );
   const { successors, cost } = stepFrom(program, new Map([["x", Q.ZERO]]));
   const table = successors.map(({ state, probability }) => `${stateKey(state)}: ${Q.toString(probability)}`);
   expect(table.sort()).toEqual(["0: 4/9", "1: 4/9", "2: 1/9"]);

@@ -1,9 +1,9 @@
 import { describe, expect, test } from "vitest";
 import { createContext } from "../../server/src/core/context";
 import { solveInterpolation } from "../../server/src/interpolants/solve";
-import { holdsAt } from "../../server/src/solvers/point-check";
+import { holdsAt } from "../../server/src/solvers/points/point-check";
 import { check, checkOne } from "../support/check";
-import { problemOf } from "./support";
+import { interpolationProblem } from "../support/problem";
 
 const DECLARATIONS = "var x, y, u, v, t: real;";
 const textOf = (phi, psi, options = "") =>
@@ -127,7 +127,7 @@ test.each([
 });
 
 test("says where two curves seem to cross, before it asks the dear provers", async () => {
-  const problem = problemOf(textOf("y == cos(x)", "y == x"));
+  const problem = interpolationProblem(textOf("y == cos(x)", "y == x"));
   const offer = ({ reason }) => {
     throw new Error(reason);
   };

@@ -2,12 +2,13 @@
 import { afterEach, expect, test, vi } from "vitest";
 import { compileExpression } from "../../server/src/algebra/compile";
 import { createContext } from "../../server/src/core/context";
-import * as statistics from "../../server/src/interpolants/guarantees/statistics";
-import { certify } from "../../server/src/interpolants/guarantees/certify";
+import { testOnFreshSamples } from "../../server/src/interpolants/guarantees/fresh-test";
 import { samplersOf } from "../../server/src/interpolants/guarantees/samplers";
-import { bySide, regionsOf } from "../../server/src/interpolants/regions/region";
+import * as statistics from "../../server/src/interpolants/guarantees/statistics";
+import { regionsOf } from "../../server/src/interpolants/regions/region";
+import { bySide } from "../../server/src/interpolants/sides";
 import { solveInterpolation } from "../../server/src/interpolants/solve";
-import { problemOf } from "./support";
+import { interpolationProblem } from "../support/problem";
 
 afterEach(() => vi.restoreAllMocks());
 
@@ -36,7 +37,7 @@ function violationOf(h, overlap) {
 
 /** The shares of seeds that give a PAC claim, and that give a false one. */
 async function claimsOf(overlap, options) {
-  const problem = problemOf(
+  const problem = interpolationProblem(
     `${intervals(overlap)} interpolate phi, psi with degree = 1, epsilon = ${EPSILON}, beta = ${BETA}, ${options};`,
   );
   let [made, untrue] = [0, 0];
@@ -74,7 +75,7 @@ test("the default method's false claims stay within beta", async () => {
 test.each([0, EPSILON / 4])(
   "the test on fresh samples is as strict as it says, and a tenth of it is not (expected rate %d)",
   async (expectedRate) => {
-    const problem = problemOf(`${intervals(0.052)} prove x > 0 separates phi, psi;`);
+    const problem = interpolationProblem(`${intervals(0.052)} prove x > 0 separates phi, psi;`);
     const context = createContext({ seed: 1, timeout: Infinity });
     const samplers = await samplersOf(
       problem,
@@ -83,7 +84,7 @@ test.each([0, EPSILON / 4])(
     );
     const passRate = () =>
       Array.from({ length: 2000 }, () =>
-        certify(
+        testOnFreshSamples(
           problem.separator,
           samplers,
           { epsilon: EPSILON, beta: BETA, expectedRate },

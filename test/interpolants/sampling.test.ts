@@ -4,14 +4,15 @@ import { compileCondition } from "../../server/src/algebra/compile";
 import { all } from "../../server/src/algebra/condition";
 import { createContext } from "../../server/src/core/context";
 import { samplersOf } from "../../server/src/interpolants/guarantees/samplers";
-import { bySide, regionsOf } from "../../server/src/interpolants/regions/region";
+import { regionsOf } from "../../server/src/interpolants/regions/region";
 import { samplePool } from "../../server/src/interpolants/regions/sample-pool";
-import { problemOf } from "./support";
+import { bySide } from "../../server/src/interpolants/sides";
+import { interpolationProblem } from "../support/problem";
 
 const contextOf = (seed) => createContext({ seed, timeout: Infinity });
 
 async function samplerOf(formula, seed) {
-  const problem = problemOf(`var x, y, z: real; interpolate ${formula}, 0 <= x <= 1;`);
+  const problem = interpolationProblem(`var x, y, z: real; interpolate ${formula}, 0 <= x <= 1;`);
   const samplers = await samplersOf(
     problem,
     bySide((side) => regionsOf(problem[side])),
@@ -88,7 +89,9 @@ test("the regions of a formula hold the same points as the formula, each within 
     formula,
     fc.array(fc.tuple(coordinate, coordinate), { minLength: 10 }),
     (text, points) => {
-      const { phi } = problemOf(`var x, y: real in [-3, 3]; interpolate ${text} && x + y < 9, x > 0;`);
+      const { phi } = interpolationProblem(
+        `var x, y: real in [-3, 3]; interpolate ${text} && x + y < 9, x > 0;`,
+      );
       const regions = regionsOf(phi);
       for (const point of points) {
         const holders = regions.filter(({ comparisons }) =>
@@ -104,7 +107,9 @@ test("the regions of a formula hold the same points as the formula, each within 
 });
 
 test("points are found on a curve that no equality solves for a variable", () => {
-  const problem = problemOf("var x, y, z: real; interpolate x^2 + y^2 + z^2 == 4 && x * y * z == 1, x > 9;");
+  const problem = interpolationProblem(
+    "var x, y, z: real; interpolate x^2 + y^2 + z^2 == 4 && x * y * z == 1, x > 9;",
+  );
   const [{ points }] = samplePool(
     bySide((side) => regionsOf(problem[side])),
     contextOf(1),

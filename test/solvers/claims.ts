@@ -1,13 +1,11 @@
 import { createContext } from "../../server/src/core/context";
-import { analyse } from "../../server/src/semantics/analyse";
+import { interpolationProblem } from "../support/problem";
 
 /** `claimOf("x, y: real", "x > y", "x >= y")`; declarations are separated by semicolons. */
 export function claimOf(declarations, assumption, goal) {
   const types = declarations.split(";").map((part) => part.split(":"));
   const reals = types.map(([names]) => `var ${names}: real;`).join("");
-  const { queries, diagnostics } = analyse(`${reals} interpolate (${assumption}), (${goal});`, "pint");
-  const problem = queries[0]?.problem;
-  if (!problem) throw new Error(diagnostics.map(({ message }) => message).join("\n"));
+  const problem = interpolationProblem(`${reals} interpolate (${assumption}), (${goal});`);
   const typeOf = (name) => types.find(([names]) => names.split(",").some((other) => other.trim() === name));
   const names = new Set([...problem.phi.variables, ...problem.psi.variables]);
   const variables = new Map([...names].map((name) => [name, typeOf(name)?.[1].trim() ?? "real"]));

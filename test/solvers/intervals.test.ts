@@ -8,7 +8,8 @@ import * as F from "../../server/src/algebra/interval-functions";
 import * as P from "../../server/src/algebra/polynomial";
 import * as Q from "../../server/src/algebra/rational";
 import { balance } from "../../server/src/solvers/intervals/balance";
-import { constraintOf, contract, Enclosure, placesOf } from "../../server/src/solvers/intervals/enclosure";
+import { placesOf } from "../../server/src/solvers/intervals/box";
+import { constraintOf, contract, Enclosure } from "../../server/src/solvers/intervals/enclosure";
 import { Frame } from "../../server/src/solvers/intervals/taylor";
 import { conditions, expressions, NAMES, polynomials, valuations } from "../support/arbitraries";
 

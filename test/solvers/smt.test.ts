@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { scriptOf } from "../../server/src/solvers/smt/script";
+import { scriptOf } from "../../server/src/solvers/smt/claim-script";
 import { decideByZ3 } from "../../server/src/solvers/smt/z3";
 import { claimOf, newContext } from "./claims";
 

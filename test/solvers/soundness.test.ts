@@ -11,13 +11,15 @@ import { print } from "../../server/src/algebra/print";
 import * as Q from "../../server/src/algebra/rational";
 import { substitute } from "../../server/src/algebra/traverse";
 import { boundsOfTypes, isIntegerType, VARIABLE_TYPES } from "../../server/src/core/variables";
+import { toPoint } from "../../server/src/expectations/states";
 import { premisesOf } from "../../server/src/solvers/certificates/premises";
 import { refuteBySquares, refuteLinearly } from "../../server/src/solvers/certificates/search";
-import { factsAbout, opaqueTermsOf } from "../../server/src/solvers/facts";
 import { Inquiry } from "../../server/src/solvers/inquiry";
-import { Enclosure, placesOf } from "../../server/src/solvers/intervals/enclosure";
-import { localFactsOf } from "../../server/src/solvers/local-facts";
-import { holdsAt } from "../../server/src/solvers/point-check";
+import { placesOf } from "../../server/src/solvers/intervals/box";
+import { Enclosure } from "../../server/src/solvers/intervals/enclosure";
+import { factsAbout, opaqueTermsOf } from "../../server/src/solvers/opaque-terms/global-facts";
+import { localFactsOf } from "../../server/src/solvers/opaque-terms/local-facts";
+import { holdsAt } from "../../server/src/solvers/points/point-check";
 import { prove } from "../../server/src/solvers/prove";
 import { decideByZ3 } from "../../server/src/solvers/smt/z3";
 import { systemsOf } from "../../server/src/solvers/systems/system";
@@ -25,7 +27,6 @@ import { conditions, expressions, NAMES, polynomials, rationals, valuations } fr
 import { newContext } from "./claims";
 
 const REALS = new Map(NAMES.map((name) => [name, "real"]));
-const pointOf = (valuation) => new Map([...valuation].map(([name, value]) => [name, E.number(value)]));
 const relations = fc.constantFrom(...Object.keys(C.NEGATED));
 
 const curves = fc
@@ -69,7 +70,7 @@ const touchedConditions = (terms) =>
       point,
       condition: C.all(
         parts.map(([term, relation]) => {
-          const value = substitute(term, pointOf(point));
+          const value = substitute(term, toPoint(point));
           return C.compare(
             term,
             relation,
@@ -78,7 +79,7 @@ const touchedConditions = (terms) =>
         }),
       ),
     }))
-    .filter(({ point, condition }) => holdsAt(condition, pointOf(point)) === true);
+    .filter(({ point, condition }) => holdsAt(condition, toPoint(point)) === true);
 
 describe("no prover rules out a system with a known solution", () => {
   test.each([
@@ -114,7 +115,7 @@ test("the facts about opaque terms are never false", () => {
   fc.assert(
     fc.property(fc.array(opaqueTerms, { minLength: 2, maxLength: 4 }), valuations, (terms, point) => {
       for (const fact of factsAbout(opaqueTermsOf(...terms)))
-        expect(holdsAt(fact, pointOf(point))).not.toBe(false);
+        expect(holdsAt(fact, toPoint(point))).not.toBe(false);
     }),
     { numRuns: 300 },
   );
@@ -133,7 +134,7 @@ test("local facts are never false", () => {
   for (const [term, at, base] of terms.flatMap((term) =>
     values.flatMap((at) => [0, 0.875, 1.5].map((base) => [term, at, base])),
   )) {
-    const point = pointOf(
+    const point = toPoint(
       new Map([
         ["x", Q.fromNumber(at)],
         ["y", Q.fromNumber(base)],

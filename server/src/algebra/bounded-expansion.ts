@@ -17,6 +17,11 @@ export function boundedExpansion(expression: Expression, atoms: Atoms): Polynomi
   return most <= MOST_TERMS ? expand(expression, atoms) : undefined;
 }
 
+/** The most terms that the expression can have once it is multiplied out. */
+export function expandedTermBound(expression: Expression): number {
+  return sizeOf(expression).terms;
+}
+
 interface Size {
   readonly terms: number;
   readonly degree: number;
@@ -46,8 +51,12 @@ function sizeOf(expression: Expression): Size {
       const exponent = naturalExponent(expression.exponent);
       if (exponent === undefined) return ATOM;
       const { terms, degree, atomCount } = sizeOf(expression.base);
-      if (exponent === 0 || exponent > HIGHEST_DEGREE) return { terms, degree: Infinity, atomCount };
-      return { terms: monomialCount(terms - 1, exponent), degree: degree * exponent, atomCount };
+      const isWritten = exponent > 0 && exponent <= HIGHEST_DEGREE;
+      return {
+        terms: monomialCount(terms - 1, exponent),
+        degree: isWritten ? degree * exponent : Infinity,
+        atomCount,
+      };
     }
     default:
       return ATOM;

@@ -3,7 +3,7 @@ import { FALSE, isTruth } from "../algebra/condition";
 import type { Context } from "../core/context";
 import type { ExpectationProblem } from "../core/problem";
 import type { Answer } from "../core/result";
-import { prove, type Effort } from "../solvers/prove";
+import { provesQuickly, type Effort } from "../solvers/prove";
 import { solveBound } from "./bounds/solve-bound";
 import { answerFrom } from "./conclusion";
 import { exactAnswer } from "./exact-answer";
@@ -53,7 +53,7 @@ async function answerQuery(problem: ExpectationProblem, setting: Setting, contex
 /** Every claim would then be true, which is more likely a slip than a theorem. */
 async function allowsNoState({ variables, initial }: ExpectationProblem, context: Context): Promise<boolean> {
   if (isTruth(initial, true)) return false;
-  return (await prove({ variables, assumption: initial, goal: FALSE }, context, "quick")).kind === "valid";
+  return provesQuickly({ variables, assumption: initial, goal: FALSE }, context);
 }
 
 function isSettled({ status }: Answer): boolean {

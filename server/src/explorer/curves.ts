@@ -1,3 +1,4 @@
+import { distinctBy } from "../algebra/collections";
 import type { Expression } from "../algebra/expression";
 import { print } from "../algebra/print";
 import { isCondition } from "../algebra/traverse";
@@ -24,9 +25,8 @@ export function curvesOf({ problem: { program, goal }, answer }: Subject<Expecta
       value: goal.kind === "prove" && invariant ? undefined : answer.result,
     },
   ];
-  const curves = new Map<string, Curve>();
-  for (const { label, value } of candidates) {
-    if (value && !isCondition(value) && !curves.has(print(value))) curves.set(print(value), { label, value });
-  }
-  return [...curves.values()];
+  const curves = candidates.flatMap(({ label, value }) =>
+    value && !isCondition(value) ? [{ label, value }] : [],
+  );
+  return distinctBy(curves, ({ value }) => print(value));
 }

@@ -1,7 +1,8 @@
 /** Both formulas of an interpolation problem, with samples of each and the region of the interpolant. */
+import { gapOf } from "../algebra/comparison";
 import { approximate, compileCondition, compileExpression } from "../algebra/compile";
 import type { Condition } from "../algebra/condition";
-import { subtract, type Expression } from "../algebra/expression";
+import type { Expression } from "../algebra/expression";
 import { isCondition, variablesOf } from "../algebra/traverse";
 import type { Formula, InterpolationProblem } from "../core/problem";
 import type { Point } from "../core/variables";
@@ -73,9 +74,11 @@ function separatorOf({ problem, answer }: Subject<InterpolationProblem>): Separa
   const doubt = answer.status === "unknown" ? " (unverified)" : "";
   if (condition.kind !== "comparison" || !/[<>]/.test(condition.relation))
     return { label: `separator${doubt}`, condition };
-  const { left, relation, right } = condition;
-  const h = relation[0] === ">" ? subtract(left, right) : subtract(right, left);
-  return { label: `h ${relation.length === 1 ? ">" : "≥"} 0${doubt}`, condition, h };
+  return {
+    label: `h ${condition.relation.length === 1 ? ">" : "≥"} 0${doubt}`,
+    condition,
+    h: gapOf(condition),
+  };
 }
 
 /** A set with further variables is shown by its samples alone, projected onto the plane. */

@@ -6,19 +6,19 @@ import { print } from "../algebra/print";
 import { readable } from "../algebra/readable";
 import { nodesOf, rewrite } from "../algebra/traverse";
 import type { Context } from "../core/context";
-import type { Variables } from "../core/variables";
+import { probabilitiesIn, type Variables } from "../core/variables";
 import { formula } from "../report/typeset";
-import { prove } from "../solvers/prove";
+import { provesQuickly } from "../solvers/prove";
 import type { Pieces } from "./exploration";
 
 const MOST_SPLITS = 24;
 
 /** A branch that provably holds no state is left out. Past the limit on splits, leaves keep their brackets. */
 export function piecesOf(expression: Expression, variables: Variables, context: Context): Promise<Pieces> {
-  const probabilities = new Set([...variables.keys()].filter((name) => variables.get(name) === "prob"));
+  const probabilities = probabilitiesIn(variables);
   let splits = 0;
-  const follows = async (assumption: Condition, goal: Condition): Promise<boolean> =>
-    (await prove({ variables, assumption, goal }, context, "quick")).kind === "valid";
+  const follows = (assumption: Condition, goal: Condition): Promise<boolean> =>
+    provesQuickly({ variables, assumption, goal }, context);
   const grow = async (value: Expression, path: Condition): Promise<Pieces> => {
     const open = nodesOf(value).find((node) => node.kind === "bracket" && !constantOf(node));
     if (open?.kind !== "bracket" || splits >= MOST_SPLITS)

@@ -8,7 +8,7 @@ import { Deadline, OutOfTime } from "../core/deadline";
 import type { InterpolationProblem } from "../core/problem";
 import type { Point } from "../core/variables";
 import { prove, type Effort } from "../solvers/prove";
-import { SIDES, type Side } from "./regions/region";
+import { allVariables, SIDES, type Side } from "./sides";
 
 export type Separation =
   | {
@@ -85,10 +85,6 @@ export function disjointness(problem: InterpolationProblem): Claim {
 
 export function realClaim(names: readonly string[], assumption: Condition, goal: Condition): Claim {
   return { variables: new Map(names.map((name) => [name, "real"])), assumption, goal };
-}
-
-export function allVariables({ phi, psi }: InterpolationProblem): string[] {
-  return [...new Set([...phi.variables, ...psi.variables])];
 }
 
 export function coordinatesOf(point: Point, names: readonly string[]): Float64Array {

@@ -1,8 +1,8 @@
 import type { PlotSamples } from "../core/interpolation-details";
 import type { InterpolationProblem } from "../core/problem";
-import { placesOf } from "../solvers/intervals/enclosure";
-import { bySide, sharedVariables, type BySide } from "./regions/region";
+import { placesOf } from "../solvers/intervals/box";
 import type { Patch, Pool } from "./regions/sample-pool";
+import { bySide, sharedVariables, type BySide } from "./sides";
 
 /** Gives one more point of a disjunct, in the variables of its formula, if it has one. */
 type PointSource = () => ArrayLike<number> | undefined;
@@ -24,10 +24,10 @@ export function plotSamples(
 }
 
 /** The random points of the pool, and more where they come cheap. */
-export function exploredSamples(problem: InterpolationProblem, pool: Pool): PlotSamples {
-  const sourceOf = ({ points, explorer }: Patch): PointSource => {
+export function pooledSamples(problem: InterpolationProblem, pool: Pool): PlotSamples {
+  const sourceOf = ({ points, finder }: Patch): PointSource => {
     let taken = 0;
-    return () => points[taken++] ?? explorer.luckyPoint() ?? explorer.luckyPoint();
+    return () => points[taken++] ?? finder.luckyPoint() ?? finder.luckyPoint();
   };
   return plotSamples(
     problem,

@@ -11,7 +11,7 @@ import { enforceLimit } from "../core/limits";
 import type { InterpolationProblem } from "../core/problem";
 import type { Answer } from "../core/result";
 import { isDecidedAccurately } from "./guarantees/accuracy";
-import { haveSameVariables, overlapBounds } from "./guarantees/overlap";
+import { overlapBounds } from "./guarantees/overlap";
 import { samplersOf, type Samplers } from "./guarantees/samplers";
 import { binomialTail, scenarioSampleCount } from "./guarantees/statistics";
 import type { Examples } from "./learning/examples";
@@ -25,7 +25,8 @@ import {
 } from "./learning/template";
 import { thickestSlab } from "./learning/thickest-slab";
 import { plotSamples } from "./plot-samples";
-import { bySide, regionsOf, sharedVariables, SIDES } from "./regions/region";
+import { regionsOf } from "./regions/region";
+import { bySide, haveSameVariables, sharedVariables, SIDES } from "./sides";
 
 export async function solveByScenario(problem: InterpolationProblem, context: Context): Promise<Answer> {
   const { epsilon, beta } = problem.options;

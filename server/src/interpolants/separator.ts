@@ -4,12 +4,13 @@ import { variablesOf } from "../algebra/traverse";
 import type { Context } from "../core/context";
 import type { InterpolationProblem } from "../core/problem";
 import type { Answer } from "../core/result";
-import { holdsAt } from "../solvers/point-check";
+import { holdsAt } from "../solvers/points/point-check";
 import { prove } from "../solvers/prove";
 import { checkSeparation } from "./claims";
-import { exploredSamples } from "./plot-samples";
-import { bySide, isWithinDisjunctLimit, regionsOf, sharedVariables } from "./regions/region";
+import { pooledSamples } from "./plot-samples";
+import { isWithinDisjunctLimit, regionsOf } from "./regions/region";
 import { samplePool } from "./regions/sample-pool";
+import { bySide, sharedVariables } from "./sides";
 
 export async function checkSeparator(
   problem: InterpolationProblem,
@@ -25,7 +26,7 @@ export async function checkSeparator(
   const regions = bySide((side) =>
     isWithinDisjunctLimit(problem[side].condition) ? regionsOf(problem[side]) : [],
   );
-  const common = { result: separator, samples: exploredSamples(problem, samplePool(regions, context)) };
+  const common = { result: separator, samples: pooledSamples(problem, samplePool(regions, context)) };
   context.progress("Proving the condition");
   const outcome = await checkSeparation(problem, separator, (claim) => prove(claim, context, "thorough"));
   if (outcome.kind === "valid")

@@ -6,13 +6,14 @@ import { substitute } from "../algebra/traverse";
 import type { Claim } from "../core/claim";
 import type { Deadline } from "../core/deadline";
 import type { Point } from "../core/variables";
+import { placesOf } from "./intervals/box";
 import { BranchAndBound } from "./intervals/branch-and-bound";
 import { atlasesOf } from "./intervals/charts";
-import { constraintOf, placesOf } from "./intervals/enclosure";
+import { constraintOf } from "./intervals/enclosure";
 import { periodBox } from "./intervals/periods";
-import { isCounterexample } from "./point-check";
 import { exactPointsNear, rationalPointsNear } from "./points/exact-point";
-import { remaindersOf, type Confined } from "./systems/remainder";
+import { isCounterexample } from "./points/point-check";
+import { remaindersOf, type Confined } from "./systems/confined";
 import { conditionOf, type System } from "./systems/system";
 
 const MOST_SUSPECTS = 4;

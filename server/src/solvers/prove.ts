@@ -7,9 +7,9 @@ import type { Deadline } from "../core/deadline";
 import { decideByArithmetic } from "./arithmetic/decide";
 import { premisesOf } from "./certificates/premises";
 import { refuteBySquares, refuteLinearly } from "./certificates/search";
-import { isOpaque } from "./facts";
+import { isOpaque } from "./opaque-terms/global-facts";
 import { Inquiry } from "./inquiry";
-import { failureOf } from "./point-check";
+import { failureOf } from "./points/point-check";
 import { decideByZ3 } from "./smt/z3";
 import { conditionOf, systemsOf } from "./systems/system";
 
@@ -74,6 +74,11 @@ export async function prove(claim: Claim, context: Context, effort: Effort): Pro
     return { kind: "unknown", reason: open[0]!.obstacle(), suspects };
   }
   return { kind: "valid", provers: provers.size > 0 ? [...provers] : ["arithmetic"] };
+}
+
+/** For a question whose proof is not kept. `false` says only that none was found. */
+export async function provesQuickly(claim: Claim, context: Context): Promise<boolean> {
+  return (await prove(claim, context, "quick")).kind === "valid";
 }
 
 /** Exact arithmetic is the best prover for cases, integers and quotients, and slow on curved sets. */

@@ -9,11 +9,11 @@ import { nodesOf, substitute } from "../../../server/src/algebra/traverse";
 import { annotateBody } from "../../../server/src/expectations/calculus/annotations";
 import { preExpectation } from "../../../server/src/expectations/calculus/pre-expectation";
 import { stepFrom } from "../../../server/src/expectations/simulation/successors";
+import { expectationProblem } from "../../support/problem";
 import { condition, DECLARATIONS, loopFree, state, value } from "./programs";
-import { problemOf } from "./support";
 
 async function meanOf(text: string) {
-  const { program, variables, quantity } = problemOf(text);
+  const { program, variables, quantity } = expectationProblem(text);
   const setting = { variables, supports: new Map(), solveLoop: async () => undefined };
   const post = quantity.kind === "wpe" ? quantity.post : ZERO;
   return { program, post, mean: (await preExpectation(program, post, { setting, cost: "ticks" }))?.value };
@@ -103,7 +103,7 @@ describe("the calculus", () => {
   });
 
   it("annotates each statement of a body", async () => {
-    const problem = problemOf(
+    const problem = expectationProblem(
       `var n, x: nat; while (n > 0) { { x := x + 2 } [1/2] { skip }; n := n - 1 } prove wpe(x) == x + n`,
     );
     const annotations = await annotateBody(

@@ -1,22 +1,14 @@
 import { createContext } from "../../../server/src/core/context";
-import type { ExpectationProblem } from "../../../server/src/core/problem";
 import { loopsOf } from "../../../server/src/core/program";
-import { ZERO } from "../../../server/src/algebra/expression";
+import { directionOf } from "../../../server/src/expectations/program-value";
 import { certify } from "../../../server/src/expectations/rules/certify";
 import { createSetting } from "../../../server/src/expectations/setting";
 import { supportsOf } from "../../../server/src/expectations/supports/supports";
-import { loopTask } from "../../../server/src/expectations/task";
-import { analyse } from "../../../server/src/semantics/analyse";
-
-export function problemOf(text: string) {
-  const { queries, diagnostics } = analyse(text, "prob");
-  const problem = queries[0]?.problem;
-  if (!problem) throw new Error(JSON.stringify(diagnostics));
-  return problem as ExpectationProblem;
-}
+import { loopTask, postAndCost } from "../../../server/src/expectations/task";
+import { expectationProblem } from "../../support/problem";
 
 export async function prepared(text: string) {
-  const problem = problemOf(text);
+  const problem = expectationProblem(text);
   const context = createContext({ seed: 1, timeout: 120 });
   const { supports } = await supportsOf(problem, context);
   return { problem, context, supports, setting: createSetting(problem, supports, context) };
@@ -27,12 +19,11 @@ export async function ruleFor(text: string) {
   const { problem, context, setting } = await prepared(text);
   const { goal, quantity, program } = problem;
   if (goal.kind !== "prove") throw new Error("The query must be a claim.");
-  const [post, cost] = quantity.kind === "wpe" ? [quantity.post, "none" as const] : [ZERO, quantity.counts];
-  const direction = ({ "==": "exact", "<=": "upper", ">=": "lower" } as const)[goal.relation];
+  const { post, cost } = postAndCost(quantity);
   const certificate = await certify(
     loopTask(setting, loopsOf(program)[0]!, post, cost),
     goal.bound,
-    direction,
+    directionOf(problem),
     context,
   );
   return certificate.kind === "proved" ? certificate.rule : certificate.kind;

@@ -6,7 +6,7 @@ import * as Q from "../../../server/src/algebra/rational";
 import { loopsOf, type Loop } from "../../../server/src/core/program";
 import { Random } from "../../../server/src/core/random";
 import { viewOf } from "../../../server/src/expectations/rules/loop-view";
-import { sideKey, SIDES } from "../../../server/src/expectations/rules/magnitudes/bounds";
+import { sideKey, SIDES } from "../../../server/src/expectations/rules/magnitudes/boundedness";
 import { polynomialGrowth } from "../../../server/src/expectations/rules/magnitudes/growth";
 import { proveTermination } from "../../../server/src/expectations/rules/termination/termination";
 import { stepFrom } from "../../../server/src/expectations/simulation/successors";

@@ -6,7 +6,7 @@ import { print } from "../../algebra/print";
 import { comparisonsIn, distinct, mentionsAny } from "../../algebra/queries";
 import type { Context } from "../../core/context";
 import { changedBy, loopsOf, statementsOf } from "../../core/program";
-import { prove } from "../../solvers/prove";
+import { provesQuickly } from "../../solvers/prove";
 import { isStrictProbability } from "../calculus/evident";
 import { simplify, simplifyCondition } from "../calculus/guarded-sum";
 import { afterIteration } from "../calculus/pre-expectation";
@@ -35,12 +35,8 @@ export async function regimesOf(task: LoopTask, context: Context): Promise<Condi
   for (const cut of cuts.slice(0, MOST_CUTS)) {
     const regimes: Condition[] = [];
     for (const regime of cut) {
-      const verdict = await prove(
-        { variables, assumption: and(support, regime), goal: FALSE },
-        context,
-        "quick",
-      );
-      if (verdict.kind !== "valid") regimes.push(regime);
+      const emptiness = { variables, assumption: and(support, regime), goal: FALSE };
+      if (!(await provesQuickly(emptiness, context))) regimes.push(regime);
     }
     const isNew = !partitions.some((known) =>
       known.every((regime) => regimes.map(print).includes(print(regime))),

@@ -9,7 +9,7 @@ import type { Context } from "../../core/context";
 import { simplify } from "../calculus/guarded-sum";
 import { argument, joinProofs, type Proof } from "../task";
 import type { LoopView } from "./loop-view";
-import { proveBounded } from "./magnitudes/limits";
+import { proveBounded } from "./magnitudes/proofs";
 import { hasBoundedSteps } from "./magnitudes/ranges";
 import { unboundedTerms } from "./magnitudes/terms";
 import { joinEvidence, postNeedsCheck, shown, type Rule } from "./rule";

@@ -2,7 +2,7 @@
  * If the loop ends almost surely and |I| <= c wherever the guard holds, an inductive I holds:
  * the remainder is at most c * P(T > n), which tends to 0. The post must have one sign or be bounded.
  */
-import { proveBounded } from "./magnitudes/limits";
+import { proveBounded } from "./magnitudes/proofs";
 import { joinEvidence, type Rule } from "./rule";
 import { proveTermination } from "./termination/termination";
 

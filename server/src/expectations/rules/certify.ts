@@ -9,7 +9,7 @@ import { boundedIterations } from "./bounded-iterations";
 import { contraction } from "./contraction";
 import { exponentialTail } from "./exponential-tail";
 import { viewOf, type LoopView } from "./loop-view";
-import { proveSign } from "./magnitudes/limits";
+import { proveSign } from "./magnitudes/proofs";
 import { nonNegative } from "./non-negative";
 import { park } from "./park";
 import { polynomialMoments } from "./polynomial-moments";

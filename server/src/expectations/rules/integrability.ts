@@ -31,7 +31,7 @@ import {
   type Setting,
 } from "../task";
 import { viewOf } from "./loop-view";
-import { isBounded, type Bounds } from "./magnitudes/bounds";
+import { isBounded, type Bounds } from "./magnitudes/boundedness";
 import { isPolynomiallyBounded, keepsMoments } from "./magnitudes/growth";
 import { fallingVariant } from "./termination/progress";
 

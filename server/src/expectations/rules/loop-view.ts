@@ -7,8 +7,8 @@ import { print } from "../../algebra/print";
 import { substitute } from "../../algebra/traverse";
 import type { Loop } from "../../core/program";
 import { cachePerSetting, type LoopTask, type Setting } from "../task";
-import { boundsWhere, sideKey, SIDES, type Bounds } from "./magnitudes/bounds";
-import type { Place } from "./magnitudes/limits";
+import { boundsWhere, sideKey, SIDES, type Bounds } from "./magnitudes/boundedness";
+import type { Place } from "./magnitudes/proofs";
 import { rangesOf, type Ranges } from "./magnitudes/ranges";
 
 export interface LoopView {

@@ -3,7 +3,7 @@
  * guard holds is a lower bound: elsewhere it is at most the post. If I is 0 there and Φ(I) = I, Park
  * induction makes it an upper bound too, and so the true value.
  */
-import { proveSign } from "./magnitudes/limits";
+import { proveSign } from "./magnitudes/proofs";
 import { joinEvidence, type Rule } from "./rule";
 
 export const nonNegative: Rule = {

@@ -2,7 +2,7 @@
  * Park induction. If Φ(I) <= I, and neither the post nor I is negative, the true value is at most I.
  * The true value is the limit of Φ^n(0), and 0 <= I gives Φ^n(0) <= Φ^n(I) <= I because Φ is monotone.
  */
-import { proveSign } from "./magnitudes/limits";
+import { proveSign } from "./magnitudes/proofs";
 import { joinEvidence, type Rule } from "./rule";
 
 export const park: Rule = {

@@ -10,7 +10,7 @@ import { readable } from "../../algebra/readable";
 import { loopsOf } from "../../core/program";
 import { establish, samplesOf } from "../region";
 import { atState } from "./loop-view";
-import { proveBounded } from "./magnitudes/limits";
+import { proveBounded } from "./magnitudes/proofs";
 import { joinEvidence, postNeedsCheck, shown, type Rule } from "./rule";
 import { BEFORE, meanAfter, withBefore } from "./termination/steps";
 

@@ -10,8 +10,8 @@ import type { Point } from "../../core/variables";
 import { sampleStates } from "../simulation/sample-states";
 import { toPoint } from "../states";
 import { argument, joinProofs, type Proof, type Supports } from "../task";
-import { holdInEveryState } from "./exhaust";
-import { explore } from "./explore";
+import { holdInEveryState } from "./reachable-values";
+import { followRuns } from "./possible-runs";
 import { proveRequirements, type Doubt, type Requirements, type Subject } from "./prove-requirements";
 
 export type Safety =
@@ -72,7 +72,7 @@ function findFaults(
   );
   const open = new Set(doubts.map(({ requirement }) => requirement));
   const faults = new Map<Statement, Fault>();
-  explore(
+  followRuns(
     program,
     starts,
     hints,

@@ -6,12 +6,14 @@ import { substitute } from "../../algebra/traverse";
 import type { Context } from "../../core/context";
 import type { InterpolationProblem } from "../../core/problem";
 import type { Point } from "../../core/variables";
-import { isCounterexample } from "../../solvers/point-check";
-import { allVariables, disjointness } from "../claims";
+import { isCounterexample } from "../../solvers/points/point-check";
+import { disjointness } from "../claims";
 import { shortestNumberBetween } from "../learning/rounding";
-import { Explorer, framesOf } from "../regions/explorer";
-import { regionOf, type BySide, type Region } from "../regions/region";
+import { framesOf } from "../regions/frames";
+import { PointFinder } from "../regions/point-finder";
+import { regionOf, type Region } from "../regions/region";
 import type { Patch } from "../regions/sample-pool";
+import { allVariables, type BySide } from "../sides";
 
 /** `witness` passed the exact check. Without one, `near` tells where the sets seem to meet, if they do. */
 export function findCommonPoint(
@@ -23,7 +25,7 @@ export function findCommonPoint(
   let near: Map<string, number> | undefined;
   for (const patch of meetings(problem, regions, (comparison) => [comparison], context)) {
     for (const witness of roundedPoints(patch)) if (isCounterexample(claim, witness)) return { witness };
-    near ??= new Map(patch.explorer.region.variables.map((name, place) => [name, patch.points[0]![place]!]));
+    near ??= new Map(patch.finder.region.variables.map((name, place) => [name, patch.points[0]![place]!]));
   }
   return { near };
 }
@@ -64,17 +66,17 @@ function* meetings(
   const regions = pairs.flatMap((comparisons) => regionOf(comparisons.flatMap(reading), variables) ?? []);
   const frames = framesOf([...phi, ...psi, ...regions]);
   for (const region of regions) {
-    const explorer = new Explorer(region, frames, context);
+    const finder = new PointFinder(region, frames, context);
     const attempts = Array.from({ length: Math.ceil(ATTEMPTS / Math.sqrt(regions.length)) }, () =>
-      explorer.randomPoint(),
+      finder.randomPoint(),
     );
     const points = attempts.filter((point) => point !== undefined);
-    if (points.length > 0) yield { explorer, points };
+    if (points.length > 0) yield { finder, points };
   }
 }
 
 /** Simplest first. A variable that an equality defines gets its exact value, such as `cos(1/2)`. */
-function* roundedPoints({ explorer: { region, definitions }, points }: Patch): Generator<Point> {
+function* roundedPoints({ finder: { region, definitions }, points }: Patch): Generator<Point> {
   for (const tolerance of TOLERANCES) {
     // A strict comparison fails at the end of a side, so the points are also rounded away from the ends.
     for (const [point, inset] of [0, 0.1].flatMap((share) =>

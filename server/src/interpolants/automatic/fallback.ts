@@ -1,11 +1,12 @@
 /** The default method's answer where it has no proof: a PAC interpolant, a common point, or a reason. */
 import type { Answer } from "../../core/result";
 import type { Point } from "../../core/variables";
-import { estimateOverlap, haveSameVariables } from "../guarantees/overlap";
+import { estimateOverlap } from "../guarantees/overlap";
 import { samplersOf, type Samplers } from "../guarantees/samplers";
 import { pointsOf } from "../learning/feature-space";
 import { ownInequalities } from "../learning/own-inequalities";
-import { sharedVariables, SIDES, type BySide, type Region } from "../regions/region";
+import type { Region } from "../regions/region";
+import { haveSameVariables, sharedVariables, SIDES, type BySide } from "../sides";
 import { pacAnswer } from "./pac";
 import type { Search } from "./search";
 

@@ -3,13 +3,13 @@ import type { Context } from "../../core/context";
 import type { InterpolationProblem } from "../../core/problem";
 import type { Answer } from "../../core/result";
 import { isDecidedAccurately } from "../guarantees/accuracy";
-import { certify, countErrors } from "../guarantees/certify";
-import { haveSameVariables, overlapBounds } from "../guarantees/overlap";
+import { countErrors, testOnFreshSamples } from "../guarantees/fresh-test";
+import { overlapBounds } from "../guarantees/overlap";
 import type { Samplers } from "../guarantees/samplers";
 import { FeatureSpace, type Points } from "../learning/feature-space";
 import { softFit } from "../learning/soft-fit";
-import { stagesOf, type Stage } from "../learning/templates";
-import { bySide, SIDES } from "../regions/region";
+import { stagesOf, type Stage } from "../learning/stages";
+import { bySide, haveSameVariables, SIDES } from "../sides";
 import type { Candidate } from "./search";
 
 /**
@@ -32,7 +32,7 @@ export async function pacAnswer(
     if (!SIDES.every((side) => isDecidedAccurately(result, samplers[side], problem.options, context.random)))
       continue;
     share /= 2;
-    const samples = certify(
+    const samples = testOnFreshSamples(
       result,
       samplers,
       { epsilon, beta: share, expectedRate: errors && (errors + 1) / trials },

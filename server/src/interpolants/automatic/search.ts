@@ -6,12 +6,12 @@ import type { Context } from "../../core/context";
 import type { InterpolationProblem } from "../../core/problem";
 import type { Answer, Round } from "../../core/result";
 import type { Point } from "../../core/variables";
-import { isCounterexample } from "../../solvers/point-check";
+import { isCounterexample } from "../../solvers/points/point-check";
 import type { Effort } from "../../solvers/prove";
 import { checkSeparation, coordinatesOf, disjointness, proveInTime, sideClaim } from "../claims";
 import type { Template } from "../learning/template";
-import type { Side } from "../regions/region";
 import { addPoint, type Pool } from "../regions/sample-pool";
+import type { Side } from "../sides";
 
 export interface Candidate {
   readonly result: Comparison;

@@ -6,11 +6,12 @@ import type { InterpolationProblem } from "../../core/problem";
 import type { Answer } from "../../core/result";
 import { testSampleCount } from "../guarantees/statistics";
 import { pointsOf } from "../learning/feature-space";
+import { stagesOf } from "../learning/stages";
 import { enforceTemplateSize } from "../learning/template";
-import { stagesOf } from "../learning/templates";
-import { exploredSamples } from "../plot-samples";
-import { bySide, regionsOf, sharedVariables, type BySide, type Region } from "../regions/region";
+import { pooledSamples } from "../plot-samples";
+import { regionsOf, type Region } from "../regions/region";
 import { samplePool } from "../regions/sample-pool";
+import { bySide, sharedVariables, type BySide } from "../sides";
 import { findCommonPoint, seemToTouch } from "./common-point";
 import { Fallback } from "./fallback";
 import { Search } from "./search";
@@ -23,7 +24,7 @@ export async function solveAutomatically(problem: InterpolationProblem, context:
   context.progress("Sampling both formulas");
   const regions = bySide((side) => regionsOf(problem[side]));
   const pool = samplePool(regions, context);
-  const samples = exploredSamples(problem, pool);
+  const samples = pooledSamples(problem, pool);
   const complete = (answer: Answer): Answer => ({ ...answer, samples, rounds: [...search.rounds] });
   const search: Search = new Search(problem, pool, {
     ...context,

@@ -7,10 +7,10 @@ import type { Effort } from "../../solvers/prove";
 import { FeatureSpace, pointsOf } from "../learning/feature-space";
 import { learn } from "../learning/learn";
 import { extreme, fitsPool, outlines, ownInequalities } from "../learning/own-inequalities";
+import { stagesOf, type Stage } from "../learning/stages";
 import { degreeOf, inequality } from "../learning/template";
-import { stagesOf, type Stage } from "../learning/templates";
-import { bySide, SIDES } from "../regions/region";
 import type { Pool } from "../regions/sample-pool";
+import { bySide, SIDES } from "../sides";
 import { Search } from "./search";
 
 /** A formula without points is separated from anything by a constant. */
@@ -120,6 +120,6 @@ async function joinedPieces(
 function restricted(problem: InterpolationProblem, pair: Pool): InterpolationProblem {
   return {
     ...problem,
-    ...bySide((side) => ({ ...problem[side], condition: all(pair[side][0]!.explorer.region.comparisons) })),
+    ...bySide((side) => ({ ...problem[side], condition: all(pair[side][0]!.finder.region.comparisons) })),
   };
 }

@@ -6,7 +6,8 @@ import * as I from "../../algebra/interval";
 import { nodesOf, type Node } from "../../algebra/traverse";
 import type { InterpolationOptions } from "../../core/problem";
 import type { Random } from "../../core/random";
-import { constraintOf, placesOf } from "../../solvers/intervals/enclosure";
+import { placesOf } from "../../solvers/intervals/box";
+import { constraintOf } from "../../solvers/intervals/enclosure";
 import type { UniformSampler } from "../regions/uniform-sampler";
 import { testSampleCount } from "./statistics";
 

@@ -3,16 +3,10 @@ import { compileCondition } from "../../algebra/compile";
 import { all } from "../../algebra/condition";
 import type { Shares } from "../../core/interpolation-details";
 import type { InterpolationProblem } from "../../core/problem";
-import { bySide, sharedVariables, SIDES } from "../regions/region";
 import type { UniformSampler } from "../regions/uniform-sampler";
+import { bySide } from "../sides";
 import type { Samplers } from "./samplers";
 import { chanceBounds } from "./statistics";
-
-/** Shares are of volume in one space, so they mean nothing unless this holds. */
-export function haveSameVariables(problem: InterpolationProblem): boolean {
-  const { length } = sharedVariables(problem);
-  return SIDES.every((side) => problem[side].variables.length === length);
-}
 
 /**
  * Bound (6) of Xue and Zhan, given a PAC interpolant. The interpolant is wrong about every common point on

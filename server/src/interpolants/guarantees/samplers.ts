@@ -5,13 +5,15 @@ import * as I from "../../algebra/interval";
 import * as Q from "../../algebra/rational";
 import type { Context } from "../../core/context";
 import type { InterpolationProblem } from "../../core/problem";
-import { prove } from "../../solvers/prove";
+import { provesQuickly } from "../../solvers/prove";
 import { realClaim } from "../claims";
-import { Explorer, framesOf } from "../regions/explorer";
-import { cuttingComparisons, SIDES, type BySide, type Region } from "../regions/region";
-import { explore } from "../regions/sample-pool";
+import { framesOf } from "../regions/frames";
+import { PointFinder } from "../regions/point-finder";
+import { cuttingComparisons, type Region } from "../regions/region";
+import { patchOf } from "../regions/sample-pool";
 import { uniformSampler, type UniformSampler } from "../regions/uniform-sampler";
 import { isDecidedAccurately, type Levels } from "./accuracy";
+import { SIDES, type BySide } from "../sides";
 
 export type Samplers = BySide<readonly UniformSampler[]>;
 
@@ -57,7 +59,7 @@ async function samplerOf(region: Region, levels: Levels, context: Context): Prom
 
 /** Interval propagation misses the bounds of a tilted set. This guesses them from points, and proves them. */
 async function withProvedBox(region: Region, context: Context): Promise<Region | undefined> {
-  const { points } = explore(new Explorer(region, framesOf([region]), context), 100);
+  const { points } = patchOf(new PointFinder(region, framesOf([region]), context), 100);
   if (points.length === 0) return undefined;
   const bounds: Condition[] = [];
   const box = region.box.map((side, place) => {
@@ -75,10 +77,6 @@ async function withProvedBox(region: Region, context: Context): Promise<Region |
   return (await implies(region, all(bounds), context)) ? { ...region, box } : undefined;
 }
 
-async function implies(
-  { variables, comparisons }: Region,
-  goal: Condition,
-  context: Context,
-): Promise<boolean> {
-  return (await prove(realClaim(variables, all(comparisons), goal), context, "quick")).kind === "valid";
+function implies({ variables, comparisons }: Region, goal: Condition, context: Context): Promise<boolean> {
+  return provesQuickly(realClaim(variables, all(comparisons), goal), context);
 }

@@ -3,10 +3,10 @@
  * magnitude, and each example to length 1, so that points far out count as directions.
  */
 import { isBounded } from "../../algebra/interval";
-import type { InterpolationProblem } from "../../core/problem";
-import { bySide, SIDES, type BySide, type Side } from "../regions/region";
-import type { Patch, Pool } from "../regions/sample-pool";
 import { addMultiple, dot } from "../../algebra/vectors";
+import type { InterpolationProblem } from "../../core/problem";
+import type { Patch, Pool } from "../regions/sample-pool";
+import { bySide, SIDES, type BySide, type Side } from "../sides";
 import type { Examples } from "./examples";
 import { compileTemplate, type Template, type TemplateValues } from "./template";
 
@@ -93,17 +93,15 @@ export class FeatureSpace {
         return factor ? dot(this.row, coefficients) / factor : Infinity;
       };
       for (const patch of pool[side]) {
-        const { explorer } = patch;
+        const { finder } = patch;
         const added: Float64Array[] = [];
-        for (const objective of explorer.region.box.every(isBounded)
-          ? [marginOf]
-          : [marginOf, plainValueOf]) {
+        for (const objective of finder.region.box.every(isBounded) ? [marginOf] : [marginOf, plainValueOf]) {
           for (const start of promisingStarts(patch, objective, searches)) {
-            const point = explorer.descend(start, objective);
+            const point = finder.descend(start, objective);
             const margin = marginOf(point);
             lowest = Math.min(lowest, margin);
             const isNew =
-              margin < marginOf(start) && added.every((other) => explorer.separation(point, other) > 1e-8);
+              margin < marginOf(start) && added.every((other) => finder.separation(point, other) > 1e-8);
             if (margin < wanted && isNew) added.push(point);
           }
         }
@@ -152,7 +150,7 @@ function typicalSizes(
 
 /** The points with the lowest margins, but no two close together. */
 function promisingStarts(
-  { explorer, points }: Patch,
+  { finder, points }: Patch,
   marginOf: (point: Float64Array) => number,
   count: number,
 ): Float64Array[] {
@@ -161,7 +159,7 @@ function promisingStarts(
     .sort((a, b) => a.margin - b.margin);
   const starts: Float64Array[] = [];
   for (const { point } of ranked) {
-    if (starts.every((other) => explorer.separation(point, other) > 0.04)) starts.push(point);
+    if (starts.every((other) => finder.separation(point, other) > 0.04)) starts.push(point);
     if (starts.length === count) break;
   }
   return starts;

@@ -1,15 +1,26 @@
 /** Candidates read off the formulas. Where two sets touch along a boundary, little else separates them. */
 import { compileExpression } from "../../algebra/compile";
 import { NEGATED, type Comparison, type Relation } from "../../algebra/condition";
-import { call, negate, number, power, subtract, sum, termsOf, type Expression } from "../../algebra/expression";
+import {
+  call,
+  negate,
+  number,
+  power,
+  subtract,
+  sum,
+  termsOf,
+  type Expression,
+} from "../../algebra/expression";
 import { print } from "../../algebra/print";
 import { distinct } from "../../algebra/queries";
 import { substitute, variablesOf, type Node } from "../../algebra/traverse";
 import type { InterpolationProblem } from "../../core/problem";
-import { Enclosure, placesOf } from "../../solvers/intervals/enclosure";
+import { placesOf } from "../../solvers/intervals/box";
+import { Enclosure } from "../../solvers/intervals/enclosure";
 import { additiveTerms, solveEqualities } from "../regions/equalities";
-import { sharedVariables, SIDES, type Region, type Side } from "../regions/region";
+import type { Region } from "../regions/region";
 import type { Pool } from "../regions/sample-pool";
+import { sharedVariables, SIDES, type Side } from "../sides";
 import { shortestNumberBetween } from "./rounding";
 import { inequality, mayBeInH } from "./template";
 import { positiveFirst } from "./tidy";
@@ -19,12 +30,10 @@ export function ownInequalities(problem: InterpolationProblem, pool: Pool): Comp
   const shared = new Set(sharedVariables(problem));
   const found = SIDES.flatMap((side) =>
     pool[side]
-      .flatMap(({ explorer }) => sharedComparisons(explorer.region, shared))
+      .flatMap(({ finder }) => sharedComparisons(finder.region, shared))
       .flatMap((comparison) => oriented(comparison, side)),
   );
-  return distinct(found).sort(
-    (a, b) => print(a).length - print(b).length,
-  );
+  return distinct(found).sort((a, b) => print(a).length - print(b).length);
 }
 
 /**
@@ -35,8 +44,8 @@ export function outlines(problem: InterpolationProblem, pool: Pool): Comparison[
   const shared = new Set(sharedVariables(problem));
   return SIDES.flatMap((side) => {
     const [within, across] = side === "phi" ? (["min", "max"] as const) : (["max", "min"] as const);
-    const parts = pool[side].map(({ explorer }) =>
-      sharedComparisons(explorer.region, shared).map((comparison) => oriented(comparison, side).at(-1)!.left),
+    const parts = pool[side].map(({ finder }) =>
+      sharedComparisons(finder.region, shared).map((comparison) => oriented(comparison, side).at(-1)!.left),
     );
     if (parts.length === 0 || parts.some((part) => part.length === 0)) return [];
     const h = extreme(
@@ -115,5 +124,5 @@ function oriented({ left, relation, right }: Comparison, side: Side): Comparison
 
 export function extreme(name: "min" | "max", operands: readonly Expression[]): Expression {
   const different = distinct(operands);
-return different.length > 1 ? call(name, different) : different[0]!;
+  return different.length > 1 ? call(name, different) : different[0]!;
 }

@@ -2,8 +2,9 @@
 import { all, type Comparison, type Condition } from "../../algebra/condition";
 import * as I from "../../algebra/interval";
 import { enforceLimit, LIMITS } from "../../core/limits";
-import type { Formula, InterpolationProblem } from "../../core/problem";
-import { constraintOf, contract, placesOf, type Box } from "../../solvers/intervals/enclosure";
+import type { Formula } from "../../core/problem";
+import { placesOf, type Box } from "../../solvers/intervals/box";
+import { constraintOf, contract } from "../../solvers/intervals/enclosure";
 
 export interface Region {
   readonly variables: readonly string[];
@@ -11,19 +12,6 @@ export interface Region {
   readonly comparisons: readonly Comparison[];
   /** Holds the whole region. A side is infinite where interval propagation finds no bound. */
   readonly box: Box;
-}
-
-export const SIDES = ["phi", "psi"] as const;
-export type Side = (typeof SIDES)[number];
-export type BySide<T> = Readonly<Record<Side, T>>;
-
-export function bySide<T>(valueOf: (side: Side) => T): BySide<T> {
-  return { phi: valueOf("phi"), psi: valueOf("psi") };
-}
-
-export function sharedVariables({ phi, psi }: InterpolationProblem): string[] {
-  const ofPsi = new Set(psi.variables);
-  return phi.variables.filter((name) => ofPsi.has(name));
 }
 
 /** The disjuncts, but for those that interval propagation shows to be empty. */

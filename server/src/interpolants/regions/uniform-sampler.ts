@@ -6,13 +6,8 @@ import { compileCondition, type Compiled } from "../../algebra/compile";
 import { all } from "../../algebra/condition";
 import * as I from "../../algebra/interval";
 import type { Context } from "../../core/context";
-import {
-  constraintOf,
-  contract,
-  placesOf,
-  type Box,
-  type Constraint,
-} from "../../solvers/intervals/enclosure";
+import { placesOf, type Box } from "../../solvers/intervals/box";
+import { constraintOf, contract, type Constraint } from "../../solvers/intervals/enclosure";
 import { cuttingComparisons, type Region } from "./region";
 
 /** Nothing, if the region fills too little of the finest cover. Its box must be bounded and not flat. */

@@ -7,7 +7,7 @@ import * as P from "../../algebra/polynomial";
 import * as Q from "../../algebra/rational";
 import type { Deadline } from "../../core/deadline";
 import { isRefutation, type Certificate, type Premise } from "./check";
-import { nullSpace } from "./dense";
+import { nullSpace } from "./matrices";
 import { iterationCost, mostDefinite, type Combination, type Entry } from "./semidefinite";
 import { Subspace } from "./subspace";
 

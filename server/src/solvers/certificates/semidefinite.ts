@@ -5,7 +5,7 @@
  */
 import { dot } from "../../algebra/vectors";
 import type { Deadline } from "../../core/deadline";
-import * as D from "./dense";
+import * as D from "./matrices";
 
 /** Both of two mirrored entries are listed. */
 export interface Entry {

@@ -3,9 +3,9 @@ import { holds } from "../../algebra/evaluate";
 import * as I from "../../algebra/interval";
 import * as Q from "../../algebra/rational";
 import type { Deadline } from "../../core/deadline";
-import { boundedPart, descend } from "../points/descent";
+import { descend } from "../points/descent";
 import { conditionOf, type System } from "../systems/system";
-import type { Box } from "./enclosure";
+import { boundedPart, type Box } from "./box";
 import { Pruner, type Cell, type Pruned } from "./pruner";
 
 /** Is told of points that seem to satisfy the system, and returns true to end the search. */

@@ -12,7 +12,7 @@ import * as Q from "../../algebra/rational";
 import { substitute, variablesOf } from "../../algebra/traverse";
 import type { Requirement } from "../systems/requirement";
 import type { System } from "../systems/system";
-import type { Box } from "./enclosure";
+import type { Box } from "./box";
 
 export interface Chart {
   readonly system: System;

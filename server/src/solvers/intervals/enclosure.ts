@@ -4,17 +4,8 @@ import { guardsOf, subtract, type Expression } from "../../algebra/expression";
 import * as I from "../../algebra/interval";
 import { PI } from "../../algebra/interval-functions";
 import { childrenOf } from "../../algebra/traverse";
+import { hasShrunk, type Box, type Places } from "./box";
 import { operationOf, type Operation } from "./operations";
-
-/** One interval for each variable, in the order of a list of names. */
-export type Box = readonly I.Interval[];
-
-/** The place of each variable in a box. */
-export type Places = ReadonlyMap<string, number>;
-
-export function placesOf(names: readonly string[]): Places {
-  return new Map(names.map((name, place) => [name, place]));
-}
 
 export interface Constraint {
   /** `true` if the condition holds throughout the box, `false` if nowhere in it, else `undefined`. */
@@ -48,14 +39,6 @@ export function contract(constraint: Constraint, box: Box): Box | undefined {
     if (!hasShrunk(before, narrowed)) break;
   }
   return narrowed;
-}
-
-/** Whether some side has gained a bound or lost a tenth of its width. */
-export function hasShrunk(before: Box, after: Box): boolean {
-  const bounds = (side: I.Interval): number => Number(side.low > -Infinity) + Number(side.high < Infinity);
-  return after.some(
-    (side, place) => I.width(side) < 0.9 * I.width(before[place]!) || bounds(side) > bounds(before[place]!),
-  );
 }
 
 /** A subterm, with what the last evaluation found. */

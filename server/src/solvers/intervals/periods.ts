@@ -1,13 +1,13 @@
 /** A variable that occurs only in waves, such as `sin(2 * x + y)`, need be searched over just one period. */
+import { boundedExpansion } from "../../algebra/bounded-expansion";
 import type { Atoms } from "../../algebra/expand";
 import * as I from "../../algebra/interval";
 import { PI } from "../../algebra/interval-functions";
 import * as P from "../../algebra/polynomial";
 import * as Q from "../../algebra/rational";
 import { childrenOf, variablesOf, type Node } from "../../algebra/traverse";
-import { boundedExpansion } from "../../algebra/bounded-expansion";
 import { conditionOf, type System } from "../systems/system";
-import type { Box } from "./enclosure";
+import type { Box } from "./box";
 
 /** A box that has a point of the system, if the system has any. */
 export function periodBox(system: System): Box {

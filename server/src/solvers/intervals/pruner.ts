@@ -6,17 +6,9 @@ import { nodesOf, variablesOf, type Node } from "../../algebra/traverse";
 import { isIntegerType } from "../../core/variables";
 import type { Requirement } from "../systems/requirement";
 import type { System } from "../systems/system";
-import {
-  ALLOWED,
-  constraintOf,
-  Enclosure,
-  hasShrunk,
-  placesOf,
-  rangeSatisfies,
-  type Box,
-  type Places,
-} from "./enclosure";
-import { isPositive, narrowByModel, negateModel, relax } from "./relaxation";
+import { hasShrunk, placesOf, type Box, type Places } from "./box";
+import { ALLOWED, constraintOf, Enclosure, rangeSatisfies } from "./enclosure";
+import { isPositive, narrowByModel, negateModel, relax } from "./model-sums";
 import { Frame, type Model, type Modeller } from "./taylor";
 
 /** One requirement or other condition. */

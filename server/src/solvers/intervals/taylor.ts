@@ -6,7 +6,8 @@
 import * as I from "../../algebra/interval";
 import * as P from "../../algebra/polynomial";
 import * as Q from "../../algebra/rational";
-import type { Box, Enclosure, Places } from "./enclosure";
+import type { Box, Places } from "./box";
+import type { Enclosure } from "./enclosure";
 
 export interface Model {
   /** By the numbers that the frame gives to monomials. */

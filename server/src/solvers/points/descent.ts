@@ -1,9 +1,9 @@
 /** A local search in floating point for a point that satisfies a system, by linear programs on shrinking boxes. */
 import * as I from "../../algebra/interval";
 import { balance } from "../intervals/balance";
-import type { Box } from "../intervals/enclosure";
+import type { Box } from "../intervals/box";
+import { normalise } from "../intervals/model-sums";
 import type { Cell, Pruner } from "../intervals/pruner";
-import { normalise } from "../intervals/relaxation";
 
 const MOST_STEPS = 40;
 const MOST_WORK = 2_000_000;
@@ -55,13 +55,4 @@ export function descend(pruner: Pruner, { box, open }: Cell, start: Box): number
     radii = radii.map((radius) => radius * SHRINKAGE);
   }
   return point;
-}
-
-/** A box of a modest size inside one that may be unbounded. */
-export function boundedPart(box: Box): Box {
-  return box.map(({ low, high }) => {
-    if (low === -Infinity && high === Infinity) return I.of(-2, 2);
-    if (low === -Infinity) return I.of(high - 2 - Math.abs(high), high);
-    return high === Infinity ? I.of(low, low + 2 + Math.abs(low)) : I.of(low, high);
-  });
 }

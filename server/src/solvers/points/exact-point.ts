@@ -4,7 +4,7 @@ import * as E from "../../algebra/expression";
 import * as I from "../../algebra/interval";
 import * as Q from "../../algebra/rational";
 import { isIntegerType, type Point } from "../../core/variables";
-import type { Confined } from "../systems/remainder";
+import type { Confined } from "../systems/confined";
 import { pivotsOf, solvedNear } from "./equations";
 
 /** Relative, from the simplest values to the nearest. */

@@ -5,8 +5,8 @@ import * as Q from "../../algebra/rational";
 import type { Claim, Verdict } from "../../core/claim";
 import type { Deadline } from "../../core/deadline";
 import { isIntegerType } from "../../core/variables";
-import { isCounterexample } from "../point-check";
-import { scriptOf } from "./script";
+import { isCounterexample } from "../points/point-check";
+import { scriptOf } from "./claim-script";
 
 type Z3 = Awaited<ReturnType<typeof init>>["Z3"];
 

@@ -10,9 +10,9 @@ import * as Q from "../../algebra/rational";
 import { substitute, variablesOf } from "../../algebra/traverse";
 import type { Deadline } from "../../core/deadline";
 import type { Variables } from "../../core/variables";
-import { reduceByIdentities } from "../identities";
+import { reduceByIdentities } from "../opaque-terms/identities";
 import { casesOf } from "./cases";
-import { eliminationIn } from "./elimination";
+import { replacementIn } from "./replacements";
 import { comparisonOf, requirementOf, type Requirement } from "./requirement";
 
 export interface System {
@@ -43,9 +43,9 @@ export function* systemsOf(
       const parts = C.conjunctsOf(conjunction);
       const requirements = parts.flatMap((part) => requirementFor(part) ?? []);
       const others = parts.filter((part) => !requirementFor(part));
-      const elimination = eliminationIn(requirements, others, variables, atoms);
-      if (elimination) {
-        const { values, used } = elimination;
+      const replacement = replacementIn(requirements, others, variables, atoms);
+      if (replacement) {
+        const { values, used } = replacement;
         const rest = used
           ? C.and(definedWhere(used.expression), ...parts.filter((part) => requirementFor(part) !== used))
           : conjunction;

@@ -10,7 +10,7 @@ import { childrenOf } from "../../../algebra/traverse";
 import { loopsOf, parametersOf, type Loop, type Statement } from "../../../core/program";
 import { updatesOf, type Update } from "../../calculus/changes";
 import { isIntegerValued } from "../../calculus/evident";
-import { isBounded, staysAwayFromZero, type Bounds } from "./bounds";
+import { isBounded, staysAwayFromZero, type Bounds } from "./boundedness";
 
 export interface Growth {
   /** The unbounded variables on which the size of the expressions depends. */

@@ -8,7 +8,7 @@ import { changedBy, type Loop, type Statement } from "../../../core/program";
 import type { Variables } from "../../../core/variables";
 import { extremesOf, isNotPast, type Side, type Update } from "../../calculus/changes";
 import { simplify } from "../../calculus/guarded-sum";
-import { boundsWhere, isBounded, isBoundedOn, sideKey, SIDES, type Bounds } from "./bounds";
+import { boundsWhere, isBounded, isBoundedOn, sideKey, SIDES, type Bounds } from "./boundedness";
 
 export interface Ranges {
   /** At the start of an iteration. */

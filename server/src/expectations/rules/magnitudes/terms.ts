@@ -4,8 +4,8 @@ import type { Expression } from "../../../algebra/expression";
 import { distinct } from "../../../algebra/queries";
 import { fromExpression, simplifyWhere } from "../../calculus/guarded-sum";
 import { atomsForWork, tryClosedForm } from "../../calculus/work";
-import { isBounded } from "./bounds";
-import type { Place } from "./limits";
+import { isBounded } from "./boundedness";
+import type { Place } from "./proofs";
 
 /** In the place, the expression's magnitude is at most a constant times 1 plus the sum of their magnitudes. */
 export function unboundedTerms(expression: Expression, { region, bounds }: Place): Expression[] | undefined {

@@ -22,7 +22,7 @@ import { isEvident, isIntegerValued } from "../../calculus/evident";
 import { simplifyWhere } from "../../calculus/guarded-sum";
 import { preExpectation } from "../../calculus/pre-expectation";
 import { establish, samplesOf } from "../../region";
-import { someOutcome } from "../../safety/explore";
+import { someOutcome } from "../../safety/possible-runs";
 import { requirementsOf } from "../../safety/requirements";
 import { joinProofs, NO_PROOF_NEEDED, type Proof } from "../../task";
 import type { LoopView } from "../loop-view";

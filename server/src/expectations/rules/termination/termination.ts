@@ -4,7 +4,7 @@ import { constantOf, type Expression } from "../../../algebra/expression";
 import * as Q from "../../../algebra/rational";
 import type { Context } from "../../../core/context";
 import type { LoopView } from "../loop-view";
-import { proveSign } from "../magnitudes/limits";
+import { proveSign } from "../magnitudes/proofs";
 import { joinEvidence, shown, type Candidate, type Evidence } from "../rule";
 import { boundedVariant, chanceToExit, fallingVariant } from "./progress";
 import { noisyDistance, rankingDistance, restlessDistance, tailFromMean } from "./supermartingales";

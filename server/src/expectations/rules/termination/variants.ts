@@ -5,7 +5,7 @@ import { distinct, mentions, mentionsAny } from "../../../algebra/queries";
 import { neverMoves } from "../../calculus/changes";
 import { simplify, simplifyCondition } from "../../calculus/guarded-sum";
 import type { LoopView } from "../loop-view";
-import { isBounded, SIDES } from "../magnitudes/bounds";
+import { isBounded, SIDES } from "../magnitudes/boundedness";
 
 /** How far the guard is from failing: for each of its conjuncts, and for all of them together. */
 export function distancesOf({ loop, ranges }: LoopView): Expression[] {

@@ -2,17 +2,17 @@
  * True statements about the terms that polynomial arithmetic treats as unknown numbers: roots, `pi`,
  * transcendental functions, and powers with variable exponents.
  */
-import { and, compare, isTruth, not, or, type Condition } from "../algebra/condition";
-import { undefinedWhere } from "../algebra/definedness";
-import * as E from "../algebra/expression";
-import * as I from "../algebra/interval";
-import * as P from "../algebra/polynomial";
-import { print } from "../algebra/print";
-import { distinct } from "../algebra/queries";
-import * as Q from "../algebra/rational";
-import { isCondition, nodesOf, variablesOf, type Node } from "../algebra/traverse";
-import { boundedExpansion } from "../algebra/bounded-expansion";
-import { Enclosure } from "./intervals/enclosure";
+import { and, compare, isTruth, not, or, type Condition } from "../../algebra/condition";
+import { undefinedWhere } from "../../algebra/definedness";
+import * as E from "../../algebra/expression";
+import * as I from "../../algebra/interval";
+import * as P from "../../algebra/polynomial";
+import { print } from "../../algebra/print";
+import { distinct } from "../../algebra/queries";
+import * as Q from "../../algebra/rational";
+import { isCondition, nodesOf, variablesOf, type Node } from "../../algebra/traverse";
+import { boundedExpansion } from "../../algebra/bounded-expansion";
+import { Enclosure } from "../intervals/enclosure";
 
 type Power = Extract<E.Expression, { kind: "power" }>;
 

@@ -12,18 +12,18 @@ import type { Requirement } from "./requirement";
 
 const MOST_REQUIREMENTS = 12;
 
-export interface Elimination {
+export interface Replacement {
   readonly values: ReadonlyMap<string, Expression>;
   /** With those values it follows from the rest wherever it is defined. */
   readonly used?: Requirement;
 }
 
-export function eliminationIn(
+export function replacementIn(
   requirements: readonly Requirement[],
   others: readonly Condition[],
   variables: Variables,
   atoms: Atoms,
-): Elimination | undefined {
+): Replacement | undefined {
   const realsIn = ({ polynomial }: Requirement): string[] =>
     [...P.indeterminatesOf(polynomial ?? P.ZERO)].filter(
       (name) => !isIntegerType(variables.get(name) ?? "int"),
@@ -113,7 +113,7 @@ function slopeOf({ polynomial }: Requirement, name: string, atoms: Atoms): Q.Rat
   return variablesOf(...terms).has(name) ? undefined : linear.slope;
 }
 
-function solvedFor(used: Requirement, name: string, atoms: Atoms): Elimination {
+function solvedFor(used: Requirement, name: string, atoms: Atoms): Replacement {
   const scale = Q.divide(Q.MINUS_ONE, slopeOf(used, name, atoms)!);
   const expanded = expressionOf(P.scale(P.coefficientsIn(used.polynomial!, name)[0]!, scale), atoms);
   // Terms that cancel, as in x + log(x) - log(x), may have no value at 0.

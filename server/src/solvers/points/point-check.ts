@@ -1,18 +1,18 @@
 /** The exact check of a condition at a point, whose values may be constants such as `sqrt(2)` or `cos(1/2)`. */
-import { and, signSatisfies, truth, type Comparison, type Condition } from "../algebra/condition";
-import { complement } from "../algebra/definedness";
-import { holds } from "../algebra/evaluate";
-import type { Atoms } from "../algebra/expand";
-import { constantOf, subtract } from "../algebra/expression";
-import { fromExpression } from "../algebra/fraction";
-import * as I from "../algebra/interval";
-import * as Q from "../algebra/rational";
-import { nodesOf, rewrite, substitute, type Node } from "../algebra/traverse";
-import type { Claim } from "../core/claim";
-import { boundsOfTypes, isIntegerType, type Point } from "../core/variables";
-import { HIGHEST_DEGREE } from "../algebra/bounded-expansion";
-import { reduceByIdentities } from "./identities";
-import { Enclosure, rangeSatisfies } from "./intervals/enclosure";
+import { and, signSatisfies, truth, type Comparison, type Condition } from "../../algebra/condition";
+import { complement } from "../../algebra/definedness";
+import { holds } from "../../algebra/evaluate";
+import type { Atoms } from "../../algebra/expand";
+import { constantOf, subtract } from "../../algebra/expression";
+import { fromExpression } from "../../algebra/fraction";
+import * as I from "../../algebra/interval";
+import * as Q from "../../algebra/rational";
+import { nodesOf, rewrite, substitute, type Node } from "../../algebra/traverse";
+import type { Claim } from "../../core/claim";
+import { boundsOfTypes, isIntegerType, type Point } from "../../core/variables";
+import { HIGHEST_DEGREE } from "../../algebra/bounded-expansion";
+import { reduceByIdentities } from "../opaque-terms/identities";
+import { Enclosure, rangeSatisfies } from "../intervals/enclosure";
 
 /** Whether a condition holds at a point that gives all its variables, or `undefined` if that stays open. */
 export function holdsAt(condition: Condition, point: Point): boolean | undefined {

@@ -1,7 +1,7 @@
 /**
  * A claim as standard SMT-LIB commands that are unsatisfiable only if it is valid. Each comparison carries
  * the conditions under which its sides are defined. A term that SMT-LIB lacks becomes a constant, bound
- * by the facts of facts.ts.
+ * by the facts of global-facts.ts.
  */
 import { conjunctsOf, type Condition } from "../../algebra/condition";
 import { definedWhere } from "../../algebra/definedness";
@@ -10,7 +10,7 @@ import { print } from "../../algebra/print";
 import * as Q from "../../algebra/rational";
 import type { Claim } from "../../core/claim";
 import { boundsOfTypes, isIntegerType } from "../../core/variables";
-import { factsAbout, isAlgebraic, isOpaque, opaqueTermsOf } from "../facts";
+import { factsAbout, isAlgebraic, isOpaque, opaqueTermsOf } from "../opaque-terms/global-facts";
 
 export interface Script {
   readonly logic: "QF_NRA" | "ALL";

@@ -61,7 +61,6 @@ export function addScaled(a: Float64Array, b: Float64Array, scale: number): Floa
   return sum;
 }
 
-
 /**
  * A basis of the null space of a positive semidefinite matrix, in which entries below the threshold count
  * as 0. Each vector is 1 at its own index and 0 at those of the others. Index 0 is taken whenever it can be.

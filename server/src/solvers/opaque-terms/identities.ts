@@ -1,9 +1,9 @@
 /** Rewrites powers of roots, absolute values and cosines, so that more equal values look equal. */
-import type { Atoms } from "../algebra/expand";
-import * as E from "../algebra/expression";
-import * as P from "../algebra/polynomial";
-import * as Q from "../algebra/rational";
-import { boundedExpansion } from "../algebra/bounded-expansion";
+import type { Atoms } from "../../algebra/expand";
+import * as E from "../../algebra/expression";
+import * as P from "../../algebra/polynomial";
+import * as Q from "../../algebra/rational";
+import { boundedExpansion } from "../../algebra/bounded-expansion";
 
 const SMALL_PRIMES = [2n, 3n, 5n, 7n, 11n, 13n, 17n, 19n, 23n, 29n, 31n];
 

@@ -7,7 +7,7 @@ import type { Context } from "../../../core/context";
 import { isEvident } from "../../calculus/evident";
 import { establish, sampledValues, type Region } from "../../region";
 import { argument, joinProofs, type Proof } from "../../task";
-import { hasFinitelyManyValues, isBounded, type Bounds } from "./bounds";
+import { hasFinitelyManyValues, isBounded, type Bounds } from "./boundedness";
 
 /** A region, with what is known of the variables in those of its states that one start can reach. */
 export interface Place {

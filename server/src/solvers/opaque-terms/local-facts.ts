@@ -2,11 +2,11 @@
  * Polynomial bounds on a transcendental term that hold when its operand is known to be near 0 (near 1, for
  * a logarithm) or far from it. Those are the places that intervals cannot finish: where curves touch, and infinity.
  */
-import { compare, type Condition } from "../algebra/condition";
-import * as E from "../algebra/expression";
-import * as I from "../algebra/interval";
-import * as F from "../algebra/interval-functions";
-import * as Q from "../algebra/rational";
+import { compare, type Condition } from "../../algebra/condition";
+import * as E from "../../algebra/expression";
+import * as I from "../../algebra/interval";
+import * as F from "../../algebra/interval-functions";
+import * as Q from "../../algebra/rational";
 
 type RangeOf = (part: E.Expression) => I.Interval;
 

@@ -162,7 +162,9 @@ function limitOn(name: string, side: "<" | ">", facts: readonly Condition[]): Q.
 
 function feeding(names: Set<string>, program: Statement): Set<string> {
   const updates = updatesOf(program);
-  return reachedFrom(names, (name) => variablesOf(...updates.flatMap((update) => (update.target === name ? operandsOf(update) : []))));
+  return reachedFrom(names, (name) =>
+    variablesOf(...updates.flatMap((update) => (update.target === name ? operandsOf(update) : []))),
+  );
 }
 
 function outcomeOf(test: Condition, state: Valuation): boolean | undefined {

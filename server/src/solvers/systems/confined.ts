@@ -4,8 +4,9 @@ import { number, variable, type Expression } from "../../algebra/expression";
 import * as I from "../../algebra/interval";
 import * as P from "../../algebra/polynomial";
 import * as Q from "../../algebra/rational";
-import { Enclosure, placesOf, type Box } from "../intervals/enclosure";
-import { localFactsOf } from "../local-facts";
+import { placesOf, type Box } from "../intervals/box";
+import { Enclosure } from "../intervals/enclosure";
+import { localFactsOf } from "../opaque-terms/local-facts";
 import { requirementOf } from "./requirement";
 import { atomNamesOf, type System } from "./system";
 

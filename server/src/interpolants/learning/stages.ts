@@ -1,8 +1,8 @@
 /** The templates that the default method tries, from the simplest on. */
+import { expandedTermBound } from "../../algebra/bounded-expansion";
 import { expand, monomialExpression, type Atoms } from "../../algebra/expand";
 import {
   factorsOf,
-  naturalExponent,
   number,
   product,
   subtract,
@@ -14,7 +14,7 @@ import { monomialCount } from "../../algebra/polynomial";
 import { print } from "../../algebra/print";
 import { nodesOf, substitute } from "../../algebra/traverse";
 import type { InterpolationProblem } from "../../core/problem";
-import { sharedVariables, SIDES } from "../regions/region";
+import { sharedVariables, SIDES } from "../sides";
 import type { Points } from "./feature-space";
 import { shortestNumberBetween } from "./rounding";
 import { degreeOf, mayBeInH, polynomialTemplate, type Template } from "./template";
@@ -143,17 +143,5 @@ function ownTerms(problem: InterpolationProblem): Expression[] {
 }
 
 function isCheapToExpand(expression: Expression): boolean {
-  return termsOf(expression).every((term) => expandedSize(term) <= MOST_EXPANDED_TERMS);
-}
-
-/** A bound on the number of terms once the expression is multiplied out. */
-function expandedSize(expression: Expression): number {
-  if (expression.kind === "sum")
-    return expression.terms.reduce((total, term) => total + expandedSize(term), 0);
-  if (expression.kind === "product")
-    return expression.factors.reduce((total, factor) => total * expandedSize(factor), 1);
-  if (expression.kind === "quotient") return expandedSize(expression.dividend);
-  if (expression.kind !== "power") return 1;
-  const size = Math.min(expandedSize(expression.base), MOST_EXPANDED_TERMS + 1);
-  return monomialCount(size - 1, naturalExponent(expression.exponent) ?? 0);
+  return termsOf(expression).every((term) => expandedTermBound(term) <= MOST_EXPANDED_TERMS);
 }

@@ -6,7 +6,7 @@ import { compileCondition } from "../../algebra/compile";
 import { not, type Condition } from "../../algebra/condition";
 import type { Deadline } from "../../core/deadline";
 import { enforceLimit } from "../../core/limits";
-import { SIDES } from "../regions/region";
+import { SIDES } from "../sides";
 import type { Samplers } from "./samplers";
 import { testSampleCount } from "./statistics";
 
@@ -14,7 +14,7 @@ import { testSampleCount } from "./statistics";
  * The number of trials, if the inequality passed. One whose error rate is above epsilon passes with chance at
  * most beta. `expectedRate` only sets how many errors are allowed for, and so how many trials are needed.
  */
-export function certify(
+export function testOnFreshSamples(
   condition: Condition,
   samplers: Samplers,
   { epsilon, beta, expectedRate }: { epsilon: number; beta: number; expectedRate: number },

@@ -18,35 +18,35 @@ export type Visitor = (
 ) => "go on" | "stop";
 
 /** Explores the runs from all the starts at once, shortest first, up to a fixed amount of work. */
-export function explore(
+export function followRuns(
   program: Statement,
   starts: readonly Valuation[],
   hints: readonly Q.Rational[],
   visit: Visitor,
   deadline: Deadline,
 ): void {
-  const queue = starts.map((start) => ({ point: pointAt(program, undefined), state: start, start }));
-  const seen = new Map<Point | undefined, Set<string>>();
+  const queue = starts.map((start) => ({ place: placeAt(program, undefined), state: start, start }));
+  const seen = new Map<Place | undefined, Set<string>>();
   for (let index = 0; index < queue.length && index < MOST_STEPS; index++) {
     if (index % 1024 === 0) deadline.check();
-    const { point, state, start } = queue[index]!;
-    const states = entryOf(seen, point, () => new Set());
+    const { place, state, start } = queue[index]!;
+    const states = entryOf(seen, place, () => new Set());
     const key = stateKey(state);
     if (states.has(key) || key.length > LONGEST_STATE) continue;
     states.add(key);
-    if (visit(point?.statement, state, start) === "stop" || !point) continue;
-    for (const [next, reached] of stepsFrom(point, state, hints))
-      queue.push({ point: next, state: reached, start });
+    if (visit(place?.statement, state, start) === "stop" || !place) continue;
+    for (const [next, reached] of stepsFrom(place, state, hints))
+      queue.push({ place: next, state: reached, start });
   }
 }
 
 /** The last state of one short run that can happen, though not with its true probability. */
 export function someOutcome(statement: Statement, start: Valuation, random: Random): Valuation | undefined {
-  let [point, state] = [pointAt(statement, undefined), start];
-  for (let length = 0; point; length++) {
-    const steps = stepsFrom(point, state, []);
+  let [place, state] = [placeAt(statement, undefined), start];
+  for (let length = 0; place; length++) {
+    const steps = stepsFrom(place, state, []);
     if (steps.length === 0 || length > LONGEST_RUN) return undefined;
-    [point, state] = random.pick(steps);
+    [place, state] = random.pick(steps);
     if (stateKey(state).length > LONGEST_STATE) return undefined;
   }
   return state;
@@ -57,25 +57,25 @@ const MOST_STEPS = 60_000;
 const LONGEST_STATE = 2_000;
 
 /** A place in the program: the statement that runs next, and the places that may follow it. */
-interface Point {
+interface Place {
   readonly statement: Exclude<Statement, { kind: "sequence" }>;
-  readonly next: (Point | undefined)[];
+  readonly next: (Place | undefined)[];
 }
 
-function pointAt(statement: Statement, after: Point | undefined): Point | undefined {
+function placeAt(statement: Statement, after: Place | undefined): Place | undefined {
   switch (statement.kind) {
     case "sequence":
-      return statement.statements.reduceRight((next, part) => pointAt(part, next), after);
+      return statement.statements.reduceRight((next, part) => placeAt(part, next), after);
     case "choice":
-      return { statement, next: [pointAt(statement.left, after), pointAt(statement.right, after)] };
+      return { statement, next: [placeAt(statement.left, after), placeAt(statement.right, after)] };
     case "if":
       return {
         statement,
-        next: [pointAt(statement.consequent, after), pointAt(statement.alternative, after)],
+        next: [placeAt(statement.consequent, after), placeAt(statement.alternative, after)],
       };
     case "while": {
-      const head: Point = { statement, next: [] };
-      head.next.push(pointAt(statement.body, head), after);
+      const head: Place = { statement, next: [] };
+      head.next.push(placeAt(statement.body, head), after);
       return head;
     }
     default:
@@ -84,13 +84,13 @@ function pointAt(statement: Statement, after: Point | undefined): Point | undefi
 }
 
 function stepsFrom(
-  { statement, next }: Point,
+  { statement, next }: Place,
   state: Valuation,
   hints: readonly Q.Rational[],
-): [Point | undefined, Valuation][] {
-  const fork = (...outcomes: (boolean | undefined)[]): [Point | undefined, Valuation][] =>
+): [Place | undefined, Valuation][] {
+  const fork = (...outcomes: (boolean | undefined)[]): [Place | undefined, Valuation][] =>
     outcomes.flatMap((isTaken, index) => (isTaken ? [[next[index], state]] : []));
-  const test = (condition: Condition): [Point | undefined, Valuation][] => {
+  const test = (condition: Condition): [Place | undefined, Valuation][] => {
     const outcome = holds(condition, state);
     return fork(outcome, outcome === false);
   };

@@ -2,7 +2,6 @@
  * Finds points of any region, be it thin, unbounded or of high dimension, by Newton's method, and moves
  * within it. The points are not uniform, and may miss the region by a rounding error.
  */
-import { entryOf } from "../../algebra/collections";
 import { gapOf } from "../../algebra/comparison";
 import { arraySlots, expressionCode, generate } from "../../algebra/compile";
 import type { Relation } from "../../algebra/condition";
@@ -12,32 +11,11 @@ import { variablesOf } from "../../algebra/traverse";
 import { dot } from "../../algebra/vectors";
 import type { Context } from "../../core/context";
 import { solveEqualities } from "./equalities";
+import { HUGE, type Frame } from "./frames";
 import { linearisedStep, type Plane } from "./linearised-step";
 import { cuttingComparisons, type Region } from "./region";
 
-/** Where a variable's values of interest lie, and how far apart. */
-export interface Frame {
-  readonly centre: number;
-  readonly unit: number;
-}
-
-/** A frame for each variable, from the bounds that any of the regions puts on it. */
-export function framesOf(regions: readonly Region[]): Map<string, Frame> {
-  const sides = new Map<string, I.Interval[]>();
-  for (const { variables, box } of regions) {
-    variables.forEach((name, place) => entryOf(sides, name, () => []).push(box[place]!));
-  }
-  return new Map(
-    [...sides].map(([name, intervals]) => {
-      const ends = intervals.flatMap(({ low, high }) => [low, high]).filter((end) => Math.abs(end) < HUGE);
-      const span = ends.length > 0 ? I.of(Math.min(...ends), Math.max(...ends)) : I.ZERO;
-      const hasScale = intervals.some((side) => I.width(side) > 0 && I.width(side) < HUGE);
-      return [name, { centre: I.midpoint(span), unit: Math.max(I.width(span) / 2, hasScale ? 0 : 1) }];
-    }),
-  );
-}
-
-export class Explorer {
+export class PointFinder {
   readonly definitions: ReadonlyMap<string, Expression>;
   private readonly axes: readonly Axis[];
   private readonly relations: readonly Relation[];
@@ -248,8 +226,6 @@ export class Explorer {
   }
 }
 
-/** A bound beyond this says nothing of the scale. */
-const HUGE = 1e30;
 const FAR_SHARE = 0.2;
 const FARTHEST = 1e6;
 const MOST_ITERATIONS = 80;
