@@ -128,6 +128,21 @@ export function splitAtFirstLoop(program: Statement): [prefix: Statement, rest: 
   return [{ kind: "sequence", statements: statements.slice(0, end) }, statements.slice(end)];
 }
 
+/** The operands of a statement that weigh its outcomes, as against those that give a value. */
+export function chancesOf(statement: Statement): Expression[] {
+  if (statement.kind === "choice") return [statement.probability];
+  if (statement.kind !== "draw") return [];
+  const { distribution } = statement;
+  if (distribution.kind === "weighted") return distribution.outcomes.map(({ probability }) => probability);
+  return distribution.kind === "bernoulli" || isContinuousDraw(statement) ? parametersOf(distribution) : [];
+}
+
+/** The operands of a statement that are no chances. */
+export function valueOperandsOf(statement: Statement): (Expression | Condition)[] {
+  const chances: (Expression | Condition)[] = chancesOf(statement);
+  return operandsOf(statement).filter((operand) => !chances.includes(operand));
+}
+
 export function loopsOf(statement: Statement): Loop[] {
   return statementsOf(statement).filter((part) => part.kind === "while");
 }

@@ -4,16 +4,17 @@ import type { Context } from "../core/context";
 import type { ExpectationProblem } from "../core/problem";
 import type { Answer } from "../core/result";
 import { provesQuickly, type Effort } from "../solvers/prove";
+import { answerFrom } from "./answers/conclusion";
+import { exactAnswer } from "./answers/exact-answer";
+import { proveBySoftTree } from "./answers/soft-tree-answer";
 import { solveBound } from "./bounds/solve-bound";
-import { answerFrom } from "./conclusion";
-import { exactAnswer } from "./exact-answer";
-import { valueByInvariant } from "./program-value";
+import { joinProofs, type Proof } from "./proof";
 import { checkSafety } from "./safety/check-safety";
-import { createSetting } from "./setting";
 import { estimatesOf } from "./simulation/estimate";
-import { proveBySoftTree } from "./sub-invariant";
 import { supportsOf } from "./supports/supports";
-import { joinProofs, type Proof, type Setting } from "./task";
+import type { Setting } from "./task";
+import { valueByInvariant } from "./values/program-value";
+import { createSetting } from "./values/setting";
 
 export async function solveExpectation(problem: ExpectationProblem, context: Context): Promise<Answer> {
   if (await allowsNoState(problem, context)) {

@@ -1,12 +1,12 @@
-/** What the learners and the checker talk about: one loop, one post-expectation, and proofs. */
+/** What the learners and the checker talk about: one loop and one post-expectation. */
 import { entryOf } from "../algebra/collections";
 import { and, TRUE, type Condition } from "../algebra/condition";
 import { complement } from "../algebra/definedness";
 import { bracket, multiply, ZERO, type Expression } from "../algebra/expression";
-import type { Claim, Obligation } from "../core/claim";
 import type { Quantity } from "../core/problem";
 import type { Loop, Site } from "../core/program";
 import type { Variables } from "../core/variables";
+import type { Derivation } from "./proof";
 import type { StateSpace } from "./simulation/sample-states";
 
 /** A statement's value is its expected cost, plus the expected post over the runs that end. */
@@ -14,16 +14,6 @@ export type Cost = "none" | "ticks" | "iterations";
 
 /** How an expression stands to the true value: `lower` is I <= Φ(I), and `upper` is Φ(I) <= I. */
 export type Direction = "exact" | "lower" | "upper";
-
-export interface Proof {
-  readonly obligations: readonly Obligation[];
-  readonly provers: readonly string[];
-}
-
-/** An expression that is proved to stand in some direction to a true value. */
-export interface Derivation extends Proof {
-  readonly value: Expression;
-}
 
 /** For each loop, a set that holds every state in which an allowed run tests its guard. */
 export type Supports = ReadonlyMap<Site, Condition>;
@@ -59,26 +49,6 @@ export function runningSpace({ variables, support, loop }: LoopTask, upTo: numbe
 /** The post where the guard fails, and 0 elsewhere. */
 export function postAtExit({ loop, post }: Pick<LoopTask, "loop" | "post">): Expression {
   return multiply(bracket(complement(loop.guard)), post);
-}
-
-export const NO_PROOF_NEEDED: Proof = { obligations: [], provers: [] };
-
-/** All the steps of several proofs, each once. */
-export function joinProofs(...proofs: Proof[]): Proof {
-  return {
-    obligations: [...new Set(proofs.flatMap((proof) => proof.obligations))],
-    provers: [...new Set(proofs.flatMap((proof) => proof.provers))],
-  };
-}
-
-/** A step of a proof, from a prover's verdict that its claim is valid. */
-export function provedStep(description: string, claim: Claim, { provers }: Pick<Proof, "provers">): Proof {
-  return { obligations: [{ description, claim }], provers };
-}
-
-/** A step of a proof that no formula expresses. */
-export function argument(description: string): Proof {
-  return { obligations: [{ description }], provers: [] };
 }
 
 /** Makes a table for each setting. Its entries are made on first use, and last as long as the setting. */

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { print } from "../../../server/src/algebra/print";
 import { createContext } from "../../../server/src/core/context";
 import { chainSolver } from "../../../server/src/expectations/chains/finite-chain";
-import { tidy } from "../../../server/src/expectations/tidy";
+import { tidy } from "../../../server/src/expectations/tidy/tidy";
 import { check, checkOne } from "../../support/check";
 
 /** The value by the chain alone; or its status, where it has none. */

@@ -1,8 +1,8 @@
 import { createContext } from "../../../server/src/core/context";
 import { loopsOf } from "../../../server/src/core/program";
-import { directionOf } from "../../../server/src/expectations/program-value";
+import { directionOf } from "../../../server/src/expectations/values/program-value";
 import { certify } from "../../../server/src/expectations/rules/certify";
-import { createSetting } from "../../../server/src/expectations/setting";
+import { createSetting } from "../../../server/src/expectations/values/setting";
 import { supportsOf } from "../../../server/src/expectations/supports/supports";
 import { loopTask, postAndCost } from "../../../server/src/expectations/task";
 import { expectationProblem } from "../../support/problem";

@@ -5,11 +5,12 @@
 import { and, type Condition } from "../../algebra/condition";
 import { add, subtract, variable, ZERO, type Expression } from "../../algebra/expression";
 import * as P from "../../algebra/polynomial";
-import type { Site, Statement } from "../../core/program";
 import type { Budget } from "../../core/budget";
+import type { Site, Statement } from "../../core/program";
 import { Zone } from "../../solvers/arithmetic/zone";
 import { afterIteration, preExpectation } from "../calculus/pre-expectation";
-import { NO_PROOF_NEEDED, type Cost, type Setting } from "../task";
+import { NO_PROOF_NEEDED } from "../proof";
+import type { Cost, Setting } from "../task";
 import { layoutOf, type Layout } from "./cells";
 import type { Program } from "./exact-program";
 import { rowsOf, type Row } from "./positivity";

@@ -7,10 +7,10 @@ import type { Context } from "../../core/context";
 import type { ExpectationProblem } from "../../core/problem";
 import type { Answer } from "../../core/result";
 import { decideByArithmetic } from "../../solvers/arithmetic/decide";
-import { answerFrom } from "../conclusion";
-import type { ProgramValue } from "../program-value";
-import { joinProofs } from "../task";
-import { tidy } from "../tidy";
+import { answerFrom } from "../answers/conclusion";
+import { joinProofs } from "../proof";
+import { tidy } from "../tidy/tidy";
+import type { ProgramValue } from "../values/program-value";
 
 const LARGEST_TIDIED = 150;
 const LONGEST_FRACTION_BITS = 24;

@@ -3,14 +3,14 @@
 import type { Valuation } from "../../algebra/evaluate";
 import type { Context } from "../../core/context";
 import type { ExpectationProblem } from "../../core/problem";
-
 import { loopsOf, type Statement } from "../../core/program";
 import { isNonNegative } from "../calculus/evident";
-import { judgeInvariant, type LoopValue } from "../loop-value";
-import { programValue, type ProgramValue } from "../program-value";
+import type { Derivation } from "../proof";
 import { certify } from "../rules/certify";
 import { stepFrom } from "../simulation/successors";
-import { loopTask, postAndCost, type Derivation, type Direction, type LoopTask, type Setting } from "../task";
+import { loopTask, postAndCost, type Direction, type LoopTask, type Setting } from "../task";
+import { judgeInvariant, type LoopValue } from "../values/loop-value";
+import { programValue, type ProgramValue } from "../values/program-value";
 import type { Target } from "./constraints";
 import { exponentialGuesses } from "./exponential";
 import { asDecimal } from "./presentation";

@@ -7,9 +7,10 @@ import type { ExpectationProblem } from "../../core/problem";
 import type { Answer } from "../../core/result";
 import type { Effort } from "../../solvers/prove";
 import { isNonNegative } from "../calculus/evident";
-import { establish } from "../region";
+import { NO_PROOF_NEEDED, type Proof } from "../proof";
+import { establish } from "../rules/region";
 import { sampleStates } from "../simulation/sample-states";
-import { NO_PROOF_NEEDED, postAndCost, type Proof, type Setting } from "../task";
+import { postAndCost, type Setting } from "../task";
 import type { Side, Target } from "./constraints";
 
 export interface Query {

@@ -6,9 +6,9 @@ import type { Context } from "../../core/context";
 import type { ExpectationProblem, Goal } from "../../core/problem";
 import type { Answer } from "../../core/result";
 import { prove } from "../../solvers/prove";
-import type { ProgramValue } from "../program-value";
+import { argument, joinProofs, type Proof } from "../proof";
 import { toPoint, valuationOf } from "../states";
-import { argument, joinProofs, type Proof } from "../task";
+import type { ProgramValue } from "../values/program-value";
 import { unroll } from "./unroll";
 
 export type Claimed = Extract<Goal, { kind: "prove" }>;

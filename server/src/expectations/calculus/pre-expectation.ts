@@ -2,16 +2,8 @@
 import type { Atoms } from "../../algebra/expand";
 import { add, ONE, subtract, ZERO, type Expression } from "../../algebra/expression";
 import { statementsOf, type Loop, type Site, type Statement } from "../../core/program";
-import {
-  joinProofs,
-  loopTask,
-  type Cost,
-  type Derivation,
-  type Direction,
-  type LoopTask,
-  type Proof,
-  type Setting,
-} from "../task";
+import { joinProofs, type Derivation, type Proof } from "../proof";
+import { loopTask, type Cost, type Direction, type LoopTask, type Setting } from "../task";
 import { meanOverDraw, mix } from "./draws";
 import * as G from "./guarded-sum";
 import { atomsForWork, NoClosedForm } from "./work";

@@ -22,14 +22,14 @@ import {
 } from "../../core/program";
 import { prove } from "../../solvers/prove";
 import { preExpectation } from "../calculus/pre-expectation";
-import { spaceAround } from "../learners/samples";
-import type { ProgramValue } from "../program-value";
-import { sampleStates } from "../simulation/sample-states";
+import { NO_PROOF_NEEDED, type Proof } from "../proof";
+import { sampleStates, spaceAround } from "../simulation/sample-states";
 import { stepFrom } from "../simulation/successors";
 import { sliceOf } from "../slice";
 import { isAt } from "../states";
-import { NO_PROOF_NEEDED, postAndCost, type Proof, type Setting } from "../task";
-import { explore, type Chain, type Walked } from "./explore";
+import { postAndCost, type Setting } from "../task";
+import type { ProgramValue } from "../values/program-value";
+import { chainOf, type Chain, type Walked } from "./chain";
 import { endsAlmostSurely, valuesOf } from "./values";
 
 /** Solves the chain if it has at most so many states. */
@@ -62,7 +62,7 @@ export async function chainSolver(
   if (!early || !starts.every((start) => start !== undefined)) return undefined;
   return async (mostStates) => {
     context.progress("solving the chain of reachable states");
-    const chain = explore(walked, starts, mostStates, context.deadline);
+    const chain = chainOf(walked, starts, mostStates, context.deadline);
     if (!chain || (walked.accumulators.size > 0 && !endsAlmostSurely(chain))) return undefined;
     const values = valuesOf(chain, WORK_PER_STATE * mostStates, context.deadline);
     if (values === "endless") return ENDLESS;

@@ -7,7 +7,7 @@ import * as Q from "../../algebra/rational";
 import { OutOfWork } from "../../core/budget";
 import type { Deadline } from "../../core/deadline";
 import { Elimination, RATIONALS, RIGHT_SIDE } from "../../solvers/linear-systems/elimination";
-import type { Chain } from "./explore";
+import type { Chain } from "./chain";
 
 /** The value of each state; `endless` where some run collects rewards for ever; nothing where it takes too long. */
 export function valuesOf(

@@ -5,13 +5,12 @@ import { constantOf, ONE, subtract, ZERO, type Expression } from "../../algebra/
 import { print } from "../../algebra/print";
 import { comparisonsIn, distinct, mentionsAny } from "../../algebra/queries";
 import type { Context } from "../../core/context";
-import { changedBy, loopsOf, statementsOf } from "../../core/program";
+import { chancesOf, changedBy, loopsOf, statementsOf } from "../../core/program";
 import { provesQuickly } from "../../solvers/prove";
 import { isStrictProbability } from "../calculus/evident";
 import { simplify, simplifyCondition } from "../calculus/guarded-sum";
 import { afterIteration } from "../calculus/pre-expectation";
 import type { LoopTask } from "../task";
-import { chancesOf } from "./exact-fit/roles";
 
 /**
  * Ways to cut the support into two or three parts. The conditions mention only variables that the loop

@@ -6,10 +6,11 @@ import * as Q from "../../algebra/rational";
 import type { Context } from "../../core/context";
 import type { Effort } from "../../solvers/prove";
 import { afterIteration } from "../calculus/pre-expectation";
-import { checkInduction } from "../induction";
+import type { Proof } from "../proof";
+import { checkInduction } from "../rules/induction";
 import { sampleStates } from "../simulation/sample-states";
 import { toVector, valuationOf } from "../states";
-import { runningSpace, type Direction, type LoopTask, type Proof } from "../task";
+import { runningSpace, type Direction, type LoopTask } from "../task";
 import type { Check } from "./guess-and-check";
 
 /** Accepts the candidates that are inductive in the direction, on the whole support. */

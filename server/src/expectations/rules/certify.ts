@@ -1,13 +1,14 @@
 /** Decides whether an invariant is proved: it must be inductive, and a rule must tie it to the true value. */
 import type { Expression } from "../../algebra/expression";
 import type { Context } from "../../core/context";
-import { checkInduction, type Induction } from "../induction";
-import { argument, joinProofs, type Derivation, type Direction, type LoopTask, type Proof } from "../task";
+import { argument, joinProofs, type Derivation, type Proof } from "../proof";
+import type { Direction, LoopTask } from "../task";
 import { boundedDifferences } from "./bounded-differences";
 import { boundedInvariant } from "./bounded-invariant";
 import { boundedIterations } from "./bounded-iterations";
 import { contraction } from "./contraction";
 import { exponentialTail } from "./exponential-tail";
+import { checkInduction, type Induction } from "./induction";
 import { viewOf, type LoopView } from "./loop-view";
 import { proveSign } from "./magnitudes/proofs";
 import { nonNegative } from "./non-negative";

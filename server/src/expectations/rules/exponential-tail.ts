@@ -3,7 +3,7 @@
  * I holds: the remainder is at most their product, which tends to 0. The same product is summable, so a
  * post that is bounded in the same way is integrable.
  */
-import { joinProofs, type Proof } from "../task";
+import { joinProofs, type Proof } from "../proof";
 import { polynomialGrowth, type Growth } from "./magnitudes/growth";
 import { joinEvidence, postNeedsCheck, shown, type Candidate, type Rule } from "./rule";
 import { proveTermination } from "./termination/termination";

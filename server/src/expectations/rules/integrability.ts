@@ -21,15 +21,8 @@ import { updatesOf } from "../calculus/changes";
 import { claimsFor } from "../calculus/demands";
 import { isNonNegative } from "../calculus/evident";
 import { preExpectation } from "../calculus/pre-expectation";
-import {
-  argument,
-  joinProofs,
-  loopTask,
-  NO_PROOF_NEEDED,
-  provedStep,
-  type Proof,
-  type Setting,
-} from "../task";
+import { argument, joinProofs, NO_PROOF_NEEDED, provedStep, type Proof } from "../proof";
+import { loopTask, type Setting } from "../task";
 import { viewOf } from "./loop-view";
 import { isBounded, type Bounds } from "./magnitudes/boundedness";
 import { isPolynomiallyBounded, keepsMoments } from "./magnitudes/growth";

@@ -7,7 +7,8 @@
 import type { Expression } from "../../algebra/expression";
 import type { Context } from "../../core/context";
 import type { ExpectationDetails } from "../../core/expectation-details";
-import { joinProofs, type Derivation, type Direction, type LoopTask, type Proof } from "../task";
+import { joinProofs, type Derivation, type Proof } from "../proof";
+import type { Direction, LoopTask } from "../task";
 import type { LoopView } from "./loop-view";
 
 export type Witness = NonNullable<ExpectationDetails["ruleWitness"]>;

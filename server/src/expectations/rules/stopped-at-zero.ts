@@ -8,9 +8,10 @@ import { holds } from "../../algebra/evaluate";
 import { bracket, guardsOf, termsOf, ZERO } from "../../algebra/expression";
 import type { Context } from "../../core/context";
 import { simplifyWhere } from "../calculus/guarded-sum";
-import { samplesOf } from "../region";
-import { joinProofs, postAtExit, type LoopTask, type Setting } from "../task";
+import { joinProofs } from "../proof";
+import { postAtExit, type LoopTask, type Setting } from "../task";
 import { park } from "./park";
+import { samplesOf } from "./region";
 import { joinEvidence, shown, type Candidate, type Evidence, type Rule } from "./rule";
 
 /** `proveLowerBound` proves that the invariant is inductive for a task, and a lower bound. */

@@ -7,12 +7,13 @@ import type { Context } from "../../core/context";
 import type { Fault } from "../../core/expectation-details";
 import type { Statement } from "../../core/program";
 import type { Point } from "../../core/variables";
+import { argument, joinProofs, type Proof } from "../proof";
 import { sampleStates } from "../simulation/sample-states";
 import { toPoint } from "../states";
-import { argument, joinProofs, type Proof, type Supports } from "../task";
-import { holdInEveryState } from "./reachable-values";
+import type { Supports } from "../task";
 import { followRuns } from "./possible-runs";
 import { proveRequirements, type Doubt, type Requirements, type Subject } from "./prove-requirements";
+import { holdInEveryState } from "./reachable-values";
 
 export type Safety =
   | ({ readonly kind: "safe" } & Proof)

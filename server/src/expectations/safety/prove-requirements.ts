@@ -6,7 +6,8 @@ import { statementsOf, type Statement } from "../../core/program";
 import type { Point } from "../../core/variables";
 import { prove } from "../../solvers/prove";
 import { claimsFor, type Demand } from "../calculus/demands";
-import { argument, joinProofs, provedStep, type Proof, type Supports } from "../task";
+import { argument, joinProofs, provedStep, type Proof } from "../proof";
+import type { Supports } from "../task";
 import { isDefined, requirementsOf, type Requirement } from "./requirements";
 
 export type Subject = Pick<ExpectationProblem, "variables" | "initial" | "program" | "quantity">;

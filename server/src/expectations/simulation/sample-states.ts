@@ -1,10 +1,12 @@
 /** Random states, drawn by type and under a condition. */
 import { remembered } from "../../algebra/collections";
 import { linearDifference } from "../../algebra/comparison";
-import { conjunctsOf, MIRRORED, type Comparison, type Condition } from "../../algebra/condition";
+import { all, conjunctsOf, MIRRORED, type Comparison, type Condition } from "../../algebra/condition";
 import { holds, type Valuation } from "../../algebra/evaluate";
 import * as P from "../../algebra/polynomial";
+import { mentionsAny } from "../../algebra/queries";
 import * as Q from "../../algebra/rational";
+import { variablesOf } from "../../algebra/traverse";
 import type { Random } from "../../core/random";
 import { boundsOfTypes, isIntegerType, type Variables, type VariableType } from "../../core/variables";
 
@@ -37,6 +39,29 @@ export function sampleStates(space: StateSpace, count: number, random: Random): 
     if (state && holds(space.condition, state)) states.push(state);
   }
   return states;
+}
+
+/** The named variables, those that the condition ties to them, and its part about them all. */
+export function spaceAround(
+  names: Iterable<string>,
+  variables: Variables,
+  condition: Condition,
+  upTo: number,
+): StateSpace {
+  const kept = new Set(names);
+  for (;;) {
+    const conjuncts = conjunctsOf(condition).filter(
+      (part) => part.kind === "truth" || mentionsAny(part, kept),
+    );
+    const size = kept.size;
+    for (const name of variablesOf(...conjuncts)) kept.add(name);
+    if (kept.size > size) continue;
+    return {
+      variables: new Map([...variables].filter(([name]) => kept.has(name))),
+      condition: all(conjuncts),
+      upTo,
+    };
+  }
 }
 
 const ATTEMPTS_PER_STATE = 60;

@@ -13,8 +13,9 @@ import { prove } from "../../solvers/prove";
 import { claimsFor } from "../calculus/demands";
 import { simplifyCondition } from "../calculus/guarded-sum";
 import { implies } from "../calculus/guards";
+import { joinProofs, provedStep, type Proof } from "../proof";
 import { proveRequirements, type Subject } from "../safety/prove-requirements";
-import { joinProofs, provedStep, type Proof, type Supports } from "../task";
+import type { Supports } from "../task";
 import { candidateFacts } from "./candidates";
 import { relations } from "./relations";
 

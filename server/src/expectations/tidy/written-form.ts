@@ -11,9 +11,10 @@ import type { Context } from "../../core/context";
 import type { ExpectationProblem } from "../../core/problem";
 import type { Variables } from "../../core/variables";
 import { prove } from "../../solvers/prove";
-import { pinnedValues } from "../learners/samples";
-import { NO_PROOF_NEEDED, postAndCost, provedStep, type Derivation } from "../task";
-import { tidyWithin } from "../tidy";
+import { NO_PROOF_NEEDED, provedStep, type Derivation } from "../proof";
+import { pinnedValues } from "../states";
+import { postAndCost } from "../task";
+import { tidyWithin } from "./tidy";
 
 /** The shortest form that is proved to equal the value at every allowed initial state. */
 export async function writtenForm(

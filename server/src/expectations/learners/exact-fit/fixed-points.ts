@@ -1,15 +1,15 @@
 /** Searches templates of growing size for functions that satisfy I = Φ(I) at every sampled state. */
-import { holds, type Valuation } from "../../../algebra/evaluate";
+import type { Valuation } from "../../../algebra/evaluate";
 import type { Expression } from "../../../algebra/expression";
 import { print } from "../../../algebra/print";
 import { treeSplits } from "../model-tree/splits";
-import { createBatch, type Batch } from "./batch";
 import { solveExactly } from "./coefficients";
 import { richFamilies } from "./families";
 import { piecesOf, type Pieces } from "./pieces";
+import { Pool } from "./pool";
 import { powersOf } from "./powers";
 import { selectTerms, type Selection } from "./select";
-import { drawStates, type Subject } from "./subject";
+import type { Subject } from "./subject";
 import { tableOf, type Table } from "./tables";
 import { POLYNOMIALS, templatesOf, type Family, type Template } from "./templates";
 
@@ -67,10 +67,8 @@ const SYMBOLIC_SURCHARGE = 3;
 /** A longer solution is an interpolation of the samples, and no closed form. */
 const MOST_TERMS = 80;
 const MOST_FREEDOMS = 4;
-const BATCH_SIZE = 32;
 const FIRST_DEGREE = 2;
 const SHARE_OF_A_TABLE = 0.7;
-const SURVEYED_BATCHES = 3;
 const TABLE_BATCHES = 8;
 
 async function* templatesToTry(subject: Subject, pool: Pool, reach: Reach): AsyncGenerator<Template> {
@@ -111,55 +109,4 @@ async function freedomsOf(subject: Subject, { freedoms, states }: Selection): Pr
     if (freedom) found.push(freedom);
   }
   return found;
-}
-
-/** Batches of states, drawn when first needed and from ever wider ranges. Counterexamples come first. */
-class Pool {
-  private readonly batches: Batch[] = [];
-
-  constructor(
-    private readonly subject: Subject,
-    readonly pieces: Pieces,
-  ) {}
-
-  batchAt(index: number): Batch {
-    const { subject, pieces, batches } = this;
-    while (batches.length <= index) {
-      subject.context.deadline.check();
-      const upTo = batches.length % 3 === 1 ? 5 : 20 + 8 * batches.length;
-      batches.push(
-        createBatch(subject, drawStates(subject, [...pieces.visible, ...pieces.hidden], BATCH_SIZE, upTo)),
-      );
-    }
-    return batches[index]!;
-  }
-
-  /** Enough states to tell which pieces exist. */
-  survey(batches = SURVEYED_BATCHES): Valuation[] {
-    this.batchAt(batches - 1);
-    return this.batches.flatMap(({ states }) => states);
-  }
-
-  /** Adds the states, and crossings of them with others, which tend to lie in the same thin piece. */
-  addAround(centres: readonly Valuation[]): void {
-    const { space, pinned, context } = this.subject;
-    const others = this.batchAt(0).states;
-    const crossed = (state: Valuation, share: number): Valuation => {
-      const other = context.random.pick(others) ?? state;
-      const parentOf = (): Valuation => (context.random.next() < share ? other : state);
-      return new Map(
-        [...space.variables.keys()].map((name) => [name, pinned.get(name) ?? parentOf().get(name)!]),
-      );
-    };
-    const states = [
-      ...centres.map((state) => crossed(state, 0)),
-      ...Array.from({ length: BATCH_SIZE }, () => crossed(context.random.pick(centres), 0.4)),
-    ];
-    this.batches.unshift(
-      createBatch(
-        this.subject,
-        states.filter((state) => holds(space.condition, state)),
-      ),
-    );
-  }
 }

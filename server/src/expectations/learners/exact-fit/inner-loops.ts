@@ -7,7 +7,8 @@ import { mentionsAny } from "../../../algebra/queries";
 import { variablesOf } from "../../../algebra/traverse";
 import { changedBy } from "../../../core/program";
 import { fromExpression } from "../../calculus/guarded-sum";
-import { NO_PROOF_NEEDED, type LoopTask, type Setting } from "../../task";
+import { NO_PROOF_NEEDED } from "../../proof";
+import type { LoopTask, Setting } from "../../task";
 
 type Guesser = (task: LoopTask) => Promise<Expression | undefined>;
 
@@ -50,9 +51,15 @@ function partsOfTask(task: LoopTask): { factor: Expression; part: LoopTask }[] {
       const side = (moves: boolean): Expression =>
         multiply(
           bracket(all(guards.filter((guard) => mentionsAny(guard, changed) === moves))),
-          monomialExpression(monomial.filter(([name]) => mentionsAny(atoms.get(name) ?? variable(name), changed) === moves), atoms),
+          monomialExpression(
+            monomial.filter(([name]) => mentionsAny(atoms.get(name) ?? variable(name), changed) === moves),
+            atoms,
+          ),
         );
-      return { factor: multiply(number(coefficient), side(false)), part: { ...task, post: side(true), cost: "none" as const } };
+      return {
+        factor: multiply(number(coefficient), side(false)),
+        part: { ...task, post: side(true), cost: "none" as const },
+      };
     }),
   );
   return task.cost === "none" ? parts : [...parts, { factor: number(1), part: { ...task, post: ZERO } }];

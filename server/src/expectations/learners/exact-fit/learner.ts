@@ -23,7 +23,7 @@ import { substitute } from "../../../algebra/traverse";
 import type { Context } from "../../../core/context";
 import type { Effort } from "../../../solvers/prove";
 import { postAtExit, type LoopTask } from "../../task";
-import { tidyWithin } from "../../tidy";
+import { tidyWithin } from "../../tidy/tidy";
 import type { Guess, Learner } from "../guess-and-check";
 import type { Referee } from "../referee";
 import { fixedPointsOf, type FixedPoint, type Reach } from "./fixed-points";

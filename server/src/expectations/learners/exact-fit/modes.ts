@@ -6,11 +6,11 @@ import { print } from "../../../algebra/print";
 import { distinct, mentions, mentionsAny } from "../../../algebra/queries";
 import * as Q from "../../../algebra/rational";
 import { nodesOf, variablesOf } from "../../../algebra/traverse";
-import { pinnedValues } from "../samples";
+import { pinnedValues } from "../../states";
+import { axesOf, placeOn, type Axis } from "./axes";
 import type { Distance } from "./distances";
 import type { Pieces } from "./pieces";
 import type { Subject } from "./subject";
-import { axesOf, placeOn, type Axis } from "./tables";
 
 export interface Mode {
   readonly condition: Condition;

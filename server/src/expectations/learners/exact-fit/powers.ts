@@ -16,7 +16,7 @@ import { distinct, mentions, mentionsAny } from "../../../algebra/queries";
 import { rewrite, variablesOf } from "../../../algebra/traverse";
 import { OutOfWork } from "../../../core/budget";
 import { Elimination, FRACTIONS, type Equation } from "../../../solvers/linear-systems/elimination";
-import { tidy } from "../../tidy";
+import { tidy } from "../../tidy/tidy";
 import { gapsAfterUpdates, isScaled, plain, ratioOf, type Distance } from "./distances";
 import { branchAt, byMonomials, instantiate } from "./instantiate";
 import { modesOf, type Mode } from "./modes";

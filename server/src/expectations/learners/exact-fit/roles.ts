@@ -1,22 +1,21 @@
 /** The part that each variable plays in a loop, which decides how it may enter an invariant. */
 import { reachedFrom } from "../../../algebra/collections";
-import { expand, monomialExpression, type Atoms } from "../../../algebra/expand";
-import { constantOf, naturalExponent, ONE, sum, type Expression } from "../../../algebra/expression";
+import { constantOf, naturalExponent, type Expression } from "../../../algebra/expression";
 import { isPiecewiseLinear } from "../../../algebra/piecewise";
 import * as P from "../../../algebra/polynomial";
 import { mentions, mentionsAny } from "../../../algebra/queries";
-import * as Q from "../../../algebra/rational";
 import { childrenOf, nodesOf, variablesOf, type Node } from "../../../algebra/traverse";
 import {
+  chancesOf,
   changedBy,
   isContinuousDraw,
   operandsOf,
-  parametersOf,
-  partsOf,
   statementsOf,
+  valueOperandsOf,
   type Statement,
 } from "../../../core/program";
 import type { LoopTask } from "../../task";
+import { monomialsNeeded } from "./data-monomials";
 
 export interface Roles {
   /** Variables whose value can reach a comparison, an exponent or the like. */
@@ -49,9 +48,6 @@ export function rolesOf(task: LoopTask, hints: readonly Expression[], bound: Ite
   if (dataMonomials) return { tested, control, labels, parameters, dataMonomials };
   return { tested, control: new Set([...control, ...data]), labels, parameters, dataMonomials: [[]] };
 }
-
-const MOST_DATA_MONOMIALS = 600;
-const HIGHEST_DATA_DEGREE = 12;
 
 function testedIn(roots: readonly Node[], statements: readonly Statement[], changed: Set<string>): string[] {
   const drawnReals = new Set(statements.flatMap((part) => (isContinuousDraw(part) ? [part.target] : [])));
@@ -96,68 +92,8 @@ function isLabel(name: string, roots: readonly Node[], statements: readonly Stat
 /** The names, and every variable whose value can flow into one of them. */
 function withSources(names: readonly string[], statements: readonly Statement[]): Set<string> {
   return reachedFrom(names, (name) =>
-    variablesOf(...statements.filter((part) => "target" in part && part.target === name).flatMap(valuesOf)),
+    variablesOf(
+      ...statements.filter((part) => "target" in part && part.target === name).flatMap(valueOperandsOf),
+    ),
   );
-}
-
-function valuesOf(statement: Statement): Node[] {
-  const chances: Node[] = chancesOf(statement);
-  return operandsOf(statement).filter((operand) => !chances.includes(operand));
-}
-
-/** The operands of a statement that weigh its outcomes, as against those that give a value. */
-export function chancesOf(statement: Statement): Expression[] {
-  if (statement.kind === "choice") return [statement.probability];
-  if (statement.kind !== "draw") return [];
-  const { distribution } = statement;
-  if (distribution.kind === "weighted") return distribution.outcomes.map(({ probability }) => probability);
-  return distribution.kind === "bernoulli" || isContinuousDraw(statement) ? parametersOf(distribution) : [];
-}
-
-type Monomials = ReadonlyMap<string, P.Monomial>;
-
-/** The monomials in the data that the post and the costs lead to over any number of iterations, if they are few. */
-function monomialsNeeded({ loop, post }: LoopTask, data: ReadonlySet<string>): P.Monomial[] | undefined {
-  const atoms: Atoms = new Map();
-  const dataPart = (polynomial: P.Polynomial): P.Monomial[] =>
-    [...polynomial.values()].map(({ monomial }) => monomial.filter(([name]) => data.has(name)));
-  const setOf = (monomials: readonly P.Monomial[]): Monomials =>
-    new Map(monomials.map((monomial) => [P.monomialKey(monomial), monomial]));
-  const isTooMany = (monomials: Monomials): boolean =>
-    monomials.size > MOST_DATA_MONOMIALS ||
-    [...monomials.values()].some((monomial) => P.monomialDegree(monomial) > HIGHEST_DATA_DEGREE);
-  const replaced = (after: Monomials, target: string, value: Expression): P.Monomial[] => {
-    if (!data.has(target)) return [...after.values()];
-    const values = new Map([[target, expand(value, atoms)]]);
-    return [...after.values()].flatMap((monomial) =>
-      dataPart(P.substitute(P.fromTerms([{ monomial, coefficient: Q.ONE }]), values)),
-    );
-  };
-  const before = (statement: Statement, after: Monomials): Monomials => {
-    if (isTooMany(after)) return after;
-    switch (statement.kind) {
-      case "sequence":
-        return statement.statements.reduceRight((reached, part) => before(part, reached), after);
-      case "assign":
-        return setOf(replaced(after, statement.target, statement.value));
-      case "draw": {
-        // A moment of degree k is a polynomial of degree k in the values that can be drawn.
-        const sources = valuesOf(statement).flatMap((value) => dataPart(expand(value as Expression, atoms)));
-        const spread = sum([ONE, ...sources.map((monomial) => monomialExpression(monomial))]);
-        return setOf(replaced(after, statement.target, spread));
-      }
-      case "tick":
-        return setOf([...after.values(), ...dataPart(expand(statement.cost, atoms))]);
-      case "while":
-        for (let reached = after; ;) {
-          const grown = new Map([...reached, ...before(statement.body, reached)]);
-          if (grown.size === reached.size) return grown;
-          reached = grown;
-        }
-      default:
-        return new Map(partsOf(statement).flatMap((part) => [...before(part, after)]));
-    }
-  };
-  const needed = before(loop, setOf([[], ...dataPart(expand(post, atoms))]));
-  return isTooMany(needed) ? undefined : [...needed.values()].sort(P.compareMonomials);
 }

@@ -9,10 +9,11 @@ import type { Context } from "../../../core/context";
 import { allOperandsOf, changedBy, operandsOf, statementsOf } from "../../../core/program";
 import { isIntegerType } from "../../../core/variables";
 import { afterIteration } from "../../calculus/pre-expectation";
-import { sampleStates, type StateSpace } from "../../simulation/sample-states";
+import { nearBoundaries } from "../../simulation/boundary-states";
+import { sampleStates, spaceAround, type StateSpace } from "../../simulation/sample-states";
 import { relevantVariables, slicedLoop } from "../../slice";
+import { fixedValues, pinnedValues } from "../../states";
 import { postAtExit, type LoopTask } from "../../task";
-import { fixedValues, nearBoundaries, pinnedValues, spaceAround } from "../samples";
 import { rolesOf, type Roles } from "./roles";
 
 /** Where the guard holds, the invariant J satisfies `J - meanInside(J) = exitValue`. */

@@ -1,15 +1,10 @@
 /** Templates with one piece for each of a few kinds of state. */
-import { linearDifference } from "../../../algebra/comparison";
-import { all, compare, type Comparison, type Condition } from "../../../algebra/condition";
-import { holds, rationalValue, type Valuation } from "../../../algebra/evaluate";
-import { expressionOf } from "../../../algebra/expand";
-import { number, ONE, variable, type Expression } from "../../../algebra/expression";
-import * as P from "../../../algebra/polynomial";
-import { signedContent } from "../../../algebra/polynomial-division";
+import { all, type Comparison, type Condition } from "../../../algebra/condition";
+import { holds, type Valuation } from "../../../algebra/evaluate";
+import { ONE, variable } from "../../../algebra/expression";
 import { print } from "../../../algebra/print";
-import * as Q from "../../../algebra/rational";
 import { stepFrom } from "../../simulation/successors";
-import { plain } from "./distances";
+import { axesOf, placeOn, type Axis } from "./axes";
 import { regionShape } from "./families";
 import type { Subject } from "./subject";
 import { controlNames, type Family } from "./templates";
@@ -77,34 +72,4 @@ function shortened(kind: Kind, kinds: readonly Kind[]): Condition {
     if (kinds.every((other) => other === kind || !holds(all(rest), other.state))) places = rest;
   }
   return all(places);
-}
-
-export interface Axis {
-  readonly measure: Expression;
-  /** Values above this one count as one. */
-  readonly ceiling?: Q.Rational;
-}
-
-/** One for each linear form that the comparisons are about. */
-export function axesOf(comparisons: readonly Comparison[]): Axis[] {
-  const axes = new Map<string, Required<Axis>>();
-  for (const difference of comparisons.flatMap((comparison) => linearDifference(comparison) ?? [])) {
-    const offset = P.coefficientOf(difference, []);
-    const varying = P.subtract(difference, P.constant(offset));
-    const scale = Q.reciprocal(signedContent(varying));
-    const measure = plain(expressionOf(P.scale(varying, scale)));
-    const threshold = Q.negate(Q.multiply(offset, scale));
-    axes.set(print(measure), {
-      measure,
-      ceiling: Q.max(threshold, axes.get(print(measure))?.ceiling ?? threshold),
-    });
-  }
-  return [...axes.values()];
-}
-
-export function placeOn({ measure, ceiling }: Axis, state: Valuation): Condition {
-  const value = rationalValue(measure, state)!;
-  return ceiling && Q.compare(value, ceiling) > 0
-    ? compare(measure, ">", number(ceiling))
-    : compare(measure, "==", number(value));
 }

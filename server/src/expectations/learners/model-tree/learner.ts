@@ -6,7 +6,7 @@ import type { Context } from "../../../core/context";
 import type { ExpectationOptions } from "../../../core/problem";
 import { sampleStates } from "../../simulation/sample-states";
 import { runningSpace, type LoopTask } from "../../task";
-import { tidy } from "../../tidy";
+import { tidy } from "../../tidy/tidy";
 import { featuresOf } from "../features";
 import type { Guess, Learner } from "../guess-and-check";
 import { leafFitter } from "./leaves";

@@ -5,8 +5,8 @@ import { print } from "../../../algebra/print";
 import * as Q from "../../../algebra/rational";
 import type { Context } from "../../../core/context";
 import { isEvident } from "../../calculus/evident";
-import { establish, sampledValues, type Region } from "../../region";
-import { argument, joinProofs, type Proof } from "../../task";
+import { argument, joinProofs, type Proof } from "../../proof";
+import { establish, sampledValues, type Region } from "../region";
 import { hasFinitelyManyValues, isBounded, type Bounds } from "./boundedness";
 
 /** A region, with what is known of the variables in those of its states that one start can reach. */

@@ -5,11 +5,11 @@ import { subtract, type Expression } from "../../../algebra/expression";
 import { print } from "../../../algebra/print";
 import { nodesOf } from "../../../algebra/traverse";
 import type { Context } from "../../../core/context";
+import { argument, type Proof } from "../../proof";
 import type { LoopView } from "../loop-view";
 import { isBounded, isBoundedOn } from "../magnitudes/boundedness";
 import { proveAwayFromZero, proveSign } from "../magnitudes/proofs";
 import { joinEvidence, shown, type Evidence } from "../rule";
-import { argument, type Proof } from "../../task";
 import { alwaysAfter, BEFORE, chancesOfProgress, strideOf } from "./steps";
 import { variantsOf } from "./variants";
 

@@ -1,11 +1,12 @@
 /** The last resort for a termination witness: the engine's own solver bounds the mean number of iterations. */
 import { ZERO } from "../../../algebra/expression";
 import { Random } from "../../../core/random";
-import { samplesOf } from "../../region";
+import type { Derivation } from "../../proof";
 import { compileRun } from "../../simulation/compile-run";
 import { toVector } from "../../states";
-import { loopTask, type Derivation } from "../../task";
+import { loopTask } from "../../task";
 import type { LoopView } from "../loop-view";
+import { samplesOf } from "../region";
 
 export async function solvedRunningTime(view: LoopView): Promise<Derivation | undefined> {
   const { setting, loop, support } = view;

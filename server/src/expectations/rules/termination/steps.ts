@@ -21,11 +21,11 @@ import { claimsFor } from "../../calculus/demands";
 import { isEvident, isIntegerValued } from "../../calculus/evident";
 import { simplifyWhere } from "../../calculus/guarded-sum";
 import { preExpectation } from "../../calculus/pre-expectation";
-import { establish, samplesOf } from "../../region";
+import { joinProofs, NO_PROOF_NEEDED, type Proof } from "../../proof";
 import { someOutcome } from "../../safety/possible-runs";
 import { requirementsOf } from "../../safety/requirements";
-import { joinProofs, NO_PROOF_NEEDED, type Proof } from "../../task";
 import type { LoopView } from "../loop-view";
+import { establish, samplesOf } from "../region";
 
 /** Stands in a post for the value that a quantity had when the iteration began. No program has this name. */
 export const BEFORE = variable("'before");

@@ -1,18 +1,19 @@
 /** The exact value of one loop: searched as a whole and, where it has several fixed points, in parts. */
-import { all, and, any, not, type Condition } from "../algebra/condition";
-import { bracket, multiply, sum, type Expression } from "../algebra/expression";
-import { print } from "../algebra/print";
-import { distinct } from "../algebra/queries";
-import { lengthOf } from "../algebra/readable-fraction";
-import type { Context } from "../core/context";
-import type { ExpectationOptions } from "../core/problem";
-import { prove, type Effort } from "../solvers/prove";
+import { all, and, any, not, type Condition } from "../../algebra/condition";
+import { bracket, multiply, sum, type Expression } from "../../algebra/expression";
+import { print } from "../../algebra/print";
+import { distinct } from "../../algebra/queries";
+import { lengthOf } from "../../algebra/readable-fraction";
+import type { Context } from "../../core/context";
+import type { ExpectationOptions } from "../../core/problem";
+import { prove, type Effort } from "../../solvers/prove";
+import { regimesOf } from "../learners/regimes";
+import { stoppedAtTrap } from "../learners/trap";
+import { joinProofs, NO_PROOF_NEEDED, provedStep } from "../proof";
+import type { LoopTask } from "../task";
 import { isAmbiguous, learnLoopValue, type Lesson } from "./learn-loop";
-import { regimesOf } from "./learners/regimes";
-import { stoppedAtTrap } from "./learners/trap";
 import type { LoopValue } from "./loop-value";
 import { withSymbolicLimit } from "./symbolic-limit";
-import { joinProofs, NO_PROOF_NEEDED, provedStep, type LoopTask } from "./task";
 
 export async function findLoopValue(
   task: LoopTask,

@@ -1,21 +1,22 @@
 /** Writes an expectation as a person would. */
-import { entryOf } from "../algebra/collections";
-import type { Condition } from "../algebra/condition";
-import type { Valuation } from "../algebra/evaluate";
-import { polynomialOf } from "../algebra/expand";
-import { add, constantOf, negate, subtract, termsOf, type Expression } from "../algebra/expression";
-import { print } from "../algebra/print";
-import { comparisonsIn, distinct } from "../algebra/queries";
-import { readableWriter } from "../algebra/readable";
-import { lengthOf, shortest } from "../algebra/readable-fraction";
-import { substitute, variablesOf } from "../algebra/traverse";
-import type { Statement } from "../core/program";
-import type { Random } from "../core/random";
-import { probabilitiesIn, type Variables } from "../core/variables";
-import { fixedValues, nearBoundaries, spaceAround } from "./learners/samples";
-import { sampleStates } from "./simulation/sample-states";
-import { flipped, MOST_COMPARISONS, unified, withoutIdleGuards } from "./tidy/guards";
-import { dividedByWholeBases, respelled, withFlagsAsFactors, withWholeBases } from "./tidy/spelling";
+import { entryOf } from "../../algebra/collections";
+import type { Condition } from "../../algebra/condition";
+import type { Valuation } from "../../algebra/evaluate";
+import { polynomialOf } from "../../algebra/expand";
+import { add, constantOf, negate, subtract, termsOf, type Expression } from "../../algebra/expression";
+import { print } from "../../algebra/print";
+import { comparisonsIn, distinct } from "../../algebra/queries";
+import { readableWriter } from "../../algebra/readable";
+import { lengthOf, shortest } from "../../algebra/readable-fraction";
+import { substitute, variablesOf } from "../../algebra/traverse";
+import type { Statement } from "../../core/program";
+import type { Random } from "../../core/random";
+import { probabilitiesIn, type Variables } from "../../core/variables";
+import { nearBoundaries } from "../simulation/boundary-states";
+import { sampleStates, spaceAround } from "../simulation/sample-states";
+import { fixedValues } from "../states";
+import { flipped, MOST_COMPARISONS, unified, withoutIdleGuards } from "./guards";
+import { dividedByWholeBases, respelled, withFlagsAsFactors, withWholeBases } from "./spelling";
 
 /** The same value wherever the expression has one and the variables have their types. */
 export function tidy(expression: Expression, variables: Variables): Expression {

@@ -1,20 +1,20 @@
 /** From the value of a program to the answer that its query asks for. */
-import { compare, type Relation } from "../algebra/condition";
-import { definedWhere } from "../algebra/definedness";
-import { holds } from "../algebra/evaluate";
-import type { Expression } from "../algebra/expression";
-import { print } from "../algebra/print";
-import { substitute } from "../algebra/traverse";
-import type { Context } from "../core/context";
-import type { ExpectationProblem } from "../core/problem";
-import type { Answer } from "../core/result";
-import { pointText } from "../core/variables";
-import { prove } from "../solvers/prove";
-import type { ProgramValue } from "./program-value";
-import { valuationOf } from "./states";
-import { joinProofs, provedStep } from "./task";
-import { tidy } from "./tidy";
-import { writtenForm } from "./tidy/written-form";
+import { compare, type Relation } from "../../algebra/condition";
+import { definedWhere } from "../../algebra/definedness";
+import { holds } from "../../algebra/evaluate";
+import type { Expression } from "../../algebra/expression";
+import { print } from "../../algebra/print";
+import { substitute } from "../../algebra/traverse";
+import type { Context } from "../../core/context";
+import type { ExpectationProblem } from "../../core/problem";
+import type { Answer } from "../../core/result";
+import { pointText } from "../../core/variables";
+import { prove } from "../../solvers/prove";
+import { joinProofs, provedStep } from "../proof";
+import { valuationOf } from "../states";
+import { tidy } from "../tidy/tidy";
+import { writtenForm } from "../tidy/written-form";
+import type { ProgramValue } from "../values/program-value";
 
 export async function answerFrom(
   { value, direction, proof, ...details }: ProgramValue,

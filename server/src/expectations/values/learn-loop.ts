@@ -1,18 +1,19 @@
 /** One search for an exact invariant: a learner proposes, the proof rules judge, and a referee weeds out. */
-import { evaluate, type Valuation } from "../algebra/evaluate";
-import type { Expression } from "../algebra/expression";
-import * as Q from "../algebra/rational";
-import { variablesOf } from "../algebra/traverse";
-import type { Context } from "../core/context";
-import type { ExpectationOptions } from "../core/problem";
-import type { Effort } from "../solvers/prove";
-import { EXACT_FIT_ROUNDS, exactFitLearner } from "./learners/exact-fit/learner";
-import { guessAndCheck, type Check, type Learner } from "./learners/guess-and-check";
-import { MODEL_TREE_ROUNDS, modelTreeLearner } from "./learners/model-tree/learner";
-import { Referee } from "./learners/referee";
-import { inductionCheck, worstFirstCheck } from "./learners/verifier";
+import { evaluate, type Valuation } from "../../algebra/evaluate";
+import type { Expression } from "../../algebra/expression";
+import * as Q from "../../algebra/rational";
+import { variablesOf } from "../../algebra/traverse";
+import type { Context } from "../../core/context";
+import type { ExpectationOptions } from "../../core/problem";
+import type { Effort } from "../../solvers/prove";
+import { EXACT_FIT_ROUNDS, exactFitLearner } from "../learners/exact-fit/learner";
+import { guessAndCheck, type Check, type Learner } from "../learners/guess-and-check";
+import { MODEL_TREE_ROUNDS, modelTreeLearner } from "../learners/model-tree/learner";
+import { Referee } from "../learners/referee";
+import { inductionCheck, worstFirstCheck } from "../learners/verifier";
+import { NO_PROOF_NEEDED } from "../proof";
+import type { LoopTask } from "../task";
 import { judgeInvariant, type LoopValue } from "./loop-value";
-import { NO_PROOF_NEEDED, type LoopTask } from "./task";
 
 export interface Lesson {
   readonly task: LoopTask;

@@ -1,38 +1,14 @@
 /** States that uniform sampling would miss: those at and beside the boundaries of comparisons. */
 import { linearDifference } from "../../algebra/comparison";
-import { all, conjunctsOf, isTruth, type Comparison, type Condition } from "../../algebra/condition";
+import { isTruth, type Comparison } from "../../algebra/condition";
 import { holds, rationalValue, type Valuation } from "../../algebra/evaluate";
-import { constantOf, number, subtract, type Expression } from "../../algebra/expression";
+import { number, subtract, type Expression } from "../../algebra/expression";
 import * as P from "../../algebra/polynomial";
-import { mentionsAny } from "../../algebra/queries";
 import * as Q from "../../algebra/rational";
 import { variablesOf } from "../../algebra/traverse";
 import type { Random } from "../../core/random";
 import { isIntegerType, typeBounds, type Variables } from "../../core/variables";
-import type { StateSpace } from "../simulation/sample-states";
-
-/** The named variables, those that the condition ties to them, and its part about them all. */
-export function spaceAround(
-  names: Iterable<string>,
-  variables: Variables,
-  condition: Condition,
-  upTo: number,
-): StateSpace {
-  const kept = new Set(names);
-  for (;;) {
-    const conjuncts = conjunctsOf(condition).filter(
-      (part) => part.kind === "truth" || mentionsAny(part, kept),
-    );
-    const size = kept.size;
-    for (const name of variablesOf(...conjuncts)) kept.add(name);
-    if (kept.size > size) continue;
-    return {
-      variables: new Map([...variables].filter(([name]) => kept.has(name))),
-      condition: all(conjuncts),
-      upTo,
-    };
-  }
-}
+import type { StateSpace } from "./sample-states";
 
 /** Up to `count` states of the space, each made by moving a given state close to a few linear boundaries. */
 export function nearBoundaries(
@@ -69,28 +45,6 @@ export function nearBoundaries(
     if (isMoved && holds(condition, state)) moved.push(state);
   }
   return moved;
-}
-
-/** The variables that have one value in all the states. */
-export function fixedValues(states: readonly Valuation[]): Map<string, Expression> {
-  const fixed = [...(states[0] ?? [])].filter(([name, value]) =>
-    states.every((state) => Q.equals(state.get(name)!, value)),
-  );
-  return new Map(fixed.map(([name, value]) => [name, number(value)]));
-}
-
-/** The values that the condition's own equations, such as `n == 10`, give to variables. */
-export function pinnedValues(condition: Condition): Map<string, Expression> {
-  return new Map(
-    conjunctsOf(condition).flatMap((part) =>
-      part.kind === "comparison" &&
-      part.relation === "==" &&
-      part.left.kind === "variable" &&
-      constantOf(part.right)
-        ? [[part.left.name, part.right] as const]
-        : [],
-    ),
-  );
 }
 
 interface Boundary {

@@ -1,17 +1,18 @@
 /** The value of a whole program: the calculus, with an invariant for each outermost loop. */
-import { power, variable, type Expression } from "../algebra/expression";
-import { print } from "../algebra/print";
-import { mentionsAny } from "../algebra/queries";
-import { isWorthExpanding } from "../algebra/readable";
-import { rewrite, substitute } from "../algebra/traverse";
-import type { Context } from "../core/context";
-import type { ExpectationProblem } from "../core/problem";
-import { changedBy, loopsOf, type Statement } from "../core/program";
-import { preExpectation } from "./calculus/pre-expectation";
+import { power, variable, type Expression } from "../../algebra/expression";
+import { print } from "../../algebra/print";
+import { mentionsAny } from "../../algebra/queries";
+import { isWorthExpanding } from "../../algebra/readable";
+import { rewrite, substitute } from "../../algebra/traverse";
+import type { Context } from "../../core/context";
+import type { ExpectationProblem } from "../../core/problem";
+import { changedBy, loopsOf, type Statement } from "../../core/program";
+import { preExpectation } from "../calculus/pre-expectation";
+import { joinProofs, NO_PROOF_NEEDED } from "../proof";
+import { checkIntegrable } from "../rules/integrability";
+import { postAndCost, type Direction, type LoopTask, type Setting } from "../task";
 import { findLoopValue } from "./find-loop-value";
 import { judgeInvariant, type LoopValue } from "./loop-value";
-import { checkIntegrable } from "./rules/integrability";
-import { joinProofs, NO_PROOF_NEEDED, postAndCost, type Direction, type LoopTask, type Setting } from "./task";
 
 /** The status is the weakest of any loop's. The other details are those of the first outermost loop. */
 export interface ProgramValue extends LoopValue {

@@ -1,17 +1,18 @@
 /** Answers a query through the exact value of its quantity, trying the cheapest means first. */
-import type { Context } from "../core/context";
-import type { ExpectationProblem } from "../core/problem";
-import { loopsOf } from "../core/program";
-import type { Answer } from "../core/result";
-import type { Effort } from "../solvers/prove";
-import { chainSolver } from "./chains/finite-chain";
-import { listedSupport } from "./chains/reachable";
+import type { Context } from "../../core/context";
+import type { ExpectationProblem } from "../../core/problem";
+import { loopsOf } from "../../core/program";
+import type { Answer } from "../../core/result";
+import type { Effort } from "../../solvers/prove";
+import { chainSolver } from "../chains/finite-chain";
+import { joinProofs } from "../proof";
+import { listedSupport } from "../supports/listed-support";
+import type { LoopTask, Setting } from "../task";
+import { findLoopValue, shortened } from "../values/find-loop-value";
+import type { LoopValue } from "../values/loop-value";
+import { directionOf, programValue, valueByInvariant, type ProgramValue } from "../values/program-value";
+import { createSetting } from "../values/setting";
 import { answerFrom } from "./conclusion";
-import { findLoopValue, shortened } from "./find-loop-value";
-import type { LoopValue } from "./loop-value";
-import { directionOf, programValue, valueByInvariant, type ProgramValue } from "./program-value";
-import { createSetting } from "./setting";
-import { joinProofs, type LoopTask, type Setting } from "./task";
 
 /** By default the effort is `quick` where a bound, which is easier to find, could answer the query too. */
 export async function exactAnswer(

@@ -3,14 +3,15 @@
  * hold `r^limit`, where that of the loop itself would need a polynomial of degree 100, or a number of a
  * million digits. Every step of a proof for all limits is also one for the given limit.
  */
-import { and, compare, type Condition } from "../algebra/condition";
-import { constantOf, number, variable, type Expression } from "../algebra/expression";
-import { comparisonsIn } from "../algebra/queries";
-import * as Q from "../algebra/rational";
-import { rewrite, substitute, type Node } from "../algebra/traverse";
-import { loopsOf, type Statement } from "../core/program";
+import { and, compare, type Condition } from "../../algebra/condition";
+import { constantOf, number, variable, type Expression } from "../../algebra/expression";
+import { comparisonsIn } from "../../algebra/queries";
+import * as Q from "../../algebra/rational";
+import { rewrite, substitute, type Node } from "../../algebra/traverse";
+import { loopsOf, type Statement } from "../../core/program";
+import { argument, joinProofs } from "../proof";
+import type { LoopTask } from "../task";
 import type { LoopValue } from "./loop-value";
-import { argument, joinProofs, type LoopTask } from "./task";
 
 export interface Generalisation {
   readonly task: LoopTask;

@@ -1,9 +1,10 @@
 /** What is known of the value of one loop for one post, and how the proof rules judge an invariant. */
-import type { Expression } from "../algebra/expression";
-import type { Context } from "../core/context";
-import type { Answer } from "../core/result";
-import { certify } from "./rules/certify";
-import { NO_PROOF_NEEDED, type Direction, type LoopTask, type Proof } from "./task";
+import type { Expression } from "../../algebra/expression";
+import type { Context } from "../../core/context";
+import type { Answer } from "../../core/result";
+import { NO_PROOF_NEEDED, type Proof } from "../proof";
+import { certify } from "../rules/certify";
+import type { Direction, LoopTask } from "../task";
 
 /** With the status `unknown`, the invariant is an unverified candidate, if there is one at all. */
 export interface LoopValue extends Pick<

@@ -1,15 +1,15 @@
 /** Sets of states, and claims about all of their states. */
-import { and, isTruth, TRUE, type Condition } from "../algebra/condition";
-import { holds, rationalValue, type Valuation } from "../algebra/evaluate";
-import type { Expression } from "../algebra/expression";
-import type * as Q from "../algebra/rational";
-import { nodesOf, type Node } from "../algebra/traverse";
-import type { Context } from "../core/context";
-import { Random } from "../core/random";
-import type { Variables } from "../core/variables";
-import { prove, type Effort } from "../solvers/prove";
-import { sampleStates } from "./simulation/sample-states";
-import { provedStep, type Proof } from "./task";
+import { and, isTruth, TRUE, type Condition } from "../../algebra/condition";
+import { holds, rationalValue, type Valuation } from "../../algebra/evaluate";
+import type { Expression } from "../../algebra/expression";
+import type * as Q from "../../algebra/rational";
+import { nodesOf, type Node } from "../../algebra/traverse";
+import type { Context } from "../../core/context";
+import { Random } from "../../core/random";
+import type { Variables } from "../../core/variables";
+import { prove, type Effort } from "../../solvers/prove";
+import { provedStep, type Proof } from "../proof";
+import { sampleStates } from "../simulation/sample-states";
 
 export interface Region {
   readonly variables: Variables;

@@ -1,12 +1,13 @@
 /** Gives the calculus the value of each loop that it meets. */
-import { entryOf } from "../algebra/collections";
-import { print } from "../algebra/print";
-import type { Context } from "../core/context";
-import type { ExpectationProblem } from "../core/problem";
-import type { Loop } from "../core/program";
-import { boundLoop } from "./bounds/proved-bounds";
+import { entryOf } from "../../algebra/collections";
+import { print } from "../../algebra/print";
+import type { Context } from "../../core/context";
+import type { ExpectationProblem } from "../../core/problem";
+import type { Loop } from "../../core/program";
+import { boundLoop } from "../bounds/proved-bounds";
+import { joinProofs, type Derivation } from "../proof";
+import type { LoopTask, Setting, Supports } from "../task";
 import { findLoopValue } from "./find-loop-value";
-import { joinProofs, type Derivation, type LoopTask, type Setting, type Supports } from "./task";
 
 export function createSetting(problem: ExpectationProblem, supports: Supports, context: Context): Setting {
   // By the statement and not its site, which a sliced or stopped copy of a loop shares with it.

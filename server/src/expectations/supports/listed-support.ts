@@ -12,7 +12,7 @@ import { compileRun } from "../simulation/compile-run";
 import { sampleStates } from "../simulation/sample-states";
 import { relevantVariables } from "../slice";
 import { toVector } from "../states";
-import { inductiveFacts, type ProvedSupports } from "../supports/supports";
+import { inductiveFacts, type ProvedSupports } from "./supports";
 import type { Supports } from "../task";
 
 /** For a program with one loop. Simulated runs suggest the list, and it is then proved like any other fact. */

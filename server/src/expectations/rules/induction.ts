@@ -1,14 +1,15 @@
 /** The exact check of I = Φ(I), I <= Φ(I) or Φ(I) <= I, on the whole of a task's support. */
-import { and, compare } from "../algebra/condition";
-import { complement } from "../algebra/definedness";
-import type { Expression } from "../algebra/expression";
-import { print } from "../algebra/print";
-import { substitute } from "../algebra/traverse";
-import type { Context } from "../core/context";
-import type { InductionFailure } from "../core/expectation-details";
-import { prove, type Effort } from "../solvers/prove";
-import { afterIteration } from "./calculus/pre-expectation";
-import { cachePerSetting, joinProofs, provedStep, type Direction, type LoopTask, type Proof } from "./task";
+import { and, compare } from "../../algebra/condition";
+import { complement } from "../../algebra/definedness";
+import type { Expression } from "../../algebra/expression";
+import { print } from "../../algebra/print";
+import { substitute } from "../../algebra/traverse";
+import type { Context } from "../../core/context";
+import type { InductionFailure } from "../../core/expectation-details";
+import { prove, type Effort } from "../../solvers/prove";
+import { afterIteration } from "../calculus/pre-expectation";
+import { joinProofs, provedStep, type Proof } from "../proof";
+import { cachePerSetting, type Direction, type LoopTask } from "../task";
 
 export type Induction =
   | ({ readonly kind: "inductive" } & Proof)

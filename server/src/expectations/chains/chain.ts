@@ -36,7 +36,7 @@ export interface Walked {
  * Nothing where more than `most` states are reachable, or a step cannot be listed exactly. Every state of
  * `starts` must list all the program's variables, in one order.
  */
-export function explore(
+export function chainOf(
   walked: Walked,
   starts: readonly (readonly Successor[])[],
   most: number,
@@ -98,8 +98,7 @@ type Place = Stop | { kind: "test"; needed: Set<string>; condition: Condition; y
 
 /** A place at which the chain has states. `numbers` finds them by the values that matter. */
 type Stop = { needed: Set<string>; numbers: Map<string, number> } & (
-  | { kind: "end" }
-  | { kind: "step"; statement: Statement; isIteration: boolean; next: Place }
+  { kind: "end" } | { kind: "step"; statement: Statement; isIteration: boolean; next: Place }
 );
 
 function nextStop(start: Place, state: Valuation): Stop | undefined {
@@ -124,8 +123,18 @@ function placeOf(whole: Statement, next: Place, cost: Cost): Place {
     case "choice": {
       const [yes, no] = branches() as [Place, Place];
       const { site, probability } = statement;
-      const toss = { kind: "draw", site, target: COIN, distribution: { kind: "bernoulli", probability } } as const;
-      return stepOf(toss, { kind: "test", needed, condition: compare(variable(COIN), "==", ONE), yes, no }, needed, false);
+      const toss = {
+        kind: "draw",
+        site,
+        target: COIN,
+        distribution: { kind: "bernoulli", probability },
+      } as const;
+      return stepOf(
+        toss,
+        { kind: "test", needed, condition: compare(variable(COIN), "==", ONE), yes, no },
+        needed,
+        false,
+      );
     }
     case "while": {
       const head: Place = { kind: "test", needed, condition: statement.guard, yes: next, no: next };

@@ -1,20 +1,21 @@
 /** `method = soft_tree`: proves a lower bound from one learned sub-invariant, and in no other way. */
-import { compare } from "../algebra/condition";
-import type { Context } from "../core/context";
-import type { ExpectationProblem } from "../core/problem";
-import { splitAtFirstLoop } from "../core/program";
-import type { Answer } from "../core/result";
-import { prove } from "../solvers/prove";
-import { preExpectation } from "./calculus/pre-expectation";
+import { compare } from "../../algebra/condition";
+import type { Context } from "../../core/context";
+import type { ExpectationProblem } from "../../core/problem";
+import { splitAtFirstLoop } from "../../core/program";
+import type { Answer } from "../../core/result";
+import { prove } from "../../solvers/prove";
+import { preExpectation } from "../calculus/pre-expectation";
+import { guessAndCheck, type Check } from "../learners/guess-and-check";
+import { SOFT_TREE_ROUNDS, softTreeLearner, type LowerClaim } from "../learners/soft-tree/learner";
+import { worstFirstCheck } from "../learners/verifier";
+import { NO_PROOF_NEEDED } from "../proof";
+import { valuationOf } from "../states";
+import type { LoopTask, Setting } from "../task";
+import { findLoopValue } from "../values/find-loop-value";
+import { judgeInvariant, type LoopValue } from "../values/loop-value";
+import { programValue } from "../values/program-value";
 import { answerFrom } from "./conclusion";
-import { findLoopValue } from "./find-loop-value";
-import { guessAndCheck, type Check } from "./learners/guess-and-check";
-import { SOFT_TREE_ROUNDS, softTreeLearner, type LowerClaim } from "./learners/soft-tree/learner";
-import { worstFirstCheck } from "./learners/verifier";
-import { judgeInvariant, type LoopValue } from "./loop-value";
-import { programValue } from "./program-value";
-import { valuationOf } from "./states";
-import { NO_PROOF_NEEDED, type LoopTask, type Setting } from "./task";
 
 export async function proveBySoftTree(
   problem: ExpectationProblem,
