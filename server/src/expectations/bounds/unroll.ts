@@ -6,6 +6,9 @@ import type { ExpectationProblem } from "../../core/problem";
 import { loopsOf, type Statement } from "../../core/program";
 import { merged, stepFrom, type Successor } from "../simulation/successors";
 
+/** A step on longer numbers counts as several. */
+const BITS_PER_STEP = 128;
+
 export interface Unrolling {
   /** The cost so far, and the post of the runs that have ended. */
   readonly value: Q.Rational;
@@ -78,7 +81,11 @@ export function unroll(
     const step = isListed ? stepFrom(statement, start.state) : undefined;
     isListed = step !== undefined;
     if (!step) return [];
-    stepsLeft -= step.successors.length * Math.ceil(Q.size(start.probability) / 128) ** 2;
+    const bits = [...start.state.values()].reduce(
+      (most, own) => Math.max(most, Q.size(own)),
+      Q.size(start.probability),
+    );
+    stepsLeft -= step.successors.length * Math.ceil(bits / BITS_PER_STEP) ** 2;
     if (counts === "ticks") value = Q.add(value, Q.multiply(start.probability, step.cost));
     return step.successors.map((next) => ({
       ...next,
