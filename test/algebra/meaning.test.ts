@@ -34,3 +34,8 @@ describe("a variable named pi", () => {
   it("is fine without the constant", async () =>
     expect((await checkOne("var pi: prob; find wpe(2 * pi);")).result).toBe("2 * pi"));
 });
+
+it("prints a rounded quotient as a division", async () => {
+  const { result } = await checkOne("var n, x: nat; x := floor(n / 1000); find wpe(x);");
+  expect(result).toBe("floor(n / 1000)");
+});

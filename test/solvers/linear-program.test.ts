@@ -11,7 +11,7 @@ import {
 const deadline = new Deadline(Infinity);
 const solve = (maximise, unknowns, rows) => solveLinearProgram({ maximise, unknowns, rows }, deadline);
 
-test("finds the optimum and the duals, with free unknowns and badly scaled rows", async () => {
+test("finds the optimum, with free unknowns and badly scaled rows", async () => {
   const rows = [
     { coefficients: [1e-12, 0], upper: -2e-12 },
     { coefficients: [4e9, 4e9], lower: 4e9, upper: 4e9 },
@@ -19,8 +19,6 @@ test("finds the optimum and the duals, with free unknowns and badly scaled rows"
   const solution = await solve([3, 1], [{}, {}], rows);
   expect([...solution.values]).toEqual([-2, 3]);
   expect(solution.objective).toBeCloseTo(-3);
-  expect(solution.duals[0] * 1e-12).toBeCloseTo(2);
-  expect(solution.duals[1] * 4e9).toBeCloseTo(1);
 });
 
 test.each([
@@ -37,9 +35,7 @@ test.each([
 
 test("a tiny objective is still maximised", async () => {
   const solution = await solve([1e-12], [{ lower: 0 }], [{ coefficients: [1], upper: 5 }]);
-  expect([solution.values[0], solution.objective * 1e12, solution.duals[0] * 1e12].map(Math.round)).toEqual([
-    5, 5, 1,
-  ]);
+  expect([solution.values[0], solution.objective * 1e12].map(Math.round)).toEqual([5, 5]);
 });
 
 test("a program may have no unknowns", async () => {

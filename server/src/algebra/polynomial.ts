@@ -150,6 +150,15 @@ export function collect(
   return groups;
 }
 
+export function valueAt(polynomial: Polynomial, valueOf: (name: string) => Q.Rational): Q.Rational {
+  let total = Q.ZERO;
+  for (const { monomial, coefficient } of polynomial.values()) {
+    const factors = monomial.map(([name, exponent]) => Q.power(valueOf(name), exponent));
+    total = Q.add(total, factors.reduce(Q.multiply, coefficient));
+  }
+  return total;
+}
+
 /** Replaces indeterminates, all at once. */
 export function substitute(polynomial: Polynomial, values: ReadonlyMap<string, Polynomial>): Polynomial {
   return sum(

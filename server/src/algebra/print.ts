@@ -93,7 +93,7 @@ function printNode(node: Node): string {
     case "power":
       return `${operand(node.base, BINDING.atom)}^${operand(node.exponent, BINDING.atom)}`;
     case "call":
-      return `${node.name}(${node.operands.map(print).join(", ")})`;
+      return `${node.name}(${node.operands.map(node.name === "floor" || node.name === "ceil" ? printRounded : print).join(", ")})`;
     case "bracket":
       return constantOf(node) ? "0" : `[${print(node.condition)}]`;
     case "truth":
@@ -112,15 +112,21 @@ function printLaterTerm(term: Expression): string {
   return subtracted ? ` - ${operand(subtracted, BINDING.product)}` : ` + ${print(term)}`;
 }
 
+/** A rounded quotient stays one: `floor(n / 1000)`, and not `floor(0.001 * n)`. */
+function printRounded(operand: Expression): string {
+  const isQuotient = operand.kind === "product" && constantOf(operand.factors[0]!)?.numerator === 1n;
+  return isQuotient ? printProduct(operand.factors, Q.toString) : print(operand);
+}
+
 /** Leading brackets stay in front, and a fractional coefficient goes around the rest: `[n > 0] * 2 * x / 3`. */
-function printProduct(factors: readonly Expression[]): string {
+function printProduct(factors: readonly Expression[], numeral = printNumber): string {
   const coefficient = constantOf(factors[0]!);
   const rest = factors.slice(coefficient ? 1 : 0);
   const parts = rest.map((factor) =>
     factor.kind === "quotient" ? print(factor) : operand(factor, BINDING.power),
   );
   if (!coefficient) return parts.join(" * ");
-  const [top, bottom] = printNumber(Q.abs(coefficient)).split("/");
+  const [top, bottom] = numeral(Q.abs(coefficient)).split("/");
   const place = rest.findIndex((factor) => factor.kind !== "bracket");
   if (top !== "1") parts.splice(Math.max(place, 0), 0, top!);
   return `${Q.sign(coefficient) < 0 ? "-" : ""}${parts.join(" * ")}${bottom ? ` / ${bottom}` : ""}`;

@@ -22,6 +22,10 @@ export function mentionsAny(node: Node, names: ReadonlySet<string>): boolean {
   return [...namesIn(node)].some((name) => names.has(name));
 }
 
+export function mentionsOnly(node: Node, names: Pick<ReadonlySet<string>, "has">): boolean {
+  return [...namesIn(node)].every((name) => names.has(name));
+}
+
 /** The variables of a node, remembered. */
 export function namesIn(node: Node): ReadonlySet<string> {
   return entryOf(names, node, () => variablesOf(node));

@@ -19,7 +19,7 @@ export async function filesUnder(paths: readonly string[]): Promise<string[]> {
   return distinctBy(files, resolve);
 }
 
-export function languageOf(path: string): Language | undefined {
+function languageOf(path: string): Language | undefined {
   return LANGUAGES.find((language) => extname(path).toLowerCase() === `.${language}`);
 }
 

@@ -52,6 +52,8 @@ export interface Outcome {
   readonly probability: Expression;
 }
 
+export const SKIP: Statement = { kind: "sequence", statements: [] };
+
 /** A statement and all that it contains, in source order. */
 export function statementsOf(statement: Statement): Statement[] {
   return [statement, ...partsOf(statement).flatMap(statementsOf)];

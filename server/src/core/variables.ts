@@ -1,5 +1,6 @@
 import { and, compare, TRUE, type Condition } from "../algebra/condition";
-import { ONE, variable, ZERO, type Expression } from "../algebra/expression";
+import type { Valuation } from "../algebra/evaluate";
+import { number, ONE, variable, ZERO, type Expression } from "../algebra/expression";
 import { print } from "../algebra/print";
 
 export const VARIABLE_TYPES = ["bool", "nat", "int", "real", "prob"] as const;
@@ -10,6 +11,10 @@ export type Variables = ReadonlyMap<string, VariableType>;
 
 /** Exact values of variables: expressions without variables, such as `-9/20` or `cos(1/2)`. */
 export type Point = ReadonlyMap<string, Expression>;
+
+export function toPoint(state: Valuation): Point {
+  return new Map([...state].map(([name, value]) => [name, number(value)]));
+}
 
 export function isIntegerType(type: VariableType): boolean {
   return type === "bool" || type === "nat" || type === "int";

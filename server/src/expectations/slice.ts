@@ -1,6 +1,6 @@
 /** Which variables can affect the value of a loop, and the loop without the rest. */
 import { variablesOf } from "../algebra/traverse";
-import { operandsOf, type Loop, type Statement } from "../core/program";
+import { operandsOf, SKIP, type Loop, type Statement } from "../core/program";
 import type { Cost, LoopTask } from "./task";
 
 type Sliced = Pick<LoopTask, "loop" | "post" | "cost">;
@@ -8,6 +8,11 @@ type Sliced = Pick<LoopTask, "loop" | "post" | "cost">;
 /** The variables whose value at the loop's head can affect a guard, a cost or the post. */
 export function relevantVariables({ loop, post, cost }: Sliced): Set<string> {
   return sliceOf(loop, variablesOf(post), cost).needed;
+}
+
+/** The variables whose value at the loop's head can affect a guard. */
+export function decidingVariables(loop: Loop): Set<string> {
+  return sliceOf(loop, new Set(), "none").needed;
 }
 
 /** The loop without the statements that affect no guard, no cost and not the post. Every loop stays. */
@@ -20,8 +25,6 @@ export interface Slice {
   /** The variables that it reads, or that are needed after it and may keep their value. */
   readonly needed: Set<string>;
 }
-
-const SKIP: Statement = { kind: "sequence", statements: [] };
 
 /** Drops what affects no guard, no cost and no variable that is needed afterwards. */
 export function sliceOf(statement: Statement, after: Set<string>, cost: Cost): Slice {

@@ -1,17 +1,21 @@
-/** A state of a program, in the forms that its users need. */
+/** States of a program, and sets of them, in the forms that their users need. */
 import { all, compare, conjunctsOf, type Condition } from "../algebra/condition";
 import type { Valuation } from "../algebra/evaluate";
 import { constantOf, number, variable, type Expression } from "../algebra/expression";
+import { mentionsAny } from "../algebra/queries";
 import * as Q from "../algebra/rational";
-import type { Point, Variables } from "../core/variables";
+import { variablesOf } from "../algebra/traverse";
+import { toPoint, type Point, type Variables } from "../core/variables";
+
+/** The states that satisfy a condition. */
+export interface Region {
+  readonly variables: Variables;
+  readonly condition: Condition;
+}
 
 /** A state as the simulator takes it: doubles, in the order of declaration. */
 export function toVector(state: Valuation, variables: Variables): Float64Array {
   return Float64Array.from(variables.keys(), (name) => Q.toNumber(state.get(name)!));
-}
-
-export function toPoint(state: Valuation): Point {
-  return new Map([...state].map(([name, value]) => [name, number(value)]));
 }
 
 /** The point as a state, if its values are rational. */
@@ -31,11 +35,11 @@ export function isAt(state: Valuation): Condition {
 }
 
 /** The variables that have one value in all the states. */
-export function fixedValues(states: readonly Valuation[]): Map<string, Expression> {
+export function fixedValues(states: readonly Valuation[]): Point {
   const fixed = [...(states[0] ?? [])].filter(([name, value]) =>
     states.every((state) => Q.equals(state.get(name)!, value)),
   );
-  return new Map(fixed.map(([name, value]) => [name, number(value)]));
+  return toPoint(new Map(fixed));
 }
 
 /** The values that the condition's own equations, such as `n == 10`, give to variables. */
@@ -50,4 +54,21 @@ export function pinnedValues(condition: Condition): Map<string, Expression> {
         : [],
     ),
   );
+}
+
+/** The named variables, those that the condition ties to them, and its part about them all. */
+export function regionAround(names: Iterable<string>, { variables, condition }: Region): Region {
+  const kept = new Set(names);
+  for (;;) {
+    const conjuncts = conjunctsOf(condition).filter(
+      (part) => part.kind === "truth" || mentionsAny(part, kept),
+    );
+    const size = kept.size;
+    for (const name of variablesOf(...conjuncts)) kept.add(name);
+    if (kept.size > size) continue;
+    return {
+      variables: new Map([...variables].filter(([name]) => kept.has(name))),
+      condition: all(conjuncts),
+    };
+  }
 }

@@ -3,7 +3,7 @@ import { bracket, constantOf, number, sum, type Expression } from "../algebra/ex
 import { print } from "../algebra/print";
 import * as Q from "../algebra/rational";
 import { isCondition } from "../algebra/traverse";
-import type { Distribution, Site, Statement } from "../core/program";
+import { SKIP, type Distribution, type Site, type Statement } from "../core/program";
 import { alternatives, attempt, fail, replacement, type Diagnostic } from "../syntax/diagnostic";
 import { spanning, type Span } from "../syntax/source";
 import type { Call, Item, Name, OutcomeNode, Term } from "../syntax/tree";
@@ -16,8 +16,6 @@ export interface ProgramLowering {
   readonly diagnostics: Diagnostic[];
   readonly sites: Map<Site, Span>;
 }
-
-const SKIP: Statement = { kind: "sequence", statements: [] };
 
 /** A statement with an error becomes `skip`, so that those around it are still checked. */
 export function lowerStatement(item: Item, lowering: ProgramLowering): Statement {

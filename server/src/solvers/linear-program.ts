@@ -24,12 +24,10 @@ export interface LinearProgram {
 }
 
 export type LinearSolution =
-  /** `duals[i]` is the rate at which the optimum grows with the bound of row i. */
   | {
       readonly kind: "optimal";
       readonly values: Float64Array;
       readonly objective: number;
-      readonly duals: Float64Array;
     }
   /** `failed`: a number was not finite, or the simplex method stalled. */
   | { readonly kind: "infeasible" | "unbounded" | "failed" };
@@ -59,14 +57,13 @@ export async function solveLinearProgram(
     kind: "optimal",
     values: Float64Array.from(unknowns, (_, index) => result.vars[index]!),
     objective: result.z * objectiveScale,
-    duals: Float64Array.from(scales, (scale, index) => (result.dual![index]! * objectiveScale) / scale),
   };
 }
 
 /**
  * Solves a program with too many rows to write down: solves it on `program.rows`, adds those that
  * `violatedRows` returns for the solution, and repeats until it returns none. The unknowns should be
- * bounded, or else the first rows must bound the objective. `duals` is of the last rows only.
+ * bounded, or else the first rows must bound the objective.
  */
 export async function solveByRowGeneration(
   program: LinearProgram,

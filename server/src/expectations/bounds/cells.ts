@@ -13,7 +13,7 @@ import { expressionOf, polynomialOf } from "../../algebra/expand";
 import { add, number, subtract, variable, ZERO, type Expression } from "../../algebra/expression";
 import * as P from "../../algebra/polynomial";
 import { print } from "../../algebra/print";
-import { distinct } from "../../algebra/queries";
+import { distinct, mentionsAny, mentionsOnly } from "../../algebra/queries";
 import * as Q from "../../algebra/rational";
 import { nodesOf, variablesOf, type Node } from "../../algebra/traverse";
 import type { Budget } from "../../core/budget";
@@ -64,13 +64,12 @@ export async function layoutOf(
 ): Promise<Layout> {
   const relevant = relevantVariables(task);
   const names = [...task.variables.keys()].filter((name) => relevant.has(name));
-  const isAtHead = (node: Node): boolean => [...variablesOf(node)].every((name) => names.includes(name));
+  const isAtHead = (node: Node): boolean => mentionsOnly(node, new Set(names));
   const comparisonsIn = (...roots: Node[]): Comparison[] =>
     distinct(nodesOf(...roots).flatMap(kinksOf)).filter(isAtHead);
   const loop = slicedLoop(task);
   const changed = changedBy(loop);
-  const keepsValue = (test: Comparison): boolean =>
-    [...variablesOf(test)].every((name) => !changed.has(name));
+  const keepsValue = (test: Comparison): boolean => !mentionsAny(test, changed);
   const flags = names
     .filter((name) => task.variables.get(name) === "bool")
     .map((name) => compare(variable(name), "==", ZERO));
@@ -82,8 +81,7 @@ export async function layoutOf(
   const tests = comparisonsIn(...allOperandsOf(loop), task.post);
   const isInteger = (name: string): boolean => isIntegerType(task.variables.get(name)!);
   const axes = axesOf(tests, names.filter(isInteger), running, budget).filter(
-    ({ form, length }) =>
-      length <= MOST_FIRST_CELLS || [...variablesOf(form)].some((name) => changed.has(name)),
+    ({ form, length }) => length <= MOST_FIRST_CELLS || mentionsAny(form, changed),
   );
   return { names, cells, uncut, comparisons: tests, axes, rates: await ratesOf(task, running) };
 }

@@ -3,14 +3,16 @@
  * that solution, taking in only the rows that it violates. A small program is quicker to solve exactly.
  */
 import * as P from "../../algebra/polynomial";
+import { valueAt } from "../../algebra/polynomial";
 import * as Q from "../../algebra/rational";
-import type { Deadline } from "../../core/deadline";
 import type { Budget } from "../../core/budget";
+import type { Deadline } from "../../core/deadline";
 import { keyOfPolynomial } from "../../solvers/arithmetic/formula";
 import { closed } from "../../solvers/arithmetic/range";
-import { valueAt, type Model } from "../../solvers/arithmetic/relaxation";
-import { Simplex, type LinearSum } from "../../solvers/arithmetic/simplex";
+import type { Model } from "../../solvers/arithmetic/relaxation";
+import { Simplex } from "../../solvers/arithmetic/simplex";
 import { solveLinearProgram } from "../../solvers/linear-program";
+import type { LinearSum } from "../../solvers/linear-systems/linear-sum";
 
 /** All its polynomials are linear in the unknowns. */
 export interface Program {

@@ -8,8 +8,8 @@ import type { Answer } from "../../core/result";
 import type { Effort } from "../../solvers/prove";
 import { isNonNegative } from "../calculus/evident";
 import { NO_PROOF_NEEDED, type Proof } from "../proof";
-import { establish } from "../rules/region";
-import { sampleStates } from "../simulation/sample-states";
+import { establish } from "../rules/establish";
+import { sampleAtScales } from "../simulation/sample-states";
 import { postAndCost, type Setting } from "../task";
 import type { Side, Target } from "./constraints";
 
@@ -53,7 +53,10 @@ export function targetOf({ problem, setting, nonNegative }: Query, direction: Si
 
 /** A few allowed initial states, the small ones first. */
 export function someStates({ problem: { variables, initial, options }, context }: Query): Valuation[] {
-  return [2, options.sampleUpTo].flatMap((upTo) =>
-    sampleStates({ variables, condition: initial, upTo }, STATES_PER_SCALE, context.random),
+  return sampleAtScales(
+    { variables, condition: initial },
+    [2, options.sampleUpTo],
+    STATES_PER_SCALE,
+    context.random,
   );
 }

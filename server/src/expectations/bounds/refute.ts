@@ -5,9 +5,10 @@ import * as Q from "../../algebra/rational";
 import type { Context } from "../../core/context";
 import type { ExpectationProblem, Goal } from "../../core/problem";
 import type { Answer } from "../../core/result";
+import { toPoint } from "../../core/variables";
 import { prove } from "../../solvers/prove";
 import { argument, joinProofs, type Proof } from "../proof";
-import { toPoint, valuationOf } from "../states";
+import { valuationOf } from "../states";
 import type { ProgramValue } from "../values/program-value";
 import { unroll } from "./unroll";
 

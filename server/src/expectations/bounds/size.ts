@@ -4,7 +4,7 @@ import { rationalValue } from "../../algebra/evaluate";
 import * as Q from "../../algebra/rational";
 import type { Random } from "../../core/random";
 import type { Model } from "../../solvers/arithmetic/relaxation";
-import { sampleStates } from "../simulation/sample-states";
+import { sampleAtScales } from "../simulation/sample-states";
 import type { Constraints, Target } from "./constraints";
 
 const SCALES = [5, 200];
@@ -15,8 +15,11 @@ export function sizeMeter(
   { setting, initial, direction }: Target,
   random: Random,
 ): (constraints: Constraints, model: Model) => number {
-  const states = SCALES.flatMap((upTo) =>
-    sampleStates({ variables: setting.variables, condition: initial, upTo }, STATES_PER_SCALE, random),
+  const states = sampleAtScales(
+    { variables: setting.variables, condition: initial },
+    SCALES,
+    STATES_PER_SCALE,
+    random,
   );
   const sizes = new Map<Model, number>();
   let first: number[] | undefined;

@@ -1,11 +1,12 @@
 /** Searches for templates that give a bound, making them finer where that brings the bound nearer to its aim. */
 import type { Expression } from "../../algebra/expression";
+import { valueAt } from "../../algebra/polynomial";
 import * as Q from "../../algebra/rational";
+import { Budget, OutOfWork } from "../../core/budget";
 import type { Context } from "../../core/context";
 import type { Site } from "../../core/program";
 import type { Round } from "../../core/result";
-import { Budget, OutOfWork } from "../../core/budget";
-import { valueAt, type Model } from "../../solvers/arithmetic/relaxation";
+import type { Model } from "../../solvers/arithmetic/relaxation";
 import type { LoopTask } from "../task";
 import type { Layout } from "./cells";
 import { constraintsOf, type Constraints, type Target } from "./constraints";

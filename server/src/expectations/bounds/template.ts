@@ -4,9 +4,9 @@ import { expand, monomialExpression, type Atoms } from "../../algebra/expand";
 import * as E from "../../algebra/expression";
 import type { Expression } from "../../algebra/expression";
 import * as P from "../../algebra/polynomial";
-import { distinct } from "../../algebra/queries";
+import { distinct, mentionsOnly } from "../../algebra/queries";
 import * as Q from "../../algebra/rational";
-import { nodesOf, variablesOf } from "../../algebra/traverse";
+import { nodesOf } from "../../algebra/traverse";
 import { changedBy } from "../../core/program";
 import type { Model } from "../../solvers/arithmetic/relaxation";
 import { postAtExit, type LoopTask } from "../task";
@@ -33,7 +33,7 @@ export function templateOf(
   const { ofDrifts, ofChances } = layout.rates;
   const scales = [E.ONE, ...ofDrifts, ...(ofDrifts.length === 0 || shape.degree > 1 ? ofChances : [])];
   const extras = [...hints, ...smoothTermsOf(task.post, layout.names)].filter((extra) =>
-    [...variablesOf(extra)].every((name) => layout.names.includes(name)),
+    mentionsOnly(extra, new Set(layout.names)),
   );
   return cellsOf(layout, shape).map((cell, index) => {
     const free = layout.names.filter((name) => !isChance(name) && !cell.zone.solutionFor(name));

@@ -37,7 +37,7 @@ export interface Piece {
 /** The pieces other than 0, by the text of their guards. */
 export type GuardedSum = ReadonlyMap<string, Piece>;
 
-export const ZERO: GuardedSum = new Map();
+const ZERO: GuardedSum = new Map();
 
 /** The normal form of an expression, or the expression itself where that would be too large. */
 export function simplify(expression: Expression): Expression {

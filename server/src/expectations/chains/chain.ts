@@ -5,7 +5,7 @@ import { ONE, variable, type Expression } from "../../algebra/expression";
 import * as Q from "../../algebra/rational";
 import { variablesOf } from "../../algebra/traverse";
 import type { Deadline } from "../../core/deadline";
-import { loopsOf, partsOf, type Statement } from "../../core/program";
+import { loopsOf, partsOf, SKIP, type Statement } from "../../core/program";
 import { stepFrom, type Successor } from "../simulation/successors";
 import { sliceOf } from "../slice";
 import type { Cost } from "../task";
@@ -141,7 +141,7 @@ function placeOf(whole: Statement, next: Place, cost: Cost): Place {
       const isFlat = loopsOf(statement.body).length === 0;
       head.yes = isFlat
         ? stepOf(statement.body, head, needed, true)
-        : stepOf({ kind: "sequence", statements: [] }, placeOf(statement.body, head, cost), needed, true);
+        : stepOf(SKIP, placeOf(statement.body, head, cost), needed, true);
       return head;
     }
     default:

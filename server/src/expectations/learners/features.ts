@@ -1,4 +1,4 @@
-/** What the learners from the talk combine, and what their trees split on. */
+/** What the leaves of model trees and soft trees combine, and what those trees split on. */
 import { pairsOf } from "../../algebra/collections";
 import { gapOf, linearDifference } from "../../algebra/comparison";
 import { compare, not, type Comparison, type Condition } from "../../algebra/condition";

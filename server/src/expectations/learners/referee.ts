@@ -6,7 +6,7 @@ import { add, multiply, number, ZERO, type Expression } from "../../algebra/expr
 import type { Context } from "../../core/context";
 import { prove } from "../../solvers/prove";
 import { isNonNegative } from "../calculus/evident";
-import { samplesOf } from "../rules/region";
+import { samplesOf } from "../rules/establish";
 import { sampleStates } from "../simulation/sample-states";
 import { runningSpace, type LoopTask } from "../task";
 import { createObserver, type Observation } from "./model-tree/observations";

@@ -16,7 +16,7 @@ import { readable } from "../../algebra/readable";
 import type { Context } from "../../core/context";
 import { afterIteration } from "../calculus/pre-expectation";
 import { isNonNegative } from "../calculus/evident";
-import { establish, samplesOf } from "./region";
+import { establish, samplesOf } from "./establish";
 import { atState, type LoopView } from "./loop-view";
 import { unboundedTerms } from "./magnitudes/terms";
 import { joinEvidence, shown, type Candidate, type Evidence, type Rule } from "./rule";

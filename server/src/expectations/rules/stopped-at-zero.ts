@@ -11,7 +11,7 @@ import { simplifyWhere } from "../calculus/guarded-sum";
 import { joinProofs } from "../proof";
 import { postAtExit, type LoopTask, type Setting } from "../task";
 import { park } from "./park";
-import { samplesOf } from "./region";
+import { samplesOf } from "./establish";
 import { joinEvidence, shown, type Candidate, type Evidence, type Rule } from "./rule";
 
 /** `proveLowerBound` proves that the invariant is inductive for a task, and a lower bound. */

@@ -8,7 +8,7 @@ import { divide, multiply, number, power, subtract, ZERO } from "../../algebra/e
 import * as Q from "../../algebra/rational";
 import { readable } from "../../algebra/readable";
 import { loopsOf } from "../../core/program";
-import { establish, samplesOf } from "./region";
+import { establish, samplesOf } from "./establish";
 import { atState } from "./loop-view";
 import { proveBounded } from "./magnitudes/proofs";
 import { joinEvidence, postNeedsCheck, shown, type Rule } from "./rule";

@@ -6,10 +6,9 @@ import type * as Q from "../../algebra/rational";
 import type { Context } from "../../core/context";
 import type { Fault } from "../../core/expectation-details";
 import type { Statement } from "../../core/program";
-import type { Point } from "../../core/variables";
+import { toPoint, type Point } from "../../core/variables";
 import { argument, joinProofs, type Proof } from "../proof";
-import { sampleStates } from "../simulation/sample-states";
-import { toPoint } from "../states";
+import { sampleAtScales } from "../simulation/sample-states";
 import type { Supports } from "../task";
 import { followRuns } from "./possible-runs";
 import { proveRequirements, type Doubt, type Requirements, type Subject } from "./prove-requirements";
@@ -58,9 +57,7 @@ function findFaults(
 ): Fault[] {
   const { variables, initial, program } = problem;
   const points = doubts.flatMap(({ point }) => (point ? [rationalPart(point)] : []));
-  const sampled = [2, 20].flatMap((upTo) =>
-    sampleStates({ variables, condition: initial, upTo }, SAMPLED_STARTS, context.random),
-  );
+  const sampled = sampleAtScales({ variables, condition: initial }, [2, 20], SAMPLED_STARTS, context.random);
   const starts = [
     ...points
       .filter((point) => [...variables.keys()].every((name) => point.has(name)))

@@ -6,9 +6,9 @@ import { distinctBy, reachedFrom } from "../../algebra/collections";
 import { compare, conjunctsOf, MIRRORED, type Condition } from "../../algebra/condition";
 import { holds, rationalValue, type Valuation } from "../../algebra/evaluate";
 import { constantOf, number, ONE, subtract, variable, ZERO, type Expression } from "../../algebra/expression";
-import { namesIn } from "../../algebra/queries";
+import { mentionsOnly } from "../../algebra/queries";
 import * as Q from "../../algebra/rational";
-import { variablesOf, type Node } from "../../algebra/traverse";
+import { variablesOf } from "../../algebra/traverse";
 import type { Deadline } from "../../core/deadline";
 import { operandsOf, statementsOf, type Statement } from "../../core/program";
 import { isIntegerType, typeBounds } from "../../core/variables";
@@ -114,7 +114,7 @@ function updated(update: Update, state: Valuation, listing: Listing): Valuation[
 /** `undefined` stands for any value. */
 function valuesOf(update: Update, state: Valuation): (Q.Rational | undefined)[] {
   const valueOf = (value: Expression): Q.Rational | undefined =>
-    isKnown(value, state) ? rationalValue(value, state) : undefined;
+    mentionsOnly(value, state) ? rationalValue(value, state) : undefined;
   if (update.kind === "assign") return [valueOf(update.value)];
   let { distribution } = update;
   if (distribution.kind === "uniform_int") {
@@ -168,11 +168,7 @@ function feeding(names: Set<string>, program: Statement): Set<string> {
 }
 
 function outcomeOf(test: Condition, state: Valuation): boolean | undefined {
-  return isKnown(test, state) ? holds(test, state) : undefined;
-}
-
-function isKnown(node: Node, state: Valuation): boolean {
-  return [...namesIn(node)].every((name) => state.has(name));
+  return mentionsOnly(test, state) ? holds(test, state) : undefined;
 }
 
 function isPositive(probability: Expression): Condition {

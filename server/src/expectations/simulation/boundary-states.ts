@@ -4,8 +4,8 @@ import { isTruth, type Comparison } from "../../algebra/condition";
 import { holds, rationalValue, type Valuation } from "../../algebra/evaluate";
 import { number, subtract, type Expression } from "../../algebra/expression";
 import * as P from "../../algebra/polynomial";
+import { mentionsOnly } from "../../algebra/queries";
 import * as Q from "../../algebra/rational";
-import { variablesOf } from "../../algebra/traverse";
 import type { Random } from "../../core/random";
 import { isIntegerType, typeBounds, type Variables } from "../../core/variables";
 import type { StateSpace } from "./sample-states";
@@ -54,6 +54,6 @@ interface Boundary {
 
 function boundaryOf(comparison: Comparison, variables: Variables): Boundary | undefined {
   const polynomial = linearDifference(comparison);
-  if (!polynomial || [...variablesOf(comparison)].some((name) => !variables.has(name))) return undefined;
+  if (!polynomial || !mentionsOnly(comparison, variables)) return undefined;
   return { difference: subtract(comparison.left, comparison.right), slopes: [...P.slopesOf(polynomial)] };
 }

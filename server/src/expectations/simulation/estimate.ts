@@ -3,7 +3,8 @@ import { distinctBy } from "../../algebra/collections";
 import type { Context } from "../../core/context";
 import type { Estimate } from "../../core/expectation-details";
 import type { ExpectationProblem } from "../../core/problem";
-import { stateKey, toPoint, toVector } from "../states";
+import { toPoint } from "../../core/variables";
+import { stateKey, toVector } from "../states";
 import { compileRun, type Run } from "./compile-run";
 import { sampleStates } from "./sample-states";
 

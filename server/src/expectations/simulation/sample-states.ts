@@ -1,18 +1,16 @@
 /** Random states, drawn by type and under a condition. */
 import { remembered } from "../../algebra/collections";
 import { linearDifference } from "../../algebra/comparison";
-import { all, conjunctsOf, MIRRORED, type Comparison, type Condition } from "../../algebra/condition";
+import { conjunctsOf, MIRRORED, type Comparison, type Condition } from "../../algebra/condition";
 import { holds, type Valuation } from "../../algebra/evaluate";
 import * as P from "../../algebra/polynomial";
-import { mentionsAny } from "../../algebra/queries";
 import * as Q from "../../algebra/rational";
-import { variablesOf } from "../../algebra/traverse";
 import type { Random } from "../../core/random";
 import { boundsOfTypes, isIntegerType, type Variables, type VariableType } from "../../core/variables";
+import { closed, tighter, type End } from "../../solvers/arithmetic/range";
+import { regionAround, type Region } from "../states";
 
-export interface StateSpace {
-  readonly variables: Variables;
-  readonly condition: Condition;
+export interface StateSpace extends Region {
   /** The largest magnitude drawn; where the condition rules that out, the largest distance from its bounds. */
   readonly upTo: number;
 }
@@ -41,27 +39,24 @@ export function sampleStates(space: StateSpace, count: number, random: Random): 
   return states;
 }
 
-/** The named variables, those that the condition ties to them, and its part about them all. */
+/** Up to `count` states for each largest magnitude, in turn. */
+export function sampleAtScales(
+  region: Region,
+  scales: readonly number[],
+  count: number,
+  random: Random,
+): Valuation[] {
+  return scales.flatMap((upTo) => sampleStates({ ...region, upTo }, count, random));
+}
+
+/** The part of a space that matters to the named variables. */
 export function spaceAround(
   names: Iterable<string>,
   variables: Variables,
   condition: Condition,
   upTo: number,
 ): StateSpace {
-  const kept = new Set(names);
-  for (;;) {
-    const conjuncts = conjunctsOf(condition).filter(
-      (part) => part.kind === "truth" || mentionsAny(part, kept),
-    );
-    const size = kept.size;
-    for (const name of variablesOf(...conjuncts)) kept.add(name);
-    if (kept.size > size) continue;
-    return {
-      variables: new Map([...variables].filter(([name]) => kept.has(name))),
-      condition: all(conjuncts),
-      upTo,
-    };
-  }
+  return { ...regionAround(names, { variables, condition }), upTo };
 }
 
 const ATTEMPTS_PER_STATE = 60;
@@ -73,11 +68,6 @@ interface Constraint {
   readonly coefficients: ReadonlyMap<string, Q.Rational>;
   readonly constant: Q.Rational;
   readonly relation: Comparison["relation"];
-}
-
-interface Bound {
-  readonly value: Q.Rational;
-  readonly isStrict: boolean;
 }
 
 function pickDisjunct(condition: Condition, random: Random): Comparison[] {
@@ -121,9 +111,9 @@ function boundsOn(
   name: string,
   constraints: readonly Constraint[],
   drawn: Valuation,
-): { low?: Bound; high?: Bound } {
-  let low: Bound | undefined;
-  let high: Bound | undefined;
+): { low?: End; high?: End } {
+  let low: End | undefined;
+  let high: End | undefined;
   for (const { coefficients, constant, relation } of constraints) {
     const slope = coefficients.get(name);
     if (!slope) continue;
@@ -134,37 +124,32 @@ function boundsOn(
       constant,
     );
     const solved = Q.sign(slope) > 0 ? relation : MIRRORED[relation];
-    const bound = { value: Q.divide(Q.negate(rest), slope), isStrict: solved.length === 1 };
+    const bound = { value: Q.divide(Q.negate(rest), slope), isOpen: solved.length === 1 };
     if (solved[0] !== "<") low = tighter(low, bound, 1);
     if (solved[0] !== ">") high = tighter(high, bound, -1);
   }
   return { low, high };
 }
 
-function tighter(known: Bound | undefined, bound: Bound, direction: 1 | -1): Bound {
-  const order = known ? direction * Q.compare(bound.value, known.value) : 1;
-  return !known || order > 0 || (order === 0 && bound.isStrict) ? bound : known;
-}
-
 function drawValue(
   type: VariableType,
-  { low, high }: { low?: Bound; high?: Bound },
+  { low, high }: { low?: End; high?: End },
   upTo: number,
   random: Random,
 ): Q.Rational | undefined {
   const reach = Q.of(Math.ceil(upTo));
-  const nearZero = (value: Q.Rational): Bound => ({ value, isStrict: false });
+
   const isAbove = low && Q.sign(low.value) > 0;
   const isBelow = high && Q.sign(high.value) < 0;
-  const from = tighter(low, nearZero(Q.subtract(isBelow ? high.value : Q.ZERO, reach)), 1);
-  const to = tighter(high, nearZero(Q.add(isAbove ? low.value : Q.ZERO, reach)), -1);
+  const from = tighter(low, closed(Q.subtract(isBelow ? high.value : Q.ZERO, reach)), 1);
+  const to = tighter(high, closed(Q.add(isAbove ? low.value : Q.ZERO, reach)), -1);
   if (isIntegerType(type)) {
-    const first = from.isStrict ? Q.floor(from.value) + 1n : Q.ceil(from.value);
-    const last = to.isStrict ? Q.ceil(to.value) - 1n : Q.floor(to.value);
+    const first = from.isOpen ? Q.floor(from.value) + 1n : Q.ceil(from.value);
+    const last = to.isOpen ? Q.ceil(to.value) - 1n : Q.floor(to.value);
     return first <= last ? Q.of(first + BigInt(random.integer(0, Number(last - first)))) : undefined;
   }
   const width = Q.subtract(to.value, from.value);
-  if (Q.sign(width) < 0 || (Q.isZero(width) && (from.isStrict || to.isStrict))) return undefined;
-  const step = random.integer(from.isStrict ? 1 : 0, GRID_STEPS - (to.isStrict ? 1 : 0));
+  if (Q.sign(width) < 0 || (Q.isZero(width) && (from.isOpen || to.isOpen))) return undefined;
+  const step = random.integer(from.isOpen ? 1 : 0, GRID_STEPS - (to.isOpen ? 1 : 0));
   return Q.add(from.value, Q.multiply(width, Q.of(step, GRID_STEPS)));
 }

@@ -10,10 +10,10 @@ import { changedBy, loopsOf } from "../../core/program";
 import { isIntegerType } from "../../core/variables";
 import { compileRun } from "../simulation/compile-run";
 import { sampleStates } from "../simulation/sample-states";
-import { relevantVariables } from "../slice";
+import { decidingVariables } from "../slice";
 import { toVector } from "../states";
-import { inductiveFacts, type ProvedSupports } from "./supports";
 import type { Supports } from "../task";
+import { inductiveFacts, type ProvedSupports } from "./supports";
 
 /** For a program with one loop. Simulated runs suggest the list, and it is then proved like any other fact. */
 export async function listedSupport(
@@ -25,7 +25,7 @@ export async function listedSupport(
   if (!loop || others.length > 0) return undefined;
   const { variables } = problem;
   const changed = changedBy(loop);
-  const deciding = relevantVariables({ loop, post: number(0), cost: "none" });
+  const deciding = decidingVariables(loop);
   const names = [...deciding].filter((name) => changed.has(name) && isIntegerType(variables.get(name)!));
   const rows = rowsSeen(problem, names, context);
   if (!rows || [...variablesOf(...rows)].every((name) => variables.get(name) === "bool")) return undefined;

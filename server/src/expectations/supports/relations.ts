@@ -2,11 +2,19 @@
 import { pairsOf } from "../../algebra/collections";
 import { compare, type Condition } from "../../algebra/condition";
 import { polynomialOf } from "../../algebra/expand";
-import { add, multiply, number, remainder, subtract, variable, type Expression } from "../../algebra/expression";
+import {
+  add,
+  multiply,
+  number,
+  remainder,
+  subtract,
+  variable,
+  type Expression,
+} from "../../algebra/expression";
 import * as P from "../../algebra/polynomial";
-import { mentionsAny } from "../../algebra/queries";
+import { mentionsAny, mentionsOnly } from "../../algebra/queries";
 import * as Q from "../../algebra/rational";
-import { substitute, variablesOf } from "../../algebra/traverse";
+import { substitute } from "../../algebra/traverse";
 import { changedBy, type Loop } from "../../core/program";
 import { isIntegerType, type Variables } from "../../core/variables";
 import { extremesOf, updatesOf } from "../calculus/changes";
@@ -27,9 +35,11 @@ export function relations(
   const names = [...starts.keys()].slice(0, MOST_VARIABLES);
   const steps = new Map(names.map((name) => [name, stepsOf(name, loop)]));
   const pairs = pairsOf(names).flatMap(([first, second]) => {
-const ratios = steps.get(first)!.flatMap((a) => steps.get(second)!.map((b) => Q.abs(Q.divide(a, b))));
-return [Q.ONE, ...ratios].flatMap((ratio) => [ratio, Q.negate(ratio)]).map((weight) => add(variable(first), multiply(number(weight), variable(second))));
-});
+    const ratios = steps.get(first)!.flatMap((a) => steps.get(second)!.map((b) => Q.abs(Q.divide(a, b))));
+    return [Q.ONE, ...ratios]
+      .flatMap((ratio) => [ratio, Q.negate(ratio)])
+      .map((weight) => add(variable(first), multiply(number(weight), variable(second))));
+  });
   const residues = names
     .filter((name) => isIntegerType(variables.get(name)!))
     .flatMap((name) =>
@@ -47,9 +57,7 @@ return [Q.ONE, ...ratios].flatMap((ratio) => [ratio, Q.negate(ratio)]).map((weig
   );
   return [
     ...limits,
-    ...wanted
-      .filter((goal) => [...variablesOf(goal)].every((name) => variables.has(name)))
-      .flatMap(withSides),
+    ...wanted.filter((goal) => mentionsOnly(goal, variables)).flatMap(withSides),
     ...pairs.flatMap((form) => [
       compare(form, "<=", substitute(form, starts)),
       compare(form, ">=", substitute(form, starts)),

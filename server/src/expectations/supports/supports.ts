@@ -4,7 +4,6 @@
  */
 import { all, conjunctsOf, type Condition } from "../../algebra/condition";
 import { print } from "../../algebra/print";
-import { mentionsAny } from "../../algebra/queries";
 import { variablesOf } from "../../algebra/traverse";
 import type { Claim, Verdict } from "../../core/claim";
 import type { Context } from "../../core/context";
@@ -15,6 +14,7 @@ import { simplifyCondition } from "../calculus/guarded-sum";
 import { implies } from "../calculus/guards";
 import { joinProofs, provedStep, type Proof } from "../proof";
 import { proveRequirements, type Subject } from "../safety/prove-requirements";
+import { regionAround } from "../states";
 import type { Supports } from "../task";
 import { candidateFacts } from "./candidates";
 import { relations } from "./relations";
@@ -90,19 +90,11 @@ const FEW_ASSUMPTIONS = 24;
 
 /** Of many assumptions, only those linked to the goal. That misses a contradiction among the others. */
 function relevantPart({ variables, assumption, goal }: Claim): Claim {
-  let [linked, names] = [[] as Condition[], variablesOf(goal)];
+  const names = variablesOf(goal);
   if (names.size === 0 || conjunctsOf(assumption).length <= FEW_ASSUMPTIONS)
     return { variables, assumption, goal };
-  for (let count = 0; count < names.size;) {
-    count = names.size;
-    linked = conjunctsOf(assumption).filter((premise) => mentionsAny(premise, names));
-    names = variablesOf(goal, ...linked);
-  }
-  return {
-    variables: new Map([...variables].filter(([name]) => names.has(name))),
-    assumption: all(linked),
-    goal,
-  };
+  const linked = regionAround(names, { variables, condition: assumption });
+  return { variables: linked.variables, assumption: linked.condition, goal };
 }
 
 function isAssumed({ assumption, goal }: Claim): boolean {

@@ -4,16 +4,16 @@
  */
 import { and } from "../../algebra/condition";
 import { holds, type Valuation } from "../../algebra/evaluate";
-import { number } from "../../algebra/expression";
+import { valueAt } from "../../algebra/polynomial";
 import * as Q from "../../algebra/rational";
+import { Budget, OutOfWork } from "../../core/budget";
 import type { Claim, Verdict } from "../../core/claim";
 import type { Context } from "../../core/context";
 import { Random } from "../../core/random";
-import { boundsOfTypes, isIntegerType } from "../../core/variables";
-import { Budget, OutOfWork } from "../../core/budget";
+import { boundsOfTypes, isIntegerType, toPoint } from "../../core/variables";
 import { startOf, type Case } from "./cases";
 import { negation } from "./formula";
-import { valueAt, type Model } from "./relaxation";
+import type { Model } from "./relaxation";
 import { explore } from "./search";
 import { Terms } from "./terms";
 
@@ -46,7 +46,7 @@ export function decideByArithmetic(
     return { kind: "unknown", reason: "The claim has too many cases for exact arithmetic." };
   }
   if (!found) return { kind: "unknown", reason: "Exact arithmetic could not settle a nonlinear case." };
-  return { kind: "counterexample", point: new Map([...found].map(([name, value]) => [name, number(value)])) };
+  return { kind: "counterexample", point: toPoint(found) };
 }
 
 function pointOf({ variables }: Claim, model: Model, { solved }: Case): Valuation {

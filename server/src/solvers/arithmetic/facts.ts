@@ -2,7 +2,16 @@
 import * as P from "../../algebra/polynomial";
 import * as Q from "../../algebra/rational";
 import * as F from "./formula";
-import { closed, rangeOnBox, signsAround, signsOnBox, type Box, type End, type Range } from "./range";
+import {
+  closed,
+  rangeOnBox,
+  signsAround,
+  signsOnBox,
+  tighter,
+  type Box,
+  type End,
+  type Range,
+} from "./range";
 import type { Terms } from "./terms";
 
 export interface Fact extends Range {
@@ -56,13 +65,13 @@ export class Facts {
     const excluded = allowed === F.NOT_ZERO ? [...earlier.excluded, threshold] : earlier.excluded;
     const isInteger = this.terms.hasIntegerTerms(form);
     const lower = tightened(
-      allowed & F.NEGATIVE ? earlier.lower : inner(earlier.lower, end, 1),
+      allowed & F.NEGATIVE ? earlier.lower : tighter(earlier.lower, end, 1),
       1,
       excluded,
       isInteger,
     );
     const upper = tightened(
-      allowed & F.POSITIVE ? earlier.upper : inner(earlier.upper, end, -1),
+      allowed & F.POSITIVE ? earlier.upper : tighter(earlier.upper, end, -1),
       -1,
       excluded,
       isInteger,
@@ -110,13 +119,6 @@ export function nameOf(form: P.Polynomial): string | undefined {
   if (form.size !== 1) return undefined;
   const [{ monomial }] = [...form.values()] as [P.Term];
   return P.monomialDegree(monomial) === 1 ? monomial[0]![0] : undefined;
-}
-
-/** Of two lower ends (`inward` is 1) or two upper ends (-1), the one that allows less. */
-function inner(earlier: End | undefined, end: End, inward: 1 | -1): End {
-  if (!earlier) return end;
-  const order = inward * Q.compare(end.value, earlier.value);
-  return order > 0 || (order === 0 && end.isOpen) ? end : earlier;
 }
 
 function tightened(

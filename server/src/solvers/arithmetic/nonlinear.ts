@@ -1,11 +1,12 @@
 /** Ways to contradict, or to simplify, facts that are not linear. */
 import { factor } from "../../algebra/factor";
 import * as P from "../../algebra/polynomial";
+import { valueAt } from "../../algebra/polynomial";
 import * as Q from "../../algebra/rational";
 import { isFixed, isLinear, literalsOfFact, nameOf, type Fact, type Facts } from "./facts";
 import * as F from "./formula";
 import { closed, signsOnBox, type Box } from "./range";
-import { relaxedModel, valueAt, type Constraint, type Model } from "./relaxation";
+import { relaxedModel, type Constraint, type Model } from "./relaxation";
 import { isWorthFactoring, mentions } from "./terms";
 
 const MOST_CHANGES_OF_VARIABLE = 3;

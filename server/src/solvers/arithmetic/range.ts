@@ -30,6 +30,13 @@ export function closed(value: Q.Rational): End {
   return { value, isOpen: false };
 }
 
+/** Of two lower ends (`inward` is 1) or two upper ends (-1), the one that allows less. */
+export function tighter(earlier: End | undefined, end: End, inward: 1 | -1): End {
+  if (!earlier) return end;
+  const order = inward * Q.compare(end.value, earlier.value);
+  return order > 0 || (order === 0 && end.isOpen) ? end : earlier;
+}
+
 /** The signs of `x - threshold` for x in the range. */
 export function signsAround({ lower, upper }: Range, threshold: Q.Rational): Signs {
   let signs = ANY_SIGN;

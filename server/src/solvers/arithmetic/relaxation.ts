@@ -35,12 +35,3 @@ export function relaxedModel(facts: Facts, further: readonly Constraint[] = []):
     return values[index]!;
   };
 }
-
-export function valueAt(polynomial: P.Polynomial, model: Model): Q.Rational {
-  let total = Q.ZERO;
-  for (const { monomial, coefficient } of polynomial.values()) {
-    const factors = monomial.map(([name, exponent]) => Q.power(model(name), exponent));
-    total = Q.add(total, factors.reduce(Q.multiply, coefficient));
-  }
-  return total;
-}

@@ -1,5 +1,6 @@
 /** Splits a case until each part is contradictory or one holds a counterexample. */
 import * as P from "../../algebra/polynomial";
+import { valueAt } from "../../algebra/polynomial";
 import * as Q from "../../algebra/rational";
 import type { Random } from "../../core/random";
 import { alternativesOf, narrowed, type Case } from "./cases";
@@ -8,7 +9,7 @@ import * as F from "./formula";
 import { lemmasOfAtom, monotonicityLemmas, orderLemmas, residueCases } from "./lemmas";
 import { byFactors, failsOnBox, impliedEquation, nonlinearVariables, productsContradict } from "./nonlinear";
 import { signsAround, type Range } from "./range";
-import { relaxedModel, valueAt, type Model } from "./relaxation";
+import { relaxedModel, type Model } from "./relaxation";
 import { Simplifier } from "./simplify";
 
 /** `open`: some part could be neither contradicted nor satisfied. */

@@ -4,10 +4,8 @@
  */
 import * as Q from "../../algebra/rational";
 import type { Budget } from "../../core/budget";
+import { addMultipleOfSum, type LinearSum } from "../linear-systems/linear-sum";
 import type { End, Range } from "./range";
-
-/** Coefficients by the number of an unknown. */
-export type LinearSum = ReadonlyMap<number, Q.Rational>;
 
 /** `real + infinitesimal * δ` */
 interface Value {
@@ -163,12 +161,7 @@ export class Simplex {
 
   private addMultiple(row: Map<number, Q.Rational>, factor: Q.Rational, other: LinearSum): void {
     this.budget.spend(other.size * (isShort(factor) ? 1 : Math.ceil(Q.size(factor) / 24)));
-    for (const [index, coefficient] of other) {
-      const [earlier, added] = [row.get(index), Q.multiply(factor, coefficient)];
-      const total = earlier ? Q.add(earlier, added) : added;
-      if (Q.isZero(total)) row.delete(index);
-      else row.set(index, total);
-    }
+    addMultipleOfSum(row, factor, other);
   }
 }
 

@@ -1,9 +1,10 @@
 /** Sets of states, cut into polyhedra on which a piecewise expression is one polynomial. It proves nothing. */
+import { distinctBy } from "../../algebra/collections";
 import { compare, type Condition } from "../../algebra/condition";
 import { ZERO, type Expression } from "../../algebra/expression";
 import * as P from "../../algebra/polynomial";
-import type { Variables } from "../../core/variables";
 import type { Budget } from "../../core/budget";
+import type { Variables } from "../../core/variables";
 import { alternativesOf, narrowed, startOf, type Case } from "./cases";
 import { isLinear, literalsOfFact, type Facts } from "./facts";
 import * as F from "./formula";
@@ -122,7 +123,7 @@ export class Zone {
       polynomial,
       names,
       isAtBoundary: narrowness(leaf) > narrowness(this.known),
-      generators: [...new Map(projected.map((generator) => [generator.join(), generator])).values()],
+      generators: distinctBy(projected, (generator) => generator.join()),
     };
   }
 }

@@ -1,8 +1,6 @@
 /** The exact solutions of sparse homogeneous linear equations that arrive one at a time. */
 import * as Q from "../../algebra/rational";
-
-/** Coefficients other than 0, by the number of their unknown. */
-export type LinearForm = ReadonlyMap<number, Q.Rational>;
+import { addMultipleOfSum, type LinearSum } from "../linear-systems/linear-sum";
 
 export class Subspace {
   /** Operations on fractions so far. */
@@ -13,7 +11,7 @@ export class Subspace {
   private readonly dependents = new Map<number, Set<number>>();
 
   /** Requires the form to be 0, and solves for its free unknown with the lowest number. */
-  require(equation: LinearForm): void {
+  require(equation: LinearSum): void {
     const form = new Map<number, Q.Rational>();
     for (const [unknown, factor] of equation) this.addTo(form, this.formOf(unknown), factor);
     if (form.size === 0) return;
@@ -39,7 +37,7 @@ export class Subspace {
   }
 
   /** An unknown in terms of the free ones. */
-  formOf(unknown: number): LinearForm {
+  formOf(unknown: number): LinearSum {
     return this.solved.get(unknown) ?? new Map([[unknown, Q.ONE]]);
   }
 
@@ -55,12 +53,8 @@ export class Subspace {
     return total;
   }
 
-  private addTo(target: Map<number, Q.Rational>, form: LinearForm, factor: Q.Rational): void {
+  private addTo(target: Map<number, Q.Rational>, form: LinearSum, factor: Q.Rational): void {
     this.work += form.size;
-    for (const [unknown, coefficient] of form) {
-      const total = Q.add(target.get(unknown) ?? Q.ZERO, Q.multiply(coefficient, factor));
-      if (Q.isZero(total)) target.delete(unknown);
-      else target.set(unknown, total);
-    }
+    addMultipleOfSum(target, factor, form);
   }
 }

@@ -1,10 +1,9 @@
 /** Z3 as WebAssembly, loaded on first use. Its `unsat` is trusted, and its models are checked. */
 import type { init, Z3_ast, Z3_context, Z3_solver } from "z3-solver";
-import { number } from "../../algebra/expression";
 import * as Q from "../../algebra/rational";
 import type { Claim, Verdict } from "../../core/claim";
 import type { Deadline } from "../../core/deadline";
-import { isIntegerType } from "../../core/variables";
+import { isIntegerType, toPoint } from "../../core/variables";
 import { isCounterexample } from "../points/point-check";
 import { scriptOf } from "./claim-script";
 
@@ -36,7 +35,7 @@ export async function decideByZ3(claim: Claim, deadline: Deadline): Promise<Verd
     deadline.check();
     if (answer === "unknown") continue;
     const values = [...symbols].map(([name, symbol]) => [name, answer.get(symbol) ?? Q.ZERO] as const);
-    const point = new Map(values.map(([name, value]) => [name, number(value)]));
+    const point = toPoint(new Map(values));
     if (isCounterexample(claim, point)) return { kind: "counterexample", point };
     suspects.push(new Map(values.map(([name, value]) => [name, Q.toNumber(value)])));
   }

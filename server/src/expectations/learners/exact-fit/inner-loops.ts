@@ -3,8 +3,7 @@ import { all } from "../../../algebra/condition";
 import { monomialExpression, type Atoms } from "../../../algebra/expand";
 import { bracket, multiply, number, sum, variable, ZERO, type Expression } from "../../../algebra/expression";
 import { print } from "../../../algebra/print";
-import { mentionsAny } from "../../../algebra/queries";
-import { variablesOf } from "../../../algebra/traverse";
+import { mentionsAny, mentionsOnly } from "../../../algebra/queries";
 import { changedBy } from "../../../core/program";
 import { fromExpression } from "../../calculus/guarded-sum";
 import { NO_PROOF_NEEDED } from "../../proof";
@@ -21,7 +20,7 @@ export function guessingSetting(setting: Setting, guess: Guesser): Setting {
   if (known) return known;
   const guesses = new Map<string, Expression | undefined>();
   const guessOnce: Guesser = async (task) => {
-    if ([...variablesOf(task.post)].some((name) => !task.variables.has(name))) return undefined;
+    if (!mentionsOnly(task.post, task.variables)) return undefined;
     const key = [task.loop.site, task.cost, print(task.post)].join(" ");
     if (!guesses.has(key)) guesses.set(key, await guess(task));
     return guesses.get(key);

@@ -4,8 +4,8 @@ import { guardsOf, type Expression } from "../../../algebra/expression";
 import { print } from "../../../algebra/print";
 import * as Q from "../../../algebra/rational";
 import { substitute } from "../../../algebra/traverse";
+import { toPoint } from "../../../core/variables";
 import { inverse, raise, reduce, residueOf } from "../../../solvers/linear-systems/modular";
-import { toPoint } from "../../states";
 
 /** NaN where it has no value. An irrational number gets an arbitrary residue, as an indeterminate would. */
 export function residueAt(expression: Expression, state: Valuation): number {

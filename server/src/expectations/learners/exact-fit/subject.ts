@@ -1,13 +1,14 @@
 /** A loop task made ready for fitting: sliced, with the roles of its variables and a supply of states. */
 import { and, conjunctsOf, type Comparison } from "../../../algebra/condition";
 import { holds, type Valuation } from "../../../algebra/evaluate";
-import { bracket, constantOf, multiply, number, type Expression } from "../../../algebra/expression";
+import { bracket, constantOf, multiply, type Expression } from "../../../algebra/expression";
 import { print } from "../../../algebra/print";
+import { mentionsOnly } from "../../../algebra/queries";
 import * as Q from "../../../algebra/rational";
 import { substitute, variablesOf } from "../../../algebra/traverse";
 import type { Context } from "../../../core/context";
 import { allOperandsOf, changedBy, operandsOf, statementsOf } from "../../../core/program";
-import { isIntegerType } from "../../../core/variables";
+import { isIntegerType, toPoint } from "../../../core/variables";
 import { afterIteration } from "../../calculus/pre-expectation";
 import { nearBoundaries } from "../../simulation/boundary-states";
 import { sampleStates, spaceAround, type StateSpace } from "../../simulation/sample-states";
@@ -47,7 +48,7 @@ export async function subjectOf(
   const task = { ...whole, loop: slicedLoop(whole) };
   const { loop, post, variables } = task;
   const relevant = relevantVariables(task);
-  const hints = allHints.filter((hint) => [...variablesOf(hint)].every((name) => relevant.has(name)));
+  const hints = allHints.filter((hint) => mentionsOnly(hint, relevant));
   const changed = changedBy(loop);
   const mentioned = [...variablesOf(...allOperandsOf(loop), post), ...changed];
   const space = spaceAround(mentioned, variables, and(task.support, loop.guard), WIDE_RANGE);
@@ -102,7 +103,7 @@ export function drawStates(
   count: number,
   upTo: number,
 ): Valuation[] {
-  const values = new Map([...pinned].map(([name, value]) => [name, number(value)]));
+  const values = toPoint(pinned);
   const variables = new Map([...space.variables].filter(([name]) => !pinned.has(name)));
   const free = { variables, condition: substitute(space.condition, values), upTo };
   const named = [...labels].map((label) =>

@@ -5,7 +5,7 @@ import { add, multiply, number, variable } from "../../../algebra/expression";
 import type { Context } from "../../../core/context";
 import { isIntegerType } from "../../../core/variables";
 import { sampleStates } from "../../simulation/sample-states";
-import { relevantVariables } from "../../slice";
+import { decidingVariables } from "../../slice";
 import { runningSpace, type LoopTask } from "../../task";
 import { featuresOf } from "../features";
 import { leafFitter } from "./leaves";
@@ -15,7 +15,7 @@ import { growTree } from "./tree";
 /** The tree may split at thresholds, and along lines between two of the integers that decide a guard. */
 export function treeSplits(task: LoopTask, context: Context): Comparison[] {
   const { variables, loop } = task;
-  const deciding = relevantVariables({ loop, post: number(0), cost: "none" });
+  const deciding = decidingVariables(loop);
   const counters = [...variables]
     .filter(([name, type]) => deciding.has(name) && isIntegerType(type) && type !== "bool")
     .map(([name]) => variable(name))

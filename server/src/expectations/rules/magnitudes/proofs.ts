@@ -6,7 +6,8 @@ import * as Q from "../../../algebra/rational";
 import type { Context } from "../../../core/context";
 import { isEvident } from "../../calculus/evident";
 import { argument, joinProofs, type Proof } from "../../proof";
-import { establish, sampledValues, type Region } from "../region";
+import type { Region } from "../../states";
+import { establish, sampledValues } from "../establish";
 import { hasFinitelyManyValues, isBounded, type Bounds } from "./boundedness";
 
 /** A region, with what is known of the variables in those of its states that one start can reach. */

@@ -6,7 +6,7 @@ import { compileRun } from "../../simulation/compile-run";
 import { toVector } from "../../states";
 import { loopTask } from "../../task";
 import type { LoopView } from "../loop-view";
-import { samplesOf } from "../region";
+import { samplesOf } from "../establish";
 
 export async function solvedRunningTime(view: LoopView): Promise<Derivation | undefined> {
   const { setting, loop, support } = view;

@@ -25,7 +25,7 @@ import { joinProofs, NO_PROOF_NEEDED, type Proof } from "../../proof";
 import { someOutcome } from "../../safety/possible-runs";
 import { requirementsOf } from "../../safety/requirements";
 import type { LoopView } from "../loop-view";
-import { establish, samplesOf } from "../region";
+import { establish, samplesOf } from "../establish";
 
 /** Stands in a post for the value that a quantity had when the iteration began. No program has this name. */
 export const BEFORE = variable("'before");

@@ -1,4 +1,5 @@
-/** Sets of states, and claims about all of their states. */
+/** Claims about all the states of a region, tried on a few samples first. */
+import { entryOf } from "../../algebra/collections";
 import { and, isTruth, TRUE, type Condition } from "../../algebra/condition";
 import { holds, rationalValue, type Valuation } from "../../algebra/evaluate";
 import type { Expression } from "../../algebra/expression";
@@ -6,15 +7,10 @@ import type * as Q from "../../algebra/rational";
 import { nodesOf, type Node } from "../../algebra/traverse";
 import type { Context } from "../../core/context";
 import { Random } from "../../core/random";
-import type { Variables } from "../../core/variables";
 import { prove, type Effort } from "../../solvers/prove";
 import { provedStep, type Proof } from "../proof";
-import { sampleStates } from "../simulation/sample-states";
-
-export interface Region {
-  readonly variables: Variables;
-  readonly condition: Condition;
-}
+import { sampleAtScales } from "../simulation/sample-states";
+import type { Region } from "../states";
 
 /** Proves a guess about a region. One that fails at a sampled state costs no call of a prover. */
 export async function establish(
@@ -37,13 +33,7 @@ export function sampledValues(region: Region, expression: Expression): Q.Rationa
 }
 
 export function samplesOf(region: Region): readonly Valuation[] {
-  let states = samples.get(region);
-  if (!states) {
-    const random = new Random(1);
-    states = [3, 40].flatMap((upTo) => sampleStates({ ...region, upTo }, SAMPLES_PER_SCALE, random));
-    samples.set(region, states);
-  }
-  return states;
+  return entryOf(samples, region, () => sampleAtScales(region, [3, 40], SAMPLES_PER_SCALE, new Random(1)));
 }
 
 /** A long search on a transcendental guess seldom ends in a proof, and can use up the time of the other rules. */
