@@ -59,6 +59,18 @@ describe("bound", () => {
     expect(Number(result)).toBeLessThan(0.0081);
   });
 
+  test.each([
+    ["a curved guard", "var i, n: nat; while (i * i < n) { { i := i + 1; } [1/2] { i := i + 2; } }"],
+    [
+      "two loops on one variable, of which only one has two ends",
+      `var x: int;
+      while (0 < x && x < 500) { { x := x + 3; } [1/2] { x := x - 2; } }
+      while (x > 0) { { x := x - 3; } [1/2] { x := x + 1; } }`,
+    ],
+  ])("covers %s", async (_, program) => {
+    expect(await checkOne(`${program} bound ert;`)).toMatchObject({ status: "proved" });
+  });
+
   test("finds none where the running time is infinite", async () => {
     expect(await checkOne(`${ESCAPE} bound ert;`)).toMatchObject({ status: "unknown" });
   });

@@ -161,7 +161,7 @@ function axesOf(
     if (differences.includes(polynomial)) forms.get(key)!.thresholds.push(Q.floor(threshold));
   }
   return [...forms.values()].map(({ form, thresholds }) => {
-    const rows = rowsOf(add(form, variable("#offset")), running, budget);
+    const rows = rowsOf(add(form, variable("?offset")), running, budget);
     const ends = rows.map(({ value }) => P.coefficientOf(value, []));
     const isFinite = rows.length > 0 && rows.every(({ order }) => order === 0);
     const first = isFinite ? Q.ceil(ends.reduce(Q.min)) : 0n;
@@ -171,7 +171,10 @@ function axesOf(
 }
 
 function intervalsOf({ key, form, first, length, thresholds }: Axis, shape: Shape): Condition[] {
-  const [count, layers] = [shape.intervals.get(key) ?? 1, shape.layers.get(key) ?? 0];
+  const [count, layers] = [
+    length < Infinity ? (shape.intervals.get(key) ?? 1) : 1,
+    shape.layers.get(key) ?? 0,
+  ];
   const starts = new Set<bigint>();
   for (let index = 1; index < count; index++)
     starts.add(first + (BigInt(index) * BigInt(length)) / BigInt(count));

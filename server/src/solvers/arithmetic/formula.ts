@@ -47,6 +47,11 @@ export function literalsOf(formula: Formula): Literal[] {
   return formula.kind === "literal" ? [formula] : formula.operands.flatMap(literalsOf);
 }
 
+/** The polynomials that are at least 0 wherever the literal holds. */
+export function sidesOf({ polynomial, signs }: Literal): P.Polynomial[] {
+  return [...(signs & NEGATIVE ? [] : [polynomial]), ...(signs & POSITIVE ? [] : [P.negate(polynomial)])];
+}
+
 export function signOf(value: Q.Rational): Signs {
   return 1 << (Q.sign(value) + 1);
 }

@@ -10,6 +10,7 @@ import { isLinear, literalsOfFact, type Facts } from "./facts";
 import * as F from "./formula";
 import { generatorsOf, reduced, type Generator } from "./generators";
 import { lemmasOfAtom } from "./lemmas";
+import { lifted } from "./lifting";
 import type { Range } from "./range";
 import { relaxedModel } from "./relaxation";
 import { Simplifier } from "./simplify";
@@ -90,25 +91,26 @@ export class Zone {
     }
   }
 
-  private pieceOf(leaf: Case, polynomial: P.Polynomial): Piece {
+  private pieceOf(leaf: Case, value: P.Polynomial): Piece {
     const { facts } = leaf;
     const { terms } = facts;
-    const names = [...P.indeterminatesOf(polynomial)].filter(
-      (name) => this.variables.has(name) || terms.atoms.has(name),
-    );
-    const atoms = names.filter((name) => terms.atoms.has(name));
+    const isAxis = (name: string): boolean => this.variables.has(name) || name.startsWith("#");
+    const atoms = [...P.indeterminatesOf(value)].filter((name) => terms.atoms.has(name));
     const literals = [
-      ...[...facts.byForm.values()].filter(isLinear).flatMap(literalsOfFact),
+      ...[...facts.byForm.values()].flatMap(literalsOfFact),
       ...atoms.flatMap((name) =>
         literalsOfFact({ form: P.indeterminate(name), excluded: [], ...facts.box(name) }),
       ),
       ...atoms.flatMap((name) => lemmasOfAtom(name, terms)).filter((lemma) => lemma.kind === "literal"),
     ];
-    const inequalities = literals.flatMap(({ polynomial: side, signs }) =>
-      P.degree(side) > 1
-        ? []
-        : [...(signs & F.NEGATIVE ? [] : [side]), ...(signs & F.POSITIVE ? [] : [P.negate(side)])],
-    );
+    const sides = literals.flatMap(F.sidesOf);
+    const isCurved = (side: P.Polynomial): boolean =>
+      P.degree(side) === 2 && !mentions(side, (name) => terms.atoms.has(name));
+    const flat = sides.filter((side) => P.degree(side) < 2);
+    const { polynomial, inequalities } = sides.some(isCurved)
+      ? lifted(value, [...flat, ...sides.filter(isCurved)], isAxis, facts.box)
+      : { polynomial: value, inequalities: flat };
+    const names = [...P.indeterminatesOf(polynomial)].filter(isAxis);
     const axes = new Set(names);
     const touches = (inequality: P.Polynomial): boolean => mentions(inequality, (name) => axes.has(name));
     for (let size = 0; size < axes.size;) {
