@@ -10,12 +10,15 @@ import { fraction, unroll } from "./reference";
 export async function auditRandomProgram(seed, timeout) {
   const random = new Random(seed);
   const subject = randomProblem(random);
-  const states = Array.from({ length: 6 }, () => randomState(random));
+  const isAllowed = subject.when?.at ?? (() => true);
+  const states = Array.from({ length: 100 }, () => randomState(random))
+    .filter(isAllowed)
+    .slice(0, 6);
   const truths = states.map((state) => truthAt(subject, state));
   const quantity = subject.post ? `wpe(${subject.post.text})` : "ert";
   const audit = { confirmed: [], wrong: [] };
   const ask = async (query) => {
-    const text = `${DECLARATIONS}\n${subject.program.text}\n${query};`;
+    const text = `${DECLARATIONS}\n${subject.program.text}\n${query}${subject.when ? ` when ${subject.when.text}` : ""};`;
     const { results, answers, diagnostics } = await check(text, { defaults: { timeout } });
     if (results.length !== 1) throw new Error(`${text}\n${JSON.stringify(diagnostics)}`);
     const { goal } = answers[0].problem;
@@ -30,7 +33,7 @@ export async function auditRandomProgram(seed, timeout) {
     if (status === "refuted") {
       const state = stateOf(witness, states[0]);
       const verdict = holdsAt(state, truthAt(subject, state));
-      record([verdict === undefined ? undefined : !verdict]);
+      record([isAllowed(state) && (verdict === undefined ? undefined : !verdict)]);
     }
     return results[0];
   };

@@ -30,8 +30,28 @@ export function randomProblem(random) {
   const parts = [randomLoop(random, 1)];
   if (random.next() < 0.2) parts.unshift(randomEffect(random, 1));
   if (random.next() < 0.2) parts.push(random.next() < 0.5 ? randomEffect(random, 1) : randomLoop(random, 0));
-  return { program: sequence(...parts), post };
+  if (random.next() < 0.35) parts.unshift(...randomStart(random));
+  return {
+    program: sequence(...parts),
+    post,
+    when: random.next() < 0.3 ? random.pick(RESTRICTIONS) : undefined,
+  };
 }
+
+/** Fixes most of the variables, so that few states are reachable. */
+function randomStart(random) {
+  const values = { f: 0, z: 0, n: random.pick([2, 5, 40]), x: random.pick([-3, 1, 2, 30]) };
+  return Object.entries(values)
+    .filter(() => random.next() < 0.8)
+    .map(([name, value]) => assign(name, constant(value)));
+}
+
+const RESTRICTIONS = [
+  term("p > 1/2", ({ p }) => p.gt(0.5)),
+  term("p == 1/2", ({ p }) => p.equals(0.5)),
+  term("0 <= x && x <= 3", ({ x }) => 0 <= x && x <= 3),
+  term("n <= 2 && z == 0", ({ n, z }) => n <= 2 && z === 0),
+];
 
 const constant = (value) => term(`${value}`, () => value);
 const step = (name, by) =>
