@@ -50,3 +50,9 @@ test("a step lists each successor once, with its exact probability and the expec
   expect(table.sort()).toEqual(["0: 4/9", "1: 4/9", "2: 1/9"]);
   expect(cost).toEqual(Q.of(2));
 });
+
+test("states that differ only in what the program overwrites share one estimate", async () => {
+  const { estimates } = await checkOne("var x: real; x ~ normal(0, 1); find Pr(x > 1);");
+  expect(estimates).toHaveLength(1);
+  expect(estimates[0].mean).toBeCloseTo(0.1587, 1);
+});

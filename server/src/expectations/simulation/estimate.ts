@@ -1,10 +1,14 @@
 /** Means over simulated runs. They guide the learners and inform the user, and prove nothing. */
 import { distinctBy } from "../../algebra/collections";
+import type { Valuation } from "../../algebra/evaluate";
+import { variablesOf } from "../../algebra/traverse";
 import type { Context } from "../../core/context";
 import type { Estimate } from "../../core/expectation-details";
 import type { ExpectationProblem } from "../../core/problem";
 import { toPoint } from "../../core/variables";
+import { sliceOf } from "../slice";
 import { stateKey, toVector } from "../states";
+import { postAndCost } from "../task";
 import { compileRun, type Run } from "./compile-run";
 import { sampleStates } from "./sample-states";
 
@@ -42,7 +46,11 @@ export function estimatesOf(problem: ExpectationProblem, { random, deadline }: C
   const { variables, initial, options } = problem;
   const run = compileRun(problem, random);
   const space = { variables, condition: initial, upTo: Math.min(options.sampleUpTo, 6) };
-  return distinctBy(sampleStates(space, 30, random), stateKey)
+  const { post, cost } = postAndCost(problem.quantity);
+  const { needed } = sliceOf(problem.program, variablesOf(post), cost);
+  const relevantPart = (state: Valuation): string =>
+    stateKey(new Map([...state].filter(([name]) => needed.has(name))));
+  return distinctBy(sampleStates(space, 30, random), relevantPart)
     .map((state) => ({ state, vector: toVector(state, variables) }))
     .map((start) => ({ ...start, iterations: run(start.vector, 2).iterations }))
     .sort((a, b) => b.iterations - a.iterations)
