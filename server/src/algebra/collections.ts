@@ -30,7 +30,11 @@ interface Table<Key, Value> {
 }
 
 /** The table's entry for a key, which is computed on first use. */
-export function entryOf<Key, Value>(table: Table<Key, Value>, key: Key, compute: () => NoInfer<Value>): Value {
+export function entryOf<Key, Value>(
+  table: Table<Key, Value>,
+  key: Key,
+  compute: () => NoInfer<Value>,
+): Value {
   const known = table.get(key);
   if (known !== undefined || table.has(key)) return known as Value;
   const value = compute();

@@ -32,10 +32,10 @@ export function longGcd(first: bigint, second: bigint): bigint {
   }
   if (smaller === 0n) return larger;
   let divisor = Number(smaller);
-  for (let rest = Number(larger % smaller); rest !== 0; ) {
+  for (let rest = Number(larger % smaller); rest !== 0;) {
     const next = divisor % rest;
- divisor = rest;
- rest = next;
-}
-return BigInt(divisor);
+    divisor = rest;
+    rest = next;
+  }
+  return BigInt(divisor);
 }

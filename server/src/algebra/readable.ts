@@ -50,11 +50,7 @@ export function isWorthExpanding({ base, exponent }: Extract<Expression, { kind:
 function regrouped(expression: Expression, style: Style): Expression {
   const written = remembered((piece: Piece) => writePiece(piece, style));
   const write = (pieces: readonly Piece[]): Expression =>
-    sum(
-      pieces
-        .toSorted((a, b) => Number(a.guards.length > 0) - Number(b.guards.length > 0))
-        .map(written),
-    );
+    sum(pieces.toSorted((a, b) => Number(a.guards.length > 0) - Number(b.guards.length > 0)).map(written));
   let pieces = piecesOf(expression, style.atoms);
   for (;;) {
     const current = write(pieces);

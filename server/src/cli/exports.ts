@@ -1,9 +1,9 @@
 /** The files that `--certificate` and `--plot` write. */
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join, relative, resolve, sep } from "node:path";
-import { DEFAULT_COMMON_OPTIONS } from "../core/problem";
 import type { WorkerPool } from "../jobs/pool";
 import type { AnsweredQuery, CheckedSource } from "../library/check-source";
+import { drawingOptions } from "../library/common-options";
 import { fileDiagnostic, type LocatedDiagnostic } from "../library/located-diagnostic";
 import { causeOf, STANDARD_INPUT } from "./files";
 
@@ -70,8 +70,7 @@ async function writePlots(
       `The query on line ${place.line} has no plot. ${message}`.trim(),
     ),
   ];
-  // A query's own timeout may be too short to draw in.
-  const options = { ...DEFAULT_COMMON_OPTIONS, seed: problem.options.seed };
+  const options = drawingOptions(problem);
   try {
     const { plots, notes } = await pool.run("explore", { problem, answer: result }, options);
     if (plots.length === 0) return warning(notes.join(" "));

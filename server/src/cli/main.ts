@@ -1,7 +1,7 @@
 /** The entry point of `pinvar`. A command loads its code only when it is called. */
 import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
 import { description, version } from "../../../package.json";
-import { LIMITS } from "../core/limits";
+import { isTimeout, LIMITS } from "../core/limits";
 import { LANGUAGES } from "../syntax/source";
 import type { CheckFlags } from "./check";
 import { EXIT, type ExitStatus } from "./exit-status";
@@ -79,7 +79,7 @@ function timeoutOption(): Option {
   const option = new Option("--timeout <seconds>", "time for each query that sets none (default: 30)");
   return option.argParser((text) => {
     const seconds = Number(text);
-    if (seconds > 0 && seconds <= LIMITS.timeout.most) return seconds;
+    if (isTimeout(seconds)) return seconds;
     throw new InvalidArgumentError(`Give a number of seconds above 0 and at most ${LIMITS.timeout.most}.`);
   });
 }

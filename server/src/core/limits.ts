@@ -37,3 +37,7 @@ export class LimitExceeded extends Error {
 export function enforceLimit(limit: Limit, amount: number, advice?: string): void {
   if (!(amount <= LIMITS[limit].most)) throw new LimitExceeded(limit, advice);
 }
+
+export function isTimeout(seconds: unknown): seconds is number {
+  return typeof seconds === "number" && seconds > 0 && seconds <= LIMITS.timeout.most;
+}

@@ -1,8 +1,8 @@
 /** Pinvar as a library: source text in, results out. */
 import { setMaxListeners } from "node:events";
-import { LIMITS } from "../core/limits";
+import { isTimeout, LIMITS } from "../core/limits";
 import { WorkerPool } from "../jobs/pool";
-import type { Report } from "../report/records";
+import type { DiagnosticRecord, PointRecord, Report, ResultRecord } from "../report/records";
 import { LANGUAGES } from "../syntax/source";
 import { checkSource, reportOf } from "./check-source";
 import { commonOptionsOf } from "./common-options";
@@ -37,7 +37,7 @@ export async function check(text: string, options: CheckOptions): Promise<Report
   if (!Number.isSafeInteger(defaults.seed) || defaults.seed < 0) {
     throw new RangeError("The option seed must be a whole number from 0.");
   }
-  if (!(defaults.timeout > 0 && defaults.timeout <= LIMITS.timeout.most)) {
+  if (!isTimeout(defaults.timeout)) {
     throw new RangeError(`The option timeout must be above 0 and at most ${LIMITS.timeout.most} seconds.`);
   }
   if (queries !== undefined && !(Array.isArray(queries) && queries.every((it) => typeof it === "string"))) {

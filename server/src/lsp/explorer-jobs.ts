@@ -1,11 +1,11 @@
 /** The work behind plots, hints and certificates. It has workers of its own, so that it never waits for a long query. */
 import type { CancellationToken } from "vscode-languageserver";
-import type { CommonOptions, Problem } from "../core/problem";
 import type { Result } from "../core/result";
 import type { Annotation } from "../expectations/calculus/annotations";
 import type { Choice, Exploration, Picture } from "../explorer/exploration";
 import { WorkerPool } from "../jobs/pool";
 import { certificateOf } from "../library/certificate";
+import { drawingOptions } from "../library/common-options";
 import type { Finished } from "./query-board";
 
 type Answered = Pick<Finished, "problem" | "result">;
@@ -20,19 +20,21 @@ export class ExplorerJobs {
   explore({ problem, result }: Answered, choice: Choice, token: CancellationToken): Promise<Exploration> {
     const controller = new AbortController();
     token.onCancellationRequested(() => controller.abort());
-    return this.pool.run("explore", { problem, answer: result, choice }, optionsOf(problem), controller);
+    return this.pool.run("explore", { problem, answer: result, choice }, drawingOptions(problem), controller);
   }
 
   async sampledTable({ problem, result }: Answered): Promise<string> {
     if (problem.kind !== "expectation") throw new Error("Only a program has a table of sampled states.");
-    return this.pool.run("sampledTable", { problem, answer: result }, optionsOf(problem));
+    return this.pool.run("sampledTable", { problem, answer: result }, drawingOptions(problem));
   }
 
   /** Draws ahead of time, since a hover cannot wait. If that fails, the hover goes without. */
   prepareSmallPlot({ problem, result }: Answered): void {
     if (problem.kind !== "interpolation") return;
     this.lastSmallPlot = this.lastSmallPlot
-      .then(() => this.pool.run("explore", { problem, answer: result, size: "small" }, optionsOf(problem)))
+      .then(() =>
+        this.pool.run("explore", { problem, answer: result, size: "small" }, drawingOptions(problem)),
+      )
       .then(({ plots: [plot] }) => plot && this.smallPlots.set(result, plot))
       .catch(() => undefined);
   }
@@ -45,7 +47,7 @@ export class ExplorerJobs {
     const { invariant } = result;
     if (problem.kind !== "expectation" || !invariant) return [];
     if (!this.annotated.has(result)) {
-      const job = this.pool.run("annotateBody", { problem, invariant }, optionsOf(problem));
+      const job = this.pool.run("annotateBody", { problem, invariant }, drawingOptions(problem));
       this.annotated.set(
         result,
         job.catch(() => []),
@@ -61,9 +63,4 @@ export class ExplorerJobs {
   dispose(): Promise<void> {
     return this.pool.dispose();
   }
-}
-
-/** A query's own timeout may be too short to draw in. */
-function optionsOf({ options }: Problem): CommonOptions {
-  return { seed: options.seed, timeout: 30 };
 }

@@ -4,8 +4,8 @@ import {
   type ClientCapabilities,
   type Connection,
 } from "vscode-languageserver";
-import { LIMITS } from "../core/limits";
-import { DEFAULT_EXPECTATION_OPTIONS } from "../core/problem";
+import { isTimeout } from "../core/limits";
+import { DEFAULT_COMMON_OPTIONS } from "../core/problem";
 
 export interface Settings {
   readonly runOnSave: boolean;
@@ -22,10 +22,9 @@ const SECTION = "pinvar";
 /** A value of the wrong type, or out of range, gives way to the default. */
 export function settingsOf(written: Written): Settings {
   const timeout = written?.timeout;
-  const isTimeout = typeof timeout === "number" && timeout > 0 && timeout <= LIMITS.timeout.most;
   return {
     runOnSave: written?.runOnSave === true,
-    timeout: isTimeout ? timeout : DEFAULT_EXPECTATION_OPTIONS.timeout,
+    timeout: isTimeout(timeout) ? timeout : DEFAULT_COMMON_OPTIONS.timeout,
     inlayHints: written?.inlayHints !== false,
     hoverPlots: written?.hoverPlots !== false,
   };

@@ -4,7 +4,8 @@ import type { Estimate, Fault, InductionFailure } from "../core/expectation-deta
 import type { ExpectationProblem } from "../core/problem";
 import type { Answer } from "../core/result";
 import { pointText } from "../core/variables";
-import { count, decimal, fact, withDecimal, type Fact, type Phrase } from "./phrase";
+import { count, decimal } from "../core/words";
+import { fact, withDecimal, type Fact, type Phrase } from "./phrase";
 
 export function expectationHeadline(problem: ExpectationProblem, answer: Answer): Phrase {
   const { goal } = problem;

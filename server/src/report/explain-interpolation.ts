@@ -1,7 +1,8 @@
 import type { InterpolationProblem } from "../core/problem";
 import type { Answer } from "../core/result";
 import { pointText } from "../core/variables";
-import { count, decimal, fact, type Fact, type Phrase } from "./phrase";
+import { count, decimal, roundedUp } from "../core/words";
+import { fact, type Fact, type Phrase } from "./phrase";
 
 export function interpolationHeadline(problem: InterpolationProblem, answer: Answer): Phrase {
   const { status, result = problem.separator, witness } = answer;
@@ -61,9 +62,7 @@ function guarantee({ phi, psi, separator }: InterpolationProblem, { status, pac 
   return `It is true at every point of ${phi.name} and false at every point of ${psi.name}.`;
 }
 
-/** Rounded up, since each share is an upper bound. The small allowance absorbs binary rounding. */
+/** Rounded up, since each share is an upper bound. */
 function percentage(share: number): string {
-  if (share === 0) return "0%";
-  const unit = 10 ** (Math.floor(Math.log10(100 * share)) - 2);
-  return `${decimal(Math.ceil((100 * share) / unit - 1e-9) * unit)}%`;
+  return `${roundedUp(100 * share, 3)}%`;
 }

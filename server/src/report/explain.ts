@@ -1,9 +1,10 @@
 /** What a result says, in plain words. The command line, the hover and the panel all show these. */
 import type { Problem } from "../core/problem";
 import type { Answer } from "../core/result";
+import { count, decimal } from "../core/words";
 import { expectationFacts, expectationHeadline } from "./explain-expectation";
 import { interpolationFacts, interpolationHeadline } from "./explain-interpolation";
-import { count, decimal, fact, type Fact, type Phrase } from "./phrase";
+import { fact, type Fact, type Phrase } from "./phrase";
 
 const MOST_FEATURES_SHOWN = 16;
 

@@ -3,6 +3,7 @@ import { constantOf, type Expression } from "../algebra/expression";
 import { print } from "../algebra/print";
 import * as Q from "../algebra/rational";
 import { isCondition, variablesOf, type Node } from "../algebra/traverse";
+import { decimal } from "../core/words";
 
 /** Words with formulas among them, which each front end typesets in its own way. The words are plain text. */
 export type Phrase = readonly (string | Node)[];
@@ -21,10 +22,6 @@ export function plainText(phrase: Phrase): string {
   return phrase.map((part) => (typeof part === "string" ? part : print(part))).join("");
 }
 
-export function decimal(value: number, digits = 6): string {
-  return String(Number(value.toPrecision(digits)));
-}
-
 /** The approximate value of a formula without variables. */
 export function constantValue(node: Node): number | undefined {
   if (isCondition(node) || variablesOf(node).size > 0) return undefined;
@@ -39,12 +36,6 @@ export function withDecimal(node: Node): Phrase {
   const digits = decimal(value);
   const exact = constantOf(node as Expression);
   return [node, ` ${exact && Q.equals(exact, Q.fromDecimal(digits)) ? "=" : "≈"} ${digits}`];
-}
-
-export function count(amount: number, singular: string, plural = `${singular}s`): string {
-  // The first call of `toLocaleString` would add 20 ms to every run.
-  const digits = String(amount).replace(/\B(?=(\d{3})+$)/g, ",");
-  return `${digits} ${amount === 1 ? singular : plural}`;
 }
 
 /** `9 ms` or `1.4 s`. */

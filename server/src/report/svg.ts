@@ -4,7 +4,7 @@ import { CustomChart, LineChart, ScatterChart } from "echarts/charts";
 import { GridComponent, LegendComponent } from "echarts/components";
 import { init, use } from "echarts/core";
 import { SVGRenderer } from "echarts/renderers";
-import { decimal } from "./phrase";
+import { decimal } from "../core/words";
 import { thinned, type Axis, type Pair, type Plot, type Series } from "./plot";
 import { shortened } from "./summary";
 

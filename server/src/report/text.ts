@@ -1,9 +1,10 @@
 /** Results and diagnostics for a terminal. */
 import type { Problem } from "../core/problem";
 import type { Result, Status } from "../core/result";
+import { count } from "../core/words";
 import { explain, headline } from "./explain";
 import type { QueryPlace } from "./json";
-import { count, duration, plainText } from "./phrase";
+import { duration, plainText } from "./phrase";
 import type { DiagnosticRecord, Report } from "./records";
 
 type Colour = "green" | "cyan" | "yellow" | "red";

@@ -3,9 +3,10 @@ import { print } from "../algebra/print";
 import type { Node } from "../algebra/traverse";
 import type { Problem } from "../core/problem";
 import type { Result } from "../core/result";
+import { decimal } from "../core/words";
 import { explain, headline } from "./explain";
 import { latex } from "./latex";
-import { decimal, duration, type Phrase } from "./phrase";
+import { duration, type Phrase } from "./phrase";
 
 export interface Formula {
   readonly latex: string;

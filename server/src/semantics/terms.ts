@@ -18,6 +18,7 @@ import {
 import * as Q from "../algebra/rational";
 import { isCondition, type Node } from "../algebra/traverse";
 import { enforceLimit } from "../core/limits";
+import { count } from "../core/words";
 import { abandon, alternatives, fail, insertion, SourceError, withinLimits } from "../syntax/diagnostic";
 import { emptySpan } from "../syntax/source";
 import { unsupported } from "../syntax/syntax-errors";
@@ -103,11 +104,11 @@ export function isPi(name: Name, { names }: Environment): boolean {
 export function checkOperandCount(term: Call, signature: Signature): void {
   const [given, wanted] = [term.operands.length, signature.parameters.length];
   if (given === wanted || (signature.isVariadic && given > wanted)) return;
-  const count = `${signature.isVariadic ? "at least " : ""}${wanted} ${wanted === 1 ? "operand" : "operands"}`;
+  const operands = `${signature.isVariadic ? "at least " : ""}${count(wanted, "operand")}`;
   fail(
     term,
     "arguments",
-    `\`${signatureText(term.callee.text, signature)}\` takes ${count}, but has ${given}.`,
+    `\`${signatureText(term.callee.text, signature)}\` takes ${operands}, but has ${given}.`,
   );
 }
 

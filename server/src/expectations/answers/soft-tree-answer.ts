@@ -26,7 +26,6 @@ export async function proveBySoftTree(
   if (goal.kind !== "prove" || goal.relation !== ">=") return { status: "unknown", reason: REASONS.query };
   const [prefix, [first]] = splitAtFirstLoop(program);
   if (first && first.kind !== "while") return { status: "unknown", reason: REASONS.branch };
-
   const solveLoop = (task: LoopTask): Promise<LoopValue> =>
     task.loop === first
       ? learnSubInvariant(task, { initial, prefix, bound: goal.bound }, problem, context)

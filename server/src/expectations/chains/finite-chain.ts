@@ -20,6 +20,7 @@ import {
   statementsOf,
   type Statement,
 } from "../../core/program";
+import { count } from "../../core/words";
 import { prove } from "../../solvers/prove";
 import { preExpectation } from "../calculus/pre-expectation";
 import { NO_PROOF_NEEDED, type Proof } from "../proof";
@@ -84,7 +85,7 @@ export async function chainSolver(
       rule: "finite-chain",
       ruleWitness: [
         {
-          description: `Runs reach ${chain.states.length.toLocaleString("en-US")} states, whose equations were solved exactly`,
+          description: `Runs reach ${count(chain.states.length, "state")}, whose equations were solved exactly`,
         },
       ],
       proof: {

@@ -4,6 +4,7 @@ import type { Expression } from "../../algebra/expression";
 import { print } from "../../algebra/print";
 import type { Context } from "../../core/context";
 import type { Round } from "../../core/result";
+import { count } from "../../core/words";
 
 export interface Guess {
   readonly candidate: Expression;
@@ -70,5 +71,5 @@ export async function guessAndCheck<Evidence>(
 }
 
 function outcomeOf({ length }: readonly Valuation[], reason = "undecided"): string {
-  return length === 0 ? reason : `${length} counterexample${length === 1 ? "" : "s"}`;
+  return length === 0 ? reason : count(length, "counterexample");
 }

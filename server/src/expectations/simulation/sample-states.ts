@@ -138,7 +138,6 @@ function drawValue(
   random: Random,
 ): Q.Rational | undefined {
   const reach = Q.of(Math.ceil(upTo));
-
   const isAbove = low && Q.sign(low.value) > 0;
   const isBelow = high && Q.sign(high.value) < 0;
   const from = tighter(low, closed(Q.subtract(isBelow ? high.value : Q.ZERO, reach)), 1);

@@ -1,6 +1,7 @@
 /** The default method's answer where it has no proof: a PAC interpolant, a common point, or a reason. */
 import type { Answer } from "../../core/result";
 import type { Point } from "../../core/variables";
+import { decimal } from "../../core/words";
 import { estimateOverlap } from "../guarantees/overlap";
 import { samplersOf, type Samplers } from "../guarantees/samplers";
 import { pointsOf } from "../learning/feature-space";
@@ -89,9 +90,7 @@ function causeOf({
   disjointness,
 }: Search): string {
   if (apparentMeeting && disjointness?.kind !== "valid") {
-    const coordinates = [...apparentMeeting].map(
-      ([name, value]) => `${name} = ${Number(value.toPrecision(6))}`,
-    );
+    const coordinates = [...apparentMeeting].map(([name, value]) => `${name} = ${decimal(value)}`);
     const place =
       coordinates.length > MOST_COORDINATES_SHOWN
         ? [...coordinates.slice(0, MOST_COORDINATES_SHOWN), "…"]

@@ -3,6 +3,7 @@ import { compileCondition } from "../../algebra/compile";
 import { all } from "../../algebra/condition";
 import type { Shares } from "../../core/interpolation-details";
 import type { InterpolationProblem } from "../../core/problem";
+import { roundedUp } from "../../core/words";
 import type { UniformSampler } from "../regions/uniform-sampler";
 import { bySide } from "../sides";
 import type { Samplers } from "./samplers";
@@ -22,7 +23,8 @@ export function overlapBounds(samplers: Samplers, epsilon: number, beta: number)
     const largest = samplers[side].reduce((a, b) => (volumes.get(b)!.low > volumes.get(a)!.low ? b : a));
     const ratioOf = (sampler: UniformSampler): number =>
       sampler === largest ? 1 : Math.exp(volumes.get(sampler)!.high - volumes.get(largest)!.low);
-    return roundedUp(Math.min(1, epsilon * everyOne.reduce((total, sampler) => total + ratioOf(sampler), 0)));
+    const share = epsilon * everyOne.reduce((total, sampler) => total + ratioOf(sampler), 0);
+    return roundedUp(Math.min(1, share), 3, WIDTH_ERROR);
   });
 }
 
@@ -55,6 +57,8 @@ export function estimateOverlap(problem: InterpolationProblem, samplers: Sampler
 
 const VOLUME_ATTEMPTS = 10_000;
 const ESTIMATE_DRAWS = 2_000;
+/** Covers the rounding error in the widths of boxes. */
+const WIDTH_ERROR = 1e-7;
 
 function logVolumeBounds(sampler: UniformSampler, beta: number): { low: number; high: number } {
   const { logCoverVolume, fillsCover } = sampler;
@@ -62,10 +66,4 @@ function logVolumeBounds(sampler: UniformSampler, beta: number): { low: number; 
     ? { low: 1, high: 1 }
     : chanceBounds(sampler.countHits(VOLUME_ATTEMPTS), VOLUME_ATTEMPTS, beta);
   return { low: logCoverVolume + Math.log(low), high: logCoverVolume + Math.log(high) };
-}
-
-/** To three significant digits, overlooking the rounding error in the widths of boxes. */
-function roundedUp(share: number): number {
-  const unit = 10 ** (Math.floor(Math.log10(share)) - 2);
-  return Number((Math.ceil(share / unit - 1e-7) * unit).toPrecision(3));
 }

@@ -2,6 +2,7 @@
 import * as I from "../../algebra/interval";
 import { nodesOf } from "../../algebra/traverse";
 import type { Formula } from "../../core/problem";
+import { count, roundedUp } from "../../core/words";
 import { countDisjuncts, isWithinDisjunctLimit, regionsOf } from "../../interpolants/regions/region";
 
 /** Disjuncts times operations: more than this takes too long while the pointer waits. */
@@ -35,17 +36,14 @@ function rowsOf(variables: readonly string[], sides: readonly string[]): string[
 
 function intervalText({ low, high }: I.Interval): string {
   if (low === -Infinity && high === Infinity) return "no bound found";
-  return `${low === -Infinity ? "(-∞" : `[${rounded(low, Math.floor)}`}, ${high === Infinity ? "∞)" : `${rounded(high, Math.ceil)}]`}`;
+  return `${low === -Infinity ? "(-∞" : `[${-upperEnd(-low)}`}, ${high === Infinity ? "∞)" : `${upperEnd(high)}]`}`;
 }
 
-/** Outwards to four digits, but for the slivers that interval arithmetic adds. */
-function rounded(value: number, outwards: (value: number) => number): number {
-  if (Math.abs(value) < 1e-150) return 0;
-  const unit = 10 ** (Math.floor(Math.log10(Math.abs(value))) - 3);
-  return Number((outwards(Number((value / unit).toPrecision(12))) * unit).toPrecision(5));
+/** Rounded up to four digits, but for the slivers that interval arithmetic adds. */
+function upperEnd(value: number): number {
+  return Math.abs(value) < 1e-150 ? 0 : roundedUp(value, 4, 1e-8);
 }
 
-function counted(count: number, noun: string): string {
-  const amount = count < 1e15 ? count.toLocaleString("en-US") : "over 10^15";
-  return `${amount} ${noun}${count === 1 ? "" : "s"}`;
+function counted(amount: number, noun: string): string {
+  return amount < 1e15 ? count(amount, noun) : `over 10^15 ${noun}s`;
 }

@@ -116,4 +116,3 @@ export function translator(
 
   return formulaOf;
 }
-

@@ -23,7 +23,11 @@ export function createBatch(subject: Subject, candidates: readonly Valuation[]):
     .filter(({ step, exitValue }) => (step || !steps) && !Number.isNaN(exitValue));
   const states = usable.map(({ state }) => state);
   const compute = steps
-    ? bySuccessors(subject, states, usable.map(({ step }) => step!))
+    ? bySuccessors(
+        subject,
+        states,
+        usable.map(({ step }) => step!),
+      )
     : byCalculus(subject, states);
   const columns = new Map<string, Float64Array | undefined>();
   const column = async (term: Expression): Promise<Float64Array | undefined> => {
@@ -34,7 +38,12 @@ export function createBatch(subject: Subject, candidates: readonly Valuation[]):
     }
     return columns.get(key);
   };
-  return { states, column, exitValues: Float64Array.from(usable, ({ exitValue }) => exitValue), isSymbolic: !steps };
+  return {
+    states,
+    column,
+    exitValues: Float64Array.from(usable, ({ exitValue }) => exitValue),
+    isSymbolic: !steps,
+  };
 }
 
 const MOST_SUCCESSORS = 40;
@@ -59,16 +68,20 @@ function bySuccessors(
 ): (term: Expression) => Float64Array {
   const points = states.flatMap((state, row) => [
     { state, row, weight: 1 },
-    ...steps[row]!.successors
-      .filter((successor) => holds(task.loop.guard, successor.state))
-      .map((successor) => ({ state: successor.state, row, weight: -residueOf(successor.probability) })),
+    ...steps[row]!.successors.filter((successor) => holds(task.loop.guard, successor.state)).map(
+      (successor) => ({ state: successor.state, row, weight: -residueOf(successor.probability) }),
+    ),
   ]);
   const weights = Float64Array.from(points, ({ weight }) => weight);
   const rows = Int32Array.from(points, ({ row }) => row);
   const known = new Map<string, Float64Array>();
   const valuesOf = (factor: Expression): Float64Array => {
     const key = print(factor);
-    if (!known.has(key)) known.set(key, Float64Array.from(points, ({ state }) => residueAt(factor, state)));
+    if (!known.has(key))
+      known.set(
+        key,
+        Float64Array.from(points, ({ state }) => residueAt(factor, state)),
+      );
     return known.get(key)!;
   };
   return (term) => {
@@ -77,7 +90,8 @@ function bySuccessors(
     for (let point = 0; point < weights.length; point++) {
       let value = weights[point]!;
       // Brackets come first, and a false one cancels a factor that has no value.
-      for (let index = 0; index < factors.length && value !== 0; index++) value = reduce(value * factors[index]![point]!);
+      for (let index = 0; index < factors.length && value !== 0; index++)
+        value = reduce(value * factors[index]![point]!);
       column[rows[point]!] = reduce(column[rows[point]!]! + value);
     }
     return column;
@@ -90,6 +104,8 @@ function byCalculus(
 ): (term: Expression) => Promise<Float64Array | undefined> {
   return async (term) => {
     const mean = await meanInside(term);
-    return mean && Float64Array.from(states, (state) => reduce(residueAt(term, state) - residueAt(mean, state)));
+    return (
+      mean && Float64Array.from(states, (state) => reduce(residueAt(term, state) - residueAt(mean, state)))
+    );
   };
 }

@@ -15,7 +15,10 @@ export interface Selection extends Template {
 }
 
 /** Batches are taken until they stop telling anything new. */
-export async function selectTerms(template: Template, batchAt: (index: number) => Batch): Promise<Selection | undefined> {
+export async function selectTerms(
+  template: Template,
+  batchAt: (index: number) => Batch,
+): Promise<Selection | undefined> {
   const { terms, divisors } = template;
   const width = terms.length + divisors.length;
   const divisorColumns = divisors.map((_, index) => terms.length + index);
@@ -26,8 +29,12 @@ export async function selectTerms(template: Template, batchAt: (index: number) =
     const batch = batchAt(index);
     const found: (Float64Array | undefined)[] = [];
     for (const term of terms) found.push(await batch.column(term));
-    if (found.includes(undefined)) return selectTerms({ terms: terms.filter((_, at) => found[at]), divisors }, batchAt);
-    const columns = [...(found as Float64Array[]), ...divisors.map((divisor) => divisorColumn(divisor, batch))];
+    if (found.includes(undefined))
+      return selectTerms({ terms: terms.filter((_, at) => found[at]), divisors }, batchAt);
+    const columns = [
+      ...(found as Float64Array[]),
+      ...divisors.map((divisor) => divisorColumn(divisor, batch)),
+    ];
     idle++;
     for (const [at, state] of batch.states.entries()) {
       const row = new Float64Array(width);
@@ -39,11 +46,24 @@ export async function selectTerms(template: Template, batchAt: (index: number) =
       if (divisorColumns.every((column) => echelon.isPivot(column))) return undefined;
     }
   }
-  const isZeroAt = (factors: Map<number, number>, functions: readonly Expression[], offset: number, state: Valuation): boolean =>
-    reduce(functions.reduce((total, own, at) => total + (factors.has(offset + at) ? factors.get(offset + at)! * residueAt(own, state) : 0), 0)) === 0;
+  const isZeroAt = (
+    factors: Map<number, number>,
+    functions: readonly Expression[],
+    offset: number,
+    state: Valuation,
+  ): boolean =>
+    reduce(
+      functions.reduce(
+        (total, own, at) =>
+          total + (factors.has(offset + at) ? factors.get(offset + at)! * residueAt(own, state) : 0),
+        0,
+      ),
+    ) === 0;
   const dependencies = (columns: readonly number[]): Map<number, number>[] =>
     columns.filter((column) => !echelon.isPivot(column)).map((column) => echelon.dependency(column));
-  const solution = dependencies(divisorColumns).find((factors) => !states.some((state) => isZeroAt(factors, divisors, terms.length, state)));
+  const solution = dependencies(divisorColumns).find(
+    (factors) => !states.some((state) => isZeroAt(factors, divisors, terms.length, state)),
+  );
   if (!solution || states.length === 0) return undefined;
   return {
     terms: terms.filter((_, at) => solution.has(at)),

@@ -44,7 +44,11 @@ interface Feature {
   readonly at: Compiled<number>;
 }
 
-function fitSum(features: readonly Feature[], observations: readonly Observation[], tolerance: number): Model {
+function fitSum(
+  features: readonly Feature[],
+  observations: readonly Observation[],
+  tolerance: number,
+): Model {
   const usable = columnsOf(features, observations, (value) => value);
   const targets = Float64Array.from(observations, ({ gain }) => gain);
   const weights = Float64Array.from(observations, ({ weight }) => weight);
@@ -60,12 +64,17 @@ function fitSum(features: readonly Feature[], observations: readonly Observation
     price += PRICE_OF_A_TERM + 4 * Math.log2(Number(coefficient.denominator));
   }
   const error = residuals.reduce((total, residual, at) => total + weights[at]! * residual ** 2, 0);
-  const value = sum(terms.map(({ column, coefficient }) => multiply(number(coefficient), usable[column]!.feature)));
+  const value = sum(
+    terms.map(({ column, coefficient }) => multiply(number(coefficient), usable[column]!.feature)),
+  );
   return { value, error, score: error + price };
 }
 
 /** A linear fit in log space, on the gains that are clearly not 0, with whole exponents. */
-function fitProduct(features: readonly Feature[], observations: readonly Observation[]): Expression | undefined {
+function fitProduct(
+  features: readonly Feature[],
+  observations: readonly Observation[],
+): Expression | undefined {
   const clear = observations.filter(({ gain, weight }) => gain ** 2 * weight > CLEAR_OF_ZERO ** 2);
   if (clear.length === 0) return undefined;
   const usable = columnsOf(features, clear, Math.log);
@@ -75,7 +84,9 @@ function fitProduct(features: readonly Feature[], observations: readonly Observa
     weights: Float64Array.from(clear, ({ gain, weight }) => gain ** 2 * weight),
   };
   const exponents = fitSparsely(regression, (value, _, column) =>
-    Math.abs(value) < LARGEST_EXPONENT ? Q.fromNumber(column < usable.length ? Math.round(value) : value) : Q.ZERO,
+    Math.abs(value) < LARGEST_EXPONENT
+      ? Q.fromNumber(column < usable.length ? Math.round(value) : value)
+      : Q.ZERO,
   ).filter(({ column }) => column < usable.length);
   const side = (sign: number): Expression =>
     product(

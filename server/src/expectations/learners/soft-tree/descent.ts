@@ -29,7 +29,5 @@ export function descend(
   }
 }
 
-
-
 const MOMENTUM_DECAY = 0.9;
 const ENERGY_DECAY = 0.99;
