@@ -1,14 +1,14 @@
 /** The initial state at which a program is explored, and the states that differ from it in one variable. */
-import { and, compare, type Condition } from "../algebra/condition";
+import { and } from "../algebra/condition";
 import { holds, type Valuation } from "../algebra/evaluate";
-import { number, variable } from "../algebra/expression";
+import { number } from "../algebra/expression";
 import * as Q from "../algebra/rational";
 import type { ExpectationProblem } from "../core/problem";
 import type { Random } from "../core/random";
-import { isIntegerType, typeBounds } from "../core/variables";
+import { isIntegerType, probabilitiesIn, typeBounds } from "../core/variables";
 import { compileRun } from "../expectations/simulation/compile-run";
 import { sampleStates } from "../expectations/simulation/sample-states";
-import { toVector } from "../expectations/states";
+import { isAt, toVector } from "../expectations/states";
 import { thinned } from "../report/plot";
 import type { Input } from "./exploration";
 
@@ -20,8 +20,8 @@ const MOST_STATES_ON_A_LINE = 16;
 /** A small allowed state from which the loop runs for a while, with fair coins where they are allowed. */
 export function typicalState(problem: ExpectationProblem, random: Random): Valuation | undefined {
   const { variables, initial } = problem;
-  const fairCoins = [...variables].filter(([, type]) => type === "prob").map(([name]) => fixed(name, HALF));
-  const fair = sampleStates({ variables, condition: and(initial, ...fairCoins), upTo: 8 }, 150, random);
+  const fairCoins = isAt(new Map([...probabilitiesIn(variables)].map((name) => [name, HALF])));
+  const fair = sampleStates({ variables, condition: and(initial, fairCoins), upTo: 8 }, 150, random);
   const states =
     fair.length > 0 ? fair : sampleStates({ variables, condition: initial, upTo: 8 }, 150, random);
   const run = compileRun(problem, random);
@@ -63,19 +63,15 @@ export function statesAlong(
   { variables, initial }: ExpectationProblem,
   random: Random,
 ): Valuation[] {
-  const others = [...state].filter(([name]) => name !== axis).map(([name, value]) => fixed(name, value));
+  const others = isAt(new Map([...state].filter(([name]) => name !== axis)));
   const upTo = Math.min(Math.max(REACH, Math.abs(Q.toNumber(state.get(axis)!))), Number.MAX_SAFE_INTEGER);
   const ordered = (states: readonly Valuation[]): Valuation[] =>
     [...new Map(states.map((one) => [Q.toString(one.get(axis)!), one])).values()].sort((a, b) =>
       Q.compare(a.get(axis)!, b.get(axis)!),
     );
-  const sampled = sampleStates({ variables, condition: and(initial, ...others), upTo }, 120, random);
+  const sampled = sampleStates({ variables, condition: and(initial, others), upTo }, 120, random);
   // Near a probability of 0 or 1, many values are so large that they would flatten the rest of the plot.
   const moderate = sampled.filter((one) => Math.abs(Q.toNumber(one.get(axis)!) - 0.5) <= 0.4);
   const shown = variables.get(axis) === "prob" && moderate.length > sampled.length / 2 ? moderate : sampled;
   return ordered([...thinned(ordered(shown), MOST_STATES_ON_A_LINE), state]);
-}
-
-function fixed(name: string, value: Q.Rational): Condition {
-  return compare(variable(name), "==", number(value));
 }

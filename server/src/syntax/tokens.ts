@@ -34,7 +34,7 @@ export const In = keyword("In", "in", /in(?!\w)|∈/);
 
 const Or = operator("Or", "||", /\|\||∨|\\\//, LEVEL.or);
 const And = operator("And", "&&", /&&?|∧|\/\\(?![a-z]{2})/, LEVEL.and);
-export const Not = symbol("Not", "!", /[!¬]/, [PrefixOperator]);
+const Not = symbol("Not", "!", /[!¬]/, [PrefixOperator]);
 export const Equals = operator("Equals", "==", /==?/, LEVEL.comparison);
 export const Plus = operator("Plus", "+", /\+/, LEVEL.sum, [PrefixOperator]);
 export const Minus = operator("Minus", "-", /[-−–]/, LEVEL.sum, [PrefixOperator]);

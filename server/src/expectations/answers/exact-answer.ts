@@ -8,7 +8,7 @@ import { chainSolver } from "../chains/finite-chain";
 import { joinProofs } from "../proof";
 import { listedSupport } from "../supports/listed-support";
 import type { LoopTask, Setting } from "../task";
-import { findLoopValue, shortened } from "../values/find-loop-value";
+import { findLoopValue, withShorterInvariant } from "../values/find-loop-value";
 import type { LoopValue } from "../values/loop-value";
 import { directionOf, programValue, valueByInvariant, type ProgramValue } from "../values/program-value";
 import { createSetting } from "../values/setting";
@@ -75,7 +75,7 @@ function valueByLearning(
   const solveLoop = async (task: LoopTask): Promise<LoopValue> => {
     const found = await findLoopValue(task, options, effort, context);
     const isShown = goal.kind === "find" && options.method === "auto";
-    return isShown ? shortened(found, { task, options, effort, context }) : found;
+    return isShown ? withShorterInvariant(found, { task, options, effort, context }) : found;
   };
   return programValue(problem, "exact", solveLoop, setting, context);
 }

@@ -23,7 +23,7 @@ import {
 import { count } from "../../core/words";
 import { prove } from "../../solvers/prove";
 import { preExpectation } from "../calculus/pre-expectation";
-import { NO_PROOF_NEEDED, type Proof } from "../proof";
+import { NO_PROOF_NEEDED, provedStep, type Proof } from "../proof";
 import { sampleStates, spaceAround } from "../simulation/sample-states";
 import { stepFrom } from "../simulation/successors";
 import { sliceOf } from "../slice";
@@ -156,7 +156,7 @@ async function initialCases(
   const verdict = await prove(claim, context, "quick");
   if (verdict.kind !== "valid") return undefined;
   const description = "Every allowed initial state is one of those that the chain starts from.";
-  return { states, obligations: [{ description, claim }], provers: verdict.provers };
+  return { states, ...provedStep(description, claim, verdict) };
 }
 
 function chainObligations({ states }: Chain, values: readonly Q.Rational[]): Obligation[] {

@@ -43,7 +43,7 @@ export async function findLoopValue(
 }
 
 /** A long proved value, such as a table, gives way to a much shorter one that holds for any limit. */
-export async function shortened(found: LoopValue, lesson: Lesson): Promise<LoopValue> {
+export async function withShorterInvariant(found: LoopValue, lesson: Lesson): Promise<LoopValue> {
   const length = found.status === "proved" ? lengthOf(found.invariant!) : 0;
   const general = length > LONG_INVARIANT ? await valueForAnyLimit(lesson) : undefined;
   return general && lengthOf(general.invariant!) < SHORTER_SHARE * length ? general : found;

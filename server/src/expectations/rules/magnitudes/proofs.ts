@@ -5,7 +5,7 @@ import { print } from "../../../algebra/print";
 import * as Q from "../../../algebra/rational";
 import type { Context } from "../../../core/context";
 import { isEvident } from "../../calculus/evident";
-import { argument, joinProofs, type Proof } from "../../proof";
+import { argument, joinProofs, provedStep, type Proof } from "../../proof";
 import type { Region } from "../../states";
 import { establish, sampledValues } from "../establish";
 import { hasFinitelyManyValues, isBounded, type Bounds } from "./boundedness";
@@ -70,7 +70,7 @@ export async function proveSign(
   const description = `${capitalised(subject)} is not ${relation === ">=" ? "negative" : "positive"} ${inWords}.`;
   if (!isEvident(goal, region.variables)) return establish(region, goal, description, context);
   const claim = { variables: region.variables, assumption: region.condition, goal };
-  return { obligations: [{ description, claim }], provers: [] };
+  return provedStep(description, claim, { provers: [] });
 }
 
 /** Somewhat above every sampled magnitude. */

@@ -15,7 +15,7 @@ import { hasBoundedSteps } from "../magnitudes/ranges";
 import { joinEvidence, shown, type Evidence } from "../rule";
 import { chanceOfProgress, proveFloor } from "./progress";
 import { alwaysAfter, BEFORE, meanAfter, withBefore } from "./steps";
-import { distancesOf } from "./variants";
+import { exitDistancesOf } from "./variants";
 
 /**
  * A ranking supermartingale with bounded steps. To run for n iterations it must stay above its floor,
@@ -58,7 +58,7 @@ export async function restlessDistance(view: LoopView, context: Context): Promis
 export async function noisyDistance(view: LoopView, context: Context): Promise<Evidence | undefined> {
   // A run that stays in an inner loop has no step to square.
   if (loopsOf(view.loop.body).length > 0) return undefined;
-  for (const distance of distancesOf(view).filter((guess) => !hasBoundedSteps(guess, view.ranges))) {
+  for (const distance of exitDistancesOf(view).filter((guess) => !hasBoundedSteps(guess, view.ranges))) {
     const meanOf = async (step: Expression): Promise<Expression | undefined> => {
       const mean = await meanAfter(view, step);
       return mean && simplify(withBefore(mean, distance));
@@ -133,7 +133,7 @@ async function proveBoundedSteps(
 }
 
 async function* steadyDistances(view: LoopView): AsyncGenerator<{ distance: Expression; fall: Expression }> {
-  for (const distance of distancesOf(view).filter((guess) => hasBoundedSteps(guess, view.ranges))) {
+  for (const distance of exitDistancesOf(view).filter((guess) => hasBoundedSteps(guess, view.ranges))) {
     const mean = await meanAfter(view, distance);
     if (mean) yield { distance, fall: simplify(subtract(distance, mean)) };
   }

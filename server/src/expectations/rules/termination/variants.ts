@@ -8,7 +8,7 @@ import type { LoopView } from "../loop-view";
 import { isBounded, SIDES } from "../magnitudes/boundedness";
 
 /** How far the guard is from failing: for each of its conjuncts, and for all of them together. */
-export function distancesOf({ loop, ranges }: LoopView): Expression[] {
+export function exitDistancesOf({ loop, ranges }: LoopView): Expression[] {
   const { changed, variables } = ranges.running;
   const isFlag = (node: Expression): boolean =>
     node.kind === "variable" && variables.get(node.name) === "bool";
@@ -32,7 +32,7 @@ export function variantsOf(view: LoopView): Expression[] {
   );
   const guarding = bounded.filter((name) => variables.get(name) !== "bool" && mentions(loop.guard, name));
   const singles = guarding.flatMap((name) => [variable(name), negate(variable(name))]);
-  return moving([...distancesOf(view), sum(oneWay), ...singles], changed);
+  return moving([...exitDistancesOf(view), sum(oneWay), ...singles], changed);
 }
 
 function distancesTo(test: Condition): Expression[] {
