@@ -7,6 +7,7 @@ import { summarise } from "../../server/src/expectations/simulation/estimate";
 import { sampleStates } from "../../server/src/expectations/simulation/sample-states";
 import { stepFrom } from "../../server/src/expectations/simulation/successors";
 import { stateKey } from "../../server/src/expectations/states";
+import { checkOne } from "../support/check";
 import { expectationProblem } from "../support/problem";
 
 test.each([
