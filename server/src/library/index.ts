@@ -2,7 +2,7 @@
 import { setMaxListeners } from "node:events";
 import { isTimeout, LIMITS } from "../core/limits";
 import { WorkerPool } from "../jobs/pool";
-import type { DiagnosticRecord, PointRecord, Report, ResultRecord } from "../report/records";
+import type { Report } from "../report/records";
 import { LANGUAGES } from "../syntax/source";
 import { checkSource, reportOf } from "./check-source";
 import { commonOptionsOf } from "./common-options";

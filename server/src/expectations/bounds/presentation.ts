@@ -8,7 +8,7 @@ import type { ExpectationProblem } from "../../core/problem";
 import type { Answer } from "../../core/result";
 import { decideByArithmetic } from "../../solvers/arithmetic/decide";
 import { answerFrom } from "../answers/conclusion";
-import { joinProofs } from "../proof";
+import { joinProofs, provedStep } from "../proof";
 import { tidy } from "../tidy/tidy";
 import type { ProgramValue } from "../values/program-value";
 
@@ -61,10 +61,7 @@ export async function asDecimal(
   };
   const verdict = decideByArithmetic(claim, context, "quick");
   if (verdict.kind !== "valid") return bound;
-  const step = {
-    obligations: [{ description: "The bound is rounded up to a decimal.", claim }],
-    provers: verdict.provers,
-  };
+  const step = provedStep("The bound is rounded up to a decimal.", claim, verdict);
   return { ...bound, value: decimal, proof: joinProofs(bound.proof, step) };
 }
 

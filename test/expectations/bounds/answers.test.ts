@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { check, checkOne } from "../support/check";
+import { check, checkOne } from "../../support/check";
 
 const RACE = `var hare, tortoise, hop: nat;
   while (hare <= tortoise) { tortoise := tortoise + 1; { hop ~ uniform_int(0, 10); hare := hare + hop; } [1/2] { skip; } }`;

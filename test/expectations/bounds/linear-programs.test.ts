@@ -1,12 +1,12 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import * as P from "../../server/src/algebra/polynomial";
-import { valueAt } from "../../server/src/algebra/polynomial";
-import * as Q from "../../server/src/algebra/rational";
-import { Budget } from "../../server/src/core/budget";
-import { Deadline } from "../../server/src/core/deadline";
-import { solveProgram } from "../../server/src/expectations/bounds/exact-program";
-import { generatorsOf } from "../../server/src/solvers/arithmetic/generators";
+import * as P from "../../../server/src/algebra/polynomial";
+import { valueAt } from "../../../server/src/algebra/polynomial";
+import * as Q from "../../../server/src/algebra/rational";
+import { Budget } from "../../../server/src/core/budget";
+import { Deadline } from "../../../server/src/core/deadline";
+import { solveProgram } from "../../../server/src/expectations/bounds/exact-program";
+import { generatorsOf } from "../../../server/src/solvers/arithmetic/generators";
 
 const NAMES = ["x", "y", "z"];
 const deadline = new Deadline(600_000);
