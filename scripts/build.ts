@@ -13,6 +13,7 @@ const ENTRY_POINTS = {
   server: "server/src/lsp/main.ts",
   extension: "client/src/extension.ts",
   svg: "server/src/report/svg.ts",
+  "high-precision": "server/src/solvers/opaque-terms/high-precision.ts",
 };
 
 const COPIED_FILES = [
@@ -26,7 +27,7 @@ const entryPointsApart: Plugin = {
   name: "entry points apart",
   setup(bundler) {
     const names = new Map(Object.entries(ENTRY_POINTS).map(([name, file]) => [resolve(file), name]));
-    bundler.onResolve({ filter: /\/(main|svg)$/ }, ({ path, resolveDir }) => {
+    bundler.onResolve({ filter: /\/(main|svg|high-precision)$/ }, ({ path, resolveDir }) => {
       const name = names.get(join(resolveDir, `${path}.ts`));
       return name ? { path: `./${name}.js`, external: true } : undefined;
     });

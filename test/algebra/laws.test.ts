@@ -7,7 +7,7 @@ import { constantOf, number } from "../../server/src/algebra/expression";
 import { factor } from "../../server/src/algebra/factor";
 import * as P from "../../server/src/algebra/polynomial";
 import { commonDivisor, exactQuotient } from "../../server/src/algebra/polynomial-division";
-import { print } from "../../server/src/algebra/print";
+import { print, printNumber } from "../../server/src/algebra/print";
 import * as Q from "../../server/src/algebra/rational";
 import { readable } from "../../server/src/algebra/readable";
 import { substitute } from "../../server/src/algebra/traverse";
@@ -38,6 +38,17 @@ describe("rationals", () => {
       "1/1000000000000",
       "1500",
     ]));
+
+  it("print as a decimal only where that is exact", () =>
+    law(
+      fc.bigInt({ min: -(10n ** 30n), max: 10n ** 30n }),
+      fc.integer({ min: -45, max: 25 }),
+      (digits, exponent) => {
+        const value = Q.multiply(Q.of(digits), Q.power(Q.of(10), exponent));
+        const [top, bottom = "1"] = printNumber(value).split("/");
+        expect(Q.divide(Q.fromDecimal(top), Q.fromDecimal(bottom))).toEqual(value);
+      },
+    ));
 
   it("find the simplest fraction near a double", () =>
     expect([2.62, -0.333, 0.004].map((value) => Q.toString(Q.simplestNear(value, 0.0051)))).toEqual([

@@ -103,3 +103,14 @@ test("it stops at the deadline", async () => {
   const context = createContext({ seed: 1, timeout: 0 });
   await expect(prove(claimOf(REALS, "x == cos(x)", "x < 0"), context, "thorough")).rejects.toThrow(OutOfTime);
 });
+
+test.each([
+  ["pi", "3.141592653589793238462643", "3.141592653589793238462644"],
+  ["exp(1)", "2.718281828459045235360287", "2.718281828459045235360288"],
+  ["log(2)", "0.693147180559945309417232", "0.693147180559945309417233"],
+  ["sin(1/2)", "0.479425538604203000273287", "0.479425538604203000273288"],
+])("a claim may turn on the 24th digit of %s", async (constant, below, above) => {
+  const isAbove = (bound) => decide("x: real", `x >= ${constant}`, `x > ${bound}`, "thorough");
+  expect(await isAbove(below)).toMatchObject({ kind: "valid", provers: ["arithmetic", "digits"] });
+  expect(await isAbove(above)).toMatchObject({ kind: "counterexample" });
+});

@@ -24,20 +24,20 @@ export function printNumber(value: Q.Rational): string {
   return decimal && decimal.length < fraction.length ? decimal : fraction;
 }
 
-/** The numeral, if the value has one of no more digits than a double has. */
+/** The numeral, if the value has one of at most 40 significant digits. */
 function decimalOf({ numerator, denominator }: Q.Rational): string | undefined {
-  if (denominator > 1n && (numerator > 1e17 || numerator < -1e17)) return undefined;
+  if (denominator > 1n && (numerator > 1e40 || numerator < -1e40)) return undefined;
   const places = 4 * denominator.toString(16).length;
   const scaled = numerator * 10n ** BigInt(places);
   if (scaled % denominator !== 0n) return undefined;
   const [, sign, first, rest = "", zeros = ""] =
-    /^(-?)(\d)(\d{0,15}[1-9])?(0*)$/.exec(`${scaled / denominator}`) ?? [];
+    /^(-?)(\d)(\d{0,38}[1-9])?(0*)$/.exec(`${scaled / denominator}`) ?? [];
   if (!first) return undefined;
   const exponent = rest.length + zeros.length - places;
-  const scientific = `${sign}${first}${rest && "."}${rest}e${exponent}`;
-  if (exponent < -6 || exponent > 20) return scientific;
-  const plain = String(Number(scientific));
-  return Q.equals(Q.fromDecimal(plain), { numerator, denominator }) ? plain : undefined;
+  if (exponent < -6 || exponent > 20) return `${sign}${first}${rest && "."}${rest}e${exponent}`;
+  const digits = "0".repeat(Math.max(0, -exponent)) + first + rest.padEnd(exponent, "0");
+  const point = Math.max(0, exponent) + 1;
+  return `${sign}${digits.slice(0, point)}${digits.length > point ? "." : ""}${digits.slice(point)}`;
 }
 
 export function bindingOf(node: Node): number {

@@ -7,6 +7,7 @@ import type { Deadline } from "../core/deadline";
 import { decideByArithmetic } from "./arithmetic/decide";
 import { premisesOf } from "./certificates/premises";
 import { refuteBySquares, refuteLinearly } from "./certificates/search";
+import { decideByDigits } from "./opaque-terms/fenced-constants";
 import { isOpaque } from "./opaque-terms/global-facts";
 import { Inquiry } from "./inquiry";
 import { failureOf } from "./points/point-check";
@@ -70,6 +71,8 @@ export async function prove(claim: Claim, context: Context, effort: Effort): Pro
     const point = open[0]?.counterexample;
     if (point) return { kind: "counterexample", point };
     if (open.length === 0) continue;
+    const precise = effort === "thorough" ? await decideByDigits(claim, context) : undefined;
+    if (precise) return precise;
     const suspects = open.flatMap((inquiry) => inquiry.suspects());
     return { kind: "unknown", reason: open[0]!.obstacle(), suspects };
   }
