@@ -18,6 +18,11 @@ describe("a false bracket", () => {
     },
   );
 
+  it.each(["[x != 0] * 0 / x", "([x != 0] * 0) / x", "1 / x * (0 * [x != 0])", "-([x != 0] * 0) / x"])(
+    "guards %s",
+    async (term) => expect((await checkOne(`var x: nat; prove Pr(${term} < 1) == 1;`)).status).toBe("proved"),
+  );
+
   it("guards nothing beyond a power", async () =>
     expect((await checkOne("var x: nat; prove Pr([x > 0]^1 / x >= 0) == [x > 0];")).status).toBe("proved"));
 });

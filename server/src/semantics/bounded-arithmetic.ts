@@ -1,5 +1,7 @@
 /** The algebra's constructors, refusing numbers and terms that are too large before they cost much. */
 import {
+  bracket,
+  guardsOf,
   constantOf,
   factorsOf,
   power,
@@ -31,9 +33,12 @@ export function boundedSum(terms: readonly Expression[], environment: Environmen
   return sum(terms);
 }
 
+/** A product that is 0 keeps its brackets, which may yet guard a division, as in `([x != 0] * 0) / x`. */
 export function boundedProduct(factors: readonly Expression[], environment: Environment): Expression {
   checkConstants(factors, factorsOf, Q.multiply, environment);
-  return product(factors);
+  const folded = product(factors);
+  const guards = folded.kind === "number" ? factors.flatMap(guardsOf) : [];
+  return guards.length > 0 ? { kind: "product", factors: [folded, ...guards.map(bracket)] } : folded;
 }
 
 export function boundedPower(base: Expression, exponent: Expression, environment: Environment): Expression {

@@ -5,7 +5,6 @@ import {
   call,
   constantOf,
   divide,
-  guardsOf,
   negate,
   number,
   ONE,
@@ -60,8 +59,9 @@ export function lowerTerm(term: Term, environment: Environment): Node {
       return lowerTerm(term.inner, environment);
     case "prefix":
       if (term.operator === "!") return lowerNegation(term.operand, environment);
-      return (term.operator === "-" ? negate : (value: Expression) => value)(
-        lowerExpression(term.operand, environment),
+      return boundedProduct(
+        [number(term.operator === "-" ? -1 : 1), lowerExpression(term.operand, environment)],
+        environment,
       );
     case "power": {
       const [base, exponent] = [
@@ -217,22 +217,12 @@ function multiplied(
     const divisor = operator === "/" && constantOf(operand);
     if (operator === "*") factors.push(operand);
     else if (divisor && !Q.isZero(divisor)) factors.push(number(Q.reciprocal(divisor)));
-    else factors = divided(factors, operator, operand, environment);
+    else {
+      const dividend = boundedProduct(factors, environment);
+      factors = [boundedDepth((operator === "%" ? remainder : divide)(dividend, operand))];
+    }
   }
   return boundedProduct(factors, environment);
-}
-
-/** A dividend that folds to 0 loses its brackets, which must still guard the division in `[x != 0] * 0 / x`. */
-function divided(
-  factors: readonly Expression[],
-  operator: string,
-  divisor: Expression,
-  environment: Environment,
-): Expression[] {
-  const dividend = boundedProduct(factors, environment);
-  if (operator === "%") return [boundedDepth(remainder(dividend, divisor))];
-  const lostGuards = dividend.kind === "number" ? factors.flatMap(guardsOf) : [];
-  return [...lostGuards.map(bracket), boundedDepth(divide(dividend, divisor))];
 }
 
 function lowerComparisons({ operands, operators }: Chain, environment: Environment): Condition {
