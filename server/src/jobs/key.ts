@@ -10,30 +10,28 @@ export function problemKey(problem: Problem): string {
   return digest(describe(problem));
 }
 
-/** Long parts are replaced by their digests, so a long node that is shared many times is still read once. */
+/** Long parts are replaced by their digests, so a large node that is shared many times is still read once. */
 function describe(value: unknown): string {
-  if (typeof value === "string") return JSON.stringify(value);
+  if (typeof value === "string") return `${value.length}"${value}`;
   if (typeof value !== "object" || value === null) return String(value);
-  const known = digests.get(value);
-  if (known !== undefined) return known;
-  const whole = describeParts(value);
+  const whole = digests.get(value) ?? describeParts(value);
   if (whole.length <= LONGEST_DESCRIPTION) return whole;
-  digests.set(value, `#${digest(whole)}`);
-  return digests.get(value)!;
+  const short = `#${digest(whole)}`;
+  digests.set(value, short);
+  return short;
 }
 
-/** An editor asks for keys at every keystroke, so this makes no arrays. */
 function describeParts(value: object): string {
-  let parts = "";
+  let text = "";
   if (Array.isArray(value) || value instanceof Map) {
-    for (const part of value) parts += `${describe(part)},`;
-    return `[${parts}]`;
+    for (const element of value) text += `${describe(element)},`;
+    return `[${text}]`;
   }
   for (const name in value) {
     const field = (value as Record<string, unknown>)[name];
-    if (field !== undefined) parts += `${name}:${describe(field)},`;
+    if (field !== undefined) text += `${name}:${describe(field)},`;
   }
-  return `{${parts}}`;
+  return `{${text}}`;
 }
 
 function digest(text: string): string {

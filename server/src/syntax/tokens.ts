@@ -126,6 +126,7 @@ export function spellingOf({ tokenType, image }: Token): string {
 
 /** A formula that is copied from a PDF has mathematical italics, such as 𝑥, for its plain letters. */
 export function nameText(image: string): string {
+  if (/^\w+$/.test(image)) return image;
   return image
     .replace(/[\u{1d434}-\u{1d467}\u{1d6e2}-\u{1d714}\u210e]/gu, (letter) => letter.normalize("NFKC"))
     .normalize();

@@ -202,18 +202,25 @@ export function itemsIn(item: Item): readonly Item[] {
   }
 }
 
-/** The items and all those inside them, in source order. */
-export function allItems(items: readonly Item[], found: Item[] = []): Item[] {
-  for (const item of items) {
+/** The items and all those inside them, in source order. Many checks ask for it, so it is kept. */
+export function allItems(items: readonly Item[]): readonly Item[] {
+  if (flattenedItems.has(items)) return flattenedItems.get(items)!;
+  const found: Item[] = [];
+  const visit = (item: Item): void => {
     found.push(item);
-    allItems(itemsIn(item), found);
-  }
+    itemsIn(item).forEach(visit);
+  };
+  items.forEach(visit);
+  flattenedItems.set(items, found);
   return found;
 }
 
+const flattenedItems = new WeakMap<readonly Item[], readonly Item[]>();
+
 /** The items themselves, and those of each block inside them. */
 export function sequencesOf(items: readonly Item[]): (readonly Item[])[] {
-  return [items, ...allItems(items).flatMap((item) => (item.kind === "block" ? [item.items] : []))];
+  const blocks = allItems(items).filter((item) => item.kind === "block");
+  return [items, ...blocks.map((block) => block.items)];
 }
 
 /** The terms and all those inside them, in source order. */
