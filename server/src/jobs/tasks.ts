@@ -19,7 +19,7 @@ export const TASKS = {
   annotateBody: async ({ problem, invariant }: { problem: ExpectationProblem; invariant: Expression }) =>
     (await import("../expectations/calculus/annotations")).annotateBody(problem, invariant),
   confirmByZ3: async (claim: Claim, { deadline }: Context) =>
-    (await (await import("../solvers/smt/z3")).decideByZ3(claim, deadline)).kind === "valid",
+    (await import("../solvers/smt/z3")).isEasyForZ3(claim, deadline),
 } satisfies Record<string, Task>;
 
 export type Task = (input: never, context: Context) => Promise<unknown>;

@@ -3,7 +3,7 @@ import type { Answer } from "../core/result";
 import type { WorkerPool } from "../jobs/pool";
 import { certificate, type Certificate } from "../smtlib/certificate";
 
-/** Of a proved answer. A step with terms such as `sin(x)` becomes a check only if Z3 can redo it. */
+/** Of a proved answer. A step with terms such as `sin(x)` becomes a check only if Z3 can easily redo it. */
 export function certificateOf(
   title: string,
   answer: Answer,

@@ -14,6 +14,7 @@ type Answer = "unsat" | "unknown" | ReadonlyMap<string, Q.Rational>;
 
 /** Z3's own count of steps, which is the same on every machine. */
 const MOST_STEPS = 3_000_000;
+const FEW_STEPS = 20_000;
 /** Some of Z3's steps take very long, so time is limited as well: to this, or a share of a long deadline. */
 const CHECK_MS = 5_000;
 const SHARE_OF_DEADLINE = 1 / 6;
@@ -23,14 +24,15 @@ const MOST_MEGABYTES = 500;
 /** The library copies a script onto its stack. */
 const LONGEST_SCRIPT = 1_000_000;
 
-export async function decideByZ3(claim: Claim, deadline: Deadline): Promise<Verdict> {
+export async function decideByZ3(claim: Claim, deadline: Deadline, mostSteps = MOST_STEPS): Promise<Verdict> {
   const scripts = [scriptOf(claim)];
   // Z3 has a decision procedure for the reals, and none for the integers.
   if ([...claim.variables.values()].some(isIntegerType)) scripts.unshift(scriptOf(claim, "as reals"));
   const suspects: Map<string, number>[] = [];
   for (const { commands, symbols } of scripts) {
     const text = commands.join("\n");
-    const answer = text.length > LONGEST_SCRIPT ? "unknown" : await inTurn(() => ask(text, deadline));
+    const answer =
+      text.length > LONGEST_SCRIPT ? "unknown" : await inTurn(() => ask(text, deadline, mostSteps));
     if (answer === "unsat") return { kind: "valid", provers: ["z3"] };
     deadline.check();
     if (answer === "unknown") continue;
@@ -40,6 +42,11 @@ export async function decideByZ3(claim: Claim, deadline: Deadline): Promise<Verd
     suspects.push(new Map(values.map(([name, value]) => [name, Q.toNumber(value)])));
   }
   return { kind: "unknown", reason: "Z3 could not decide it.", suspects };
+}
+
+/** Whether Z3 proves a claim in so few steps that another solver, or another version of Z3, should too. */
+export async function isEasyForZ3(claim: Claim, deadline: Deadline): Promise<boolean> {
+  return (await decideByZ3(claim, deadline, FEW_STEPS)).kind === "valid";
 }
 
 let lastTurn: Promise<unknown> = Promise.resolve();
@@ -53,7 +60,7 @@ function inTurn<T>(use: () => Promise<T>): Promise<T> {
 
 let instance: Awaited<ReturnType<typeof init>> | undefined;
 
-async function ask(script: string, deadline: Deadline): Promise<Answer> {
+async function ask(script: string, deadline: Deadline, mostSteps: number): Promise<Answer> {
   const library = await import("z3-solver");
   const { Z3: z3, em } = (instance ??= await library.init());
   z3.global_param_set("memory_max_size", `${MOST_MEGABYTES}`);
@@ -62,7 +69,7 @@ async function ask(script: string, deadline: Deadline): Promise<Answer> {
   z3.del_config(config);
   const left = deadline.remainingMs + 1;
   const timeout = Math.ceil(Math.min(left, Math.max(CHECK_MS, SHARE_OF_DEADLINE * left)));
-  const solver = solverFor(z3, context, script, timeout);
+  const solver = solverFor(z3, context, script, timeout, mostSteps);
   let watchdog: ReturnType<typeof setTimeout> | undefined;
   const overrun = new Promise<undefined>((resolve) => {
     watchdog = setTimeout(() => resolve(undefined), timeout + GRACE_MS);
@@ -83,13 +90,19 @@ async function ask(script: string, deadline: Deadline): Promise<Answer> {
   return answer;
 }
 
-function solverFor(z3: Z3, context: Z3_context, script: string, timeout: number): Z3_solver {
+function solverFor(
+  z3: Z3,
+  context: Z3_context,
+  script: string,
+  timeout: number,
+  mostSteps: number,
+): Z3_solver {
   const solver = z3.mk_solver(context);
   z3.solver_inc_ref(context, solver);
   const parameters = z3.mk_params(context);
   z3.params_inc_ref(context, parameters);
   z3.params_set_uint(context, parameters, z3.mk_string_symbol(context, "timeout"), timeout);
-  z3.params_set_uint(context, parameters, z3.mk_string_symbol(context, "rlimit"), MOST_STEPS);
+  z3.params_set_uint(context, parameters, z3.mk_string_symbol(context, "rlimit"), mostSteps);
   z3.solver_set_params(context, solver, parameters);
   z3.params_dec_ref(context, parameters);
   z3.solver_from_string(context, solver, script);
