@@ -14,7 +14,7 @@ type Answer = "unsat" | "unknown" | ReadonlyMap<string, Q.Rational>;
 
 /** Z3's own count of steps, which is the same on every machine. */
 const MOST_STEPS = 3_000_000;
-const FEW_STEPS = 20_000;
+const FEW_STEPS = 300_000;
 /** Some of Z3's steps take very long, so time is limited as well: to this, or a share of a long deadline. */
 const CHECK_MS = 5_000;
 const SHARE_OF_DEADLINE = 1 / 6;
