@@ -5,6 +5,8 @@ const walk = (down: string) => `var x: nat; while (x > 0) { { x := x - 1 } [${do
 const geometric = (exit: string, body: string, more = "") =>
   `var done: bool; var x, y: nat; ${more} while (!done) { { done := 1 } [${exit}] { ${body} } }`;
 const bets = `var b: nat; var c: int; while (b > 0) { { c := c + b; b := 0 } [1/2] { c := c - b; b := 2 * b } }`;
+const petersburg = `var done: bool; var b: nat; var c: int;
+  while (!done) { { done := 1; { c := b } [1/2] { c := -b } } [1/2] { b := 2 * b } }`;
 
 /**
  * For each rule: claims that it proves, and false claims that are inductive all the same and break just the
@@ -17,12 +19,14 @@ const CASES: Record<string, { proves: string[]; refuses: Record<string, string> 
       "the invariant is negative": `${geometric("1/2", "x := 3 * x")} prove wpe(x) <= [done] * x - [!done] * x`,
       "the invariant for a running time is negative": `${walk("1/3")} prove ert <= -3 * x`,
       "the post is negative": `${walk("1/3")} prove wpe(-1) <= -1`,
+      "a post of both signs has no mean": `${petersburg} prove wpe(c) <= [done] * c`,
     },
   },
   "non-negative": {
     proves: [`${walk("1/2")} prove wpe(x) == 0`, `${walk("1/3")} prove wpe(1) >= [x == 0]`],
     refuses: {
       "the post is negative": `var x: nat; while (x > 0) { skip } prove wpe(-1) == -1`,
+      "a post of both signs has no mean": `${petersburg} prove wpe(c) >= [done] * c`,
       "the invariant is positive": `var x: nat; while (x > 0) { skip } prove wpe(1) >= 1`,
     },
   },
@@ -73,6 +77,7 @@ const CASES: Record<string, { proves: string[]; refuses: Record<string, string> 
     refuses: {
       "the size of the noise grows with the variable": `var done: bool; var x: real;
         while (!done) { { done := 1 } [1/2] { x ~ normal(x, abs(x)) } } prove wpe(0) == [!done] * x^2`,
+      "the loop never ends": `var done: bool; var x: real; while (!done) { x ~ normal(x, 1) } prove wpe(0) == [!done] * x`,
       "an inner loop runs for as long as the variable is large": `${geometric("1/2", "y := x; while (y > 0) { y := y - 1; x := x + 1 }")}
         prove wpe(0) == [!done] * x`,
     },
@@ -126,6 +131,7 @@ const CASES: Record<string, { proves: string[]; refuses: Record<string, string> 
     ],
     refuses: {
       "the invariant is positive where the loop is stuck": `var x: int; while (x != 10) { x := x + 1 } prove wpe(x) == 10`,
+      "a post of both signs has no mean": `${petersburg} prove wpe(c) >= [done] * c + [!done && b == 0] * -1`,
     },
   },
   "vanishing-invariant": {
