@@ -1,10 +1,10 @@
 /** How quickly the language server answers, as an editor sees it over standard input and output. */
 import { EditorSession, LONG_JOB, type OpenFile } from "../test/support/editor-session";
+import { median, timed } from "./timing";
 
 export interface EditorMeasurement {
   readonly name: string;
   readonly medianMs: number;
-  readonly slowestMs: number;
 }
 
 export async function measureEditor(): Promise<EditorMeasurement[]> {
@@ -96,14 +96,5 @@ async function measure(
   turns: number,
   once: (turn: number) => Promise<number>,
 ): Promise<EditorMeasurement> {
-  const times: number[] = [];
-  for (let turn = 0; turn < turns; turn++) times.push(await once(turn));
-  times.sort((a, b) => a - b);
-  return { name, medianMs: times[Math.floor(turns / 2)]!, slowestMs: times.at(-1)! };
-}
-
-async function timed(action: () => Promise<unknown>): Promise<number> {
-  const start = performance.now();
-  await action();
-  return performance.now() - start;
+  return { name, medianMs: await median(turns, once) };
 }

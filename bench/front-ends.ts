@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Report } from "../server/src/report/records";
 import { EditorSession } from "../test/support/editor-session";
-import { median } from "./timing";
+import { medianTime } from "./timing";
 import type { Workload } from "./workloads";
 
 export interface Measurement {
@@ -22,7 +22,7 @@ export function measureCommandLine({
     const file = join(folder, `input.${language}`);
     writeFileSync(file, text);
     let output = "";
-    const ms = await median(TURNS, () => {
+    const ms = await medianTime(TURNS, () => {
       const call = [...memory.nodeArguments, "dist/cli.js", "check", "--json", file];
       output = spawnSync(process.execPath, call, { encoding: "utf8" }).stdout;
     });
@@ -46,7 +46,7 @@ export function measureLanguageServer({ language, text }: Workload): Promise<Mea
       file.notify("textDocument/didClose");
     };
     await run(TURNS + 1);
-    const ms = await median(TURNS, run);
+    const ms = await medianTime(TURNS, run);
     await session.stop();
     return { ms, peakMb: memory.peakMb() };
   });

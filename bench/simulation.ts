@@ -5,7 +5,7 @@ import { summarise } from "../server/src/expectations/simulation/estimate";
 import { sampleStates } from "../server/src/expectations/simulation/sample-states";
 import { toVector } from "../server/src/expectations/states";
 import { analyse } from "../server/src/semantics/analyse";
-import { median } from "./timing";
+import { medianTime } from "./timing";
 import { example } from "./workloads";
 
 /** Milliseconds to compile Geo0, sample its initial states and average the runs from each, in this process. */
@@ -13,7 +13,7 @@ export function measureSimulation(states: number, runs: number): Promise<number>
   const { queries } = analyse(example("loops/geometric.prob", "find wpe(z);"), "prob");
   const problem = queries[0]!.problem as ExpectationProblem;
   const { variables, initial, options } = problem;
-  return median(15, (seed) => {
+  return medianTime(15, (seed) => {
     const random = new Random(seed);
     const run = compileRun(problem, random);
     const starts = sampleStates({ variables, condition: initial, upTo: options.sampleUpTo }, states, random);

@@ -1,4 +1,5 @@
 /** The syntax tree. Every node is its own span. It holds nothing that the text does not, but for `missing`. */
+import { entryOf } from "../algebra/collections";
 import type { Span } from "./source";
 
 export interface Name extends Span {
@@ -204,15 +205,15 @@ export function itemsIn(item: Item): readonly Item[] {
 
 /** The items and all those inside them, in source order. Many checks ask for it, so it is kept. */
 export function allItems(items: readonly Item[]): readonly Item[] {
-  if (flattenedItems.has(items)) return flattenedItems.get(items)!;
-  const found: Item[] = [];
-  const visit = (item: Item): void => {
-    found.push(item);
-    itemsIn(item).forEach(visit);
-  };
-  items.forEach(visit);
-  flattenedItems.set(items, found);
-  return found;
+  return entryOf(flattenedItems, items, () => {
+    const found: Item[] = [];
+    const visit = (item: Item): void => {
+      found.push(item);
+      itemsIn(item).forEach(visit);
+    };
+    items.forEach(visit);
+    return found;
+  });
 }
 
 const flattenedItems = new WeakMap<readonly Item[], readonly Item[]>();

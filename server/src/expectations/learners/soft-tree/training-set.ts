@@ -1,4 +1,5 @@
 /** Turns inequalities about an invariant I = post + [guard] * T at sampled states into ones about T. */
+import { entryOf } from "../../../algebra/collections";
 import { compileCondition, compileExpression } from "../../../algebra/compile";
 import type { Expression } from "../../../algebra/expression";
 import type { LoopTask } from "../../task";
@@ -67,11 +68,8 @@ function constraintsOf(
   const [isInside, postAt] = [compileCondition(loop.guard, names), compileExpression(post, names)];
   const states: Float64Array[] = [];
   const rowByKey = new Map<string, number>();
-  const rowOf = (state: Float64Array): number => {
-    const key = state.join();
-    if (!rowByKey.has(key)) rowByKey.set(key, states.push(state) - 1);
-    return rowByKey.get(key)!;
-  };
+  const rowOf = (state: Float64Array): number =>
+    entryOf(rowByKey, state.join(), () => states.push(state) - 1);
   const constraints = requirements.map(({ terms, constant }) => ({
     terms: terms
       .filter(({ state }) => isInside(state))
