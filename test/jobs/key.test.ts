@@ -15,3 +15,11 @@ test("a key ignores layout and comments, and nothing else", () => {
   ];
   expect(new Set(edits.map(keyOf)).size).toBe(edits.length);
 });
+
+test("a key sees each term of a long formula, whether or not a let shares it", () => {
+  const long = (odd) =>
+    Array.from({ length: 600 }, (_, index) => `sin(x + ${index === odd ? 0.5 : index})`).join(" + ");
+  const inline = (odd) => keyOf(`var x: real; interpolate abs(${long(odd)}) > 1, abs(${long(odd)}) < 1;`);
+  expect(new Set([-1, 0, 300, 599].map(inline)).size).toBe(4);
+  expect(keyOf(`var x: real; let s = abs(${long(-1)}); interpolate s > 1, s < 1;`)).toBe(inline(-1));
+});
