@@ -2,20 +2,20 @@ import js from "@eslint/js";
 import { defineConfig } from "eslint/config";
 import typescript from "typescript-eslint";
 
-const base = ["algebra", "core"];
-const engines = [...base, "solvers", "interpolants", "expectations"];
-const frontEnd = [...engines, "syntax", "semantics", "smtlib", "explorer", "jobs", "report"];
+const base = ["algebra", "core", "program"];
+const engines = [...base, "provers", "kernel", "synthesis"];
+const frontEnd = [...engines, "language", "smtlib", "explorer", "jobs", "report"];
 
 /** The folders of server/src that each one may import from, beside itself. */
 const mayImport = {
   algebra: [],
   core: ["algebra"],
-  syntax: base,
-  semantics: [...base, "syntax"],
-  solvers: base,
-  interpolants: [...base, "solvers"],
-  expectations: [...base, "solvers"],
-  smtlib: [...base, "solvers"],
+  program: base,
+  language: base,
+  provers: base,
+  kernel: [...base, "provers", "synthesis"],
+  synthesis: engines,
+  smtlib: [...base, "provers"],
   explorer: [...engines, "report"],
   jobs: [...engines, "explorer"],
   report: base,

@@ -1,10 +1,10 @@
 import type { ExpectationProblem } from "../server/src/core/problem";
 import { Random } from "../server/src/core/random";
-import { compileRun } from "../server/src/expectations/simulation/compile-run";
-import { summarise } from "../server/src/expectations/simulation/estimate";
-import { sampleStates } from "../server/src/expectations/simulation/sample-states";
-import { toVector } from "../server/src/expectations/states";
-import { analyse } from "../server/src/semantics/analyse";
+import { compileRun } from "../server/src/synthesis/expectations/simulation/compile-run";
+import { summarise } from "../server/src/synthesis/expectations/simulation/estimate";
+import { sampleStates } from "../server/src/synthesis/expectations/simulation/sample-states";
+import { toVector } from "../server/src/synthesis/expectations/states";
+import { analyse } from "../server/src/language/semantics/analyse";
 import { medianTime } from "./timing";
 import { example } from "./workloads";
 

@@ -13,7 +13,7 @@ const ENTRY_POINTS = {
   server: "server/src/lsp/main.ts",
   extension: "client/src/extension.ts",
   svg: "server/src/report/svg.ts",
-  "high-precision": "server/src/solvers/opaque-terms/high-precision.ts",
+  "high-precision": "server/src/provers/opaque-terms/high-precision.ts",
 };
 
 const COPIED_FILES = [

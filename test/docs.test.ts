@@ -10,7 +10,7 @@ import { cpSync, readFileSync, symlinkSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { globSync } from "tinyglobby";
 import { describe, expect, test } from "vitest";
-import { LANGUAGES } from "../server/src/syntax/source";
+import { LANGUAGES } from "../server/src/language/syntax/source";
 import { check } from "./support/check";
 import { CLI, folderWith, PLAIN_ENVIRONMENT } from "./support/pinvar";
 

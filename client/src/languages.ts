@@ -1,5 +1,5 @@
 import { window, type TextEditor } from "vscode";
-import { LANGUAGES } from "../../server/src/syntax/source";
+import { LANGUAGES } from "../../server/src/language/syntax/source";
 
 export const LANGUAGE_IDS = LANGUAGES.map((language) => `pinvar-${language}`);
 

@@ -2,11 +2,11 @@ import { expect, test } from "vitest";
 import { holds } from "../../server/src/algebra/evaluate";
 import * as Q from "../../server/src/algebra/rational";
 import { Random } from "../../server/src/core/random";
-import { compileRun } from "../../server/src/expectations/simulation/compile-run";
-import { summarise } from "../../server/src/expectations/simulation/estimate";
-import { sampleStates } from "../../server/src/expectations/simulation/sample-states";
-import { stepFrom } from "../../server/src/expectations/simulation/successors";
-import { stateKey } from "../../server/src/expectations/states";
+import { compileRun } from "../../server/src/synthesis/expectations/simulation/compile-run";
+import { summarise } from "../../server/src/synthesis/expectations/simulation/estimate";
+import { sampleStates } from "../../server/src/synthesis/expectations/simulation/sample-states";
+import { stepFrom } from "../../server/src/synthesis/expectations/simulation/successors";
+import { stateKey } from "../../server/src/synthesis/expectations/states";
 import { checkOne } from "../support/check";
 import { expectationProblem } from "../support/problem";
 

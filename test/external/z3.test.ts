@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { globSync } from "tinyglobby";
 import { expect, test } from "vitest";
-import { analyse } from "../../server/src/semantics/analyse";
+import { analyse } from "../../server/src/language/semantics/analyse";
 import { dialectsOf } from "../support/dialects";
 import { folderWith, pinvar } from "../support/pinvar";
 

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { createContext } from "../../server/src/core/context";
-import { solveInterpolation } from "../../server/src/interpolants/solve";
-import { holdsAt } from "../../server/src/solvers/points/point-check";
+import { solveInterpolation } from "../../server/src/synthesis/interpolants/solve";
+import { holdsAt } from "../../server/src/provers/points/point-check";
 import { check, checkOne } from "../support/check";
 import { interpolationProblem } from "../support/problem";
 

@@ -2,12 +2,12 @@
 import { afterEach, expect, test, vi } from "vitest";
 import { compileExpression } from "../../server/src/algebra/compile";
 import { createContext } from "../../server/src/core/context";
-import { testOnFreshSamples } from "../../server/src/interpolants/guarantees/fresh-test";
-import { samplersOf } from "../../server/src/interpolants/guarantees/samplers";
-import * as statistics from "../../server/src/interpolants/guarantees/statistics";
-import { regionsOf } from "../../server/src/interpolants/regions/region";
-import { bySide } from "../../server/src/interpolants/sides";
-import { solveInterpolation } from "../../server/src/interpolants/solve";
+import { testOnFreshSamples } from "../../server/src/synthesis/interpolants/guarantees/fresh-test";
+import { samplersOf } from "../../server/src/synthesis/interpolants/guarantees/samplers";
+import * as statistics from "../../server/src/synthesis/interpolants/guarantees/statistics";
+import { regionsOf } from "../../server/src/synthesis/interpolants/regions/region";
+import { bySide } from "../../server/src/synthesis/interpolants/sides";
+import { solveInterpolation } from "../../server/src/synthesis/interpolants/solve";
 import { interpolationProblem } from "../support/problem";
 
 afterEach(() => vi.restoreAllMocks());

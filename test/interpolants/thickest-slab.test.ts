@@ -3,8 +3,8 @@ import { expect, test } from "vitest";
 import { Deadline } from "../../server/src/core/deadline";
 import { DEFAULT_INTERPOLATION_OPTIONS } from "../../server/src/core/problem";
 import { Random } from "../../server/src/core/random";
-import { thickestSlab } from "../../server/src/interpolants/learning/thickest-slab";
-import { solveLinearProgram } from "../../server/src/solvers/linear-program";
+import { thickestSlab } from "../../server/src/synthesis/interpolants/learning/thickest-slab";
+import { solveLinearProgram } from "../../server/src/provers/linear-program";
 
 const deadline = new Deadline(Infinity);
 

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { problemKey } from "../../server/src/jobs/key";
-import { analyse } from "../../server/src/semantics/analyse";
+import { analyse } from "../../server/src/language/semantics/analyse";
 
 const keyOf = (text) => problemKey(analyse(text, "pint").queries[0].problem);
 const TEXT = "var x: real; let a = x > 1; let b = x < 0; interpolate a, b;";

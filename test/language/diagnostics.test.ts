@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
-import { analyse } from "../../server/src/semantics/analyse";
-import { applyEdits } from "../../server/src/syntax/source";
+import { analyse } from "../../server/src/language/semantics/analyse";
+import { applyEdits } from "../../server/src/language/syntax/source";
 
 const PREAMBLES = { prob: "var x, y, steps: nat; var p: prob;\n", pint: "var x, y, z[1..3]: real;\n" };
 

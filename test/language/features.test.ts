@@ -11,7 +11,7 @@ import { prepareRename, rename } from "../../server/src/lsp/features/rename";
 import { semanticTokens, TOKEN_LEGEND } from "../../server/src/lsp/features/semantic-tokens";
 import { signatureHelp } from "../../server/src/lsp/features/signature-help";
 import { documentSymbols } from "../../server/src/lsp/features/symbols";
-import { analyse } from "../../server/src/semantics/analyse";
+import { analyse } from "../../server/src/language/semantics/analyse";
 import { mutants } from "./support";
 
 /** A document, and the offset of the $ that marks the cursor in it. */

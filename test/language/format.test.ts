@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { analyse } from "../../server/src/semantics/analyse";
-import { format } from "../../server/src/syntax/format/format";
+import { analyse } from "../../server/src/language/semantics/analyse";
+import { format } from "../../server/src/language/syntax/format/format";
 import { EXAMPLES, mutants } from "./support";
 
 it.each([

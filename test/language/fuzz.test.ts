@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { analyse } from "../../server/src/semantics/analyse";
+import { analyse } from "../../server/src/language/semantics/analyse";
 import { EXAMPLES, mutants, problemsOf } from "./support";
 
 it("answers any mutation of an example with diagnostics that lie inside it", () => {

@@ -2,10 +2,10 @@ import { readFileSync } from "node:fs";
 import { expect, it } from "vitest";
 import { loadWASM, OnigScanner, OnigString } from "vscode-oniguruma";
 import { Registry } from "vscode-textmate";
-import { analyse } from "../../server/src/semantics/analyse";
-import { DISTRIBUTIONS, FOLDS, FUNCTIONS, TYPES } from "../../server/src/semantics/builtins";
-import { optionRules } from "../../server/src/semantics/options";
-import { format } from "../../server/src/syntax/format/format";
+import { analyse } from "../../server/src/language/semantics/analyse";
+import { DISTRIBUTIONS, FOLDS, FUNCTIONS, TYPES } from "../../server/src/language/semantics/builtins";
+import { optionRules } from "../../server/src/language/semantics/options";
+import { format } from "../../server/src/language/syntax/format/format";
 
 const readJson = (name) => JSON.parse(readFileSync(`syntaxes/${name}.json`, "utf8"));
 

@@ -1,7 +1,7 @@
 import { expect, it } from "vitest";
 import { LIMITS } from "../../server/src/core/limits";
-import { analyse } from "../../server/src/semantics/analyse";
-import { format } from "../../server/src/syntax/format/format";
+import { analyse } from "../../server/src/language/semantics/analyse";
+import { format } from "../../server/src/language/syntax/format/format";
 
 const repeated = (count, piece, separator = "\n") =>
   Array.from({ length: count }, (_, index) => piece(index)).join(separator);

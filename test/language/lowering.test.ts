@@ -2,8 +2,8 @@ import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { evaluate } from "../../server/src/algebra/evaluate";
 import { print } from "../../server/src/algebra/print";
-import { analyse } from "../../server/src/semantics/analyse";
-import { Parser } from "../../server/src/syntax/parser";
+import { analyse } from "../../server/src/language/semantics/analyse";
+import { Parser } from "../../server/src/language/syntax/parser";
 import { expressions, NAMES, valuations } from "../support/arbitraries";
 import { problemsOf, show } from "./support";
 

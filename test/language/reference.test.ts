@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { expect, it } from "vitest";
 import { LIMITS } from "../../server/src/core/limits";
-import { defaultOptions, optionRules } from "../../server/src/semantics/options";
-import { DIAGNOSTIC_CODES } from "../../server/src/syntax/diagnostic";
+import { defaultOptions, optionRules } from "../../server/src/language/semantics/options";
+import { DIAGNOSTIC_CODES } from "../../server/src/language/syntax/diagnostic";
 
 const rows = readFileSync("docs/language.md", "utf8")
   .split("\n")

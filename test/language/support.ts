@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { readdirSync, readFileSync } from "node:fs";
 import { print } from "../../server/src/algebra/print";
-import { analyse } from "../../server/src/semantics/analyse";
-import type { Language } from "../../server/src/syntax/source";
+import { analyse } from "../../server/src/language/semantics/analyse";
+import type { Language } from "../../server/src/language/syntax/source";
 
 export const EXAMPLES = (readdirSync("examples", { recursive: true }) as string[]).sort().flatMap((name) => {
   const language = /\.(pint|prob|pgcl)$/.exec(name)?.[1] as Language | undefined;

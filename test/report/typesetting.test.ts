@@ -2,7 +2,7 @@ import { renderToString } from "katex";
 import { expect, test } from "vitest";
 import { latex } from "../../server/src/report/latex";
 import { markdownReport, withoutMarkdown } from "../../server/src/report/markdown";
-import { analyse } from "../../server/src/semantics/analyse";
+import { analyse } from "../../server/src/language/semantics/analyse";
 
 function problemOf(condition) {
   const declarations = "var x, y, p1, max_n, α: real; var v[1..3]: real;";

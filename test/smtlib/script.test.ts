@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { holds } from "../../server/src/algebra/evaluate";
 import * as Q from "../../server/src/algebra/rational";
-import { analyse } from "../../server/src/semantics/analyse";
+import { analyse } from "../../server/src/language/semantics/analyse";
 import { ScriptError } from "../../server/src/smtlib/s-expression";
 import { readScript } from "../../server/src/smtlib/script";
 import { toPint } from "../../server/src/smtlib/to-pint";

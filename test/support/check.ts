@@ -2,8 +2,8 @@
 import { solve } from "../../server/src/jobs/solve";
 import { checkSource, reportOf, type AnsweredQuery } from "../../server/src/library/check-source";
 import type { Report, ResultRecord } from "../../server/src/report/records";
-import type { AnalysisOptions } from "../../server/src/semantics/analyse";
-import type { Language } from "../../server/src/syntax/source";
+import type { AnalysisOptions } from "../../server/src/language/semantics/analyse";
+import type { Language } from "../../server/src/language/syntax/source";
 
 interface Options extends AnalysisOptions {
   /** By default `pint` if the text has an interpolation query, and else `prob`. */

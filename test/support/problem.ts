@@ -1,5 +1,5 @@
 import type { ExpectationProblem, InterpolationProblem } from "../../server/src/core/problem";
-import { analyse } from "../../server/src/semantics/analyse";
+import { analyse } from "../../server/src/language/semantics/analyse";
 
 export const expectationProblem = (text: string) => problemOf(text, "prob") as ExpectationProblem;
 

@@ -6,7 +6,7 @@ import type { Checking, Solver } from "../library/check-source";
 import type { LocatedDiagnostic } from "../library/located-diagnostic";
 import type { Report } from "../report/records";
 import { isSuccess, resultText, summaryText } from "../report/text";
-import type { Language } from "../syntax/source";
+import type { Language } from "../language/syntax/source";
 import { EXIT, type ExitStatus } from "./exit-status";
 import { exporter, type ExportFolders } from "./exports";
 import { filesUnder, readSource } from "./files";

@@ -6,7 +6,7 @@ import { distinctBy } from "../algebra/collections";
 import { LimitExceeded, LIMITS } from "../core/limits";
 import type { Source } from "../library/check-source";
 import { fileDiagnostic, type LocatedDiagnostic } from "../library/located-diagnostic";
-import { LANGUAGES, type Language } from "../syntax/source";
+import { LANGUAGES, type Language } from "../language/syntax/source";
 
 export const STANDARD_INPUT = "-";
 

@@ -12,8 +12,8 @@ import {
 import { Lines } from "../library/lines";
 import { fileDiagnostic, locate } from "../library/located-diagnostic";
 import { visible } from "../report/text";
-import { format } from "../syntax/format/format";
-import type { Language } from "../syntax/source";
+import { format } from "../language/syntax/format/format";
+import type { Language } from "../language/syntax/source";
 import { EXIT, type ExitStatus } from "./exit-status";
 import { causeOf, filesUnder, readSource, STANDARD_INPUT } from "./files";
 import { printDiagnostic, printLine } from "./terminal";

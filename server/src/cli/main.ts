@@ -2,7 +2,7 @@
 import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
 import { description, version } from "../../../package.json";
 import { isTimeout, LIMITS } from "../core/limits";
-import { LANGUAGES } from "../syntax/source";
+import { LANGUAGES } from "../language/syntax/source";
 import type { CheckFlags } from "./check";
 import { EXIT, type ExitStatus } from "./exit-status";
 import type { FmtFlags } from "./fmt";

@@ -6,9 +6,9 @@ import * as Q from "../algebra/rational";
 import type { ExpectationProblem } from "../core/problem";
 import type { Random } from "../core/random";
 import { isIntegerType, probabilitiesIn, typeBounds } from "../core/variables";
-import { compileRun } from "../expectations/simulation/compile-run";
-import { sampleStates } from "../expectations/simulation/sample-states";
-import { isAt, toVector } from "../expectations/states";
+import { compileRun } from "../synthesis/expectations/simulation/compile-run";
+import { sampleStates } from "../synthesis/expectations/simulation/sample-states";
+import { isAt, toVector } from "../synthesis/expectations/states";
 import { thinned } from "../report/plot";
 import type { Input } from "./exploration";
 

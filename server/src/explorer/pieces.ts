@@ -8,7 +8,7 @@ import { nodesOf, rewrite } from "../algebra/traverse";
 import type { Context } from "../core/context";
 import { probabilitiesIn, type Variables } from "../core/variables";
 import { formula } from "../report/typeset";
-import { provesQuickly } from "../solvers/prove";
+import { provesQuickly } from "../provers/prove";
 import type { Pieces } from "./exploration";
 
 const MOST_SPLITS = 24;

@@ -1,10 +1,10 @@
 import { compileExpression } from "../algebra/compile";
 import type { Context } from "../core/context";
 import type { ExpectationProblem } from "../core/problem";
-import { compileRun } from "../expectations/simulation/compile-run";
-import { summarise } from "../expectations/simulation/estimate";
-import { sampleStates } from "../expectations/simulation/sample-states";
-import { toVector } from "../expectations/states";
+import { compileRun } from "../synthesis/expectations/simulation/compile-run";
+import { summarise } from "../synthesis/expectations/simulation/estimate";
+import { sampleStates } from "../synthesis/expectations/simulation/sample-states";
+import { toVector } from "../synthesis/expectations/states";
 import { curvesOf } from "./curves";
 import type { Subject } from "./exploration";
 

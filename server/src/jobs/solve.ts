@@ -34,9 +34,9 @@ export async function solve(
 
 async function loadEngine(problem: Problem): Promise<(context: Context) => Promise<Answer>> {
   if (problem.kind === "interpolation") {
-    const { solveInterpolation } = await import("../interpolants/solve");
+    const { solveInterpolation } = await import("../synthesis/interpolants/solve");
     return (context) => solveInterpolation(problem, context);
   }
-  const { solveExpectation } = await import("../expectations/solve");
+  const { solveExpectation } = await import("../synthesis/expectations/solve");
   return (context) => solveExpectation(problem, context);
 }

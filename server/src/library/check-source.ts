@@ -6,8 +6,8 @@ import type { Result } from "../core/result";
 import { faultMessage } from "../report/explain-expectation";
 import { resultRecord, type QueryPlace } from "../report/json";
 import type { Report } from "../report/records";
-import { analyse, EXAMPLE_QUERIES, type AnalysisOptions, type Origin } from "../semantics/analyse";
-import { emptySpan, type Language, type Span } from "../syntax/source";
+import { analyse, EXAMPLE_QUERIES, type AnalysisOptions, type Origin } from "../language/semantics/analyse";
+import { emptySpan, type Language, type Span } from "../language/syntax/source";
 import { Lines } from "./lines";
 import { fileDiagnostic, locate, type LocatedDiagnostic } from "./located-diagnostic";
 

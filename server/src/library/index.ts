@@ -3,7 +3,7 @@ import { setMaxListeners } from "node:events";
 import { isTimeout, LIMITS } from "../core/limits";
 import { WorkerPool } from "../jobs/pool";
 import type { Report } from "../report/records";
-import { LANGUAGES } from "../syntax/source";
+import { LANGUAGES } from "../language/syntax/source";
 import { checkSource, reportOf } from "./check-source";
 import { commonOptionsOf } from "./common-options";
 

@@ -1,6 +1,6 @@
 import type { DiagnosticRecord } from "../report/records";
 import type { Excerpt } from "../report/text";
-import type { Span } from "../syntax/source";
+import type { Span } from "../language/syntax/source";
 import type { Lines } from "./lines";
 
 export interface LocatedDiagnostic {

@@ -1,8 +1,8 @@
 /** The open documents, each analysed at most once per version. */
 import { TextDocuments, type Connection, type Range } from "vscode-languageserver";
 import { TextDocument } from "vscode-languageserver-textdocument";
-import { analyse, type Analysis, type AnalysisOptions } from "../semantics/analyse";
-import { LANGUAGES, type Language, type Span } from "../syntax/source";
+import { analyse, type Analysis, type AnalysisOptions } from "../language/semantics/analyse";
+import { LANGUAGES, type Language, type Span } from "../language/syntax/source";
 
 export interface Document {
   readonly text: TextDocument;

@@ -2,7 +2,7 @@
 import type { InlayHint, Position, Range } from "vscode-languageserver";
 import { print } from "../algebra/print";
 import { shortened } from "../report/summary";
-import { touches } from "../syntax/source";
+import { touches } from "../language/syntax/source";
 import type { Snapshot } from "./boards";
 import type { ExplorerJobs } from "./explorer-jobs";
 import { finishedOf } from "./query-board";

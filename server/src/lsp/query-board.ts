@@ -7,7 +7,7 @@ import type { Problem } from "../core/problem";
 import type { Result } from "../core/result";
 import { problemKey } from "../jobs/key";
 import type { WorkerPool } from "../jobs/pool";
-import type { Query } from "../semantics/analyse";
+import type { Query } from "../language/semantics/analyse";
 import type { QueryState } from "./protocol";
 
 export type Progress =

@@ -3,7 +3,7 @@ import { MarkupKind, type Hover } from "vscode-languageserver";
 import { loopsOf } from "../core/program";
 import type { Picture } from "../explorer/exploration";
 import { codeBlock, markdownReport, RULE } from "../report/markdown";
-import { touches, type Span } from "../syntax/source";
+import { touches, type Span } from "../language/syntax/source";
 import type { Snapshot } from "./boards";
 import { rangeOf } from "./documents";
 import type { Entry, Finished } from "./query-board";

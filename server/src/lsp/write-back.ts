@@ -1,8 +1,8 @@
 /** Writes a proved result into the file as a `prove` query. */
 import { CodeActionKind, type CodeAction } from "vscode-languageserver";
 import { print } from "../algebra/print";
-import { emptySpan, lineBreakOf, type Span } from "../syntax/source";
-import { oneLine } from "../syntax/tokens";
+import { emptySpan, lineBreakOf, type Span } from "../language/syntax/source";
+import { oneLine } from "../language/syntax/tokens";
 import type { Snapshot } from "./boards";
 import { workspaceEdit } from "./features/edits";
 import type { Entry } from "./query-board";

@@ -3,7 +3,7 @@ import { isTruth } from "../algebra/condition";
 import { print } from "../algebra/print";
 import type { Claim, Obligation } from "../core/claim";
 import type { Answer } from "../core/result";
-import { scriptOf } from "../solvers/smt/claim-script";
+import { scriptOf } from "../provers/smt/claim-script";
 
 export interface Certificate {
   readonly script: string;

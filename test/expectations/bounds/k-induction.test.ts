@@ -1,11 +1,11 @@
 import { expect, test } from "vitest";
 import { createContext } from "../../../server/src/core/context";
 import { loopsOf } from "../../../server/src/core/program";
-import { inductionIterate } from "../../../server/src/expectations/bounds/k-induction";
-import { checkInduction } from "../../../server/src/expectations/rules/induction";
-import { createSetting } from "../../../server/src/expectations/values/setting";
-import { loopTask } from "../../../server/src/expectations/task";
-import { analyse } from "../../../server/src/semantics/analyse";
+import { inductionIterate } from "../../../server/src/synthesis/expectations/bounds/k-induction";
+import { checkInduction } from "../../../server/src/synthesis/expectations/rules/induction";
+import { createSetting } from "../../../server/src/synthesis/expectations/values/setting";
+import { loopTask } from "../../../server/src/synthesis/expectations/task";
+import { analyse } from "../../../server/src/language/semantics/analyse";
 
 /** For k from 1 to 3, whether the claim about a geometric loop is k-inductive. */
 async function inductive(relation, claim) {

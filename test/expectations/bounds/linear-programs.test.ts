@@ -5,8 +5,8 @@ import { valueAt } from "../../../server/src/algebra/polynomial";
 import * as Q from "../../../server/src/algebra/rational";
 import { Budget } from "../../../server/src/core/budget";
 import { Deadline } from "../../../server/src/core/deadline";
-import { solveProgram } from "../../../server/src/expectations/bounds/exact-program";
-import { generatorsOf } from "../../../server/src/solvers/arithmetic/generators";
+import { solveProgram } from "../../../server/src/synthesis/expectations/bounds/exact-program";
+import { generatorsOf } from "../../../server/src/provers/arithmetic/generators";
 
 const NAMES = ["x", "y", "z"];
 const deadline = new Deadline(600_000);

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { print } from "../../../server/src/algebra/print";
 import { createContext } from "../../../server/src/core/context";
-import { chainSolver } from "../../../server/src/expectations/chains/finite-chain";
-import { tidy } from "../../../server/src/expectations/tidy/tidy";
+import { chainSolver } from "../../../server/src/synthesis/expectations/chains/finite-chain";
+import { tidy } from "../../../server/src/synthesis/expectations/tidy/tidy";
 import { check, checkOne } from "../../support/check";
 
 /** The value by the chain alone; or its status, where it has none. */

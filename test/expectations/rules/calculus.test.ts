@@ -6,9 +6,9 @@ import { number, ZERO } from "../../../server/src/algebra/expression";
 import { print } from "../../../server/src/algebra/print";
 import * as Q from "../../../server/src/algebra/rational";
 import { nodesOf, substitute } from "../../../server/src/algebra/traverse";
-import { annotateBody } from "../../../server/src/expectations/calculus/annotations";
-import { preExpectation } from "../../../server/src/expectations/calculus/pre-expectation";
-import { stepFrom } from "../../../server/src/expectations/simulation/successors";
+import { annotateBody } from "../../../server/src/kernel/calculus/annotations";
+import { preExpectation } from "../../../server/src/kernel/calculus/pre-expectation";
+import { stepFrom } from "../../../server/src/synthesis/expectations/simulation/successors";
 import { expectationProblem } from "../../support/problem";
 import { condition, DECLARATIONS, loopFree, state, value } from "./programs";
 

@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { print } from "../../../server/src/algebra/print";
-import { checkIntegrable } from "../../../server/src/expectations/rules/integrability";
-import { checkSafety } from "../../../server/src/expectations/safety/check-safety";
+import { checkIntegrable } from "../../../server/src/synthesis/expectations/rules/integrability";
+import { checkSafety } from "../../../server/src/synthesis/expectations/safety/check-safety";
 import { prepared } from "./support";
 
 const DECLARED = "var x, y, i, n: nat; var k: int; var r, u: real; var b: bool; var p: prob;";

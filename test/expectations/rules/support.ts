@@ -1,10 +1,10 @@
 import { createContext } from "../../../server/src/core/context";
 import { loopsOf } from "../../../server/src/core/program";
-import { directionOf } from "../../../server/src/expectations/values/program-value";
-import { certify } from "../../../server/src/expectations/rules/certify";
-import { createSetting } from "../../../server/src/expectations/values/setting";
-import { supportsOf } from "../../../server/src/expectations/supports/supports";
-import { loopTask, postAndCost } from "../../../server/src/expectations/task";
+import { directionOf } from "../../../server/src/synthesis/expectations/values/program-value";
+import { certify } from "../../../server/src/synthesis/expectations/rules/certify";
+import { createSetting } from "../../../server/src/synthesis/expectations/values/setting";
+import { supportsOf } from "../../../server/src/synthesis/expectations/supports/supports";
+import { loopTask, postAndCost } from "../../../server/src/synthesis/expectations/task";
 import { expectationProblem } from "../../support/problem";
 
 export async function prepared(text: string) {

@@ -5,12 +5,12 @@ import { variable, ZERO } from "../../../server/src/algebra/expression";
 import * as Q from "../../../server/src/algebra/rational";
 import { loopsOf, type Loop } from "../../../server/src/core/program";
 import { Random } from "../../../server/src/core/random";
-import { viewOf } from "../../../server/src/expectations/rules/loop-view";
-import { sideKey, SIDES } from "../../../server/src/expectations/rules/magnitudes/boundedness";
-import { polynomialGrowth } from "../../../server/src/expectations/rules/magnitudes/growth";
-import { proveTermination } from "../../../server/src/expectations/rules/termination/termination";
-import { stepFrom } from "../../../server/src/expectations/simulation/successors";
-import { loopTask } from "../../../server/src/expectations/task";
+import { viewOf } from "../../../server/src/synthesis/expectations/rules/loop-view";
+import { sideKey, SIDES } from "../../../server/src/synthesis/expectations/rules/magnitudes/boundedness";
+import { polynomialGrowth } from "../../../server/src/synthesis/expectations/rules/magnitudes/growth";
+import { proveTermination } from "../../../server/src/synthesis/expectations/rules/termination/termination";
+import { stepFrom } from "../../../server/src/synthesis/expectations/simulation/successors";
+import { loopTask } from "../../../server/src/synthesis/expectations/task";
 import { condition, DECLARATIONS, loopFree, state } from "./programs";
 import { prepared } from "./support";
 

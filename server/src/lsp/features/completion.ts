@@ -10,11 +10,11 @@ import {
   signatureText,
   TYPES,
   type Signature,
-} from "../../semantics/builtins";
-import { optionRules } from "../../semantics/options";
-import { QUERY_VERBS } from "../../syntax/recovering-parser";
+} from "../../language/semantics/builtins";
+import { optionRules } from "../../language/semantics/options";
+import { QUERY_VERBS } from "../../language/syntax/recovering-parser";
 
-import * as T from "../../syntax/tokens";
+import * as T from "../../language/syntax/tokens";
 import type { Document } from "../documents";
 import { cursorAt, endsTerm, isInComment, type Cursor } from "./cursor";
 import { roleOf, summaryOf, type Role } from "./definitions";

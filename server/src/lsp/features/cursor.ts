@@ -1,8 +1,8 @@
 /** What leads up to the cursor. It is read from the tokens, since a statement being typed seldom parses. */
-import type { Parsed } from "../../syntax/parse";
-import { QUERY_VERBS } from "../../syntax/recovering-parser";
-import { hasLineBreak } from "../../syntax/source";
-import * as T from "../../syntax/tokens";
+import type { Parsed } from "../../language/syntax/parse";
+import { QUERY_VERBS } from "../../language/syntax/recovering-parser";
+import { hasLineBreak } from "../../language/syntax/source";
+import * as T from "../../language/syntax/tokens";
 
 export interface Cursor {
   /** The tokens of the statement that end at or before the offset. */

@@ -1,9 +1,9 @@
 /** What the features say of a declared name. */
 import { isCondition } from "../../algebra/traverse";
-import type { Environment } from "../../semantics/environment";
-import type { Definition } from "../../semantics/names";
-import { spanning, type Span } from "../../syntax/source";
-import { oneLine } from "../../syntax/tokens";
+import type { Environment } from "../../language/semantics/environment";
+import type { Definition } from "../../language/semantics/names";
+import { spanning, type Span } from "../../language/syntax/source";
+import { oneLine } from "../../language/syntax/tokens";
 import type { Document } from "../documents";
 
 export type Role = "variable" | "array" | "index" | "constant" | "expression" | "formula";

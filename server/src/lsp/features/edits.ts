@@ -1,5 +1,5 @@
 import type { TextEdit, WorkspaceEdit } from "vscode-languageserver";
-import type { Edit } from "../../syntax/source";
+import type { Edit } from "../../language/syntax/source";
 import { rangeOf, type Document } from "../documents";
 
 export function textEdit(document: Document, { span, text }: Edit): TextEdit {

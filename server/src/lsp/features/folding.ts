@@ -1,5 +1,5 @@
 import { FoldingRangeKind, type FoldingRange } from "vscode-languageserver";
-import { allItems, itemsIn } from "../../syntax/tree";
+import { allItems, itemsIn } from "../../language/syntax/tree";
 import type { Document } from "../documents";
 
 /** Blocks, statements of several lines, and runs of comment lines. A closing brace stays in view. */

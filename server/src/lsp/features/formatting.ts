@@ -1,5 +1,5 @@
 import type { TextEdit } from "vscode-languageserver";
-import { format } from "../../syntax/format/format";
+import { format } from "../../language/syntax/format/format";
 import type { Document } from "../documents";
 import { textEdit } from "./edits";
 

@@ -1,8 +1,8 @@
 /** Go to definition, references and highlights. */
 import { DocumentHighlightKind, type DocumentHighlight, type Location } from "vscode-languageserver";
-import type { Definition } from "../../semantics/names";
-import { touches, type Span } from "../../syntax/source";
-import { assignedNames, type Name } from "../../syntax/tree";
+import type { Definition } from "../../language/semantics/names";
+import { touches, type Span } from "../../language/syntax/source";
+import { assignedNames, type Name } from "../../language/syntax/tree";
 import { rangeOf, type Document } from "../documents";
 
 export interface Occurrence {

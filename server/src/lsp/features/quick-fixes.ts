@@ -1,9 +1,9 @@
 import { CodeActionKind, type CodeAction, type CodeActionParams } from "vscode-languageserver";
-import type { Query } from "../../semantics/analyse";
-import { canonicalWord } from "../../semantics/builtins";
-import { insertion, type Fix } from "../../syntax/diagnostic";
-import type { Span } from "../../syntax/source";
-import type { Declaration } from "../../syntax/tree";
+import type { Query } from "../../language/semantics/analyse";
+import { canonicalWord } from "../../language/semantics/builtins";
+import { insertion, type Fix } from "../../language/syntax/diagnostic";
+import type { Span } from "../../language/syntax/source";
+import type { Declaration } from "../../language/syntax/tree";
 import { rangeOf, type Document } from "../documents";
 import { workspaceEdit } from "./edits";
 

@@ -1,8 +1,8 @@
 import { LSPErrorCodes, ResponseError, type Range, type WorkspaceEdit } from "vscode-languageserver";
-import { resolveNames, type Names } from "../../semantics/names";
-import { parse } from "../../syntax/parse";
-import { applyEdits, type Edit } from "../../syntax/source";
-import { isName } from "../../syntax/tokens";
+import { resolveNames, type Names } from "../../language/semantics/names";
+import { parse } from "../../language/syntax/parse";
+import { applyEdits, type Edit } from "../../language/syntax/source";
+import { isName } from "../../language/syntax/tokens";
 import { rangeOf, type Document } from "../documents";
 import { workspaceEdit } from "./edits";
 import { namesOf, occurrenceAt } from "./navigation";

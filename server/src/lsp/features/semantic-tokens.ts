@@ -1,6 +1,6 @@
 /** Colours by meaning. A variable called `bound` or `exp` looks like a variable, which no TextMate grammar can tell. */
 import { SemanticTokensBuilder, type SemanticTokens, type SemanticTokensLegend } from "vscode-languageserver";
-import { allItems, allTerms, assignedNames, termsIn, type Name } from "../../syntax/tree";
+import { allItems, allTerms, assignedNames, termsIn, type Name } from "../../language/syntax/tree";
 import type { Document } from "../documents";
 import { roleOf } from "./definitions";
 

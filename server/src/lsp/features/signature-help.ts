@@ -1,6 +1,6 @@
 import type { SignatureHelp } from "vscode-languageserver";
-import { signatureOf, signatureText } from "../../semantics/builtins";
-import { OpenParenthesis } from "../../syntax/tokens";
+import { signatureOf, signatureText } from "../../language/semantics/builtins";
+import { OpenParenthesis } from "../../language/syntax/tokens";
 import type { Document } from "../documents";
 import { cursorAt, isInComment } from "./cursor";
 

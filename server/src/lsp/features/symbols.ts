@@ -1,6 +1,6 @@
 import { SymbolKind, type DocumentSymbol } from "vscode-languageserver";
-import { spanning, type Span } from "../../syntax/source";
-import { itemsIn, type Item } from "../../syntax/tree";
+import { spanning, type Span } from "../../language/syntax/source";
+import { itemsIn, type Item } from "../../language/syntax/tree";
 import { rangeOf, type Document } from "../documents";
 import { excerpt, roleOf, summaryOf, type Role } from "./definitions";
 

@@ -1,0 +1,137 @@
+/** The words that mean something without being declared, each with what the editor says of it. */
+import type { FunctionName } from "../../algebra/expression";
+import type { VariableType } from "../../core/variables";
+
+export interface Signature {
+  readonly parameters: readonly string[];
+  readonly description: string;
+  /** Whether it takes any number of operands. */
+  readonly isVariadic?: boolean;
+}
+
+export const FUNCTIONS: ReadonlyMap<string, Signature> = new Map<FunctionName, Signature>([
+  ["sin", { parameters: ["x"], description: "The sine of x, in radians." }],
+  ["cos", { parameters: ["x"], description: "The cosine of x, in radians." }],
+  ["tan", { parameters: ["x"], description: "The tangent of x, in radians." }],
+  ["exp", { parameters: ["x"], description: "e to the power x." }],
+  ["log", { parameters: ["x"], description: "The natural logarithm, defined for x > 0." }],
+  ["sqrt", { parameters: ["x"], description: "The square root, defined for x >= 0." }],
+  ["abs", { parameters: ["x"], description: "The absolute value." }],
+  ["min", { parameters: ["a", "b"], description: "The least of its operands.", isVariadic: true }],
+  ["max", { parameters: ["a", "b"], description: "The greatest of its operands.", isVariadic: true }],
+  ["floor", { parameters: ["x"], description: "The greatest integer that is at most x." }],
+  ["ceil", { parameters: ["x"], description: "The least integer that is at least x." }],
+]);
+
+export const FOLDS: ReadonlyMap<string, Signature> = new Map([
+  [
+    "all",
+    { parameters: ["i in low..high", "condition"], description: "Holds if the condition does for every i." },
+  ],
+  [
+    "any",
+    { parameters: ["i in low..high", "condition"], description: "Holds if the condition does for some i." },
+  ],
+  ["sum", { parameters: ["i in low..high", "term"], description: "The sum of the term over every i." }],
+  [
+    "prod",
+    { parameters: ["i in low..high", "factor"], description: "The product of the factor over every i." },
+  ],
+]);
+
+export const DISTRIBUTIONS: ReadonlyMap<string, Signature> = new Map([
+  ["bernoulli", { parameters: ["p"], description: "1 with probability p, and otherwise 0." }],
+  [
+    "uniform_int",
+    {
+      parameters: ["low", "high"],
+      description: "An integer from low to high inclusive, each equally likely.",
+    },
+  ],
+  ["uniform", { parameters: ["low", "high"], description: "A real number, uniform between low and high." }],
+  [
+    "normal",
+    { parameters: ["mean", "sd"], description: "A normal draw with this mean and standard deviation." },
+  ],
+  ["exponential", { parameters: ["rate"], description: "An exponential draw, whose mean is 1 / rate." }],
+]);
+
+export const QUANTITIES: ReadonlyMap<string, Signature> = new Map([
+  [
+    "wpe",
+    {
+      parameters: ["e"],
+      description: "The expected value of e when the program ends. Runs that never end count as 0.",
+    },
+  ],
+  [
+    "Pr",
+    {
+      parameters: ["condition"],
+      description: "The probability that the program ends with the condition true.",
+    },
+  ],
+  [
+    "ert",
+    {
+      parameters: [],
+      description:
+        "The expected sum of the tick costs or, with no tick, the expected number of loop iterations.",
+    },
+  ],
+]);
+
+export const TYPES: ReadonlyMap<string, string> = new Map<VariableType, string>([
+  ["bool", "0 or 1, usable as a number or as a condition"],
+  ["nat", "an integer that is at least 0"],
+  ["int", "any integer"],
+  ["real", "any real number"],
+  ["prob", "a real number strictly between 0 and 1"],
+]);
+
+export const KEYWORDS: ReadonlyMap<string, string> = new Map([
+  ["var", "Declares variables."],
+  ["let", "Names a number, an expression or a condition."],
+  ["in", "Gives a closed range."],
+  ["assume", "Restricts the initial states of every query."],
+  ["tick", "Adds a cost to the running time."],
+  ["interpolate", "Looks for an inequality that is true on the first formula and false on the second."],
+  ["separates", "Claims that the condition is true on the first formula and false on the second."],
+  ["find", "Looks for an exact closed form."],
+  ["prove", "Decides a claim."],
+  ["bound", "Looks for an upper bound."],
+  ["when", "Restricts the initial states of this query."],
+  ["with", "Sets options."],
+]);
+
+const TICK: Signature = { parameters: ["cost"], description: KEYWORDS.get("tick")! };
+
+/** What papers and other tools call the built-in words. */
+const SYNONYMS: ReadonlyMap<string, string> = new Map([
+  ["ln", "log"],
+  ["π", "pi"],
+  ["ε", "epsilon"],
+  ["ϵ", "epsilon"],
+  ["β", "beta"],
+  ["unif", "uniform_int"],
+  ["unif_d", "uniform_int"],
+  ["unif_c", "uniform"],
+  ["nparam", "nat"],
+  ["rparam", "real"],
+]);
+
+export function canonicalWord(word: string): string {
+  return SYNONYMS.get(word) ?? word;
+}
+
+/** That of any word that takes operands. */
+export function signatureOf(word: string): Signature | undefined {
+  const name = canonicalWord(word);
+  return name === "tick"
+    ? TICK
+    : (FUNCTIONS.get(name) ?? FOLDS.get(name) ?? DISTRIBUTIONS.get(name) ?? QUANTITIES.get(name));
+}
+
+export function signatureText(name: string, { parameters, isVariadic }: Signature): string {
+  return parameters.length > 0 ? `${name}(${parameters.join(", ")}${isVariadic ? ", …" : ""})` : name;
+}

@@ -1,0 +1,214 @@
+/** The options of queries: what each means, and how its value is read. */
+import { constantOf, type Expression } from "../../algebra/expression";
+import * as Q from "../../algebra/rational";
+import { enforceLimit, type Limit } from "../../core/limits";
+import {
+  DEFAULT_EXPECTATION_OPTIONS,
+  DEFAULT_INTERPOLATION_OPTIONS,
+  type CommonOptions,
+  type ExpectationOptions,
+  type InterpolationOptions,
+} from "../../core/problem";
+import { alternatives, fail, SourceError, withinLimits } from "../syntax/diagnostic";
+import type { Language } from "../syntax/source";
+import type { Option, Term } from "../syntax/tree";
+import { canonicalWord } from "./builtins";
+import type { Environment } from "./environment";
+import { unknownWord } from "../syntax/spelling";
+import { lowerExpression } from "./terms";
+
+export interface OptionRule {
+  readonly field: keyof InterpolationOptions | keyof ExpectationOptions;
+  readonly description: string;
+  /** The values of an option that is one of a few words, each with its meaning. */
+  readonly words?: ReadonlyMap<string, string>;
+  readonly read: Reader;
+}
+
+type Reader = (option: Option, environment: Environment) => number | string | Expression | Expression[];
+
+const FRACTION = numberReader("a number strictly between 0 and 1", (value) => value > 0 && value < 1);
+const POSITIVE = numberReader("a positive number", isPositive);
+const COUNT = numberReader("a positive integer", (value) => Number.isSafeInteger(value) && value > 0);
+
+const COMMON_OPTIONS: [string, OptionRule][] = [
+  [
+    "seed",
+    {
+      field: "seed",
+      description: "Seeds the random source. The same seed gives the same answer.",
+      read: numberReader(
+        "an integer from 0 to 2^53 - 1",
+        (value) => Number.isSafeInteger(value) && value >= 0,
+      ),
+    },
+  ],
+  [
+    "timeout",
+    {
+      field: "timeout",
+      description: "The seconds that this query may take.",
+      read: numberReader("a positive number of seconds", isPositive, "timeout"),
+    },
+  ],
+];
+
+const INTERPOLATION_OPTIONS = new Map<string, OptionRule>([
+  [
+    "epsilon",
+    {
+      field: "epsilon",
+      description: "The violation level: the share of points on which a PAC interpolant may be wrong.",
+      read: FRACTION,
+    },
+  ],
+  [
+    "beta",
+    {
+      field: "beta",
+      description: "The confidence parameter: the chance that a PAC claim is false.",
+      read: FRACTION,
+    },
+  ],
+  ["degree", { field: "degree", description: "h combines all monomials up to this degree.", read: COUNT }],
+  [
+    "template",
+    {
+      field: "template",
+      description: "The functions that h combines linearly, as in [1, y, exp(x)].",
+      read: readList,
+    },
+  ],
+  [
+    "margin",
+    {
+      field: "margin",
+      description: "The least gap that the scenario program keeps between the two sides.",
+      read: POSITIVE,
+    },
+  ],
+  [
+    "max_coefficient",
+    {
+      field: "maxCoefficient",
+      description: "The scenario program's bound on the magnitude of each coefficient.",
+      read: POSITIVE,
+    },
+  ],
+  [
+    "max_gap",
+    {
+      field: "maxGap",
+      description: "The scenario program's bound on the gap between the two sides.",
+      read: POSITIVE,
+    },
+  ],
+  methodOption([
+    ["auto", "Chooses the template, rounds to simple numbers and looks for a proof."],
+    ["scenario", "Solves one scenario program for a PAC claim, with no rounding and no proof."],
+  ]),
+  ...COMMON_OPTIONS,
+]);
+
+const EXPECTATION_OPTIONS = new Map<string, OptionRule>([
+  [
+    "invariant",
+    {
+      field: "invariant",
+      description: "An invariant to try for the first outermost loop.",
+      read: ({ value }, environment) => lowerExpression(value, environment),
+    },
+  ],
+  [
+    "features",
+    {
+      field: "features",
+      description: "Terms that the learners should try, as in [n * p, 1 / p].",
+      read: readList,
+    },
+  ],
+  ["states", { field: "states", description: "How many initial states are sampled.", read: COUNT }],
+  [
+    "runs",
+    { field: "runs", description: "How many runs are simulated from each sampled state.", read: COUNT },
+  ],
+  [
+    "sample_up_to",
+    {
+      field: "sampleUpTo",
+      description: "The largest magnitude of a variable in a sampled state.",
+      read: POSITIVE,
+    },
+  ],
+  methodOption([
+    ["auto", "Uses whichever learners and proof rules suit the query."],
+    ["model_tree", "Learns an exact invariant with model trees only."],
+    ["soft_tree", "Learns a sub-invariant with soft trees only."],
+  ]),
+  ...COMMON_OPTIONS,
+]);
+
+export function optionRules(language: Language): ReadonlyMap<string, OptionRule> {
+  return language === "pint" ? INTERPOLATION_OPTIONS : EXPECTATION_OPTIONS;
+}
+
+export function defaultOptions(language: Language): InterpolationOptions | ExpectationOptions {
+  return language === "pint" ? DEFAULT_INTERPOLATION_OPTIONS : DEFAULT_EXPECTATION_OPTIONS;
+}
+
+/** The options of a query, of the type that the file's language asks for. */
+export function lowerOptions<Options extends CommonOptions>(
+  options: readonly Option[],
+  environment: Environment,
+  defaults: Partial<CommonOptions>,
+): Options {
+  const rules = optionRules(environment.language);
+  const values = new Map<string, unknown>();
+  for (const option of options) {
+    const { name } = option;
+    const rule = rules.get(canonicalWord(name.text));
+    if (!rule) {
+      const message = `\`${name.text}\` is not an option here. Expected ${alternatives(rules.keys())}.`;
+      throw new SourceError(unknownWord(name, rules.keys(), "option", message));
+    }
+    if (values.has(rule.field)) fail(name, "option", `\`${name.text}\` is set twice.`);
+    values.set(
+      rule.field,
+      withinLimits(option.value, () => rule.read(option, environment)),
+    );
+  }
+  const fallback = defaultOptions(environment.language);
+  const { seed = fallback.seed, timeout = fallback.timeout } = defaults;
+  return { ...fallback, seed, timeout, ...Object.fromEntries(values) } as CommonOptions as Options;
+}
+
+function isPositive(value: number): boolean {
+  return value > 0 && Number.isFinite(value);
+}
+
+function numberReader(wanted: string, accepts: (value: number) => boolean, limit?: Limit): Reader {
+  return ({ name, value: term }, environment) => {
+    const exact = constantOf(lowerExpression(term, environment));
+    const value = exact ? Q.toNumber(exact) : NaN;
+    if (!accepts(value)) fail(term, "option", `\`${name.text}\` must be ${wanted}.`);
+    if (limit) enforceLimit(limit, value);
+    return value;
+  };
+}
+
+function readList({ name, value }: Option, environment: Environment): Expression[] {
+  if (value.kind !== "list") fail(value, "option", `\`${name.text}\` must be a list, as in \`[1, x, x^2]\`.`);
+  enforceLimit("templateSize", value.elements.length);
+  return value.elements.map((element: Term) => lowerExpression(element, environment));
+}
+
+function methodOption(methods: [string, string][]): [string, OptionRule] {
+  const words = new Map(methods);
+  const message = `\`method\` must be ${alternatives(words.keys())}.`;
+  const read: Reader = ({ value }) => {
+    if (value.kind !== "name") fail(value, "option", message);
+    if (!words.has(value.text)) throw new SourceError(unknownWord(value, words.keys(), "option", message));
+    return value.text;
+  };
+  return ["method", { field: "method", description: "How the answer is looked for.", words, read }];
+}

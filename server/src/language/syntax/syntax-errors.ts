@@ -1,0 +1,137 @@
+/** Puts a syntax error in a user's words. */
+import { EOF, type IParserErrorMessageProvider } from "chevrotain";
+import { FUNCTION_NAMES } from "../../algebra/expression";
+import { errorAt, insertion, replacement, type Diagnostic } from "./diagnostic";
+import { hasLineBreak, type Span } from "./source";
+import * as T from "./tokens";
+
+/** Makes the message of each of Chevrotain's exceptions a bare description of what was expected. */
+export const EXPECTATIONS: IParserErrorMessageProvider = {
+  buildMismatchTokenMessage: ({ expected }) =>
+    expected === T.Identifier ? "a name" : `\`${expected.LABEL}\``,
+  buildNoViableAltMessage: ({ customUserDescription }) => customUserDescription ?? "",
+  buildEarlyExitMessage: ({ customUserDescription }) => customUserDescription ?? "",
+  buildNotAllInputParsedMessage: () => "",
+};
+
+export const USE_BRACES = "Put the statements of a loop or a branch between `{` and `}`.";
+export const NO_BOUND = "For no bound, leave the range out and write the other bound as a condition.";
+
+const ADVICE_ON_CHARACTERS: readonly (readonly [RegExp, string])[] = [
+  [/\|/, "Write `||` for “or”, and `abs(x)` for an absolute value."],
+  [/√/, "Write `sqrt(x)`."],
+  [/[∑∏]/, "Write `sum(i in 1..n, …)` or `prod(i in 1..n, …)`."],
+  [/[∀∃]/, "Write `all(i in 1..n, …)` or `any(i in 1..n, …)`."],
+  [/[→⇒⟹]/, "Write an implication as `!a || b`."],
+  [/[↔⇔⟺]/, "Between two conditions, `==` is “if and only if”."],
+  [/[¼-¾⅐-⅞]/, "Write a fraction with `/`."],
+  [/⊕/, "Write a probabilistic choice as `{ … } [p] { … }`."],
+  [/∞/, NO_BOUND],
+  [/[⌊⌋⌈⌉]/, "Write `floor(x)` or `ceil(x)`."],
+  [/[ʰ-˿ⁱⁿ⁺⁻]/, "Write a power with `^`."],
+  [/['′’]/, "A name has only letters, digits and `_`."],
+  [/[\\$]/, "LaTeX is not read: write the formula as plain text."],
+  [/\?/, "Write a query with `find`, `prove` or `bound`, and `c ? a : b` as `[c] * a + [!c] * b`."],
+  [/[\0\ufffd]/, "Save the file as UTF-8 text."],
+];
+
+/** `previous` is the token before the one that was found, if the statement has begun. */
+export function unexpected(text: string, expected: string, found: T.Token, previous?: T.Token): Diagnostic {
+  if (found.tokenType === T.Unknown) return unknownCharacter(found);
+  const isAtEnd = found.tokenType === EOF;
+  const isCutShort = previous && (isAtEnd || hasLineBreak(text, T.endOf(previous), found.startOffset));
+  const span = T.spanOf(isCutShort ? previous : found);
+  const closer = /^`([)\]}])`$/.exec(expected)?.[1];
+  const fixes = closer && previous ? [insertion(T.endOf(previous), closer)] : [];
+  if (isCutShort) return errorAt(span, "syntax", `Expected ${expected} after ${T.quoted(previous)}.`, fixes);
+  if (text.startsWith("/*", found.startOffset))
+    return errorAt(span, "syntax", "Start each line of a comment with `//`.");
+  if (previous?.tokenType === T.Caret && found.tokenType === T.OpenBrace)
+    return errorAt(span, "syntax", "Write an exponent in parentheses, not in braces, as in `x^(n + 1)`.");
+  if (found.tokenType === T.In && expected !== "a name" && !expected.includes("type"))
+    return errorAt(span, "syntax", "In a condition, write a range as comparisons, as in `0 <= x <= 1`.");
+  if (expected === "a statement" && found.tokenType === T.Colon) return errorAt(span, "syntax", USE_BRACES);
+  const pair = previous && text.slice(previous.startOffset, T.endOf(found));
+  if (previous && (pair === "=>" || pair === "->" || pair === "=<" || pair === "<>")) {
+    return misspeltOperator({ start: previous.startOffset, end: span.end }, pair);
+  }
+  const isReserved = expected === "a name" && /^[a-z]+$/.test(found.image);
+  const message = `Expected ${expected}, but found ${T.quoted(found)}${isReserved ? ", which is a reserved word" : ""}.`;
+  return errorAt(span, "syntax", message, fixes);
+}
+
+export function missingOperator(before: T.Token, after: T.Token): Diagnostic {
+  const gap = { start: T.endOf(before), end: after.startOffset };
+  const message = `Expected an operator between ${T.quoted(before)} and ${T.quoted(after)}. To multiply, write \`*\`.`;
+  const span = { start: before.startOffset, end: T.endOf(after) };
+  if (before.tokenType === T.Numeral && /^(\.?\d|_\d+$)/.test(after.image)) {
+    return errorAt(
+      span,
+      "syntax",
+      "Write a number with one decimal point at most, and no spaces or other separators.",
+    );
+  }
+  if (before.image === "exists" || before.image === "forall") {
+    const advice = "A variable that only one formula mentions is in effect existential there.";
+    return errorAt(span, "syntax", `There are no quantifiers over numbers. ${advice}`);
+  }
+  if ([...FUNCTION_NAMES, "ln"].includes(before.image)) {
+    return errorAt(
+      span,
+      "syntax",
+      `A function takes its operand in parentheses, as in \`${before.image}(x)\`.`,
+    );
+  }
+  return errorAt(span, "missing-operator", message, [replacement(gap, " * ", "Insert *")]);
+}
+
+export function unsupported(span: Span, feature: string): Diagnostic {
+  return errorAt(span, "unsupported", `${feature} not supported in a probabilistic program.`);
+}
+
+/** Polar, another analyser, also names its programs .prob. Its blocks open with a colon and close with `end`. */
+export function polarSyntax(text: string): Diagnostic | undefined {
+  const header = /(?<=^[ \t]{0,80})while\b[^\n\r{};:]{1,500}:(?!=)/m.exec(text);
+  if (!header || !/^[ \t]*end\b/m.test(text)) return undefined;
+  return errorAt(
+    { start: header.index, end: header.index + header[0].length },
+    "polar",
+    "This file is in the syntax of Polar, another analyser, which Pinvar does not read. " +
+      "Declare variables with `var`, assign with `:=` and write loops as `while (c) { … }`.",
+  );
+}
+
+export function smtLibSyntax(text: string): Diagnostic | undefined {
+  const command = /^\((set-(logic|option|info)|declare-(fun|const))\b/m.exec(text);
+  if (!command) return undefined;
+  return errorAt(
+    { start: command.index, end: command.index + command[0].length },
+    "syntax",
+    "This is an SMT-LIB script. Answer it with `pinvar smt`, or convert it with `pinvar smt --to-pint`.",
+  );
+}
+
+function misspeltOperator(span: Span, written: string): Diagnostic {
+  const meant = new Map([
+    ["=>", ">="],
+    ["=<", "<="],
+    ["<>", "!="],
+  ]).get(written);
+  const advice = [
+    meant && `To compare, write \`${meant}\`.`,
+    /^[-=]>/.test(written) && "Write an implication as `!a || b`.",
+  ];
+  const message = [`\`${written}\` is not an operator.`, ...advice].filter(Boolean).join(" ");
+  return errorAt(span, "syntax", message, meant ? [replacement(span, meant)] : []);
+}
+
+function unknownCharacter(token: T.Token): Diagnostic {
+  const code = `U+${token.image.codePointAt(0)!.toString(16).toUpperCase().padStart(4, "0")}`;
+  const shown = /[\p{C}\p{M}`]/u.test(token.image) ? code : `\`${token.image}\` (${code})`;
+  const advice = ADVICE_ON_CHARACTERS.find(([pattern]) => pattern.test(token.image))?.[1] ?? "";
+  return errorAt(
+    T.spanOf(token),
+    "character",
+    `The character ${shown} has no meaning here. ${advice}`.trim(),
+  );
+}

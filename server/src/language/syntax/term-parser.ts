@@ -1,0 +1,265 @@
+/**
+ * The part of the grammar that reads numbers and conditions. Chevrotain runs each rule once on dummy
+ * tokens to record it, so whatever looks inside a token or a result stands in an ACTION or a GATE.
+ */
+import { EmbeddedActionsParser, EOF, type IOrAlt, type TokenType } from "chevrotain";
+import { enforceLimit, LIMITS } from "../../core/limits";
+import { MOST_DIAGNOSTICS, SourceError, withinLimits, type Diagnostic } from "./diagnostic";
+import { hasLineBreak, type Language } from "./source";
+import { FOREIGN_WORDS } from "./stray-tokens";
+import { EXPECTATIONS, missingOperator, unexpected } from "./syntax-errors";
+import * as T from "./tokens";
+import { LEVEL, type IndexRange, type List, type Name, type Term } from "./tree";
+
+/** These words carry on a query or a statement. Like the words that start one, they are not reserved. */
+const CONNECTING_WORDS = new Set(["separates", "when", "with", "do", "then"]);
+
+const TERM_CLOSERS = new Set([T.Semicolon, T.Comma, T.CloseParenthesis, T.CloseBracket, T.CloseBrace]);
+
+/** A chain that has an operator after its last operand. */
+interface OpenChain {
+  readonly level: number;
+  readonly operands: Term[];
+  readonly operators: string[];
+}
+
+export abstract class TermParser extends EmbeddedActionsParser {
+  protected text = "";
+  protected language: Language = "prob";
+  protected diagnostics: Diagnostic[] = [];
+  protected depths = { nesting: 0, branches: 0 };
+
+  constructor(validate: boolean) {
+    super(T.VOCABULARY, { maxLookahead: 1, skipValidations: !validate, errorMessageProvider: EXPECTATIONS });
+  }
+
+  /** Whether a statement, a declaration or a query starts this many tokens ahead. */
+  protected abstract startsItem(ahead: number): boolean;
+
+  /** Reads the operators that bind at least as tightly as `loosest`. Unfinished chains wait in a list, not on the stack. */
+  protected readonly term = this.RULE("term", (loosest: number = LEVEL.or): Term => {
+    const open: OpenChain[] = [];
+    let last = this.plainOperand() ?? this.SUBRULE(this.factor);
+    if (!this.RECORDING_PHASE && this.nextLevel() < loosest) return last;
+    this.MANY({
+      GATE: () => this.nextLevel() >= loosest,
+      DEF: () => {
+        const operator = this.OPTION({
+          GATE: () => T.levelOf(this.LA(1)) >= 0,
+          DEF: () => this.CONSUME(T.BinaryOperator),
+        });
+        this.ACTION(() => {
+          if (!operator) this.diagnostics.push(missingOperator(this.LA(0), this.LA(1)));
+          extend(
+            open,
+            last,
+            operator ? T.levelOf(operator) : LEVEL.product,
+            operator ? T.spellingOf(operator) : "*",
+          );
+        });
+        last = this.plainOperand() ?? this.SUBRULE2(this.factor);
+      },
+    });
+    return close(open, last, -1);
+  });
+
+  private readonly factor = this.RULE("factor", (): Term => {
+    this.descend("nesting");
+    if (this.isNextStatement()) this.refuse("an expression");
+    const base = this.OR({ DEF: this.factorForms, ERR_MSG: "an expression" });
+    const exponent = this.OPTION(() => this.OR2(this.exponentForms));
+    this.depths.nesting--;
+    return exponent ? { kind: "power", base, exponent, start: base.start, end: exponent.end } : base;
+  });
+
+  private readonly factorForms: IOrAlt<Term>[] = [
+    { ALT: () => this.SUBRULE(this.named) },
+    { ALT: () => this.numberOf(this.CONSUME(T.Numeral)) },
+    { ALT: () => this.SUBRULE(this.group) },
+    { ALT: () => this.SUBRULE(this.list) },
+    { ALT: () => this.SUBRULE(this.prefixed) },
+    { ALT: () => ({ kind: "truth", value: true, ...T.spanOf(this.CONSUME(T.True)) }) },
+    { ALT: () => ({ kind: "truth", value: false, ...T.spanOf(this.CONSUME(T.False)) }) },
+  ];
+
+  private readonly exponentForms: IOrAlt<Term>[] = [
+    { ALT: () => this.numberOf(this.CONSUME(T.Superscript)) },
+    {
+      ALT: () => {
+        this.CONSUME(T.Caret);
+        return this.SUBRULE(this.factor);
+      },
+    },
+  ];
+
+  private readonly prefixed = this.RULE("prefixed", (): Term => {
+    const token = this.CONSUME(T.PrefixOperator);
+    const operator = T.spellingOf(token);
+    const loosest = operator === "!" ? LEVEL.comparison : LEVEL.product + 1;
+    const operand = this.SUBRULE(this.term, { ARGS: [loosest] });
+    return { kind: "prefix", operator, operand, start: token.startOffset, end: operand.end };
+  });
+
+  protected readonly group = this.RULE("group", (): Term => {
+    const start = this.CONSUME(T.OpenParenthesis).startOffset;
+    const inner = this.SUBRULE(this.term);
+    return { kind: "group", inner, start, end: T.endOf(this.CONSUME(T.CloseParenthesis)) };
+  });
+
+  protected readonly list = this.RULE("list", (): List => {
+    const start = this.CONSUME(T.OpenBracket).startOffset;
+    const elements = this.OPTION(() => this.SUBRULE(this.terms)) ?? [];
+    return { kind: "list", elements, start, end: T.endOf(this.CONSUME(T.CloseBracket)) };
+  });
+
+  protected readonly terms = this.RULE("terms", (): Term[] => {
+    const terms = [this.SUBRULE(this.term)];
+    this.MANY(() => {
+      this.CONSUME(T.Comma);
+      terms.push(this.SUBRULE2(this.term));
+    });
+    return terms;
+  });
+
+  private readonly named = this.RULE("named", (): Term => {
+    const name = this.nameOf(this.CONSUME(T.Identifier));
+    const call = this.OPTION(() => this.SUBRULE(this.call, { ARGS: [name] }));
+    const element = this.OPTION2({
+      GATE: () => !call && this.startsIndex(),
+      DEF: (): Term => {
+        this.CONSUME(T.OpenBracket);
+        const index = this.SUBRULE(this.term);
+        return {
+          kind: "element",
+          array: name,
+          index,
+          start: name.start,
+          end: T.endOf(this.CONSUME(T.CloseBracket)),
+        };
+      },
+    });
+    return call ?? element ?? name;
+  });
+
+  private readonly call = this.RULE("call", (callee: Name): Term => {
+    this.CONSUME(T.OpenParenthesis);
+    const binder = this.OPTION({
+      GATE: () => this.is(T.In, 2),
+      DEF: () => {
+        const index = this.nameOf(this.CONSUME(T.Identifier));
+        this.CONSUME(T.In);
+        const range = this.SUBRULE(this.indexRange);
+        this.CONSUME(T.Comma);
+        return { index, range, body: this.SUBRULE(this.term) };
+      },
+    });
+    const operands = this.OPTION2({ GATE: () => !binder, DEF: () => this.SUBRULE(this.terms) }) ?? [];
+    const end = T.endOf(this.CONSUME(T.CloseParenthesis));
+    return this.ACTION((): Term => {
+      const { start } = callee;
+      return binder
+        ? { kind: "fold", callee, ...binder, start, end }
+        : { kind: "call", callee, operands, start, end };
+    });
+  });
+
+  protected readonly indexRange = this.RULE("indexRange", (): IndexRange => {
+    const low = this.SUBRULE(this.term);
+    this.CONSUME(T.Dots, { ERR_MSG: "`..` and the last index" });
+    const high = this.SUBRULE2(this.term);
+    return { low, high, start: low.start, end: high.end };
+  });
+
+  protected is(type: TokenType, ahead = 1): boolean {
+    return this.LA(ahead).tokenType === type;
+  }
+
+  /** Where the last token that was read ends. */
+  protected end(): number {
+    return T.endOf(this.LA(0));
+  }
+
+  protected refuse(expected: string): never {
+    throw new SourceError(unexpected(this.text, expected, this.LA(1), this.LA(0)));
+  }
+
+  protected startsLine(): boolean {
+    return hasLineBreak(this.text, this.end(), this.LA(1).startOffset);
+  }
+
+  protected nameOf(token: T.Token): Name {
+    return { kind: "name", text: T.nameText(token.image), start: token.startOffset, end: T.endOf(token) };
+  }
+
+  protected descend(limit: keyof TermParser["depths"]): void {
+    if (this.RECORDING_PHASE || ++this.depths[limit] <= LIMITS[limit].most) return;
+    withinLimits(T.spanOf(this.LA(0)), () => enforceLimit(limit, this.depths[limit]));
+  }
+
+  /** A short cut for the commonest factor: a number or a name that an operator or a closing token follows. */
+  private plainOperand(): Term | undefined {
+    const token = this.LA(1);
+    const isName = token.tokenType === T.Identifier;
+    if (!isName && token.tokenType !== T.Numeral) return undefined;
+    const next = this.LA(2);
+    if (T.levelOf(next) < 0 && !TERM_CLOSERS.has(next.tokenType)) return undefined;
+    this.SKIP_TOKEN();
+    return isName ? this.nameOf(token) : this.numberOf(token);
+  }
+
+  private numberOf(token: T.Token): Term {
+    return { kind: "number", text: T.spellingOf(token), start: token.startOffset, end: T.endOf(token) };
+  }
+
+  /** The level of the next operator. Two operands side by side, as in `2x`, are read as a product and reported. */
+  private nextLevel(): number {
+    const next = this.LA(1);
+    const level = T.levelOf(next);
+    if (level >= 0) return level;
+    const isWord =
+      next.tokenType === T.Identifier && !CONNECTING_WORDS.has(next.image) && !FOREIGN_WORDS.has(next.image);
+    const isOperand = isWord || next.tokenType === T.Numeral || next.tokenType === T.OpenParenthesis;
+    const isProduct = isOperand && !this.startsLine() && !this.startsItem(1);
+    return isProduct && this.diagnostics.length < MOST_DIAGNOSTICS ? LEVEL.product : -1;
+  }
+
+  /** Whether a name that could be an operand is plainly the start of the next statement, as after `x := 1 +`. */
+  private isNextStatement(): boolean {
+    if (!this.is(T.Identifier)) return false;
+    const { tokenType, image } = this.LA(2);
+    const isOpening = tokenType === T.Assign || (tokenType === T.Identifier && !CONNECTING_WORDS.has(image));
+    return isOpening && this.startsLine() && this.startsItem(1) && !this.startsItem(2);
+  }
+
+  /** In a program, `[` after a name starts a choice, provided that a statement follows its `]`. */
+  private startsIndex(): boolean {
+    if (this.language === "pint") return true;
+    if (!this.is(T.OpenBracket) || this.LA(1).startOffset > this.end() || this.is(T.CloseBracket, 2))
+      return false;
+    let ahead = 2;
+    for (let open = 1; open > 0; ahead++) {
+      if (this.is(EOF, ahead) || this.is(T.Semicolon, ahead)) return false;
+      open += Number(this.is(T.OpenBracket, ahead)) - Number(this.is(T.CloseBracket, ahead));
+    }
+    return !this.startsItem(ahead);
+  }
+}
+
+/** Adds an operand and the operator that follows it. Long sums stay flat. */
+function extend(open: OpenChain[], operand: Term, level: number, operator: string): void {
+  const closed = close(open, operand, level);
+  if (open.at(-1)?.level !== level) open.push({ level, operands: [], operators: [] });
+  open.at(-1)!.operands.push(closed);
+  open.at(-1)!.operators.push(operator);
+}
+
+/** Ends with this operand each chain that binds more tightly than the level. */
+function close(open: OpenChain[], operand: Term, level: number): Term {
+  let term = operand;
+  while ((open.at(-1)?.level ?? level) > level) {
+    const { level: own, operands, operators } = open.pop()!;
+    operands.push(term);
+    term = { kind: "chain", level: own, operands, operators, start: operands[0]!.start, end: term.end };
+  }
+  return term;
+}

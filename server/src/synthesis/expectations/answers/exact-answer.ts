@@ -1,0 +1,98 @@
+/** Answers a query through the exact value of its quantity, trying the cheapest means first. */
+import type { Context } from "../../../core/context";
+import type { ExpectationProblem } from "../../../core/problem";
+import { loopsOf } from "../../../core/program";
+import type { Answer } from "../../../core/result";
+import type { Effort } from "../../../provers/prove";
+import { chainSolver } from "../chains/finite-chain";
+import { joinProofs } from "../proof";
+import { listedSupport } from "../supports/listed-support";
+import type { LoopTask, Setting } from "../task";
+import { findLoopValue, withShorterInvariant } from "../values/find-loop-value";
+import type { LoopValue } from "../values/loop-value";
+import { directionOf, programValue, valueByInvariant, type ProgramValue } from "../values/program-value";
+import { createSetting } from "../values/setting";
+import { answerFrom } from "./conclusion";
+
+/** By default the effort is `quick` where a bound, which is easier to find, could answer the query too. */
+export async function exactAnswer(
+  problem: ExpectationProblem,
+  setting: Setting,
+  context: Context,
+  effort: Effort = directionOf(problem) === "exact" ? "thorough" : "quick",
+): Promise<Answer> {
+  const value =
+    problem.options.method === "auto"
+      ? await exactValue(problem, effort, setting, context)
+      : await valueByLearning(problem, "thorough", setting, context);
+  return answerFrom(value, problem, context);
+}
+
+const CHAIN_STATES = { small: 1500, medium: 12_000, large: 60_000 };
+
+/** An invariant says more than the numbers that a chain gives, so it is sought first. */
+async function exactValue(
+  problem: ExpectationProblem,
+  effort: Effort,
+  setting: Setting,
+  context: Context,
+): Promise<ProgramValue> {
+  const quick = await valueByLearning(problem, "quick", setting, context);
+  if (quick.status === "proved") return quick;
+  const solveChain = await chainSolver(problem, setting, context);
+  if (effort === "quick") return (await solveChain?.(CHAIN_STATES.small)) ?? quick;
+  if (quick.value && problem.goal.kind === "find") context.offer(await answerFrom(quick, problem, context));
+  const small =
+    (await solveChain?.(CHAIN_STATES.medium)) ?? (await valueOnListedSupport(problem, setting, context));
+  if (small) return small;
+  const best =
+    quick.status === "inductive" ? quick : await valueByLearning(problem, "thorough", setting, context);
+  if (best.status === "proved") return best;
+  return (
+    (await valueAsClaimed(problem, setting, context)) ?? (await solveChain?.(CHAIN_STATES.large)) ?? best
+  );
+}
+
+/** The other side of a claimed equation may be an invariant that no template holds. Nothing unless it is proved. */
+async function valueAsClaimed(
+  problem: ExpectationProblem,
+  setting: Setting,
+  context: Context,
+): Promise<ProgramValue | undefined> {
+  const { goal, program } = problem;
+  if (goal.kind !== "prove" || goal.relation !== "==" || loopsOf(program).length !== 1) return undefined;
+  const value = await valueByInvariant(problem, goal.bound, setting, context);
+  return value.status === "proved" ? value : undefined;
+}
+
+function valueByLearning(
+  problem: ExpectationProblem,
+  effort: Effort,
+  setting: Setting,
+  context: Context,
+): Promise<ProgramValue> {
+  const { options, goal } = problem;
+  const solveLoop = async (task: LoopTask): Promise<LoopValue> => {
+    const found = await findLoopValue(task, options, effort, context);
+    const isShown = goal.kind === "find" && options.method === "auto";
+    return isShown ? withShorterInvariant(found, { task, options, effort, context }) : found;
+  };
+  return programValue(problem, "exact", solveLoop, setting, context);
+}
+
+/** Nothing unless it is proved. */
+async function valueOnListedSupport(
+  problem: ExpectationProblem,
+  { supports }: Setting,
+  context: Context,
+): Promise<ProgramValue | undefined> {
+  const listed = await listedSupport(problem, supports, context);
+  if (!listed) return undefined;
+  const value = await valueByLearning(
+    problem,
+    "thorough",
+    createSetting(problem, listed.supports, context),
+    context,
+  );
+  return value.status === "proved" ? { ...value, proof: joinProofs(listed, value.proof) } : undefined;
+}

@@ -1,0 +1,114 @@
+/**
+ * The linear program that says: with a template in the place of each loop, all templates are sub- or
+ * super-invariants. One pass of the calculus gives it, since the post of a loop is linear in the unknowns.
+ */
+import { and, type Condition } from "../../../algebra/condition";
+import { add, subtract, variable, ZERO, type Expression } from "../../../algebra/expression";
+import * as P from "../../../algebra/polynomial";
+import type { Budget } from "../../../core/budget";
+import type { Site, Statement } from "../../../core/program";
+import { Zone } from "../../../provers/arithmetic/zone";
+import { afterIteration, preExpectation } from "../../../kernel/calculus/pre-expectation";
+import { NO_PROOF_NEEDED } from "../proof";
+import type { Cost, Setting } from "../task";
+import { layoutOf, type Layout } from "./cells";
+import type { Program } from "./exact-program";
+import { rowsOf, type Row } from "./positivity";
+import type { Shape } from "./shape";
+import { invariantOf, smoothTermsOf, templateOf, valueOf, type Template } from "./template";
+
+export type Side = "lower" | "upper";
+
+/** A bound that is wanted on the value of a statement. */
+export interface Target {
+  readonly setting: Setting;
+  readonly program: Statement;
+  readonly post: Expression;
+  readonly cost: Cost;
+  readonly initial: Condition;
+  readonly direction: Side;
+  /** What the bound should reach. Without it, the tightest is wanted. */
+  readonly claim?: Expression;
+  /** Whether the post is never negative, so that the templates need not be. */
+  readonly isNonNegative: boolean;
+  readonly hints: readonly Expression[];
+}
+
+/** With a claim, the one objective is by how much the bound misses it. */
+export interface Constraints extends Program {
+  readonly templates: ReadonlyMap<Site, Template>;
+  readonly unknowns: number;
+  /** The bound on the whole statement, with its unknowns. */
+  readonly bound: Expression;
+  /** The rows that make the templates inductive. */
+  readonly steps: readonly Row[];
+}
+
+const MOST_UNKNOWNS = 600;
+
+/** For the calculus, which does not count its own work. */
+const WORK_PER_UNKNOWN = 200;
+const GAP = "?gap";
+
+/**
+ * Gives nothing where the calculus has no closed form, or the templates would be too large. `layouts` is
+ * filled by the first call, and saves later calls their work.
+ */
+export async function constraintsOf(
+  target: Target,
+  shape: Shape,
+  layouts: Map<Site, Layout>,
+  budget: Budget,
+): Promise<Constraints | undefined> {
+  const { program, post, cost, direction, claim } = target;
+  const everything = Zone.of(target.setting.variables, budget);
+  const beyond = (bound: Expression, value: Expression): Expression =>
+    direction === "upper" ? subtract(bound, value) : subtract(value, bound);
+  const templates = new Map<Site, Template>();
+  const steps: Row[] = [];
+  const signs: Row[] = [];
+  let unknowns = 0;
+  const solveLoop: Setting["solveLoop"] = async (task) => {
+    const { site, guard } = task.loop;
+    const running = everything.where(and(task.support, guard));
+    if (running && !layouts.has(site))
+      layouts.set(site, await layoutOf(task, running, claim ? [claim] : [], budget));
+    const hints = [...target.hints, ...smoothTermsOf(claim ?? ZERO, [...task.variables.keys()])];
+    const template = running ? templateOf(task, layouts.get(site)!, shape, hints) : [];
+    templates.set(site, template);
+    unknowns += template.reduce((total, { basis }) => total + basis.size, 0);
+    if (unknowns > MOST_UNKNOWNS) return undefined;
+    budget.spend(WORK_PER_UNKNOWN * unknowns);
+    const invariant = invariantOf(task, template, direction);
+    const step = await afterIteration(task, invariant, direction);
+    if (!step) return undefined;
+    for (const piece of template) {
+      const value = valueOf(piece);
+      const rows = rowsOf(beyond(value, step.value), piece.zone, budget);
+      steps.push(
+        ...(piece.zone.isStripOf(running!) ? rows.map((row) => ({ ...row, isAtBoundary: true })) : rows),
+      );
+      if (target.isNonNegative && direction === "upper") signs.push(...rowsOf(value, piece.zone, budget));
+    }
+    return { value: invariant, ...NO_PROOF_NEEDED };
+  };
+  const bound = await preExpectation(program, post, {
+    setting: { ...target.setting, solveLoop },
+    cost,
+    direction,
+  });
+  if (!bound) return undefined;
+  const start = everything.where(target.initial);
+  const valuesOf = (rows: readonly Row[]): P.Polynomial[] => rows.map(({ value }) => value);
+  const common = { templates, unknowns, bound: bound.value, steps, rows: valuesOf([...steps, ...signs]) };
+  if (claim) {
+    const reaching = valuesOf(rowsOf(add(beyond(claim, bound.value), variable(GAP)), start, budget));
+    const gap = P.indeterminate(GAP);
+    return { ...common, rows: [...common.rows, ...reaching, gap], objectives: [gap], slopes: [] };
+  }
+  const sizes = rowsOf(beyond(bound.value, ZERO), start, budget);
+  const orders = [...new Set(sizes.map(({ order }) => order))].sort((a, b) => b - a);
+  const groups = orders.map((wanted) => valuesOf(sizes.filter(({ order }) => order === wanted)));
+  const slopes = groups.slice(0, orders.at(-1) === 0 ? -1 : undefined).flat();
+  return { ...common, objectives: groups.map(P.sum), slopes };
+}

@@ -1,0 +1,129 @@
+/** Holds guessed bounds to the proof rules. */
+
+import type { Valuation } from "../../../algebra/evaluate";
+import type { Context } from "../../../core/context";
+import type { ExpectationProblem } from "../../../core/problem";
+import { loopsOf, type Statement } from "../../../core/program";
+import { isNonNegative } from "../../../kernel/calculus/evident";
+import type { Derivation } from "../proof";
+import { certify } from "../rules/certify";
+import { stepFrom } from "../simulation/successors";
+import { loopTask, postAndCost, type Direction, type LoopTask, type Setting } from "../task";
+import { judgeInvariant, type LoopValue } from "../values/loop-value";
+import { programValue, type ProgramValue } from "../values/program-value";
+import type { Target } from "./constraints";
+import { exponentialGuesses } from "./exponential";
+import { asDecimal } from "./presentation";
+import type { Query } from "./query";
+import { Synthesis, type Proposal } from "./synthesis";
+import { whileRunning } from "./template";
+
+const MOST_EXPONENTIALS = 2;
+const WORK_FOR_ONE_LOOP = 300_000;
+
+/** What a proposal shows of the value of a program. The target may differ from the problem's own goal. */
+export async function boundFrom(
+  proposal: Proposal,
+  { target, rounds }: Synthesis,
+  problem: ExpectationProblem,
+  context: Context,
+): Promise<ProgramValue> {
+  const setting = settingWith(proposal, target, context);
+  const judge = (task: LoopTask): Promise<LoopValue> =>
+    judgeInvariant({ ...task, setting }, proposal.invariantOf(task), target.direction, context);
+  return {
+    ...(await programValue(problem, target.direction, judge, target.setting, context)),
+    rounds: [...rounds],
+  };
+}
+
+/** A proved bound on one loop, on all of its support. */
+export async function boundLoop(
+  task: LoopTask,
+  direction: Direction,
+  context: Context,
+): Promise<Derivation | undefined> {
+  if (direction === "exact") return undefined;
+  const { setting, loop, post, cost, support } = task;
+  const target = {
+    setting,
+    program: loop,
+    post,
+    cost,
+    initial: support,
+    direction,
+    hints: [],
+    isNonNegative: isNonNegative(post, task.variables),
+  };
+  const proposal = await new Synthesis(target, WORK_FOR_ONE_LOOP, context).next();
+  return (
+    proposal &&
+    provedBy(proposal, { ...task, setting: settingWith(proposal, target, context) }, direction, context)
+  );
+}
+
+/** Exponential upper bounds that are at most `most` at an allowed initial state, each with what it shows. */
+export async function* exponentialBounds(
+  query: Query,
+  state: Valuation,
+  most: number,
+): AsyncGenerator<ProgramValue> {
+  const { problem, setting, context } = query;
+  const final = problem.quantity.kind === "wpe" ? finalLoopOf(query) : undefined;
+  const entry =
+    final && stepFrom({ kind: "sequence", statements: final.before }, state)?.successors[0]?.state;
+  if (!entry) return;
+  for (const { value, logarithm } of exponentialGuesses(final.task, entry, context.random).slice(
+    0,
+    MOST_EXPONENTIALS,
+  )) {
+    if (logarithm > Math.log(most) + 1e-9) return;
+    const judge = (task: LoopTask): Promise<LoopValue> =>
+      judgeInvariant(task, whileRunning(task, value), "upper", context);
+    yield asDecimal(
+      await programValue(problem, "upper", judge, setting, context),
+      logarithm,
+      problem,
+      context,
+    );
+  }
+}
+
+/** For a program that ends with its only outermost loop: that loop, and the statements before it. */
+export function finalLoopOf({
+  problem: { program, quantity },
+  setting,
+}: Query): { task: LoopTask; before: readonly Statement[] } | undefined {
+  const before = program.kind === "sequence" ? [...program.statements] : [program];
+  const loop = before.pop();
+  if (loop?.kind !== "while" || before.some((part) => loopsOf(part).length > 0)) return undefined;
+  const { post, cost } = postAndCost(quantity);
+  return { task: loopTask(setting, loop, post, cost), before };
+}
+
+/** In it, an inner loop gets the invariant proposed for it, once that is proved. Without inner loops, caches are kept. */
+function settingWith(proposal: Proposal, { setting, program, direction }: Target, context: Context): Setting {
+  const inner = new Set(loopsOf(program).flatMap(({ body }) => loopsOf(body).map(({ site }) => site)));
+  if (inner.size === 0) return setting;
+  const solveLoop: Setting["solveLoop"] = async (task, wanted) => {
+    const isProposed = wanted === direction && inner.has(task.loop.site);
+    return (
+      (isProposed && (await provedBy(proposal, task, direction, context))) ||
+      setting.solveLoop({ ...task, setting }, wanted)
+    );
+  };
+  return { ...setting, solveLoop };
+}
+
+async function provedBy(
+  proposal: Proposal,
+  task: LoopTask,
+  direction: Direction,
+  context: Context,
+): Promise<Derivation | undefined> {
+  const value = proposal.invariantOf(task);
+  const certificate = await certify(task, value, direction, context);
+  return certificate.kind === "proved"
+    ? { value, obligations: certificate.obligations, provers: certificate.provers }
+    : undefined;
+}

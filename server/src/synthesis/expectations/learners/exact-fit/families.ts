@@ -1,0 +1,153 @@
+/** Families of templates with pieces, powers and divisors, as far as sampled states tell them apart. */
+import { pairsOf } from "../../../../algebra/collections";
+import { compileExpression } from "../../../../algebra/compile";
+import { all, and, compare, conjunctsOf, not, type Condition } from "../../../../algebra/condition";
+import { holds, type Valuation } from "../../../../algebra/evaluate";
+import * as E from "../../../../algebra/expression";
+import type { Expression } from "../../../../algebra/expression";
+import { print } from "../../../../algebra/print";
+import { Echelon } from "../../../../provers/linear-systems/modular";
+import { toVector } from "../../states";
+import { conservedQuantities } from "./conserved";
+import type { Pieces } from "./pieces";
+import type { Powers } from "./powers";
+import type { Subject } from "./subject";
+import { controlNames, POLYNOMIALS, timesEach, type Family, type Shape } from "./templates";
+
+export function richFamilies(
+  subject: Subject,
+  pieces: Pieces,
+  powers: Powers,
+  states: readonly Valuation[],
+): Family[] {
+  const { visible, hidden, visibleTerms, hiddenTerms, shiftedTerms } = pieces;
+  const flags = controlNames(subject).filter((name) => subject.task.variables.get(name) === "bool");
+  const known = flags.map((flag) => compare(E.variable(flag), "==", E.ONE));
+  const shown = independent(known, visible, states);
+  const everyBoundary = independent(known, [...shown, ...hidden], states);
+  const withPowers = powerShapes(subject, powers.terms, states);
+  const familiesOf = (conditions: readonly Condition[], terms: readonly Expression[]): Shape[][] => {
+    const regions = independent(known, conditions, states);
+    const plain = [...multipliers(terms), ...regions.map(regionShape)];
+    return [plain, [...timesEach(multipliers(visibleTerms), plain), ...withPowers(regions)]];
+  };
+  const shapeSets = [
+    ...familiesOf([], hiddenTerms),
+    ...familiesOf(pieces.periodic, []),
+    ...familiesOf([], []),
+    multipliers([...visibleTerms, ...shiftedTerms]),
+    ...familiesOf(shown, []),
+    ...familiesOf(powers.regions, []),
+    ...familiesOf(withConjunctions(shown), []),
+    ...familiesOf(everyBoundary, hiddenTerms),
+    ...familiesOf(withConjunctions(everyBoundary), hiddenTerms),
+  ];
+  const quotients = quotientFamilies(conservedQuantities(subject, states), powers, visibleTerms);
+  const byKey = new Map(
+    shapeSets.map((shapes) => [shapes.map(({ factor }) => print(factor)).join(), shapes]),
+  );
+  return [
+    ...[...byKey.values()].map((shapes) => ({
+      ...POLYNOMIALS,
+      shapes,
+      ...(shapes.length > 1 && { highestDegree: HIGHEST_DEGREE }),
+    })),
+    ...quotients,
+    ...quotients.map((family) => ({
+      ...family,
+      shapes: timesEach(family.shapes, [...POLYNOMIALS.shapes, ...shown.map(regionShape)]),
+      highestDegree: 2,
+    })),
+  ];
+}
+
+export function regionShape(condition: Condition): Shape {
+  return { factor: E.bracket(condition), weight: PIECE_WEIGHT * conjunctsOf(condition).length };
+}
+
+const HIGHEST_DEGREE = 4;
+const PIECE_WEIGHT = 0.95;
+const MULTIPLIER_WEIGHT = 0.9;
+const FADING_WEIGHT = -1;
+const EXPLODING_WEIGHT = 20;
+const MOST_CONJOINED = 12;
+const MOST_IN_TRIPLES = 5;
+const MOST_CONSTANTS = 4;
+
+/** The shape 1, and one for each term. */
+function multipliers(terms: readonly Expression[]): Shape[] {
+  return [...POLYNOMIALS.shapes, ...terms.map((factor) => ({ factor, weight: MULTIPLIER_WEIGHT }))];
+}
+
+/** Each power by itself and in each region: on the side of it where the power fades, if there is one. */
+function powerShapes(
+  { space: { variables } }: Subject,
+  powers: readonly Expression[],
+  states: readonly Valuation[],
+): (regions: readonly Condition[]) => Shape[] {
+  const exploding = powers.map((power) => {
+    const valueAt = compileExpression(power, [...variables.keys()]);
+    return states.filter((state) => Math.abs(valueAt(toVector(state, variables))) > 10);
+  });
+  return (regions) =>
+    powers.flatMap((power, index) =>
+      [all([]), ...regions].map((region) => {
+        const sides = region.kind === "truth" ? [region] : [region, not(region)];
+        const calm = sides.find((side) => !exploding[index]!.some((state) => holds(side, state)));
+        const { factor, weight } = regionShape(calm ?? region);
+        return {
+          factor: E.multiply(factor, power),
+          weight: weight + (calm ? FADING_WEIGHT : EXPLODING_WEIGHT),
+        };
+      }),
+    );
+}
+
+/** The conditions whose brackets, on the states, are no combination of 1, the known ones and earlier ones. */
+function independent(
+  known: readonly Condition[],
+  conditions: readonly Condition[],
+  states: readonly Valuation[],
+): Condition[] {
+  const echelon = new Echelon(states.length);
+  const isNew = (condition: Condition): boolean =>
+    echelon.insert(Float64Array.from(states, (state) => Number(holds(condition, state) === true)));
+  [all([]), ...known].forEach(isNew);
+  return conditions.filter(isNew);
+}
+
+function withConjunctions(conditions: readonly Condition[]): Condition[] {
+  const few = conditions.slice(0, MOST_CONJOINED);
+  const triples =
+    few.length > MOST_IN_TRIPLES
+      ? []
+      : few.flatMap((first, index) => pairsOf(few.slice(index + 1)).map((pair) => and(first, ...pair)));
+  return [...conditions, ...pairsOf(few).map(all), ...triples];
+}
+
+/** Divisors over what the loop never changes, such as the goal of a gambler. */
+function quotientFamilies(
+  constants: readonly Expression[],
+  { spans, terms }: Powers,
+  visibleTerms: readonly Expression[],
+): Family[] {
+  if (constants.length === 0 || constants.length > MOST_CONSTANTS) return [];
+  const linear = [E.ONE, ...constants];
+  const products = pairsOf(constants).map((pair) => E.product(pair));
+  const quadratic = [...linear, ...constants.map((constant) => E.power(constant, 2)), ...products];
+  const shapes = multipliers([...(spans.length > 0 ? [] : terms), ...visibleTerms]);
+  return [
+    ...[linear, quadratic].map((divisors) => ({ shapes, divisors, highestDegree: HIGHEST_DEGREE })),
+    ...spans.flatMap(({ inside, across }) => {
+      const square = E.power(across, 2);
+      return [
+        { shapes: multipliers([inside, across]), divisors: [E.ONE, across], highestDegree: 2 },
+        {
+          shapes: multipliers([inside, across, E.multiply(inside, across), square]),
+          divisors: [E.ONE, across, square],
+          highestDegree: 2,
+        },
+      ];
+    }),
+  ];
+}

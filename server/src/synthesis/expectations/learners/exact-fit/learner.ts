@@ -1,0 +1,150 @@
+/**
+ * Learns an exact invariant without sampling noise. Φ can be computed exactly at any state and is linear
+ * in a template's coefficients, so I = Φ(I) at sampled states is an exact linear system.
+ */
+import { and, compare, not, type Condition } from "../../../../algebra/condition";
+import { evaluate, holds, rationalValue, type Valuation } from "../../../../algebra/evaluate";
+import { polynomialOf } from "../../../../algebra/expand";
+import {
+  add,
+  bracket,
+  isTotal,
+  multiply,
+  number,
+  ONE,
+  subtract,
+  variable,
+  type Expression,
+} from "../../../../algebra/expression";
+import * as F from "../../../../algebra/fraction";
+import { print } from "../../../../algebra/print";
+import { lengthOf } from "../../../../algebra/readable-fraction";
+import { substitute } from "../../../../algebra/traverse";
+import type { Context } from "../../../../core/context";
+import type { Effort } from "../../../../provers/prove";
+import { postAtExit, type LoopTask } from "../../task";
+import { tidyWithin } from "../../tidy/tidy";
+import type { Guess, Learner } from "../guess-and-check";
+import type { Referee } from "../referee";
+import { fixedPointsOf, type FixedPoint, type Reach } from "./fixed-points";
+import { guessingSetting } from "./inner-loops";
+import { subjectOf, type Subject } from "./subject";
+
+export const EXACT_FIT_ROUNDS = 12;
+
+/** Where a guess is rejected without a counterexample, the referee picks among the other fixed points. */
+export function exactFitLearner(
+  task: LoopTask,
+  hints: readonly Expression[],
+  referee: Referee,
+  effort: Effort,
+  context: Context,
+): Learner {
+  const guesses = guessesFor(withGuessedInnerLoops(task, context), hints, referee, REACHES[effort], context);
+  return async (counterexamples) => (await guesses.next(counterexamples)).value ?? [];
+}
+
+const REACHES: Readonly<Record<Effort, Reach>> = {
+  quick: { mostColumns: 90, totalColumns: 500, isExhaustive: false },
+  thorough: { mostColumns: 450, totalColumns: 8000, isExhaustive: true },
+};
+
+/** Gives guesses, and is told where they fail. */
+type Dialogue<End> = AsyncGenerator<Guess[], End, readonly Valuation[]>;
+
+async function* guessesFor(
+  task: LoopTask,
+  hints: readonly Expression[],
+  referee: Referee,
+  reach: Reach,
+  context: Context,
+): Dialogue<undefined> {
+  context.progress("fitting an exact invariant");
+  const subject = await subjectOf(task, hints, context);
+  if (subject === "idle") yield [{ candidate: task.post }];
+  if (subject === "idle" || !subject) return undefined;
+  const fixedPoints = fixedPointsOf(subject, reach);
+  const offered = new Set<string>();
+  const offer = async function* (
+    inside: Expression,
+    { template }: FixedPoint,
+  ): Dialogue<readonly Valuation[]> {
+    if (offered.size === offered.add(print(inside)).size) return [];
+    return yield invariantForms(subject, inside).map((candidate) => ({
+      candidate,
+      features: template.terms,
+    }));
+  };
+  let counterexamples: readonly Valuation[] = [];
+  for (let found; (found = (await fixedPoints.next(counterexamples)).value);) {
+    let { inside } = found;
+    counterexamples = yield* offer(inside, found);
+    for (let pole; (pole = poleAt(counterexamples, inside, subject));) {
+      const atPole = await firstFit({ ...task, support: and(task.support, pole) }, context);
+      if (!atPole) return undefined;
+      inside = add(multiply(bracket(not(pole)), inside), multiply(bracket(pole), atPole.inside));
+      counterexamples = yield* offer(inside, found);
+    }
+    if (counterexamples.length > 0 || !referee.hasObjected) continue;
+    const freedoms = await found.freedoms();
+    if (freedoms.length > 0) counterexamples = yield* offer(referee.choose(inside, freedoms), found);
+  }
+  return undefined;
+}
+
+/** An equation between parameters, true at one of the states, under which the function has no value. */
+function poleAt(
+  states: readonly Valuation[],
+  inside: Expression,
+  { pinned }: Subject,
+): Condition | undefined {
+  for (const state of states) {
+    const generic = new Map([...state, ...pinned]);
+    if (evaluate(inside, state) !== "undefined" || evaluate(inside, generic) === "undefined") continue;
+    for (const name of pinned.keys()) {
+      const others = [...pinned.keys()].filter((other) => other !== name).map((other) => variable(other));
+      for (const value of [
+        number(state.get(name)!),
+        ...others,
+        ...others.map((other) => subtract(ONE, other)),
+      ]) {
+        const pole = compare(variable(name), "==", value);
+        const moved = new Map(generic).set(name, rationalValue(value, generic)!);
+        if (holds(pole, state) && evaluate(inside, moved) === "undefined") return pole;
+      }
+    }
+  }
+  return undefined;
+}
+
+/** From `post + [guard] * gain`, unless the gain would only take the post away again. */
+function invariantForms({ task, fixed, context }: Subject, inside: Expression): Expression[] {
+  const { loop, post, variables, support } = task;
+  const formsOf = (invariant: Expression): Expression[] =>
+    tidyWithin(invariant, variables, support, context.random, { post, program: loop });
+  const gain = subtract(inside, substitute(post, fixed));
+  const withGain = (): Expression[] => formsOf(add(post, multiply(bracket(loop.guard), gain)));
+  const apart = (): Expression[] => formsOf(add(postAtExit(task), multiply(bracket(loop.guard), inside)));
+  if (!isTotal(post)) return apart();
+  if (!polynomialOf(post))
+    return [apart(), withGain()].reduce((a, b) => (lengthOf(b[0]!) < lengthOf(a[0]!) ? b : a));
+  const termCount = (value: Expression): number => F.fromExpression(value, new Map()).numerator.size;
+  return termCount(gain) <= termCount(inside) + 1 ? withGain() : apart();
+}
+
+/** The first fixed point that a quick search finds, unchecked: its value where the guard holds, and the invariant. */
+async function firstFit(
+  task: LoopTask,
+  context: Context,
+): Promise<{ inside: Expression; invariant: () => Expression } | undefined> {
+  const subject = await subjectOf(task, [], context);
+  if (subject === "idle") return { inside: task.post, invariant: () => task.post };
+  const found = subject && (await fixedPointsOf(subject, REACHES.quick).next()).value;
+  return found && { inside: found.inside, invariant: () => invariantForms(subject, found.inside)[0]! };
+}
+
+function withGuessedInnerLoops(task: LoopTask, context: Context): LoopTask {
+  const guess = async (inner: LoopTask): Promise<Expression | undefined> =>
+    (await firstFit(inner, context))?.invariant();
+  return { ...task, setting: guessingSetting(task.setting, guess) };
+}

@@ -1,0 +1,75 @@
+/** Templates with one piece for each of a few kinds of state. */
+import { all, type Comparison, type Condition } from "../../../../algebra/condition";
+import { holds, type Valuation } from "../../../../algebra/evaluate";
+import { ONE, variable } from "../../../../algebra/expression";
+import { print } from "../../../../algebra/print";
+import { stepFrom } from "../../simulation/successors";
+import { axesOf, placeOn, type Axis } from "./axes";
+import { regionShape } from "./families";
+import type { Subject } from "./subject";
+import { controlNames, type Family } from "./templates";
+
+export interface Table {
+  readonly family: Family;
+  /** A state of each kind. */
+  readonly states: readonly Valuation[];
+  /** Whether each kind is one valuation of the control, so that the table holds every function of it. */
+  readonly isComplete: boolean;
+}
+
+/** A kind is one valuation of the control; or else of what the loop compares, with all far values as one. */
+export function tableOf(
+  subject: Subject,
+  comparisons: readonly Comparison[],
+  states: readonly Valuation[],
+): Table | undefined {
+  const names = controlNames(subject).filter((name) => subject.task.variables.get(name) !== "bool");
+  const layouts = [
+    { axes: names.map((name) => ({ measure: variable(name) })), highestDegree: 0 },
+    { axes: axesOf(comparisons), highestDegree: 1 },
+  ];
+  for (const { axes, highestDegree } of layouts) {
+    const kinds = kindsOf(subject, axes, states);
+    if (!kinds || kinds.length < 2) continue;
+    const rows = kinds.map((kind) => shortened(kind, kinds));
+    rows.sort((a, b) => print(a).localeCompare(print(b), "en", { numeric: true }));
+    const family = { shapes: rows.map(regionShape), divisors: [ONE], highestDegree };
+    return { family, states: kinds.map(({ state }) => state), isComplete: highestDegree === 0 };
+  }
+  return undefined;
+}
+
+const MOST_KINDS = 40;
+
+interface Kind {
+  readonly places: readonly Condition[];
+  readonly state: Valuation;
+}
+
+/** The kinds of the states and of those that follow them, if they are few. */
+function kindsOf(
+  { task: { loop } }: Subject,
+  axes: readonly Axis[],
+  states: readonly Valuation[],
+): Kind[] | undefined {
+  const kinds = new Map<string, Kind>();
+  const pending = [...states];
+  for (const state of pending) {
+    const places = axes.map((axis) => placeOn(axis, state));
+    if (kinds.has(print(all(places)))) continue;
+    if (kinds.set(print(all(places)), { places, state }).size > MOST_KINDS) return undefined;
+    const successors = stepFrom(loop.body, state)?.successors ?? [];
+    pending.push(...successors.map((successor) => successor.state).filter((next) => holds(loop.guard, next)));
+  }
+  return [...kinds.values()];
+}
+
+/** Without the places that the others imply, as far as the kinds show. */
+function shortened(kind: Kind, kinds: readonly Kind[]): Condition {
+  let { places } = kind;
+  for (const place of kind.places.toSorted((a, b) => print(b).length - print(a).length)) {
+    const rest = places.filter((other) => other !== place);
+    if (kinds.every((other) => other === kind || !holds(all(rest), other.state))) places = rest;
+  }
+  return all(places);
+}

@@ -1,0 +1,73 @@
+/** Answers a query about a probabilistic program. */
+import { FALSE, isTruth } from "../../algebra/condition";
+import type { Context } from "../../core/context";
+import type { ExpectationProblem } from "../../core/problem";
+import type { Answer } from "../../core/result";
+import { provesQuickly, type Effort } from "../../provers/prove";
+import { answerFrom } from "./answers/conclusion";
+import { exactAnswer } from "./answers/exact-answer";
+import { proveBySoftTree } from "./answers/soft-tree-answer";
+import { solveBound } from "./bounds/solve-bound";
+import { joinProofs, type Proof } from "./proof";
+import { checkSafety } from "./safety/check-safety";
+import { estimatesOf } from "./simulation/estimate";
+import { supportsOf } from "./supports/supports";
+import type { Setting } from "./task";
+import { valueByInvariant } from "./values/program-value";
+import { createSetting } from "./values/setting";
+
+export async function solveExpectation(problem: ExpectationProblem, context: Context): Promise<Answer> {
+  if (await allowsNoState(problem, context)) {
+    return {
+      status: "unknown",
+      reason: "No initial state satisfies the types, ranges, `assume` and `when` together.",
+    };
+  }
+  context.progress("checking that the program is safe");
+  const reached = await supportsOf(problem, context);
+  const safety = await checkSafety(problem, reached.supports, context);
+  if (safety.kind === "faulty") {
+    const reason = `${safety.faults[0]!.message} No query is answered while the program can go wrong.`;
+    return { status: "unknown", reason, faults: safety.faults };
+  }
+  const finish = (answer: Answer): Answer =>
+    safety.kind === "safe" ? restingOn(joinProofs(reached, safety), answer) : inDoubt(answer, safety.reason);
+  const inner = { ...context, offer: (answer: Answer) => context.offer(finish(answer)) };
+  const answer = finish(await answerQuery(problem, createSetting(problem, reached.supports, inner), inner));
+  if (isSettled(answer)) return answer;
+  context.offer(answer);
+  context.progress("estimating by simulation");
+  return { ...answer, estimates: estimatesOf(problem, context) };
+}
+
+async function answerQuery(problem: ExpectationProblem, setting: Setting, context: Context): Promise<Answer> {
+  const { invariant, method } = problem.options;
+  if (method === "soft_tree" && !invariant) return proveBySoftTree(problem, setting, context);
+  if (invariant)
+    return answerFrom(await valueByInvariant(problem, invariant, setting, context), problem, context);
+  const exactly = (effort?: Effort): Promise<Answer> => exactAnswer(problem, setting, context, effort);
+  return problem.goal.kind === "find" || method !== "auto"
+    ? exactly()
+    : solveBound(problem, setting, exactly, context);
+}
+
+/** Every claim would then be true, which is more likely a slip than a theorem. */
+async function allowsNoState({ variables, initial }: ExpectationProblem, context: Context): Promise<boolean> {
+  if (isTruth(initial, true)) return false;
+  return provesQuickly({ variables, assumption: initial, goal: FALSE }, context);
+}
+
+function isSettled({ status }: Answer): boolean {
+  return status === "proved" || status === "refuted";
+}
+
+function restingOn(proof: Proof, answer: Answer): Answer {
+  if (answer.status === "unknown") return answer;
+  const { obligations = [], provers = [] } = answer;
+  return { ...answer, ...joinProofs(proof, { obligations, provers }) };
+}
+
+/** Every rule assumes that the program is safe, so without that an answer is only a candidate. */
+function inDoubt({ result, invariant, features, rounds }: Answer, reason: string): Answer {
+  return { status: "unknown", result, invariant, features, rounds, reason };
+}

@@ -1,0 +1,108 @@
+/** Guesses of facts that hold at each loop. None is trusted. */
+import { compare, conjunctsOf, type Comparison, type Condition } from "../../../algebra/condition";
+import { complement } from "../../../algebra/definedness";
+import { add, ONE, subtract, variable, type Expression } from "../../../algebra/expression";
+import { distinct, mentions, mentionsAny } from "../../../algebra/queries";
+import { substitute, variablesOf } from "../../../algebra/traverse";
+import { changedBy, type Loop, type Site, type Statement } from "../../../core/program";
+import type { Variables } from "../../../core/variables";
+import { extremesOf, type Update } from "../../../kernel/calculus/changes";
+import { isEvident } from "../../../kernel/calculus/evident";
+import { simplify } from "../../../kernel/calculus/guarded-sum";
+
+/** For each loop: the initial condition, and what earlier statements and tests leave true, with weaker forms. */
+export function candidateFacts(
+  program: Statement,
+  initial: Condition,
+  variables: Variables,
+  moreFacts: (loop: Loop, facts: readonly Condition[]) => Condition[] = () => [],
+): Map<Site, readonly Condition[]> {
+  const found = new Map<Site, readonly Condition[]>();
+  const telling = (facts: readonly Condition[]): Condition[] =>
+    distinct(facts).filter((fact) => fact.kind !== "truth" && !isEvident(fact, variables));
+  const after = (statement: Statement, facts: readonly Condition[]): readonly Condition[] => {
+    const given = (condition: Condition): Condition[] => [...facts, ...conjunctsOf(condition)];
+    switch (statement.kind) {
+      case "sequence":
+        return statement.statements.reduce((known, part) => after(part, known), facts);
+      case "assign":
+      case "draw":
+        return afterUpdate(statement, facts).slice(-MOST_FACTS);
+      case "tick":
+        return facts;
+      case "choice":
+        return telling([...after(statement.left, facts), ...after(statement.right, facts)]);
+      case "if":
+        return telling([
+          ...after(statement.consequent, given(statement.condition)),
+          ...after(statement.alternative, given(complement(statement.condition))),
+        ]);
+      case "while": {
+        const candidates = telling([
+          ...facts.flatMap(withWeakerForms),
+          ...overshoots(statement, facts),
+          ...moreFacts(statement, facts),
+        ]);
+        found.set(statement.site, candidates);
+        after(statement.body, [...candidates, ...conjunctsOf(statement.guard)]);
+        return [...candidates, ...conjunctsOf(complement(statement.guard))];
+      }
+    }
+  };
+  after(program, conjunctsOf(initial));
+  return found;
+}
+
+const MOST_FACTS = 300;
+
+function afterUpdate(update: Update, facts: readonly Condition[]): Condition[] {
+  const { target } = update;
+  const own = variable(target);
+  if (update.kind === "draw") {
+    const ends = ([1, -1] as const).flatMap((side) =>
+      (extremesOf(update, side) ?? []).map((end) => compare(own, side > 0 ? "<=" : ">=", end)),
+    );
+    return [...facts.filter((fact) => !mentions(fact, target)), ...ends];
+  }
+  if (!mentions(update.value, target)) {
+    return [...facts.filter((fact) => !mentions(fact, target)), compare(own, "==", update.value)];
+  }
+  const shift = simplify(subtract(update.value, own));
+  if (mentions(shift, target)) return [...facts];
+  const earlier = new Map([[target, subtract(own, shift)]]);
+  return facts.map((fact) => (mentions(fact, target) ? substitute(fact, earlier) : fact));
+}
+
+function withWeakerForms(fact: Condition): Condition[] {
+  if (fact.kind !== "comparison" || fact.relation !== "==") return [fact];
+  return [fact, { ...fact, relation: "<=" }, { ...fact, relation: ">=" }];
+}
+
+/** A loop that runs while `x < n` often keeps `x <= n`, if something is known of x or n at its start. */
+function overshoots(loop: Loop, facts: readonly Condition[]): Condition[] {
+  const known = variablesOf(...facts);
+  const changed = changedBy(loop);
+  return conjunctsOf(loop.guard).flatMap((test) =>
+    test.kind === "comparison" && mentionsAny(test, known) && mentionsAny(test, changed)
+      ? oneStepPast(test)
+      : [],
+  );
+}
+
+function oneStepPast({ left, relation, right }: Comparison): Condition[] {
+  const atMost = (smaller: Expression, larger: Expression): Condition => compare(smaller, "<=", larger);
+  switch (relation) {
+    case "<":
+      return [atMost(left, right)];
+    case ">":
+      return [atMost(right, left)];
+    case "<=":
+      return [atMost(left, add(right, ONE))];
+    case ">=":
+      return [atMost(right, add(left, ONE))];
+    case "!=":
+      return [atMost(left, right), atMost(right, left)];
+    case "==":
+      return [];
+  }
+}

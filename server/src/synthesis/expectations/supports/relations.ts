@@ -1,0 +1,96 @@
+/** Further guesses of facts at a loop, for a program whose safety the plain ones do not show. */
+import { pairsOf } from "../../../algebra/collections";
+import { compare, type Condition } from "../../../algebra/condition";
+import { polynomialOf } from "../../../algebra/expand";
+import {
+  add,
+  multiply,
+  number,
+  remainder,
+  subtract,
+  variable,
+  type Expression,
+} from "../../../algebra/expression";
+import * as P from "../../../algebra/polynomial";
+import { mentionsAny, mentionsOnly } from "../../../algebra/queries";
+import * as Q from "../../../algebra/rational";
+import { substitute } from "../../../algebra/traverse";
+import { changedBy, type Loop } from "../../../core/program";
+import { isIntegerType, type Variables } from "../../../core/variables";
+import { extremesOf, updatesOf } from "../../../kernel/calculus/changes";
+
+/**
+ * The conditions that safety wants; that a variable stays within the values that the loop gives it; that
+ * a variable keeps its residue; and that a pair of variables,
+ * weighted by the sizes of their steps, stays on one side of where it starts.
+ */
+export function relations(
+  loop: Loop,
+  facts: readonly Condition[],
+  wanted: readonly Condition[],
+  variables: Variables,
+): Condition[] {
+  const changed = changedBy(loop);
+  const starts = firstValues(facts, changed);
+  const names = [...starts.keys()].slice(0, MOST_VARIABLES);
+  const steps = new Map(names.map((name) => [name, stepsOf(name, loop)]));
+  const pairs = pairsOf(names).flatMap(([first, second]) => {
+    const ratios = steps.get(first)!.flatMap((a) => steps.get(second)!.map((b) => Q.abs(Q.divide(a, b))));
+    return [Q.ONE, ...ratios]
+      .flatMap((ratio) => [ratio, Q.negate(ratio)])
+      .map((weight) => add(variable(first), multiply(number(weight), variable(second))));
+  });
+  const residues = names
+    .filter((name) => isIntegerType(variables.get(name)!))
+    .flatMap((name) =>
+      steps
+        .get(name)!
+        .filter((step) => Q.compare(Q.abs(step), Q.ONE) > 0)
+        .map((step) => remainder(variable(name), number(Q.abs(step)))),
+    );
+  const limits = updatesOf(loop).flatMap((update) =>
+    ([1, -1] as const).flatMap((side) =>
+      (extremesOf(update, side) ?? [])
+        .filter((end) => !mentionsAny(end, changed))
+        .map((end) => compare(variable(update.target), side > 0 ? "<=" : ">=", end)),
+    ),
+  );
+  return [
+    ...limits,
+    ...wanted.filter((goal) => mentionsOnly(goal, variables)).flatMap(withSides),
+    ...pairs.flatMap((form) => [
+      compare(form, "<=", substitute(form, starts)),
+      compare(form, ">=", substitute(form, starts)),
+    ]),
+    ...residues.map((residue) => compare(residue, "==", substitute(residue, starts))),
+  ];
+}
+
+const MOST_VARIABLES = 6;
+const MOST_STEPS = 2;
+
+function firstValues(facts: readonly Condition[], changed: ReadonlySet<string>): Map<string, Expression> {
+  const values = new Map<string, Expression>();
+  for (const fact of facts) {
+    if (fact.kind !== "comparison" || fact.relation !== "==" || fact.left.kind !== "variable") continue;
+    if (changed.has(fact.left.name) && !mentionsAny(fact.right, changed))
+      values.set(fact.left.name, fact.right);
+  }
+  return values;
+}
+
+/** Some of the numbers other than 0 that the loop adds to a variable. */
+function stepsOf(name: string, loop: Loop): Q.Rational[] {
+  return updatesOf(loop)
+    .flatMap((update) => (update.target === name ? (extremesOf(update, 1) ?? []) : []))
+    .flatMap((value) => {
+      const shift = polynomialOf(subtract(value, variable(name)));
+      return (shift && shift.size > 0 && P.constantOf(shift)) || [];
+    })
+    .slice(0, MOST_STEPS);
+}
+
+function withSides(goal: Condition): Condition[] {
+  if (goal.kind !== "comparison" || goal.relation !== "!=") return [goal];
+  return [goal, { ...goal, relation: "<" }, { ...goal, relation: ">" }];
+}

@@ -1,0 +1,87 @@
+/** Fewer and shorter brackets. Where sampled states are the evidence, the result is only a guess. */
+import { remembered } from "../../../algebra/collections";
+import { all, conjunctsOf, not, truth, type Condition } from "../../../algebra/condition";
+import { complement } from "../../../algebra/definedness";
+import { holds, rationalValue, type Valuation } from "../../../algebra/evaluate";
+import { bracket, isTotal, multiply, ONE, subtract, type Expression } from "../../../algebra/expression";
+import { print, withoutMinus } from "../../../algebra/print";
+import { comparisonsIn } from "../../../algebra/queries";
+import * as Q from "../../../algebra/rational";
+import { nodesOf, rewrite, variablesOf } from "../../../algebra/traverse";
+
+/** An expression with more comparisons keeps them all. */
+export const MOST_COMPARISONS = 12;
+
+/** With one spelling for comparisons of the same variables that agree, or disagree, at every state. */
+export function unified(expression: Expression, states: readonly Valuation[]): Expression {
+  const keyOf = (condition: Condition): string =>
+    [...[...variablesOf(condition)].sort(), ...states.map((state) => holds(condition, state))].join();
+  const spellings = new Map<string, Condition>();
+  return rewrite(expression, {
+    condition: (node) => {
+      if (node.kind !== "comparison") return node;
+      const known = spellings.get(keyOf(node));
+      if (!known) spellings.set(keyOf(node), node).set(keyOf(not(node)), not(node));
+      return known && print(known) !== print(node) ? known : node;
+    },
+  });
+}
+
+/** Drops guards one by one, as long as no state's value changes. */
+export function withoutIdleGuards(expression: Expression, states: readonly Valuation[]): Expression {
+  if (comparisonsIn(expression).length > MOST_COMPARISONS) return expression;
+  const valueAt = remembered((state: Valuation) => rationalValue(expression, state));
+  const isUnchanged = ({ form, guard }: Pruning): boolean =>
+    states.every((state) => {
+      if (holds(guard, state)) return true;
+      const [before, after] = [valueAt(state), rationalValue(form, state)];
+      return before !== undefined && after !== undefined && Q.equals(before, after);
+    });
+  let current = expression;
+  for (let next; (next = prunings(current).find(isUnchanged));) current = next.form;
+  return current;
+}
+
+/** For a short sum, the same with `1 - [!c]` in the place of one guard `c` of a term that is subtracted. */
+export function flipped(expression: Expression): Expression[] {
+  if (expression.kind !== "sum" || expression.terms.length > MOST_TERMS_TO_FLIP) return [];
+  const subtracted = expression.terms.filter((term) => withoutMinus(term) && isTotal(term));
+  return nodesOf(...subtracted)
+    .filter((node) => node.kind === "bracket")
+    .flatMap((own) =>
+      conjunctsOf(own.condition).map((guard) => {
+        const rest = bracket(all(conjunctsOf(own.condition).filter((other) => other !== guard)));
+        const opposite = multiply(rest, subtract(ONE, bracket(complement(guard))));
+        return rewrite(expression, { expression: (node) => (node === own ? opposite : node) });
+      }),
+    );
+}
+
+const MOST_TERMS_TO_FLIP = 4;
+
+/** A form that has the same value wherever `guard` holds. */
+interface Pruning {
+  readonly form: Expression;
+  readonly guard: Condition;
+}
+
+/** Each comparison taken as true or as false throughout, and each guard of each bracket left out. */
+function prunings(expression: Expression): Pruning[] {
+  const throughout = comparisonsIn(expression)
+    .flatMap((comparison) => [comparison, not(comparison)])
+    .map((guard) => {
+      const decided = new Map([guard, not(guard)].map((side) => [print(side), truth(side === guard)]));
+      return { guard, form: rewrite(expression, { condition: (node) => decided.get(print(node)) ?? node }) };
+    });
+  const single = nodesOf(expression)
+    .filter((node) => node.kind === "bracket")
+    .flatMap((own) =>
+      conjunctsOf(own.condition)
+        .filter((guard) => guard.kind !== "truth")
+        .map((guard) => {
+          const rest = bracket(all(conjunctsOf(own.condition).filter((other) => other !== guard)));
+          return { guard, form: rewrite(expression, { expression: (node) => (node === own ? rest : node) }) };
+        }),
+    );
+  return [...throughout, ...single];
+}

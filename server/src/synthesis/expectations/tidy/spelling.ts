@@ -1,0 +1,133 @@
+/** Other ways to write a comparison, which mean the same for variables of their types. */
+import {
+  compare,
+  conjunctsOf,
+  MIRRORED,
+  not,
+  type Comparison,
+  type Condition,
+} from "../../../algebra/condition";
+import { holds } from "../../../algebra/evaluate";
+import { expand, expressionOf, type Atoms } from "../../../algebra/expand";
+import {
+  bracket,
+  constantOf,
+  divide,
+  number,
+  ONE,
+  power,
+  product,
+  ZERO,
+  type Expression,
+} from "../../../algebra/expression";
+import * as P from "../../../algebra/polynomial";
+import { print } from "../../../algebra/print";
+import { comparisonsIn, mentionsAny } from "../../../algebra/queries";
+import * as Q from "../../../algebra/rational";
+import { rewrite } from "../../../algebra/traverse";
+import { allOperandsOf, type Statement } from "../../../core/program";
+import type { Variables } from "../../../core/variables";
+import { isIntegerValued } from "../../../kernel/calculus/evident";
+import { simplifyCondition } from "../../../kernel/calculus/guarded-sum";
+
+/** Each comparison as the programs write it, with `flag == 1` for `flag != 0` and `n == 0` for a natural `n <= 0`. */
+export function respelled(
+  expression: Expression,
+  variables: Variables,
+  programs: readonly Statement[],
+): Expression {
+  if (comparisonsIn(expression).length === 0) return expression;
+  const keyOf = (comparison: Condition): string => print(simplifyCondition(comparison));
+  const written = comparisonsIn(...programs.flatMap(allOperandsOf));
+  const spellings = new Map([...written.map(not), ...written].map((own) => [keyOf(own), own as Comparison]));
+  return rewrite(expression, {
+    condition: (node) =>
+      node.kind === "comparison" ? asEquation(spellings.get(keyOf(node)) ?? node, variables) : node,
+  });
+}
+
+/** With each wanted `flag` in the place of `[flag == 1]` and of its own powers; nothing if there is none. */
+export function withFlagsAsFactors(
+  expression: Expression,
+  variables: Variables,
+  wanted: ReadonlySet<string>,
+): Expression | undefined {
+  const factorFor = (guard: Condition): Expression =>
+    mentionsAny(guard, wanted) && flagValues(guard, variables)?.map(print).join() === "1"
+      ? (guard as Comparison).left
+      : bracket(guard);
+  if (!comparisonsIn(expression).some((guard) => factorFor(guard).kind === "variable")) return undefined;
+  const atoms: Atoms = new Map();
+  const replaced = rewrite(expression, {
+    expression: (node) =>
+      node.kind === "bracket" ? product(conjunctsOf(node.condition).map(factorFor)) : node,
+  });
+  const terms = [...expand(replaced, atoms).values()].map(({ monomial, coefficient }) => ({
+    monomial: monomial.map(
+      ([name, exponent]) => [name, variables.get(name) === "bool" ? 1 : exponent] as const,
+    ),
+    coefficient,
+  }));
+  return expressionOf(P.fromTerms(terms), atoms);
+}
+
+/** With `1 / 2^n` in the place of `(1/2)^n`. */
+export function withWholeBases(expression: Expression): Expression {
+  return rewrite(expression, {
+    expression: (node) => {
+      const reciprocal = wholeReciprocal(node);
+      return reciprocal ? divide(ONE, reciprocal) : node;
+    },
+  });
+}
+
+/** With `x / 2^n` in the place of `x * (1/2)^n`, in products that have no other divisor. */
+export function dividedByWholeBases(expression: Expression): Expression {
+  return rewrite(expression, {
+    expression: (node) => {
+      if (node.kind !== "product" || !Q.isInteger(constantOf(node.factors[0]!) ?? Q.ONE)) return node;
+      const divisors = node.factors.flatMap((factor) => wholeReciprocal(factor) ?? []);
+      const others = node.factors.filter((factor) => !wholeReciprocal(factor));
+      return divisors.length > 0 ? divide(product(others), product(divisors)) : node;
+    },
+  });
+}
+
+function wholeReciprocal(node: Expression): Expression | undefined {
+  if (node.kind !== "power") return undefined;
+  const base = constantOf(node.base);
+  return base?.numerator === 1n && base.denominator > 1n
+    ? power(number(base.denominator), node.exponent)
+    : undefined;
+}
+
+function asEquation(comparison: Comparison, variables: Variables): Condition {
+  const { left, relation, right } = comparison;
+  if (constantOf(left) && right.kind === "variable" && relation !== "<" && relation !== "<=") {
+    return asEquation({ ...comparison, left: right, relation: MIRRORED[relation], right: left }, variables);
+  }
+  if (
+    left.kind === "remainder" &&
+    print(left.divisor) === "2" &&
+    isIntegerValued(left, variables) &&
+    relation === "!="
+  ) {
+    const other = new Map([
+      ["0", ONE],
+      ["1", ZERO],
+    ]).get(print(right));
+    if (other) return compare(left, "==", other);
+  }
+  const isNatural = left.kind === "variable" && variables.get(left.name) === "nat";
+  if (isNatural && ["<= 0", "< 1"].includes(`${relation} ${print(right)}`)) return compare(left, "==", ZERO);
+  const values = flagValues(comparison, variables);
+  return values?.length === 1 ? compare(left, "==", values[0]!) : comparison;
+}
+
+/** For a comparison of a `bool` with a number, the values of the `bool` that satisfy it. */
+function flagValues(condition: Condition, variables: Variables): Expression[] | undefined {
+  if (condition.kind !== "comparison") return undefined;
+  const { left, relation, right } = condition;
+  if (left.kind !== "variable" || variables.get(left.name) !== "bool" || !constantOf(right)) return undefined;
+  return [ZERO, ONE].filter((value) => holds(compare(value, relation, right), new Map()));
+}

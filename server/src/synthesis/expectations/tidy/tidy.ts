@@ -1,0 +1,113 @@
+/** Writes an expectation as a person would. */
+import { entryOf } from "../../../algebra/collections";
+import type { Condition } from "../../../algebra/condition";
+import type { Valuation } from "../../../algebra/evaluate";
+import { polynomialOf } from "../../../algebra/expand";
+import { add, constantOf, negate, subtract, termsOf, type Expression } from "../../../algebra/expression";
+import { print } from "../../../algebra/print";
+import { comparisonsIn, distinct } from "../../../algebra/queries";
+import { readableWriter } from "../../../algebra/readable";
+import { lengthOf, shortest } from "../../../algebra/readable-fraction";
+import { substitute, variablesOf } from "../../../algebra/traverse";
+import type { Statement } from "../../../core/program";
+import type { Random } from "../../../core/random";
+import { probabilitiesIn, type Variables } from "../../../core/variables";
+import { nearBoundaries } from "../simulation/boundary-states";
+import { sampleStates, spaceAround } from "../simulation/sample-states";
+import { fixedValues } from "../states";
+import { flipped, MOST_COMPARISONS, unified, withoutIdleGuards } from "./guards";
+import { dividedByWholeBases, respelled, withFlagsAsFactors, withWholeBases } from "./spelling";
+
+/** The same value wherever the expression has one and the variables have their types. */
+export function tidy(expression: Expression, variables: Variables): Expression {
+  return respelled(factored(expression, variables), variables, []);
+}
+
+/** What the user wrote, whose order and spelling an answer follows. */
+export interface Source {
+  readonly post: Expression;
+  readonly program: Statement;
+}
+
+/**
+ * Forms of an expression for the states that satisfy a condition, the shortest first. Only samples
+ * say that the first has the right value there, so the caller must check it. The last is `tidy`'s.
+ */
+export function tidyWithin(
+  expression: Expression,
+  variables: Variables,
+  condition: Condition,
+  random: Random,
+  source?: Source,
+): Expression[] {
+  const plain = factored(expression, variables);
+  const states = tellingStates(expression, variables, condition, random);
+  const spelled = (form: Expression): Expression =>
+    respelled(form, variables, source ? [source.program] : []);
+  if (states.length === 0) return [spelled(plain)];
+  const fixed = fixedValues(states);
+  const refactored = (form: Expression): Expression => (form === plain ? plain : factored(form, variables));
+  const pruned = (form: Expression): Expression => {
+    const shorter = withoutIdleGuards(form, states);
+    return shorter === form ? form : factored(shorter, variables);
+  };
+  let best = pruned(refactored(unified(substitute(plain, fixed), states)));
+  best = shortest([best, ...flipped(best).map(refactored)]);
+  const flagged = source && withFlagsAsFactors(best, variables, variablesOf(source.post));
+  const withFlags = flagged && pruned(refactored(flagged));
+  if (withFlags && lengthOf(withFlags) < FLAG_FORM_SHARE * lengthOf(best)) best = withFlags;
+  const inverted = withWholeBases(best);
+  if (inverted !== best)
+    best =
+      lengthOf(refactored(inverted)) < REGROUPED_SHARE * lengthOf(best)
+        ? refactored(inverted)
+        : dividedByWholeBases(best);
+  if (source) best = withPostFirst(best, substitute(source.post, fixed), variables);
+  return distinct([best, plain].map(spelled));
+}
+
+const SAMPLES = 16;
+const SAMPLE_UP_TO = 9;
+/** `[flag == 1] * e` is easier to read than `flag * e`, unless the second is much shorter. */
+const FLAG_FORM_SHARE = 0.5;
+/** A sum of powers over one divisor is harder to read, unless it is much shorter. */
+const REGROUPED_SHARE = 0.7;
+/** `post + gain` is easier to read than other forms, unless it is more than a few signs longer. */
+const POST_FIRST_ALLOWANCE = 3;
+
+const writers = new WeakMap<Variables, (expression: Expression) => Expression>();
+
+/** Terms follow the order of declaration. */
+function factored(expression: Expression, variables: Variables): Expression {
+  return entryOf(writers, variables, () => readableWriter([...variables.keys()], probabilitiesIn(variables)))(
+    expression,
+  );
+}
+
+/** As `post + gain`, if the post is a polynomial and that form is about as short. */
+function withPostFirst(expression: Expression, post: Expression, variables: Variables): Expression {
+  const isPlain = !constantOf(post) && (polynomialOf(post)?.size ?? 0) >= termsOf(post).length;
+  if (!isPlain || print(expression).startsWith(`${print(post)} + `)) return expression;
+  const gain = factored(subtract(expression, post), variables);
+  const takesBack = termsOf(post).some((term) =>
+    termsOf(gain)
+      .map(print)
+      .includes(print(negate(term))),
+  );
+  const form = add(post, gain);
+  return takesBack || lengthOf(form) > POST_FIRST_ALLOWANCE + lengthOf(expression) ? expression : form;
+}
+
+/** States that satisfy the condition, many of them beside the boundaries of the expression's comparisons. */
+function tellingStates(
+  expression: Expression,
+  variables: Variables,
+  condition: Condition,
+  random: Random,
+): Valuation[] {
+  const space = spaceAround(variablesOf(expression), variables, condition, SAMPLE_UP_TO);
+  const comparisons = comparisonsIn(expression);
+  const drawn = sampleStates(space, SAMPLES, random);
+  const count = SAMPLES * Math.min(comparisons.length, MOST_COMPARISONS);
+  return [...drawn, ...nearBoundaries(drawn, comparisons, space, count, random)];
+}

@@ -1,0 +1,112 @@
+/** The exact value of one loop: searched as a whole and, where it has several fixed points, in parts. */
+import { all, and, any, not, type Condition } from "../../../algebra/condition";
+import { bracket, multiply, sum, type Expression } from "../../../algebra/expression";
+import { print } from "../../../algebra/print";
+import { distinct } from "../../../algebra/queries";
+import { lengthOf } from "../../../algebra/readable-fraction";
+import type { Context } from "../../../core/context";
+import type { ExpectationOptions } from "../../../core/problem";
+import { prove, type Effort } from "../../../provers/prove";
+import { regimesOf } from "../learners/regimes";
+import { stoppedAtTrap } from "../learners/trap";
+import { joinProofs, NO_PROOF_NEEDED, provedStep } from "../proof";
+import type { LoopTask } from "../task";
+import { isAmbiguous, learnLoopValue, type Lesson } from "./learn-loop";
+import type { LoopValue } from "./loop-value";
+import { withSymbolicLimit } from "./symbolic-limit";
+
+export async function findLoopValue(
+  task: LoopTask,
+  options: ExpectationOptions,
+  effort: Effort,
+  context: Context,
+): Promise<LoopValue> {
+  const lesson = { task, options, effort, context };
+  if (options.method === "model_tree") return learnLoopValue(lesson);
+  const general = effort === "thorough" ? await valueForAnyLimit(lesson) : undefined;
+  if (general) return general;
+  let known: Condition[][] | undefined;
+  const partitions = async (): Promise<Condition[][]> => (known ??= await regimesOf(task, context));
+  const hasRegimes = async (): Promise<boolean> => (await partitions()).length > 0;
+  const found = await learnLoopValue({ ...lesson, stopsEarly: hasRegimes });
+  if (found.status === "proved" || !(found.invariant || isAmbiguous(found))) return found;
+  let partial: LoopValue | undefined;
+  for (const regimes of await partitions()) {
+    const value = await valueByRegimes(regimes, lesson);
+    if (value?.status === "proved") return value;
+    partial ??= value;
+  }
+  if (partial) return partial;
+  const stopped = isAmbiguous(found) ? await stoppedAtTrap(task, context) : undefined;
+  const again = stopped && (await learnLoopValue({ ...lesson, learned: stopped }));
+  return again && again.status !== "unknown" ? again : found;
+}
+
+/** A long proved value, such as a table, gives way to a much shorter one that holds for any limit. */
+export async function withShorterInvariant(found: LoopValue, lesson: Lesson): Promise<LoopValue> {
+  const length = found.status === "proved" ? lengthOf(found.invariant!) : 0;
+  const general = length > LONG_INVARIANT ? await valueForAnyLimit(lesson) : undefined;
+  return general && lengthOf(general.invariant!) < SHORTER_SHARE * length ? general : found;
+}
+
+const LONG_INVARIANT = 70;
+const SHORTER_SHARE = 0.9;
+
+/** Nothing unless it is proved. */
+async function valueForAnyLimit(lesson: Lesson): Promise<LoopValue | undefined> {
+  const general = withSymbolicLimit(lesson.task);
+  const found = general && (await learnLoopValue({ ...lesson, task: general.task, effort: "quick" }));
+  return found?.status === "proved" ? general!.specialise(found) : undefined;
+}
+
+/** One proof for each regime. If only some succeed, the first of those is the candidate; if none does, nothing. */
+async function valueByRegimes(regimes: readonly Condition[], lesson: Lesson): Promise<LoopValue | undefined> {
+  const { task } = lesson;
+  const proved: (LoopValue & { regime: Condition })[] = [];
+  for (const regime of regimes) {
+    const found = await learnLoopValue({
+      ...lesson,
+      task: { ...task, support: and(task.support, regime) },
+      effort: "quick",
+    });
+    if (found.status === "proved") proved.push({ ...found, regime });
+  }
+  const [first] = proved;
+  if (!first) return undefined;
+  const { features, invariant, regime } = first;
+  const rounds = proved.flatMap((found) => found.rounds ?? []);
+  if (proved.length < regimes.length) {
+    const reason = `The candidate is proved only where ${print(regime)}. Elsewhere the value may be infinite; add \`when ${print(regime)}\`.`;
+    return { status: "unknown", invariant, reason, features, rounds, proof: NO_PROOF_NEEDED };
+  }
+  const claim = { variables: task.variables, assumption: task.support, goal: any(regimes) };
+  const covered = await prove(claim, lesson.context, "quick");
+  if (covered.kind !== "valid") return undefined;
+  const cases = provedStep("One of the cases holds, and the loop never changes which.", claim, covered);
+  return {
+    status: "proved",
+    invariant: pieced(proved),
+    rule: [...new Set(proved.map(({ rule }) => rule))].join(", "),
+    ruleWitness: proved.flatMap((found) =>
+      (found.ruleWitness ?? []).map((step) => ({
+        ...step,
+        description: `Where ${print(found.regime)}: ${step.description}`,
+      })),
+    ),
+    features,
+    rounds,
+    proof: joinProofs(...proved.map(({ proof }) => proof), cases),
+  };
+}
+
+/** Each invariant once, where none of the regimes with another one holds. */
+function pieced(values: readonly (LoopValue & { regime: Condition })[]): Expression {
+  return sum(
+    distinct(values.map(({ invariant }) => invariant!)).map((invariant) => {
+      const isOwn = (value: LoopValue): boolean => print(value.invariant!) === print(invariant);
+      const own = values.filter(isOwn);
+      const elsewhere = values.filter((value) => !isOwn(value)).map(({ regime }) => not(regime));
+      return multiply(bracket(own.length === 1 ? own[0]!.regime : all(elsewhere)), invariant);
+    }),
+  );
+}

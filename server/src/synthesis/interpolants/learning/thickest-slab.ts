@@ -1,0 +1,88 @@
+/** Program (12) of Xue and Zhan: the h that leaves the thickest slab between the samples of the two formulas. */
+import type { Deadline } from "../../../core/deadline";
+import type { InterpolationOptions } from "../../../core/problem";
+import { solveByRowGeneration, type Row } from "../../../provers/linear-program";
+import {
+  marginAt,
+  requiredAt,
+  rowOf,
+  shortfallFinder,
+  worstOf,
+  type Examples,
+  type Required,
+} from "./examples";
+import { sparsestFit } from "./fits";
+
+/** `gap` is the paper's γ. The examples of phi demand 1, and those of psi 0. A string says why there is no solution. */
+export async function thickestSlab(
+  examples: Examples,
+  { margin, maxCoefficient, maxGap }: InterpolationOptions,
+  deadline: Deadline,
+): Promise<{ coefficients: Float64Array; gap: number } | string> {
+  const { width, count, phiCount } = examples;
+  const requiredFor = (gap: number): Required => ({ base: gap, slope: margin });
+  const constraintOf = (index: number): Row => {
+    const coefficients = new Float64Array(width + 1).fill(-1);
+    coefficients.set(rowOf(examples, index));
+    return { coefficients, lower: requiredAt(examples, index, requiredFor(0)) };
+  };
+  // The simplex method starts a bounded unknown at a bound, and a free one at 0. So the bounds are rows too.
+  const free = Array.from({ length: width }, () => ({}));
+  const brokenBounds = (values: Float64Array): Row[] =>
+    [...free.keys()]
+      .filter((column) => Math.abs(values[column]!) > maxCoefficient + 2e-7 * (1 + maxCoefficient))
+      .map((column) => ({
+        coefficients: new Float64Array(width).fill(1, column, column + 1),
+        lower: -maxCoefficient,
+        upper: maxCoefficient,
+      }));
+  const findShortfalls = shortfallFinder(examples);
+  const solution = await solveByRowGeneration(
+    {
+      maximise: [...free.map(() => 0), 1],
+      unknowns: [...free, { lower: 0, upper: maxGap }],
+      rows: outermostExamples(examples).map(constraintOf),
+    },
+    (values) => [
+      ...brokenBounds(values),
+      ...findShortfalls(values, requiredFor(values[width]!)).map(constraintOf),
+    ],
+    deadline,
+  );
+  if (solution.kind === "infeasible") return INFEASIBLE;
+  if (solution.kind !== "optimal") return ILL_CONDITIONED;
+  const gap = solution.values[width]!;
+  // At the largest gap there are many optima, and the theorem needs a fixed convex rule to choose among them.
+  const optimum =
+    gap < maxGap
+      ? solution.values.subarray(0, width)
+      : await sparsestFit(examples, requiredFor(gap), { largest: maxCoefficient, start: [] }, deadline);
+  if (!optimum) return ILL_CONDITIONED;
+  // The solver's own error is far larger than what lies past twelve digits.
+  const coefficients = optimum.map((value) => Number(value.toPrecision(12)));
+  for (let index = 0; index < count; index++) {
+    const achieved = marginAt(examples, index, coefficients);
+    if (index < phiCount ? achieved <= 0 : achieved < 0) return ILL_CONDITIONED;
+  }
+  return { coefficients, gap };
+}
+
+/** The examples of each side that reach farthest towards the other side's mean. They tend to decide the optimum. */
+function outermostExamples(examples: Examples): number[] {
+  const { width, count, phiCount, rows } = examples;
+  const stride = Math.ceil(count / (1000 * width));
+  const direction = new Float64Array(width);
+  for (let index = 0; index < count; index += stride) {
+    const weight = 1 / (index < phiCount ? phiCount : count - phiCount);
+    for (let column = 0; column < width; column++)
+      direction[column]! += weight * rows[index * width + column]!;
+  }
+  const indices = Array.from({ length: Math.ceil(count / stride) }, (_, step) => step * stride);
+  const sides = [indices.filter((index) => index < phiCount), indices.filter((index) => index >= phiCount)];
+  return sides.flatMap((side) => worstOf(side, examples, direction, { base: 0 }));
+}
+
+const INFEASIBLE =
+  "No combination of the template separates the samples: the sets may overlap. Raise the degree or max_coefficient, lower the margin, or use the default method.";
+const ILL_CONDITIONED =
+  "The scenario program is too badly scaled to solve in floating point. Rescale the variables, lower the degree, or use the default method.";

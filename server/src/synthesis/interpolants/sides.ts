@@ -1,0 +1,27 @@
+/** The two formulas of a problem. */
+import type { InterpolationProblem } from "../../core/problem";
+
+export const SIDES = ["phi", "psi"] as const;
+
+export type Side = (typeof SIDES)[number];
+
+export type BySide<T> = Readonly<Record<Side, T>>;
+
+export function bySide<T>(valueOf: (side: Side) => T): BySide<T> {
+  return { phi: valueOf("phi"), psi: valueOf("psi") };
+}
+
+export function sharedVariables({ phi, psi }: InterpolationProblem): string[] {
+  const ofPsi = new Set(psi.variables);
+  return phi.variables.filter((name) => ofPsi.has(name));
+}
+
+export function allVariables({ phi, psi }: InterpolationProblem): string[] {
+  return [...new Set([...phi.variables, ...psi.variables])];
+}
+
+/** Shares of an overlap are of volume in one space, so they mean nothing unless this holds. */
+export function haveSameVariables(problem: InterpolationProblem): boolean {
+  const { length } = sharedVariables(problem);
+  return SIDES.every((side) => problem[side].variables.length === length);
+}
