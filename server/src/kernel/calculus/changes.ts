@@ -12,7 +12,7 @@ import {
 import * as Q from "../../algebra/rational";
 import { statementsOf, type Statement } from "../../core/program";
 import type { Variables } from "../../core/variables";
-import { simplify } from "./guarded-sum";
+import { simplify } from "../../algebra/guarded-sum";
 import { isNonNegative, isStrictProbability } from "./evident";
 
 export type Update = Extract<Statement, { kind: "assign" | "draw" }>;

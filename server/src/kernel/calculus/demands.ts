@@ -27,9 +27,9 @@ import type { Supports } from "../../synthesis/expectations/task";
 import { neverMoves } from "./changes";
 import { outcomesOf } from "./draws";
 import { isEvident, isStrictProbability } from "./evident";
-import { normalCondition } from "./guarded-sum";
-import { conjoin } from "./guards";
-import { atomsForWork, tryClosedForm } from "./work";
+import { normalCondition } from "../../algebra/guarded-sum";
+import { conjoin } from "../../algebra/guards";
+import { atomsForWork, tryClosedForm } from "../../algebra/work";
 
 /** The tag tells the caller which of its demands a claim comes from. */
 export interface Demand<Tag> {

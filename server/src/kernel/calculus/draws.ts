@@ -6,10 +6,10 @@ import type { Expression } from "../../algebra/expression";
 import * as Q from "../../algebra/rational";
 import type { Distribution, Outcome } from "../../core/program";
 import type { Variables } from "../../core/variables";
-import * as G from "./guarded-sum";
+import * as G from "../../algebra/guarded-sum";
 import { DRAWN, integrate, isPolynomialInDraw } from "./integrate";
 import { isStrictProbability } from "./evident";
-import { NoClosedForm } from "./work";
+import { NoClosedForm } from "../../algebra/work";
 
 export interface Branch {
   readonly probability: Expression;

@@ -22,7 +22,7 @@ import { mentions } from "../../algebra/queries";
 import { isCondition, nodesOf, rewrite } from "../../algebra/traverse";
 import type { Variables } from "../../core/variables";
 import { isIntegerValued } from "./evident";
-import * as G from "./guarded-sum";
+import * as G from "../../algebra/guarded-sum";
 import { moment, partialMoment, type Density } from "./moments";
 
 /** The name of the drawn value. No program can have it. */

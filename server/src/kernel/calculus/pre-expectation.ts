@@ -11,8 +11,8 @@ import {
   type Setting,
 } from "../../synthesis/expectations/task";
 import { meanOverDraw, mix } from "./draws";
-import * as G from "./guarded-sum";
-import { atomsForWork, NoClosedForm } from "./work";
+import * as G from "../../algebra/guarded-sum";
+import { atomsForWork, NoClosedForm } from "../../algebra/work";
 
 export interface Calculus {
   readonly setting: Setting;

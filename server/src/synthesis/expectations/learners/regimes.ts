@@ -8,7 +8,7 @@ import type { Context } from "../../../core/context";
 import { chancesOf, changedBy, loopsOf, statementsOf } from "../../../core/program";
 import { provesQuickly } from "../../../provers/prove";
 import { isStrictProbability } from "../../../kernel/calculus/evident";
-import { simplify, simplifyCondition } from "../../../kernel/calculus/guarded-sum";
+import { simplify, simplifyCondition } from "../../../algebra/guarded-sum";
 import { afterIteration } from "../../../kernel/calculus/pre-expectation";
 import type { LoopTask } from "../task";
 

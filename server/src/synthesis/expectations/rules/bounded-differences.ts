@@ -6,7 +6,7 @@
 import { call, power, subtract, type Expression } from "../../../algebra/expression";
 import { print } from "../../../algebra/print";
 import type { Context } from "../../../core/context";
-import { simplify } from "../../../kernel/calculus/guarded-sum";
+import { simplify } from "../../../algebra/guarded-sum";
 import { argument, joinProofs, type Proof } from "../proof";
 import type { LoopView } from "./loop-view";
 import { proveBounded } from "./magnitudes/proofs";

@@ -7,7 +7,7 @@ import { all, and, any, compare, isTruth, type Condition } from "../../../algebr
 import { holds } from "../../../algebra/evaluate";
 import { bracket, guardsOf, termsOf, ZERO } from "../../../algebra/expression";
 import type { Context } from "../../../core/context";
-import { simplifyWhere } from "../../../kernel/calculus/guarded-sum";
+import { simplifyWhere } from "../../../algebra/guarded-sum";
 import { joinProofs } from "../proof";
 import { postAtExit, type LoopTask, type Setting } from "../task";
 import { park } from "./park";

@@ -8,7 +8,7 @@ import { changedBy, type Loop, type Site, type Statement } from "../../../core/p
 import type { Variables } from "../../../core/variables";
 import { extremesOf, type Update } from "../../../kernel/calculus/changes";
 import { isEvident } from "../../../kernel/calculus/evident";
-import { simplify } from "../../../kernel/calculus/guarded-sum";
+import { simplify } from "../../../algebra/guarded-sum";
 
 /** For each loop: the initial condition, and what earlier statements and tests leave true, with weaker forms. */
 export function candidateFacts(

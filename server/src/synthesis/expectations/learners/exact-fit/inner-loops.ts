@@ -13,7 +13,7 @@ import {
 import { print } from "../../../../algebra/print";
 import { mentionsAny, mentionsOnly } from "../../../../algebra/queries";
 import { changedBy } from "../../../../core/program";
-import { fromExpression } from "../../../../kernel/calculus/guarded-sum";
+import { fromExpression } from "../../../../algebra/guarded-sum";
 import { NO_PROOF_NEEDED } from "../../proof";
 import type { LoopTask, Setting } from "../../task";
 

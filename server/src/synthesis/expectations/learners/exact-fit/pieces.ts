@@ -9,7 +9,7 @@ import { distinct, mentionsAny } from "../../../../algebra/queries";
 import * as Q from "../../../../algebra/rational";
 import { isCondition, nodesOf, substitute, variablesOf, type Node } from "../../../../algebra/traverse";
 import { allOperandsOf } from "../../../../core/program";
-import { simplifyCondition } from "../../../../kernel/calculus/guarded-sum";
+import { simplifyCondition } from "../../../../algebra/guarded-sum";
 import { distancesOf, plain, type Distance } from "./distances";
 import type { Subject } from "./subject";
 

@@ -12,7 +12,7 @@ import { childrenOf } from "../../../../algebra/traverse";
 import { isIntegerType, type Variables } from "../../../../core/variables";
 import type { Side } from "../../../../kernel/calculus/changes";
 import { isIntegerValued, isNonNegative, isStrictProbability } from "../../../../kernel/calculus/evident";
-import { simplifyCondition } from "../../../../kernel/calculus/guarded-sum";
+import { simplifyCondition } from "../../../../algebra/guarded-sum";
 
 export interface Bounds {
   readonly variables: Variables;

@@ -7,7 +7,7 @@ import { mentionsAny } from "../../../../algebra/queries";
 import { changedBy, type Loop, type Statement } from "../../../../core/program";
 import type { Variables } from "../../../../core/variables";
 import { extremesOf, isNotPast, type Side, type Update } from "../../../../kernel/calculus/changes";
-import { simplify } from "../../../../kernel/calculus/guarded-sum";
+import { simplify } from "../../../../algebra/guarded-sum";
 import { boundsWhere, isBounded, isBoundedOn, sideKey, SIDES, type Bounds } from "./boundedness";
 
 export interface Ranges {

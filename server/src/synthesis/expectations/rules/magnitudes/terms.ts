@@ -2,8 +2,8 @@
 import { monomialExpression } from "../../../../algebra/expand";
 import type { Expression } from "../../../../algebra/expression";
 import { distinct } from "../../../../algebra/queries";
-import { fromExpression, simplifyWhere } from "../../../../kernel/calculus/guarded-sum";
-import { atomsForWork, tryClosedForm } from "../../../../kernel/calculus/work";
+import { fromExpression, simplifyWhere } from "../../../../algebra/guarded-sum";
+import { atomsForWork, tryClosedForm } from "../../../../algebra/work";
 import { isBounded } from "./boundedness";
 import type { Place } from "./proofs";
 

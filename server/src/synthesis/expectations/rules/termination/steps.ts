@@ -19,7 +19,7 @@ import { Random } from "../../../../core/random";
 import { boundsOfTypes } from "../../../../core/variables";
 import { claimsFor } from "../../../../kernel/calculus/demands";
 import { isEvident, isIntegerValued } from "../../../../kernel/calculus/evident";
-import { simplifyWhere } from "../../../../kernel/calculus/guarded-sum";
+import { simplifyWhere } from "../../../../algebra/guarded-sum";
 import { preExpectation } from "../../../../kernel/calculus/pre-expectation";
 import { joinProofs, NO_PROOF_NEEDED, type Proof } from "../../proof";
 import { someOutcome } from "../../safety/possible-runs";

@@ -4,7 +4,7 @@ import { add, call, number, power, subtract, ZERO, type Expression } from "../..
 import { print } from "../../../../algebra/print";
 import type { Context } from "../../../../core/context";
 import { loopsOf } from "../../../../core/program";
-import { simplify } from "../../../../kernel/calculus/guarded-sum";
+import { simplify } from "../../../../algebra/guarded-sum";
 import type { Proof } from "../../proof";
 import { loopTask } from "../../task";
 import { checkInduction } from "../induction";

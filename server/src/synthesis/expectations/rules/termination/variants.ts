@@ -3,7 +3,7 @@ import { conjunctsOf, type Condition } from "../../../../algebra/condition";
 import { call, negate, subtract, sum, variable, ZERO, type Expression } from "../../../../algebra/expression";
 import { distinct, mentions, mentionsAny } from "../../../../algebra/queries";
 import { neverMoves } from "../../../../kernel/calculus/changes";
-import { simplify, simplifyCondition } from "../../../../kernel/calculus/guarded-sum";
+import { simplify, simplifyCondition } from "../../../../algebra/guarded-sum";
 import type { LoopView } from "../loop-view";
 import { isBounded, SIDES } from "../magnitudes/boundedness";
 

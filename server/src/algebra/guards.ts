@@ -1,7 +1,7 @@
 /** Conjunctions of guards, kept short: one that another implies is dropped, and a contradiction is seen. */
-import { isTruth, signSatisfies, type Condition, type Relation } from "../../algebra/condition";
-import { print } from "../../algebra/print";
-import * as Q from "../../algebra/rational";
+import { isTruth, signSatisfies, type Condition, type Relation } from "./condition";
+import { print } from "./print";
+import * as Q from "./rational";
 
 /** A comparison of some polynomial, known by its text, with a number. */
 export interface Limit {

@@ -3,7 +3,7 @@
  * merge, so that the size follows the number of different terms and not the number of paths. The form
  * has the value of an expression wherever that is defined, and never cancels a divisor.
  */
-import { entryOf, remembered } from "../../algebra/collections";
+import { entryOf, remembered } from "./collections";
 import {
   all,
   any,
@@ -15,17 +15,17 @@ import {
   type Comparison,
   type Condition,
   type Relation,
-} from "../../algebra/condition";
-import { complement } from "../../algebra/definedness";
-import { expand, expressionOf, type Atoms } from "../../algebra/expand";
-import * as E from "../../algebra/expression";
-import type { Expression } from "../../algebra/expression";
-import { choiceOf } from "../../algebra/piecewise";
-import * as P from "../../algebra/polynomial";
-import { print } from "../../algebra/print";
-import { distinct, mentions } from "../../algebra/queries";
-import * as Q from "../../algebra/rational";
-import { substitute } from "../../algebra/traverse";
+} from "./condition";
+import { complement } from "./definedness";
+import { expand, expressionOf, type Atoms } from "./expand";
+import * as E from "./expression";
+import type { Expression } from "./expression";
+import { choiceOf } from "./piecewise";
+import * as P from "./polynomial";
+import { print } from "./print";
+import { distinct, mentions } from "./queries";
+import * as Q from "./rational";
+import { substitute } from "./traverse";
 import { conjoin, implies, recordLimit } from "./guards";
 import { atomsForWork, comparisonsOver, NoClosedForm, spendWork, tryClosedForm } from "./work";
 

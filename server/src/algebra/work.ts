@@ -1,7 +1,7 @@
 /** Counts the work done on the normal forms over one table of atoms, so that a hopeless case ends soon. */
-import { entryOf } from "../../algebra/collections";
-import type { Condition } from "../../algebra/condition";
-import type { Atoms } from "../../algebra/expand";
+import { entryOf } from "./collections";
+import type { Condition } from "./condition";
+import type { Atoms } from "./expand";
 
 /** Thrown where a value has no closed form, or none of a workable size. */
 export class NoClosedForm extends Error {}
