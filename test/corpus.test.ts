@@ -1,0 +1,33 @@
+/** Each query of test/corpus has the status and the value that its `// want:` comment states. */
+import { readFileSync } from "node:fs";
+import { extname } from "node:path";
+import { globSync } from "tinyglobby";
+import { expect, test } from "vitest";
+import { check } from "./support/check";
+import { disagreements, wantOf } from "./support/wanted";
+
+/** The lines, by file, of the queries that are not settled yet. Any other that ends so is a lost answer. */
+const OPEN = JSON.parse(readFileSync("test/corpus/open.json", "utf8"));
+const UNSETTLED = ["inductive", "unknown"];
+
+test.each(globSync("*/*.{pint,prob}", { cwd: "test/corpus" }).sort())("%s", async (file) => {
+  const text = readFileSync(`test/corpus/${file}`, "utf8");
+  const { results, answers } = await check(text, {
+    language: extname(file).slice(1),
+    defaults: { timeout: 100 },
+  });
+  expect(results).toHaveLength(text.match(/\/\/ want: /g).length);
+  for (const [index, result] of results.entries()) {
+    const want = wantOf(text, result.line);
+    const settled = want.statuses.filter((status) => !UNSETTLED.includes(status));
+    const isOpen = OPEN[file]?.includes(result.line);
+    const allowed = isOpen ? [...settled, ...UNSETTLED] : settled.length > 0 ? settled : want.statuses;
+    expect.soft(allowed, `line ${result.line}: ${result.reason}`).toContain(result.status);
+    if (want.samples) expect.soft(result.pac?.samples).toBe(Number(want.samples));
+    if (want.witness || result.status === "refuted") expect.soft(result.witness).toBeDefined();
+    const hasValue = result.status === "proved" && /^(find|bound)/.test(result.query);
+    if (hasValue && file.endsWith(".prob") && (want.value ?? want.most ?? want.least)) {
+      expect.soft(disagreements(text, answers[index].problem, result, want), result.result).toEqual([]);
+    }
+  }
+});
