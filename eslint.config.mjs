@@ -34,6 +34,13 @@ function layerRule([layer, allowed]) {
       message: `${layer}/ is below that layer.`,
     });
   }
+  if (layer !== "kernel") {
+    patterns.push({
+      regex: "/kernel/theorem$",
+      importNames: ["derive"],
+      message: "Only the kernel makes a theorem: call one of its checks.",
+    });
+  }
   if (!mayDoInputOutput.includes(layer)) {
     patterns.push({ regex: "^(node:|vscode)", message: `${layer}/ does no I/O and knows no editor.` });
   }
@@ -57,4 +64,22 @@ export default defineConfig(
     },
   },
   Object.entries(mayImport).map(layerRule),
+  {
+    files: ["server/src/**"],
+    ignores: ["server/src/kernel/theorem.ts"],
+    rules: {
+      "no-restricted-syntax": [
+        "error",
+        {
+          selector:
+            ":matches(Property[key.name='status'], VariableDeclarator[id.name='status']) :not(BinaryExpression) > Literal[value=/^(proved|refuted)$/], Property[key.name='status'] > Literal[value=/^(proved|refuted)$/]",
+          message: "Only `settled` in kernel/theorem.ts gives this status.",
+        },
+        {
+          selector: "TSAsExpression > TSTypeReference[typeName.name='Theorem']",
+          message: "Only `derive` in kernel/theorem.ts makes a theorem.",
+        },
+      ],
+    },
+  },
 );

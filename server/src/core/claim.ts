@@ -23,6 +23,13 @@ export type Verdict =
       readonly suspects?: readonly ReadonlyMap<string, number>[];
     };
 
+/** One thing that a proof rests on. Only a claim is a formula that another solver can check. */
+export type VerificationCondition = { readonly description: string } & (
+  | { readonly kind: "claim"; readonly claim: Claim }
+  | { readonly kind: "theorem"; readonly name: string }
+  | { readonly kind: "judgement"; readonly name: string; readonly holds: boolean }
+);
+
 /** One step of a proof. A step without a claim is an argument that no formula expresses. */
 export interface Obligation {
   readonly description: string;

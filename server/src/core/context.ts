@@ -1,3 +1,4 @@
+import type { Verdict } from "./claim";
 import { Deadline } from "./deadline";
 import type { CommonOptions } from "./problem";
 import { Random } from "./random";
@@ -7,6 +8,8 @@ import type { Answer } from "./result";
 export interface Context {
   readonly deadline: Deadline;
   readonly random: Random;
+  /** What the provers have said in this job, by claim. Only the kernel reads and writes it. */
+  readonly verdicts: Map<string, { readonly verdict: Verdict; readonly isThorough: boolean }>;
   /** Says in a few words what the job is doing now. */
   readonly progress: (activity: string) => void;
   /** Records the best answer so far, which stands if time runs out. It must be true as it is. */
@@ -21,6 +24,7 @@ export function createContext(
   return {
     deadline: new Deadline(1000 * timeout),
     random: new Random(seed),
+    verdicts: new Map(),
     progress: ignore,
     offer: ignore,
     ...listeners,

@@ -22,6 +22,8 @@ export interface Answer extends InterpolationDetails, ExpectationDetails {
   readonly provers?: readonly string[];
   /** Every step on which the status `proved` rests. */
   readonly obligations?: readonly Obligation[];
+  /** The proof object that the kernel checked. */
+  readonly proof?: unknown;
   /** The functions that the learner combined. */
   readonly features?: readonly Node[];
   readonly rounds?: readonly Round[];
