@@ -2,11 +2,11 @@
 import { afterEach, expect, test, vi } from "vitest";
 import { compileExpression } from "../../server/src/algebra/compile";
 import { createContext } from "../../server/src/core/context";
-import { testOnFreshSamples } from "../../server/src/synthesis/interpolants/guarantees/fresh-test";
-import { samplersOf } from "../../server/src/synthesis/interpolants/guarantees/samplers";
-import * as statistics from "../../server/src/synthesis/interpolants/guarantees/statistics";
-import { regionsOf } from "../../server/src/synthesis/interpolants/regions/region";
-import { bySide } from "../../server/src/synthesis/interpolants/sides";
+import { testOnFreshSamples } from "../../server/src/kernel/interpolation/pac";
+import { samplersOf } from "../../server/src/synthesis/interpolants/covers";
+import * as statistics from "../../server/src/kernel/interpolation/statistics";
+import { regionsOf } from "../../server/src/provers/points/region";
+import { bySide } from "../../server/src/core/sides";
 import { solveInterpolation } from "../../server/src/synthesis/interpolants/solve";
 import { interpolationProblem } from "../support/problem";
 

@@ -3,10 +3,10 @@ import { expect, test } from "vitest";
 import { compileCondition } from "../../server/src/algebra/compile";
 import { all } from "../../server/src/algebra/condition";
 import { createContext } from "../../server/src/core/context";
-import { samplersOf } from "../../server/src/synthesis/interpolants/guarantees/samplers";
-import { regionsOf } from "../../server/src/synthesis/interpolants/regions/region";
-import { samplePool } from "../../server/src/synthesis/interpolants/regions/sample-pool";
-import { bySide } from "../../server/src/synthesis/interpolants/sides";
+import { samplersOf } from "../../server/src/synthesis/interpolants/covers";
+import { regionsOf } from "../../server/src/provers/points/region";
+import { samplePool } from "../../server/src/synthesis/interpolants/sample-pool";
+import { bySide } from "../../server/src/core/sides";
 import { interpolationProblem } from "../support/problem";
 
 const contextOf = (seed) => createContext({ seed, timeout: Infinity });

@@ -18,6 +18,10 @@ export interface InterpolationProblem {
   readonly psi: Formula;
   /** The condition of `prove C separates phi, psi`. Without it, one is to be learned. */
   readonly separator?: Condition;
+  /** Whether to report a formula that is empty, or cut by a function's domain. A person seldom means that; a tool may. */
+  readonly reportsSlips?: boolean;
+  /** Whether the query sets `epsilon`, `beta` or `method`. If not, a common point outranks a PAC interpolant. */
+  readonly asksForPac?: boolean;
   readonly options: InterpolationOptions;
 }
 

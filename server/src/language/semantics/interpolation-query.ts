@@ -3,6 +3,7 @@ import { all, type Condition } from "../../algebra/condition";
 import { nodesOf, variablesOf } from "../../algebra/traverse";
 import type { CommonOptions, Formula, InterpolationOptions, InterpolationProblem } from "../../core/problem";
 import { fail, warningAt, type Diagnostic } from "../syntax/diagnostic";
+import { canonicalWord } from "./builtins";
 import type { List, QueryNode, Term } from "../syntax/tree";
 import { measured, mentionedVariables, type Environment, type Extent } from "./environment";
 import { lowerOptions } from "./options";
@@ -26,7 +27,11 @@ export function lowerInterpolationQuery(
     lowerOptions<InterpolationOptions>(query.options, environment, defaults),
   ).value;
   checkTemplate(query, options, shared);
-  if (!query.separates) return { kind: "interpolation", phi, psi, options };
+  const problem = { kind: "interpolation", phi, psi, options, reportsSlips: true } as const;
+  if (!query.separates) {
+    const asksForPac = query.options.some(({ name }) => PAC_OPTIONS.includes(canonicalWord(name.text)));
+    return { ...problem, asksForPac };
+  }
   const claim = query.operands[0]!;
   const separator = measured(environment, () => lowerCondition(claim, environment)).value;
   const unshared = [...variablesOf(separator)].find((name) => !shared.has(name));
@@ -39,8 +44,10 @@ export function lowerInterpolationQuery(
       ),
     );
   }
-  return { kind: "interpolation", phi, psi, separator, options };
+  return { ...problem, separator };
 }
+
+const PAC_OPTIONS = ["epsilon", "beta", "method"];
 
 /** Joins a condition with the ranges of the variables that it mentions. */
 export function formulaOf(

@@ -3,11 +3,7 @@ import * as I from "../../algebra/interval";
 import { nodesOf } from "../../algebra/traverse";
 import type { Formula } from "../../core/problem";
 import { count, roundedUp } from "../../core/words";
-import {
-  countDisjuncts,
-  isWithinDisjunctLimit,
-  regionsOf,
-} from "../../synthesis/interpolants/regions/region";
+import { countDisjuncts, isWithinDisjunctLimit, regionsOf } from "../../provers/points/region";
 
 /** Disjuncts times operations: more than this takes too long while the pointer waits. */
 const MOST_WORK = 20_000;

@@ -1,8 +1,8 @@
 import type { PlotSamples } from "../../core/interpolation-details";
 import type { InterpolationProblem } from "../../core/problem";
 import { placesOf } from "../../provers/intervals/box";
-import type { Patch, Pool } from "./regions/sample-pool";
-import { bySide, sharedVariables, type BySide } from "./sides";
+import type { Patch, Pool } from "./sample-pool";
+import { bySide, sharedVariables, type BySide } from "../../core/sides";
 
 /** Gives one more point of a disjunct, in the variables of its formula, if it has one. */
 type PointSource = () => ArrayLike<number> | undefined;

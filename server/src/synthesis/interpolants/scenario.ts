@@ -12,8 +12,8 @@ import type { InterpolationProblem } from "../../core/problem";
 import type { Answer } from "../../core/result";
 import { isDecidedAccurately } from "./guarantees/accuracy";
 import { overlapBounds } from "./guarantees/overlap";
-import { samplersOf, type Samplers } from "./guarantees/samplers";
-import { binomialTail, scenarioSampleCount } from "./guarantees/statistics";
+import { samplersOf, type Samplers } from "./covers";
+import { binomialTail, scenarioSampleCount } from "../../kernel/interpolation/statistics";
 import type { Examples } from "./learning/examples";
 import {
   combination,
@@ -25,8 +25,8 @@ import {
 } from "./learning/template";
 import { thickestSlab } from "./learning/thickest-slab";
 import { plotSamples } from "./plot-samples";
-import { regionsOf } from "./regions/region";
-import { bySide, haveSameVariables, sharedVariables, SIDES } from "./sides";
+import { regionsOf } from "../../provers/points/region";
+import { bySide, haveSameVariables, sharedVariables, SIDES } from "../../core/sides";
 
 export async function solveByScenario(problem: InterpolationProblem, context: Context): Promise<Answer> {
   const { epsilon, beta } = problem.options;

@@ -6,11 +6,11 @@ import type { InterpolationProblem } from "../../core/problem";
 import type { Answer } from "../../core/result";
 import { holdsAt } from "../../provers/points/point-check";
 import { prove } from "../../provers/prove";
-import { checkSeparation } from "./claims";
+import { checkSeparation } from "../../kernel/interpolation/separation";
 import { pooledSamples } from "./plot-samples";
-import { isWithinDisjunctLimit, regionsOf } from "./regions/region";
-import { samplePool } from "./regions/sample-pool";
-import { bySide, sharedVariables } from "./sides";
+import { isWithinDisjunctLimit, regionsOf } from "../../provers/points/region";
+import { samplePool } from "./sample-pool";
+import { bySide, sharedVariables } from "../../core/sides";
 
 export async function checkSeparator(
   problem: InterpolationProblem,

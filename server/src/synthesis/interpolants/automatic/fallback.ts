@@ -3,13 +3,13 @@ import type { Answer } from "../../../core/result";
 import type { Point } from "../../../core/variables";
 import { decimal } from "../../../core/words";
 import { estimateOverlap } from "../guarantees/overlap";
-import { samplersOf, type Samplers } from "../guarantees/samplers";
+import { samplersOf, type Samplers } from "../covers";
 import { pointsOf } from "../learning/feature-space";
 import { ownInequalities } from "../learning/own-inequalities";
-import type { Region } from "../regions/region";
-import { haveSameVariables, sharedVariables, SIDES, type BySide } from "../sides";
+import type { Region } from "../../../provers/points/region";
+import { haveSameVariables, sharedVariables, SIDES, type BySide } from "../../../core/sides";
 import { pacAnswer } from "./pac";
-import type { Search } from "./search";
+import type { Search } from "./cegis";
 
 export class Fallback {
   private samplers?: Promise<Samplers | string>;

@@ -3,14 +3,14 @@ import type { Context } from "../../../core/context";
 import type { InterpolationProblem } from "../../../core/problem";
 import type { Answer } from "../../../core/result";
 import { isDecidedAccurately } from "../guarantees/accuracy";
-import { countErrors, testOnFreshSamples } from "../guarantees/fresh-test";
+import { countErrors, testOnFreshSamples } from "../../../kernel/interpolation/pac";
 import { overlapBounds } from "../guarantees/overlap";
-import type { Samplers } from "../guarantees/samplers";
+import type { Samplers } from "../covers";
 import { FeatureSpace, type Points } from "../learning/feature-space";
 import { softFit } from "../learning/soft-fit";
 import { stagesOf, type Stage } from "../learning/stages";
-import { bySide, haveSameVariables, SIDES } from "../sides";
-import type { Candidate } from "./search";
+import { bySide, haveSameVariables, SIDES } from "../../../core/sides";
+import type { Candidate } from "./cegis";
 
 /**
  * Tries the given inequalities, then learned ones, with the spare ones after the first template. Half of beta pays for the volumes in the

@@ -4,17 +4,17 @@ import type { Context } from "../../../core/context";
 import { enforceLimit } from "../../../core/limits";
 import type { InterpolationProblem } from "../../../core/problem";
 import type { Answer } from "../../../core/result";
-import { testSampleCount } from "../guarantees/statistics";
+import { testSampleCount } from "../../../kernel/interpolation/statistics";
 import { pointsOf } from "../learning/feature-space";
 import { stagesOf } from "../learning/stages";
 import { enforceTemplateSize } from "../learning/template";
 import { pooledSamples } from "../plot-samples";
-import { regionsOf, type Region } from "../regions/region";
-import { samplePool } from "../regions/sample-pool";
-import { bySide, sharedVariables, type BySide } from "../sides";
-import { findCommonPoint, seemToTouch } from "./common-point";
+import { regionsOf, type Region } from "../../../provers/points/region";
+import { samplePool } from "../sample-pool";
+import { bySide, sharedVariables, type BySide } from "../../../core/sides";
+import { findCommonPoint, seemToTouch } from "../common-point";
 import { Fallback } from "./fallback";
-import { Search } from "./search";
+import { Search } from "./cegis";
 import { tryConstants, tryPieces, trySimpleForms, tryTemplate } from "./steps";
 
 export async function solveAutomatically(problem: InterpolationProblem, context: Context): Promise<Answer> {

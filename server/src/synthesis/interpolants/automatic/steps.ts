@@ -9,9 +9,9 @@ import { learn } from "../learning/learn";
 import { extreme, fitsPool, outlines, ownInequalities } from "../learning/own-inequalities";
 import { stagesOf, type Stage } from "../learning/stages";
 import { degreeOf, inequality } from "../learning/template";
-import type { Pool } from "../regions/sample-pool";
-import { bySide, SIDES } from "../sides";
-import { Search } from "./search";
+import type { Pool } from "../sample-pool";
+import { bySide, SIDES } from "../../../core/sides";
+import { Search } from "./cegis";
 
 /** A formula without points is separated from anything by a constant. */
 export async function tryConstants(search: Search, effort: Effort): Promise<void> {

@@ -8,8 +8,8 @@ import type { InterpolationOptions } from "../../../core/problem";
 import type { Random } from "../../../core/random";
 import { placesOf } from "../../../provers/intervals/box";
 import { constraintOf } from "../../../provers/intervals/enclosure";
-import type { UniformSampler } from "../regions/uniform-sampler";
-import { testSampleCount } from "./statistics";
+import type { UniformSampler } from "../../../kernel/interpolation/uniform-sampler";
+import { testSampleCount } from "../../../kernel/interpolation/statistics";
 
 export type Levels = Pick<InterpolationOptions, "epsilon" | "beta">;
 

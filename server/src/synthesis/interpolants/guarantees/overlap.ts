@@ -4,10 +4,10 @@ import { all } from "../../../algebra/condition";
 import type { Shares } from "../../../core/interpolation-details";
 import type { InterpolationProblem } from "../../../core/problem";
 import { roundedUp } from "../../../core/words";
-import type { UniformSampler } from "../regions/uniform-sampler";
-import { bySide } from "../sides";
-import type { Samplers } from "./samplers";
-import { chanceBounds } from "./statistics";
+import type { UniformSampler } from "../../../kernel/interpolation/uniform-sampler";
+import { bySide } from "../../../core/sides";
+import type { Samplers } from "../covers";
+import { chanceBounds } from "../../../kernel/interpolation/statistics";
 
 /**
  * Bound (6) of Xue and Zhan, given a PAC interpolant. The interpolant is wrong about every common point on

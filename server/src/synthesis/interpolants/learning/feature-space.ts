@@ -5,8 +5,8 @@
 import { isBounded } from "../../../algebra/interval";
 import { addMultiple, dot } from "../../../algebra/vectors";
 import type { InterpolationProblem } from "../../../core/problem";
-import type { Patch, Pool } from "../regions/sample-pool";
-import { bySide, SIDES, type BySide, type Side } from "../sides";
+import type { Patch, Pool } from "../sample-pool";
+import { bySide, SIDES, type BySide, type Side } from "../../../core/sides";
 import type { Examples } from "./examples";
 import { compileTemplate, type Template, type TemplateValues } from "./template";
 

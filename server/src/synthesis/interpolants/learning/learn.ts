@@ -4,7 +4,7 @@
  */
 import type { Comparison } from "../../../algebra/condition";
 import type { Deadline } from "../../../core/deadline";
-import type { Pool } from "../regions/sample-pool";
+import type { Pool } from "../sample-pool";
 import { lowestExamples, withDemandsByRoom, type Examples, type Required } from "./examples";
 import { pointsOf, type FeatureSpace } from "./feature-space";
 import { sparsestFit, widestFit } from "./fits";

@@ -14,7 +14,7 @@ import { monomialCount } from "../../../algebra/polynomial";
 import { print } from "../../../algebra/print";
 import { nodesOf, substitute } from "../../../algebra/traverse";
 import type { InterpolationProblem } from "../../../core/problem";
-import { sharedVariables, SIDES } from "../sides";
+import { sharedVariables, SIDES } from "../../../core/sides";
 import type { Points } from "./feature-space";
 import { shortestNumberBetween } from "./rounding";
 import { degreeOf, mayBeInH, polynomialTemplate, type Template } from "./template";

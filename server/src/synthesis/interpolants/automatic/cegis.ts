@@ -8,10 +8,16 @@ import type { Answer, Round } from "../../../core/result";
 import type { Point } from "../../../core/variables";
 import { isCounterexample } from "../../../provers/points/point-check";
 import type { Effort } from "../../../provers/prove";
-import { checkSeparation, coordinatesOf, disjointness, proveInTime, sideClaim } from "../claims";
+import {
+  checkSeparation,
+  coordinatesOf,
+  disjointness,
+  proveInTime,
+  sideClaim,
+} from "../../../kernel/interpolation/separation";
 import type { Template } from "../learning/template";
-import { addPoint, type Pool } from "../regions/sample-pool";
-import type { Side } from "../sides";
+import { addPoint, type Pool } from "../sample-pool";
+import type { Side } from "../../../core/sides";
 
 export interface Candidate {
   readonly result: Comparison;

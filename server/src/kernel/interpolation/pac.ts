@@ -2,12 +2,12 @@
  * Tests a fixed inequality on fresh samples, which makes a PAC claim true of it however it was learned.
  * A trial draws one point from every disjunct, and is an error if the inequality is wrong about any of them.
  */
-import { compileCondition } from "../../../algebra/compile";
-import { not, type Condition } from "../../../algebra/condition";
-import type { Deadline } from "../../../core/deadline";
-import { enforceLimit } from "../../../core/limits";
-import { SIDES } from "../sides";
-import type { Samplers } from "./samplers";
+import { compileCondition } from "../../algebra/compile";
+import { not, type Condition } from "../../algebra/condition";
+import type { Deadline } from "../../core/deadline";
+import { enforceLimit } from "../../core/limits";
+import { SIDES } from "../../core/sides";
+import type { Samplers } from "../../synthesis/interpolants/covers";
 import { testSampleCount } from "./statistics";
 
 /**

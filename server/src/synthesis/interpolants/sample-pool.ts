@@ -1,9 +1,9 @@
 /** The points known of each disjunct: first random ones, then those that candidates got wrong. */
-import type { Context } from "../../../core/context";
-import { bySide, type BySide } from "../sides";
-import { framesOf } from "./frames";
-import { PointFinder } from "./point-finder";
-import type { Region } from "./region";
+import type { Context } from "../../core/context";
+import { bySide, type BySide } from "../../core/sides";
+import { framesOf } from "../../provers/points/frames";
+import { PointFinder } from "../../provers/points/point-finder";
+import type { Region } from "../../provers/points/region";
 
 export interface Patch {
   readonly finder: PointFinder;

@@ -1,5 +1,5 @@
 /** Solves equalities for a variable each, so that a set without volume can be sampled in fewer variables. */
-import type { Comparison } from "../../../algebra/condition";
+import type { Comparison } from "../../algebra/condition";
 import {
   constantOf,
   divide,
@@ -10,8 +10,8 @@ import {
   sum,
   termsOf,
   type Expression,
-} from "../../../algebra/expression";
-import { variablesOf } from "../../../algebra/traverse";
+} from "../../algebra/expression";
+import { variablesOf } from "../../algebra/traverse";
 
 export interface Solved {
   /** The value of each variable that was solved for. It mentions only free variables and earlier ones. */

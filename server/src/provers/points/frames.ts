@@ -1,6 +1,6 @@
 /** The scales on which points of regions are sought. */
-import { entryOf } from "../../../algebra/collections";
-import * as I from "../../../algebra/interval";
+import { entryOf } from "../../algebra/collections";
+import * as I from "../../algebra/interval";
 import type { Region } from "./region";
 
 /** Where a variable's values of interest lie, and how far apart. */

@@ -1,5 +1,5 @@
 /** One step of Newton's method towards a set: a short move that satisfies its constraints to first order. */
-import { addMultiple, dot } from "../../../algebra/vectors";
+import { addMultiple, dot } from "../../algebra/vectors";
 
 /** Asks that `value + normal . step` be 0, or else at least 0. The normal has length 1. */
 export interface Plane {

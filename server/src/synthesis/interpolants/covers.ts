@@ -1,19 +1,19 @@
 /** A PAC claim is about the uniform distribution on each disjunct. Only a bounded set with volume has one. */
-import { all, compare, FALSE, type Condition } from "../../../algebra/condition";
-import { number, variable } from "../../../algebra/expression";
-import * as I from "../../../algebra/interval";
-import * as Q from "../../../algebra/rational";
-import type { Context } from "../../../core/context";
-import type { InterpolationProblem } from "../../../core/problem";
-import { provesQuickly } from "../../../provers/prove";
-import { realClaim } from "../claims";
-import { framesOf } from "../regions/frames";
-import { PointFinder } from "../regions/point-finder";
-import { cuttingComparisons, type Region } from "../regions/region";
-import { patchOf } from "../regions/sample-pool";
-import { uniformSampler, type UniformSampler } from "../regions/uniform-sampler";
-import { isDecidedAccurately, type Levels } from "./accuracy";
-import { SIDES, type BySide } from "../sides";
+import { all, compare, FALSE, type Condition } from "../../algebra/condition";
+import { number, variable } from "../../algebra/expression";
+import * as I from "../../algebra/interval";
+import * as Q from "../../algebra/rational";
+import type { Context } from "../../core/context";
+import type { InterpolationProblem } from "../../core/problem";
+import { provesQuickly } from "../../provers/prove";
+import { realClaim } from "../../kernel/interpolation/separation";
+import { framesOf } from "../../provers/points/frames";
+import { PointFinder } from "../../provers/points/point-finder";
+import { cuttingComparisons, type Region } from "../../provers/points/region";
+import { patchOf } from "./sample-pool";
+import { uniformSampler, type UniformSampler } from "../../kernel/interpolation/uniform-sampler";
+import { isDecidedAccurately, type Levels } from "./guarantees/accuracy";
+import { SIDES, type BySide } from "../../core/sides";
 
 export type Samplers = BySide<readonly UniformSampler[]>;
 

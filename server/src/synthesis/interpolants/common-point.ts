@@ -1,19 +1,19 @@
 /** Looks for a point of both formulas in floating point. It is cheap, and may miss one. */
-import type { Comparison } from "../../../algebra/condition";
-import { number, type Expression } from "../../../algebra/expression";
-import * as I from "../../../algebra/interval";
-import { substitute } from "../../../algebra/traverse";
-import type { Context } from "../../../core/context";
-import type { InterpolationProblem } from "../../../core/problem";
-import type { Point } from "../../../core/variables";
-import { isCounterexample } from "../../../provers/points/point-check";
-import { disjointness } from "../claims";
-import { shortestNumberBetween } from "../learning/rounding";
-import { framesOf } from "../regions/frames";
-import { PointFinder } from "../regions/point-finder";
-import { regionOf, type Region } from "../regions/region";
-import type { Patch } from "../regions/sample-pool";
-import { allVariables, type BySide } from "../sides";
+import type { Comparison } from "../../algebra/condition";
+import { number, type Expression } from "../../algebra/expression";
+import * as I from "../../algebra/interval";
+import { substitute } from "../../algebra/traverse";
+import type { Context } from "../../core/context";
+import type { InterpolationProblem } from "../../core/problem";
+import type { Point } from "../../core/variables";
+import { isCounterexample } from "../../provers/points/point-check";
+import { disjointness } from "../../kernel/interpolation/separation";
+import { shortestNumberBetween } from "./learning/rounding";
+import { framesOf } from "../../provers/points/frames";
+import { PointFinder } from "../../provers/points/point-finder";
+import { regionOf, type Region } from "../../provers/points/region";
+import type { Patch } from "./sample-pool";
+import { allVariables, type BySide } from "../../core/sides";
 
 /** `witness` passed the exact check. Without one, `near` tells where the sets seem to meet, if they do. */
 export function findCommonPoint(

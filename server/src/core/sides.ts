@@ -1,5 +1,5 @@
 /** The two formulas of a problem. */
-import type { InterpolationProblem } from "../../core/problem";
+import type { InterpolationProblem } from "./problem";
 
 export const SIDES = ["phi", "psi"] as const;
 

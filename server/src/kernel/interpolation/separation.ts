@@ -8,7 +8,7 @@ import { Deadline, OutOfTime } from "../../core/deadline";
 import type { InterpolationProblem } from "../../core/problem";
 import type { Point } from "../../core/variables";
 import { prove, type Effort } from "../../provers/prove";
-import { allVariables, SIDES, type Side } from "./sides";
+import { allVariables, SIDES, type Side } from "../../core/sides";
 
 export type Separation =
   | {

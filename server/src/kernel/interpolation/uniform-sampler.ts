@@ -2,13 +2,13 @@
  * Independent uniform points of a bounded region, by rejection from boxes that cover it. A box is picked
  * by volume afresh for every attempt, so the points are exactly uniform however the boxes were cut.
  */
-import { compileCondition, type Compiled } from "../../../algebra/compile";
-import { all } from "../../../algebra/condition";
-import * as I from "../../../algebra/interval";
-import type { Context } from "../../../core/context";
-import { placesOf, type Box } from "../../../provers/intervals/box";
-import { constraintOf, contract, type Constraint } from "../../../provers/intervals/enclosure";
-import { cuttingComparisons, type Region } from "./region";
+import { compileCondition, type Compiled } from "../../algebra/compile";
+import { all } from "../../algebra/condition";
+import * as I from "../../algebra/interval";
+import type { Context } from "../../core/context";
+import { placesOf, type Box } from "../../provers/intervals/box";
+import { constraintOf, contract, type Constraint } from "../../provers/intervals/enclosure";
+import { cuttingComparisons, type Region } from "../../provers/points/region";
 
 /** Nothing, if the region fills too little of the finest cover. Its box must be bounded and not flat. */
 export function uniformSampler(region: Region, context: Context): UniformSampler | undefined {

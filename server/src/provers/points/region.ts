@@ -1,10 +1,10 @@
 /** A formula in disjunctive form: one region for each disjunct, with a box around it. */
-import { all, type Comparison, type Condition } from "../../../algebra/condition";
-import * as I from "../../../algebra/interval";
-import { enforceLimit, LIMITS } from "../../../core/limits";
-import type { Formula } from "../../../core/problem";
-import { placesOf, type Box } from "../../../provers/intervals/box";
-import { constraintOf, contract } from "../../../provers/intervals/enclosure";
+import { all, type Comparison, type Condition } from "../../algebra/condition";
+import * as I from "../../algebra/interval";
+import { enforceLimit, LIMITS } from "../../core/limits";
+import type { Formula } from "../../core/problem";
+import { placesOf, type Box } from "../intervals/box";
+import { constraintOf, contract } from "../intervals/enclosure";
 
 export interface Region {
   readonly variables: readonly string[];

@@ -2,14 +2,14 @@
  * Finds points of any region, be it thin, unbounded or of high dimension, by Newton's method, and moves
  * within it. The points are not uniform, and may miss the region by a rounding error.
  */
-import { gapOf } from "../../../algebra/comparison";
-import { arraySlots, expressionCode, generate } from "../../../algebra/compile";
-import type { Relation } from "../../../algebra/condition";
-import type { Expression } from "../../../algebra/expression";
-import * as I from "../../../algebra/interval";
-import { variablesOf } from "../../../algebra/traverse";
-import { dot } from "../../../algebra/vectors";
-import type { Context } from "../../../core/context";
+import { gapOf } from "../../algebra/comparison";
+import { arraySlots, expressionCode, generate } from "../../algebra/compile";
+import type { Relation } from "../../algebra/condition";
+import type { Expression } from "../../algebra/expression";
+import * as I from "../../algebra/interval";
+import { variablesOf } from "../../algebra/traverse";
+import { dot } from "../../algebra/vectors";
+import type { Context } from "../../core/context";
 import { solveEqualities } from "./equalities";
 import { HUGE, type Frame } from "./frames";
 import { linearisedStep, type Plane } from "./linearised-step";
