@@ -1,0 +1,15 @@
+import type { Condition } from "../algebra/condition";
+import type { Expression } from "../algebra/expression";
+import type { VerificationCondition } from "./verification-condition";
+
+/** How an expression stands to the true value: `lower` is at most it, and `upper` at least. */
+export type Direction = "exact" | "lower" | "upper";
+
+/** If the program is safe and the conditions hold, the value stands so to the true one at each allowed initial state. */
+export interface Derived {
+  readonly value: Expression;
+  readonly direction: Direction;
+  /** Narrows those states. */
+  readonly where?: Condition;
+  readonly conditions: readonly VerificationCondition[];
+}
