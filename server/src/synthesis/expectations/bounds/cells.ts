@@ -1,4 +1,5 @@
 /** Cuts the states where a loop's guard holds into cells, each of which gets a polynomial of its own. */
+import { distinctBy } from "../../../algebra/collections";
 import {
   all,
   and,
@@ -9,18 +10,17 @@ import {
   type Condition,
 } from "../../../algebra/condition";
 import { complement } from "../../../algebra/definedness";
-import { expressionOf, polynomialOf } from "../../../algebra/expand";
-import { add, number, subtract, variable, ZERO, type Expression } from "../../../algebra/expression";
+import { add, number, variable, ZERO } from "../../../algebra/expression";
 import * as P from "../../../algebra/polynomial";
 import { print } from "../../../algebra/print";
 import { distinct, mentionsAny, mentionsOnly } from "../../../algebra/queries";
 import * as Q from "../../../algebra/rational";
-import { nodesOf, variablesOf, type Node } from "../../../algebra/traverse";
+import { variablesOf, type Node } from "../../../algebra/traverse";
 import type { Budget } from "../../../core/budget";
 import { allOperandsOf, changedBy, partsOf, type Statement } from "../../../core/program";
 import { isIntegerType } from "../../../core/variables";
-import { shapeOf } from "../../../provers/arithmetic/formula";
 import type { Zone } from "../../../provers/arithmetic/zone";
+import { axesOf, boundariesIn, type Axis } from "../boundaries";
 import { relevantVariables, slicedLoop } from "../slice";
 import type { LoopTask } from "../task";
 import { rowsOf } from "./positivity";
@@ -41,15 +41,13 @@ export interface Layout {
   readonly cells: readonly Cell[];
   readonly uncut: Cell;
   readonly comparisons: readonly Comparison[];
-  readonly axes: readonly Axis[];
+  readonly axes: readonly Ruler[];
   readonly rates: Rates;
 }
 
-interface Axis extends AxisSummary {
-  readonly form: Expression;
+interface Ruler extends Axis, AxisSummary {
   /** Its least value where the guard holds, if its length is finite. */
   readonly first: bigint;
-  readonly thresholds: readonly bigint[];
 }
 
 /** Cuts that nobody asked for stop at this many cells. */
@@ -65,8 +63,7 @@ export async function layoutOf(
   const relevant = relevantVariables(task);
   const names = [...task.variables.keys()].filter((name) => relevant.has(name));
   const isAtHead = (node: Node): boolean => mentionsOnly(node, new Set(names));
-  const comparisonsIn = (...roots: Node[]): Comparison[] =>
-    distinct(nodesOf(...roots).flatMap(kinksOf)).filter(isAtHead);
+  const comparisonsIn = (...roots: Node[]): Comparison[] => boundariesIn(roots, ">=").filter(isAtHead);
   const loop = slicedLoop(task);
   const changed = changedBy(loop);
   const keepsValue = (test: Comparison): boolean => !mentionsAny(test, changed);
@@ -80,7 +77,7 @@ export async function layoutOf(
   }
   const tests = comparisonsIn(...allOperandsOf(loop), task.post);
   const isInteger = (name: string): boolean => isIntegerType(task.variables.get(name)!);
-  const axes = axesOf(tests, names.filter(isInteger), running, budget).filter(
+  const axes = rulersOf(tests, names.filter(isInteger), running, budget).filter(
     ({ form, length }) => length <= MOST_FIRST_CELLS || mentionsAny(form, changed),
   );
   return { names, cells, uncut, comparisons: tests, axes, rates: await ratesOf(task, running) };
@@ -134,33 +131,16 @@ function byBranches(
   });
 }
 
-/** The comparisons at which a node passes from one piece to another. */
-function kinksOf(node: Node): Comparison[] {
-  if (node.kind === "comparison") return [node];
-  if (node.kind !== "call" || !["abs", "min", "max"].includes(node.name)) return [];
-  const test = compare(node.operands[0]!, ">=", node.operands[1] ?? ZERO);
-  return test.kind === "comparison" ? [test] : [];
-}
-
-function axesOf(
+/** The axes in integers that the tests are about, and each of those integers by itself. */
+function rulersOf(
   tests: readonly Comparison[],
   integers: readonly string[],
   running: Zone,
   budget: Budget,
-): Axis[] {
-  const forms = new Map<string, { form: Expression; thresholds: bigint[] }>();
-  const differences = tests.flatMap(({ left, right }) => polynomialOf(subtract(left, right)) ?? []);
-  for (const polynomial of [...differences, ...integers.map(P.indeterminate)]) {
-    if (
-      P.degree(polynomial) !== 1 ||
-      ![...P.indeterminatesOf(polynomial)].every((name) => integers.includes(name))
-    )
-      continue;
-    const { key, form, threshold } = shapeOf(polynomial);
-    if (!forms.has(key)) forms.set(key, { form: expressionOf(form), thresholds: [] });
-    if (differences.includes(polynomial)) forms.get(key)!.thresholds.push(Q.floor(threshold));
-  }
-  return [...forms.values()].map(({ form, thresholds }) => {
+): Ruler[] {
+  const tested = axesOf(tests).filter(({ form }) => mentionsOnly(form, new Set(integers)));
+  const plain = integers.map((name) => ({ form: variable(name), thresholds: [] }));
+  return distinctBy([...tested, ...plain], ({ form }) => print(form)).map(({ form, thresholds }) => {
     const rows = rowsOf(add(form, variable("?offset")), running, budget);
     const ends = rows.map(({ value }) => P.coefficientOf(value, []));
     const isFinite = rows.length > 0 && rows.every(({ order }) => order === 0);
@@ -170,7 +150,7 @@ function axesOf(
   });
 }
 
-function intervalsOf({ key, form, first, length, thresholds }: Axis, shape: Shape): Condition[] {
+function intervalsOf({ key, form, first, length, thresholds }: Ruler, shape: Shape): Condition[] {
   const [count, layers] = [
     length < Infinity ? (shape.intervals.get(key) ?? 1) : 1,
     shape.layers.get(key) ?? 0,
@@ -179,7 +159,8 @@ function intervalsOf({ key, form, first, length, thresholds }: Axis, shape: Shap
   for (let index = 1; index < count; index++)
     starts.add(first + (BigInt(index) * BigInt(length)) / BigInt(count));
   for (const threshold of layers > 0 ? thresholds : []) {
-    for (let offset = -layers; offset <= layers + 1; offset++) starts.add(threshold + BigInt(offset));
+    for (let offset = -layers; offset <= layers + 1; offset++)
+      starts.add(Q.floor(threshold) + BigInt(offset));
   }
   const sorted = [...starts].sort((a, b) => (a < b ? -1 : 1));
   return [undefined, ...sorted].map((start, index) => {

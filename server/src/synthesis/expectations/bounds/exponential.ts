@@ -2,20 +2,23 @@
  * Guesses exponential upper bounds on probabilities, which no polynomial can follow. With f >= 0 a test of the
  * post and g > 0 a test of the guard, θ^f * ρ^g is a super-invariant if no iteration raises its mean. This is
  * Chernoff's bound for a loop that counts down, and Lundberg's for a walk that drifts away from its exit.
+ * The logarithms of the bases that pass form a convex set, so the best of the family is found by bisection.
  */
 import { linearDifference } from "../../../algebra/comparison";
-import { conjunctsOf, type Condition } from "../../../algebra/condition";
+import { conjunctsOf, not } from "../../../algebra/condition";
 import type { Valuation } from "../../../algebra/evaluate";
-import { expressionOf } from "../../../algebra/expand";
+import { expressionOf, polynomialOf } from "../../../algebra/expand";
 import * as E from "../../../algebra/expression";
 import type { Expression } from "../../../algebra/expression";
 import * as P from "../../../algebra/polynomial";
 import { valueAt } from "../../../algebra/polynomial";
+import { comparisonsIn } from "../../../algebra/queries";
 import * as Q from "../../../algebra/rational";
-import { nodesOf } from "../../../algebra/traverse";
+import type { Node } from "../../../algebra/traverse";
 import type { Random } from "../../../core/random";
 import { isIntegerType } from "../../../core/variables";
 import { shapeOf } from "../../../provers/arithmetic/formula";
+import { distanceOf, isInequality } from "../distances";
 import { sampleStates } from "../simulation/sample-states";
 import { stepFrom } from "../simulation/successors";
 import { runningSpace, type LoopTask } from "../task";
@@ -34,8 +37,6 @@ const STATES = 8;
 const MOST_SUCCESSORS = 256;
 const STEEPEST = 8;
 const TOLERANCE = 1e-12;
-/** The values of log θ to try. */
-const TILTS = Array.from({ length: 48 }, (_, index) => STEEPEST * 0.85 ** index);
 
 /** Those that are below the post's largest value at the entry state, the smallest first. */
 export function exponentialGuesses(task: LoopTask, entry: Valuation, random: Random): ExponentialGuess[] {
@@ -52,16 +53,14 @@ export function exponentialGuesses(task: LoopTask, entry: Valuation, random: Ran
   const isInteger = (form: P.Polynomial): boolean =>
     Q.isInteger(P.content(form)) &&
     [...P.indeterminatesOf(form)].every((name) => isIntegerType(variables.get(name)!));
-  const formOf = (test: Condition, isStrict: boolean): P.Polynomial[] => {
-    if (test.kind !== "comparison" || !"<>".includes(test.relation[0]!)) return [];
-    const difference = linearDifference(test);
-    if (!difference) return [];
-    const form = test.relation[0] === ">" ? difference : P.negate(difference);
-    const shift = isInteger(form) ? Number(isStrict) - Number(test.relation.length === 1) : 0;
-    return [P.add(form, P.constant(Q.of(shift)))];
-  };
-  const goals = nodesOf(post).flatMap((node) => (node.kind === "comparison" ? formOf(node, false) : []));
-  const distances = conjunctsOf(loop.guard).flatMap((test) => formOf(test, true));
+  const formsOf = (tests: readonly Node[]): P.Polynomial[] =>
+    tests.flatMap((test) =>
+      test.kind === "comparison" && isInequality(test) && linearDifference(test)
+        ? [polynomialOf(distanceOf(test, variables))!]
+        : [],
+    );
+  const goals = formsOf(comparisonsIn(post).map(not)).map(P.negate);
+  const distances = formsOf(conjunctsOf(loop.guard));
   const pairs = [
     ...[...distances, ...goals.map(P.negate)].map((g) => [P.ZERO, g] as const),
     ...goals.flatMap((f) =>
@@ -80,23 +79,26 @@ export function exponentialGuesses(task: LoopTask, entry: Valuation, random: Ran
       0,
       Math.ceil(Math.max(...moves.flat().map((move) => -move.g))) - Number(isInteger(g)),
     );
-    const tries = (f.size === 0 ? [0] : TILTS).flatMap((tilt) => {
-      const theta = Q.simplestNear(Math.exp(tilt), Math.expm1(tilt) / 20);
-      const rho = leastBase(moves, Q.toNumber(theta), Math.max(1, at(g, entry)));
-      if (!rho) return [];
-      const distance = Q.compare(rho, Q.ONE) > 0 ? P.add(g, P.constant(Q.of(overshoot))) : g;
-      const logarithm =
-        at(f, entry) * Math.log(Q.toNumber(theta)) + at(distance, entry) * Math.log(Q.toNumber(rho));
-      return [{ theta, rho, distance, logarithm }];
-    });
-    const [best] = tries.sort((a, b) => a.logarithm - b.logarithm);
-    if (!best || best.logarithm >= 0) return [];
+    const shiftedFor = (rho: number): P.Polynomial => (rho > 1 ? P.add(g, P.constant(Q.of(overshoot))) : g);
+    const logarithmFor = (theta: number, rho: number | undefined): number =>
+      rho ? at(f, entry) * Math.log(theta) + at(shiftedFor(rho), entry) * Math.log(rho) : Infinity;
+    const bestFor = (tilt: number): number => logarithmFor(Math.exp(tilt), leastBase(moves, Math.exp(tilt)));
+    const tilt = f.size === 0 ? 0 : bisect(0, STEEPEST, 20, (own) => bestFor(own * 1.001) < bestFor(own));
+    const theta = Q.simplestNear(Math.exp(0.98 * tilt), Math.expm1(tilt) / 50);
+    const least = leastBase(moves, Q.toNumber(theta));
+    if (!least) return [];
+    // The higher its power will be, the nearer to the least base its short fraction must lie.
+    const most = least * (1 + 0.02 / Math.max(1, at(g, entry)));
+    const rho = Q.simplestBetween(Q.fromNumber(least * (1 - 1e-9)), Q.fromNumber(most));
+    const logarithm = logarithmFor(Q.toNumber(theta), Q.toNumber(rho));
+    if (logarithm >= 0 || growthOf(moves, Q.toNumber(theta), Math.log(Q.toNumber(rho))) > 1 + TOLERANCE)
+      return [];
     const value = E.multiply(
       E.number(height),
-      E.power(E.number(best.theta), expressionOf(f)),
-      E.power(E.number(best.rho), expressionOf(best.distance)),
+      E.power(E.number(theta), expressionOf(f)),
+      E.power(E.number(rho), expressionOf(shiftedFor(Q.toNumber(rho)))),
     );
-    return [{ value, logarithm: best.logarithm + Math.log(Q.toNumber(height)) }];
+    return [{ value, logarithm: logarithm + Math.log(Q.toNumber(height)) }];
   });
   return guesses.sort((a, b) => a.logarithm - b.logarithm);
 }
@@ -111,26 +113,28 @@ function heightOf(post: Expression): Q.Rational | undefined {
   return Q.isZero(height) ? undefined : height;
 }
 
-/** A short fraction near the least ρ with which no mean rises. The higher its power will be, the nearer it is. */
-function leastBase(moves: Moves, theta: number, power: number): Q.Rational | undefined {
-  const growth = (logarithm: number): number =>
-    Math.max(
-      ...moves.map((outcomes) =>
-        outcomes.reduce(
-          (total, { chance, f, g }) => total + chance * theta ** f * Math.exp(logarithm * g),
-          0,
-        ),
-      ),
-    );
-  // The growth is convex in log ρ, so each step can tell on which side the least value that passes lies.
-  let [low, high] = [-STEEPEST, 4 * STEEPEST];
-  for (let step = 0; step < 44; step++) {
-    const middle = (low + high) / 2;
-    const here = growth(middle);
-    if (here > 1 && growth(middle + 1e-7) < here) low = middle;
-    else high = middle;
-  }
-  const least = Math.exp(high);
-  const rho = Q.simplestBetween(Q.fromNumber(least * (1 - 1e-9)), Q.fromNumber(least * (1 + 0.02 / power)));
-  return growth(Math.log(Q.toNumber(rho))) <= 1 + TOLERANCE ? rho : undefined;
+/** The greatest factor by which one iteration multiplies the mean of θ^f * ρ^g. It is convex in log ρ. */
+function growthOf(moves: Moves, theta: number, logarithm: number): number {
+  const means = moves.map((outcomes) =>
+    outcomes.reduce((total, { chance, f, g }) => total + chance * theta ** f * Math.exp(logarithm * g), 0),
+  );
+  return Math.max(...means);
+}
+
+/** The least ρ with which no mean rises. */
+function leastBase(moves: Moves, theta: number): number | undefined {
+  const logarithm = bisect(-STEEPEST, 4 * STEEPEST, 44, (own) => {
+    const here = growthOf(moves, theta, own);
+    return here > 1 && growthOf(moves, theta, own + 1e-7) < here;
+  });
+  return growthOf(moves, theta, logarithm) <= 1 + TOLERANCE ? Math.exp(logarithm) : undefined;
+}
+
+/** A point just past those that are too low. */
+function bisect(low: number, high: number, steps: number, isTooLow: (point: number) => boolean): number {
+  if (steps === 0) return high;
+  const middle = (low + high) / 2;
+  return isTooLow(middle)
+    ? bisect(middle, high, steps - 1, isTooLow)
+    : bisect(low, middle, steps - 1, isTooLow);
 }

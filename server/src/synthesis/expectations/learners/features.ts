@@ -1,6 +1,6 @@
 /** What the leaves of model trees and soft trees combine, and what those trees split on. */
 import { pairsOf } from "../../../algebra/collections";
-import { gapOf, linearDifference } from "../../../algebra/comparison";
+import { linearDifference } from "../../../algebra/comparison";
 import { compare, not, type Comparison, type Condition } from "../../../algebra/condition";
 import {
   add,
@@ -16,6 +16,7 @@ import { print } from "../../../algebra/print";
 import { comparisonsIn, distinct } from "../../../algebra/queries";
 import { allOperandsOf } from "../../../core/program";
 import type { VariableType } from "../../../core/variables";
+import { distanceOf, isInequality } from "../distances";
 import { relevantVariables } from "../slice";
 import type { LoopTask } from "../task";
 
@@ -62,7 +63,9 @@ export function featuresOf(task: LoopTask, hints: readonly Expression[]): Featur
       ...numbers,
       ...chances,
       ...chances.map((p) => subtract(ONE, p)),
-      ...comparisons.flatMap(distancesOf),
+      ...comparisons
+        .filter((test) => isInequality(test) && linearDifference(test))
+        .map((test) => distanceOf(test, task.variables)),
       ...numbers.map((x) => add(x, ONE)),
       ...pairsOf(chances).flatMap(([p, q]) => [add(p, q), subtract(add(p, q), multiply(p, q))]),
       ...pairsOf(numbers).flatMap(([x, y]) => [add(x, y), subtract(x, y), subtract(y, x)]),
@@ -77,13 +80,6 @@ export function comparisonsOf({ loop, post }: LoopTask): Comparison[] {
 }
 
 const MOST_FEATURES = 120;
-
-/** How far a state that satisfies a linear inequality is from its boundary, and from failing it. */
-function distancesOf(comparison: Comparison): Expression[] {
-  const { relation } = comparison;
-  if (!linearDifference(comparison) || !"<>".includes(relation[0]!)) return [];
-  return relation.length === 1 ? [gapOf(comparison)] : [add(gapOf(comparison), ONE)];
-}
 
 function distinctSplits(conditions: readonly Condition[]): Condition[] {
   const splits = distinct(conditions);

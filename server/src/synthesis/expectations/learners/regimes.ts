@@ -1,15 +1,14 @@
 /** Ranges of a loop's parameters in which it behaves differently: by the sign of its drift, or a chance being 0. */
 import { and, compare, FALSE, type Condition, type Relation } from "../../../algebra/condition";
-import { polynomialOf } from "../../../algebra/expand";
-import { constantOf, ONE, subtract, ZERO, type Expression } from "../../../algebra/expression";
+import { ONE, subtract, ZERO, type Expression } from "../../../algebra/expression";
 import { print } from "../../../algebra/print";
-import { comparisonsIn, distinct, mentionsAny } from "../../../algebra/queries";
+import { distinct } from "../../../algebra/queries";
 import type { Context } from "../../../core/context";
-import { chancesOf, changedBy, loopsOf, statementsOf } from "../../../core/program";
+import { chancesOf, loopsOf, statementsOf } from "../../../core/program";
 import { provesQuickly } from "../../../provers/prove";
 import { isStrictProbability } from "../../../kernel/calculus/evident";
-import { simplify, simplifyCondition } from "../../../algebra/guarded-sum";
-import { afterIteration } from "../../../kernel/calculus/pre-expectation";
+import { simplifyCondition } from "../../../algebra/guarded-sum";
+import { isParametric, parametricDriftsOf } from "../distances";
 import type { LoopTask } from "../task";
 
 /**
@@ -19,14 +18,12 @@ import type { LoopTask } from "../task";
 export async function regimesOf(task: LoopTask, context: Context): Promise<Condition[][]> {
   const { variables, support, loop } = task;
   if (loopsOf(loop.body).length > 0) return [];
-  const isSteady = (value: Expression): boolean =>
-    !constantOf(value) && polynomialOf(value) !== undefined && !mentionsAny(value, changedBy(loop));
   const chances = statementsOf(loop)
     .flatMap(chancesOf)
-    .filter((chance) => !isStrictProbability(chance, variables));
+    .filter((chance) => isParametric(chance, loop) && !isStrictProbability(chance, variables));
   const cuts = [
-    ...(await driftsOf(task)).filter(isSteady).map((drift) => sidesOf(drift, ["<", "==", ">"])),
-    ...distinct(chances.filter(isSteady).flatMap((chance) => [chance, subtract(ONE, chance)])).map((chance) =>
+    ...(await parametricDriftsOf(task)).map((drift) => sidesOf(drift, ["<", "==", ">"])),
+    ...distinct(chances.flatMap((chance) => [chance, subtract(ONE, chance)])).map((chance) =>
       sidesOf(chance, ["!=", "=="]),
     ),
   ];
@@ -46,17 +43,6 @@ export async function regimesOf(task: LoopTask, context: Context): Promise<Condi
 }
 
 const MOST_CUTS = 4;
-
-/** The mean change, over one iteration, of the difference that each comparison of the guard tests. */
-async function driftsOf(task: LoopTask): Promise<Expression[]> {
-  const drifts: Expression[] = [];
-  for (const { left, right } of comparisonsIn(task.loop.guard)) {
-    const gap = subtract(left, right);
-    const after = await afterIteration({ ...task, cost: "none" }, gap);
-    if (after) drifts.push(simplify(subtract(after.value, gap)));
-  }
-  return drifts;
-}
 
 function sidesOf(polynomial: Expression, relations: readonly Relation[]): Condition[] {
   return relations.map((relation) => simplifyCondition(compare(polynomial, relation, ZERO)));

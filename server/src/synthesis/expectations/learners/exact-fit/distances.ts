@@ -13,6 +13,7 @@ import { shortest } from "../../../../algebra/readable-fraction";
 import { substitute, variablesOf } from "../../../../algebra/traverse";
 import { statementsOf } from "../../../../core/program";
 import { isIntegerValued } from "../../../../kernel/calculus/evident";
+import { distanceOf } from "../../distances";
 import type { Subject } from "./subject";
 
 export interface Distance {
@@ -29,7 +30,7 @@ export interface Distance {
 
 /** One for each linear comparison that the loop moves by whole multiples of something. */
 export function distancesOf(comparisons: readonly Comparison[], subject: Subject): Distance[] {
-  const distances = comparisons.flatMap((comparison) => distanceOf(comparison, subject) ?? []);
+  const distances = comparisons.flatMap((comparison) => pacedDistanceOf(comparison, subject) ?? []);
   return [...new Map(distances.map((distance) => [print(distance.gap), distance])).values()].slice(
     0,
     MOST_DISTANCES,
@@ -69,7 +70,7 @@ export function ratioOf(dividend: Expression, divisor: Expression): Q.Rational |
 
 const MOST_DISTANCES = 4;
 
-function distanceOf(comparison: Comparison, subject: Subject): Distance | undefined {
+function pacedDistanceOf(comparison: Comparison, subject: Subject): Distance | undefined {
   const { variables, loop } = subject.task;
   const { relation } = comparison;
   const difference = plain(gapOf(comparison));
@@ -83,7 +84,7 @@ function distanceOf(comparison: Comparison, subject: Subject): Distance | undefi
   if (!pace) return undefined;
   const isInGuard = names.every((name) => mentions(loop.guard, name));
   const includesZero = isInGuard && (relation === "<=" || relation === ">=");
-  const gap = includesZero && isWhole ? plain(E.add(difference, E.ONE)) : difference;
+  const gap = isInGuard ? plain(distanceOf(comparison, variables)) : difference;
   const scaled = E.divide(gap, pace.unit);
   const floorOf = (dividend: Expression): Expression =>
     E.call("floor", [E.divide(plain(dividend), pace.unit)]);

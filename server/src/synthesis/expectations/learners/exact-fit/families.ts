@@ -1,7 +1,7 @@
 /** Families of templates with pieces, powers and divisors, as far as sampled states tell them apart. */
 import { pairsOf } from "../../../../algebra/collections";
 import { compileExpression } from "../../../../algebra/compile";
-import { all, and, compare, conjunctsOf, not, type Condition } from "../../../../algebra/condition";
+import { all, and, compare, not, type Condition } from "../../../../algebra/condition";
 import { holds, type Valuation } from "../../../../algebra/evaluate";
 import * as E from "../../../../algebra/expression";
 import type { Expression } from "../../../../algebra/expression";
@@ -62,21 +62,17 @@ export function richFamilies(
 }
 
 export function regionShape(condition: Condition): Shape {
-  return { factor: E.bracket(condition), weight: PIECE_WEIGHT * conjunctsOf(condition).length };
+  return { factor: E.bracket(condition), growth: 0 };
 }
 
 const HIGHEST_DEGREE = 4;
-const PIECE_WEIGHT = 0.95;
-const MULTIPLIER_WEIGHT = 0.9;
-const FADING_WEIGHT = -1;
-const EXPLODING_WEIGHT = 20;
 const MOST_CONJOINED = 12;
 const MOST_IN_TRIPLES = 5;
 const MOST_CONSTANTS = 4;
 
 /** The shape 1, and one for each term. */
 function multipliers(terms: readonly Expression[]): Shape[] {
-  return [...POLYNOMIALS.shapes, ...terms.map((factor) => ({ factor, weight: MULTIPLIER_WEIGHT }))];
+  return [...POLYNOMIALS.shapes, ...terms.map((factor) => ({ factor, growth: 0 }))];
 }
 
 /** Each power by itself and in each region: on the side of it where the power fades, if there is one. */
@@ -94,11 +90,7 @@ function powerShapes(
       [all([]), ...regions].map((region) => {
         const sides = region.kind === "truth" ? [region] : [region, not(region)];
         const calm = sides.find((side) => !exploding[index]!.some((state) => holds(side, state)));
-        const { factor, weight } = regionShape(calm ?? region);
-        return {
-          factor: E.multiply(factor, power),
-          weight: weight + (calm ? FADING_WEIGHT : EXPLODING_WEIGHT),
-        };
+        return { factor: E.multiply(E.bracket(calm ?? region), power), growth: calm ? -1 : 1 };
       }),
     );
 }

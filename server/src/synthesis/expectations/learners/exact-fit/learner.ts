@@ -3,23 +3,25 @@
  * in a template's coefficients, so I = Φ(I) at sampled states is an exact linear system.
  */
 import { and, compare, not, type Condition } from "../../../../algebra/condition";
-import { evaluate, holds, rationalValue, type Valuation } from "../../../../algebra/evaluate";
-import { polynomialOf } from "../../../../algebra/expand";
+import { evaluate, holds, type Valuation } from "../../../../algebra/evaluate";
+import { expressionOf, polynomialOf } from "../../../../algebra/expand";
 import {
   add,
   bracket,
   isTotal,
   multiply,
   number,
-  ONE,
   subtract,
-  variable,
+  ZERO,
   type Expression,
 } from "../../../../algebra/expression";
+import { factor } from "../../../../algebra/factor";
 import * as F from "../../../../algebra/fraction";
+import { simplifyCondition } from "../../../../algebra/guarded-sum";
 import { print } from "../../../../algebra/print";
+import { mentionsOnly } from "../../../../algebra/queries";
 import { lengthOf } from "../../../../algebra/readable-fraction";
-import { substitute } from "../../../../algebra/traverse";
+import { nodesOf, substitute } from "../../../../algebra/traverse";
 import type { Context } from "../../../../core/context";
 import type { Effort } from "../../../../provers/prove";
 import { postAtExit, type LoopTask } from "../../task";
@@ -79,7 +81,7 @@ async function* guessesFor(
   for (let found; (found = (await fixedPoints.next(counterexamples)).value);) {
     let { inside } = found;
     counterexamples = yield* offer(inside, found);
-    for (let pole; (pole = poleAt(counterexamples, inside, subject));) {
+    for (let pole; (pole = poleOf(inside, counterexamples, subject));) {
       const atPole = await firstFit({ ...task, support: and(task.support, pole) }, context);
       if (!atPole) return undefined;
       inside = add(multiply(bracket(not(pole)), inside), multiply(bracket(pole), atPole.inside));
@@ -92,29 +94,19 @@ async function* guessesFor(
   return undefined;
 }
 
-/** An equation between parameters, true at one of the states, under which the function has no value. */
-function poleAt(
-  states: readonly Valuation[],
+/** Says that a factor of a divisor is 0: one in the parameters alone, which leaves one of the states without a value. */
+function poleOf(
   inside: Expression,
-  { pinned }: Subject,
+  states: readonly Valuation[],
+  { parameters }: Subject,
 ): Condition | undefined {
-  for (const state of states) {
-    const generic = new Map([...state, ...pinned]);
-    if (evaluate(inside, state) !== "undefined" || evaluate(inside, generic) === "undefined") continue;
-    for (const name of pinned.keys()) {
-      const others = [...pinned.keys()].filter((other) => other !== name).map((other) => variable(other));
-      for (const value of [
-        number(state.get(name)!),
-        ...others,
-        ...others.map((other) => subtract(ONE, other)),
-      ]) {
-        const pole = compare(variable(name), "==", value);
-        const moved = new Map(generic).set(name, rationalValue(value, generic)!);
-        if (holds(pole, state) && evaluate(inside, moved) === "undefined") return pole;
-      }
-    }
-  }
-  return undefined;
+  const atPoles = states.filter((state) => evaluate(inside, state) === "undefined");
+  return (atPoles.length > 0 ? nodesOf(inside) : [])
+    .flatMap((node) => (node.kind === "quotient" ? [node.divisor] : node.kind === "power" ? [node.base] : []))
+    .flatMap((divisor) => polynomialOf(divisor) ?? [])
+    .flatMap((divisor) => (divisor.size > 0 ? factor(divisor).factors : []))
+    .map(({ base }) => simplifyCondition(compare(expressionOf(base), "==", ZERO)))
+    .find((pole) => mentionsOnly(pole, parameters) && atPoles.some((state) => holds(pole, state)));
 }
 
 /** From `post + [guard] * gain`, unless the gain would only take the post away again. */

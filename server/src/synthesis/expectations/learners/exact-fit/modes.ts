@@ -7,7 +7,8 @@ import { distinct, mentions, mentionsAny } from "../../../../algebra/queries";
 import * as Q from "../../../../algebra/rational";
 import { nodesOf, variablesOf } from "../../../../algebra/traverse";
 import { pinnedValues } from "../../states";
-import { axesOf, placeOn, type Axis } from "./axes";
+import { axesOf, type Axis } from "../../boundaries";
+import { placeOn } from "./axes";
 import type { Distance } from "./distances";
 import type { Pieces } from "./pieces";
 import type { Subject } from "./subject";
@@ -43,11 +44,12 @@ export function modesOf(
     (node): node is Expression => node.kind === "remainder" && constantOf(node.divisor) !== undefined,
   );
   const basic = (count: number): Axis[] =>
-    [...withAtMost(count).map((name) => variable(name)), ...distinct(remainders)].map((measure) => ({
-      measure,
+    [...withAtMost(count).map((name) => variable(name)), ...distinct(remainders)].map((form) => ({
+      form,
+      thresholds: [],
     }));
   const taken = new Set([...withAtMost(MOST_MODES), ...variablesOf(distance.gap, task.loop.guard)]);
-  const compared = axesOf(pieces.visible).filter(({ measure }) => !mentionsAny(measure, taken));
+  const compared = axesOf(pieces.visible).filter(({ form }) => !mentionsAny(form, taken));
   const depthOf = (state: Valuation): number =>
     pieces.distances.reduce((total, other) => {
       const left = Q.toNumber(rationalValue(other.units, state) ?? Q.ZERO);

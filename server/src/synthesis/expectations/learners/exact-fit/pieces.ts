@@ -4,12 +4,14 @@ import { compare, type Comparison, type Condition, type Relation } from "../../.
 import { expand, type Atoms } from "../../../../algebra/expand";
 import * as E from "../../../../algebra/expression";
 import type { Expression } from "../../../../algebra/expression";
+import { choiceOf } from "../../../../algebra/piecewise";
 import { print } from "../../../../algebra/print";
 import { distinct, mentionsAny } from "../../../../algebra/queries";
 import * as Q from "../../../../algebra/rational";
 import { isCondition, nodesOf, substitute, variablesOf, type Node } from "../../../../algebra/traverse";
 import { allOperandsOf } from "../../../../core/program";
 import { simplifyCondition } from "../../../../algebra/guarded-sum";
+import { boundariesIn } from "../../boundaries";
 import { distancesOf, plain, type Distance } from "./distances";
 import type { Subject } from "./subject";
 
@@ -38,11 +40,9 @@ export function piecesOf(subject: Subject): Pieces {
         .map((node) => substitute(node, subject.fixed) as T)
         .filter((node) => isAboutControl(node, subject)),
     );
-  const visible = usable(nodesOf(...text, subject.lookahead ?? E.ZERO).flatMap(comparisonsAt));
+  const visible = usable(comparisonsAt(...text, subject.lookahead ?? E.ZERO));
   // Outside the post, the comparisons of a `min` or `max` say all that it does.
-  const others = [...text, subject.exitValue]
-    .flatMap(atomsOf)
-    .filter((term) => comparisonsAt(term).length === 0);
+  const others = [...text, subject.exitValue].flatMap(atomsOf).filter((term) => !choiceOf(term));
   const visibleTerms = usable([...atomsOf(task.post), ...others]);
   const divisors = visibleTerms.flatMap((term) =>
     term.kind === "quotient" && mentionsAny(term.divisor, changed) ? [term.divisor] : [],
@@ -59,7 +59,7 @@ export function piecesOf(subject: Subject): Pieces {
       .map(({ left, right }) => compare(left, ">=", right)),
     ...pairsOf(distances).flatMap(([first, second]) => crossings(first, second, "<")),
     ...periodic,
-    ...nodesOf(subject.exitValue).flatMap(comparisonsAt),
+    ...comparisonsAt(subject.exitValue),
     ...distances.flatMap(lastSteps),
     ...pairsOf(distances).flatMap(([first, second]) =>
       first.isInGuard && second.isInGuard ? [] : crossings(first, second, "=="),
@@ -97,13 +97,10 @@ function isAboutControl(node: Node, { varying, control, parameters }: Subject): 
   return names.length > 0 && names.every((name) => varying.has(name) && control.has(name));
 }
 
-function comparisonsAt(node: Node): Comparison[] {
-  if (node.kind === "comparison") return [node.relation === "!=" ? { ...node, relation: "==" } : node];
-  if (node.kind !== "call" || !["min", "max", "abs"].includes(node.name)) return [];
-  const sides = node.name === "abs" ? [...node.operands, E.ZERO] : node.operands;
-  return pairsOf(sides)
-    .map(([a, b]) => compare(a, ">", b))
-    .filter((condition) => condition.kind === "comparison");
+function comparisonsAt(...roots: Node[]): Comparison[] {
+  return boundariesIn(roots, ">").map((test) =>
+    test.relation === "!=" ? { ...test, relation: "==" } : test,
+  );
 }
 
 function atomsOf(node: Node): Expression[] {

@@ -4,7 +4,8 @@ import { holds, type Valuation } from "../../../../algebra/evaluate";
 import { ONE, variable } from "../../../../algebra/expression";
 import { print } from "../../../../algebra/print";
 import { stepFrom } from "../../simulation/successors";
-import { axesOf, placeOn, type Axis } from "./axes";
+import { axesOf, type Axis } from "../../boundaries";
+import { placeOn } from "./axes";
 import { regionShape } from "./families";
 import type { Subject } from "./subject";
 import { controlNames, type Family } from "./templates";
@@ -25,7 +26,7 @@ export function tableOf(
 ): Table | undefined {
   const names = controlNames(subject).filter((name) => subject.task.variables.get(name) !== "bool");
   const layouts = [
-    { axes: names.map((name) => ({ measure: variable(name) })), highestDegree: 0 },
+    { axes: names.map((name) => ({ form: variable(name), thresholds: [] })), highestDegree: 0 },
     { axes: axesOf(comparisons), highestDegree: 1 },
   ];
   for (const { axes, highestDegree } of layouts) {

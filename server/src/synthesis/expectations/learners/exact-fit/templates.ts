@@ -1,9 +1,11 @@
 /** The spaces of functions in which an invariant is sought, from the smallest to the largest. */
 import { distinctBy } from "../../../../algebra/collections";
+import { conjunctsOf } from "../../../../algebra/condition";
 import { monomialExpression } from "../../../../algebra/expand";
-import { multiply, ONE, type Expression } from "../../../../algebra/expression";
+import { factorsOf, multiply, ONE, type Expression } from "../../../../algebra/expression";
 import * as P from "../../../../algebra/polynomial";
 import { distinct } from "../../../../algebra/queries";
+import type { Node } from "../../../../algebra/traverse";
 import type { Subject } from "./subject";
 
 /** A combination of the terms over a combination of the divisors. Where there is a choice, earlier ones are taken. */
@@ -21,12 +23,12 @@ export interface Family {
 
 export interface Shape {
   readonly factor: Expression;
-  /** Counts like the degree of a monomial when terms are ordered. The true value tends to be the slowest to grow. */
-  readonly weight: number;
+  /** -1 for a power that fades, 1 for one that explodes, and otherwise 0. */
+  readonly growth: number;
 }
 
 export const POLYNOMIALS: Family = {
-  shapes: [{ factor: ONE, weight: 0 }],
+  shapes: [{ factor: ONE, growth: 0 }],
   divisors: [ONE],
   highestDegree: 9,
 };
@@ -55,7 +57,7 @@ export function timesEach(firsts: readonly Shape[], seconds: readonly Shape[]): 
   return firsts.flatMap((first) =>
     seconds.map((second) => ({
       factor: multiply(first.factor, second.factor),
-      weight: first.weight + second.weight,
+      growth: first.growth + second.growth,
     })),
   );
 }
@@ -95,10 +97,22 @@ function termsOf(subject: Subject, shapes: readonly Shape[], controls: readonly 
   const monomials = subject.dataMonomials.flatMap((data) =>
     controls.map((own) => P.multiplyMonomials(data, own)),
   );
-  const written = monomials.map((monomial) => ({
-    factor: monomialExpression(monomial),
-    weight: P.monomialDegree(monomial),
-  }));
-  const terms = timesEach(shapes, written).sort((a, b) => a.weight - b.weight);
+  // The true value tends to be the fixed point that grows most slowly, and among those the shortest.
+  const terms = shapes
+    .flatMap(({ factor, growth }) => {
+      const parts = factorsOf(factor).flatMap((part): readonly Node[] =>
+        part.kind === "bracket" ? conjunctsOf(part.condition) : part.kind === "number" ? [] : [part],
+      );
+      return monomials.map((monomial) => {
+        const degree = P.monomialDegree(monomial);
+        return {
+          factor: multiply(factor, monomialExpression(monomial)),
+          growth,
+          degree,
+          size: degree + parts.length,
+        };
+      });
+    })
+    .sort((a, b) => a.growth - b.growth || a.size - b.size || a.degree - b.degree);
   return distinct([...subject.hints, ...terms.map(({ factor }) => factor)]);
 }
