@@ -24,13 +24,21 @@ function certificatesOf(file) {
   return proved.map(({ line }) => readFileSync(join(folder, `${basename(file)}.${line}.smt2`), "utf8"));
 }
 
-test.each(globSync("examples/**/*.{pint,prob,pgcl}").sort())(
-  "every check in the certificates of %s is unsat",
-  (file) => {
-    for (const script of certificatesOf(file)) {
-      expect(script).toContain("; Step 1: ");
-      expect(z3(script)).toEqual((script.match(/^\(check-sat\)$/gm) ?? []).map(() => "unsat"));
-    }
+/** A certificate may lack checks only where it says that its steps rest on functions such as `sin`. */
+function expectAllUnsat(script) {
+  const checks = script.match(/^\(check-sat\)$/gm) ?? [];
+  if (!script.includes("Pinvar's own bounds")) expect(checks).not.toEqual([]);
+  expect(z3(script)).toEqual(checks.map(() => "unsat"));
+  return checks.length;
+}
+
+test.each(["examples/**/*.pint", "examples/**/*.{prob,pgcl}", "test/corpus/exist-exact/*.prob"])(
+  "the certificates of %s have checks, and every check is unsat",
+  { timeout: 1_200_000 },
+  (pattern) => {
+    const files = globSync(pattern).sort();
+    const checks = files.flatMap(certificatesOf).map(expectAllUnsat);
+    expect(checks.filter((amount) => amount > 0).length).toBeGreaterThan(files.length / 2);
   },
 );
 

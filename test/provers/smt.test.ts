@@ -1,6 +1,7 @@
-import { expect, test } from "vitest";
+import fs from "node:fs";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { scriptOf } from "../../server/src/provers/smt/claim-script";
-import { decideByZ3 } from "../../server/src/provers/smt/z3";
+import { askZ3, decideByZ3 } from "../../server/src/provers/smt/z3";
 import { claimOf, newContext } from "./claims";
 
 test.each([
@@ -38,4 +39,18 @@ test("every name is a variable of its own", async () => {
   const { symbols } = scriptOf(claim);
   expect(new Set(symbols.values()).size).toBe(7);
   expect((await decideByZ3(claim, newContext().deadline)).point.size).toBe(7);
+});
+
+test("what Z3 prints stays off standard output", async () => {
+  const write = vi.spyOn(fs, "writeSync");
+  onTestFinished(() => write.mockRestore());
+  const script = '(set-option :regular-output-channel "stdout") (echo "chatter") (assert false)';
+  expect(await askZ3(script, newContext().deadline, 1000)).toBe("unsat");
+  expect(write.mock.calls.filter(([descriptor]) => descriptor === 1)).toEqual([]);
+});
+
+test("Z3 stops after a number of steps, however much time is left", async () => {
+  const claim = claimOf("x, y, z: real", "x^2 + y^2 + z^2 <= 1", "x * y * z < 1/5");
+  const kindAfter = async (steps) => (await decideByZ3(claim, newContext().deadline, steps)).kind;
+  expect([await kindAfter(100), await kindAfter(3_000_000)]).toEqual(["unknown", "valid"]);
 });

@@ -1,9 +1,10 @@
 /** The steps of a proof as an SMT-LIB script, which any solver can check without trusting Pinvar. */
 import { isTruth } from "../algebra/condition";
 import { print } from "../algebra/print";
+import { nodesOf, type Node } from "../algebra/traverse";
 import type { Claim, Obligation } from "../core/claim";
 import type { Answer } from "../core/result";
-import { scriptOf } from "../provers/smt/claim-script";
+import { relaxedToReals, scriptOf } from "../provers/smt/claim-script";
 
 export interface Certificate {
   readonly script: string;
@@ -11,7 +12,7 @@ export interface Certificate {
   readonly caveat?: string;
 }
 
-/** Whether the script of a claim is unsatisfiable although some of its terms are only bounded. */
+/** Whether a solver easily finds the script of a claim unsatisfiable. */
 export type Confirmer = (claim: Claim) => Promise<boolean>;
 
 const COMMENT_WIDTH = 100;
@@ -63,10 +64,13 @@ async function stepOf(
   }
   if (!isTruth(claim.assumption, true)) notes.push(`Assumes: ${shortened(print(claim.assumption))}`);
   notes.push(`Concludes: ${shortened(print(claim.goal))}`);
-  const { logic, commands, approximated } = scriptOf(claim);
+  const relaxed = isNonlinear(claim) ? relaxedToReals(claim) : undefined;
+  const isRelaxed = relaxed !== undefined && (await confirm(relaxed));
+  if (isRelaxed) notes.push("The check shows more: it reads the integers as reals, which solvers decide.");
+  const { logic, commands, approximated } = scriptOf(isRelaxed ? relaxed : claim);
   if (approximated.length > 0) {
     const terms = shortened(approximated.join(", "));
-    if (!(await confirm(claim))) {
+    if (!isRelaxed && !(await confirm(claim))) {
       notes.push(
         `NOT CHECKED HERE: this step rests on Pinvar's own bounds on ${terms}, which standard SMT-LIB lacks.`,
       );
@@ -79,6 +83,15 @@ async function stepOf(
   // After a push, solvers fall back on weaker methods for nonlinear arithmetic; after a reset they do not.
   const check = [`(set-logic ${logic})`, ...commands, "(check-sat)", "(reset)"];
   return { lines: [...notes.flatMap(comment), ...check], isChecked: true };
+}
+
+function isNonlinear({ assumption, goal }: Claim): boolean {
+  const isVarying = ({ kind }: Node): boolean => kind !== "number" && kind !== "bracket";
+  return nodesOf(assumption, goal).some((node) =>
+    node.kind === "product"
+      ? node.factors.filter(isVarying).length > 1
+      : node.kind === "quotient" || node.kind === "power",
+  );
 }
 
 function shortened(text: string): string {

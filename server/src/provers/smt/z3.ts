@@ -3,9 +3,9 @@ import type { init, Z3_ast, Z3_context, Z3_solver } from "z3-solver";
 import * as Q from "../../algebra/rational";
 import type { Claim, Verdict } from "../../core/claim";
 import type { Deadline } from "../../core/deadline";
-import { isIntegerType, toPoint } from "../../core/variables";
+import { toPoint } from "../../core/variables";
 import { isCounterexample } from "../points/point-check";
-import { scriptOf } from "./claim-script";
+import { relaxedToReals, scriptOf } from "./claim-script";
 
 type Z3 = Awaited<ReturnType<typeof init>>["Z3"];
 
@@ -15,24 +15,18 @@ type Answer = "unsat" | "unknown" | ReadonlyMap<string, Q.Rational>;
 /** Z3's own count of steps, which is the same on every machine. */
 const MOST_STEPS = 3_000_000;
 const FEW_STEPS = 300_000;
-/** Some of Z3's steps take very long, so time is limited as well: to this, or a share of a long deadline. */
-const CHECK_MS = 5_000;
-const SHARE_OF_DEADLINE = 1 / 6;
-/** Z3 does not look at the clock inside such a step. This long after the limit, its threads are ended. */
+/** Z3 does not look at the clock inside a long step. This long after the deadline, its threads are ended. */
 const GRACE_MS = 1_000;
 const MOST_MEGABYTES = 500;
 /** The library copies a script onto its stack. */
 const LONGEST_SCRIPT = 1_000_000;
 
 export async function decideByZ3(claim: Claim, deadline: Deadline, mostSteps = MOST_STEPS): Promise<Verdict> {
-  const scripts = [scriptOf(claim)];
-  // Z3 has a decision procedure for the reals, and none for the integers.
-  if ([...claim.variables.values()].some(isIntegerType)) scripts.unshift(scriptOf(claim, "as reals"));
+  const relaxed = relaxedToReals(claim);
+  const scripts = [...(relaxed ? [relaxed] : []), claim].map(scriptOf);
   const suspects: Map<string, number>[] = [];
   for (const { commands, symbols } of scripts) {
-    const text = commands.join("\n");
-    const answer =
-      text.length > LONGEST_SCRIPT ? "unknown" : await inTurn(() => ask(text, deadline, mostSteps));
+    const answer = await askZ3(commands.join("\n"), deadline, mostSteps);
     if (answer === "unsat") return { kind: "valid", provers: ["z3"] };
     deadline.check();
     if (answer === "unknown") continue;
@@ -51,9 +45,10 @@ export async function isEasyForZ3(claim: Claim, deadline: Deadline): Promise<boo
 
 let lastTurn: Promise<unknown> = Promise.resolve();
 
-/** The library allows no other call while a check runs. */
-function inTurn<T>(use: () => Promise<T>): Promise<T> {
-  const turn = lastTurn.then(use);
+/** Checks wait their turn, since the library allows no other call while one runs. */
+export async function askZ3(script: string, deadline: Deadline, mostSteps: number): Promise<Answer> {
+  if (script.length > LONGEST_SCRIPT) return "unknown";
+  const turn = lastTurn.then(() => ask(script, deadline, mostSteps));
   lastTurn = turn.catch(() => undefined);
   return turn;
 }
@@ -62,13 +57,13 @@ let instance: Awaited<ReturnType<typeof init>> | undefined;
 
 async function ask(script: string, deadline: Deadline, mostSteps: number): Promise<Answer> {
   const library = await import("z3-solver");
-  const { Z3: z3, em } = (instance ??= await library.init());
+  // By default Z3 prints to file descriptor 1, which carries JSON or the language server protocol.
+  const { Z3: z3, em } = (instance ??= await library.init({ print: console.error }));
   z3.global_param_set("memory_max_size", `${MOST_MEGABYTES}`);
   const config = z3.mk_config();
   const context = z3.mk_context(config);
   z3.del_config(config);
-  const left = deadline.remainingMs + 1;
-  const timeout = Math.ceil(Math.min(left, Math.max(CHECK_MS, SHARE_OF_DEADLINE * left)));
+  const timeout = Math.ceil(deadline.remainingMs + 1);
   const solver = solverFor(z3, context, script, timeout, mostSteps);
   let watchdog: ReturnType<typeof setTimeout> | undefined;
   const overrun = new Promise<undefined>((resolve) => {
