@@ -17,7 +17,7 @@ export const TASKS = {
   sampledTable: async (subject: Subject<ExpectationProblem>, context: Context) =>
     (await import("../explorer/sampled-table")).sampledTable(subject, context),
   annotateBody: async ({ problem, invariant }: { problem: ExpectationProblem; invariant: Expression }) =>
-    (await import("../kernel/calculus/annotations")).annotateBody(problem, invariant),
+    (await import("../synthesis/expectations/annotations")).annotateBody(problem, invariant),
   confirmByZ3: async (claim: Claim, { deadline }: Context) =>
     (await import("../provers/smt/z3")).isEasyForZ3(claim, deadline),
 } satisfies Record<string, Task>;

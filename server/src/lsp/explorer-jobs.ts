@@ -1,7 +1,7 @@
 /** The work behind plots, hints and certificates. It has workers of its own, so that it never waits for a long query. */
 import type { CancellationToken } from "vscode-languageserver";
 import type { Result } from "../core/result";
-import type { Annotation } from "../kernel/calculus/annotations";
+import type { Annotation } from "../synthesis/expectations/annotations";
 import type { Choice, Exploration, Picture } from "../explorer/exploration";
 import { WorkerPool } from "../jobs/pool";
 import { certificateOf } from "../library/certificate";

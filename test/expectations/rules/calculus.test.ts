@@ -6,7 +6,7 @@ import { number, ZERO } from "../../../server/src/algebra/expression";
 import { print } from "../../../server/src/algebra/print";
 import * as Q from "../../../server/src/algebra/rational";
 import { nodesOf, substitute } from "../../../server/src/algebra/traverse";
-import { annotateBody } from "../../../server/src/kernel/calculus/annotations";
+import { annotateBody } from "../../../server/src/synthesis/expectations/annotations";
 import { preExpectation } from "../../../server/src/kernel/calculus/pre-expectation";
 import { stepFrom } from "../../../server/src/synthesis/expectations/simulation/successors";
 import { expectationProblem } from "../../support/problem";

@@ -10,7 +10,7 @@ import { simplify } from "../../../algebra/guarded-sum";
 import { argument, joinProofs, type Proof } from "../proof";
 import type { LoopView } from "./loop-view";
 import { proveBounded } from "./magnitudes/proofs";
-import { hasBoundedSteps } from "./magnitudes/ranges";
+import { hasBoundedSteps } from "../../../kernel/form/ranges";
 import { unboundedTerms } from "./magnitudes/terms";
 import { joinEvidence, postNeedsCheck, shown, type Rule } from "./rule";
 import { BEFORE, meanAfter, withBefore } from "./termination/steps";

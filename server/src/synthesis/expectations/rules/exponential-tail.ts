@@ -4,7 +4,7 @@
  * post that is bounded in the same way is integrable.
  */
 import { joinProofs, type Proof } from "../proof";
-import { polynomialGrowth, type Growth } from "./magnitudes/growth";
+import { polynomialGrowth, type Growth } from "../../../kernel/form/growth";
 import { joinEvidence, postNeedsCheck, shown, type Candidate, type Rule } from "./rule";
 import { proveTermination } from "./termination/termination";
 

@@ -24,8 +24,8 @@ import { preExpectation } from "../../../kernel/calculus/pre-expectation";
 import { argument, joinProofs, NO_PROOF_NEEDED, provedStep, type Proof } from "../proof";
 import { loopTask, type Setting } from "../task";
 import { viewOf } from "./loop-view";
-import { isBounded, type Bounds } from "./magnitudes/boundedness";
-import { isPolynomiallyBounded, keepsMoments } from "./magnitudes/growth";
+import { isBounded, type Bounds } from "../../../kernel/form/boundedness";
+import { isPolynomiallyBounded, keepsMoments } from "../../../kernel/form/growth";
 import { fallingVariant } from "./termination/progress";
 
 type Query = Pick<ExpectationProblem, "program" | "quantity" | "variables" | "initial">;

@@ -7,9 +7,9 @@ import { print } from "../../../algebra/print";
 import { substitute } from "../../../algebra/traverse";
 import type { Loop } from "../../../core/program";
 import { cachePerSetting, type LoopTask, type Setting } from "../task";
-import { boundsWhere, sideKey, SIDES, type Bounds } from "./magnitudes/boundedness";
+import { boundsWhere, sideKey, SIDES, type Bounds } from "../../../kernel/form/boundedness";
 import type { Place } from "./magnitudes/proofs";
-import { rangesOf, type Ranges } from "./magnitudes/ranges";
+import { rangesOf, type Ranges } from "../../../kernel/form/ranges";
 
 export interface LoopView {
   readonly setting: Setting;

@@ -12,7 +12,7 @@ import type { Loop } from "../../../core/program";
 import { loopTask } from "../task";
 import { growthInWords, growthOf } from "./exponential-tail";
 import { viewOf, type LoopView } from "./loop-view";
-import { boundsWhere } from "./magnitudes/boundedness";
+import { boundsWhere } from "../../../kernel/form/boundedness";
 import { joinEvidence, shown, type Evidence, type Rule } from "./rule";
 import { boundedVariant, chanceToExit } from "./termination/progress";
 import { proveTermination } from "./termination/termination";

@@ -8,7 +8,7 @@ import { isEvident } from "../../../../kernel/calculus/evident";
 import { argument, joinProofs, provedStep, type Proof } from "../../proof";
 import type { Region } from "../../states";
 import { establish, sampledValues } from "../establish";
-import { hasFinitelyManyValues, isBounded, type Bounds } from "./boundedness";
+import { hasFinitelyManyValues, isBounded, type Bounds } from "../../../../kernel/form/boundedness";
 
 /** A region, with what is known of the variables in those of its states that one start can reach. */
 export interface Place {

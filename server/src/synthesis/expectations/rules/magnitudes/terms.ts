@@ -4,7 +4,7 @@ import type { Expression } from "../../../../algebra/expression";
 import { distinct } from "../../../../algebra/queries";
 import { fromExpression, simplifyWhere } from "../../../../algebra/guarded-sum";
 import { atomsForWork, tryClosedForm } from "../../../../algebra/work";
-import { isBounded } from "./boundedness";
+import { isBounded } from "../../../../kernel/form/boundedness";
 import type { Place } from "./proofs";
 
 /** In the place, the expression's magnitude is at most a constant times 1 plus the sum of their magnitudes. */

@@ -7,7 +7,7 @@ import { nodesOf } from "../../../../algebra/traverse";
 import type { Context } from "../../../../core/context";
 import { argument, type Proof } from "../../proof";
 import type { LoopView } from "../loop-view";
-import { isBounded, isBoundedOn } from "../magnitudes/boundedness";
+import { isBounded, isBoundedOn } from "../../../../kernel/form/boundedness";
 import { proveAwayFromZero, proveSign } from "../magnitudes/proofs";
 import { joinEvidence, shown, type Evidence } from "../rule";
 import { alwaysAfter, BEFORE, chancesOfProgress, strideOf } from "./steps";

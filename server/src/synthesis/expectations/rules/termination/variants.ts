@@ -5,7 +5,7 @@ import { distinct, mentions, mentionsAny } from "../../../../algebra/queries";
 import { neverMoves } from "../../../../kernel/calculus/changes";
 import { simplify, simplifyCondition } from "../../../../algebra/guarded-sum";
 import type { LoopView } from "../loop-view";
-import { isBounded, SIDES } from "../magnitudes/boundedness";
+import { isBounded, SIDES } from "../../../../kernel/form/boundedness";
 
 /** How far the guard is from failing: for each of its conjuncts, and for all of them together. */
 export function exitDistancesOf({ loop, ranges }: LoopView): Expression[] {

@@ -1,13 +1,13 @@
 /** Which variables of a loop stay bounded, and which move by bounded steps, found by following its body. */
-import { and, type Condition } from "../../../../algebra/condition";
-import { complement } from "../../../../algebra/definedness";
-import { subtract, variable, type Expression } from "../../../../algebra/expression";
-import { isPiecewiseLinear } from "../../../../algebra/piecewise";
-import { mentionsAny } from "../../../../algebra/queries";
-import { changedBy, type Loop, type Statement } from "../../../../core/program";
-import type { Variables } from "../../../../core/variables";
-import { extremesOf, isNotPast, type Side, type Update } from "../../../../kernel/calculus/changes";
-import { simplify } from "../../../../algebra/guarded-sum";
+import { and, type Condition } from "../../algebra/condition";
+import { complement } from "../../algebra/definedness";
+import { subtract, variable, type Expression } from "../../algebra/expression";
+import { isPiecewiseLinear } from "../../algebra/piecewise";
+import { mentionsAny } from "../../algebra/queries";
+import { changedBy, type Loop, type Statement } from "../../core/program";
+import type { Variables } from "../../core/variables";
+import { extremesOf, isNotPast, type Side, type Update } from "../calculus/changes";
+import { simplify } from "../../algebra/guarded-sum";
 import { boundsWhere, isBounded, isBoundedOn, sideKey, SIDES, type Bounds } from "./boundedness";
 
 export interface Ranges {

@@ -5,8 +5,8 @@ import { nodesOf } from "../../algebra/traverse";
 import type { ExpectationProblem } from "../../core/problem";
 import { loopsOf, type Site } from "../../core/program";
 import { probabilitiesIn } from "../../core/variables";
-import type { Setting } from "../../synthesis/expectations/task";
-import { preExpectation } from "./pre-expectation";
+import type { Setting } from "./task";
+import { preExpectation } from "../../kernel/calculus/pre-expectation";
 
 export interface Annotation {
   readonly site: Site;

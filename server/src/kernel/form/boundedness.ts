@@ -2,17 +2,17 @@
  * Which expressions are bounded, from their form. Throughout, a bound may depend on the state in which
  * the loop starts, and so on every variable that the loop never changes, but not on the run.
  */
-import type { Comparison, Condition } from "../../../../algebra/condition";
-import { expand, expressionOf, type Atoms } from "../../../../algebra/expand";
-import { constantOf, naturalExponent, subtract, type Expression } from "../../../../algebra/expression";
-import * as P from "../../../../algebra/polynomial";
-import { mentionsAny } from "../../../../algebra/queries";
-import * as Q from "../../../../algebra/rational";
-import { childrenOf } from "../../../../algebra/traverse";
-import { isIntegerType, type Variables } from "../../../../core/variables";
-import type { Side } from "../../../../kernel/calculus/changes";
-import { isIntegerValued, isNonNegative, isStrictProbability } from "../../../../kernel/calculus/evident";
-import { simplifyCondition } from "../../../../algebra/guarded-sum";
+import type { Comparison, Condition } from "../../algebra/condition";
+import { expand, expressionOf, type Atoms } from "../../algebra/expand";
+import { constantOf, naturalExponent, subtract, type Expression } from "../../algebra/expression";
+import * as P from "../../algebra/polynomial";
+import { mentionsAny } from "../../algebra/queries";
+import * as Q from "../../algebra/rational";
+import { childrenOf } from "../../algebra/traverse";
+import { isIntegerType, type Variables } from "../../core/variables";
+import type { Side } from "../calculus/changes";
+import { isIntegerValued, isNonNegative, isStrictProbability } from "../calculus/evident";
+import { simplifyCondition } from "../../algebra/guarded-sum";
 
 export interface Bounds {
   readonly variables: Variables;

@@ -3,13 +3,13 @@
  * magnitude M larger than M plus a polynomial in earlier groups, then by induction over the groups every
  * variable is bounded by a polynomial in the number of updates and in the sizes of the unbounded draws.
  */
-import { reachedFrom } from "../../../../algebra/collections";
-import { constantOf, divide, naturalExponent, ONE, type Expression } from "../../../../algebra/expression";
-import * as Q from "../../../../algebra/rational";
-import { childrenOf } from "../../../../algebra/traverse";
-import { loopsOf, parametersOf, type Loop, type Statement } from "../../../../core/program";
-import { updatesOf, type Update } from "../../../../kernel/calculus/changes";
-import { isIntegerValued } from "../../../../kernel/calculus/evident";
+import { reachedFrom } from "../../algebra/collections";
+import { constantOf, divide, naturalExponent, ONE, type Expression } from "../../algebra/expression";
+import * as Q from "../../algebra/rational";
+import { childrenOf } from "../../algebra/traverse";
+import { loopsOf, parametersOf, type Loop, type Statement } from "../../core/program";
+import { updatesOf, type Update } from "../calculus/changes";
+import { isIntegerValued } from "../calculus/evident";
 import { isBounded, staysAwayFromZero, type Bounds } from "./boundedness";
 
 export interface Growth {
