@@ -33,9 +33,9 @@ export function show(statement): string {
     case "while":
       return `while (${print(statement.guard)}) {${show(statement.body)}}`;
     default: {
-      const { kind, outcomes, ...parameters } = statement.distribution;
-      const parts = outcomes?.map(({ value, probability }) => `${print(value)}: ${print(probability)}`);
-      return `${statement.target} ~ ${kind}(${(parts ?? Object.values(parameters).map(print)).join(", ")})`;
+      const { family, parameters } = statement.distribution;
+      const parts = parameters.map(print).join(", ");
+      return `${statement.target} ~ ${family}(${family === "weighted" ? parts.replace(/([^,]+), ([^,]+)/g, "$1: $2") : parts})`;
     }
   }
 }

@@ -39,17 +39,13 @@ export interface Loop {
   readonly body: Statement;
 }
 
-export type Distribution =
-  | { readonly kind: "bernoulli"; readonly probability: Expression }
-  | { readonly kind: "uniform_int"; readonly low: Expression; readonly high: Expression }
-  | { readonly kind: "uniform"; readonly low: Expression; readonly high: Expression }
-  | { readonly kind: "normal"; readonly mean: Expression; readonly deviation: Expression }
-  | { readonly kind: "exponential"; readonly rate: Expression }
-  | { readonly kind: "weighted"; readonly outcomes: readonly Outcome[] };
+export type Draw = Extract<Statement, { kind: "draw" }>;
+export type Update = Extract<Statement, { kind: "assign" | "draw" }>;
 
-export interface Outcome {
-  readonly value: Expression;
-  readonly probability: Expression;
+export interface Distribution {
+  /** Its name in the table of distributions. */
+  readonly family: string;
+  readonly parameters: readonly Expression[];
 }
 
 export const SKIP: Statement = { kind: "sequence", statements: [] };
@@ -70,7 +66,9 @@ export function partsOf(statement: Statement): readonly Statement[] {
       return [statement.consequent, statement.alternative];
     case "while":
       return [statement.body];
-    default:
+    case "assign":
+    case "draw":
+    case "tick":
       return [];
   }
 }
@@ -83,7 +81,7 @@ export function operandsOf(statement: Statement): (Expression | Condition)[] {
     case "assign":
       return [statement.value];
     case "draw":
-      return parametersOf(statement.distribution);
+      return [...statement.distribution.parameters];
     case "tick":
       return [statement.cost];
     case "choice":
@@ -95,31 +93,9 @@ export function operandsOf(statement: Statement): (Expression | Condition)[] {
   }
 }
 
-export function parametersOf(distribution: Distribution): Expression[] {
-  switch (distribution.kind) {
-    case "bernoulli":
-      return [distribution.probability];
-    case "uniform_int":
-    case "uniform":
-      return [distribution.low, distribution.high];
-    case "normal":
-      return [distribution.mean, distribution.deviation];
-    case "exponential":
-      return [distribution.rate];
-    case "weighted":
-      return distribution.outcomes.flatMap(({ value, probability }) => [value, probability]);
-  }
-}
-
 /** The expressions and conditions that a statement and all its parts read. */
 export function allOperandsOf(statement: Statement): (Expression | Condition)[] {
   return statementsOf(statement).flatMap(operandsOf);
-}
-
-export function isContinuousDraw(statement: Statement): statement is Extract<Statement, { kind: "draw" }> {
-  return (
-    statement.kind === "draw" && ["uniform", "normal", "exponential"].includes(statement.distribution.kind)
-  );
 }
 
 /** The statements before the first that holds a loop, and the rest. */
@@ -128,21 +104,6 @@ export function splitAtFirstLoop(program: Statement): [prefix: Statement, rest: 
   const first = statements.findIndex((statement) => loopsOf(statement).length > 0);
   const end = first < 0 ? statements.length : first;
   return [{ kind: "sequence", statements: statements.slice(0, end) }, statements.slice(end)];
-}
-
-/** The operands of a statement that weigh its outcomes, as against those that give a value. */
-export function chancesOf(statement: Statement): Expression[] {
-  if (statement.kind === "choice") return [statement.probability];
-  if (statement.kind !== "draw") return [];
-  const { distribution } = statement;
-  if (distribution.kind === "weighted") return distribution.outcomes.map(({ probability }) => probability);
-  return distribution.kind === "bernoulli" || isContinuousDraw(statement) ? parametersOf(distribution) : [];
-}
-
-/** The operands of a statement that are no chances. */
-export function valueOperandsOf(statement: Statement): (Expression | Condition)[] {
-  const chances: (Expression | Condition)[] = chancesOf(statement);
-  return operandsOf(statement).filter((operand) => !chances.includes(operand));
 }
 
 export function loopsOf(statement: Statement): Loop[] {

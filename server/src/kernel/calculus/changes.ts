@@ -1,46 +1,20 @@
 /** How statements change variables, as far as their form shows. */
-import {
-  constantOf,
-  negate,
-  subtract,
-  termsOf,
-  variable,
-  ONE,
-  ZERO,
-  type Expression,
-} from "../../algebra/expression";
+import { constantOf, negate, subtract, termsOf, variable, type Expression } from "../../algebra/expression";
 import * as Q from "../../algebra/rational";
-import { statementsOf, type Statement } from "../../core/program";
+import { statementsOf, type Statement, type Update } from "../../core/program";
 import type { Variables } from "../../core/variables";
 import { simplify } from "../../algebra/guarded-sum";
+import { extremesOf } from "../../program/updates";
 import { isNonNegative, isStrictProbability } from "./evident";
 
-export type Update = Extract<Statement, { kind: "assign" | "draw" }>;
+export type { Update };
+export { extremesOf };
 
 /** Up is 1 and down is -1. */
 export type Side = 1 | -1;
 
 export function updatesOf(statement: Statement): Update[] {
   return statementsOf(statement).filter((part) => part.kind === "assign" || part.kind === "draw");
-}
-
-/** Expressions of which the new value never passes the furthest on that side; nothing if it has no limit there. */
-export function extremesOf(update: Update, side: Side): Expression[] | undefined {
-  if (update.kind === "assign") return [update.value];
-  const { distribution } = update;
-  switch (distribution.kind) {
-    case "bernoulli":
-      return [side > 0 ? ONE : ZERO];
-    case "weighted":
-      return distribution.outcomes.map(({ value }) => value);
-    case "uniform":
-    case "uniform_int":
-      return [side > 0 ? distribution.high : distribution.low];
-    case "exponential":
-      return side > 0 ? undefined : [ZERO];
-    case "normal":
-      return undefined;
-  }
 }
 
 /** Whether no part of the statement moves the variable towards that side. */

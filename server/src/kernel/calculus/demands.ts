@@ -10,7 +10,6 @@ import {
   conjunctsOf,
   FALSE,
   isTruth,
-  or,
   TRUE,
   type Condition,
 } from "../../algebra/condition";
@@ -21,15 +20,15 @@ import { print } from "../../algebra/print";
 import { mentionsAny } from "../../algebra/queries";
 import { substitute, variablesOf } from "../../algebra/traverse";
 import type { Claim } from "../../core/claim";
-import { changedBy, type Distribution, type Loop, type Statement } from "../../core/program";
+import { changedBy, type Loop, type Statement } from "../../core/program";
 import type { Variables, VariableType } from "../../core/variables";
 import type { Supports } from "../../synthesis/expectations/task";
 import { neverMoves } from "./changes";
-import { outcomesOf } from "./draws";
 import { isEvident, isStrictProbability } from "./evident";
 import { normalCondition } from "../../algebra/guarded-sum";
 import { conjoin } from "../../algebra/guards";
 import { atomsForWork, tryClosedForm } from "../../algebra/work";
+import { lawOf } from "../../program/distributions/table";
 
 /** The tag tells the caller which of its demands a claim comes from. */
 export interface Demand<Tag> {
@@ -91,16 +90,16 @@ function back<Tag>(
       return [...own, ...after];
     case "draw": {
       const { target, distribution, site } = statement;
-      const outcomes = distribution.kind === "uniform_int" ? undefined : outcomesOf(distribution);
-      if (outcomes) {
-        const branches = outcomes.map(({ value, probability }): Branch<Tag> => [
+      const law = lawOf(distribution);
+      if (law.kind === "listed") {
+        const branches = law.outcomes.map(({ value, probability }): Branch<Tag> => [
           isPossible(probability, walk),
           replacing(target, value),
         ]);
         return [...own, ...joined(branches, walk)];
       }
-      const drawn = freshVariable(target, site, distribution.kind === "uniform_int" ? "int" : "real", walk);
-      return [...own, ...rewritten(after, new Map([[target, drawn]]), canBeDrawn(drawn, distribution), walk)];
+      const drawn = freshVariable(target, site, law.kind === "integer" ? "int" : "real", walk);
+      return [...own, ...rewritten(after, new Map([[target, drawn]]), law.canBe(drawn), walk)];
     }
     case "choice": {
       const left: Branch<Tag> = [isPossible(statement.probability, walk), back(statement.left, after, walk)];
@@ -231,17 +230,6 @@ function discharge<Tag>(clauses: readonly Clause<Tag>[], assumption: Condition, 
 function isPossible<Tag>(probability: Expression, walk: Walk<Tag>): Condition {
   const isPlain = !constantOf(probability) && isStrictProbability(probability, walk.variables);
   return isPlain ? TRUE : compare(probability, ">", ZERO);
-}
-
-/** The ends of a continuous range have probability 0. */
-function canBeDrawn(value: Expression, distribution: Distribution): Condition {
-  if (distribution.kind === "exponential") return compare(value, ">", ZERO);
-  if (distribution.kind !== "uniform" && distribution.kind !== "uniform_int") return TRUE;
-  const { low, high } = distribution;
-  const within = (relation: "<" | "<="): Condition =>
-    and(compare(low, relation, value), compare(value, relation, high));
-  if (distribution.kind === "uniform_int") return within("<=");
-  return or(within("<"), and(compare(low, "==", high), compare(value, "==", low)));
 }
 
 function freshVariable<Tag>(name: string, site: number, type: VariableType, walk: Walk<Tag>): Expression {

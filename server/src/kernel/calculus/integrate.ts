@@ -23,7 +23,7 @@ import { isCondition, nodesOf, rewrite } from "../../algebra/traverse";
 import type { Variables } from "../../core/variables";
 import { isIntegerValued } from "./evident";
 import * as G from "../../algebra/guarded-sum";
-import { moment, partialMoment, type Density } from "./moments";
+import type { DensityLaw, Stretch } from "../../program/distributions/family";
 
 /** The name of the drawn value. No program can have it. */
 export const DRAWN = "'drawn";
@@ -34,14 +34,14 @@ export function isPolynomialInDraw({ guards, polynomial }: G.Piece, atoms: Atoms
 
 export function integrate(
   piece: G.Piece,
-  density: Density,
+  law: DensityLaw,
   variables: Variables,
   atoms: Atoms,
 ): G.GuardedSum | undefined {
   const cases = casesOf(piece, atoms);
   if (cases) {
     const means = [...G.fromExpression(cases, atoms).values()].map((part) =>
-      integrate(part, density, variables, atoms),
+      integrate(part, law, variables, atoms),
     );
     return means.every((mean) => mean !== undefined) ? G.sum(means) : undefined;
   }
@@ -52,22 +52,22 @@ export function integrate(
   const outer = all(piece.guards.filter((guard) => !hasDraw(guard)));
   const inner = piece.guards.filter(hasDraw) as Comparison[];
   const guarded = (value: Expression): G.GuardedSum => G.where(outer, G.fromExpression(value, atoms), atoms);
-  if (inner.length === 0) return guarded(mean((order) => moment(density, order)));
-  const ranges = density.kind === "normal" ? undefined : rangesOf(inner, density, variables, atoms);
-  if (!ranges || density.kind === "normal") return undefined;
-  const overRanges = guarded(
-    E.sum(
-      ranges.flatMap(tightestEnds).map(({ condition, low, high }) =>
+  if (inner.length === 0) return guarded(mean(law.moment));
+  const ranges = law.stretches && rangesOf(inner, law, variables, atoms);
+  if (!ranges) return undefined;
+  const overStretch = (stretch: Stretch): Expression[] =>
+    ranges
+      .flatMap((range) => tightestEnds(range, stretch))
+      .map(({ condition, low, high }) =>
         E.multiply(
           E.bracket(condition),
-          mean((order) => partialMoment(density, order, low, high)),
+          mean((order) => stretch.partialMoment(order, low, high)),
         ),
-      ),
-    ),
-  );
-  if (density.kind !== "uniform") return overRanges;
-  const atOnePoint = G.assign(G.fromPieces([piece]), DRAWN, density.low, atoms);
-  return G.select(compare(density.low, "<", density.high), overRanges, atOnePoint, atoms);
+      );
+  const overRanges = guarded(E.sum(law.stretches.flatMap(overStretch)));
+  if (!law.degenerate) return overRanges;
+  const atOnePoint = G.assign(G.fromPieces([piece]), DRAWN, law.degenerate.value, atoms);
+  return G.select(not(law.degenerate.when), overRanges, atOnePoint, atoms);
 }
 
 /** Where the condition holds, the guards hold just for the draws that are within all of these ends. */
@@ -141,15 +141,11 @@ function forkOf(node: Expression): Fork | undefined {
 
 function rangesOf(
   guards: readonly Comparison[],
-  density: Exclude<Density, { kind: "normal" }>,
+  law: DensityLaw,
   variables: Variables,
   atoms: Atoms,
 ): Range[] | undefined {
-  const ends =
-    density.kind === "exponential"
-      ? { lows: [E.ZERO], highs: [] }
-      : { lows: [density.low], highs: [density.high] };
-  let ranges: Range[] = [{ condition: all([]), ...ends }];
+  let ranges: Range[] = [{ condition: all([]), lows: [], highs: [] }];
   for (const { left, relation, right } of guards) {
     const defined = and(definedWhere(left), definedWhere(right));
     const [offset = E.ZERO, slope, ...higher] =
@@ -158,7 +154,7 @@ function rangesOf(
     const end = G.simplify(E.divide(E.negate(offset), slope));
     const limited = (sign: "<" | ">", solved: Relation): Range => ({
       condition: compare(slope, sign, E.ZERO),
-      ...(density.kind === "uniform_int" ? integerEnds(end, solved, variables) : endsOf(end, end, solved)),
+      ...(law.kind === "integer" ? integerEnds(end, solved, variables) : endsOf(end, end, solved)),
     });
     const level = {
       condition: and(compare(slope, "==", E.ZERO), compare(offset, relation, E.ZERO)),
@@ -192,27 +188,26 @@ function integerEnds(end: Expression, relation: Relation, variables: Variables):
 }
 
 /** The cases of which low end is the greatest and which high end the least. A tie goes to the earlier one. */
-function tightestEnds({
-  condition,
-  lows,
-  highs,
-}: Range): { condition: Condition; low: Expression; high?: Expression }[] {
-  const winners = (ends: readonly Expression[], beats: "<" | ">"): [Condition, Expression][] =>
-    ends.map((end, own) => [
-      all(
-        ends.flatMap((other, index) =>
-          index === own ? [] : compare(end, index < own ? beats : `${beats}=`, other),
-        ),
-      ),
-      end,
-    ]);
-  return winners(lows, ">").flatMap(([isLow, low]) =>
-    highs.length === 0
-      ? [{ condition: and(condition, isLow), low }]
-      : winners(highs, "<").map(([isHigh, high]) => ({
-          condition: and(condition, isLow, isHigh, compare(low, "<=", high)),
-          low,
-          high,
-        })),
+function tightestEnds(
+  { condition, lows, highs }: Range,
+  stretch: Stretch,
+): { condition: Condition; low?: Expression; high?: Expression }[] {
+  const winners = (ends: readonly Expression[], beats: "<" | ">"): [Condition, Expression?][] =>
+    ends.length === 0
+      ? [[all([])]]
+      : ends.map((end, own) => [
+          all(
+            ends.flatMap((other, index) =>
+              index === own ? [] : compare(end, index < own ? beats : `${beats}=`, other),
+            ),
+          ),
+          end,
+        ]);
+  return winners(stretch.low ? [stretch.low, ...lows] : lows, ">").flatMap(([isLow, low]) =>
+    winners(stretch.high ? [stretch.high, ...highs] : highs, "<").map(([isHigh, high]) => ({
+      condition: and(condition, isLow, isHigh, low && high ? compare(low, "<=", high) : all([])),
+      low,
+      high,
+    })),
   );
 }

@@ -4,10 +4,11 @@
  * variable is bounded by a polynomial in the number of updates and in the sizes of the unbounded draws.
  */
 import { reachedFrom } from "../../algebra/collections";
-import { constantOf, divide, naturalExponent, ONE, type Expression } from "../../algebra/expression";
+import { constantOf, naturalExponent, type Expression } from "../../algebra/expression";
 import * as Q from "../../algebra/rational";
 import { childrenOf } from "../../algebra/traverse";
-import { loopsOf, parametersOf, type Loop, type Statement } from "../../core/program";
+import { loopsOf, type Loop, type Statement } from "../../core/program";
+import { extremesOf, noiseOf } from "../../program/updates";
 import { updatesOf, type Update } from "../calculus/changes";
 import { isIntegerValued } from "../calculus/evident";
 import { isBounded, staysAwayFromZero, type Bounds } from "./boundedness";
@@ -15,7 +16,7 @@ import { isBounded, staysAwayFromZero, type Bounds } from "./boundedness";
 export interface Growth {
   /** The unbounded variables on which the size of the expressions depends. */
   readonly variables: readonly string[];
-  /** Whether a `normal` or `exponential` draw feeds one of them. */
+  /** Whether a draw without limits feeds one of them. */
   readonly hasUnboundedDraws: boolean;
   /** The loops in the body that update one of them. */
   readonly innerLoops: readonly Loop[];
@@ -68,23 +69,13 @@ function isGentle(update: Update, group: ReadonlySet<string>, bounds: Bounds): b
   };
   const noise = noiseOf(update);
   if (!noise) return operandsOfUpdate(update).every(hasWeight(Q.ONE));
-  return hasWeight(Q.ZERO)(noise.scale) && hasWeight(Q.ONE)(noise.centre ?? ONE);
-}
-
-/** An unbounded draw is its centre plus its scale times a standard draw. */
-function noiseOf(update: Update): { centre?: Expression; scale: Expression } | undefined {
-  if (update.kind === "assign") return undefined;
-  const { distribution } = update;
-  if (distribution.kind === "normal") return { centre: distribution.mean, scale: distribution.deviation };
-  return distribution.kind === "exponential" ? { scale: divide(ONE, distribution.rate) } : undefined;
+  return hasWeight(Q.ZERO)(noise.scale) && hasWeight(Q.ONE)(noise.centre);
 }
 
 /** The expressions that limit the size of the new value. */
 function operandsOfUpdate(update: Update): Expression[] {
-  if (update.kind === "assign") return [update.value];
-  const { distribution } = update;
-  if (distribution.kind === "weighted") return distribution.outcomes.map(({ value }) => value);
-  return distribution.kind === "bernoulli" ? [] : parametersOf(distribution);
+  const noise = noiseOf(update);
+  return noise ? [noise.centre, noise.scale] : [...extremesOf(update, 1)!, ...extremesOf(update, -1)!];
 }
 
 function sourcesOf(expression: Expression, bounds: Bounds): string[] {

@@ -1,6 +1,7 @@
 /** The words that mean something without being declared, each with what the editor says of it. */
 import type { FunctionName } from "../../algebra/expression";
 import type { VariableType } from "../../core/variables";
+import { FAMILIES } from "../../program/distributions/table";
 
 export interface Signature {
   readonly parameters: readonly string[];
@@ -39,22 +40,9 @@ export const FOLDS: ReadonlyMap<string, Signature> = new Map([
   ],
 ]);
 
-export const DISTRIBUTIONS: ReadonlyMap<string, Signature> = new Map([
-  ["bernoulli", { parameters: ["p"], description: "1 with probability p, and otherwise 0." }],
-  [
-    "uniform_int",
-    {
-      parameters: ["low", "high"],
-      description: "An integer from low to high inclusive, each equally likely.",
-    },
-  ],
-  ["uniform", { parameters: ["low", "high"], description: "A real number, uniform between low and high." }],
-  [
-    "normal",
-    { parameters: ["mean", "sd"], description: "A normal draw with this mean and standard deviation." },
-  ],
-  ["exponential", { parameters: ["rate"], description: "An exponential draw, whose mean is 1 / rate." }],
-]);
+export const DISTRIBUTIONS: ReadonlyMap<string, Signature> = new Map(
+  [...FAMILIES].flatMap(([name, { signature }]) => (signature ? [[name, signature] as const] : [])),
+);
 
 export const QUANTITIES: ReadonlyMap<string, Signature> = new Map([
   [

@@ -133,14 +133,7 @@ function distributionOf(term: Call, target: string, environment: Environment): D
     const message = `\`uniform\` draws a real number, which \`${target}\` cannot hold. For an integer, write \`uniform_int\`.`;
     fail(term.callee, "type", message, [replacement(term.callee, "uniform_int")]);
   }
-  const [first, second] = term.operands.map((operand) => lowerExpression(operand, environment)) as [
-    Expression,
-    Expression,
-  ];
-  if (kind === "bernoulli") return { kind, probability: first };
-  if (kind === "exponential") return { kind, rate: first };
-  if (kind === "normal") return { kind, mean: first, deviation: second };
-  return { kind: kind as "uniform" | "uniform_int", low: first, high: second };
+  return { family: kind, parameters: term.operands.map((operand) => lowerExpression(operand, environment)) };
 }
 
 function weighted(nodes: readonly OutcomeNode[], target: string, environment: Environment): Distribution {
@@ -156,5 +149,8 @@ function weighted(nodes: readonly OutcomeNode[], target: string, environment: En
       `These probabilities add up to ${print(total)}, not 1.`,
     );
   }
-  return { kind: "weighted", outcomes };
+  return {
+    family: "weighted",
+    parameters: outcomes.flatMap(({ value, probability }) => [value, probability]),
+  };
 }

@@ -118,7 +118,7 @@ async function byChain({ problem, setting, context }: Query): Promise<Answer | u
 }
 
 function hasNormalDraw(loop: Loop): boolean {
-  return statementsOf(loop).some((part) => part.kind === "draw" && part.distribution.kind === "normal");
+  return statementsOf(loop).some((part) => part.kind === "draw" && part.distribution.family === "normal");
 }
 
 async function* byTemplates({ problem, context }: Query, synthesis: Synthesis, work: number): Attempts {

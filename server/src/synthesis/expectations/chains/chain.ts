@@ -127,7 +127,7 @@ function placeOf(whole: Statement, next: Place, cost: Cost): Place {
         kind: "draw",
         site,
         target: COIN,
-        distribution: { kind: "bernoulli", probability },
+        distribution: { family: "bernoulli", parameters: [probability] },
       } as const;
       return stepOf(
         toss,

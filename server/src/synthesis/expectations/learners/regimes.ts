@@ -4,10 +4,11 @@ import { ONE, subtract, ZERO, type Expression } from "../../../algebra/expressio
 import { print } from "../../../algebra/print";
 import { distinct } from "../../../algebra/queries";
 import type { Context } from "../../../core/context";
-import { chancesOf, loopsOf, statementsOf } from "../../../core/program";
+import { loopsOf, statementsOf } from "../../../core/program";
 import { provesQuickly } from "../../../provers/prove";
 import { isStrictProbability } from "../../../kernel/calculus/evident";
 import { simplifyCondition } from "../../../algebra/guarded-sum";
+import { chancesOf } from "../../../program/updates";
 import { isParametric, parametricDriftsOf } from "../distances";
 import type { LoopTask } from "../task";
 

@@ -7,15 +7,8 @@ import { call, power, ZERO, type Expression } from "../../../algebra/expression"
 import { print } from "../../../algebra/print";
 import type { Context } from "../../../core/context";
 import type { ExpectationProblem } from "../../../core/problem";
-import {
-  changedBy,
-  isContinuousDraw,
-  loopsOf,
-  partsOf,
-  statementsOf,
-  type Loop,
-  type Statement,
-} from "../../../core/program";
+import { changedBy, loopsOf, partsOf, statementsOf, type Loop, type Statement } from "../../../core/program";
+import { isContinuousDraw } from "../../../program/updates";
 import { prove } from "../../../provers/prove";
 import { updatesOf } from "../../../kernel/calculus/changes";
 import { claimsFor } from "../../../kernel/calculus/demands";

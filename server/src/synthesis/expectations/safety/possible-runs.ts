@@ -7,7 +7,8 @@ import * as Q from "../../../algebra/rational";
 import type { Deadline } from "../../../core/deadline";
 import type { Distribution, Statement } from "../../../core/program";
 import type { Random } from "../../../core/random";
-import { outcomesOf } from "../../../kernel/calculus/draws";
+import type { DensityLaw } from "../../../program/distributions/family";
+import { lawOf, outcomesOf } from "../../../program/distributions/table";
 import { stateKey } from "../states";
 
 /** Hears each state in which a statement runs, or with no statement in which the program ends. */
@@ -127,18 +128,13 @@ function someDraws(distribution: Distribution, state: Valuation, hints: readonly
     return outcomes.filter(({ probability }) => isPositive(probability, state)).map(({ value }) => value);
   const spread = (origin: Expression, unit: Expression, thousandths: number[]): Expression[] =>
     thousandths.map((step) => add(origin, multiply(number(Q.of(step, 1009)), unit)));
-  switch (distribution.kind) {
-    case "uniform_int": {
-      const { low, high } = distribution;
-      return [low, high, add(low, ONE), subtract(high, ONE), ...hints.filter(Q.isInteger).map(number)].filter(
-        (value) => holds(compare(low, "<=", value), state) && holds(compare(value, "<=", high), state),
-      );
-    }
-    case "uniform":
-      return spread(distribution.low, subtract(distribution.high, distribution.low), [1, 503, 1008]);
-    case "normal":
-      return spread(distribution.mean, distribution.deviation, [-100_003, -997, 997, 100_003]);
-    default:
-      return spread(ZERO, ONE, [1, 997, 1_000_003]);
-  }
+  const { kind, low, high, noise, canBe } = lawOf(distribution) as DensityLaw;
+  const ends = [low, high].flatMap((end) => (end ? [end, add(end, ONE), subtract(end, ONE)] : []));
+  const values =
+    kind === "integer"
+      ? [...ends, ...hints.filter(Q.isInteger).map(number), ...[10, 1000].map(number)]
+      : noise
+        ? spread(noise.centre, noise.scale, [-100_003, -997, 1, 997, 100_003])
+        : spread(low, subtract(high, low), [1, 503, 1008]);
+  return values.filter((value) => holds(canBe(value), state));
 }

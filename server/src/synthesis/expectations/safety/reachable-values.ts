@@ -21,7 +21,7 @@ import type { Deadline } from "../../../core/deadline";
 import { operandsOf, statementsOf, type Statement } from "../../../core/program";
 import { isIntegerType, typeBounds } from "../../../core/variables";
 import { updatesOf, type Update } from "../../../kernel/calculus/changes";
-import { outcomesOf } from "../../../kernel/calculus/draws";
+import { outcomesOf } from "../../../program/distributions/table";
 import type { Requirements, Subject } from "./prove-requirements";
 import type { Requirement } from "./requirements";
 
@@ -124,12 +124,10 @@ function valuesOf(update: Update, state: Valuation): (Q.Rational | undefined)[] 
   const valueOf = (value: Expression): Q.Rational | undefined =>
     mentionsOnly(value, state) ? rationalValue(value, state) : undefined;
   if (update.kind === "assign") return [valueOf(update.value)];
-  let { distribution } = update;
-  if (distribution.kind === "uniform_int") {
-    const [low, high] = [valueOf(distribution.low), valueOf(distribution.high)];
-    if (low && high) distribution = { kind: "uniform_int", low: number(low), high: number(high) };
-  }
-  const outcomes = outcomesOf(distribution, MOST_VALUES);
+  const parameters = update.distribution.parameters.map((own) =>
+    valueOf(own) ? number(valueOf(own)!) : own,
+  );
+  const outcomes = outcomesOf({ ...update.distribution, parameters }, MOST_VALUES);
   const possible = outcomes?.filter(({ probability }) => outcomeOf(isPositive(probability), state) !== false);
   return possible?.map(({ value }) => valueOf(value)) ?? [undefined];
 }

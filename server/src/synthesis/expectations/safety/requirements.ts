@@ -1,13 +1,25 @@
 /** What each statement needs of the state in which it runs. */
-import { all, and, any, compare, not, or, TRUE, type Condition } from "../../../algebra/condition";
+import {
+  all,
+  and,
+  compare,
+  conjunctsOf,
+  FALSE,
+  not,
+  or,
+  TRUE,
+  truth,
+  type Condition,
+} from "../../../algebra/condition";
 import { definedWhere } from "../../../algebra/definedness";
-import { call, isTotal, ONE, sum, ZERO, type Expression } from "../../../algebra/expression";
+import { isTotal, ONE, ZERO, type Expression } from "../../../algebra/expression";
 import { print } from "../../../algebra/print";
 import { isCondition, nodesOf } from "../../../algebra/traverse";
 import type { Fault } from "../../../core/expectation-details";
 import type { Distribution, Statement } from "../../../core/program";
-import { isIntegerType, typeBounds, type Variables, type VariableType } from "../../../core/variables";
-import { outcomesOf } from "../../../kernel/calculus/draws";
+import { isIntegerType, typeBounds, type Variables } from "../../../core/variables";
+import { isInteger as isWhole } from "../../../program/distributions/needs";
+import { lawOf } from "../../../program/distributions/table";
 import { isIntegerValued } from "../../../kernel/calculus/evident";
 
 export interface Requirement {
@@ -75,74 +87,45 @@ function decidedWhere(condition: Condition): Condition {
 function drawRequirements(target: string, distribution: Distribution, variables: Variables): Requirement[] {
   const type = variables.get(target)!;
   const typed = (goal: Condition): Requirement => keepsType(target, variables, goal);
-  switch (distribution.kind) {
-    case "bernoulli":
-    case "weighted": {
-      const outcomes = outcomesOf(distribution)!;
-      const unlessImpossible = (probability: Expression, goal: Condition): Condition =>
-        or(compare(probability, "==", ZERO), goal);
-      const chances =
-        distribution.kind === "bernoulli"
-          ? isProbability(distribution.probability)
-          : [
-              ...outcomes.flatMap(({ probability }) => isProbability(probability)),
-              isValid(
-                compare(sum(outcomes.map(({ probability }) => probability)), "==", ONE),
-                "probabilities that add up to 1",
-              ),
-            ];
-      return [
-        ...chances,
-        ...outcomes.flatMap(({ value, probability }) => [
-          { ...isDefined(value), goal: unlessImpossible(probability, definedWhere(value)) },
-          typed(unlessImpossible(probability, fits(value, target, variables))),
-        ]),
-      ];
+  const law = lawOf(distribution);
+  const needs = law.needs.map(({ goal, inWords }) => isValid(withoutPlainIntegers(goal, variables), inWords));
+  if (law.kind === "listed") {
+    const unlessImpossible = (probability: Expression, goal: Condition): Condition =>
+      or(compare(probability, "==", ZERO), goal);
+    return [
+      ...law.chances.flatMap(isProbability),
+      ...needs,
+      ...law.outcomes.flatMap(({ value, probability }) => [
+        { ...isDefined(value), goal: unlessImpossible(probability, definedWhere(value)) },
+        typed(unlessImpossible(probability, fits(value, target, variables))),
+      ]),
+    ];
+  }
+  const { low, high, degenerate } = law;
+  const onePoint = degenerate ? and(degenerate.when, fits(degenerate.value, target, variables)) : FALSE;
+  return [...distribution.parameters.map(isDefined), ...needs, typed(or(spreadFits(), onePoint))];
+
+  function spreadFits(): Condition {
+    if (type === "real") return TRUE;
+    if (law.kind === "continuous") {
+      const isInside = type === "prob" && low && high;
+      return isInside
+        ? and(compare(low, "<", high), compare(low, ">=", ZERO), compare(high, "<=", ONE))
+        : FALSE;
     }
-    case "uniform_int": {
-      const { low, high } = distribution;
-      const goal = and(isInteger(low, variables), isInteger(high, variables), compare(low, "<=", high));
-      return [
-        isDefined(low),
-        isDefined(high),
-        isValid(goal, `integer ends with ${print(low)} <= ${print(high)}`),
-        typed(and(typeBounds(low, type), typeBounds(high, type))),
-      ];
-    }
-    case "uniform": {
-      const { low, high } = distribution;
-      const onePoint = and(compare(low, "==", high), fits(low, target, variables));
-      const inside = and(compare(low, "<", high), compare(low, ">=", ZERO), compare(high, "<=", ONE));
-      return [
-        isDefined(low),
-        isDefined(high),
-        isValid(compare(low, "<=", high), `${print(low)} <= ${print(high)}`),
-        typed(onlyFor("real", type, type === "prob" ? or(inside, onePoint) : onePoint)),
-      ];
-    }
-    case "normal": {
-      const { mean, deviation } = distribution;
-      return [
-        isDefined(mean),
-        isDefined(deviation),
-        isValid(
-          compare(deviation, ">=", ZERO),
-          `a standard deviation ${print(deviation)} that is not negative`,
-        ),
-        typed(onlyFor("real", type, and(compare(deviation, "==", ZERO), fits(mean, target, variables)))),
-      ];
-    }
-    case "exponential":
-      return [
-        isDefined(distribution.rate),
-        isValid(compare(distribution.rate, ">", ZERO), `a rate ${print(distribution.rate)} that is positive`),
-        typed(onlyFor("real", type, any([]))),
-      ];
+    if (type === "int") return TRUE;
+    const isTopFine = high ? typeBounds(high, type) : truth(type === "nat");
+    return and(low ? typeBounds(low, type) : FALSE, isTopFine);
   }
 }
 
-function onlyFor(wanted: VariableType, type: VariableType, otherwise: Condition): Condition {
-  return type === wanted ? TRUE : otherwise;
+/** Without each `floor(e) == e` that the form of e shows. */
+function withoutPlainIntegers(goal: Condition, variables: Variables): Condition {
+  const isPlain = (part: Condition): boolean =>
+    part.kind === "comparison" &&
+    print(part) === print(isWhole(part.right)) &&
+    isIntegerValued(part.right, variables);
+  return all(conjunctsOf(goal).filter((part) => !isPlain(part)));
 }
 
 function isProbability(probability: Expression): Requirement[] {
@@ -183,5 +166,5 @@ function fits(value: Expression, target: string, variables: Variables): Conditio
 }
 
 function isInteger(value: Expression, variables: Variables): Condition {
-  return isIntegerValued(value, variables) ? TRUE : compare(call("floor", [value]), "==", value);
+  return isIntegerValued(value, variables) ? TRUE : isWhole(value);
 }

@@ -1,10 +1,10 @@
 /** A program as one JavaScript function over doubles. */
 import { conditionCode, expressionCode, generate, type SlotOf } from "../../../algebra/compile";
-import type { Expression } from "../../../algebra/expression";
 import type { Quantity } from "../../../core/problem";
 import type { Distribution, Statement } from "../../../core/program";
 import type { Random } from "../../../core/random";
 import type { Variables } from "../../../core/variables";
+import { FAMILIES } from "../../../program/distributions/table";
 
 /** What a run leaves behind. The next run overwrites it. */
 export interface RunRecord {
@@ -50,7 +50,7 @@ export function compileRun(
   return generate(
     `return (initial, iterationLimit) => {
       ${locals.map((local, index) => `let ${local} = initial[${index}];`).join("\n")}
-      let cost = 0, iterations = 0, isCut = true, chance = 0;
+      let cost = 0, iterations = 0, isCut = true;
       run: {
         ${statementCode(program, slotOf, eachIteration)}
         isCut = false;
@@ -61,7 +61,7 @@ export function compileRun(
       record.isCut = isCut;
       return record;
     };`,
-    { random, record, onIteration },
+    { ...SAMPLERS, random, record, onIteration },
   );
 }
 
@@ -85,24 +85,11 @@ function statementCode(statement: Statement, slotOf: SlotOf, eachIteration: stri
   }
 }
 
-function drawCode(distribution: Distribution, slotOf: SlotOf): string {
-  const code = (parameter: Expression): string => expressionCode(parameter, slotOf);
-  switch (distribution.kind) {
-    case "bernoulli":
-      return `random.next() < ${code(distribution.probability)} ? 1 : 0`;
-    case "uniform_int":
-      return `random.integer(${code(distribution.low)}, ${code(distribution.high)})`;
-    case "uniform":
-      return `random.between(${code(distribution.low)}, ${code(distribution.high)})`;
-    case "normal":
-      return `${code(distribution.mean)} + ${code(distribution.deviation)} * random.normal()`;
-    case "exponential":
-      return `-Math.log(1 - random.next()) / ${code(distribution.rate)}`;
-    case "weighted": {
-      const earlier = distribution.outcomes
-        .slice(0, -1)
-        .map(({ value, probability }) => `(chance -= ${code(probability)}) < 0 ? ${code(value)} : `);
-      return `(chance = random.next(), ${earlier.join("")}${code(distribution.outcomes.at(-1)!.value)})`;
-    }
-  }
+function drawCode({ family, parameters }: Distribution, slotOf: SlotOf): string {
+  const operands = parameters.map((parameter) => expressionCode(parameter, slotOf));
+  return `draw${[...FAMILIES.keys()].indexOf(family)}(random, ${operands.join(", ")})`;
 }
+
+const SAMPLERS = Object.fromEntries(
+  [...FAMILIES.values()].map(({ sample }, index) => [`draw${index}`, sample]),
+);

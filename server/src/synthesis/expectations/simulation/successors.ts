@@ -1,9 +1,10 @@
 /** The exact distribution of states after a statement without loops or continuous draws. */
 import type { Condition } from "../../../algebra/condition";
 import { holds, rationalValue, type Valuation } from "../../../algebra/evaluate";
-import type { Expression } from "../../../algebra/expression";
+import { number, type Expression } from "../../../algebra/expression";
 import * as Q from "../../../algebra/rational";
 import type { Distribution, Statement } from "../../../core/program";
+import { outcomesOf } from "../../../program/distributions/table";
 import { stateKey } from "../states";
 
 export interface Successor {
@@ -114,32 +115,14 @@ function outcomesAt(
   state: Valuation,
   most: number,
 ): [value: Q.Rational, chance: Q.Rational][] {
-  switch (distribution.kind) {
-    case "bernoulli": {
-      const chance = valueAt(distribution.probability, state);
-      return [
-        [Q.ONE, chance],
-        [Q.ZERO, Q.subtract(Q.ONE, chance)],
-      ];
-    }
-    case "uniform_int": {
-      const [low, high] = [valueAt(distribution.low, state), valueAt(distribution.high, state)];
-      const count = Q.toNumber(Q.subtract(high, low)) + 1;
-      if (!Q.isInteger(low) || !Q.isInteger(high) || count < 1 || count > 16 * most) throw NOT_ENUMERABLE;
-      return Array.from({ length: count }, (_, offset) => [Q.add(low, Q.of(offset)), Q.of(1, count)]);
-    }
-    case "weighted": {
-      const chances = distribution.outcomes.map(({ probability }) => valueAt(probability, state));
-      if (!Q.equals(chances.reduce(Q.add), Q.ONE)) throw NOT_ENUMERABLE;
-      return distribution.outcomes.flatMap(({ value }, index) =>
-        Q.isZero(chances[index]!)
-          ? []
-          : [[valueAt(value, state), chances[index]!] as [Q.Rational, Q.Rational]],
-      );
-    }
-    default:
-      throw NOT_ENUMERABLE;
-  }
+  const parameters = (): Expression[] => distribution.parameters.map((own) => number(valueAt(own, state)));
+  const outcomes =
+    outcomesOf(distribution, 0) ?? outcomesOf({ ...distribution, parameters: parameters() }, 16 * most);
+  const chances = outcomes?.map(({ probability }) => valueAt(probability, state));
+  if (!outcomes || !chances || !Q.equals(chances.reduce(Q.add), Q.ONE)) throw NOT_ENUMERABLE;
+  return outcomes.flatMap(({ value }, index) =>
+    Q.isZero(chances[index]!) ? [] : [[valueAt(value, state), chances[index]!] as [Q.Rational, Q.Rational]],
+  );
 }
 
 function assigned({ state, probability }: Successor, target: string, value: Q.Rational): Successor {

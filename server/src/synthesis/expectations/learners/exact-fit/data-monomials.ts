@@ -3,7 +3,8 @@ import { expand, monomialExpression, type Atoms } from "../../../../algebra/expa
 import { ONE, sum, type Expression } from "../../../../algebra/expression";
 import * as P from "../../../../algebra/polynomial";
 import * as Q from "../../../../algebra/rational";
-import { partsOf, valueOperandsOf, type Statement } from "../../../../core/program";
+import { partsOf, type Statement } from "../../../../core/program";
+import { valueOperandsOf } from "../../../../program/updates";
 import type { LoopTask } from "../../task";
 
 /** The monomials in the data that the post and the costs lead to over any number of iterations, if they are few. */

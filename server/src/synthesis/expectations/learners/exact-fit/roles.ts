@@ -5,15 +5,8 @@ import { isPiecewiseLinear } from "../../../../algebra/piecewise";
 import * as P from "../../../../algebra/polynomial";
 import { mentions, mentionsAny } from "../../../../algebra/queries";
 import { childrenOf, nodesOf, variablesOf, type Node } from "../../../../algebra/traverse";
-import {
-  chancesOf,
-  changedBy,
-  isContinuousDraw,
-  operandsOf,
-  statementsOf,
-  valueOperandsOf,
-  type Statement,
-} from "../../../../core/program";
+import { changedBy, operandsOf, statementsOf, type Statement } from "../../../../core/program";
+import { chancesOf, isContinuousDraw, valueOperandsOf } from "../../../../program/updates";
 import type { LoopTask } from "../../task";
 import { monomialsNeeded } from "./data-monomials";
 

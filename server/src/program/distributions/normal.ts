@@ -1,0 +1,33 @@
+import { compare, or } from "../../algebra/condition";
+import { multiply, number, ZERO } from "../../algebra/expression";
+import type { Family, UniformSource } from "./family";
+import { factorial, raised, shiftedMoment } from "./moments";
+import { notNegative } from "./needs";
+
+export const normal: Family = {
+  signature: {
+    parameters: ["mean", "sd"],
+    description: "A normal draw with this mean and standard deviation.",
+  },
+  law: (mean, deviation) => ({
+    kind: "continuous",
+    needs: [notNegative("standard deviation", deviation)],
+    chances: [mean, deviation],
+    noise: { centre: mean, scale: deviation },
+    canBe: (value) => or(compare(deviation, "!=", ZERO), compare(value, "==", mean)),
+    degenerate: { when: compare(deviation, "==", ZERO), value: mean },
+    moment: (order) =>
+      shiftedMoment(mean, order, (k) => multiply(number(standardMoment(k)), raised(deviation, k))),
+  }),
+  sample: (source, mean, deviation) => mean + deviation * standardNormal(source),
+};
+
+/** By the Box-Muller transform. */
+export function standardNormal(source: UniformSource): number {
+  return Math.sqrt(-2 * Math.log(1 - source.next())) * Math.cos(2 * Math.PI * source.next());
+}
+
+/** (order - 1)!! for an even order. */
+function standardMoment(order: number): bigint {
+  return order % 2 === 1 ? 0n : factorial(order) / (factorial(order / 2) << BigInt(order / 2));
+}
