@@ -3,7 +3,7 @@ import { Random } from "../server/src/core/random";
 import { compileRun } from "../server/src/synthesis/expectations/simulation/compile-run";
 import { summarise } from "../server/src/synthesis/expectations/simulation/estimate";
 import { sampleStates } from "../server/src/synthesis/expectations/simulation/sample-states";
-import { toVector } from "../server/src/synthesis/expectations/states";
+import { toVector } from "../server/src/program/states";
 import { analyse } from "../server/src/language/semantics/analyse";
 import { medianTime } from "./timing";
 import { example } from "./workloads";

@@ -5,8 +5,8 @@ import { Random } from "../../server/src/core/random";
 import { compileRun } from "../../server/src/synthesis/expectations/simulation/compile-run";
 import { summarise } from "../../server/src/synthesis/expectations/simulation/estimate";
 import { sampleStates } from "../../server/src/synthesis/expectations/simulation/sample-states";
-import { stepFrom } from "../../server/src/synthesis/expectations/simulation/successors";
-import { stateKey } from "../../server/src/synthesis/expectations/states";
+import { stepFrom } from "../../server/src/program/successors";
+import { stateKey } from "../../server/src/program/states";
 import { checkOne } from "../support/check";
 import { expectationProblem } from "../support/problem";
 

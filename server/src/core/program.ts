@@ -48,6 +48,12 @@ export interface Distribution {
   readonly parameters: readonly Expression[];
 }
 
+/** A statement's value is its expected cost, plus the expected post over the runs that end. */
+export type Cost = "none" | "ticks" | "iterations";
+
+/** For each loop, a set that holds every state in which an allowed run tests its guard. */
+export type Supports = ReadonlyMap<Site, Condition>;
+
 export const SKIP: Statement = { kind: "sequence", statements: [] };
 
 /** A statement and all that it contains, in source order. */

@@ -12,7 +12,7 @@ import { isIntegerType, toPoint } from "../core/variables";
 import { count } from "../core/words";
 import { compileRun } from "../synthesis/expectations/simulation/compile-run";
 import { summarise } from "../synthesis/expectations/simulation/estimate";
-import { toVector } from "../synthesis/expectations/states";
+import { toVector } from "../program/states";
 import { withDecimal, type Phrase } from "../report/phrase";
 import { COLOURS, histograms, type Pair, type Plot, type Series } from "../report/plot";
 import { typesetPhrase } from "../report/typeset";

@@ -8,7 +8,7 @@ import type { Random } from "../core/random";
 import { isIntegerType, probabilitiesIn, typeBounds } from "../core/variables";
 import { compileRun } from "../synthesis/expectations/simulation/compile-run";
 import { sampleStates } from "../synthesis/expectations/simulation/sample-states";
-import { isAt, toVector } from "../synthesis/expectations/states";
+import { isAt, toVector } from "../program/states";
 import { thinned } from "../report/plot";
 import type { Input } from "./exploration";
 

@@ -4,7 +4,7 @@ import type { ExpectationProblem } from "../core/problem";
 import { compileRun } from "../synthesis/expectations/simulation/compile-run";
 import { summarise } from "../synthesis/expectations/simulation/estimate";
 import { sampleStates } from "../synthesis/expectations/simulation/sample-states";
-import { toVector } from "../synthesis/expectations/states";
+import { toVector } from "../program/states";
 import { curvesOf } from "./curves";
 import type { Subject } from "./exploration";
 

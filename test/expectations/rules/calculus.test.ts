@@ -8,7 +8,7 @@ import * as Q from "../../../server/src/algebra/rational";
 import { nodesOf, substitute } from "../../../server/src/algebra/traverse";
 import { annotateBody } from "../../../server/src/synthesis/expectations/annotations";
 import { preExpectation } from "../../../server/src/kernel/calculus/pre-expectation";
-import { stepFrom } from "../../../server/src/synthesis/expectations/simulation/successors";
+import { stepFrom } from "../../../server/src/program/successors";
 import { expectationProblem } from "../../support/problem";
 import { condition, DECLARATIONS, loopFree, state, value } from "./programs";
 

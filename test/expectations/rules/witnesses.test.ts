@@ -9,7 +9,7 @@ import { viewOf } from "../../../server/src/synthesis/expectations/rules/loop-vi
 import { sideKey, SIDES } from "../../../server/src/kernel/form/boundedness";
 import { polynomialGrowth } from "../../../server/src/kernel/form/growth";
 import { proveTermination } from "../../../server/src/synthesis/expectations/rules/termination/termination";
-import { stepFrom } from "../../../server/src/synthesis/expectations/simulation/successors";
+import { stepFrom } from "../../../server/src/program/successors";
 import { loopTask } from "../../../server/src/synthesis/expectations/task";
 import { condition, DECLARATIONS, loopFree, state } from "./programs";
 import { prepared } from "./support";

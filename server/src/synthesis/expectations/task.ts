@@ -4,19 +4,15 @@ import { and, TRUE, type Condition } from "../../algebra/condition";
 import { complement } from "../../algebra/definedness";
 import { bracket, multiply, ZERO, type Expression } from "../../algebra/expression";
 import type { Quantity } from "../../core/problem";
-import type { Loop, Site } from "../../core/program";
+import type { Cost, Loop, Supports } from "../../core/program";
 import type { Variables } from "../../core/variables";
 import type { Derivation } from "./proof";
 import type { StateSpace } from "./simulation/sample-states";
 
-/** A statement's value is its expected cost, plus the expected post over the runs that end. */
-export type Cost = "none" | "ticks" | "iterations";
+export type { Cost, Supports };
 
 /** How an expression stands to the true value: `lower` is I <= Φ(I), and `upper` is Φ(I) <= I. */
 export type Direction = "exact" | "lower" | "upper";
-
-/** For each loop, a set that holds every state in which an allowed run tests its guard. */
-export type Supports = ReadonlyMap<Site, Condition>;
 
 /** What all the tasks of one problem share. Results are cached on it, so make it once. */
 export interface Setting {

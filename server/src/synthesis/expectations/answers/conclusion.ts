@@ -11,7 +11,7 @@ import type { Answer } from "../../../core/result";
 import { pointText } from "../../../core/variables";
 import { prove } from "../../../provers/prove";
 import { joinProofs, provedStep } from "../proof";
-import { valuationOf } from "../states";
+import { valuationOf } from "../../../program/states";
 import { tidy } from "../tidy/tidy";
 import { writtenForm } from "../tidy/written-form";
 import type { ProgramValue } from "../values/program-value";

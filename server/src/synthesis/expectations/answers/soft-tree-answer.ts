@@ -10,7 +10,7 @@ import { guessAndCheck, type Check } from "../learners/guess-and-check";
 import { SOFT_TREE_ROUNDS, softTreeLearner, type LowerClaim } from "../learners/soft-tree/learner";
 import { worstFirstCheck } from "../learners/verifier";
 import { NO_PROOF_NEEDED } from "../proof";
-import { valuationOf } from "../states";
+import { valuationOf } from "../../../program/states";
 import type { LoopTask, Setting } from "../task";
 import { findLoopValue } from "../values/find-loop-value";
 import { judgeInvariant, type LoopValue } from "../values/loop-value";

@@ -20,7 +20,7 @@ import { isIntegerType } from "../../../core/variables";
 import { shapeOf } from "../../../provers/arithmetic/formula";
 import { distanceOf, isInequality } from "../distances";
 import { sampleStates } from "../simulation/sample-states";
-import { stepFrom } from "../simulation/successors";
+import { stepFrom } from "../../../program/successors";
 import { runningSpace, type LoopTask } from "../task";
 
 export interface ExponentialGuess {

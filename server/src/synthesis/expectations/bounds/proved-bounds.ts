@@ -7,7 +7,7 @@ import { loopsOf, type Statement } from "../../../core/program";
 import { isNonNegative } from "../../../kernel/calculus/evident";
 import type { Derivation } from "../proof";
 import { certify } from "../rules/certify";
-import { stepFrom } from "../simulation/successors";
+import { stepFrom } from "../../../program/successors";
 import { loopTask, postAndCost, type Direction, type LoopTask, type Setting } from "../task";
 import { judgeInvariant, type LoopValue } from "../values/loop-value";
 import { programValue, type ProgramValue } from "../values/program-value";

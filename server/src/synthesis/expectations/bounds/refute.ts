@@ -8,7 +8,7 @@ import type { Answer } from "../../../core/result";
 import { toPoint } from "../../../core/variables";
 import { prove } from "../../../provers/prove";
 import { argument, joinProofs, type Proof } from "../proof";
-import { valuationOf } from "../states";
+import { valuationOf } from "../../../program/states";
 import type { ProgramValue } from "../values/program-value";
 import { unroll } from "./unroll";
 

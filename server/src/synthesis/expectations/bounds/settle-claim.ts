@@ -10,7 +10,7 @@ import { chainSolver } from "../chains/finite-chain";
 import { answerFrom } from "../answers/conclusion";
 import { checkInduction } from "../rules/induction";
 import { valueByInvariant } from "../values/program-value";
-import { isAt, stateKey, valuationOf } from "../states";
+import { isAt, stateKey, valuationOf } from "../../../program/states";
 import type { Side } from "./constraints";
 import { inductionIterate } from "./k-induction";
 import { answerFromBound } from "./presentation";

@@ -4,7 +4,7 @@ import type { Condition } from "../../../algebra/condition";
 import * as Q from "../../../algebra/rational";
 import type { ExpectationProblem } from "../../../core/problem";
 import { loopsOf, type Statement } from "../../../core/program";
-import { merged, stepFrom, type Successor } from "../simulation/successors";
+import { merged, stepFrom, type Successor } from "../../../program/successors";
 
 /** A step on longer numbers counts as several. */
 const BITS_PER_STEP = 128;

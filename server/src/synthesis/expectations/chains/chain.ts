@@ -6,8 +6,8 @@ import * as Q from "../../../algebra/rational";
 import { variablesOf } from "../../../algebra/traverse";
 import type { Deadline } from "../../../core/deadline";
 import { loopsOf, partsOf, SKIP, type Statement } from "../../../core/program";
-import { stepFrom, type Successor } from "../simulation/successors";
-import { sliceOf } from "../slice";
+import { stepFrom, type Successor } from "../../../program/successors";
+import { sliceOf } from "../../../program/slice";
 import type { Cost } from "../task";
 
 export interface Chain {

@@ -9,7 +9,7 @@ import { afterIteration } from "../../../kernel/calculus/pre-expectation";
 import type { Proof } from "../proof";
 import { checkInduction } from "../rules/induction";
 import { sampleStates } from "../simulation/sample-states";
-import { toVector, valuationOf } from "../states";
+import { toVector, valuationOf } from "../../../program/states";
 import { runningSpace, type Direction, type LoopTask } from "../task";
 import type { Check } from "./guess-and-check";
 

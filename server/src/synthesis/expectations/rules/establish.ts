@@ -10,7 +10,7 @@ import { Random } from "../../../core/random";
 import { prove, type Effort } from "../../../provers/prove";
 import { provedStep, type Proof } from "../proof";
 import { sampleAtScales } from "../simulation/sample-states";
-import type { Region } from "../states";
+import type { Region } from "../../../program/states";
 
 /** Proves a guess about a region. One that fails at a sampled state costs no call of a prover. */
 export async function establish(

@@ -9,7 +9,7 @@ import type { Distribution, Statement } from "../../../core/program";
 import type { Random } from "../../../core/random";
 import type { DensityLaw } from "../../../program/distributions/family";
 import { lawOf, outcomesOf } from "../../../program/distributions/table";
-import { stateKey } from "../states";
+import { stateKey } from "../../../program/states";
 
 /** Hears each state in which a statement runs, or with no statement in which the program ends. */
 export type Visitor = (

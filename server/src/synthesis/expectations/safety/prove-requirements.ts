@@ -8,7 +8,7 @@ import { prove } from "../../../provers/prove";
 import { claimsFor, type Demand } from "../../../kernel/calculus/demands";
 import { argument, joinProofs, provedStep, type Proof } from "../proof";
 import type { Supports } from "../task";
-import { isDefined, requirementsOf, type Requirement } from "./requirements";
+import { isDefined, requirementsOf, type Requirement } from "../../../kernel/requirements";
 
 export type Subject = Pick<ExpectationProblem, "variables" | "initial" | "program" | "quantity">;
 

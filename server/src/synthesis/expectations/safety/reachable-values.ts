@@ -23,7 +23,7 @@ import { isIntegerType, typeBounds } from "../../../core/variables";
 import { updatesOf, type Update } from "../../../kernel/calculus/changes";
 import { outcomesOf } from "../../../program/distributions/table";
 import type { Requirements, Subject } from "./prove-requirements";
-import type { Requirement } from "./requirements";
+import type { Requirement } from "../../../kernel/requirements";
 
 /** It follows the variables that feed the wanted requirements, and then those of the tests too. */
 export function holdInEveryState(

@@ -8,7 +8,7 @@ import * as Q from "../../../algebra/rational";
 import type { Random } from "../../../core/random";
 import { boundsOfTypes, isIntegerType, type Variables, type VariableType } from "../../../core/variables";
 import { closed, tighter, type End } from "../../../provers/arithmetic/range";
-import { regionAround, type Region } from "../states";
+import { regionAround, type Region } from "../../../program/states";
 
 export interface StateSpace extends Region {
   /** The largest magnitude drawn; where the condition rules that out, the largest distance from its bounds. */

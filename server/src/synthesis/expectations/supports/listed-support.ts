@@ -11,7 +11,7 @@ import { isIntegerType } from "../../../core/variables";
 import { compileRun } from "../simulation/compile-run";
 import { sampleStates } from "../simulation/sample-states";
 import { decidingVariables } from "../slice";
-import { toVector } from "../states";
+import { toVector } from "../../../program/states";
 import type { Supports } from "../task";
 import { inductiveFacts, type ProvedSupports } from "./supports";
 

@@ -14,7 +14,7 @@ import { simplifyCondition } from "../../../algebra/guarded-sum";
 import { implies } from "../../../algebra/guards";
 import { joinProofs, provedStep, type Proof } from "../proof";
 import { proveRequirements, type Subject } from "../safety/prove-requirements";
-import { regionAround } from "../states";
+import { regionAround } from "../../../program/states";
 import type { Supports } from "../task";
 import { candidateFacts } from "./candidates";
 import { relations } from "./relations";

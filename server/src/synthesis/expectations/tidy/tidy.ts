@@ -14,7 +14,7 @@ import type { Random } from "../../../core/random";
 import { probabilitiesIn, type Variables } from "../../../core/variables";
 import { nearBoundaries } from "../simulation/boundary-states";
 import { sampleStates, spaceAround } from "../simulation/sample-states";
-import { fixedValues } from "../states";
+import { fixedValues } from "../../../program/states";
 import { flipped, MOST_COMPARISONS, unified, withoutIdleGuards } from "./guards";
 import { dividedByWholeBases, respelled, withFlagsAsFactors, withWholeBases } from "./spelling";
 

@@ -12,7 +12,7 @@ import type { ExpectationProblem } from "../../../core/problem";
 import type { Variables } from "../../../core/variables";
 import { prove } from "../../../provers/prove";
 import { NO_PROOF_NEEDED, provedStep, type Derivation } from "../proof";
-import { pinnedValues } from "../states";
+import { pinnedValues } from "../../../program/states";
 import { postAndCost } from "../task";
 import { tidyWithin } from "./tidy";
 

@@ -3,7 +3,7 @@ import { holds, type Valuation } from "../../../../algebra/evaluate";
 import { factorsOf, type Expression } from "../../../../algebra/expression";
 import { print } from "../../../../algebra/print";
 import { reduce, residueOf } from "../../../../provers/linear-systems/modular";
-import { stepFrom, type Step } from "../../simulation/successors";
+import { stepFrom, type Step } from "../../../../program/successors";
 import { residueAt } from "./residues";
 import type { Subject } from "./subject";
 

@@ -8,7 +8,7 @@ import {
   RIGHT_SIDE,
   type Equation,
 } from "../../../../provers/linear-systems/elimination";
-import { stepFrom } from "../../simulation/successors";
+import { stepFrom } from "../../../../program/successors";
 import type { Subject } from "./subject";
 import { controlNames } from "./templates";
 

@@ -7,7 +7,7 @@ import * as E from "../../../../algebra/expression";
 import type { Expression } from "../../../../algebra/expression";
 import { print } from "../../../../algebra/print";
 import { Echelon } from "../../../../provers/linear-systems/modular";
-import { toVector } from "../../states";
+import { toVector } from "../../../../program/states";
 import { conservedQuantities } from "./conserved";
 import type { Pieces } from "./pieces";
 import type { Powers } from "./powers";

@@ -6,7 +6,7 @@ import { print } from "../../../../algebra/print";
 import { distinct, mentions, mentionsAny } from "../../../../algebra/queries";
 import * as Q from "../../../../algebra/rational";
 import { nodesOf, variablesOf } from "../../../../algebra/traverse";
-import { pinnedValues } from "../../states";
+import { pinnedValues } from "../../../../program/states";
 import { axesOf, type Axis } from "../../boundaries";
 import { placeOn } from "./axes";
 import type { Distance } from "./distances";

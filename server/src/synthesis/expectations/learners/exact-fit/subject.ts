@@ -13,7 +13,7 @@ import { afterIteration } from "../../../../kernel/calculus/pre-expectation";
 import { nearBoundaries } from "../../simulation/boundary-states";
 import { sampleStates, spaceAround, type StateSpace } from "../../simulation/sample-states";
 import { relevantVariables, slicedLoop } from "../../slice";
-import { fixedValues, pinnedValues } from "../../states";
+import { fixedValues, pinnedValues } from "../../../../program/states";
 import { postAtExit, type LoopTask } from "../../task";
 import { rolesOf, type Roles } from "./roles";
 

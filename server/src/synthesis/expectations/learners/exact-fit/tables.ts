@@ -3,7 +3,7 @@ import { all, type Comparison, type Condition } from "../../../../algebra/condit
 import { holds, type Valuation } from "../../../../algebra/evaluate";
 import { ONE, variable } from "../../../../algebra/expression";
 import { print } from "../../../../algebra/print";
-import { stepFrom } from "../../simulation/successors";
+import { stepFrom } from "../../../../program/successors";
 import { axesOf, type Axis } from "../../boundaries";
 import { placeOn } from "./axes";
 import { regionShape } from "./families";

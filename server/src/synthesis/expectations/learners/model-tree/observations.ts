@@ -6,7 +6,7 @@ import type { Quantity } from "../../../../core/problem";
 import { compileRun } from "../../simulation/compile-run";
 import { summarise } from "../../simulation/estimate";
 import { slicedLoop } from "../../slice";
-import { toVector } from "../../states";
+import { toVector } from "../../../../program/states";
 import type { LoopTask } from "../../task";
 
 export interface Observation {

@@ -6,8 +6,8 @@ import * as Q from "../../../../algebra/rational";
 import type { Statement } from "../../../../core/program";
 import type { Random } from "../../../../core/random";
 import { compileRun } from "../../simulation/compile-run";
-import { stepFrom } from "../../simulation/successors";
-import { toVector } from "../../states";
+import { stepFrom } from "../../../../program/successors";
+import { toVector } from "../../../../program/states";
 import type { LoopTask } from "../../task";
 import type { Requirement } from "./training-set";
 

@@ -6,7 +6,7 @@ import * as Q from "../../../../algebra/rational";
 import type { Context } from "../../../../core/context";
 import { isEvident } from "../../../../kernel/calculus/evident";
 import { argument, joinProofs, provedStep, type Proof } from "../../proof";
-import type { Region } from "../../states";
+import type { Region } from "../../../../program/states";
 import { establish, sampledValues } from "../establish";
 import { hasFinitelyManyValues, isBounded, type Bounds } from "../../../../kernel/form/boundedness";
 

@@ -3,7 +3,7 @@ import { ZERO } from "../../../../algebra/expression";
 import { Random } from "../../../../core/random";
 import type { Derivation } from "../../proof";
 import { compileRun } from "../../simulation/compile-run";
-import { toVector } from "../../states";
+import { toVector } from "../../../../program/states";
 import { loopTask } from "../../task";
 import type { LoopView } from "../loop-view";
 import { samplesOf } from "../establish";

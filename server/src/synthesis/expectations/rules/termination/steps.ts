@@ -23,7 +23,7 @@ import { simplifyWhere } from "../../../../algebra/guarded-sum";
 import { preExpectation } from "../../../../kernel/calculus/pre-expectation";
 import { joinProofs, NO_PROOF_NEEDED, type Proof } from "../../proof";
 import { someOutcome } from "../../safety/possible-runs";
-import { requirementsOf } from "../../safety/requirements";
+import { requirementsOf } from "../../../../kernel/requirements";
 import type { LoopView } from "../loop-view";
 import { establish, samplesOf } from "../establish";
 

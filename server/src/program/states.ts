@@ -1,11 +1,11 @@
 /** States of a program, and sets of them, in the forms that their users need. */
-import { all, compare, conjunctsOf, type Condition } from "../../algebra/condition";
-import type { Valuation } from "../../algebra/evaluate";
-import { constantOf, number, variable, type Expression } from "../../algebra/expression";
-import { mentionsAny } from "../../algebra/queries";
-import * as Q from "../../algebra/rational";
-import { variablesOf } from "../../algebra/traverse";
-import { toPoint, type Point, type Variables } from "../../core/variables";
+import { all, compare, conjunctsOf, type Condition } from "../algebra/condition";
+import type { Valuation } from "../algebra/evaluate";
+import { constantOf, number, variable, type Expression } from "../algebra/expression";
+import { mentionsAny } from "../algebra/queries";
+import * as Q from "../algebra/rational";
+import { variablesOf } from "../algebra/traverse";
+import { toPoint, type Point, type Variables } from "../core/variables";
 
 /** The states that satisfy a condition. */
 export interface Region {

@@ -10,17 +10,17 @@ import {
   TRUE,
   truth,
   type Condition,
-} from "../../../algebra/condition";
-import { definedWhere } from "../../../algebra/definedness";
-import { isTotal, ONE, ZERO, type Expression } from "../../../algebra/expression";
-import { print } from "../../../algebra/print";
-import { isCondition, nodesOf } from "../../../algebra/traverse";
-import type { Fault } from "../../../core/expectation-details";
-import type { Distribution, Statement } from "../../../core/program";
-import { isIntegerType, typeBounds, type Variables } from "../../../core/variables";
-import { isInteger as isWhole } from "../../../program/distributions/needs";
-import { lawOf } from "../../../program/distributions/table";
-import { isIntegerValued } from "../../../kernel/calculus/evident";
+} from "../algebra/condition";
+import { definedWhere } from "../algebra/definedness";
+import { isTotal, ONE, ZERO, type Expression } from "../algebra/expression";
+import { print } from "../algebra/print";
+import { isCondition, nodesOf } from "../algebra/traverse";
+import type { Fault } from "../core/expectation-details";
+import type { Distribution, Statement } from "../core/program";
+import { isIntegerType, typeBounds, type Variables } from "../core/variables";
+import { isInteger as isWhole } from "../program/distributions/needs";
+import { lawOf } from "../program/distributions/table";
+import { isIntegerValued } from "./calculus/evident";
 
 export interface Requirement {
   readonly code: Fault["code"];

@@ -1,11 +1,11 @@
 /** The exact distribution of states after a statement without loops or continuous draws. */
-import type { Condition } from "../../../algebra/condition";
-import { holds, rationalValue, type Valuation } from "../../../algebra/evaluate";
-import { number, type Expression } from "../../../algebra/expression";
-import * as Q from "../../../algebra/rational";
-import type { Distribution, Statement } from "../../../core/program";
-import { outcomesOf } from "../../../program/distributions/table";
-import { stateKey } from "../states";
+import type { Condition } from "../algebra/condition";
+import { holds, rationalValue, type Valuation } from "../algebra/evaluate";
+import { number, type Expression } from "../algebra/expression";
+import * as Q from "../algebra/rational";
+import type { Distribution, Statement } from "../core/program";
+import { outcomesOf } from "./distributions/table";
+import { stateKey } from "./states";
 
 export interface Successor {
   readonly state: Valuation;
