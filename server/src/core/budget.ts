@@ -26,6 +26,16 @@ export class Budget {
     }
   }
 
+  /** The result of a search on this budget, or nothing if the work runs out. */
+  async orNothing<T>(search: (budget: Budget) => Promise<T>): Promise<T | undefined> {
+    try {
+      return await search(this);
+    } catch (error) {
+      if (error instanceof OutOfWork) return undefined;
+      throw error;
+    }
+  }
+
   spend(work: number): void {
     this.spent += Math.ceil(work);
     if (this.spent > this.most) throw new OutOfWork();

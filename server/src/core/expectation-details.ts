@@ -14,6 +14,8 @@ export interface ExpectationDetails {
   readonly inductionFailures?: readonly InductionFailure[];
   /** Ways in which the program can go wrong. */
   readonly faults?: readonly Fault[];
+  /** An allowed initial state from which some runs never end. They count as 0. */
+  readonly endless?: Point;
   /** Simulated means, which prove nothing. */
   readonly estimates?: readonly Estimate[];
 }

@@ -8,6 +8,10 @@ import { count, decimal } from "../core/words";
 import { fact, withDecimal, type Fact, type Phrase } from "./phrase";
 
 export function expectationHeadline(problem: ExpectationProblem, answer: Answer): Phrase {
+  return [...claimOf(problem, answer), ...(answer.endless ? [" (some runs never end, and count as 0)"] : [])];
+}
+
+function claimOf(problem: ExpectationProblem, answer: Answer): Phrase {
   const { goal } = problem;
   const { status, result, witness } = answer;
   if (status === "refuted") return witness ? [`fails from ${pointText(witness)}`] : [];
@@ -29,6 +33,7 @@ export function expectationFacts(problem: ExpectationProblem, answer: Answer): F
     const counted = quantity.counts === "ticks" ? "the sum of tick costs" : "loop iterations";
     facts.push(fact("Counts", `ert counts ${counted}, in runs that never end too.`));
   }
+  if (answer.endless) facts.push(fact("Endless", `Some runs from ${pointText(answer.endless)} never end.`));
   const isInHeadline = expectationHeadline(problem, answer).some(
     (part) => typeof part !== "string" && invariant && print(part) === print(invariant),
   );

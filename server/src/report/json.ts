@@ -31,6 +31,7 @@ export function resultRecord(place: QueryPlace, problem: Problem, answer: Result
       invariant: print(invariant),
       afterOneStep: print(afterOneStep),
     })),
+    endless: answer.endless && pointRecord(answer.endless),
     estimates: answer.estimates?.map((estimate) => ({ ...estimate, state: pointRecord(estimate.state) })),
     provers: answer.provers,
     features: answer.features?.map(print),

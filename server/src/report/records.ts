@@ -42,6 +42,8 @@ export interface ResultRecord {
     readonly invariant: string;
     readonly afterOneStep: string;
   }[];
+  /** An initial state from which some runs are known never to end. They count as 0. */
+  readonly endless?: PointRecord;
   /** Simulated means, each with half the width of its 95% confidence interval. They prove nothing. */
   readonly estimates?: readonly {
     readonly state: PointRecord;

@@ -102,7 +102,7 @@ describe("where nothing is proved", () => {
       "var p: prob; var x: nat; while (x > 0) { { x := x - 1; } [p] { x := x + 1; } } find ert;",
     );
     expect(result).toMatchObject({ status: "unknown", result: "x / (2 * p - 1)" });
-    expect(result.reason).toContain("add `when p > 1/2`");
+    expect(result.reason).toContain("Add `when p > 1/2`");
   });
 
   test("a loop that never ends has the value 0 and no finite running time", async () => {

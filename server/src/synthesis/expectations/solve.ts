@@ -4,11 +4,13 @@ import type { Context } from "../../core/context";
 import type { ExpectationProblem } from "../../core/problem";
 import type { Answer } from "../../core/result";
 import { provesQuickly, type Effort } from "../../provers/prove";
+import { withAdvice } from "./advice";
 import { answerFrom } from "./answers/conclusion";
 import { exactAnswer } from "./answers/exact-answer";
 import { proveBySoftTree } from "./answers/soft-tree-answer";
 import { solveBound } from "./bounds/solve-bound";
 import { joinProofs, type Proof } from "./proof";
+import { remarksOn } from "./remarks";
 import { checkSafety } from "./safety/check-safety";
 import { estimatesOf } from "./simulation/estimate";
 import { supportsOf } from "./supports/supports";
@@ -33,9 +35,12 @@ export async function solveExpectation(problem: ExpectationProblem, context: Con
   const finish = (answer: Answer): Answer =>
     safety.kind === "safe" ? restingOn(joinProofs(reached, safety), answer) : inDoubt(answer, safety.reason);
   const inner = { ...context, offer: (answer: Answer) => context.offer(finish(answer)) };
-  const answer = finish(await answerQuery(problem, createSetting(problem, reached.supports, inner), inner));
-  if (isSettled(answer)) return answer;
+  const setting = createSetting(problem, reached.supports, inner);
+  const answer = finish(await withAdvice(await answerQuery(problem, setting, inner), problem, context));
   context.offer(answer);
+  if (answer.status === "proved")
+    return { ...answer, ...(await remarksOn(answer, problem, setting, context)) };
+  if (answer.status === "refuted") return answer;
   context.progress("estimating by simulation");
   return { ...answer, estimates: estimatesOf(problem, context) };
 }
@@ -55,10 +60,6 @@ async function answerQuery(problem: ExpectationProblem, setting: Setting, contex
 async function allowsNoState({ variables, initial }: ExpectationProblem, context: Context): Promise<boolean> {
   if (isTruth(initial, true)) return false;
   return provesQuickly({ variables, assumption: initial, goal: FALSE }, context);
-}
-
-function isSettled({ status }: Answer): boolean {
-  return status === "proved" || status === "refuted";
 }
 
 function restingOn(proof: Proof, answer: Answer): Answer {

@@ -31,8 +31,7 @@ const MOST_PROPOSALS_PER_TURN = 2;
 const LARGEST_CHAIN = 10_000;
 const DEEPEST_INDUCTION = 5;
 
-const UNDECIDED =
-  "No invariant was found that gives the claim, and no state that refutes it. Give an `invariant`, give a missing term as `features`, or narrow the initial states with `when`.";
+const UNDECIDED = "No proof of the claim was found, and no state that refutes it.";
 const NOT_INDUCTIVE = "The claim itself is not inductive, which does not make it false.";
 
 export async function settleClaim(query: Query, goal: Claimed): Promise<Answer> {

@@ -2,7 +2,7 @@
 import type { Expression } from "../../../algebra/expression";
 import { valueAt } from "../../../algebra/polynomial";
 import * as Q from "../../../algebra/rational";
-import { Budget, OutOfWork } from "../../../core/budget";
+import { Budget } from "../../../core/budget";
 import type { Context } from "../../../core/context";
 import type { Site } from "../../../core/program";
 import type { Round } from "../../../core/result";
@@ -46,16 +46,14 @@ export class Synthesis {
   }
 
   /** The next proposal, if one comes before the work so far passes `work`. Without a claim, each is tighter than the last. */
-  async next(work = Infinity): Promise<Proposal | undefined> {
-    try {
-      while (this.budget.spent <= work) {
+  next(work = Infinity): Promise<Proposal | undefined> {
+    return this.budget.orNothing(async (budget) => {
+      while (budget.spent <= work) {
         const { done, value } = await this.steps.next();
         if (done || value) return value;
       }
-    } catch (error) {
-      if (!(error instanceof OutOfWork)) throw error;
-    }
-    return undefined;
+      return undefined;
+    });
   }
 
   /** Gives a proposal or nothing after each linear program. */

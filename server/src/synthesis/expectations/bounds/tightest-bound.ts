@@ -42,8 +42,7 @@ export async function tightestBound(query: Query): Promise<Answer> {
   return best.status === "proved" ? best : { status: "unknown", reason: NO_BOUND, rounds: synthesis.rounds };
 }
 
-const NO_BOUND =
-  "No finite upper bound was found; the value may be infinite. Give a missing term as `features`, or narrow the initial states with `when`.";
+const NO_BOUND = "No finite upper bound was found.";
 
 /** An exponential bound that is less than half of the other at some larger state. */
 async function exponentialBelow(other: Answer | undefined, query: Query): Promise<Answer | undefined> {

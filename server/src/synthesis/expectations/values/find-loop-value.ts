@@ -76,7 +76,7 @@ async function valueByRegimes(regimes: readonly Condition[], lesson: Lesson): Pr
   const { features, invariant, regime } = first;
   const rounds = proved.flatMap((found) => found.rounds ?? []);
   if (proved.length < regimes.length) {
-    const reason = `The candidate is proved only where ${print(regime)}. Elsewhere the value may be infinite; add \`when ${print(regime)}\`.`;
+    const reason = `The candidate is proved only where ${print(regime)}. Add \`when ${print(regime)}\`.`;
     return { status: "unknown", invariant, reason, features, rounds, proof: NO_PROOF_NEEDED };
   }
   const claim = { variables: task.variables, assumption: task.support, goal: any(regimes) };

@@ -6,6 +6,7 @@ import { variablesOf } from "../../../algebra/traverse";
 import type { Context } from "../../../core/context";
 import type { ExpectationOptions } from "../../../core/problem";
 import type { Effort } from "../../../provers/prove";
+import { loopName } from "../advice";
 import { EXACT_FIT_ROUNDS, exactFitLearner } from "../learners/exact-fit/learner";
 import { guessAndCheck, type Check, type Learner } from "../learners/guess-and-check";
 import { MODEL_TREE_ROUNDS, modelTreeLearner } from "../learners/model-tree/learner";
@@ -69,7 +70,7 @@ export async function learnLoopValue({
   if (doubt) return { ...open, invariant: guess?.candidate, reason: doubt };
   return usesTree
     ? { ...open, invariant: guess?.candidate, reason: REASONS.noTree }
-    : { ...open, reason: REASONS.noFit };
+    : { ...open, reason: `No closed form was found for ${loopName(task.loop)}.` };
 }
 
 /** Whether the search found a fixed point that it could not tie to the true value. */
@@ -85,15 +86,12 @@ const CONTRADICTED = {
 
 function poleReason(candidate: Expression, state: Valuation): string {
   const values = [...variablesOf(candidate)].map((name) => `${name} = ${Q.toString(state.get(name)!)}`);
-  return `The candidate has no value at ${values.join(", ")}. The true value may be infinite there and beyond; keep to one side of it with \`when\`.`;
+  return `The candidate has no value at ${values.join(", ")}. Keep to one side of it with \`when\`.`;
 }
 
 const REASONS = {
-  contradicted:
-    "The only fixed points found have the wrong sign, or simulated runs contradict them. The mean may be infinite, or the loop may not end. Narrow the parameters with `when`, or try `bound` or `prove`.",
+  contradicted: "The only fixed points found have the wrong sign, or simulated runs contradict them.",
   undecided: "The candidate fits every sampled state, but was not proved to be an invariant.",
   noTree:
     "No model tree was an exact invariant. Give the missing terms as `features`, raise `states` or `runs`, or use the default method.",
-  noFit:
-    "No closed form was found; the value may have none, or be infinite. Give a missing term as `features`, fix the initial state with `when`, or ask for a bound with `bound` or `prove`.",
 };

@@ -86,7 +86,7 @@ export async function programValue(
     loopValues.find(({ status }) => status === "unknown") ??
     loopValues.find(({ status }) => status !== "proved");
   if (!derivation || weakest?.status === "unknown") {
-    const reason = weakest?.reason ?? "A mean over a random draw has no closed form that can be found.";
+    const reason = weakest?.reason ?? "No closed form was found.";
     return { ...unproved, status: "unknown", reason, proof: NO_PROOF_NEEDED };
   }
   if (weakest) return { ...unproved, status: "inductive", reason: weakest.reason, proof: derivation };
