@@ -21,7 +21,7 @@ import { isBounded } from "../../kernel/form/boundedness";
 import { hasFewOutcomes } from "../../program/updates";
 import { NO_PROOF_NEEDED } from "./proof";
 import { sampleAtScales } from "./simulation/sample-states";
-import { sliceOf } from "./slice";
+import { sliceOf } from "../../program/slice";
 import { postAndCost, postAtExit, type Setting } from "./task";
 
 export function loopName({ guard }: Loop): string {

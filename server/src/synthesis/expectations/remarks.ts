@@ -15,7 +15,7 @@ import { followRuns } from "./safety/possible-runs";
 import { compileRun } from "./simulation/compile-run";
 import { summarise } from "./simulation/estimate";
 import { sampleAtScales } from "./simulation/sample-states";
-import { toVector } from "./states";
+import { toVector } from "../../program/states";
 import { loopTask, type Setting } from "./task";
 
 /** For a proved answer. */
