@@ -5,7 +5,7 @@ import * as Q from "../../server/src/algebra/rational";
 import { Deadline } from "../../server/src/core/deadline";
 import { analyse } from "../../server/src/language/semantics/analyse";
 import { decideByArithmetic } from "../../server/src/provers/arithmetic/decide";
-import { rangeOfPower } from "../../server/src/provers/arithmetic/large-powers";
+import { rangeOfPower } from "../../server/src/algebra/large-powers";
 
 const DECLARATIONS = "var p, q: prob; var b, c: bool; var m, n: nat; var i, j: int; var x, y: real;";
 

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import * as P from "../../server/src/algebra/polynomial";
 import * as Q from "../../server/src/algebra/rational";
-import { isRefutation, leastValue } from "../../server/src/provers/certificates/check";
+import { isRefutation, leastValue } from "../../server/src/provers/positivstellensatz/check";
 
 const lowerHalf = (matrix) => matrix.map((row, i) => row.slice(0, i + 1).map((entry) => Q.of(entry, 3)));
 

@@ -4,6 +4,7 @@ import { describe, expect, test } from "vitest";
 import { evaluate, holds } from "../../server/src/algebra/evaluate";
 import { expressionOf } from "../../server/src/algebra/expand";
 import * as I from "../../server/src/algebra/interval";
+import { rangeOfCall } from "../../server/src/algebra/functions/table";
 import * as F from "../../server/src/algebra/interval-functions";
 import * as P from "../../server/src/algebra/polynomial";
 import * as Q from "../../server/src/algebra/rational";
@@ -43,7 +44,7 @@ const calls = (names, largest) =>
   Object.entries(names).map(([name, method]) => [
     name,
     largest,
-    (a) => F.call(name, [a]),
+    (a) => rangeOfCall(name, [a]),
     (a) => a[method](),
   ]);
 
@@ -54,12 +55,12 @@ const OPERATIONS = [
   ["divide", 1e308, I.divide, (a, b) => a.div(b)],
   ["remainder", 1e20, F.remainder, exactly("remainder")],
   ["power", 100, F.power, (a, b) => a.pow(b)],
-  ["min", 1e308, (a, b) => F.call("min", [a, b]), (a, b) => (a.lt(b) ? a : b)],
-  ["max", 1e308, (a, b) => F.call("max", [a, b]), (a, b) => (a.gt(b) ? a : b)],
+  ["min", 1e308, (a, b) => rangeOfCall("min", [a, b]), (a, b) => (a.lt(b) ? a : b)],
+  ["max", 1e308, (a, b) => rangeOfCall("max", [a, b]), (a, b) => (a.gt(b) ? a : b)],
   ["cube root", 1e308, (a) => F.root(a, 3), (a) => (a.isNeg() ? a.sqrt() : a.cbrt())],
   ...[-3, -2, 0, 2, 3, 7].map((n) => [`power ${n}`, 1e308, (a) => I.integerPower(a, n), (a) => a.pow(n)]),
   ...calls({ sin: "sin", cos: "cos" }, 1e18),
-  ["tan", 1e18, (a) => F.call("tan", [a]), (a) => a.sin().div(a.cos())],
+  ["tan", 1e18, (a) => rangeOfCall("tan", [a]), (a) => a.sin().div(a.cos())],
   ...calls({ exp: "exp" }, 800),
   ...calls({ log: "ln", sqrt: "sqrt", abs: "abs", floor: "floor", ceil: "ceil" }, 1e308),
 ];

@@ -11,8 +11,8 @@ import { print } from "../../server/src/algebra/print";
 import * as Q from "../../server/src/algebra/rational";
 import { substitute } from "../../server/src/algebra/traverse";
 import { boundsOfTypes, isIntegerType, toPoint, VARIABLE_TYPES } from "../../server/src/core/variables";
-import { premisesOf } from "../../server/src/provers/certificates/premises";
-import { refuteBySquares, refuteLinearly } from "../../server/src/provers/certificates/search";
+import { premisesOf } from "../../server/src/provers/positivstellensatz/premises";
+import { refuteBySquares, refuteLinearly } from "../../server/src/provers/positivstellensatz/degrees";
 import { Inquiry } from "../../server/src/provers/inquiry";
 import { placesOf } from "../../server/src/provers/intervals/box";
 import { Enclosure } from "../../server/src/provers/intervals/enclosure";
@@ -21,7 +21,7 @@ import { localFactsOf } from "../../server/src/provers/opaque-terms/local-facts"
 import { holdsAt } from "../../server/src/provers/points/point-check";
 import { prove } from "../../server/src/provers/prove";
 import { decideByZ3 } from "../../server/src/provers/smt/z3";
-import { systemsOf } from "../../server/src/provers/systems/system";
+import { conjunctionsOf } from "../../server/src/provers/conjunctions/conjunction";
 import { conditions, expressions, NAMES, polynomials, rationals, valuations } from "../support/arbitraries";
 import { newContext } from "./claims";
 
@@ -80,7 +80,7 @@ const touchedConditions = (terms) =>
     }))
     .filter(({ point, condition }) => holdsAt(condition, toPoint(point)) === true);
 
-describe("no prover rules out a system with a known solution", () => {
+describe("no prover rules out a conjunction with a known solution", () => {
   test.each([
     ["polynomials", fc.oneof(curves, smallCurves), 30],
     ["squares", squares, 30],
@@ -93,8 +93,8 @@ describe("no prover rules out a system with a known solution", () => {
       fc.property(touchedConditions(terms), ({ condition }) => {
         // No point is a counterexample to this claim, so the search does not stop at one.
         const claim = { variables: REALS, assumption: C.FALSE, goal: C.TRUE };
-        const survives = (system) => {
-          const inquiry = new Inquiry(system, claim);
+        const survives = (conjunction) => {
+          const inquiry = new Inquiry(conjunction, claim);
           if (inquiry.search(20_000, deadline)) return false;
           return inquiry.remainders
             .map(premisesOf)
@@ -103,7 +103,7 @@ describe("no prover rules out a system with a known solution", () => {
                 !refuteLinearly(premises, 1e5, deadline) && !refuteBySquares(premises, 1e5, deadline),
             );
         };
-        expect([...systemsOf(condition, REALS, deadline)].some(survives)).toBe(true);
+        expect([...conjunctionsOf(condition, REALS, deadline)].some(survives)).toBe(true);
       }),
       { numRuns: runs },
     );

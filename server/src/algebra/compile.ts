@@ -3,7 +3,8 @@
  * undefined value is NaN. Only numerals and the caller's slots enter the code, never a user's name.
  */
 import type { Condition } from "./condition";
-import { guardsOf, isTotal, naturalExponent, type Expression } from "./expression";
+import { constantOf, guardsOf, isTotal, naturalExponent, type Expression } from "./expression";
+import { FUNCTION_NAMES, FUNCTIONS } from "./functions/table";
 import * as Q from "./rational";
 
 /** The JavaScript that reads a variable. */
@@ -65,9 +66,10 @@ const RUNTIME = {
     dividend - divisor * Math.floor(dividend / divisor),
   power: (base: number, exponent: number): number =>
     Number.isNaN(base) || (base === 0 && exponent < 0) ? NaN : base ** exponent,
+  oddPower: (base: number, exponent: number): number => (base < 0 ? -1 : 1) * RUNTIME.power(Math.abs(base), exponent),
   square: (base: number): number => base * base,
   cube: (base: number): number => base * base * base,
-  log: (operand: number): number => (operand > 0 ? Math.log(operand) : NaN),
+  ...Object.fromEntries(FUNCTION_NAMES.map((name) => [`$${name}`, FUNCTIONS[name].double])),
 };
 
 /** The code of a term whose guards all hold. */
@@ -93,10 +95,10 @@ function termCode(term: Expression, slotOf: SlotOf): string {
     case "power":
       return (
         powerCode(code(term.base), naturalExponent(term.exponent)) ??
-        `power(${code(term.base)}, ${code(term.exponent)})`
+        `${isOdd(term.exponent) ? "oddPower" : "power"}(${code(term.base)}, ${code(term.exponent)})`
       );
     case "call":
-      return `${term.name === "log" ? "log" : `Math.${term.name}`}(${term.operands.map(code).join(", ")})`;
+      return `$${term.name}(${term.operands.map(code).join(", ")})`;
   }
 }
 
@@ -106,4 +108,10 @@ function powerCode(base: string, exponent: number | undefined): string | undefin
   if (!exponent || exponent > 64) return undefined;
   if (exponent % 2 === 0) return powerCode(`square(${base})`, exponent / 2);
   return exponent % 3 === 0 ? powerCode(`cube(${base})`, exponent / 3) : undefined;
+}
+
+/** A double past 2^53 is even, whatever it stands for. */
+function isOdd(exponent: Expression): boolean {
+  const value = constantOf(exponent);
+  return value !== undefined && Q.isInteger(value) && value.numerator % 2n !== 0n;
 }

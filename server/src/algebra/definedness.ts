@@ -1,5 +1,6 @@
 import { all, and, any, compare, not, or, TRUE, type Condition } from "./condition";
 import { call, guardsOf, isTotal, ZERO, type Expression } from "./expression";
+import { FUNCTIONS } from "./functions/table";
 import { childrenOf } from "./traverse";
 
 /** The condition that holds exactly where the expression has a value. */
@@ -47,9 +48,7 @@ function operationDomain(expression: Expression): Condition {
       );
     }
     case "call":
-      if (expression.name === "log") return compare(expression.operands[0]!, ">", ZERO);
-      if (expression.name === "sqrt") return compare(expression.operands[0]!, ">=", ZERO);
-      return expression.name === "tan" ? compare(call("cos", expression.operands), "!=", ZERO) : TRUE;
+      return FUNCTIONS[expression.name].domain?.(...expression.operands) ?? TRUE;
     default:
       return TRUE;
   }

@@ -1,7 +1,8 @@
 /** Exact evaluation at a rational point. */
 import { signSatisfies, type Condition } from "./condition";
-import { exactCall, exactPower, type ExactValue } from "./exact-functions";
+import { exactPower, type ExactValue } from "./exact-power";
 import { guardsOf, type Expression } from "./expression";
+import { FUNCTIONS } from "./functions/table";
 import * as Q from "./rational";
 
 export type Valuation = ReadonlyMap<string, Q.Rational>;
@@ -79,7 +80,7 @@ function evaluateTerm(term: Expression, point: Valuation): ExactValue {
     case "call":
       return combine(
         term.operands.map((part) => evaluate(part, point)),
-        (values) => exactCall(term.name, values),
+        (values) => FUNCTIONS[term.name].exact(...values),
       );
   }
 }

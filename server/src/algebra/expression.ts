@@ -3,23 +3,11 @@
  * functions here and in condition.ts, which fold constants and never change where a value is defined.
  */
 import type { Condition } from "./condition";
-import { exactCall, exactPower } from "./exact-functions";
+import { exactPower } from "./exact-power";
+import { FUNCTIONS, type FunctionName } from "./functions/table";
 import * as Q from "./rational";
 
-export const FUNCTION_NAMES = [
-  "sin",
-  "cos",
-  "tan",
-  "exp",
-  "log",
-  "sqrt",
-  "abs",
-  "min",
-  "max",
-  "floor",
-  "ceil",
-] as const;
-export type FunctionName = (typeof FUNCTION_NAMES)[number];
+export type { FunctionName };
 
 export type Expression =
   | { readonly kind: "number"; readonly value: Q.Rational }
@@ -36,6 +24,9 @@ export type Expression =
   | { readonly kind: "call"; readonly name: FunctionName; readonly operands: readonly Expression[] }
   /** 1 where the condition holds. Elsewhere it makes its whole term 0, even if the rest is undefined. */
   | { readonly kind: "bracket"; readonly condition: Condition };
+
+/** A longer power stays one. This is just under the 10,000 digits that a numeral may have. */
+export const LONGEST_FOLDED_BITS = 33_200;
 
 export const ZERO: Expression = number(0);
 export const ONE: Expression = number(1);
@@ -113,7 +104,7 @@ export function remainder(dividend: Expression, divisor: Expression): Expression
 export function power(base: Expression, exponent: Expression | number): Expression {
   const raisedTo = typeof exponent === "number" ? number(exponent) : exponent;
   const [baseValue, exponentValue] = [constantOf(base), constantOf(raisedTo)];
-  const value = baseValue && exponentValue && exactPower(baseValue, exponentValue);
+  const value = baseValue && exponentValue && exactPower(baseValue, exponentValue, LONGEST_FOLDED_BITS);
   if (typeof value === "object") return number(value);
   if (exponentValue && Q.equals(exponentValue, Q.ONE)) return base;
   if (exponentValue && Q.isZero(exponentValue) && isTotal(base)) return ONE;
@@ -122,7 +113,7 @@ export function power(base: Expression, exponent: Expression | number): Expressi
 
 export function call(name: FunctionName, operands: readonly Expression[]): Expression {
   const values = operands.map(constantOf);
-  const value = values.every((known) => known !== undefined) && exactCall(name, values);
+  const value = values.every((known) => known !== undefined) && FUNCTIONS[name].exact(...values);
   return typeof value === "object" ? number(value) : { kind: "call", name, operands };
 }
 
@@ -162,15 +153,16 @@ export function guardingBracketsOf(expression: Expression): Extract<Expression, 
   return expression.kind === "quotient" ? guardingBracketsOf(expression.dividend) : [];
 }
 
-/** The exponent of a power, where it is a literal natural number. */
+/** The exponent of a power, where it is a literal natural number that a double holds exactly. */
 export function naturalExponent(exponent: Expression): number | undefined {
   const value = constantOf(exponent);
-  return value && Q.isInteger(value) && Q.sign(value) >= 0 ? Number(value.numerator) : undefined;
+  const times = value && Q.isInteger(value) ? Number(value.numerator) : -1;
+  return times >= 0 && Number.isSafeInteger(times) ? times : undefined;
 }
 
-/** Whether a power with this constant exponent is short enough to multiply out. */
+/** Whether a power with this constant exponent is short enough to multiply out. That of a number would have folded. */
 export function isExpandable(base: Expression, exponent: number): boolean {
-  return Math.abs(exponent) <= (base.kind === "variable" ? 10_000 : 400);
+  return base.kind !== "number" && Math.abs(exponent) <= (base.kind === "variable" ? 10_000 : 400);
 }
 
 /** Whether the form of an expression alone shows that it is defined everywhere. */
@@ -185,9 +177,10 @@ export function isTotal(expression: Expression): boolean {
       return constantSign(expression.divisor) !== 0 && isTotal(expression.dividend);
     case "power":
       if (constantSign(expression.base) > 0) return isTotal(expression.exponent);
+      if (constantSign(expression.base) < 0) return constantOf(expression.exponent)?.denominator === 1n;
       return naturalExponent(expression.exponent) !== undefined && isTotal(expression.base);
     case "call":
-      return !["tan", "log", "sqrt"].includes(expression.name) && expression.operands.every(isTotal);
+      return !FUNCTIONS[expression.name].domain && expression.operands.every(isTotal);
     default:
       return true;
   }

@@ -1,41 +1,12 @@
 /**
- * The language's functions on intervals. V8 computes `Math.sin`, `Math.exp` and the like with fdlibm,
+ * Elementary functions on intervals. V8 computes `Math.sin`, `Math.exp` and the like with fdlibm,
  * whose errors are below one unit in the last place; `widen` allows for eight.
  */
-import type { FunctionName } from "./expression";
 import * as I from "./interval";
 
 export const PI: I.Interval = I.widen(I.of(Math.PI));
 
 const UNIT = I.of(-1, 1);
-
-/** Holds the function's value at every choice of operands where it is defined. */
-export function call(name: FunctionName, operands: readonly I.Interval[]): I.Interval {
-  if (operands.some(I.isEmpty)) return I.EMPTY;
-  const operand = operands[0]!;
-  switch (name) {
-    case "sin":
-      return sin(operand);
-    case "cos":
-      return cos(operand);
-    case "tan":
-      return tan(operand);
-    case "exp":
-      return exp(operand);
-    case "log":
-      return log(operand);
-    case "sqrt":
-      return root(operand, 2);
-    case "abs":
-      return I.abs(operand);
-    case "min":
-    case "max":
-      return operands.reduce((a, b) => I.of(Math[name](a.low, b.low), Math[name](a.high, b.high)));
-    case "floor":
-    case "ceil":
-      return I.of(Math[name](operand.low), Math[name](operand.high));
-  }
-}
 
 export function sin(a: I.Interval): I.Interval {
   return wave(Math.sin, a, 1 / 4);
@@ -81,7 +52,8 @@ export function power(base: I.Interval, exponent: I.Interval): I.Interval {
 
 /** Of floored division: it lies between 0 and the divisor. */
 export function remainder(dividend: I.Interval, divisor: I.Interval): I.Interval {
-  const quotient = call("floor", [I.divide(dividend, divisor)]);
+  const { low, high } = I.divide(dividend, divisor);
+  const quotient = I.of(Math.floor(low), Math.floor(high));
   return I.intersect(I.subtract(dividend, I.multiply(divisor, quotient)), I.hull(divisor, I.ZERO));
 }
 
@@ -91,7 +63,7 @@ export function isInteger(a: I.Interval): boolean {
 }
 
 /** It increases from one pole to the next. */
-function tan(a: I.Interval): I.Interval {
+export function tan(a: I.Interval): I.Interval {
   if (I.contains(cos(a), 0)) return I.REALS;
   return I.magnitude(a) < 1.5 ? increasing(Math.tan, a, 0) : I.widen(I.of(Math.tan(a.low), Math.tan(a.high)));
 }

@@ -78,6 +78,11 @@ export function abs(a: Interval): Interval {
   return a.high <= 0 ? negate(a) : of(0, magnitude(a));
 }
 
+/** The members of `within` whose absolute value lies in `size`. */
+export function withEitherSign(size: Interval, within: Interval): Interval {
+  return hull(intersect(within, size), intersect(within, negate(size)));
+}
+
 export function add(a: Interval, b: Interval): Interval {
   return isEmpty(a) || isEmpty(b) ? EMPTY : of(sumDown(a.low, b.low), -sumDown(-a.high, -b.high));
 }

@@ -1,5 +1,6 @@
 /** The functions that are linear in pieces. */
 import { negate, type Expression, type FunctionName } from "./expression";
+import { FUNCTIONS } from "./functions/table";
 import type { Node } from "./traverse";
 
 /** The value is the option that stands in the relation to all the others. */
@@ -17,5 +18,5 @@ export function choiceOf(node: Node): Choice | undefined {
 }
 
 export function isPiecewiseLinear(name: FunctionName): boolean {
-  return ["abs", "min", "max", "floor", "ceil"].includes(name);
+  return FUNCTIONS[name].kind === "piecewise";
 }

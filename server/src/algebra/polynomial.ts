@@ -1,6 +1,7 @@
 /** Sparse polynomials with rational coefficients, over named indeterminates. */
 import { entryOf } from "./collections";
 import * as Q from "./rational";
+import { NoClosedForm } from "./work";
 
 /** Names in ascending order, each with a positive exponent. */
 export type Monomial = readonly (readonly [name: string, exponent: number])[];
@@ -215,6 +216,8 @@ export function multiplyMonomials(a: Monomial, b: Monomial): Monomial {
     if (!right || (left && left[0] < right[0])) merged.push(a[i++]!);
     else if (!left || right[0] < left[0]) merged.push(b[j++]!);
     else merged.push([left[0], a[i++]![1] + b[j++]![1]]);
+    // A double would round the exponent, and lose its parity.
+    if (merged.at(-1)![1] > Number.MAX_SAFE_INTEGER) throw new NoClosedForm("a degree is past 2^53");
   }
   return merged;
 }

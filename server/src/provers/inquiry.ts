@@ -1,4 +1,4 @@
-/** The search of one system by intervals, which ends with a proof that it is empty or with an exact point. */
+/** The search of one conjunction by intervals, which ends with a proof that it is empty or with an exact point. */
 import { compileExpression } from "../algebra/compile";
 import { ZERO } from "../algebra/expression";
 import * as I from "../algebra/interval";
@@ -13,8 +13,8 @@ import { constraintOf } from "./intervals/enclosure";
 import { periodBox } from "./intervals/periods";
 import { exactPointsNear, rationalPointsNear } from "./points/exact-point";
 import { isCounterexample } from "./points/point-check";
-import { remaindersOf, type Confined } from "./systems/confined";
-import { conditionOf, type System } from "./systems/system";
+import { remaindersOf, type Confined } from "./conjunctions/confined";
+import { conditionOf, type Conjunction } from "./conjunctions/conjunction";
 
 const MOST_SUSPECTS = 4;
 const FARTHEST_NEAR_MISS = 1e15;
@@ -24,34 +24,34 @@ const LEAST_WORK_FOR_CHARTS = 10_000;
 export class Inquiry {
   counterexample: Point | undefined;
   private readonly direct: BranchAndBound;
-  /** The charts of any one atlas cover the system. */
+  /** The charts of any one atlas cover the conjunction. */
   private atlases: BranchAndBound[][] | undefined;
   private readonly nearMisses: (readonly number[])[] = [];
 
   constructor(
-    private readonly system: System,
+    private readonly conjunction: Conjunction,
     private readonly claim: Claim,
   ) {
-    this.direct = new BranchAndBound(system, (guess) => this.inspect(guess), periodBox(system));
+    this.direct = new BranchAndBound(conjunction, (guess) => this.inspect(guess), periodBox(conjunction));
   }
 
-  /** The system, in the box that contraction leaves. Only for an inquiry that a search left open. */
+  /** The conjunction, in the box that contraction leaves. Only for an inquiry that a search left open. */
   get whole(): Confined {
-    return { system: this.system, box: this.direct.root!.box };
+    return { conjunction: this.conjunction, box: this.direct.root!.box };
   }
 
-  /** The parts of the system that the searches have left. */
+  /** The parts of the conjunction that the searches have left. */
   get remainders(): Confined[] {
     return remaindersOf(this.whole, this.direct.boxesLeft());
   }
 
-  /** Whether the system was shown to be empty before each search had done `mostWork` since its start. */
+  /** Whether the conjunction was shown to be empty before each search had done `mostWork` since its start. */
   search(mostWork: number, deadline: Deadline): boolean {
     if (mostWork >= LEAST_WORK_FOR_CHARTS && this.direct.root) {
-      this.atlases ??= atlasesOf(this.system, this.whole.box).map((charts) =>
+      this.atlases ??= atlasesOf(this.conjunction, this.whole.box).map((charts) =>
         charts.map(
-          ({ system, box, restore }) =>
-            new BranchAndBound(system, (guess) => this.inspect(restore(guess)), box),
+          ({ conjunction, box, restore }) =>
+            new BranchAndBound(conjunction, (guess) => this.inspect(restore(guess)), box),
         ),
       );
     }
@@ -65,7 +65,7 @@ export class Inquiry {
   /** Why the searches have not ended, in a user's words. */
   obstacle(): string {
     const left = this.direct.boxesLeft();
-    const far = [...this.system.variables.keys()].filter((_, place) =>
+    const far = [...this.conjunction.variables.keys()].filter((_, place) =>
       left.some((box) => !I.isBounded(box[place]!)),
     );
     if (this.nearMisses.length === 0 && far.length > 0)
@@ -77,17 +77,18 @@ export class Inquiry {
     return `It fails or only just holds near ${values.join(", ")}, where no exact point could be checked.`;
   }
 
-  /** Tries the exact points near a guess, given in the order of the system's variables. */
+  /** Tries the exact points near a guess, given in the order of the conjunction's variables. */
   inspect(guess: readonly number[]): boolean {
     for (const point of exactPointsNear(guess, this.whole)) if (this.inspectExact(point)) return true;
     if (this.isNearlySolution(guess)) this.nearMisses.push(guess);
     return false;
   }
 
-  /** Tries a point that gives the system's variables. */
+  /** Tries a point that gives the conjunction's variables. */
   inspectExact(values: Point): boolean {
     const point = new Map([...this.claim.variables.keys()].map((name) => [name, values.get(name) ?? ZERO]));
-    for (const [name, value] of this.system.solved.toReversed()) point.set(name, substitute(value, point));
+    for (const [name, value] of this.conjunction.solved.toReversed())
+      point.set(name, substitute(value, point));
     if (!isCounterexample(this.claim, point)) return false;
     this.counterexample =
       rationalPointsNear(point).find((near) => isCounterexample(this.claim, near)) ?? point;
@@ -101,12 +102,12 @@ export class Inquiry {
         ? this.nearMisses.slice(-MOST_SUSPECTS)
         : this.direct.suspects(MOST_SUSPECTS);
     const names = [...this.claim.variables.keys()];
-    const solved = this.system.solved
+    const solved = this.conjunction.solved
       .toReversed()
       .map(([name, value]) => [name, compileExpression(value, names)] as const);
     return guesses.map((guess) => {
       const point = new Map(names.map((name) => [name, 0]));
-      [...this.system.variables.keys()].forEach((name, place) => point.set(name, guess[place]!));
+      [...this.conjunction.variables.keys()].forEach((name, place) => point.set(name, guess[place]!));
       for (const [name, valueAt] of solved) point.set(name, valueAt([...point.values()]));
       return point;
     });
@@ -118,8 +119,9 @@ export class Inquiry {
       I.add(I.of(value), I.multiply(I.of(1 + Math.abs(value)), I.of(-1e-6, 1e-6))),
     );
     return (
-      constraintOf(conditionOf(this.system), placesOf([...this.system.variables.keys()])).holdsOn(around) !==
-      false
+      constraintOf(conditionOf(this.conjunction), placesOf([...this.conjunction.variables.keys()])).holdsOn(
+        around,
+      ) !== false
     );
   }
 }

@@ -5,21 +5,21 @@ import type { Claim, Verdict } from "../core/claim";
 import type { Context } from "../core/context";
 import type { Deadline } from "../core/deadline";
 import { decideByArithmetic } from "./arithmetic/decide";
-import { premisesOf } from "./certificates/premises";
-import { refuteBySquares, refuteLinearly } from "./certificates/search";
+import { premisesOf } from "./positivstellensatz/premises";
+import { refuteBySquares, refuteLinearly } from "./positivstellensatz/degrees";
 import { decideByDigits } from "./opaque-terms/fenced-constants";
 import { isOpaque } from "./opaque-terms/global-facts";
 import { Inquiry } from "./inquiry";
 import { failureOf } from "./points/point-check";
 import { decideByZ3 } from "./smt/z3";
-import { conditionOf, systemsOf } from "./systems/system";
+import { conditionOf, conjunctionsOf } from "./conjunctions/conjunction";
 
 /** `quick` suits a guess that may well be wrong. `thorough` works longer, and may load Z3. */
 export type Effort = "quick" | "thorough";
 
 interface Stage {
   readonly prover: string;
-  /** Whether it showed the system to be empty. It may leave a counterexample with the inquiry instead. */
+  /** Whether it showed the conjunction to be empty. It may leave a counterexample with the inquiry instead. */
   readonly closes: (inquiry: Inquiry, deadline: Deadline) => boolean | Promise<boolean>;
 }
 
@@ -40,7 +40,7 @@ const THOROUGH = [
   { prover: "z3", closes: closeByZ3 },
   intervals(3e7),
 ];
-/** Systems go through the stages this many at a time: one that stays open makes work on the rest useless. */
+/** Conjunctions go through the stages this many at a time: one that stays open makes work on the rest useless. */
 const BATCH = 4;
 
 /** With the goal `FALSE`, this looks for a point that satisfies the assumption. */
@@ -101,8 +101,8 @@ function isSmoothAndNonlinear({ variables, assumption, goal }: Claim): boolean {
 }
 
 function* inquiriesInto(claim: Claim, deadline: Deadline): Generator<Inquiry> {
-  for (const system of systemsOf(failureOf(claim), claim.variables, deadline))
-    yield new Inquiry(system, claim);
+  for (const conjunction of conjunctionsOf(failureOf(claim), claim.variables, deadline))
+    yield new Inquiry(conjunction, claim);
 }
 
 function intervals(mostWork: number): Stage {
@@ -130,9 +130,9 @@ function localCertificates(mostCost: number): Stage {
 }
 
 async function closeByZ3(inquiry: Inquiry, deadline: Deadline): Promise<boolean> {
-  for (const { system } of inquiry.remainders) {
+  for (const { conjunction } of inquiry.remainders) {
     const verdict = await decideByZ3(
-      { variables: system.variables, assumption: conditionOf(system), goal: FALSE },
+      { variables: conjunction.variables, assumption: conditionOf(conjunction), goal: FALSE },
       deadline,
     );
     if (verdict.kind === "counterexample") inquiry.inspectExact(verdict.point);

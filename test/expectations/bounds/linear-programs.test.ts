@@ -6,7 +6,7 @@ import * as Q from "../../../server/src/algebra/rational";
 import { Budget } from "../../../server/src/core/budget";
 import { Deadline } from "../../../server/src/core/deadline";
 import { solveProgram } from "../../../server/src/synthesis/expectations/bounds/exact-program";
-import { generatorsOf } from "../../../server/src/provers/arithmetic/generators";
+import { generatorsOf } from "../../../server/src/synthesis/polyhedra/generators";
 
 const NAMES = ["x", "y", "z"];
 const deadline = new Deadline(600_000);

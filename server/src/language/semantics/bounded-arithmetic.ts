@@ -2,7 +2,6 @@
 import {
   bracket,
   guardsOf,
-  constantOf,
   factorsOf,
   power,
   product,
@@ -42,12 +41,6 @@ export function boundedProduct(factors: readonly Expression[], environment: Envi
 }
 
 export function boundedPower(base: Expression, exponent: Expression, environment: Environment): Expression {
-  const [baseValue, exponentValue] = [constantOf(base), constantOf(exponent)];
-  if (exponentValue) {
-    const magnitude = Math.abs(Q.toNumber(exponentValue));
-    enforceLimit("exponent", magnitude);
-    if (baseValue) enforceLimit("digits", digitsOf(baseValue) * magnitude);
-  }
   const result = power(base, exponent);
   if (result.kind === "number") paidFor(result.value, environment);
   return sealed(result);
@@ -101,10 +94,4 @@ function wordsOf(value: Q.Rational): number {
 
 function isBelow({ numerator, denominator }: Q.Rational, bound: bigint): boolean {
   return numerator < bound && -numerator < bound && denominator < bound;
-}
-
-/** The decimal logarithm of the longer of numerator and denominator, near enough. */
-function digitsOf(value: Q.Rational): number {
-  const longer = Math.max(Math.abs(Number(value.numerator)), Number(value.denominator));
-  return Number.isFinite(longer) ? Math.log10(longer) : (Q.size(value) - 4) * Math.log10(2);
 }

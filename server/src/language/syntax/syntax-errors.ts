@@ -1,6 +1,6 @@
 /** Puts a syntax error in a user's words. */
 import { EOF, type IParserErrorMessageProvider } from "chevrotain";
-import { FUNCTION_NAMES } from "../../algebra/expression";
+import { FUNCTION_NAMES } from "../../algebra/functions/table";
 import { errorAt, insertion, replacement, type Diagnostic } from "./diagnostic";
 import { hasLineBreak, type Span } from "./source";
 import * as T from "./tokens";

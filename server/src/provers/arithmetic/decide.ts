@@ -6,15 +6,15 @@ import { and } from "../../algebra/condition";
 import { holds, type Valuation } from "../../algebra/evaluate";
 import { valueAt } from "../../algebra/polynomial";
 import * as Q from "../../algebra/rational";
+import { NoClosedForm } from "../../algebra/work";
 import { Budget, OutOfWork } from "../../core/budget";
 import type { Claim, Verdict } from "../../core/claim";
 import type { Context } from "../../core/context";
-import { Random } from "../../core/random";
 import { boundsOfTypes, isIntegerType, toPoint } from "../../core/variables";
 import { startOf, type Case } from "./cases";
 import { negation } from "./formula";
 import type { Model } from "./relaxation";
-import { explore } from "./search";
+import { explore } from "./case-splitting";
 import { Terms } from "./terms";
 
 const EFFORTS = {
@@ -39,10 +39,10 @@ export function decideByArithmetic(
     const { typed, formulaOf } = startOf(claim.variables, terms);
     const assumed = formulaOf(claim.assumption);
     const formulas = [assumed, negation(formulaOf(claim.goal))];
-    const outcome = explore(typed, formulas, { accepts, mostGuesses, random: new Random(1) });
+    const outcome = explore(typed, formulas, { accepts, mostGuesses, trials: { count: 0 } });
     if (outcome === "contradictory") return { kind: "valid", provers: ["arithmetic"] };
   } catch (error) {
-    if (!(error instanceof OutOfWork)) throw error;
+    if (!(error instanceof OutOfWork || error instanceof NoClosedForm)) throw error;
     return { kind: "unknown", reason: "The claim has too many cases for exact arithmetic." };
   }
   if (!found) return { kind: "unknown", reason: "Exact arithmetic could not settle a nonlinear case." };

@@ -2,16 +2,8 @@
 import * as P from "../../algebra/polynomial";
 import * as Q from "../../algebra/rational";
 import * as F from "./formula";
-import {
-  closed,
-  rangeOnBox,
-  signsAround,
-  signsOnBox,
-  tighter,
-  type Box,
-  type End,
-  type Range,
-} from "./range";
+import { closed, tighter, type End, type Range } from "../../algebra/range";
+import { rangeOnBox, signsAround, signsOnBox, type Box } from "./signs-on-box";
 import type { Terms } from "./terms";
 
 export interface Fact extends Range {

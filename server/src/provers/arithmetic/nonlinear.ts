@@ -5,7 +5,8 @@ import { valueAt } from "../../algebra/polynomial";
 import * as Q from "../../algebra/rational";
 import { isFixed, isLinear, literalsOfFact, nameOf, type Fact, type Facts } from "./facts";
 import * as F from "./formula";
-import { closed, signsOnBox, type Box } from "./range";
+import { closed } from "../../algebra/range";
+import { signsOnBox, type Box } from "./signs-on-box";
 import { relaxedModel, type Constraint, type Model } from "./relaxation";
 import { isWorthFactoring, mentions } from "./terms";
 

@@ -2,7 +2,8 @@
 import * as P from "../../algebra/polynomial";
 import * as Q from "../../algebra/rational";
 import { isLinear, nameOf, type Fact, type Facts } from "./facts";
-import { rangeOfMonomial, type Range } from "./range";
+import type { Range } from "../../algebra/range";
+import { rangeOfMonomial } from "./signs-on-box";
 import { Simplex } from "./simplex";
 
 /** A value for each indeterminate, within its range. */

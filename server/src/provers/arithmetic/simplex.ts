@@ -5,7 +5,7 @@
 import * as Q from "../../algebra/rational";
 import type { Budget } from "../../core/budget";
 import { addMultipleOfSum, type LinearSum } from "../linear-systems/linear-sum";
-import type { End, Range } from "./range";
+import type { End, Range } from "../../algebra/range";
 
 /** `real + infinitesimal * δ` */
 interface Value {

@@ -105,12 +105,16 @@ export class Simplifier {
         ? undefined
         : this.terms.exponential(base, exponent);
     }
+    if (atom.kind === "function") {
+      const operands = atom.operands.map((operand) => this.polynomial(operand));
+      const isSame = operands.every((operand, index) => operand === atom.operands[index]);
+      return isSame ? undefined : this.terms.call(atom.name, operands);
+    }
     let operand = this.polynomial(atom.operand);
     if (atom.kind === "floor") operand = this.cancelled(operand);
     if (atom.kind === "reciprocal" && !this.terms.hasPieces(operand) && this.signsOf(operand) === F.ZERO)
       return P.ZERO;
-    if (operand === atom.operand) return undefined;
-    return atom.kind === "function" ? this.terms.call(atom.name, operand) : this.terms[atom.kind](operand);
+    return operand === atom.operand ? undefined : this.terms[atom.kind](operand);
   }
 
   private signsOf(polynomial: P.Polynomial): F.Signs {

@@ -2,23 +2,24 @@
  * Expressions as polynomials over variables and atoms. Every operation is total here, with 1 / 0 = 0;
  * translate.ts adds the conditions under which the values are the true ones.
  */
-import { exactCall, exactPower } from "../../algebra/exact-functions";
+import { exactPower } from "../../algebra/exact-power";
 import type { FunctionName } from "../../algebra/expression";
 import { factor } from "../../algebra/factor";
+import { FUNCTIONS, valuesOf } from "../../algebra/functions/table";
 import * as P from "../../algebra/polynomial";
 import * as Q from "../../algebra/rational";
 import { isIntegerType, type Variables } from "../../core/variables";
 import type { Budget } from "../../core/budget";
 import { FALSE, keyOfFormula, keyOfPolynomial, literalsOf, shapeOf, TRUE, type Formula } from "./formula";
-import { rangeOfPower } from "./large-powers";
-import { closed, type Range } from "./range";
+import { rangeOfPower } from "../../algebra/large-powers";
+import { closed, fromInterval, POSITIVE, type Range } from "../../algebra/range";
 
 export type Atom =
   | { readonly kind: "bracket"; readonly formula: Formula }
   | { readonly kind: "reciprocal" | "floor"; readonly operand: P.Polynomial }
   /** It occurs only in terms that a bracket makes 0 unless the base is positive. */
   | { readonly kind: "exponential"; readonly base: P.Polynomial; readonly exponent: P.Polynomial }
-  | { readonly kind: "function"; readonly name: FunctionName | "pi"; readonly operand: P.Polynomial };
+  | { readonly kind: "function"; readonly name: FunctionName | "pi"; readonly operands: readonly P.Polynomial[] };
 
 /** The atoms of one claim, each under one name, and the operations that make them. */
 export class Terms {
@@ -76,14 +77,7 @@ export class Terms {
 
   /** What is known of an indeterminate before any assumption. */
   rangeOf(name: string): Range {
-    const atom = this.atoms.get(name);
-    if (atom?.kind === "bracket") return { lower: closed(Q.ZERO), upper: closed(Q.ONE) };
-    const known = this.ranges.get(name);
-    if (known) return known;
-    const called = atom?.kind === "function" && atom.name;
-    if (atom?.kind === "exponential" || called === "exp") return { lower: { value: Q.ZERO, isOpen: true } };
-    if (called === "pi") return { lower: closed(Q.of(333, 106)), upper: closed(Q.of(355, 113)) };
-    return called === "sin" || called === "cos" ? { lower: closed(Q.MINUS_ONE), upper: closed(Q.ONE) } : {};
+    return this.ranges.get(name) ?? {};
   }
 
   multiply(a: P.Polynomial, b: P.Polynomial): P.Polynomial {
@@ -147,11 +141,11 @@ export class Terms {
     return result;
   }
 
-  call(name: FunctionName | "pi", operand: P.Polynomial): P.Polynomial {
-    const value = P.constantOf(operand);
-    const result = value && name !== "pi" && exactCall(name, [value]);
+  call(name: FunctionName | "pi", operands: readonly P.Polynomial[]): P.Polynomial {
+    const values = operands.map(P.constantOf);
+    const result = name !== "pi" && values.every((value) => !!value) && FUNCTIONS[name].exact(...values);
     if (typeof result === "object") return P.constant(result);
-    return this.named(`${name} ${keyOfPolynomial(operand)}`, { kind: "function", name, operand });
+    return this.named(`${name} ${operands.map(keyOfPolynomial).join()}`, { kind: "function", name, operands });
   }
 
   private exponentialOfTerm(base: P.Polynomial, { monomial, coefficient }: P.Term): P.Polynomial {
@@ -162,8 +156,8 @@ export class Terms {
       return this.named(key, { kind: "exponential", base, exponent });
     };
     const times = Math.abs(Q.toNumber(coefficient));
-    if (value && monomial.length === 0 && times * Q.size(value) <= LONGEST_POWER_BITS) {
-      const exact = exactPower(value, coefficient);
+    if (value && monomial.length === 0) {
+      const exact = exactPower(value, coefficient, LONGEST_POWER_BITS);
       if (typeof exact === "object") return P.constant(exact);
     }
     if (monomial.length === 0 && Q.isInteger(coefficient) && times > HIGHEST_EXPANDED_POWER) {
@@ -196,18 +190,28 @@ export class Terms {
     if (atom.kind === "bracket" || operandsOf(atom).some((operand) => this.hasPieces(operand))) {
       this.piecewise.add(name);
     }
-    const [base, exponent] = atom.kind === "exponential" ? operandsOf(atom).map(P.constantOf) : [];
-    if (base && exponent && Q.isInteger(exponent))
-      this.ranges.set(name, rangeOfPower(base, exponent.numerator));
+    this.ranges.set(name, rangeOfAtom(atom));
     const polynomial = P.indeterminate(name);
     this.names.set(key, polynomial);
     return polynomial;
   }
 }
 
-export function operandsOf(atom: Atom): P.Polynomial[] {
+export function operandsOf(atom: Atom): readonly P.Polynomial[] {
+  if (atom.kind === "function") return atom.operands;
   if (atom.kind === "bracket") return literalsOf(atom.formula).map(({ polynomial }) => polynomial);
   return atom.kind === "exponential" ? [atom.base, atom.exponent] : [atom.operand];
+}
+
+function rangeOfAtom(atom: Atom): Range {
+  if (atom.kind === "bracket") return { lower: closed(Q.ZERO), upper: closed(Q.ONE) };
+  if (atom.kind === "function") {
+    if (atom.name === "pi") return { lower: closed(Q.of(333, 106)), upper: closed(Q.of(355, 113)) };
+    return FUNCTIONS[atom.name].isPositive ? POSITIVE : fromInterval(valuesOf(atom.name));
+  }
+  if (atom.kind !== "exponential") return {};
+  const [base, exponent] = operandsOf(atom).map(P.constantOf);
+  return base && exponent && Q.isInteger(exponent) ? rangeOfPower(base, exponent.numerator) : POSITIVE;
 }
 
 export function mentions(polynomial: P.Polynomial, isWanted: (name: string) => boolean): boolean {

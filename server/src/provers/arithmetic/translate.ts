@@ -18,6 +18,7 @@ const SIGNS: Readonly<Record<Relation, F.Signs>> = {
 };
 
 const HALF = Q.of(1, 2);
+const HIGHEST_MULTIPLIED_POWER = 10_000;
 
 /** `simplify` is applied to each literal, so that what the types alone decide never becomes an atom. */
 export function translator(
@@ -47,7 +48,7 @@ export function translator(
       case "number":
         return P.constant(expression.value);
       case "pi":
-        return terms.call("pi", P.ZERO);
+        return terms.call("pi", []);
       case "variable":
         return P.indeterminate(expression.name);
       case "sum":
@@ -74,7 +75,8 @@ export function translator(
 
   function power(base: P.Polynomial, exponent: P.Polynomial): P.Polynomial {
     const times = P.constantOf(exponent);
-    if (times && Q.isInteger(times) && !P.constantOf(base)) return terms.integerPower(base, times.numerator);
+    const isShort = times && Q.isInteger(times) && Q.abs(times).numerator <= HIGHEST_MULTIPLIED_POWER;
+    if (isShort && !P.constantOf(base)) return terms.integerPower(base, times.numerator);
     const two = P.constant(Q.of(2));
     const alternating = (): P.Polynomial => P.subtract(P.ONE, P.multiply(two, remainder(exponent, two)));
     return P.sum([
@@ -102,7 +104,7 @@ export function translator(
       case "sqrt":
         return where(operand, F.POSITIVE, () => terms.exponential(operand, P.constant(HALF)));
       default:
-        return terms.call(name, operand);
+        return terms.call(name, operands);
     }
   }
 

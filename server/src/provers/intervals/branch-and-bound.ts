@@ -4,11 +4,11 @@ import * as I from "../../algebra/interval";
 import * as Q from "../../algebra/rational";
 import type { Deadline } from "../../core/deadline";
 import { descend } from "../points/descent";
-import { conditionOf, type System } from "../systems/system";
+import { conditionOf, type Conjunction } from "../conjunctions/conjunction";
 import { boundedPart, type Box } from "./box";
 import { Pruner, type Cell, type Pruned } from "./pruner";
 
-/** Is told of points that seem to satisfy the system, and returns true to end the search. */
+/** Is told of points that seem to satisfy the conjunction, and returns true to end the search. */
 export type Inspector = (point: readonly number[]) => boolean;
 
 interface Piece extends Cell {
@@ -34,11 +34,11 @@ export class BranchAndBound {
   private inspections = 0;
 
   constructor(
-    private readonly system: System,
+    private readonly conjunction: Conjunction,
     private readonly inspect: Inspector,
     start: Box,
   ) {
-    this.pruner = new Pruner(system);
+    this.pruner = new Pruner(conjunction);
     this.root = this.pruner.contract(start);
     if (this.root) this.layer.push({ ...this.root, depth: 0 });
   }
@@ -47,7 +47,7 @@ export class BranchAndBound {
     return this.stuck.length > 0;
   }
 
-  /** They hold every point of the system in the start. */
+  /** They hold every point of the conjunction in the start. */
   boxesLeft(): Box[] {
     return [...this.stuck, ...[...this.nextLayer, ...this.layer].map(({ box }) => box)];
   }
@@ -82,9 +82,9 @@ export class BranchAndBound {
   private isFalsePoint(box: Box): boolean {
     if (box.some(({ low, high }) => low !== high || !Number.isFinite(low))) return false;
     const point = new Map(
-      [...this.system.variables.keys()].map((name, place) => [name, Q.fromNumber(box[place]!.low)]),
+      [...this.conjunction.variables.keys()].map((name, place) => [name, Q.fromNumber(box[place]!.low)]),
     );
-    return holds(conditionOf(this.system), point) === false;
+    return holds(conditionOf(this.conjunction), point) === false;
   }
 
   private probe({ box, isPromising }: Pruned, isStuck: boolean): boolean {

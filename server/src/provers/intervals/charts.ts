@@ -10,14 +10,14 @@ import * as I from "../../algebra/interval";
 import * as P from "../../algebra/polynomial";
 import * as Q from "../../algebra/rational";
 import { substitute, variablesOf } from "../../algebra/traverse";
-import type { Requirement } from "../systems/requirement";
-import type { System } from "../systems/system";
+import type { SignCondition } from "../conjunctions/sign-condition";
+import type { Conjunction } from "../conjunctions/conjunction";
 import type { Box } from "./box";
 
 export interface Chart {
-  readonly system: System;
+  readonly conjunction: Conjunction;
   readonly box: Box;
-  /** The point of the first system that a point of the chart stands for. */
+  /** The point of the first conjunction that a point of the chart stands for. */
   readonly restore: (point: readonly number[]) => readonly number[];
 }
 
@@ -26,10 +26,10 @@ const HALF_SIDE = 8;
 const MOST_FAR_VARIABLES = 6;
 const MOST_ATLASES = 3;
 
-/** Ways to cover an unbounded box, each with the unbounded variables of one requirement, or with all. */
-export function atlasesOf(system: System, box: Box): Chart[][] {
-  const unbounded = [...system.variables.keys()].filter((_, place) => !I.isBounded(box[place]!));
-  const choices = system.requirements.toReversed().map(({ expression }) => {
+/** Ways to cover an unbounded box, each with the unbounded variables of one sign condition, or with all. */
+export function atlasesOf(conjunction: Conjunction, box: Box): Chart[][] {
+  const unbounded = [...conjunction.variables.keys()].filter((_, place) => !I.isBounded(box[place]!));
+  const choices = conjunction.signConditions.toReversed().map(({ expression }) => {
     const names = variablesOf(expression);
     return unbounded.filter((name) => names.has(name));
   });
@@ -37,22 +37,22 @@ export function atlasesOf(system: System, box: Box): Chart[][] {
     .filter(({ length }) => length > 0 && length <= MOST_FAR_VARIABLES)
     .filter((names, index) => index === 0 || names.length > 1)
     .slice(0, MOST_ATLASES)
-    .map((names) => atlasOf(system, box, new Set(names)));
+    .map((names) => atlasOf(conjunction, box, new Set(names)));
 }
 
-function atlasOf(system: System, box: Box, far: ReadonlySet<string>): Chart[] {
-  const names = [...system.variables.keys()];
+function atlasOf(conjunction: Conjunction, box: Box, far: ReadonlySet<string>): Chart[] {
+  const names = [...conjunction.variables.keys()];
   const cube = box.map((side, place) =>
     far.has(names[place]!) ? I.intersect(side, I.of(-HALF_SIDE, HALF_SIDE)) : side,
   );
-  const charts: Chart[] = cube.some(I.isEmpty) ? [] : [{ system, box: cube, restore: (point) => point }];
+  const charts: Chart[] = cube.some(I.isEmpty) ? [] : [{ conjunction, box: cube, restore: (point) => point }];
   for (const largest of far) {
     const at = names.indexOf(largest);
     const sides = names.map((name, place) => (far.has(name) ? I.of(-1, 1) : box[place]!));
     for (const sign of [1, -1] as const) {
       if ((sign > 0 ? box[at]!.high : -box[at]!.low) <= HALF_SIDE) continue;
       charts.push({
-        system: chartSystem(system, far, largest, sign),
+        conjunction: chartSystem(conjunction, far, largest, sign),
         box: sides.with(at, I.of(0, 1 / HALF_SIDE)),
         restore: (point) =>
           point.map((value, place) =>
@@ -65,21 +65,30 @@ function atlasOf(system: System, box: Box, far: ReadonlySet<string>): Chart[] {
 }
 
 /** The name of the largest variable now stands for t, and each other far name for its u. */
-function chartSystem(system: System, far: ReadonlySet<string>, largest: string, sign: 1 | -1): System {
+function chartSystem(
+  conjunction: Conjunction,
+  far: ReadonlySet<string>,
+  largest: string,
+  sign: 1 | -1,
+): Conjunction {
   const t = E.variable(largest);
   const values = new Map(
     [...far].map((name) => [name, E.divide(name === largest ? E.number(sign) : E.variable(name), t)]),
   );
-  const atoms: Atoms = new Map([...system.atoms].map(([name, atom]) => [name, substitute(atom, values)]));
-  const moved = system.requirements.map(({ expression, relation, polynomial }): Requirement => {
+  const atoms: Atoms = new Map(
+    [...conjunction.atoms].map(([name, atom]) => [name, substitute(atom, values)]),
+  );
+  const moved = conjunction.signConditions.map(({ expression, relation, polynomial }): SignCondition => {
     if (!polynomial) return { expression: substitute(expression, values), relation };
     const cleared = homogenise(polynomial, far, largest, sign);
     return { expression: expressionOf(cleared, atoms), relation, polynomial: cleared };
   });
   return {
-    variables: new Map([...system.variables].map(([name, type]) => [name, far.has(name) ? "real" : type])),
-    requirements: [...moved, { expression: t, relation: ">", polynomial: P.indeterminate(largest) }],
-    others: system.others.map((condition) => substitute(condition, values)),
+    variables: new Map(
+      [...conjunction.variables].map(([name, type]) => [name, far.has(name) ? "real" : type]),
+    ),
+    signConditions: [...moved, { expression: t, relation: ">", polynomial: P.indeterminate(largest) }],
+    others: conjunction.others.map((condition) => substitute(condition, values)),
     atoms,
     solved: [],
   };

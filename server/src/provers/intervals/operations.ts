@@ -1,5 +1,6 @@
 /** What interval methods need to know of each operation: its range, its inverse images and its slopes. */
 import type { Expression, FunctionName } from "../../algebra/expression";
+import { FUNCTION_NAMES, FUNCTIONS, rangeOfCall } from "../../algebra/functions/table";
 import * as I from "../../algebra/interval";
 import * as F from "../../algebra/interval-functions";
 
@@ -67,39 +68,15 @@ const POWER: Operation = {
   },
 };
 
-const FUNCTIONS: Record<FunctionName, Omit<Operation, "range">> = {
-  sin: { slopes: (_, [operand]) => [F.cos(operand!)] },
-  cos: { slopes: (_, [operand]) => [I.negate(F.sin(operand!))] },
-  tan: {
-    isDefined: ([operand]) => !I.contains(F.cos(operand!), 0),
-    slopes: (result) => [I.add(I.ONE, I.integerPower(result, 2))],
-  },
-  exp: { invert: (result) => [F.log(result)], slopes: (result) => [result] },
-  log: {
-    isDefined: ([operand]) => operand!.low > 0,
-    invert: (result) => [F.exp(result)],
-    slopes: (_, [operand]) => [I.divide(I.ONE, operand!)],
-  },
-  sqrt: {
-    isDefined: ([operand]) => operand!.low >= 0,
-    invert: (result) => [I.integerPower(result, 2)],
-    slopes: (result) => [result.high > 0 ? I.divide(I.of(1 / 2), result) : I.REALS],
-  },
-  abs: {
-    invert: (result, [operand]) => [withEitherSign(result, operand!)],
-    slopes: (_, [operand]) => [I.of(operand!.low > 0 ? 1 : -1, operand!.high < 0 ? -1 : 1)],
-  },
-  min: {
-    invert: (result, operands) => operands.map(() => I.of(result.low, Infinity)),
-    slopes: (result, operands) => slopesOfChoice(operands.map(({ low }) => low <= result.high)),
-  },
-  max: {
-    invert: (result, operands) => operands.map(() => I.of(-Infinity, result.high)),
-    slopes: (result, operands) => slopesOfChoice(operands.map(({ high }) => high >= result.low)),
-  },
-  floor: { invert: (result) => [I.add(result, I.of(0, 1))], slopes: slopesOfStep },
-  ceil: { invert: (result) => [I.add(result, I.of(-1, 0))], slopes: slopesOfStep },
-};
+function operationOfCall(name: FunctionName): Operation {
+  const { isDefinedOn, invert, slopes } = FUNCTIONS[name];
+  return {
+    range: (operands) => rangeOfCall(name, operands),
+    isDefined: isDefinedOn && ((operands) => isDefinedOn(...operands)),
+    invert: invert && ((result, operands) => invert(result, ...operands)),
+    slopes: (result, operands) => slopes(result, ...operands),
+  };
+}
 
 const OPERATIONS = new Map<string, Operation>([
   ["sum", SUM],
@@ -107,10 +84,7 @@ const OPERATIONS = new Map<string, Operation>([
   ["quotient", QUOTIENT],
   ["remainder", REMAINDER],
   ["power", POWER],
-  ...Object.entries(FUNCTIONS).map(([name, rest]): [string, Operation] => [
-    name,
-    { range: (operands) => F.call(name as FunctionName, operands), ...rest },
-  ]),
+  ...FUNCTION_NAMES.map((name) => [name, operationOfCall(name)] as const),
 ]);
 
 /** For each of two or more operands, all the others combined. */
@@ -142,25 +116,11 @@ function invertPower(result: I.Interval, base: I.Interval, exponent: I.Interval)
     const degree = Math.abs(exponent.low);
     if (degree === 0) return [];
     const raised = exponent.low < 0 ? I.divide(I.ONE, result) : result;
-    if (degree % 2 === 0) return [withEitherSign(F.root(raised, degree), base)];
+    if (degree % 2 === 0) return [I.withEitherSign(F.root(raised, degree), base)];
     return [I.hull(F.root(raised, degree), I.negate(F.root(I.negate(raised), degree)))];
   }
   if (Math.ceil(exponent.low) > exponent.high) {
     return [F.power(I.intersect(result, I.NON_NEGATIVE), I.divide(I.ONE, exponent))];
   }
   return base.low > 0 ? [base, otherFactor(F.log(result), F.log(base), exponent)] : [];
-}
-
-/** The members of `within` whose absolute value lies in `size`. */
-function withEitherSign(size: I.Interval, within: I.Interval): I.Interval {
-  return I.hull(I.intersect(within, size), I.intersect(within, I.negate(size)));
-}
-
-function slopesOfChoice(mayBeChosen: readonly boolean[]): Operands {
-  const slope = mayBeChosen.filter(Boolean).length === 1 ? I.ONE : I.of(0, 1);
-  return mayBeChosen.map((may) => (may ? slope : I.ZERO));
-}
-
-function slopesOfStep(result: I.Interval): Operands {
-  return [result.low === result.high ? I.ZERO : I.REALS];
 }

@@ -1,19 +1,19 @@
-/** All that can be learnt about a system on one box, without splitting it. */
+/** All that can be learnt about a conjunction on one box, without splitting it. */
 import { isTotal, termsOf } from "../../algebra/expression";
 import * as I from "../../algebra/interval";
 import * as P from "../../algebra/polynomial";
 import { nodesOf, variablesOf, type Node } from "../../algebra/traverse";
 import { isIntegerType } from "../../core/variables";
-import type { Requirement } from "../systems/requirement";
-import type { System } from "../systems/system";
+import type { SignCondition } from "../conjunctions/sign-condition";
+import type { Conjunction } from "../conjunctions/conjunction";
 import { hasShrunk, placesOf, type Box, type Places } from "./box";
 import { ALLOWED, constraintOf, Enclosure, rangeSatisfies } from "./enclosure";
 import { isPositive, narrowByModel, negateModel, relax } from "./model-sums";
 import { Frame, type Model, type Modeller } from "./taylor";
 
-/** One requirement or other condition. */
+/** One sign condition or other condition. */
 export interface Part {
-  readonly relation?: Requirement["relation"];
+  readonly relation?: SignCondition["relation"];
   /** The places of its variables. */
   readonly used: readonly number[];
   /** Narrows in place. `true` if the part holds throughout, and `false` if nowhere. */
@@ -36,7 +36,7 @@ export interface Pruned extends Cell {
   /** For each variable, how much splitting it promises to help the parts that have models. */
   readonly blame?: Float64Array;
   readonly unmodelled: readonly Part[];
-  /** Whether the centre of the box seems to satisfy the system. */
+  /** Whether the centre of the box seems to satisfy the conjunction. */
   readonly isPromising: boolean;
 }
 
@@ -53,7 +53,7 @@ export class Pruner {
   readonly isInteger: readonly boolean[];
   private readonly hasModels: boolean;
 
-  constructor({ variables, requirements, others }: System) {
+  constructor({ variables, signConditions, others }: Conjunction) {
     const places = placesOf([...variables.keys()]);
     this.frame = new Frame(places);
     this.isInteger = [...variables.values()].map(isIntegerType);
@@ -64,12 +64,12 @@ export class Pruner {
       return { ...measure(condition, places), narrow };
     });
 
-    this.parts = [...requirements.map((requirement) => this.partOf(requirement, places)), ...rest];
+    this.parts = [...signConditions.map((signCondition) => this.partOf(signCondition, places)), ...rest];
     this.hasModels =
       this.parts.filter(({ isBound }) => !isBound).length * this.frame.size <= MOST_MODEL_ENTRIES;
   }
 
-  /** The cell that plain contraction leaves of a box, or nothing if no point of it satisfies the system. */
+  /** The cell that plain contraction leaves of a box, or nothing if no point of it satisfies the conjunction. */
   contract(start: Box): Cell | undefined {
     const box = start.slice();
     let open: readonly Part[] | undefined = this.parts;
@@ -82,7 +82,7 @@ export class Pruner {
     return { box, open };
   }
 
-  /** A smaller cell with all the points of this one that satisfy the system, or nothing if there are none. */
+  /** A smaller cell with all the points of this one that satisfy the conjunction, or nothing if there are none. */
   prune(cell: Cell): Pruned | undefined {
     const { frame } = this;
     const box = cell.box.slice();
@@ -144,7 +144,7 @@ export class Pruner {
     return open;
   }
 
-  private partOf({ expression, relation, polynomial }: Requirement, places: Places): Part {
+  private partOf({ expression, relation, polynomial }: SignCondition, places: Places): Part {
     const enclosure = new Enclosure(expression, places);
     const { used, cost } = measure(expression, places);
     const narrow: Part["narrow"] = (box) => {

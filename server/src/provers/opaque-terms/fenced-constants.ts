@@ -4,6 +4,7 @@
  */
 import { all, and, compare, type Condition } from "../../algebra/condition";
 import { constantOf, number, variable, type Expression } from "../../algebra/expression";
+import { FUNCTIONS } from "../../algebra/functions/table";
 import { print } from "../../algebra/print";
 import * as Q from "../../algebra/rational";
 import { rewrite, substitute } from "../../algebra/traverse";
@@ -67,8 +68,7 @@ const LARGEST_OPERAND = Q.of(1000);
 function constantIn(node: Expression): Constant | undefined {
   if (node.kind === "pi") return { applied: "acos", operand: Q.MINUS_ONE };
   if (node.kind !== "call") return undefined;
-  const [{ name }, operand] = [node, constantOf(node.operands[0]!)];
-  if (!operand || Q.compare(Q.abs(operand), LARGEST_OPERAND) > 0) return undefined;
-  if (name === "sin" || name === "cos" || name === "exp") return { applied: name, operand };
-  return (name === "log" || name === "sqrt") && Q.sign(operand) > 0 ? { applied: name, operand } : undefined;
+  const [{ precise, exact }, operand] = [FUNCTIONS[node.name], constantOf(node.operands[0]!)];
+  if (!precise || !operand || Q.compare(Q.abs(operand), LARGEST_OPERAND) > 0) return undefined;
+  return exact(operand) === "undefined" ? undefined : { applied: precise, operand };
 }

@@ -5,6 +5,7 @@
 import { and, compare, isTruth, not, or, type Condition } from "../../algebra/condition";
 import { undefinedWhere } from "../../algebra/definedness";
 import * as E from "../../algebra/expression";
+import { FUNCTIONS } from "../../algebra/functions/table";
 import * as I from "../../algebra/interval";
 import * as P from "../../algebra/polynomial";
 import { print } from "../../algebra/print";
@@ -32,7 +33,7 @@ export function opaqueTermsOf(...roots: Node[]): E.Expression[] {
 }
 
 export function isOpaque(term: E.Expression): boolean {
-  if (term.kind === "call") return ["sin", "cos", "tan", "exp", "log", "sqrt"].includes(term.name);
+  if (term.kind === "call") return FUNCTIONS[term.name].kind !== "piecewise";
   if (term.kind !== "power") return term.kind === "pi";
   const exponent = shortExponent(term);
   return !exponent || !Q.isInteger(exponent);
@@ -40,7 +41,7 @@ export function isOpaque(term: E.Expression): boolean {
 
 /** Whether the facts leave an opaque term just one value. */
 export function isAlgebraic(term: E.Expression): boolean {
-  return term.kind === "power" ? shortExponent(term) !== undefined : isCall(term, "sqrt");
+  return term.kind === "call" ? FUNCTIONS[term.name].kind === "algebraic" : term.kind === "power" && !!shortExponent(term);
 }
 
 /** Conditions that hold at every point. */
@@ -81,39 +82,7 @@ function boundsOf(term: E.Expression): Condition[] {
 
 function factsOf(term: E.Expression): Condition[] {
   if (term.kind === "power") return factsOfPower(term);
-  if (term.kind !== "call") return [];
-  const operand = term.operands[0]!;
-  const withinUnit = compare(E.power(term, 2), "<=", ONE);
-  const [isPositive, isNegative] = [compare(operand, ">", ZERO), compare(operand, "<", ZERO)];
-  const halfSquare = E.divide(E.power(operand, 2), E.number(2));
-  switch (term.name) {
-    case "sqrt":
-      return [compare(term, ">=", ZERO), compare(E.power(term, 2), "==", operand)];
-    case "sin": {
-      const cubic = E.subtract(operand, E.divide(E.power(operand, 3), E.number(6)));
-      return [
-        withinUnit,
-        or(isNegative, and(compare(term, "<=", operand), compare(term, ">=", cubic))),
-        or(isPositive, and(compare(term, ">=", operand), compare(term, "<=", cubic))),
-      ];
-    }
-    case "cos":
-      return [withinUnit, compare(term, ">=", E.subtract(ONE, halfSquare))];
-    case "exp":
-      return [
-        compare(term, ">", ZERO),
-        compare(term, ">=", E.add(ONE, operand)),
-        or(isNegative, compare(term, ">=", E.add(ONE, operand, halfSquare))),
-        compare(E.multiply(term, E.subtract(ONE, operand)), "<=", ONE),
-      ];
-    case "log":
-      return [
-        compare(term, "<=", E.subtract(operand, ONE)),
-        compare(E.multiply(term, operand), ">=", E.subtract(operand, ONE)),
-      ];
-    default:
-      return [];
-  }
+  return (term.kind === "call" && FUNCTIONS[term.name].facts?.(term, ...term.operands)) || [];
 }
 
 function factsOfPower(term: Power): Condition[] {
@@ -149,9 +118,10 @@ function factsOfPair(first: E.Expression, second: E.Expression): Condition[] {
   if (first.name === "sin" && second.name === "cos" && print(left) === print(right)) {
     return [compare(E.add(E.power(first, 2), E.power(second, 2)), "==", ONE)];
   }
-  if (first.name !== second.name || first.name === "sqrt") return [];
-  const relation = first.name === "exp" || first.name === "log" ? "<=" : "==";
-  return [implies(compare(left, relation, right), compare(first, relation, second))];
+  if (first.name !== second.name || isAlgebraic(first)) return [];
+  const relation = FUNCTIONS[first.name].isIncreasing ? "<=" : "==";
+  const premises = first.operands.map((operand, index) => compare(operand, relation, second.operands[index]!));
+  return [implies(and(...premises), compare(first, relation, second))];
 }
 
 function factsOfPowers(first: Power, second: Power): Condition[] {
@@ -185,8 +155,4 @@ function shortExponent({ exponent }: Power): Q.Rational | undefined {
   const value = E.constantOf(exponent);
   const isShort = value && Q.abs(value).numerator <= HIGHEST_PRODUCT && value.denominator <= HIGHEST_PRODUCT;
   return isShort ? value : undefined;
-}
-
-function isCall(term: E.Expression, name: E.FunctionName): boolean {
-  return term.kind === "call" && term.name === name;
 }

@@ -1,6 +1,7 @@
 /** Rewrites powers of roots, absolute values and cosines, so that more equal values look equal. */
 import type { Atoms } from "../../algebra/expand";
 import * as E from "../../algebra/expression";
+import { FUNCTIONS } from "../../algebra/functions/table";
 import * as P from "../../algebra/polynomial";
 import * as Q from "../../algebra/rational";
 import { boundedExpansion } from "../../algebra/bounded-expansion";
@@ -37,13 +38,11 @@ function identityOf(atom: E.Expression): { exponent: number; value: E.Expression
   }
   if (atom.kind !== "call") return undefined;
   const operand = atom.operands[0]!;
-  if (atom.name === "abs") return { exponent: 2, value: E.power(operand, 2) };
-  if (atom.name === "cos")
-    return { exponent: 2, value: E.subtract(E.ONE, E.power(E.call("sin", [operand]), 2)) };
-  if (atom.name !== "sqrt") return undefined;
-  const radicand = E.constantOf(operand);
+  const radicand = atom.name === "sqrt" && E.constantOf(operand);
   const factored = radicand && factoredRoot(radicand);
-  return factored ? { exponent: 1, value: factored } : { exponent: 2, value: operand };
+  if (factored) return { exponent: 1, value: factored };
+  const { square } = FUNCTIONS[atom.name];
+  return square && { exponent: 2, value: square(operand) };
 }
 
 /** Splits a square root one step towards roots of primes: `sqrt(1/2)` is `sqrt(2) / 2`. */

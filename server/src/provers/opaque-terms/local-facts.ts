@@ -4,6 +4,8 @@
  */
 import { compare, type Condition } from "../../algebra/condition";
 import * as E from "../../algebra/expression";
+import type { Series } from "../../algebra/functions/built-in";
+import { FUNCTIONS } from "../../algebra/functions/table";
 import * as I from "../../algebra/interval";
 import * as F from "../../algebra/interval-functions";
 import * as Q from "../../algebra/rational";
@@ -39,47 +41,23 @@ export function localFactsOf(term: E.Expression, rangeOf: RangeOf, degree: numbe
   }
   if (term.kind !== "call") return [];
   const operand = term.operands[0]!;
-  const near = factsNearZero(
-    term,
-    term.name,
-    term.name === "log" ? E.subtract(operand, E.ONE) : operand,
-    rangeOf,
-  );
+  const { series } = FUNCTIONS[term.name];
+  const near = series ? factsOfSeries(term, operand, series, rangeOf) : [];
   if (term.name === "log") return [...near, ...outgrows(operand, E.ONE, term, 1)];
   if (term.name !== "exp") return near;
   return [...near, ...outgrows(term, E.ONE, operand, 1), ...outgrows(E.ONE, term, E.negate(operand), 1)];
 }
 
-/** From the first terms of the function's series in t. */
-function factsNearZero(
-  term: E.Expression,
-  name: E.FunctionName,
-  t: E.Expression,
-  rangeOf: RangeOf,
-): Condition[] {
+/** An odd power of t is first given a factor of its own sign. */
+function factsOfSeries(term: E.Expression, operand: E.Expression, series: Series, rangeOf: RangeOf): Condition[] {
+  const t = E.subtract(operand, E.number(series.centre));
   const range = rangeOf(t);
-  if (I.magnitude(range) > (name === "log" ? 1 / 2 : 1)) return [];
-  /** The gap lies between two multiples of a power of t. An odd power is first given a factor of its own sign. */
-  const between = (gap: E.Expression, power: number, least: Q.Rational, most: Q.Rational): Condition[] => {
-    const factor = power % 2 === 0 || range.low >= 0 ? E.ONE : range.high <= 0 ? E.number(-1) : t;
-    const excess = (multiple: Q.Rational): E.Expression =>
-      E.multiply(factor, E.subtract(gap, E.multiply(E.number(multiple), E.power(t, power))));
-    return [compare(excess(least), ">=", E.ZERO), compare(excess(most), "<=", E.ZERO)];
-  };
-  switch (name) {
-    case "sin":
-      return between(E.subtract(t, term), 3, Q.of(1, 7), Q.of(1, 6));
-    case "tan":
-      return between(E.subtract(term, t), 3, Q.of(1, 3), Q.of(3, 5));
-    case "cos":
-      return between(E.subtract(E.ONE, term), 2, Q.of(9, 20), Q.of(1, 2));
-    case "exp":
-      return between(E.subtract(term, E.add(E.ONE, t)), 2, Q.of(1, 3), Q.of(3, 4));
-    case "log":
-      return between(E.subtract(t, term), 2, Q.of(1, 3), Q.of(4, 5));
-    default:
-      return [];
-  }
+  if (I.magnitude(range) > series.radius) return [];
+  const sign = series.power % 2 === 0 || range.low >= 0 ? E.ONE : range.high <= 0 ? E.number(-1) : t;
+  return series.factor.map((factor, side) => {
+    const bound = E.add(series.leading(t), E.multiply(E.number(factor), E.power(t, series.power)));
+    return compare(E.multiply(sign, E.subtract(term, bound)), side === 0 ? ">=" : "<=", E.ZERO);
+  });
 }
 
 /** With a base in [0, 1], the power is at most exp(-u), where u = exponent * (1 - base). */

@@ -1,4 +1,4 @@
-/** A local search in floating point for a point that satisfies a system, by linear programs on shrinking boxes. */
+/** A local search in floating point for a point that satisfies a conjunction, by linear programs on shrinking boxes. */
 import * as I from "../../algebra/interval";
 import { balance } from "../intervals/balance";
 import type { Box } from "../intervals/box";

@@ -1,4 +1,4 @@
-/** Moves a point onto a system's equations exactly, by solving each of them for one variable with a root. */
+/** Moves a point onto a conjunction's equations exactly, by solving each of them for one variable with a root. */
 import { approximate } from "../../algebra/compile";
 import { expressionOf } from "../../algebra/expand";
 import * as E from "../../algebra/expression";
@@ -6,8 +6,8 @@ import * as P from "../../algebra/polynomial";
 import * as Q from "../../algebra/rational";
 import { substitute, variablesOf } from "../../algebra/traverse";
 import { isIntegerType, type Point } from "../../core/variables";
-import type { Requirement } from "../systems/requirement";
-import type { System } from "../systems/system";
+import type { SignCondition } from "../conjunctions/sign-condition";
+import type { Conjunction } from "../conjunctions/conjunction";
 
 /** An equation as a polynomial of degree 1 or 2 in `name^stride`. */
 export interface Pivot {
@@ -17,9 +17,9 @@ export interface Pivot {
 }
 
 /** In the order of solving: no equation mentions the variable of a later one. */
-export function pivotsOf(system: System): Pivot[] {
+export function pivotsOf(conjunction: Conjunction): Pivot[] {
   const equations = new Map(
-    system.requirements
+    conjunction.signConditions
       .filter(({ relation, polynomial }) => relation === "==" && polynomial)
       .map((equation) => [equation, variablesOf(equation.expression)]),
   );
@@ -30,7 +30,7 @@ export function pivotsOf(system: System): Pivot[] {
       const others = [...equations.values()].filter((other) => other !== names);
       const [pivot] = [...names]
         .filter((name) => !others.some((other) => other.has(name)))
-        .flatMap((name) => pivotOf(equation, name, system) ?? [])
+        .flatMap((name) => pivotOf(equation, name, conjunction) ?? [])
         .sort((a, b) => a.stride * (a.coefficients.length - 1) - b.stride * (b.coefficients.length - 1));
       if (!pivot) continue;
       pivots.unshift(pivot);
@@ -51,7 +51,11 @@ export function solvedNear(start: Point, pivots: readonly Pivot[]): Point {
   return point;
 }
 
-function pivotOf({ polynomial }: Requirement, name: string, { variables, atoms }: System): Pivot | undefined {
+function pivotOf(
+  { polynomial }: SignCondition,
+  name: string,
+  { variables, atoms }: Conjunction,
+): Pivot | undefined {
   const parts = P.coefficientsIn(polynomial!, name);
   const stride = Number(
     parts.reduce((divisor, { size }, power) => (size > 0 ? Q.gcd(divisor, BigInt(power)) : divisor), 0n),

@@ -4,7 +4,7 @@ import * as E from "../../algebra/expression";
 import * as I from "../../algebra/interval";
 import * as Q from "../../algebra/rational";
 import { isIntegerType, type Point } from "../../core/variables";
-import type { Confined } from "../systems/confined";
+import type { Confined } from "../conjunctions/confined";
 import { pivotsOf, solvedNear } from "./equations";
 
 /** Relative, from the simplest values to the nearest. */
@@ -30,19 +30,19 @@ export function rationalPointsNear(point: Point): Point[] {
   );
 }
 
-/** Points near the guess, with a value for each variable of the system. */
-export function* exactPointsNear(guess: readonly number[], { system, box }: Confined): Generator<Point> {
+/** Points near the guess, with a value for each variable of the conjunction. */
+export function* exactPointsNear(guess: readonly number[], { conjunction, box }: Confined): Generator<Point> {
   if (!guess.every((value) => Math.abs(value) < 1e100)) return;
-  const names = [...system.variables.keys()];
+  const names = [...conjunction.variables.keys()];
   const pointOf = (values: readonly E.Expression[]): Point =>
     new Map(names.map((name, place) => [name, values[place]!]));
-  const pivots = pivotsOf(system);
+  const pivots = pivotsOf(conjunction);
   const tried = new Set<string>();
   // Small values are first rounded as if they were as large as their side of the box, up to 1.
   for (const floor of [1, 0]) {
     for (const tolerance of TOLERANCES) {
       const values = guess.map((value, place) => {
-        if (isIntegerType(system.variables.get(names[place]!)!)) return Q.fromNumber(Math.round(value));
+        if (isIntegerType(conjunction.variables.get(names[place]!)!)) return Q.fromNumber(Math.round(value));
         const reach = tolerance * Math.max(Math.abs(value), floor * Math.min(1, I.width(box[place]!)));
         const side = I.intersect(I.of(value - reach, value + reach), box[place]!);
         return I.isEmpty(side)

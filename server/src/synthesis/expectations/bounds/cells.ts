@@ -19,8 +19,13 @@ import { variablesOf, type Node } from "../../../algebra/traverse";
 import type { Budget } from "../../../core/budget";
 import { allOperandsOf, changedBy, partsOf, type Statement } from "../../../core/program";
 import { isIntegerType } from "../../../core/variables";
-import type { Zone } from "../../../provers/arithmetic/zone";
+<<<<<<< HEAD
+import type { Polyhedra } from "../../polyhedra/polyhedra";
 import { axesOf, boundariesIn, type Axis } from "../boundaries";
+=======
+import { shapeOf } from "../../../provers/arithmetic/formula";
+import type { Polyhedra } from "../../polyhedra/polyhedra";
+>>>>>>> e4b847c (Name the provers in the words of the field)
 import { relevantVariables, slicedLoop } from "../slice";
 import type { LoopTask } from "../task";
 import { rowsOf } from "./positivity";
@@ -30,7 +35,7 @@ import type { AxisSummary, Shape } from "./shape";
 export interface Cell {
   /** What holds in the cell, beside the guard. */
   readonly condition: Condition;
-  readonly zone: Zone;
+  readonly zone: Polyhedra;
 }
 
 /** What does not depend on the shape. */
@@ -56,7 +61,7 @@ const MOST_FIRST_CELLS = 24;
 /** `running` is where the guard holds. The comparisons of `hints` cut too. */
 export async function layoutOf(
   task: LoopTask,
-  running: Zone,
+  running: Polyhedra,
   hints: readonly Node[],
   budget: Budget,
 ): Promise<Layout> {
@@ -135,7 +140,7 @@ function byBranches(
 function rulersOf(
   tests: readonly Comparison[],
   integers: readonly string[],
-  running: Zone,
+  running: Polyhedra,
   budget: Budget,
 ): Ruler[] {
   const tested = axesOf(tests).filter(({ form }) => mentionsOnly(form, new Set(integers)));

@@ -7,7 +7,7 @@ import { add, subtract, variable, ZERO, type Expression } from "../../../algebra
 import * as P from "../../../algebra/polynomial";
 import type { Budget } from "../../../core/budget";
 import type { Site, Statement } from "../../../core/program";
-import { Zone } from "../../../provers/arithmetic/zone";
+import { Polyhedra } from "../../polyhedra/polyhedra";
 import { afterIteration, preExpectation } from "../../../kernel/calculus/pre-expectation";
 import { NO_PROOF_NEEDED } from "../proof";
 import type { Cost, Setting } from "../task";
@@ -61,7 +61,7 @@ export async function constraintsOf(
   budget: Budget,
 ): Promise<Constraints | undefined> {
   const { program, post, cost, direction, claim } = target;
-  const everything = Zone.of(target.setting.variables, budget);
+  const everything = Polyhedra.of(target.setting.variables, budget);
   const beyond = (bound: Expression, value: Expression): Expression =>
     direction === "upper" ? subtract(bound, value) : subtract(value, bound);
   const templates = new Map<Site, Template>();

@@ -8,7 +8,7 @@ import * as Q from "../../../algebra/rational";
 import type { Budget } from "../../../core/budget";
 import type { Deadline } from "../../../core/deadline";
 import { keyOfPolynomial } from "../../../provers/arithmetic/formula";
-import { closed } from "../../../provers/arithmetic/range";
+import { closed } from "../../../algebra/range";
 import type { Model } from "../../../provers/arithmetic/relaxation";
 import { Simplex } from "../../../provers/arithmetic/simplex";
 import { solveLinearProgram } from "../../../provers/linear-program";

@@ -7,7 +7,7 @@ import type { Expression } from "../../../algebra/expression";
 import * as P from "../../../algebra/polynomial";
 import * as Q from "../../../algebra/rational";
 import type { Budget } from "../../../core/budget";
-import type { Piece, Zone } from "../../../provers/arithmetic/zone";
+import type { Polyhedron, Polyhedra } from "../../polyhedra/polyhedra";
 
 export interface Row {
   /** Linear in the unknowns, and to be at least 0. */
@@ -17,11 +17,11 @@ export interface Row {
   readonly isAtBoundary: boolean;
 }
 
-export function rowsOf(expression: Expression, zone: Zone | undefined, budget: Budget): Row[] {
+export function rowsOf(expression: Expression, zone: Polyhedra | undefined, budget: Budget): Row[] {
   return zone?.piecesOf(expression).flatMap((piece) => rowsOfPiece(piece, budget)) ?? [];
 }
 
-function rowsOfPiece({ polynomial, names, generators, isAtBoundary }: Piece, budget: Budget): Row[] {
+function rowsOfPiece({ polynomial, names, generators, isAtBoundary }: Polyhedron, budget: Budget): Row[] {
   const byMonomial = P.collect(polynomial.values(), (name) => names.includes(name));
   const degree = Math.max(1, ...[...byMonomial.values()].map(({ monomial }) => P.monomialDegree(monomial)));
   const [one, ...coordinates] = [undefined, ...names].map((_, axis) =>

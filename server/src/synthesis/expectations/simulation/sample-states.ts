@@ -7,7 +7,7 @@ import * as P from "../../../algebra/polynomial";
 import * as Q from "../../../algebra/rational";
 import type { Random } from "../../../core/random";
 import { boundsOfTypes, isIntegerType, type Variables, type VariableType } from "../../../core/variables";
-import { closed, tighter, type End } from "../../../provers/arithmetic/range";
+import { closed, tighter, type End } from "../../../algebra/range";
 import { regionAround, type Region } from "../../../program/states";
 
 export interface StateSpace extends Region {

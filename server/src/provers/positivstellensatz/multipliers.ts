@@ -6,7 +6,7 @@
 import * as P from "../../algebra/polynomial";
 import * as Q from "../../algebra/rational";
 import type { Deadline } from "../../core/deadline";
-import { isRefutation, type Certificate, type Premise } from "./check";
+import { isRefutation, type PositivstellensatzIdentity, type Premise } from "./check";
 import { nullSpace } from "./matrices";
 import { iterationCost, mostDefinite, type Combination, type Entry } from "./semidefinite";
 import { Subspace } from "./subspace";
@@ -33,7 +33,7 @@ const NULL_VECTOR_TOLERANCE = 2e-4;
 const EXACT_COST = 30;
 
 /** Whether a certificate was found and checked. `mostCost` limits the operations in one numerical step. */
-export function findCertificate(slots: readonly Slot[], mostCost: number, deadline: Deadline): boolean {
+export function findIdentity(slots: readonly Slot[], mostCost: number, deadline: Deadline): boolean {
   let count = 0;
   const reserve = (unknowns: number): number => (count += unknowns) - unknowns;
   const isEquation = ({ premise }: Slot): boolean => premise.relation === "==";
@@ -46,14 +46,14 @@ export function findCertificate(slots: readonly Slot[], mostCost: number, deadli
       rows: [...slot.basis.keys()],
     }));
 
-  const equations = identityOf(grams, multiples);
+  const equations = coefficientsOf(grams, multiples);
   const space = new Subspace();
   dropForcedRows(equations, grams, space);
   for (const equation of equations) {
     space.require(equation);
     if (space.work * EXACT_COST > 10 * mostCost) return false;
   }
-  const certificateAt = (free: ReadonlyMap<number, Q.Rational>): Certificate => ({
+  const identityAt = (free: ReadonlyMap<number, Q.Rational>): PositivstellensatzIdentity => ({
     squares: grams
       .filter(({ rows }) => rows.length > 0)
       .map((gram) => ({
@@ -79,7 +79,7 @@ export function findCertificate(slots: readonly Slot[], mostCost: number, deadli
     if (iterationCost(sizes, [...matrices.values()]) > mostCost) return false;
     const best = mostDefinite(sizes, [...matrices.values()], deadline);
     if (best.margin > LEAST_MARGIN) {
-      return [0.1, 1e-4].some((share) => isRefutation(certificateAt(rounded(best, matrices, share))));
+      return [0.1, 1e-4].some((share) => isRefutation(identityAt(rounded(best, matrices, share))));
     }
     if (!imposeNullVectors(live, best, space)) return false;
   }
@@ -87,7 +87,7 @@ export function findCertificate(slots: readonly Slot[], mostCost: number, deadli
 }
 
 /** For each monomial, its coefficient on the left of the identity. */
-function identityOf(
+function coefficientsOf(
   grams: readonly Gram[],
   multiples: readonly (Slot & { first: number })[],
 ): Map<number, Q.Rational>[] {

@@ -8,40 +8,40 @@ import { print } from "../../algebra/print";
 import * as Q from "../../algebra/rational";
 import { substitute, variablesOf } from "../../algebra/traverse";
 import { isIntegerType, type Variables } from "../../core/variables";
-import type { Requirement } from "./requirement";
+import type { SignCondition } from "./sign-condition";
 
-const MOST_REQUIREMENTS = 12;
+const MOST_SIGN_CONDITIONS = 12;
 
 export interface Replacement {
   readonly values: ReadonlyMap<string, Expression>;
   /** With those values it follows from the rest wherever it is defined. */
-  readonly used?: Requirement;
+  readonly used?: SignCondition;
 }
 
 export function replacementIn(
-  requirements: readonly Requirement[],
+  signConditions: readonly SignCondition[],
   others: readonly Condition[],
   variables: Variables,
   atoms: Atoms,
 ): Replacement | undefined {
-  const realsIn = ({ polynomial }: Requirement): string[] =>
+  const realsIn = ({ polynomial }: SignCondition): string[] =>
     [...P.indeterminatesOf(polynomial ?? P.ZERO)].filter(
       (name) => !isIntegerType(variables.get(name) ?? "int"),
     );
-  const equations = requirements.filter(({ relation }) => relation === "==");
+  const equations = signConditions.filter(({ relation }) => relation === "==");
   for (const [equation, used] of consequencesOf(equations, atoms)) {
     const name = realsIn(equation).find((candidate) => slopeOf(equation, candidate, atoms));
     if (name !== undefined) return { ...solvedFor(equation, name, atoms), used };
   }
-  const slack = others.length === 0 ? slackIn(requirements, atoms) : [];
+  const slack = others.length === 0 ? slackIn(signConditions, atoms) : [];
   if (slack.length > 0) return { values: new Map(slack.map((name) => [name, ZERO])) };
   // Only for transcendental curves: certificates settle polynomial ones as they are, and inner points are simpler.
-  const isCurve = ({ polynomial }: Requirement): boolean =>
+  const isCurve = ({ polynomial }: SignCondition): boolean =>
     [...P.indeterminatesOf(polynomial ?? P.ZERO)].some((name) => atoms.has(name));
-  if (others.length > 0 || requirements.length > MOST_REQUIREMENTS || !requirements.some(isCurve))
+  if (others.length > 0 || signConditions.length > MOST_SIGN_CONDITIONS || !signConditions.some(isCurve))
     return undefined;
-  for (const bound of requirements.filter(({ relation }) => relation === ">=")) {
-    const name = realsIn(bound).find((candidate) => isOnlyBound(bound, candidate, requirements, atoms));
+  for (const bound of signConditions.filter(({ relation }) => relation === ">=")) {
+    const name = realsIn(bound).find((candidate) => isOnlyBound(bound, candidate, signConditions, atoms));
     if (name !== undefined) return solvedFor(bound, name, atoms);
   }
   return undefined;
@@ -52,11 +52,11 @@ export function replacementIn(
  * comes with the equation that it can stand in for.
  */
 function* consequencesOf(
-  equations: readonly Requirement[],
+  equations: readonly SignCondition[],
   atoms: Atoms,
-): Generator<[Requirement, Requirement]> {
+): Generator<[SignCondition, SignCondition]> {
   for (const equation of equations) yield [equation, equation];
-  const few = equations.filter(({ polynomial }) => polynomial?.size).slice(0, MOST_REQUIREMENTS);
+  const few = equations.filter(({ polynomial }) => polynomial?.size).slice(0, MOST_SIGN_CONDITIONS);
   for (const [index, first] of few.entries()) {
     const { monomial, coefficient } = P.sortedTerms(first.polynomial!).at(-1)!;
     for (const second of few.slice(index + 1)) {
@@ -68,9 +68,9 @@ function* consequencesOf(
 }
 
 /** The variables that occur only in squares that are subtracted in inequalities. 0 is their best value. */
-function slackIn(requirements: readonly Requirement[], atoms: Atoms): string[] {
+function slackIn(signConditions: readonly SignCondition[], atoms: Atoms): string[] {
   const [candidates, needed] = [new Set<string>(), new Set<string>()];
-  for (const { polynomial, relation } of requirements) {
+  for (const { polynomial, relation } of signConditions) {
     if (!polynomial) return [];
     for (const { monomial, coefficient } of polynomial.values()) {
       const isLoss =
@@ -80,9 +80,9 @@ function slackIn(requirements: readonly Requirement[], atoms: Atoms): string[] {
   }
   const free = [...candidates].filter((name) => !needed.has(name));
   if (free.length === 0) return [];
-  const used = requirements.flatMap(({ polynomial }) => [...P.indeterminatesOf(polynomial!)]);
+  const used = signConditions.flatMap(({ polynomial }) => [...P.indeterminatesOf(polynomial!)]);
   const hidden = variablesOf(
-    ...requirements.map(({ expression }) => definedWhere(expression)),
+    ...signConditions.map(({ expression }) => definedWhere(expression)),
     ...used.flatMap((name) => atoms.get(name) ?? []),
   );
   return free.filter((name) => !hidden.has(name));
@@ -90,30 +90,30 @@ function slackIn(requirements: readonly Requirement[], atoms: Atoms): string[] {
 
 /** If all else pushes a variable towards one bound that it may reach, then it can be moved onto that bound. */
 function isOnlyBound(
-  bound: Requirement,
+  bound: SignCondition,
   name: string,
-  requirements: readonly Requirement[],
+  signConditions: readonly SignCondition[],
   atoms: Atoms,
 ): boolean {
-  const directionIn = (requirement: Requirement): number => {
+  const directionIn = (signCondition: SignCondition): number => {
     const isPlain =
-      requirement.relation !== "==" && !variablesOf(definedWhere(requirement.expression)).has(name);
-    return Q.sign((isPlain && slopeOf(requirement, name, atoms)) || Q.ZERO);
+      signCondition.relation !== "==" && !variablesOf(definedWhere(signCondition.expression)).has(name);
+    return Q.sign((isPlain && slopeOf(signCondition, name, atoms)) || Q.ZERO);
   };
   const direction = directionIn(bound);
-  const rest = requirements.filter((other) => other !== bound && variablesOf(other.expression).has(name));
+  const rest = signConditions.filter((other) => other !== bound && variablesOf(other.expression).has(name));
   return direction !== 0 && rest.every((other) => directionIn(other) === -direction);
 }
 
 /** The coefficient of a variable that occurs just once, times a constant. */
-function slopeOf({ polynomial }: Requirement, name: string, atoms: Atoms): Q.Rational | undefined {
+function slopeOf({ polynomial }: SignCondition, name: string, atoms: Atoms): Q.Rational | undefined {
   const linear = polynomial && P.linearIn(polynomial, name);
   if (!linear) return undefined;
   const terms = [...P.indeterminatesOf(polynomial)].flatMap((other) => atoms.get(other) ?? []);
   return variablesOf(...terms).has(name) ? undefined : linear.slope;
 }
 
-function solvedFor(used: Requirement, name: string, atoms: Atoms): Replacement {
+function solvedFor(used: SignCondition, name: string, atoms: Atoms): Replacement {
   const scale = Q.divide(Q.MINUS_ONE, slopeOf(used, name, atoms)!);
   const expanded = expressionOf(P.scale(P.coefficientsIn(used.polynomial!, name)[0]!, scale), atoms);
   // Terms that cancel, as in x + log(x) - log(x), may have no value at 0.

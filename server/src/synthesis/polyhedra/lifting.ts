@@ -1,9 +1,9 @@
 /** Makes a curved set a polyhedron in more dimensions, with an axis for each monomial. */
 import * as P from "../../algebra/polynomial";
 import * as Q from "../../algebra/rational";
-import { literalsOfFact } from "./facts";
-import { sidesOf } from "./formula";
-import { rangeOfMonomial, type Box } from "./range";
+import { literalsOfFact } from "../../provers/arithmetic/facts";
+import { sidesOf } from "../../provers/arithmetic/formula";
+import { rangeOfMonomial, type Box } from "../../provers/arithmetic/signs-on-box";
 
 export interface Lifting {
   /** Linear in the old and new axes, with the other indeterminates as they were. */

@@ -2,23 +2,24 @@
 import * as P from "../../algebra/polynomial";
 import { valueAt } from "../../algebra/polynomial";
 import * as Q from "../../algebra/rational";
-import type { Random } from "../../core/random";
 import { alternativesOf, narrowed, type Case } from "./cases";
 import { isLinear, literalsOfFact, type Facts } from "./facts";
 import * as F from "./formula";
 import { lemmasOfAtom, monotonicityLemmas, orderLemmas, residueCases } from "./lemmas";
 import { byFactors, failsOnBox, impliedEquation, nonlinearVariables, productsContradict } from "./nonlinear";
-import { signsAround, type Range } from "./range";
+import type { Range } from "../../algebra/range";
+import { signsAround } from "./signs-on-box";
 import { relaxedModel, type Model } from "./relaxation";
 import { Simplifier } from "./simplify";
 
 /** `open`: some part could be neither contradicted nor satisfied. */
 export type Outcome = "contradictory" | "satisfied" | "open";
 
-export interface Search {
+export interface Splitting {
   /** Checks a proposed counterexample exactly, and keeps it if it is one. */
   readonly accepts: (model: Model, leaf: Case) => boolean;
-  readonly random: Random;
+  /** Counts the trial values so far. */
+  readonly trials: { count: number };
   /** How many guessed splits of a nonlinear case may follow each other. */
   readonly mostGuesses: number;
   /** Set while variables have trial values, when only a counterexample is of use. */
@@ -32,25 +33,26 @@ const FAR_STEPS = [1000, 1e7];
 const FIRST_PROBES = 3;
 const LAST_PROBES = 8;
 
-export function explore(start: Case, added: readonly F.Formula[], search: Search): Outcome {
+export function explore(start: Case, added: readonly F.Formula[], splitting: Splitting): Outcome {
   start.facts.terms.budget.spend(10);
   const current = narrowed(start, added);
   const model = current && relaxedModel(current.facts);
   if (!current || !model) return "contradictory";
   const [first, ...rest] = current.pending;
-  if (!first) return exploreLeaf(current, model, search);
-  if (first.kind === "literal") return split(current, new Simplifier(current.facts).splitFor(first), search);
-  return exploreEach({ ...current, pending: rest }, alternativesOf(first.operands, current.facts), search);
+  if (!first) return exploreLeaf(current, model, splitting);
+  if (first.kind === "literal")
+    return split(current, new Simplifier(current.facts).splitFor(first), splitting);
+  return exploreEach({ ...current, pending: rest }, alternativesOf(first.operands, current.facts), splitting);
 }
 
-function split(current: Case, formula: F.Formula, search: Search): Outcome {
-  return exploreEach(current, [formula, F.negation(formula)], search);
+function split(current: Case, formula: F.Formula, splitting: Splitting): Outcome {
+  return exploreEach(current, [formula, F.negation(formula)], splitting);
 }
 
-function exploreEach(current: Case, alternatives: readonly F.Formula[], search: Search): Outcome {
+function exploreEach(current: Case, alternatives: readonly F.Formula[], splitting: Splitting): Outcome {
   let result: Outcome = "contradictory";
   for (const alternative of alternatives) {
-    const outcome = explore(current, [alternative], search);
+    const outcome = explore(current, [alternative], splitting);
     if (outcome === "satisfied" || (outcome === "open" && current.guesses > 0)) return outcome;
     if (outcome === "open") result = outcome;
   }
@@ -58,7 +60,7 @@ function exploreEach(current: Case, alternatives: readonly F.Formula[], search: 
 }
 
 /** A case that has only facts, of which the linear ones have a model. */
-function exploreLeaf(leaf: Case, model: Model, search: Search): Outcome {
+function exploreLeaf(leaf: Case, model: Model, splitting: Splitting): Outcome {
   const { facts } = leaf;
   const { terms } = facts;
   const names = [...terms.namesUnder([...facts.byForm.values()].map(({ form }) => form))];
@@ -67,7 +69,7 @@ function exploreLeaf(leaf: Case, model: Model, search: Search): Outcome {
   if (nonlinear.some((fact) => failsOnBox(fact, facts))) return "contradictory";
   for (const name of atoms) {
     const cases = residueCases(name, terms);
-    if (cases) return explore(leaf, [cases], search);
+    if (cases) return explore(leaf, [cases], splitting);
   }
   const stages = [
     () => orderLemmas(facts),
@@ -76,51 +78,56 @@ function exploreLeaf(leaf: Case, model: Model, search: Search): Outcome {
   ];
   for (const lemmasOfStage of atoms.length > 0 ? stages : []) {
     const unused = lemmasOfStage().filter((lemma) => !leaf.used.has(F.keyOfFormula(lemma)));
-    if (unused.length > 0) return explore(using(leaf, unused), unused, search);
+    if (unused.length > 0) return explore(using(leaf, unused), unused, splitting);
   }
 
   const variables = nonlinearVariables(facts);
   if (variables.length > 0) {
-    return search.isProbing
-      ? probe(leaf, variables[0]!, model, search)
-      : exploreNonlinear(leaf, variables, model, search);
+    return splitting.isProbing
+      ? probe(leaf, variables[0]!, model, splitting)
+      : exploreNonlinear(leaf, variables, model, splitting);
   }
   const cut = integerCut(names, facts, model) ?? excludedCut(facts, model);
-  if (cut) return leaf.guesses < MOST_INTEGER_SPLITS ? split(guessing(leaf), cut, search) : "open";
-  if (search.accepts(model, leaf)) return "satisfied";
+  if (cut) return leaf.guesses < MOST_INTEGER_SPLITS ? split(guessing(leaf), cut, splitting) : "open";
+  if (splitting.accepts(model, leaf)) return "satisfied";
   return nonlinear.length > 0 && productsContradict(facts) ? "contradictory" : "open";
 }
 
-function exploreNonlinear(leaf: Case, variables: readonly string[], model: Model, search: Search): Outcome {
+function exploreNonlinear(
+  leaf: Case,
+  variables: readonly string[],
+  model: Model,
+  splitting: Splitting,
+): Outcome {
   const { facts } = leaf;
   const probes = (count: number): boolean =>
-    Array.from({ length: count }).some(() => probe(leaf, variables[0]!, model, search) === "satisfied");
+    Array.from({ length: count }).some(() => probe(leaf, variables[0]!, model, splitting) === "satisfied");
   const equation = impliedEquation(facts, model);
   if (equation && !leaf.used.has(F.keyOfFormula(equation)))
-    return explore(using(leaf, [equation]), [equation], search);
+    return explore(using(leaf, [equation]), [equation], splitting);
   if (probes(1)) return "satisfied";
   const nonlinear = [...facts.byForm.values()].filter((fact) => !isLinear(fact));
   for (const literal of nonlinear.flatMap(literalsOfFact)) {
     const factored = !leaf.used.has(`factors of ${F.keyOfFormula(literal)}`) && byFactors(literal, facts);
-    if (factored) return explore(using(leaf, [literal], "factors of "), [factored], search);
+    if (factored) return explore(using(leaf, [literal], "factors of "), [factored], splitting);
   }
   if (leaf.guesses === 0 && probes(FIRST_PROBES)) return "satisfied";
   if (nonlinear.length > 0 && productsContradict(facts)) return "contradictory";
-  if (leaf.guesses >= search.mostGuesses) return "open";
-  const outcome = split(guessing(leaf), excludedCut(facts, model) ?? guessedCut(leaf, variables), search);
+  if (leaf.guesses >= splitting.mostGuesses) return "open";
+  const outcome = split(guessing(leaf), excludedCut(facts, model) ?? guessedCut(leaf, variables), splitting);
   return outcome === "open" && leaf.guesses === 0 && probes(LAST_PROBES) ? "satisfied" : outcome;
 }
 
 /** Gives a variable a trial value, or else that of the model, and goes on until the facts are linear. */
-function probe(leaf: Case, name: string, model: Model, search: Search): Outcome {
+function probe(leaf: Case, name: string, model: Model, splitting: Splitting): Outcome {
   const { facts } = leaf;
   const equals = (value: Q.Rational): F.Formula => against(name, value, F.ZERO);
   const isInteger = facts.terms.isInteger(name);
   const hasPowers = [...facts.terms.atoms.values()].some(({ kind }) => kind === "exponential");
-  const steps = search.random.pick(hasPowers ? NEAR_STEPS : [...NEAR_STEPS, ...FAR_STEPS]);
-  const trial = trialValue(facts.box(name), isInteger, steps, search.random);
+  const reaches = hasPowers ? NEAR_STEPS : [...NEAR_STEPS, ...FAR_STEPS];
+  const trial = trialValue(facts.box(name), isInteger, reaches, ++splitting.trials.count);
   const fallback = isInteger ? Q.of(Q.ceil(model(name))) : model(name);
-  const probing = { ...search, isProbing: true };
+  const probing = { ...splitting, isProbing: true };
   const chosen = narrowed(leaf, [equals(trial)]);
   const outcome =
     chosen && relaxedModel(chosen.facts)
@@ -129,18 +136,21 @@ function probe(leaf: Case, name: string, model: Model, search: Search): Outcome 
   return outcome === "satisfied" ? outcome : "open";
 }
 
-/** A short number in the range, at most `steps` from an end. */
-function trialValue({ lower, upper }: Range, isInteger: boolean, steps: number, random: Random): Q.Rational {
+/**
+ * A short number in the range, at most one of the reaches from an end. Each choice follows the fractional parts of
+ * count^2 times a square root of its own, which spread evenly and, unlike those of a Weyl sequence, in runs too.
+ */
+function trialValue({ lower, upper }: Range, isInteger: boolean, reaches: readonly number[], count: number): Q.Rational {
+  const below = (limit: number, prime: number): number => Math.floor(limit * ((count ** 2 * Math.sqrt(prime)) % 1));
+  const steps = reaches[below(reaches.length, 2)]!;
   if (lower && upper && !isInteger) {
-    const share = Q.of(random.pick([1, steps, random.integer(1, steps)]), steps + 1);
+    const share = Q.of([1, steps, 1 + below(steps, 3)][below(3, 5)]!, steps + 1);
     return Q.add(lower.value, Q.multiply(share, Q.subtract(upper.value, lower.value)));
   }
-  const distance = isInteger
-    ? Q.of(random.integer(0, steps))
-    : Q.of(random.integer(1, steps), random.pick([1, 2, 10]));
+  const distance = isInteger ? Q.of(below(steps + 1, 3)) : Q.of(1 + below(steps, 3), [1, 2, 10][below(3, 5)]!);
   if (lower) return upper ? Q.min(Q.add(lower.value, distance), upper.value) : Q.add(lower.value, distance);
   if (upper) return Q.subtract(upper.value, distance);
-  return random.next() < 0.5 ? distance : Q.negate(distance);
+  return below(2, 7) === 0 ? distance : Q.negate(distance);
 }
 
 /** Cuts off a model that gives an integer a fractional value. */

@@ -1,4 +1,4 @@
-/** A system as polynomial premises, in which atoms such as `sin(x)` are further unknowns. */
+/** A conjunction as polynomial premises, in which atoms such as `sin(x)` are further unknowns. */
 import { boundedExpansion } from "../../algebra/bounded-expansion";
 import type { Condition } from "../../algebra/condition";
 import type { Atoms } from "../../algebra/expand";
@@ -10,20 +10,20 @@ import * as Q from "../../algebra/rational";
 import { placesOf } from "../intervals/box";
 import { constraintOf, Enclosure } from "../intervals/enclosure";
 import { factsWhereDefined, isOpaque } from "../opaque-terms/global-facts";
-import type { Confined } from "../systems/confined";
-import { requirementOf } from "../systems/requirement";
-import { atomNamesOf } from "../systems/system";
+import type { Confined } from "../conjunctions/confined";
+import { signConditionOf } from "../conjunctions/sign-condition";
+import { atomNamesOf } from "../conjunctions/conjunction";
 import type { Premise } from "./check";
 
-/** They hold at every point of the system, after a change of scale in each unknown. */
-export function premisesOf({ system, box }: Confined): Premise[] {
-  const places = placesOf([...system.variables.keys()]);
-  const given = system.requirements.flatMap(({ polynomial, relation }) =>
+/** They hold at every point of the conjunction, after a change of scale in each unknown. */
+export function premisesOf({ conjunction, box }: Confined): Premise[] {
+  const places = placesOf([...conjunction.variables.keys()]);
+  const given = conjunction.signConditions.flatMap(({ polynomial, relation }) =>
     polynomial ? { polynomial, relation } : [],
   );
-  const atoms: Atoms = new Map(system.atoms);
+  const atoms: Atoms = new Map(conjunction.atoms);
   const names = new Set(given.flatMap(({ polynomial }) => [...P.indeterminatesOf(polynomial)]));
-  const atomNames = atomNamesOf(system);
+  const atomNames = atomNamesOf(conjunction);
   const terms = atomNames.map((name) => atoms.get(name)!);
   const rangeOf = (name: string): I.Interval =>
     new Enclosure(atoms.get(name) ?? E.variable(name), places).range(box);
@@ -40,7 +40,7 @@ export function premisesOf({ system, box }: Confined): Premise[] {
   const facts = factsWhereDefined(terms.filter(isOpaque))
     .flatMap(forced)
     .flatMap((fact) => {
-      const { polynomial, relation } = requirementOf(fact, atoms) ?? {};
+      const { polynomial, relation } = signConditionOf(fact, atoms) ?? {};
       return polynomial && relation ? { polynomial, relation } : [];
     });
   const meanings = atomNames.flatMap((name) => meaningOf(name, rangeOf(name), atoms));

@@ -3,7 +3,7 @@ import * as P from "../../algebra/polynomial";
 import { monomialCount } from "../../algebra/polynomial";
 import type { Deadline } from "../../core/deadline";
 import type { Premise } from "./check";
-import { findCertificate, type Slot } from "./multipliers";
+import { findIdentity, type Slot } from "./multipliers";
 
 const ONE: Premise = { polynomial: P.ONE, relation: ">" };
 const MOST_PRODUCTS = 40;
@@ -22,7 +22,7 @@ export function refuteLinearly(premises: readonly Premise[], mostCost: number, d
     ...bases.map((basis) => ({ premise: ONE, basis })),
     ...premises.map((premise) => ({ premise, basis: [[]] })),
   ];
-  return findCertificate(slots, mostCost, deadline);
+  return findIdentity(slots, mostCost, deadline);
 }
 
 /** With products of two premises, and multipliers that bring each term up to one degree. */
@@ -50,7 +50,7 @@ export function refuteBySquares(premises: readonly Premise[], mostCost: number, 
       premise,
       basis: products.length * basis.length > 20 ? [[]] : basis,
     }));
-    if (usable.length > 0 && findCertificate([...slots, ...trimmed], mostCost, deadline)) return true;
+    if (usable.length > 0 && findIdentity([...slots, ...trimmed], mostCost, deadline)) return true;
   }
   return false;
 }

@@ -1,4 +1,4 @@
-/** A system confined to the part of space that intervals could not rule out, for the algebraic provers. */
+/** A conjunction confined to the part of space that intervals could not rule out, for the algebraic provers. */
 import { compare, type Condition } from "../../algebra/condition";
 import { number, variable, type Expression } from "../../algebra/expression";
 import * as I from "../../algebra/interval";
@@ -7,18 +7,18 @@ import * as Q from "../../algebra/rational";
 import { placesOf, type Box } from "../intervals/box";
 import { Enclosure } from "../intervals/enclosure";
 import { localFactsOf } from "../opaque-terms/local-facts";
-import { requirementOf } from "./requirement";
-import { atomNamesOf, type System } from "./system";
+import { signConditionOf } from "./sign-condition";
+import { atomNamesOf, type Conjunction } from "./conjunction";
 
 export interface Confined {
-  readonly system: System;
-  /** Holds every point of the system. */
+  readonly conjunction: Conjunction;
+  /** Holds every point of the conjunction. */
   readonly box: Box;
 }
 
 const MOST_CLUSTERS = 4;
 
-/** A few systems that together have the points of this one, given that those all lie in the boxes. */
+/** A few conjunctions that together have the points of this one, given that those all lie in the boxes. */
 export function remaindersOf(whole: Confined, left: readonly Box[]): Confined[] {
   const join = (a: Box, b: Box): Box => a.map((side, place) => I.hull(side, b[place]!));
   let clusters: Box[] = [];
@@ -33,8 +33,8 @@ export function remaindersOf(whole: Confined, left: readonly Box[]): Confined[] 
 }
 
 /** Spells out the new bounds, and what follows from them. */
-function confine({ system, box: whole }: Confined, box: Box): Confined {
-  const names = [...system.variables.keys()];
+function confine({ conjunction, box: whole }: Confined, box: Box): Confined {
+  const names = [...conjunction.variables.keys()];
   const rangeOf = (part: Expression): I.Interval => new Enclosure(part, placesOf(names)).range(box);
   const bounds = names.flatMap((name, place): Condition[] => {
     const [{ low, high }, outer] = [box[place]!, whole[place]!];
@@ -43,14 +43,17 @@ function confine({ system, box: whole }: Confined, box: Box): Confined {
       ...(high < outer.high ? [compare(variable(name), "<=", number(Q.fromNumber(high)))] : []),
     ];
   });
-  const atoms = new Map(system.atoms);
-  const degree = system.requirements.reduce(
+  const atoms = new Map(conjunction.atoms);
+  const degree = conjunction.signConditions.reduce(
     (most, { polynomial }) => Math.max(most, P.degree(polynomial ?? P.ONE)),
     2,
   );
-  const facts = atomNamesOf(system).flatMap((name) => localFactsOf(atoms.get(name)!, rangeOf, degree));
-  const added = [...bounds, ...facts].flatMap((condition) => requirementOf(condition, atoms) ?? []);
-  return { system: { ...system, requirements: [...system.requirements, ...added], atoms }, box };
+  const facts = atomNamesOf(conjunction).flatMap((name) => localFactsOf(atoms.get(name)!, rangeOf, degree));
+  const added = [...bounds, ...facts].flatMap((condition) => signConditionOf(condition, atoms) ?? []);
+  return {
+    conjunction: { ...conjunction, signConditions: [...conjunction.signConditions, ...added], atoms },
+    box,
+  };
 }
 
 /** A wider side with short ends, which make for certificates that are easy to round. */

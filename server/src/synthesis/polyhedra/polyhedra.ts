@@ -5,28 +5,28 @@ import { ZERO, type Expression } from "../../algebra/expression";
 import * as P from "../../algebra/polynomial";
 import type { Budget } from "../../core/budget";
 import type { Variables } from "../../core/variables";
-import { alternativesOf, narrowed, startOf, type Case } from "./cases";
-import { isLinear, literalsOfFact, type Facts } from "./facts";
-import * as F from "./formula";
+import { alternativesOf, narrowed, startOf, type Case } from "../../provers/arithmetic/cases";
+import { isLinear, literalsOfFact, type Facts } from "../../provers/arithmetic/facts";
+import * as F from "../../provers/arithmetic/formula";
 import { generatorsOf, reduced, type Generator } from "./generators";
-import { lemmasOfAtom } from "./lemmas";
+import { lemmasOfAtom } from "../../provers/arithmetic/lemmas";
 import { lifted } from "./lifting";
-import type { Range } from "./range";
-import { relaxedModel } from "./relaxation";
-import { Simplifier } from "./simplify";
-import { mentions, Terms } from "./terms";
+import type { Range } from "../../algebra/range";
+import { relaxedModel } from "../../provers/arithmetic/relaxation";
+import { Simplifier } from "../../provers/arithmetic/simplify";
+import { mentions, Terms } from "../../provers/arithmetic/terms";
 
-/** A polynomial, and a polyhedron that holds the part of the zone where it applies. */
-export interface Piece {
+/** A polynomial, and a polyhedron that holds the part of the set where it applies. */
+export interface Polyhedron {
   readonly polynomial: P.Polynomial;
   /** The axes of the polyhedron: all indeterminates of the polynomial but the unknowns. */
   readonly names: readonly string[];
   readonly generators: readonly Generator[];
-  /** Whether it is narrow in some direction in which the zone is not. */
+  /** Whether it is narrow in some direction in which the whole set is not. */
   readonly isAtBoundary: boolean;
 }
 
-export class Zone {
+export class Polyhedra {
   private constructor(
     private readonly known: Case,
     private readonly variables: Variables,
@@ -34,20 +34,20 @@ export class Zone {
   ) {}
 
   /** All states. Names that are not among the variables count as unknowns. */
-  static of(variables: Variables, budget: Budget): Zone {
+  static of(variables: Variables, budget: Budget): Polyhedra {
     const { typed, formulaOf } = startOf(variables, new Terms(variables, budget));
-    return new Zone(typed, variables, formulaOf);
+    return new Polyhedra(typed, variables, formulaOf);
   }
 
   /** The part where a condition holds, unless that is plainly empty. */
-  where(condition: Condition): Zone | undefined {
+  where(condition: Condition): Polyhedra | undefined {
     const part = narrowed(this.known, [rewritten(this.formulaOf(condition), this.known, 0)]);
     const isInhabited = part && !this.leaves(part, F.FALSE).next().done;
-    return isInhabited ? new Zone(part, this.variables, this.formulaOf) : undefined;
+    return isInhabited ? new Polyhedra(part, this.variables, this.formulaOf) : undefined;
   }
 
-  /** Whether some form that has an infinite end in the other zone has none in this one. */
-  isStripOf(other: Zone): boolean {
+  /** Whether some form that has an infinite end in the other set has none in this one. */
+  isStripOf(other: Polyhedra): boolean {
     const isFinite = (range: Range | undefined): boolean => !!range?.lower && !!range.upper;
     return [...this.known.facts.byForm].some(
       ([key, fact]) => isFinite(fact) && !isFinite(other.known.facts.byForm.get(key)),
@@ -63,7 +63,7 @@ export class Zone {
    * Pieces whose polynomials are positive multiples of the expression; with no divisor, they equal it. A piece
    * on which the expression is plainly positive may be left out, and one on which it is negative may read -1.
    */
-  piecesOf(expression: Expression): Piece[] {
+  piecesOf(expression: Expression): Polyhedron[] {
     const goal = rewritten(this.formulaOf(compare(expression, ">=", ZERO)), this.known, 0);
     return [...this.leaves(this.known, goal)].map(([leaf, polynomial]) => this.pieceOf(leaf, polynomial));
   }
@@ -91,7 +91,7 @@ export class Zone {
     }
   }
 
-  private pieceOf(leaf: Case, value: P.Polynomial): Piece {
+  private pieceOf(leaf: Case, value: P.Polynomial): Polyhedron {
     const { facts } = leaf;
     const { terms } = facts;
     const isAxis = (name: string): boolean => this.variables.has(name) || name.startsWith("#");

@@ -5,7 +5,7 @@ import { degree, type Polynomial } from "../../algebra/polynomial";
 import { boundedExpansion } from "../../algebra/bounded-expansion";
 
 /** Says that the expression is defined, and stands in the relation to 0. */
-export interface Requirement {
+export interface SignCondition {
   readonly expression: Expression;
   readonly relation: ">" | ">=" | "==";
   /** The expression multiplied out, unless that is too long. */
@@ -13,11 +13,11 @@ export interface Requirement {
 }
 
 /** For a comparison other than `!=`. It adds the atoms that it meets to `atoms`. */
-export function requirementOf(condition: Condition, atoms: Atoms): Requirement | undefined {
+export function signConditionOf(condition: Condition, atoms: Atoms): SignCondition | undefined {
   if (condition.kind !== "comparison" || condition.relation === "!=") return undefined;
   const { left, right, relation } = condition;
   if (relation === "<" || relation === "<=") {
-    return requirementOf(
+    return signConditionOf(
       { kind: "comparison", left: right, relation: MIRRORED[relation], right: left },
       atoms,
     );
@@ -29,6 +29,6 @@ export function requirementOf(condition: Condition, atoms: Atoms): Requirement |
   return { expression: isLinear ? expressionOf(polynomial, atoms) : expression, relation, polynomial };
 }
 
-export function comparisonOf({ expression, relation }: Requirement): Condition {
+export function comparisonOf({ expression, relation }: SignCondition): Condition {
   return compare(expression, relation, ZERO);
 }

@@ -1,5 +1,5 @@
 /**
- * The exact check of a certificate that some polynomial conditions have no common solution. It is an identity
+ * The exact check of a Positivstellensatz certificate that some polynomial conditions have no common solution. It is an identity
  *
  *   sum of (sum of squares) * g  +  sum of (any polynomial) * e  =  0
  *
@@ -15,7 +15,7 @@ export interface Premise {
   readonly relation: ">" | ">=" | "==";
 }
 
-export interface Certificate {
+export interface PositivstellensatzIdentity {
   /** The multiplier is basis' * gram * basis, where the basis starts with the monomial 1. */
   readonly squares: readonly {
     readonly premise: Premise;
@@ -26,7 +26,7 @@ export interface Certificate {
   readonly multiples: readonly { readonly premise: Premise; readonly multiplier: P.Polynomial }[];
 }
 
-export function isRefutation({ squares, multiples }: Certificate): boolean {
+export function isRefutation({ squares, multiples }: PositivstellensatzIdentity): boolean {
   let hasPositiveTerm = false;
   for (const { premise, basis, gram } of squares) {
     const corner = leastValue(gram);

@@ -1,0 +1,65 @@
+/** The one analysis of signs and ranges by form: exact interval arithmetic over an expression. */
+import { entryOf } from "./collections";
+import { constantOf, naturalExponent, type Expression } from "./expression";
+import { FUNCTIONS, rangeOfCall } from "./functions/table";
+import * as F from "./interval-functions";
+import { rangeOfPower } from "./large-powers";
+import * as R from "./range";
+import * as Q from "./rational";
+
+/** Holds every value that the expression has where each variable is in its range. */
+export function rangeOf(
+  expression: Expression,
+  rangeOfVariable: (name: string) => R.Range,
+  known: Map<Expression, R.Range> | WeakMap<Expression, R.Range> = new Map(),
+): R.Range {
+  const of = (part: Expression): R.Range => entryOf(known, part, () => compute(part));
+  const compute = (node: Expression): R.Range => {
+    switch (node.kind) {
+      case "number":
+        return R.exactly(node.value);
+      case "pi":
+        return R.fromInterval(F.PI);
+      case "variable":
+        return rangeOfVariable(node.name);
+      case "bracket":
+        return { lower: R.closed(Q.ZERO), upper: R.closed(constantOf(node) ?? Q.ONE) };
+      case "sum":
+        return node.terms.map(of).reduce(R.add);
+      case "product":
+        return node.factors.map(of).reduce(R.multiply);
+      case "quotient":
+        return R.multiply(of(node.dividend), R.reciprocal(of(node.divisor)));
+      case "remainder":
+        return R.fromInterval(F.remainder(R.toInterval(of(node.dividend)), R.toInterval(of(node.divisor))));
+      case "power":
+        return rangeOfRaised(node, of(node.base), of(node.exponent));
+      case "call": {
+        const range = R.fromInterval(rangeOfCall(node.name, node.operands.map(of).map(R.toInterval)));
+        return FUNCTIONS[node.name].isPositive ? positive(range) : range;
+      }
+    }
+  };
+  return of(expression);
+}
+
+function rangeOfRaised(power: Extract<Expression, { kind: "power" }>, base: R.Range, exponent: R.Range): R.Range {
+  const [value, times] = [constantOf(power.base), constantOf(power.exponent)];
+  if (value && !Q.isZero(value) && times && Q.isInteger(times)) {
+    const size = Q.abs(value);
+    const isAboveOne = Q.compare(size, Q.ONE) > 0;
+    const large = rangeOfPower(isAboveOne ? size : Q.reciprocal(size), Q.abs(times).numerator);
+    const range = isAboveOne === Q.sign(times) > 0 ? large : R.reciprocal(large);
+    return Q.sign(value) < 0 && times.numerator % 2n !== 0n ? R.negate(range) : range;
+  }
+  const natural = naturalExponent(power.exponent);
+  if (natural && natural <= HIGHEST_EXACT_POWER && R.isNonNegative(base)) return R.naturalPower(base, natural);
+  const range = R.fromInterval(F.power(R.toInterval(base), R.toInterval(exponent)));
+  return R.extremeSigns(base)[0] > 0 ? positive(range) : range;
+}
+
+const HIGHEST_EXACT_POWER = 16;
+
+function positive(range: R.Range): R.Range {
+  return { lower: R.tighter(range.lower, R.POSITIVE.lower!, 1), upper: range.upper };
+}
