@@ -1,6 +1,6 @@
 /** The exact solutions of sparse homogeneous linear equations that arrive one at a time. */
 import * as Q from "../../algebra/rational";
-import { addMultipleOfSum, type LinearSum } from "../linear-conjunctions/linear-sum";
+import { addMultipleOfSum, type LinearSum } from "../linear-systems/linear-sum";
 
 export class Subspace {
   /** Operations on fractions so far. */
