@@ -66,7 +66,8 @@ const RUNTIME = {
     dividend - divisor * Math.floor(dividend / divisor),
   power: (base: number, exponent: number): number =>
     Number.isNaN(base) || (base === 0 && exponent < 0) ? NaN : base ** exponent,
-  oddPower: (base: number, exponent: number): number => (base < 0 ? -1 : 1) * RUNTIME.power(Math.abs(base), exponent),
+  oddPower: (base: number, exponent: number): number =>
+    (base < 0 ? -1 : 1) * RUNTIME.power(Math.abs(base), exponent),
   square: (base: number): number => base * base,
   cube: (base: number): number => base * base * base,
   ...Object.fromEntries(FUNCTION_NAMES.map((name) => [`$${name}`, FUNCTIONS[name].double])),

@@ -43,7 +43,11 @@ export function rangeOf(
   return of(expression);
 }
 
-function rangeOfRaised(power: Extract<Expression, { kind: "power" }>, base: R.Range, exponent: R.Range): R.Range {
+function rangeOfRaised(
+  power: Extract<Expression, { kind: "power" }>,
+  base: R.Range,
+  exponent: R.Range,
+): R.Range {
   const [value, times] = [constantOf(power.base), constantOf(power.exponent)];
   if (value && !Q.isZero(value) && times && Q.isInteger(times)) {
     const size = Q.abs(value);
@@ -53,7 +57,8 @@ function rangeOfRaised(power: Extract<Expression, { kind: "power" }>, base: R.Ra
     return Q.sign(value) < 0 && times.numerator % 2n !== 0n ? R.negate(range) : range;
   }
   const natural = naturalExponent(power.exponent);
-  if (natural && natural <= HIGHEST_EXACT_POWER && R.isNonNegative(base)) return R.naturalPower(base, natural);
+  if (natural && natural <= HIGHEST_EXACT_POWER && R.isNonNegative(base))
+    return R.naturalPower(base, natural);
   const range = R.fromInterval(F.power(R.toInterval(base), R.toInterval(exponent)));
   return R.extremeSigns(base)[0] > 0 ? positive(range) : range;
 }

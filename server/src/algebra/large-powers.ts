@@ -34,6 +34,9 @@ export function rangeOfPower(base: Q.Rational, exponent: bigint): Range {
   const valueOf = ({ mantissa, shift }: Binary): Q.Rational =>
     Q.multiply(Q.of(mantissa), Q.power(Q.of(2), shift));
   if (lower.shift < -LARGEST_SHIFT) return { lower: closed(Q.ONE) };
-  if (upper.shift > LARGEST_SHIFT) return { lower: closed(valueOf({ ...lower, shift: lower.shift < HUGE_SHIFT ? lower.shift : HUGE_SHIFT })) };
+  if (upper.shift > LARGEST_SHIFT)
+    return {
+      lower: closed(valueOf({ ...lower, shift: lower.shift < HUGE_SHIFT ? lower.shift : HUGE_SHIFT })),
+    };
   return { lower: closed(valueOf(lower)), upper: closed(valueOf(upper)) };
 }

@@ -24,12 +24,16 @@ export function exactly(value: Q.Rational): Range {
 }
 
 export function fromInterval({ low, high }: I.Interval): Range {
-  const end = (value: number): End | undefined => (Number.isFinite(value) ? closed(Q.fromNumber(value)) : undefined);
+  const end = (value: number): End | undefined =>
+    Number.isFinite(value) ? closed(Q.fromNumber(value)) : undefined;
   return { lower: end(low), upper: end(high) };
 }
 
 export function toInterval({ lower, upper }: Range): I.Interval {
-  return I.of(lower ? I.fromRational(lower.value).low : -Infinity, upper ? I.fromRational(upper.value).high : Infinity);
+  return I.of(
+    lower ? I.fromRational(lower.value).low : -Infinity,
+    upper ? I.fromRational(upper.value).high : Infinity,
+  );
 }
 
 /** Of two lower ends (`inward` is 1) or two upper ends (-1), the one that allows less. */
@@ -59,7 +63,9 @@ export function add(a: Range, b: Range): Range {
 
 /** Times a number other than 0. */
 export function scale({ lower, upper }: Range, factor: Q.Rational): Range {
-  const [first, second] = [lower, upper].map((end) => end && { value: Q.multiply(end.value, factor), isOpen: end.isOpen });
+  const [first, second] = [lower, upper].map(
+    (end) => end && { value: Q.multiply(end.value, factor), isOpen: end.isOpen },
+  );
   return Q.sign(factor) > 0 ? { lower: first, upper: second } : { lower: second, upper: first };
 }
 
@@ -96,9 +102,12 @@ export function reciprocal(range: Range): Range {
 export function naturalPower(base: Range, exponent: number): Range {
   if (exponent === 1) return base;
   if (!isNonNegative(base)) return exponent % 2 === 0 ? { lower: closed(Q.ZERO) } : {};
-  const isTooLong = (end: End | undefined): boolean => !!end && exponent * Q.size(end.value) > LONGEST_END_BITS;
-  if (isTooLong(base.lower) || isTooLong(base.upper)) return extremeSigns(base)[0] > 0 ? POSITIVE : { lower: closed(Q.ZERO) };
-  const raised = (end: End | undefined): End | undefined => end && { value: Q.power(end.value, exponent), isOpen: end.isOpen };
+  const isTooLong = (end: End | undefined): boolean =>
+    !!end && exponent * Q.size(end.value) > LONGEST_END_BITS;
+  if (isTooLong(base.lower) || isTooLong(base.upper))
+    return extremeSigns(base)[0] > 0 ? POSITIVE : { lower: closed(Q.ZERO) };
+  const raised = (end: End | undefined): End | undefined =>
+    end && { value: Q.power(end.value, exponent), isOpen: end.isOpen };
   return { lower: raised(base.lower), upper: raised(base.upper) };
 }
 

@@ -14,7 +14,7 @@ export const LIMITS = {
     most: 300_000,
     what: "operations once every let, sum, prod, all and any is written out",
   },
-  exponent: { most: 10_000, what: "as the magnitude of a constant exponent" },
+  exponent: { most: 10_000, what: "as the magnitude of a constant exponent in an SMT-LIB script" },
   digits: { most: 10_000, what: "digits in a number" },
   disjuncts: { most: 1_000, what: "disjuncts in a formula's disjunctive form" },
   templateSize: { most: 2_000, what: "functions in a template" },

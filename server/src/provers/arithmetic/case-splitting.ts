@@ -140,14 +140,22 @@ function probe(leaf: Case, name: string, model: Model, splitting: Splitting): Ou
  * A short number in the range, at most one of the reaches from an end. Each choice follows the fractional parts of
  * count^2 times a square root of its own, which spread evenly and, unlike those of a Weyl sequence, in runs too.
  */
-function trialValue({ lower, upper }: Range, isInteger: boolean, reaches: readonly number[], count: number): Q.Rational {
-  const below = (limit: number, prime: number): number => Math.floor(limit * ((count ** 2 * Math.sqrt(prime)) % 1));
+function trialValue(
+  { lower, upper }: Range,
+  isInteger: boolean,
+  reaches: readonly number[],
+  count: number,
+): Q.Rational {
+  const below = (limit: number, prime: number): number =>
+    Math.floor(limit * ((count ** 2 * Math.sqrt(prime)) % 1));
   const steps = reaches[below(reaches.length, 2)]!;
   if (lower && upper && !isInteger) {
     const share = Q.of([1, steps, 1 + below(steps, 3)][below(3, 5)]!, steps + 1);
     return Q.add(lower.value, Q.multiply(share, Q.subtract(upper.value, lower.value)));
   }
-  const distance = isInteger ? Q.of(below(steps + 1, 3)) : Q.of(1 + below(steps, 3), [1, 2, 10][below(3, 5)]!);
+  const distance = isInteger
+    ? Q.of(below(steps + 1, 3))
+    : Q.of(1 + below(steps, 3), [1, 2, 10][below(3, 5)]!);
   if (lower) return upper ? Q.min(Q.add(lower.value, distance), upper.value) : Q.add(lower.value, distance);
   if (upper) return Q.subtract(upper.value, distance);
   return below(2, 7) === 0 ? distance : Q.negate(distance);

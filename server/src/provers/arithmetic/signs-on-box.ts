@@ -9,7 +9,9 @@ export type Box = (name: string) => R.Range;
 /** The signs of `x - threshold` for x in the range. */
 export function signsAround(range: R.Range, threshold: Q.Rational): Signs {
   const [least, greatest] = R.extremeSigns(range, threshold);
-  return (least < 0 ? NEGATIVE : 0) | (least <= 0 && greatest >= 0 ? ZERO : 0) | (greatest > 0 ? POSITIVE : 0);
+  return (
+    (least < 0 ? NEGATIVE : 0) | (least <= 0 && greatest >= 0 ? ZERO : 0) | (greatest > 0 ? POSITIVE : 0)
+  );
 }
 
 /** Contains every sign that the polynomial takes on the box. */
@@ -21,7 +23,9 @@ export function signsOnBox(polynomial: P.Polynomial, box: Box): Signs {
 
 export function rangeOfMonomial(monomial: P.Monomial, box: Box): R.Range {
   if (monomial.length === 0) return R.exactly(Q.ONE);
-  return monomial.map(([name, exponent]) => R.naturalPower(box(name), exponent)).reduce(R.multiplyNonNegative);
+  return monomial
+    .map(([name, exponent]) => R.naturalPower(box(name), exponent))
+    .reduce(R.multiplyNonNegative);
 }
 
 export function rangeOnBox(polynomial: P.Polynomial, box: Box): R.Range {

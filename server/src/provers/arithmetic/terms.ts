@@ -19,7 +19,11 @@ export type Atom =
   | { readonly kind: "reciprocal" | "floor"; readonly operand: P.Polynomial }
   /** It occurs only in terms that a bracket makes 0 unless the base is positive. */
   | { readonly kind: "exponential"; readonly base: P.Polynomial; readonly exponent: P.Polynomial }
-  | { readonly kind: "function"; readonly name: FunctionName | "pi"; readonly operands: readonly P.Polynomial[] };
+  | {
+      readonly kind: "function";
+      readonly name: FunctionName | "pi";
+      readonly operands: readonly P.Polynomial[];
+    };
 
 /** The atoms of one claim, each under one name, and the operations that make them. */
 export class Terms {
@@ -145,7 +149,11 @@ export class Terms {
     const values = operands.map(P.constantOf);
     const result = name !== "pi" && values.every((value) => !!value) && FUNCTIONS[name].exact(...values);
     if (typeof result === "object") return P.constant(result);
-    return this.named(`${name} ${operands.map(keyOfPolynomial).join()}`, { kind: "function", name, operands });
+    return this.named(`${name} ${operands.map(keyOfPolynomial).join()}`, {
+      kind: "function",
+      name,
+      operands,
+    });
   }
 
   private exponentialOfTerm(base: P.Polynomial, { monomial, coefficient }: P.Term): P.Polynomial {

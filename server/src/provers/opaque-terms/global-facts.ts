@@ -41,7 +41,9 @@ export function isOpaque(term: E.Expression): boolean {
 
 /** Whether the facts leave an opaque term just one value. */
 export function isAlgebraic(term: E.Expression): boolean {
-  return term.kind === "call" ? FUNCTIONS[term.name].kind === "algebraic" : term.kind === "power" && !!shortExponent(term);
+  return term.kind === "call"
+    ? FUNCTIONS[term.name].kind === "algebraic"
+    : term.kind === "power" && !!shortExponent(term);
 }
 
 /** Conditions that hold at every point. */
@@ -120,7 +122,9 @@ function factsOfPair(first: E.Expression, second: E.Expression): Condition[] {
   }
   if (first.name !== second.name || isAlgebraic(first)) return [];
   const relation = FUNCTIONS[first.name].isIncreasing ? "<=" : "==";
-  const premises = first.operands.map((operand, index) => compare(operand, relation, second.operands[index]!));
+  const premises = first.operands.map((operand, index) =>
+    compare(operand, relation, second.operands[index]!),
+  );
   return [implies(and(...premises), compare(first, relation, second))];
 }
 

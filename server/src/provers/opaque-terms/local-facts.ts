@@ -49,7 +49,12 @@ export function localFactsOf(term: E.Expression, rangeOf: RangeOf, degree: numbe
 }
 
 /** An odd power of t is first given a factor of its own sign. */
-function factsOfSeries(term: E.Expression, operand: E.Expression, series: Series, rangeOf: RangeOf): Condition[] {
+function factsOfSeries(
+  term: E.Expression,
+  operand: E.Expression,
+  series: Series,
+  rangeOf: RangeOf,
+): Condition[] {
   const t = E.subtract(operand, E.number(series.centre));
   const range = rangeOf(t);
   if (I.magnitude(range) > series.radius) return [];

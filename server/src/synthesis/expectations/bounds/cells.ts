@@ -19,13 +19,8 @@ import { variablesOf, type Node } from "../../../algebra/traverse";
 import type { Budget } from "../../../core/budget";
 import { allOperandsOf, changedBy, partsOf, type Statement } from "../../../core/program";
 import { isIntegerType } from "../../../core/variables";
-<<<<<<< HEAD
 import type { Polyhedra } from "../../polyhedra/polyhedra";
 import { axesOf, boundariesIn, type Axis } from "../boundaries";
-=======
-import { shapeOf } from "../../../provers/arithmetic/formula";
-import type { Polyhedra } from "../../polyhedra/polyhedra";
->>>>>>> e4b847c (Name the provers in the words of the field)
 import { relevantVariables, slicedLoop } from "../slice";
 import type { LoopTask } from "../task";
 import { rowsOf } from "./positivity";

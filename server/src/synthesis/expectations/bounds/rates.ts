@@ -5,15 +5,9 @@ import { divide, ONE, subtract, variable, ZERO, type Expression } from "../../..
 import { primitive } from "../../../algebra/polynomial-division";
 import { distinct } from "../../../algebra/queries";
 import { variablesOf } from "../../../algebra/traverse";
-<<<<<<< HEAD
 import { changedBy, operandsOf, statementsOf } from "../../../core/program";
 import type { Polyhedra } from "../../polyhedra/polyhedra";
 import { parametricDriftsOf } from "../distances";
-=======
-import { changedBy, loopsOf, operandsOf, statementsOf } from "../../../core/program";
-import type { Polyhedra } from "../../polyhedra/polyhedra";
-import { afterIteration } from "../../../kernel/calculus/pre-expectation";
->>>>>>> e4b847c (Name the provers in the words of the field)
 import { relevantVariables, slicedLoop } from "../slice";
 import type { LoopTask } from "../task";
 
@@ -24,13 +18,8 @@ export interface Rates {
   readonly ofChances: readonly Expression[];
 }
 
-<<<<<<< HEAD
 export async function ratesOf(task: LoopTask, running: Polyhedra): Promise<Rates> {
   const { body } = slicedLoop(task);
-=======
-export async function ratesOf(task: LoopTask, running: Polyhedra): Promise<Rates> {
-  const { body, guard } = slicedLoop(task);
->>>>>>> e4b847c (Name the provers in the words of the field)
   const read = variablesOf(
     ...statementsOf(body).flatMap((part) => (part.kind === "if" ? [] : operandsOf(part))),
   );
