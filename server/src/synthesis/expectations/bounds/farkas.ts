@@ -8,7 +8,7 @@ import { rewrite } from "../../../algebra/traverse";
 import { Budget } from "../../../core/budget";
 import type { Deadline } from "../../../core/deadline";
 import type { Variables } from "../../../core/variables";
-import { Zone } from "../../../provers/arithmetic/zone";
+import { Polyhedra } from "../../polyhedra/polyhedra";
 import { solveProgram } from "./exact-program";
 import { rowsOf } from "./positivity";
 
@@ -44,7 +44,7 @@ export async function solveInequalities(
   deadline: Deadline,
 ): Promise<Solved | undefined> {
   const models = await new Budget(MOST_WORK, deadline).orNothing(async (budget) => {
-    const everything = Zone.of(variables, budget);
+    const everything = Polyhedra.of(variables, budget);
     const rows = inequalities
       .flatMap(({ where, value }) => rowsOf(value, everything.where(where), budget))
       .map(({ value }) => value);
