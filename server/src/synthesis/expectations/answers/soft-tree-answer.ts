@@ -6,7 +6,7 @@ import { splitAtFirstLoop } from "../../../core/program";
 import type { Answer } from "../../../core/result";
 import { prove } from "../../../provers/prove";
 import { preExpectation } from "../../../kernel/calculus/pre-expectation";
-import { guessAndCheck, type Check } from "../learners/guess-and-check";
+import { cegis, type Check } from "../learners/cegis";
 import { SOFT_TREE_ROUNDS, softTreeLearner, type LowerClaim } from "../learners/soft-tree/learner";
 import { worstFirstCheck } from "../learners/verifier";
 import { NO_PROOF_NEEDED } from "../proof";
@@ -60,7 +60,7 @@ async function learnSubInvariant(
     return { kind: "rejected", counterexamples: state ? [state] : [] };
   };
   const learner = softTreeLearner(task, claim, options, context);
-  const { guess, evidence, rounds } = await guessAndCheck(learner, check, SOFT_TREE_ROUNDS, context);
+  const { guess, evidence, rounds } = await cegis(learner, check, SOFT_TREE_ROUNDS, context);
   const failure = {
     status: "unknown",
     invariant: guess?.candidate,

@@ -17,7 +17,7 @@ import { rowsOf, type Row } from "./positivity";
 import type { Shape } from "./shape";
 import { invariantOf, smoothTermsOf, templateOf, valueOf, type Template } from "./template";
 
-export type Side = "lower" | "upper";
+export type BoundSide = "lower" | "upper";
 
 /** A bound that is wanted on the value of a statement. */
 export interface Target {
@@ -26,7 +26,7 @@ export interface Target {
   readonly post: Expression;
   readonly cost: Cost;
   readonly initial: Condition;
-  readonly direction: Side;
+  readonly direction: BoundSide;
   /** What the bound should reach. Without it, the tightest is wanted. */
   readonly claim?: Expression;
   /** Whether the post is never negative, so that the templates need not be. */

@@ -6,7 +6,7 @@ import { call, type Expression } from "../../../algebra/expression";
 import { nodesOf } from "../../../algebra/traverse";
 import { afterIteration } from "../../../kernel/calculus/pre-expectation";
 import type { LoopTask } from "../task";
-import type { Side } from "./constraints";
+import type { BoundSide } from "./constraints";
 import { whileRunning } from "./template";
 
 const LARGEST_ITERATE = 400;
@@ -15,7 +15,7 @@ const LARGEST_ITERATE = 400;
 export async function inductionIterate(
   task: LoopTask,
   claim: Expression,
-  side: Side,
+  side: BoundSide,
   k: number,
 ): Promise<Expression | undefined> {
   if (k === 1) return whileRunning(task, claim);

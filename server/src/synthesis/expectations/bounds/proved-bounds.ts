@@ -15,7 +15,7 @@ import type { Target } from "./constraints";
 import { exponentialGuesses } from "./exponential";
 import { asDecimal } from "./presentation";
 import type { Query } from "./query";
-import { Synthesis, type Proposal } from "./synthesis";
+import { TemplateSearch, type Proposal } from "./template-search";
 import { whileRunning } from "./template";
 
 const MOST_EXPONENTIALS = 2;
@@ -24,7 +24,7 @@ const WORK_FOR_ONE_LOOP = 300_000;
 /** What a proposal shows of the value of a program. The target may differ from the problem's own goal. */
 export async function boundFrom(
   proposal: Proposal,
-  { target, rounds }: Synthesis,
+  { target, rounds }: TemplateSearch,
   problem: ExpectationProblem,
   context: Context,
 ): Promise<ProgramValue> {
@@ -55,7 +55,7 @@ export async function boundLoop(
     hints: [],
     isNonNegative: isNonNegative(post, task.variables),
   };
-  const proposal = await new Synthesis(target, WORK_FOR_ONE_LOOP, context).next();
+  const proposal = await new TemplateSearch(target, WORK_FOR_ONE_LOOP, context).next();
   return (
     proposal &&
     provedBy(proposal, { ...task, setting: settingWith(proposal, target, context) }, direction, context)

@@ -11,7 +11,7 @@ import { NO_PROOF_NEEDED, type Proof } from "../proof";
 import { establish } from "../rules/establish";
 import { sampleAtScales } from "../simulation/sample-states";
 import { postAndCost, type Setting } from "../task";
-import type { Side, Target } from "./constraints";
+import type { BoundSide, Target } from "./constraints";
 
 export interface Query {
   readonly problem: ExpectationProblem;
@@ -38,7 +38,7 @@ export async function signOfPost(
   );
 }
 
-export function targetOf({ problem, setting, nonNegative }: Query, direction: Side): Target {
+export function targetOf({ problem, setting, nonNegative }: Query, direction: BoundSide): Target {
   const { program, quantity, initial, options } = problem;
   return {
     setting,

@@ -1,158 +1,195 @@
-/** `prove Q REL e`: the attempts to prove the claim and to refute it take turns, the cheap ones first. */
+/** `prove Q REL e`: the methods that prove the claim and those that refute it take turns, the cheap ones first. */
 import { distinctBy } from "../../../algebra/collections";
 import { holds, rationalValue, type Valuation } from "../../../algebra/evaluate";
 import { number } from "../../../algebra/expression";
 import * as Q from "../../../algebra/rational";
 import type { InductionFailure } from "../../../core/expectation-details";
-import { statementsOf, type Loop } from "../../../core/program";
 import type { Answer } from "../../../core/result";
-import { chainSolver } from "../chains/finite-chain";
+import { updatesOf } from "../../../kernel/calculus/changes";
+import { afterIteration } from "../../../kernel/calculus/pre-expectation";
+import { isAt, stateKey, valuationOf } from "../../../program/states";
+import { noiseOf } from "../../../program/updates";
+import type { Effort } from "../../../provers/prove";
 import { answerFrom } from "../answers/conclusion";
+import { chainSolver } from "../chains/finite-chain";
 import { checkInduction } from "../rules/induction";
 import { valueByInvariant } from "../values/program-value";
-import { isAt, stateKey, valuationOf } from "../../../program/states";
-import type { Side } from "./constraints";
+import type { BoundSide } from "./constraints";
 import { inductionIterate } from "./k-induction";
 import { answerFromBound } from "./presentation";
 import { boundFrom, exponentialBounds, finalLoopOf } from "./proved-bounds";
 import { someStates, targetOf, type Query } from "./query";
 import { refuteByBound, refuteByUnrolling, type Claimed } from "./refute";
-import { Synthesis } from "./synthesis";
+import { TemplateSearch } from "./template-search";
 
-/** In each turn: the work up to which the templates for and against the claim go, and how far runs are followed. */
-const TURNS = [
-  { proving: 250_000, refuting: 100_000, rounds: 8, steps: 60 },
-  { proving: 1_000_000, refuting: 400_000, rounds: 200, steps: 1500 },
-  { proving: 4_000_000, refuting: 1_000_000, rounds: 5000, steps: 15_000 },
+/** A search of templates goes on where it stopped, up to the given work in all. */
+const STRATEGY: readonly Method[] = [
+  byInduction(1, 1),
+  byTemplates(15_000, "upper"),
+  byExactValue("quick"),
+  byUnrolling({ rounds: 8, steps: 60 }),
+  byExponentials,
+  byTemplates(250_000),
+  byInduction(2, 5),
+  byOpposingBounds(100_000),
+
+  byChain(10_000),
+  byUnrolling({ rounds: 200, steps: 1500 }),
+  byTemplates(1_000_000),
+  byOpposingBounds(400_000),
+
+  byExactValue("thorough"),
+  byUnrolling({ rounds: 5000, steps: 15_000 }),
+  byTemplates(4_000_000),
+  byOpposingBounds(1_000_000),
 ];
-const WORK_BEFORE_CLOSED_FORM = 15_000;
+
+export async function settleClaim(query: Query, goal: Claimed): Promise<Answer> {
+  const side = ({ "<=": "upper", ">=": "lower", "==": undefined } as const)[goal.relation];
+  const proving =
+    side && new TemplateSearch({ ...targetOf(query, side), claim: goal.bound }, MOST_WORK, query.context);
+  const trial: Trial = { ...query, goal, side, proving, failures: [] };
+  let inductive: Answer | undefined;
+  for (const method of STRATEGY) {
+    for await (const answer of method(trial)) {
+      if (answer?.status === "proved" || answer?.status === "refuted") return answer;
+      if (answer?.status === "inductive" && !inductive) query.context.offer((inductive = answer));
+    }
+  }
+  if (inductive) return inductive;
+  if (trial.failures.length === 0) return { status: "unknown", reason: UNDECIDED };
+  return { status: "unknown", reason: `${UNDECIDED} ${NOT_INDUCTIVE}`, inductionFailures: trial.failures };
+}
+
 const MOST_WORK = 6_000_000;
 const MOST_PROPOSALS_PER_TURN = 2;
-const LARGEST_CHAIN = 10_000;
-const DEEPEST_INDUCTION = 5;
-
 const UNDECIDED = "No proof of the claim was found, and no state that refutes it.";
 const NOT_INDUCTIVE = "The claim itself is not inductive, which does not make it false.";
 
-export async function settleClaim(query: Query, goal: Claimed): Promise<Answer> {
-  const failures: InductionFailure[] = [];
-  let inductive: Answer | undefined;
-  for await (const answer of attemptsAt(query, goal, failures)) {
-    if (answer?.status === "proved" || answer?.status === "refuted") return answer;
-    if (answer?.status === "inductive" && !inductive) query.context.offer((inductive = answer));
-  }
-  if (inductive) return inductive;
-  if (failures.length === 0) return { status: "unknown", reason: UNDECIDED };
-  return { status: "unknown", reason: `${UNDECIDED} ${NOT_INDUCTIVE}`, inductionFailures: failures };
+/** What the methods share, and leave for one another. */
+interface Trial extends Query {
+  readonly goal: Claimed;
+  /** The side of a bound that gives the claim. An equation has none. */
+  readonly side: BoundSide | undefined;
+  readonly proving: TemplateSearch | undefined;
+  /** Where the claim itself is not inductive. */
+  readonly failures: InductionFailure[];
+  suspects?: readonly Valuation[];
+  refuting?: readonly TemplateSearch[];
 }
 
-type Attempts = AsyncGenerator<Answer | undefined>;
-
-/** Adds to `failures` the states where the claim itself is not inductive. */
-async function* attemptsAt(query: Query, goal: Claimed, failures: InductionFailure[]): Attempts {
-  const { problem, context, nonNegative } = query;
-  const side = ({ "<=": "upper", ">=": "lower", "==": undefined } as const)[goal.relation];
-  const proving = side && new Synthesis({ ...targetOf(query, side), claim: goal.bound }, MOST_WORK, context);
-  if (side) yield* byInduction(query, goal, side, [1, 1], failures);
-  if (proving && side === "upper") yield* byTemplates(query, proving, WORK_BEFORE_CLOSED_FORM);
-  yield query.exactly();
-
-  const suspects = failures
-    .flatMap(({ state }) => valuationOf(state) ?? [])
-    .filter((state) => holds(problem.initial, state));
-  const states = distinctBy([...suspects, ...someStates(query)], stateKey);
-  const refuting = (["upper", "lower"] as const).flatMap((other) =>
-    other === side ? [] : opposing(query, goal, other, states),
-  );
-  for (const turn of TURNS) {
-    if (side && turn === TURNS[1]) yield byChain(query);
-    if (side && turn === TURNS[2]) yield query.exactly("thorough");
-    context.progress("looking for a state that refutes the claim");
-    yield refuteByUnrolling(problem, goal, states, turn, nonNegative, context);
-    if (turn === TURNS[0]) yield* byExponentials(query, goal, states.at(-1));
-    if (proving) yield* byTemplates(query, proving, turn.proving);
-    if (side && turn === TURNS[0]) yield* byInduction(query, goal, side, [2, DEEPEST_INDUCTION], []);
-    for (const synthesis of refuting) {
-      const proposal = await synthesis.next(turn.refuting);
-      if (proposal)
-        yield refuteByBound(problem, goal, await boundFrom(proposal, synthesis, problem, context), context);
-    }
-  }
-}
+type Method = (trial: Trial) => AsyncGenerator<Answer | undefined>;
 
 /** For a program that is one loop: k-induction, for each k in a range. */
-async function* byInduction(
-  query: Query,
-  { bound }: Claimed,
-  side: Side,
-  [first, last]: readonly [number, number],
-  failures: InductionFailure[],
-): Attempts {
-  const { problem, setting, context } = query;
-  const final = finalLoopOf(query);
-  if (!final || final.before.length > 0) return;
-  for (let k = first; k <= last; k++) {
-    const iterate = await inductionIterate(final.task, bound, side, k);
-    // A normal draw has no mean under the guard's bracket, but the bare claim may have one.
-    const invariant = k === 1 && hasNormalDraw(final.task.loop) ? bound : iterate;
-    const induction = invariant && (await checkInduction(final.task, invariant, side, context, "quick"));
-    if (!induction || (induction.kind === "unknown" && k > 1)) return;
-    if (induction.kind === "fails") {
-      failures.push(...induction.failures);
-      continue;
+function byInduction(first: number, last: number): Method {
+  return async function* (trial) {
+    const { problem, setting, context, goal, side } = trial;
+    const final = finalLoopOf(trial);
+    if (!side || !final || final.before.length > 0) return;
+    for (let k = first; k <= last; k++) {
+      const iterate = await inductionIterate(final.task, goal.bound, side, k);
+      // A draw without limits seldom has a closed mean under the guard's bracket, but the bare claim may have one.
+      const invariant =
+        k === 1 &&
+        updatesOf(final.task.loop).some(noiseOf) &&
+        !(await afterIteration(final.task, iterate!, side))
+          ? goal.bound
+          : iterate;
+      const induction = invariant && (await checkInduction(final.task, invariant, side, context, "quick"));
+      if (!induction || (induction.kind === "unknown" && k > 1)) return;
+      if (induction.kind === "fails") {
+        if (k === 1) trial.failures.push(...induction.failures);
+        continue;
+      }
+      const rounds = [{ outcome: k === 1 ? "the claim is inductive" : `the claim is ${k}-inductive` }];
+      const value = await valueByInvariant(problem, invariant, setting, context);
+      return yield answerFromBound({ ...value, rounds }, problem, context);
     }
-    const rounds = [{ outcome: k === 1 ? "the claim is inductive" : `the claim is ${k}-inductive` }];
-    return yield answerFromBound(
-      { ...(await valueByInvariant(problem, invariant, setting, context)), rounds },
-      problem,
-      context,
-    );
-  }
+  };
+}
+
+/** An equation gets the thorough search at once, since no bound can prove it. */
+function byExactValue(effort: Effort): Method {
+  return async function* ({ exactly, side }) {
+    if (side || effort === "quick") yield exactly(side ? effort : "thorough");
+  };
 }
 
 /** The exact value, where the runs reach more states than the quick attempt lists. */
-async function byChain({ problem, setting, context }: Query): Promise<Answer | undefined> {
-  const value = await (await chainSolver(problem, setting, context))?.(LARGEST_CHAIN);
-  return value && answerFrom(value, problem, context);
+function byChain(mostStates: number): Method {
+  return async function* ({ problem, setting, context, side }) {
+    const value = side && (await (await chainSolver(problem, setting, context))?.(mostStates));
+    yield value && answerFrom(value, problem, context);
+  };
 }
 
-function hasNormalDraw(loop: Loop): boolean {
-  return statementsOf(loop).some((part) => part.kind === "draw" && part.distribution.family === "normal");
+function byTemplates(work: number, only?: BoundSide): Method {
+  return async function* ({ problem, context, proving, side }) {
+    if (!proving || (only && side !== only)) return;
+    for (let tried = 0; tried < MOST_PROPOSALS_PER_TURN; tried++) {
+      const proposal = await proving.next(work);
+      if (!proposal) return;
+      yield answerFromBound(await boundFrom(proposal, proving, problem, context), problem, context);
+    }
+  };
 }
 
-async function* byTemplates({ problem, context }: Query, synthesis: Synthesis, work: number): Attempts {
-  for (let tried = 0; tried < MOST_PROPOSALS_PER_TURN; tried++) {
-    const proposal = await synthesis.next(work);
-    if (!proposal) return;
-    yield answerFromBound(await boundFrom(proposal, synthesis, problem, context), problem, context);
-  }
-}
-
-async function* byExponentials(query: Query, goal: Claimed, state: Valuation | undefined): Attempts {
-  const { problem, context } = query;
+async function* byExponentials(trial: Trial): ReturnType<Method> {
+  const { problem, context, goal } = trial;
+  const state = suspectsOf(trial).at(-1);
   const claimed = state && rationalValue(goal.bound, state);
   if (!claimed) return;
-  for await (const bound of exponentialBounds(query, state, Q.toNumber(claimed))) {
+  for await (const bound of exponentialBounds(trial, state, Q.toNumber(claimed))) {
     yield goal.relation === "<="
       ? answerFromBound(bound, problem, context)
       : refuteByBound(problem, goal, bound, context);
   }
 }
 
+function byUnrolling(reach: { rounds: number; steps: number }): Method {
+  return async function* (trial) {
+    const { problem, goal, nonNegative, context } = trial;
+    context.progress("looking for a state that refutes the claim");
+    yield await refuteByUnrolling(problem, goal, suspectsOf(trial), reach, nonNegative, context);
+  };
+}
+
+function byOpposingBounds(work: number): Method {
+  return async function* (trial) {
+    const { problem, goal, context } = trial;
+    trial.refuting ??= (["upper", "lower"] as const).flatMap((side) =>
+      side === trial.side ? [] : opposing(trial, side),
+    );
+    for (const search of trial.refuting) {
+      const proposal = await search.next(work);
+      if (proposal)
+        yield refuteByBound(problem, goal, await boundFrom(proposal, search, problem, context), context);
+    }
+  };
+}
+
+/** Allowed initial states at which the claim may fail: first those where it is not inductive. */
+function suspectsOf(trial: Trial): readonly Valuation[] {
+  const failing = trial.failures
+    .flatMap(({ state }) => valuationOf(state) ?? [])
+    .filter((state) => holds(trial.problem.initial, state));
+  return (trial.suspects ??= distinctBy([...failing, ...someStates(trial)], stateKey));
+}
+
 /** Searches for bounds from the other side: the tightest everywhere, and those that just pass the claim at one state. */
-function opposing(query: Query, goal: Claimed, side: Side, states: readonly Valuation[]): Synthesis[] {
-  const everywhere = targetOf(query, side);
+function opposing(trial: Trial, side: BoundSide): TemplateSearch[] {
+  const states = suspectsOf(trial);
+  const everywhere = targetOf(trial, side);
   const atStates = [...new Set([states[0], states.at(-1)])].flatMap((state) => {
-    const claimed = state && rationalValue(goal.bound, state);
+    const claimed = state && rationalValue(trial.goal.bound, state);
     if (!claimed) return [];
     const margin = Q.multiply(
       Q.of(side === "upper" ? -1 : 1, 1_000_000),
       Q.isZero(claimed) ? Q.ONE : Q.abs(claimed),
     );
-    const initial = isAt(state);
-    return [{ ...everywhere, initial, claim: number(Q.add(claimed, margin)) }];
+    return [{ ...everywhere, initial: isAt(state), claim: number(Q.add(claimed, margin)) }];
   });
   return [...(states.length > 1 ? [everywhere] : []), ...atStates].map(
-    (target) => new Synthesis(target, MOST_WORK, query.context),
+    (target) => new TemplateSearch(target, MOST_WORK, trial.context),
   );
 }

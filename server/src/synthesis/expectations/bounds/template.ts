@@ -11,7 +11,7 @@ import { changedBy } from "../../../core/program";
 import type { Model } from "../../../provers/arithmetic/relaxation";
 import { postAtExit, type LoopTask } from "../task";
 import { cellsOf, type Cell, type Layout } from "./cells";
-import type { Side } from "./constraints";
+import type { BoundSide } from "./constraints";
 import type { Shape } from "./shape";
 
 export type Template = readonly TemplatePiece[];
@@ -56,7 +56,7 @@ export function templateOf(
 export function invariantOf(
   task: LoopTask,
   template: Template,
-  direction: Side,
+  direction: BoundSide,
   models: readonly Model[] = [],
 ): Expression {
   const pieces = template.map((piece) => {

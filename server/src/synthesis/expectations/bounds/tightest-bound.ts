@@ -4,56 +4,93 @@ import type { Expression } from "../../../algebra/expression";
 import { print } from "../../../algebra/print";
 import * as Q from "../../../algebra/rational";
 import type { Answer } from "../../../core/result";
+import type { Effort } from "../../../provers/prove";
 import { answerFromBound } from "./presentation";
 import { boundFrom, exponentialBounds } from "./proved-bounds";
 import { someStates, targetOf, type Query } from "./query";
-import { Synthesis, type Proposal } from "./synthesis";
+import { TemplateSearch, type Proposal } from "./template-search";
+
+const STRATEGY: readonly Method[] = [
+  byFirstTemplate,
+  byExactValue("quick"),
+  byFinerTemplates,
+  byExponentials,
+  byExactValue("thorough"),
+];
+
+export async function tightestBound(query: Query): Promise<Answer> {
+  const search = new TemplateSearch(targetOf(query, "upper"), WORK.all, query.context);
+  const contest: Contest = { ...query, search, isSharp: false };
+  for (const method of STRATEGY) if ((await method(contest)) === "done") break;
+  return (
+    contest.best ?? { status: "unknown", reason: "No finite upper bound was found.", rounds: search.rounds }
+  );
+}
 
 const WORK = { tightening: 400_000, all: 4_000_000 };
 const MOST_FAILED_PROPOSALS = 3;
 /** A tighter bound may be this many characters long, or as long as the one that it replaces. */
 const READABLE_LENGTH = 120;
 
-export async function tightestBound(query: Query): Promise<Answer> {
-  const { problem, context } = query;
-  const synthesis = new Synthesis(targetOf(query, "upper"), WORK.all, context);
-  const judged = async (proposal: Proposal): Promise<Answer> =>
-    answerFromBound(await boundFrom(proposal, synthesis, problem, context), problem, context);
-  let proposal = await synthesis.next(0);
-  let answer = proposal && (await judged(proposal));
-  // A sharp bound on a wpe may still be far too large, since runs that never end count as 0.
-  if (answer?.status === "proved" && proposal?.isSharp && problem.quantity.kind === "ert") return answer;
-  if (answer?.status === "proved") context.offer(answer);
-  const exact = await query.exactly();
-  if (exact.status === "proved") return exact;
-
-  let tightest: Answer | undefined;
-  for (let failed = 0; failed < MOST_FAILED_PROPOSALS;) {
-    if (answer?.status === "proved") {
-      if (tightest && lengthOf(answer) > Math.max(READABLE_LENGTH, lengthOf(tightest))) break;
-      context.offer((tightest = answer));
-      if (proposal?.isSharp) break;
-    } else if (answer) failed++;
-    proposal = await synthesis.next(tightest ? WORK.tightening : Infinity);
-    if (!proposal) break;
-    answer = await judged(proposal);
-  }
-  const best = (await exponentialBelow(tightest, query)) ?? tightest ?? (await query.exactly("thorough"));
-  return best.status === "proved" ? best : { status: "unknown", reason: NO_BOUND, rounds: synthesis.rounds };
+interface Contest extends Query {
+  readonly search: TemplateSearch;
+  /** The tightest proved bound so far, and whether no template can be much tighter. */
+  best?: Answer;
+  isSharp: boolean;
 }
 
-const NO_BOUND = "No finite upper bound was found.";
+type Method = (contest: Contest) => Promise<"done" | undefined>;
 
-/** An exponential bound that is less than half of the other at some larger state. */
-async function exponentialBelow(other: Answer | undefined, query: Query): Promise<Answer | undefined> {
-  const state = someStates(query).at(-1);
-  if (!state) return undefined;
-  const known = other && rationalValue(other.result as Expression, state);
-  for await (const bound of exponentialBounds(query, state, known ? Q.toNumber(known) / 2 : Infinity)) {
-    const answer = await answerFromBound(bound, query.problem, query.context);
-    if (answer.status === "proved") return answer;
+async function byFirstTemplate(contest: Contest): ReturnType<Method> {
+  const proposal = await contest.search.next(0);
+  if (proposal) await enter(proposal, contest);
+  // A sharp bound on a wpe may still be far too large, since runs that never end count as 0.
+  return contest.isSharp && contest.problem.quantity.kind === "ert" ? "done" : undefined;
+}
+
+/** The thorough search is the last resort. */
+function byExactValue(effort: Effort): Method {
+  return async (contest) => {
+    const exact = effort === "thorough" && contest.best ? undefined : await contest.exactly(effort);
+    if (exact?.status !== "proved") return undefined;
+    contest.best = exact;
+    return "done";
+  };
+}
+
+async function byFinerTemplates(contest: Contest): ReturnType<Method> {
+  for (let failed = 0; failed < MOST_FAILED_PROPOSALS && !contest.isSharp;) {
+    const proposal = await contest.search.next(contest.best ? WORK.tightening : Infinity);
+    const outcome = proposal && (await enter(proposal, contest));
+    if (outcome === "unproved") failed++;
+    else if (outcome !== "best") break;
   }
   return undefined;
+}
+
+/** An exponential bound wins if it is less than half of the best at some larger state. */
+async function byExponentials(contest: Contest): ReturnType<Method> {
+  const { best, problem, context } = contest;
+  const state = someStates(contest).at(-1);
+  if (!state) return undefined;
+  const known = best && rationalValue(best.result as Expression, state);
+  for await (const bound of exponentialBounds(contest, state, known ? Q.toNumber(known) / 2 : Infinity)) {
+    const answer = await answerFromBound(bound, problem, context);
+    if (answer.status !== "proved") continue;
+    contest.best = answer;
+    return "done";
+  }
+  return undefined;
+}
+
+async function enter(proposal: Proposal, contest: Contest): Promise<"best" | "unproved" | "too long"> {
+  const { search, best, problem, context } = contest;
+  const answer = await answerFromBound(await boundFrom(proposal, search, problem, context), problem, context);
+  if (answer.status !== "proved") return "unproved";
+  if (best && lengthOf(answer) > Math.max(READABLE_LENGTH, lengthOf(best))) return "too long";
+  context.offer((contest.best = answer));
+  contest.isSharp = proposal.isSharp;
+  return "best";
 }
 
 function lengthOf({ result }: Answer): number {

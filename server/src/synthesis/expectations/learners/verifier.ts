@@ -1,4 +1,4 @@
-/** The check of the guess-and-check loop: sampled states first, then every state by the prover. */
+/** The check of the CEGIS loop: sampled states first, then every state by the prover. */
 import { compileExpression } from "../../../algebra/compile";
 import { rationalValue, type Valuation } from "../../../algebra/evaluate";
 import { subtract, type Expression } from "../../../algebra/expression";
@@ -11,7 +11,7 @@ import { checkInduction } from "../rules/induction";
 import { sampleStates } from "../simulation/sample-states";
 import { toVector, valuationOf } from "../../../program/states";
 import { runningSpace, type Direction, type LoopTask } from "../task";
-import type { Check } from "./guess-and-check";
+import type { Check } from "./cegis";
 
 /** Accepts the candidates that are inductive in the direction, on the whole support. */
 export function inductionCheck(

@@ -8,7 +8,7 @@ import type { ExpectationOptions } from "../../../core/problem";
 import type { Effort } from "../../../provers/prove";
 import { loopName } from "../advice";
 import { EXACT_FIT_ROUNDS, exactFitLearner } from "../learners/exact-fit/learner";
-import { guessAndCheck, type Check, type Learner } from "../learners/guess-and-check";
+import { cegis, type Check, type Learner } from "../learners/cegis";
 import { MODEL_TREE_ROUNDS, modelTreeLearner } from "../learners/model-tree/learner";
 import { Referee } from "../learners/referee";
 import { inductionCheck, worstFirstCheck } from "../learners/verifier";
@@ -63,7 +63,7 @@ export async function learnLoopValue({
   const untilStopped: Learner = async (counterexamples) =>
     referee.hasObjected && (await stopsEarly?.()) ? [] : learner(counterexamples);
   const mostRounds = usesTree ? MODEL_TREE_ROUNDS : EXACT_FIT_ROUNDS;
-  const { guess, evidence, rounds } = await guessAndCheck(untilStopped, check, mostRounds, context);
+  const { guess, evidence, rounds } = await cegis(untilStopped, check, mostRounds, context);
   if (evidence) return { ...evidence, features: guess?.features, rounds };
   const open = { status: "unknown", features: guess?.features, rounds, proof: NO_PROOF_NEEDED } as const;
   if (referee.hasObjected) return { ...open, reason: REASONS.contradicted };

@@ -26,7 +26,7 @@ import type { Context } from "../../../../core/context";
 import type { Effort } from "../../../../provers/prove";
 import { postAtExit, type LoopTask } from "../../task";
 import { tidyWithin } from "../../tidy/tidy";
-import type { Guess, Learner } from "../guess-and-check";
+import type { Guess, Learner } from "../cegis";
 import type { Referee } from "../referee";
 import { fixedPointsOf, type FixedPoint, type Reach } from "./fixed-points";
 import { guessingSetting } from "./inner-loops";

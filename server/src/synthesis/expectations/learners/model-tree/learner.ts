@@ -8,7 +8,7 @@ import { sampleStates } from "../../simulation/sample-states";
 import { runningSpace, type LoopTask } from "../../task";
 import { tidy } from "../../tidy/tidy";
 import { featuresOf } from "../features";
-import type { Guess, Learner } from "../guess-and-check";
+import type { Guess, Learner } from "../cegis";
 import { leafFitter } from "./leaves";
 import { createObserver, type Observation } from "./observations";
 import { growTree } from "./tree";

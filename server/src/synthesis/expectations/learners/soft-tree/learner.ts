@@ -14,7 +14,7 @@ import { relevantVariables } from "../../slice";
 import type { LoopTask } from "../../task";
 import { tidy } from "../../tidy/tidy";
 import { comparisonsOf, featuresOf } from "../features";
-import type { Guess, Learner } from "../guess-and-check";
+import type { Guess, Learner } from "../cegis";
 import { nearBoundaries } from "../../simulation/boundary-states";
 import { learnLeaves } from "./leaves";
 import { claimRequirement, inductionRequirement } from "./requirements";

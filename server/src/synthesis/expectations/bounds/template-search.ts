@@ -29,7 +29,7 @@ const WORTHWHILE = 0.97;
 const NO_GAP = 1e-12;
 
 /** It can be paused, so that cheaper methods get their turn. */
-export class Synthesis {
+export class TemplateSearch {
   /** One for each linear program so far. */
   readonly rounds: Round[] = [];
   private readonly budget: Budget;

@@ -1,4 +1,4 @@
-/** The loop that every learner of invariants runs in: guess, check, and learn from the counterexamples. */
+/** Counterexample-guided inductive synthesis: the loop in which every learner of invariants runs. */
 import type { Valuation } from "../../../algebra/evaluate";
 import type { Expression } from "../../../algebra/expression";
 import { print } from "../../../algebra/print";
@@ -26,7 +26,7 @@ export type Judgement<Evidence> =
 
 export type Check<Evidence> = (candidate: Expression) => Promise<Judgement<Evidence>>;
 
-export interface Search<Evidence> {
+export interface CegisOutcome<Evidence> {
   /** The accepted guess, or else the most promising one of the last round. */
   readonly guess?: Guess;
   /** What the check found, if it accepted the guess. */
@@ -35,12 +35,12 @@ export interface Search<Evidence> {
 }
 
 /** A candidate that comes again is not checked again. */
-export async function guessAndCheck<Evidence>(
+export async function cegis<Evidence>(
   learner: Learner,
   check: Check<Evidence>,
   mostRounds: number,
   context: Context,
-): Promise<Search<Evidence>> {
+): Promise<CegisOutcome<Evidence>> {
   const rounds: Round[] = [];
   const judged = new Map<string, Judgement<Evidence>>();
   let best: Guess | undefined;
