@@ -14,7 +14,7 @@ import { LANGUAGES } from "../server/src/language/syntax/source";
 import { check } from "./support/check";
 import { CLI, folderWith, PLAIN_ENVIRONMENT } from "./support/pinvar";
 
-for (const page of globSync(["README.md", "docs/*.md"]).sort()) {
+for (const page of globSync(["README.md", "client/README.md", "docs/*.md"]).sort()) {
   const fences = fencesOf(readFileSync(page, "utf8"));
   const examples = fences.filter(
     ({ language, flags }) => LANGUAGES.includes(language) && !flags.has("fragment"),

@@ -1,8 +1,13 @@
-import { commands, window, type ExtensionContext } from "vscode";
+import { commands, Uri, window, type ExtensionContext } from "vscode";
 import { LanguageClient, TransportKind } from "vscode-languageclient/node";
-import { SHOW_RESULT, type InitializationOptions, type Target } from "../../server/src/lsp/protocol";
-import { openExample } from "./examples";
+import {
+  NOTE_WRITE_BACK,
+  SHOW_RESULT,
+  type InitializationOptions,
+  type Target,
+} from "../../server/src/lsp/protocol";
 import { showGutterMarks } from "./gutter";
+import { openExample, openManual, tick } from "./help";
 import { LANGUAGE_IDS } from "./languages";
 import { ResultPanel } from "./panel/result-panel";
 import { QueryStore } from "./query-store";
@@ -18,33 +23,39 @@ export async function activate(context: ExtensionContext): Promise<void> {
     "Pinvar",
     { module: context.asAbsolutePath("dist/server.js"), transport: TransportKind.ipc },
     {
-      // The old side of a diff has another scheme, and would list each problem twice.
-      documentSelector: LANGUAGE_IDS.flatMap((language) =>
-        ["file", "untitled"].map((scheme) => ({ language, scheme })),
-      ),
+      documentSelector: LANGUAGE_IDS.map((language) => ({ language })),
+      middleware: {
+        // The old side of a diff would list each problem twice.
+        handleDiagnostics: (uri, diagnostics, next) => next(uri, uri.scheme === "git" ? [] : diagnostics),
+      },
       initializationOptions: { isPinvarClient: true } satisfies InitializationOptions,
     },
   );
   const store = new QueryStore(client);
   const panel = new ResultPanel(context.extensionUri, client, store);
-  const actions: Record<string, (target?: Target) => unknown> = {
+  /** A menu passes the file that it belongs to, and a lens its query. */
+  const actions: Record<string, (file?: Uri, target?: Target) => unknown> = {
     "pinvar.runQuery": () => runQuery(store),
     "pinvar.runFile": runFile,
     "pinvar.cancel": () => cancelAll(store),
-    [SHOW_RESULT]: (target) => panel.show(target?.query === undefined ? targetAtCursor(store) : target),
+    [SHOW_RESULT]: (file, target) =>
+      panel.show(target ?? targetAtCursor(store, file)).then(() => tick("panel")),
+    [NOTE_WRITE_BACK]: () => tick("keep"),
     "pinvar.openExample": () => openExample(context.extensionUri),
+    "pinvar.openManual": () => openManual(context.extensionUri),
     "pinvar.convertSmtLib": () => convertSmtLib(client),
     "pinvar.writeCertificates": () => writeCertificates(client),
   };
   context.subscriptions.push(
     store,
     panel,
+    store.onChange(() => store.hasResult && tick("run")),
     showStatusBar(store),
     showGutterMarks(context.extensionUri, store),
     ...Object.entries(actions).map(([name, action]) =>
-      commands.registerCommand(name, async (target?: Target) => {
+      commands.registerCommand(name, async (argument?: Uri | Target) => {
         try {
-          await action(target);
+          await (argument instanceof Uri ? action(argument) : action(undefined, argument));
         } catch (error) {
           void window.showErrorMessage((error as Error).message);
         }

@@ -1,7 +1,7 @@
 /** The latest word from the server on the queries of each open document. */
 import { Disposable, EventEmitter, workspace, type TextDocument } from "vscode";
 import { State, type LanguageClient } from "vscode-languageclient/node";
-import { QUERY_STATES, type QueryStates } from "../../server/src/lsp/protocol";
+import { QUERY_STATES, type QueryState, type QueryStates } from "../../server/src/lsp/protocol";
 
 export class QueryStore {
   private readonly states = new Map<string, QueryStates>();
@@ -34,9 +34,15 @@ export class QueryStore {
   }
 
   get runningCount(): number {
-    return [...this.states.values()]
-      .flatMap(({ queries }) => queries)
-      .filter(({ state }) => state === "running").length;
+    return this.queries.filter(({ state }) => state === "running").length;
+  }
+
+  get hasResult(): boolean {
+    return this.queries.some(({ state }) => state !== "idle" && state !== "running");
+  }
+
+  private get queries(): QueryState[] {
+    return [...this.states.values()].flatMap(({ queries }) => queries);
   }
 
   dispose(): void {

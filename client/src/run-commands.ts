@@ -1,4 +1,4 @@
-import { commands } from "vscode";
+import { commands, type Uri } from "vscode";
 import { SERVER_COMMANDS, type Target } from "../../server/src/lsp/protocol";
 import { requireEditor } from "./languages";
 import type { QueryStore } from "./query-store";
@@ -7,8 +7,8 @@ export async function runQuery(store: QueryStore): Promise<void> {
   await commands.executeCommand(SERVER_COMMANDS.run, targetAtCursor(store));
 }
 
-export async function runFile(): Promise<void> {
-  await commands.executeCommand(SERVER_COMMANDS.run, { uri: requireEditor().document.uri.toString() });
+export async function runFile(file?: Uri): Promise<void> {
+  await commands.executeCommand(SERVER_COMMANDS.run, { uri: requireEditor(file).document.uri.toString() });
 }
 
 export async function cancelAll(store: QueryStore): Promise<void> {
@@ -16,8 +16,8 @@ export async function cancelAll(store: QueryStore): Promise<void> {
 }
 
 /** The query under the cursor, or else the next one, or else the last. */
-export function targetAtCursor(store: QueryStore): Target {
-  const { document, selection } = requireEditor();
+export function targetAtCursor(store: QueryStore, file?: Uri): Target {
+  const { document, selection } = requireEditor(file);
   const queries = store.get(document)?.queries ?? [];
   const { line, character } = selection.active;
   const query =

@@ -15,8 +15,6 @@ export async function convertSmtLib(client: LanguageClient): Promise<void> {
 export async function writeCertificates(client: LanguageClient): Promise<void> {
   const { uri } = requireEditor().document;
   const certificates = await client.sendRequest<Certificate[]>(CERTIFICATES, { uri: uri.toString() });
-  if (certificates.length === 0)
-    throw new Error("No query in this file has a proved result. Run the file first.");
   const [folder] =
     (await window.showOpenDialog({
       title: "Folder for the certificates",
@@ -25,12 +23,48 @@ export async function writeCertificates(client: LanguageClient): Promise<void> {
       canSelectFolders: true,
     })) ?? [];
   if (!folder) return;
+  const names = (await workspace.fs.readDirectory(folder)).map(([name]) => name);
+  const namesWith = (stem: string): string[] =>
+    names.filter((name) => name.startsWith(stem) && /^\.\d+(-\d+)?\.smt2$/.test(name.slice(stem.length)));
+  const base = posix.basename(uri.path);
+  let stem = base;
+  const doomed = await differing(
+    folder,
+    namesWith(stem),
+    new Map(certificates.map(({ place, script }) => [`${stem}.${place}.smt2`, script])),
+  );
+  if (doomed.length > 0) {
+    const choice = await window.showWarningMessage(
+      `This folder has other certificates for a file called ${base}.`,
+      { modal: true, detail: `Replace overwrites or deletes ${doomed.join(", ")}.` },
+      "Replace",
+      "Keep Both",
+    );
+    if (!choice) return;
+    if (choice === "Replace")
+      for (const name of doomed) await workspace.fs.delete(Uri.joinPath(folder, name));
+    else for (let copy = 2; namesWith(stem).length > 0; copy++) stem = `${base}-${copy}`;
+  }
+  const written: string[] = [];
   for (const { place, script, caveat } of certificates) {
-    const name = `${posix.basename(uri.path)}.${place}.smt2`;
+    const name = `${stem}.${place}.smt2`;
     await workspace.fs.writeFile(Uri.joinPath(folder, name), Buffer.from(script));
+    written.push(name);
     if (caveat) void window.showWarningMessage(`${name}: ${caveat}`);
   }
   void window.showInformationMessage(
-    `Wrote ${certificates.length === 1 ? "1 certificate" : `${certificates.length} certificates`}.`,
+    written.length > 0
+      ? `Wrote ${written.join(", ")}.`
+      : "No query in this file is proved, so no certificate was written.",
   );
+}
+
+/** The files that are not as wanted. Each is for another problem, or for a query that is no longer proved. */
+async function differing(
+  folder: Uri,
+  names: readonly string[],
+  wanted: ReadonlyMap<string, string>,
+): Promise<string[]> {
+  const contents = await Promise.all(names.map((name) => workspace.fs.readFile(Uri.joinPath(folder, name))));
+  return names.filter((name, index) => Buffer.from(contents[index]!).toString() !== wanted.get(name));
 }

@@ -6,8 +6,9 @@ import { tmpdir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
 import { createInterface } from "node:readline";
 import { chromium } from "playwright-core";
+import { globSync } from "tinyglobby";
 
-export const PATIENCE_MS = 120_000;
+export const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 120_000);
 
 const SETTINGS = {
   "workbench.startupEditor": "none",
@@ -90,6 +91,13 @@ export async function startVsCode(files) {
       page,
       workspace,
       stop,
+      extensionFolder: () =>
+        globSync("pinvar.*", {
+          cwd: join(home, "extensions"),
+          absolute: true,
+          onlyDirectories: true,
+          expandDirectories: false,
+        })[0],
       killLanguageServer: () => process.kill(languageServerOf(home), "SIGKILL"),
     };
   } catch (error) {

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, beforeEach, expect, test } from "vitest";
 import { LONG_JOB } from "../support/editor-session";
@@ -10,6 +10,7 @@ const FILES = {
   "long.pint": LONG_JOB,
   "edited.prob":
     "var count, n: nat;\nwhile (n > 0) { n := n - 1; { count := count + 2; } [1/2] { skip; } }\nfind wpe(count);\n",
+  "space.pint": "var x, y, z: real in [-3, 3];\ninterpolate x + y + z >= 2, x + y + z <= -2\n",
   "script.smt2":
     "(declare-const x Real)\n(assert (! (> x 2) :named A))\n(assert (! (< (* x x) 1) :named B))\n(check-sat)\n(get-interpolants A B)\n",
 };
@@ -45,7 +46,7 @@ test("a lens in a .prob file learns an invariant, which the loop's hover shows",
   await user.open("geometric.prob");
   await user.click("Run");
   expect(await user.lens("proved").innerText()).toContain(ANSWER);
-  await eventually(() => user.text()).toContain("⟨z⟩");
+  await eventually(() => user.text()).toMatch(/\{\s*⟨.*z.*⟩/);
   await eventually(() => user.statusBar.innerText()).toContain("1 proved, 1 not run");
   await user.statusBar.click();
   await user.lens("ert = ").waitFor();
@@ -61,7 +62,7 @@ test("the panel typesets an invariant and explores it from a state", async () =>
   expect(await panel.locator(".pieces li").count()).toBe(2);
   await user.screenshot("invariant-panel");
 
-  for (const [name, value] of Object.entries({ flip: "0", z: "2", p: "3/7" })) {
+  for (const [name, value] of Object.entries({ flip: "false", z: "2", p: "3/7" })) {
     await panel.locator(`input[name=${name}]`).fill(value);
   }
   await page.keyboard.press("Enter");
@@ -73,6 +74,14 @@ test("the panel typesets an invariant and explores it from a state", async () =>
   await panel.getByText("Save samples as CSV").click();
   await user.acceptPath("geometric-samples.csv");
   await saved("loops/geometric-samples.csv").toMatch(/^p,flip,z,simulated mean/);
+
+  await panel.locator("input[name=z]").fill("1000000");
+  expect(await panel.locator("input[name=z]").evaluate((box) => box.scrollWidth <= box.clientWidth)).toBe(
+    true,
+  );
+  await panel.getByText("Save SVG").nth(1).click();
+  await user.acceptPath("geometric-histogram.svg");
+  await saved("loops/geometric-histogram.svg").toMatch(/>1,?0000\d\d</);
 
   await panel.locator("input[name=z]").fill("<b>1</b>");
   await page.keyboard.press("Enter");
@@ -109,6 +118,48 @@ test("a command writes the certificates of proved results", async () => {
   await saved(`interpolants/${certificates()[0]}`).toContain("(check-sat)");
 });
 
+test("certificates replace or remove others only when the user says so", async () => {
+  const stale = join(vsCode.workspace, "interpolants/parabolas.pint.99.smt2");
+  const write = async (answer) => {
+    await user.command("Pinvar: Write Certificates");
+    await user.acceptPath("interpolants/");
+    await page
+      .locator(".monaco-dialog-box", { hasText: "parabolas.pint.99.smt2" })
+      .getByRole("button", { name: answer })
+      .click();
+  };
+  writeFileSync(stale, "; Of a query that is no longer proved.");
+  await write("Keep Both");
+  await page.locator(".notification-toast", { hasText: "Wrote parabolas.pint-2.9.smt2" }).waitFor();
+  expect(existsSync(stale)).toBe(true);
+  await write("Replace");
+  await eventually(() => existsSync(stale)).toBe(false);
+  await user.command("Notifications: Clear All Notifications");
+});
+
+test("the title bar runs a file and shows its result, which the panel follows through typing", async () => {
+  await user.open("space.pint");
+  await user.lens("Run").waitFor();
+  await user.titleButton("Run File");
+  await user.lens("proved").waitFor();
+  await user.titleButton("Show Result");
+  const menus = user.panel.locator("select");
+  const axes = () => menus.evaluateAll((all) => all.map(({ value }) => value));
+  await eventually(axes).toEqual(["x", "y"]);
+  await menus.first().selectOption("y");
+  await eventually(() => user.plots()).toContain("phi and psi, projected onto y and x");
+
+  await user.word("interpolate").click();
+  await page.keyboard.press("End");
+  await page.keyboard.type(" with degree = 1", { delay: 100 });
+  await user.panel.locator(".query", { hasText: "degree = 1" }).waitFor();
+  await user.panel.getByText("Run again").click();
+  await user.panel.locator(".status.proved").waitFor();
+  await user.panel.locator(".outdated").first().waitFor({ state: "detached" });
+  expect(await axes()).toEqual(["y", "x"]);
+  await user.closePanel();
+});
+
 test("a running query can be cancelled", async () => {
   await user.open("long.pint");
   await user.click("Run");
@@ -117,6 +168,17 @@ test("a running query can be cancelled", async () => {
   await user.click("Running");
   await user.lens(/Run$/).waitFor();
   await eventually(() => user.gutterMarks()).toEqual([]);
+
+  await user.menu("interpolate", "Run Query at Cursor");
+  await user.lens("Running").waitFor();
+  await user.command("Pinvar: Cancel All Queries");
+  await user.lens(/Run$/).waitFor();
+
+  await user.word("interpolate").click();
+  await page.keyboard.press("Control+Alt+Enter");
+  await eventually(() => user.statusBar.innerText()).toContain("1 running");
+  await user.statusBar.click();
+  await user.lens(/Run$/).waitFor();
 });
 
 test("a rename makes a result stale, and a new result can be written back", async () => {
@@ -151,11 +213,27 @@ test("an example opens as an untitled file, and runs", async () => {
   await page.locator(".quick-input-list .monaco-list-row", { hasText: "overlap.pint" }).click();
   await user.click("Run");
   expect(await user.lens("refuted").innerText()).toContain("both hold at x = ");
+  expect(await user.text()).not.toContain("want:");
+});
+
+test("Enter after a finished word starts a new line, and the first save keeps the result", async () => {
+  await user.word("interpolate").click();
+  await page.keyboard.press("Control+End");
+  await page.keyboard.type("var u: real", { delay: 50 });
+  await user.suggestions("real");
+  await page.keyboard.press("Enter");
+  await page.keyboard.type("// next");
+  await eventually(() => user.text()).toMatch(/var u: real\n/);
+
+  await user.command("File: Save As...");
+  await user.acceptPath(".pint", join(vsCode.workspace, "discs.pint"));
+  await page.locator(".tab.active", { hasText: "discs.pint" }).waitFor();
+  await user.lens("refuted").waitFor();
 });
 
 test("an SMT-LIB script converts to a .pint file that runs", async () => {
   await user.open("script.smt2");
-  await user.command("Pinvar: Convert SMT-LIB");
+  await user.menu(/declare-const/, "Convert SMT-LIB");
   await user.click("Run");
   expect(await user.lens("proved").innerText()).toMatch(/x.* >=? 0/);
 });
@@ -167,9 +245,30 @@ test("after a crash of the server, no result stays and queries run again", async
   await eventually(() => user.gutterMarks()).toEqual(["proved"]);
 });
 
-test("the walkthrough opens", async () => {
+test("the manual opens, and the extension's page has nothing to fetch", async () => {
+  await user.command("Pinvar: Open Manual");
+  await page.locator(".quick-input-list .monaco-list-row", { hasText: "The editor" }).click();
+  await eventually(() =>
+    user.panel
+      .locator("img")
+      .first()
+      .evaluate((image) => image.naturalWidth),
+  ).toBeGreaterThan(0);
+  await user.closeTab("Preview editor.md");
+  const readme = readFileSync(join(vsCode.extensionFolder(), "readme.md"), "utf8");
+  expect(readme).toContain("Open Manual");
+  expect(readme).not.toMatch(/]\(|npm /);
+});
+
+test("the walkthrough has ticked each step that was taken, and stays in view beside an example", async () => {
   await user.command("Welcome: Open Walkthrough");
   await page.locator(".quick-input-list .monaco-list-row", { hasText: "Get started with Pinvar" }).click();
-  await user.panel.getByText("holds a probabilistic program").waitFor();
+  const steps = page.locator(".getting-started-step:visible");
+  await eventually(() => steps.locator(".codicon.complete").count()).toBe(4);
+  await steps.first().click();
+  await steps.getByText("Open Example").click();
+  await page.locator(".quick-input-list .monaco-list-row", { hasText: "duel.prob" }).click();
+  await page.locator(".view-lines", { hasText: "duellists" }).waitFor();
+  expect(await steps.count()).toBe(4);
   await user.screenshot("walkthrough");
 });

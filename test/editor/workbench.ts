@@ -33,8 +33,34 @@ export class Workbench {
     await this.lens(lens).click();
   }
 
-  async closePanel() {
-    const tab = this.page.locator(".tab", { hasText: "Pinvar result" });
+  titleButton(name) {
+    return this.editor.locator(".editor-actions").getByRole("button", { name }).click();
+  }
+
+  /** Chooses from the context menu of a word. */
+  async menu(word, entry) {
+    const item = this.page.locator(".monaco-menu .action-item:visible", { hasText: entry });
+    await this.retry(async () => {
+      await this.word(word).click({ button: "right", position: { x: 4, y: 6 }, timeout: 10_000 });
+      await item.hover({ timeout: 10_000 });
+    });
+    // A menu ignores the mouse for a moment after it opens, but not the keyboard.
+    await this.page.keyboard.press("Enter");
+  }
+
+  /** Waits until the list of completions has this entry, and gives all of them. */
+  async suggestions(wanted) {
+    const rows = this.page.locator(".suggest-widget.visible .monaco-list-row .label-name");
+    await eventually(() => rows.allInnerTexts()).toContain(wanted);
+    return rows.allInnerTexts();
+  }
+
+  closePanel() {
+    return this.closeTab("Pinvar result");
+  }
+
+  async closeTab(name) {
+    const tab = this.page.locator(".tab", { hasText: name });
     await tab.click({ button: "middle" });
     await tab.waitFor({ state: "detached" });
   }
@@ -69,10 +95,11 @@ export class Workbench {
     await this.page.keyboard.press("Enter");
   }
 
-  /** Takes what a file dialog suggests, once that ends as expected. */
-  async acceptPath(ending) {
+  /** Takes what a file dialog suggests, once that ends as expected, or else the given path. */
+  async acceptPath(ending, path) {
     const input = this.page.locator(".quick-input-box input");
     await eventually(async () => (await input.inputValue()).slice(-ending.length)).toBe(ending);
+    if (path) await input.fill(path);
     await this.page.locator(".quick-input-widget").getByRole("button", { name: "OK" }).click();
   }
 
@@ -93,7 +120,8 @@ export class Workbench {
 
   /** The first token in the editor that is this word. */
   word(word) {
-    return this.editor.locator(".view-line span span", { hasText: new RegExp(`^\\s*${word}\\s*$`) }).first();
+    const hasText = word instanceof RegExp ? word : new RegExp(`^\\s*${word}\\s*$`);
+    return this.editor.locator(".view-line span span", { hasText }).first();
   }
 
   async goTo(line, column) {

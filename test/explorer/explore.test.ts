@@ -1,9 +1,10 @@
 import { describe, expect, test } from "vitest";
 import { createContext } from "../../server/src/core/context";
+import { draw } from "../../server/src/explorer/draw";
 import { exploreExpectation } from "../../server/src/explorer/expectation-plots";
-import { explore } from "../../server/src/explorer/explore";
 import { exploreInterpolation } from "../../server/src/explorer/interpolant-plots";
 import { sampledTable } from "../../server/src/explorer/sampled-table";
+import { typesetReport } from "../../server/src/report/typeset";
 import { check } from "../support/check";
 
 const GEOMETRIC =
@@ -36,6 +37,29 @@ describe("an interpolant", () => {
     expect(others).toEqual([]);
   });
 
+  test("of an unbounded set is drawn where the sets come close, and says what h is and what is left out", async () => {
+    const subject = await subjectOf("var x, y: real; interpolate x^2 + y^2 <= 1, y >= x^2 + 2;");
+    const {
+      plots: [{ x, y }],
+      notes,
+      values,
+    } = exploreInterpolation(subject, {});
+    expect(Math.max(...[...x.range, ...y.range].map(Math.abs))).toBeLessThan(10);
+    expect([x.range[0] < -1, x.range[1] > 1, y.range[0] < -1, y.range[1] > 2.5]).toEqual([
+      true,
+      true,
+      true,
+      true,
+    ]);
+    expect(notes).toEqual([expect.stringContaining("psi goes on beyond the plot")]);
+    expect(words(values[0])).toMatch(/h = .*y/);
+  });
+
+  test("of bounded sets is drawn whole", async () => {
+    const subject = await subjectOf("var x, y: real in [-2, 2]; interpolate y >= x^2, y <= x^2 - 1;");
+    expect(exploreInterpolation(subject, {}).notes).toEqual([]);
+  });
+
   test("that fails shows the witness", async () => {
     const [plot] = await plotsOf("var x, y: real in [-2, 2]; prove x > 1 separates x + y >= 2, x + y <= 0;");
     const [[x, y]] = plot.series.find(({ kind }) => kind === "marker").points;
@@ -63,14 +87,14 @@ describe("an interpolant", () => {
 
 describe("an invariant", () => {
   test("has its pieces, and its exact value at a state", async () => {
-    const state = inputs({ p: "3/7", flip: "0", z: " 2.0" });
+    const state = inputs({ p: "3/7", flip: "false", z: " 2.0" });
     const { pieces, values } = await exploreExpectation(
       await subjectOf(`${GEOMETRIC} find wpe(z);`),
       { state },
       context(),
     );
     expect([pieces.condition.source, pieces.whenFalse.value.source]).toEqual(["flip == 0", "z"]);
-    expect(values.map(words)).toEqual(["invariant = 10/3 ≈ 3.33333"]);
+    expect(values.map(words)).toEqual(["exact value = 10/3 ≈ 3.33333"]);
   });
 
   test("passes through the simulated means", async () => {
@@ -101,11 +125,31 @@ describe("an invariant", () => {
     });
   });
 
+  test("calls a claim and the bound behind it what they are", async () => {
+    const subject = await subjectOf("var total: nat; total ~ uniform_int(0, 2); prove wpe(total) <= 2;");
+    const { values } = await exploreExpectation(subject, {}, context());
+    expect(values.map(words)).toEqual(["claim = 2", "proved bound = 1"]);
+    expect(typesetReport(subject.problem, { ...subject.answer, ms: 1 }).answer).toEqual({
+      source: "wpe(total) <= 2",
+      latex: String.raw`\mathrm{wpe}(\mathit{total}) \le 2`,
+    });
+  });
+
+  test("never shows a run that was cut short as an outcome", async () => {
+    const subject = await subjectOf(`var n: nat; n := 0; { n := 8000000; } [1/2] { skip; }
+      while (n > 0) { n := n - 1; } find ert with states = 1, runs = 50;`);
+    const { plots, notes } = await exploreExpectation(subject, {}, context());
+    expect(plots[0].series.at(-1).means).toEqual([]);
+    expect(notes).toEqual([expect.stringContaining("had not ended")]);
+    expect(plots[1].series[0].bars).toEqual([[-0.5, 0.5, expect.closeTo(0.5, 0)]]);
+    expect(sampledTable(subject, context()).split("\n")[1]).toMatch(/^\d+,,,50,[1-9]/);
+  });
+
   test("is tabulated beside simulated means", async () => {
     const table = sampledTable(await subjectOf(`${GEOMETRIC} find wpe(z) with states = 30;`), context());
     const [header, ...lines] = table.trimEnd().split("\n");
     expect([header, lines.length]).toEqual([
-      "p,flip,z,simulated mean,95% margin,all runs,cut runs,value of invariant",
+      "p,flip,z,simulated mean,95% margin,all runs,cut runs,exact value",
       30,
     ]);
     for (const [p, flip, z, mean, margin, , , value] of lines.map((line) => line.split(",").map(Number))) {
@@ -119,7 +163,7 @@ test("a user's text stays text in SVG", async () => {
   const subject = await subjectOf(
     "var __proto__, b: bool; b ~ bernoulli(1/2); find Pr(b < 1 && __proto__ > 0);",
   );
-  const { plots } = await explore(subject, context());
+  const { plots } = await draw(subject, context());
   expect(plots.map(({ name }) => name)).toEqual(["means", "histogram"]);
   expect(plots[1].svg).toContain("b &lt; 1 &amp;&amp; __proto__ &gt; 0");
   expect(plots[0].svg).toMatch(/>__proto__ ?</);

@@ -1,12 +1,13 @@
 import { expect, test } from "vitest";
-import { problemKey } from "../../server/src/jobs/key";
+import { meaningKey } from "../../server/src/jobs/key";
 import { analyse } from "../../server/src/language/semantics/analyse";
 
-const keyOf = (text) => problemKey(analyse(text, "pint").queries[0].problem);
+const keyOf = (text) => meaningKey(analyse(text, "pint").queries[0].problem);
 const TEXT = "var x: real; let a = x > 1; let b = x < 0; interpolate a, b;";
 
-test("a key ignores layout and comments, and nothing else", () => {
+test("a key ignores layout, comments and the timeout, and nothing else", () => {
   expect(keyOf(`// A remark.\n${TEXT.replaceAll("; ", ";\n\n")}`)).toBe(keyOf(TEXT));
+  expect(keyOf(TEXT.replace("a, b", "a, b with timeout = 2"))).toBe(keyOf(TEXT));
   const edits = [
     TEXT,
     TEXT.replace(">", ">="),

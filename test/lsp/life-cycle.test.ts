@@ -43,3 +43,17 @@ test("a shutdown in mid-job ends the server with status 0", async () => {
   expect(await session.exited).toEqual([0, null]);
   expectNothingLeft(session);
 });
+
+test("an unknown command is refused, and so is every request after a shutdown", async () => {
+  const session = await EditorSession.start();
+  const file = session.open(LONG_JOB, "pint");
+  const command = { ...(await file.lens(/Run/)), command: "other.command" };
+  await expect(session.connection.sendRequest("workspace/executeCommand", command)).rejects.toThrow(
+    "no command",
+  );
+  expect(await file.lenses()).toMatchObject([{ title: "▶ Run" }]);
+  await session.connection.sendRequest("shutdown");
+  await expect(file.lenses()).rejects.toMatchObject({ code: -32600 });
+  await session.connection.sendNotification("exit");
+  expect(await session.exited).toEqual([0, null]);
+});

@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { afterEach, beforeEach, describe, expect, test } from "vitest";
 import { checkOne } from "../support/check";
 import { EditorSession, LONG_JOB } from "../support/editor-session";
 
@@ -15,8 +15,9 @@ const ANSWER = "z + [flip == 0] * (1 - p) / p";
 const FINISHED = /proved|pac|inductive|refuted|unknown/;
 
 let session;
-beforeAll(async () => (session = await EditorSession.start()));
-afterAll(() => session.stop());
+// A server knows a result again in any file, so each test has its own.
+beforeEach(async () => (session = await EditorSession.start()));
+afterEach(() => session.stop());
 
 async function run(text, language) {
   const file = session.open(text, language);
@@ -26,6 +27,7 @@ async function run(text, language) {
 }
 
 const titles = async (file) => (await file.lenses()).map(({ title }) => title);
+const view = (target) => session.connection.sendRequest("pinvar/resultView", target);
 const actions = (file, part) =>
   file.request("textDocument/codeAction", { range: file.rangeOf(part), context: { diagnostics: [] } });
 
@@ -115,6 +117,77 @@ describe("a result", () => {
     expect(await file.lenses()).toEqual(before);
   });
 
+  test("is known again after a save under a name, and after its tab was closed", async () => {
+    const untitled = await run(GEOMETRIC);
+    const { target } = await view((await untitled.lenses())[0].arguments[0]);
+    const saved = session.open(GEOMETRIC, "prob", "vscode-vfs://github/geometric.prob");
+    untitled.notify("textDocument/didClose");
+    expect(await view(target)).toMatchObject({ state: "proved", target: { uri: saved.text.uri } });
+    saved.notify("textDocument/didClose");
+    expect(await view(target)).toBeNull();
+    expect(await titles(session.open(GEOMETRIC))).toEqual([`✓ proved: wpe(z) = ${ANSWER}`]);
+  });
+
+  test("outlasts a new run that is cancelled, and a change of the timeout", async () => {
+    const file = await run(LONG_JOB.replace("600", "0.1"), "pint");
+    const before = await titles(file);
+    file.replace("timeout = 0.1", "timeout = 600");
+    await session.configure({ timeout: 5 });
+    expect(await titles(file)).toEqual(before);
+    await file.click(/unknown/);
+    await file.click(/cancel/);
+    expect(await titles(file)).toEqual(before);
+  });
+
+  test("stays with its query while options are typed into it, key by key", async () => {
+    const file = await run("var x: real;\ninterpolate x >= 2, x <= 1;\ninterpolate x >= 3, x <= 0;", "pint");
+    const [target] = (await file.lenses())[0].arguments;
+    let typed = "x <= 1";
+    for (const key of " with degree = 2") {
+      file.replace(typed, (typed += key));
+      await file.diagnostics();
+    }
+    expect(await view(target)).toMatchObject({
+      state: "stale",
+      query: expect.stringContaining("degree = 2"),
+    });
+  });
+
+  test("does not pass to a query that never ran", async () => {
+    const file = await run(GEOMETRIC);
+    file.replace("find wpe(z);", "prove wpe(z) >= z;");
+    expect(await titles(file)).toEqual(["▶ Run"]);
+    await file.click(/Run/);
+    await file.lens(FINISHED);
+    file.replace("prove wpe(z) >= z;", "// later");
+    await file.diagnostics();
+    file.replace("// later", "prove ert >= 0;");
+    expect(await titles(file)).toEqual(["▶ Run"]);
+  });
+
+  test("that refutes stays among the problems as stale", async () => {
+    const file = await run(GEOMETRIC.replace("find wpe(z)", "prove wpe(z) <= z"));
+    file.replace("z + 1", "z + 2");
+    expect(await file.diagnostics()).toMatchObject([
+      { code: "stale", severity: 2, message: expect.stringContaining("refuted") },
+    ]);
+  });
+
+  test("leads with the decimal of a long number", async () => {
+    const file = await run(`var x: real;\nx := ${"1234567".repeat(5)} / 3^70;\nfind wpe(x);`);
+    expect((await titles(file))[0]).toMatch(/wpe\(x\) ≈ 4\.93\d+, exactly \d/);
+  });
+
+  test("that is unknown keeps its links in sight", async () => {
+    await session.stop();
+    session = await EditorSession.start({ isPinvarClient: true });
+    const file = await run("var x: nat;\nx := x - 1;\nfind wpe(x);");
+    const lenses = await file.lenses();
+    expect(lenses.slice(1).map(({ title }) => title)).toEqual(["What to try", "Run again"]);
+    expect(lenses[0].title.length).toBeLessThan(80);
+    expect(lenses[0].tooltip.length).toBeGreaterThan(64);
+  });
+
   test("is never shown in a file with errors", async () => {
     const file = await run(GEOMETRIC);
     file.replace("z + 1", "z + oops");
@@ -127,12 +200,17 @@ describe("a result", () => {
   test("gives each statement of the body its pre-expectation", async () => {
     const file = await run(GEOMETRIC);
     const hints = await file.request("textDocument/inlayHint", { range: file.rangeOf(GEOMETRIC) });
-    expect(hints.map(({ position }) => position)).toEqual([
-      file.rangeOf("(flip == 0) {").end,
-      file.rangeOf("flip := 1").start,
-      file.rangeOf("z := z").start,
+    expect(hints).toMatchObject([
+      { position: file.rangeOf("(flip == 0) {").end, tooltip: expect.stringContaining("flip := 1: z\n") },
     ]);
-    expect(hints[1].label).toBe("⟨z⟩");
+    file.replace("{ flip := 1; }", "{\n    flip := 1;\n  }");
+    const spread = await file.request("textDocument/inlayHint", { range: file.rangeOf(file.text.getText()) });
+    expect(spread.map(({ position }) => position)).toEqual([
+      file.rangeOf("(flip == 0) {").end,
+      file.rangeOf("{\n  {").end,
+      file.rangeOf("z + 1; }").end,
+    ]);
+    expect(spread[1].label).toBe("⟨z⟩");
   });
 });
 
@@ -230,6 +308,8 @@ describe("writing a result back", () => {
     const [{ range, newText }] = edit.changes[file.text.uri];
     expect(newText).toContain(written);
     file.replace(range, newText);
+    const again = await actions(file, /find|bound|interpolate/.exec(text)[0]);
+    expect(again.filter(({ title }) => title.includes("prove query"))).toEqual([]);
     await file.click(/Run$/);
     await session.until(async () => (await titles(file)).every((title) => FINISHED.test(title)));
     expect(await titles(file)).toEqual([

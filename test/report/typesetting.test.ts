@@ -2,6 +2,7 @@ import { renderToString } from "katex";
 import { expect, test } from "vitest";
 import { latex } from "../../server/src/report/latex";
 import { markdownReport, withoutMarkdown } from "../../server/src/report/markdown";
+import { typesetPhrase } from "../../server/src/report/typeset";
 import { analyse } from "../../server/src/language/semantics/analyse";
 
 function problemOf(condition) {
@@ -42,6 +43,10 @@ test("Markdown reads back as plain text", () => {
 test("words stay words in Markdown", () => {
   const result = { status: "unknown", reason: "__proto__ [a](b) <img> *x* `y`", ms: 1 };
   expect(markdownReport(problemOf("x > 0"), result, "pint")).toContain(
-    String.raw`\_\_proto\_\_ \[a\](b) \<img\> \*x\* \`y\``,
+    String.raw`\_\_proto\_\_ \[a\](b) \<img\> \*x\* ` + "`y`",
   );
+});
+
+test("backticks mark code in the panel", () => {
+  expect(typesetPhrase(["Give an `invariant`."])).toEqual(["Give an ", { source: "invariant" }, "."]);
 });

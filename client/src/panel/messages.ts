@@ -3,13 +3,16 @@ import type { Choice, Exploration } from "../../../server/src/explorer/explorati
 import type { ResultView } from "../../../server/src/lsp/protocol";
 
 export type ToPage =
-  /** Null if the query or its file is gone. */
+  /** Null if the query is in no open file. */
   | { readonly kind: "view"; readonly view: ResultView | null }
-  | { readonly kind: "exploration"; readonly exploration: Exploration }
-  | { readonly kind: "failure"; readonly message: string };
+  /** The answer to the page's request of this number. */
+  | { readonly kind: "exploration"; readonly request: number; readonly exploration: Exploration }
+  | { readonly kind: "failure"; readonly request: number; readonly message: string }
+  /** The panel has turned to another query. */
+  | { readonly kind: "reset" };
 
 export type FromPage =
   | { readonly kind: "ready" | "run" | "cancel" | "saveTable" }
-  | { readonly kind: "explore"; readonly choice: Choice }
+  | { readonly kind: "explore"; readonly request: number; readonly choice: Choice }
   | { readonly kind: "copy"; readonly text: string }
   | { readonly kind: "savePlot"; readonly name: string; readonly svg: string };

@@ -16,6 +16,7 @@ import {
   RESULT_VIEW,
   SAMPLED_TABLE,
   SERVER_COMMANDS,
+  type Followed,
   type ResultView,
   type Target,
 } from "../../../server/src/lsp/protocol";
@@ -26,9 +27,10 @@ import { pageShell } from "./shell";
 
 export class ResultPanel {
   private panel?: WebviewPanel;
-  private target?: Target;
+  private target?: Followed;
   /** The view on the page, as JSON. */
   private shown?: string;
+  private refreshes = 0;
   private exploring?: CancellationTokenSource;
   private readonly listener: Disposable;
 
@@ -37,10 +39,14 @@ export class ResultPanel {
     private readonly client: LanguageClient,
     store: QueryStore,
   ) {
-    this.listener = store.onChange((uri) => uri === this.target?.uri && void this.refresh());
+    this.listener = store.onChange(() => this.panel && void this.refresh());
   }
 
   async show(target: Target): Promise<void> {
+    if (target.query !== this.target?.query) {
+      this.post({ kind: "reset" });
+      this.shown = undefined;
+    }
     this.target = target;
     if (!this.panel) return this.open();
     this.panel.reveal(undefined, true);
@@ -86,7 +92,7 @@ export class ResultPanel {
       case "cancel":
         return commands.executeCommand(SERVER_COMMANDS[message.kind], target);
       case "explore":
-        return this.explore(message.choice);
+        return this.explore(message.request, message.choice);
       case "copy":
         window.setStatusBarMessage("Copied", 2000);
         return env.clipboard.writeText(message.text);
@@ -102,25 +108,25 @@ export class ResultPanel {
   }
 
   private async refresh(): Promise<void> {
-    const { target } = this;
+    const request = ++this.refreshes;
     // A server that has stopped has no results.
-    const view = await this.client.sendRequest<ResultView | null>(RESULT_VIEW, target).catch(() => null);
-    if (target !== this.target || JSON.stringify(view) === this.shown) return;
+    const view = await this.client.sendRequest<ResultView | null>(RESULT_VIEW, this.target).catch(() => null);
+    if (request !== this.refreshes || !this.panel || JSON.stringify(view) === this.shown) return;
     this.shown = JSON.stringify(view);
-    this.exploring?.cancel();
+    // Until there is a new result, the page explores the one that it shows.
+    if (view) this.target = { ...view.target, key: (view.report ? view.target : this.target)?.key };
     this.post({ kind: "view", view });
-    if (view?.report) void this.explore({});
   }
 
   /** Only the latest choice is shown. */
-  private async explore(choice: Choice): Promise<void> {
+  private async explore(request: number, choice: Choice): Promise<void> {
     this.exploring?.cancel();
     const { token } = (this.exploring = new CancellationTokenSource());
     const message = await this.client
       .sendRequest<Exploration>(EXPLORE, { ...this.target, choice }, token)
       .then(
-        (exploration): ToPage => ({ kind: "exploration", exploration }),
-        (error: Error): ToPage => ({ kind: "failure", message: error.message }),
+        (exploration): ToPage => ({ kind: "exploration", request, exploration }),
+        (error: Error): ToPage => ({ kind: "failure", request, message: error.message }),
       );
     if (!token.isCancellationRequested) this.post(message);
   }

@@ -1,6 +1,6 @@
 /** The page is built of elements and text nodes, never of markup, so a user's text stays text. */
 import { render } from "katex";
-import type { Formula, TypesetPhrase } from "../../../server/src/report/typeset";
+import type { Code, Formula, TypesetPhrase } from "../../../server/src/report/typeset";
 import type { FromPage } from "../panel/messages";
 
 declare function acquireVsCodeApi(): { postMessage(message: FromPage): void };
@@ -27,9 +27,10 @@ export function element<Tag extends keyof HTMLElementTagNameMap>(
   return made;
 }
 
-export function button(label: string, message: FromPage): HTMLElement {
+/** A click sends the message, or calls the function. */
+export function button(label: string, action: FromPage | (() => void)): HTMLElement {
   const made = element("button", "", label);
-  made.addEventListener("click", () => send(message));
+  made.addEventListener("click", () => (typeof action === "function" ? action() : send(action)));
   return made;
 }
 
@@ -41,8 +42,8 @@ export function typeset(phrase: TypesetPhrase, style: "text" | "display" = "text
   return phrase.map((part) => (typeof part === "string" ? part : mathematics(part, style)));
 }
 
-function mathematics({ latex, source }: Formula, style: string): HTMLElement {
-  if (source.length > LONGEST_TYPESET) return element("code", "", source);
+function mathematics({ latex, source }: Code & Partial<Formula>, style: string): HTMLElement {
+  if (latex === undefined || source.length > LONGEST_TYPESET) return element("code", "", source);
   const made = element("span", "formula");
   made.title = source;
   render(`\\${style}style ${latex}`, made, { throwOnError: false, strict: false });

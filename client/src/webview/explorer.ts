@@ -1,72 +1,73 @@
 /** The plots, with the controls that choose what they show. */
-import type { Exploration, Picture, Pieces } from "../../../server/src/explorer/exploration";
-import { button, element, section, send, typeset } from "./dom";
+import type { Pieces } from "../../../server/src/explorer/exploration";
+import type { ToPage } from "../panel/messages";
+import { Controls } from "./controls";
+import { element, section, send, typeset } from "./dom";
+import { Figure } from "./figure";
+
+let requests = 0;
 
 export class Explorer {
-  private readonly outcome = element("div", "", element("p", "muted", "Drawing…"));
-  readonly root = element("div", "", this.outcome);
-  private axisMenus?: HTMLSelectElement[];
+  private readonly controls = new Controls(() => this.ask());
+  private readonly pieces = element("div", "");
+  private readonly heading = element("h2", "", "Plots");
+  private readonly words = element("div", "", element("p", "muted", "Drawing…"));
+  private readonly plots = element("div", "plots");
+  private readonly outcome = element("div", "", this.words, this.plots);
+  readonly root = element(
+    "div",
+    "",
+    this.pieces,
+    element("section", "", this.heading, this.controls.root, this.outcome),
+  );
+  private figures = new Map<string, Figure>();
+  /** The request that is under way, and the plot to save once it is answered. */
+  private pending?: { readonly request: number; toSave?: string };
 
-  /** The controls are made once, so that they keep their focus and what is typed in them. */
-  show(exploration: Exploration): void {
-    const { axes = [], values = [], notes, plots } = exploration;
-    if (!this.axisMenus) this.addControls(exploration);
-    this.axisMenus!.forEach((menu, index) => (menu.value = axes[index]!));
-    this.replaceOutcome(
+  ask(): void {
+    this.pending = { ...this.pending, request: requests++ };
+    this.outcome.classList.add("outdated");
+    send({ kind: "explore", request: this.pending.request, choice: this.controls.choice });
+  }
+
+  receive(message: Extract<ToPage, { request: number }>): void {
+    if (message.request !== this.pending?.request) return;
+    const { toSave = "" } = this.pending;
+    this.pending = undefined;
+    this.outcome.classList.remove("outdated");
+    if (message.kind === "failure") {
+      this.words.replaceChildren(element("p", "note", message.message));
+      return this.plots.replaceChildren();
+    }
+    const { values = [], notes, plots, pieces, state } = message.exploration;
+    this.controls.show(message.exploration);
+    this.heading.textContent = state ? "From an initial state" : "Plots";
+    this.pieces.replaceChildren(
+      pieces ? section("Pieces", element("ul", "pieces", ...branches(pieces))) : "",
+    );
+    this.words.replaceChildren(
       ...values.map((value) => element("p", "value", ...typeset(value))),
       ...notes.map((note) => element("p", "note", note)),
-      element("div", "plots", ...plots.map(figure)),
     );
+    this.figures = new Map(
+      plots.map((plot) => [
+        plot.name,
+        this.figures.get(plot.name) ?? new Figure(plot, () => this.save(plot.name)),
+      ]),
+    );
+    const roots = [...this.figures.values()].map(({ root }) => root);
+    // An element that is put back loses its focus, and a click that has begun on it.
+    const isSame = roots.length === this.plots.children.length && roots.every((root) => root.isConnected);
+    if (!isSame) this.plots.replaceChildren(...roots);
+    for (const plot of plots) this.figures.get(plot.name)!.show(plot);
+    this.figures.get(toSave)?.save();
   }
 
-  fail(message: string): void {
-    this.replaceOutcome(element("p", "note", message));
+  /** Leaving a box for the button has just asked for the plot of what was typed there. */
+  private save(name: string): void {
+    if (this.pending) this.pending.toSave = name;
+    else this.figures.get(name)!.save();
   }
-
-  private replaceOutcome(...children: HTMLElement[]): void {
-    this.outcome.classList.remove("outdated");
-    this.outcome.replaceChildren(...children);
-  }
-
-  private addControls({ variables, axes = [], state, pieces }: Exploration): void {
-    const menus = (variables.length > 1 ? axes : []).map(() =>
-      element("select", "", ...variables.map((name) => new Option(name, name))),
-    );
-    const inputs = (state ?? []).map(({ name, value }) =>
-      Object.assign(element("input", ""), { name, value }),
-    );
-    const menuLabels = menus.length > 1 ? ["Across", "Up"] : ["Plot over"];
-    const controls = element(
-      "div",
-      "row",
-      ...inputs.map((input) => element("label", "", `${input.name} = `, input)),
-      ...menus.map((menu, index) => element("label", "", `${menuLabels[index]} `, menu)),
-      state && button("Save samples as CSV", { kind: "saveTable" }),
-    );
-    controls.addEventListener("change", () => {
-      this.outcome.classList.add("outdated");
-      const typed = state && inputs.map(({ name, value }) => ({ name, value }));
-      send({ kind: "explore", choice: { axes: menus.map(({ value }) => value), state: typed } });
-    });
-    this.axisMenus = menus;
-    this.root.replaceChildren(
-      ...(pieces ? [section("Pieces", element("ul", "pieces", ...branches(pieces)))] : []),
-      section(state ? "From an initial state" : "Plots", controls, this.outcome),
-    );
-  }
-}
-
-function figure({ name, title, svg }: Picture): HTMLElement {
-  const image = Object.assign(element("img", ""), {
-    alt: title,
-    src: `data:image/svg+xml,${encodeURIComponent(svg)}`,
-  });
-  return element(
-    "figure",
-    "",
-    element("figcaption", "row", title, button("Save SVG", { kind: "savePlot", name, svg })),
-    image,
-  );
 }
 
 function branches(pieces: Pieces): HTMLElement[] {

@@ -3,20 +3,24 @@ import type { ResultView } from "../../../server/src/lsp/protocol";
 import type { TypesetReport } from "../../../server/src/report/typeset";
 import { button, element, section, typeset } from "./dom";
 
-export function header({ query, state, report }: ResultView): HTMLElement {
-  return element(
+export function header(view: ResultView | undefined, isOpen: boolean): HTMLElement[] {
+  const closed = element("p", "muted", "This query is no longer in an open file.");
+  if (!view) return [closed];
+  const { query, state, report } = view;
+  const action =
+    state === "running"
+      ? button("Cancel", { kind: "cancel" })
+      : button(state === "idle" ? "Run" : "Run again", { kind: "run" });
+  const line = element(
     "header",
     "",
     element("span", `status ${state}`, state === "idle" ? "not run" : state),
     element("code", "query", query),
     report && element("span", "muted", report.duration),
+    isOpen && action,
   );
-}
-
-export function withoutResult({ state }: ResultView): HTMLElement {
-  if (state === "running") return element("p", "", button("Cancel", { kind: "cancel" }));
-  const explanation = state === "stale" && "The text has changed since this query ran. ";
-  return element("p", "", explanation, button("Run", { kind: "run" }));
+  const stale = element("p", "muted", "The text has changed since this query ran.");
+  return [line, ...(!isOpen ? [closed] : state === "stale" ? [stale] : [])];
 }
 
 export function answerAndFacts({ headline, answer, facts }: TypesetReport): HTMLElement {
@@ -29,7 +33,6 @@ export function answerAndFacts({ headline, answer, facts }: TypesetReport): HTML
       "row",
       answer && button("Copy as text", { kind: "copy", text: answer.source }),
       answer && button("Copy as LaTeX", { kind: "copy", text: answer.latex }),
-      button("Run again", { kind: "run" }),
     ),
     element(
       "dl",

@@ -72,7 +72,7 @@ async function writePlots(
   ];
   const options = drawingOptions(problem);
   try {
-    const { plots, notes } = await pool.run("explore", { problem, answer: result }, options);
+    const { plots, notes } = await pool.run("draw", { problem, answer: result }, options);
     if (plots.length === 0) return warning(notes.join(" "));
     return plots.flatMap(({ name, svg }) => write(`${stem}.${name}.svg`, svg));
   } catch (error) {

@@ -16,14 +16,14 @@ export interface Curve {
 export function curvesOf({ problem: { program, goal }, answer }: Subject<ExpectationProblem>): Curve[] {
   const startsWithLoop = statementsOf(program).find(({ kind }) => kind !== "sequence")?.kind === "while";
   const invariant = startsWithLoop ? answer.invariant : undefined;
-  const doubt = answer.status === "unknown" ? " (unverified)" : "";
+  const { status, result } = answer;
+  const isExact =
+    goal.kind === "find" || (goal.kind === "prove" && (goal.relation === "==" || status === "refuted"));
+  const finding = isExact ? "exact value" : goal.kind === "prove" ? "proved bound" : "bound";
   const candidates = [
-    { label: `invariant${doubt}`, value: invariant },
     { label: "claim", value: goal.kind === "prove" ? goal.bound : undefined },
-    {
-      label: `${goal.kind === "bound" ? "bound" : "answer"}${doubt}`,
-      value: goal.kind === "prove" && invariant ? undefined : answer.result,
-    },
+    { label: status === "proved" || status === "refuted" ? finding : "unproved candidate", value: result },
+    { label: status === "unknown" ? "candidate invariant" : "invariant", value: invariant },
   ];
   const curves = candidates.flatMap(({ label, value }) =>
     value && !isCondition(value) ? [{ label, value }] : [],

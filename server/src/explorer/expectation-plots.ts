@@ -30,7 +30,7 @@ export async function exploreExpectation(
   subject: Subject<ExpectationProblem>,
   choice: Choice,
   context: Context,
-): Promise<Exploration<Plot>> {
+): Promise<Exploration> {
   const { problem, answer } = subject;
   const { random } = context;
   const curves = curvesOf(subject);
@@ -40,8 +40,12 @@ export async function exploreExpectation(
     variables: [...problem.variables.keys()],
     pieces: tree && "condition" in tree ? tree : undefined,
   };
-  const state = choice.state ? readState(problem, choice.state) : startingState(subject, random);
-  if (typeof state === "string") return { ...common, ...choice, plots: [], notes: [state] };
+  // An edit may have changed the variables since the state was typed.
+  const typed =
+    choice.state?.map(({ name }) => name).join() === common.variables.join() ? choice.state : undefined;
+  const state = typed ? readState(problem, typed) : startingState(subject, random);
+  if (typeof state === "string")
+    return { ...common, axes: choice.axes, state: typed, plots: [], notes: [state] };
 
   const axis = choice.axes?.find((name) => state.has(name)) ?? defaultAxis(problem, curves, state, random);
   const notes: string[] = [];
@@ -49,13 +53,13 @@ export async function exploreExpectation(
     ...(axis === undefined
       ? []
       : [meansPlot(problem, curves, axis, statesAlong(axis, state, problem, random), random, notes)]),
-    outcomesPlot(problem, state, random),
+    ...outcomesPlot(problem, state, random),
     ...sampleRunPlot(problem, state, random),
   ];
   return {
     ...common,
     axes: axis === undefined ? [] : [axis],
-    state: [...state].map(([name, value]) => ({ name, value: printNumber(value) })),
+    state: typed ?? [...state].map(([name, value]) => ({ name, value: printNumber(value) })),
     values: curves.map((curve) => typesetPhrase(valueAt(curve, state))),
     plots,
     notes,
@@ -92,12 +96,12 @@ function valueAt({ label, value }: Curve, state: Valuation): Phrase {
   const exact = evaluate(value, state);
   if (exact === "undefined") return [`${label} is undefined here`];
   return [
-    `${label} = `,
-    ...withDecimal(exact === "inexact" ? substitute(value, toPoint(state)) : number(exact)),
+    label,
+    ...withDecimal("=", exact === "inexact" ? substitute(value, toPoint(state)) : number(exact)),
   ];
 }
 
-/** Adds to the notes if runs were cut. */
+/** A state from which a run was cut short has no mean, and the notes say so. */
 function meansPlot(
   problem: ExpectationProblem,
   curves: readonly Curve[],
@@ -112,11 +116,11 @@ function meansPlot(
   const run = compileRun(problem, random);
   const starts = states.map((state) => toVector(state, problem.variables));
   const summaries = starts.map((start) => ({ at: start[column]!, ...summarise(run, start, BUDGET) }));
-  const cutRuns = summaries.reduce((total, summary) => total + summary.cutRuns, 0);
-  if (cutRuns > 0) {
+  const complete = summaries.filter(({ cutRuns }) => cutRuns === 0);
+  if (complete.length < summaries.length) {
     const limit = count(BUDGET.iterationsPerRun, "iteration");
     notes.push(
-      `${count(cutRuns, "simulated run")} had not ended after ${limit}, so the means may be far from the true values.`,
+      `No mean is drawn for ${summaries.length - complete.length} of ${count(summaries.length, "state")}, since a run from there had not ended after ${limit}.`,
     );
   }
   const [low, high] = [summaries[0]!.at, summaries.at(-1)!.at];
@@ -128,9 +132,9 @@ function meansPlot(
     const points = places.map((at): Pair => [at, height(starts[0]!.with(column, at))]);
     return { kind: "line", label, colour: [COLOURS.blue, COLOURS.green, COLOURS.pink][index]!, points };
   });
-  const means = summaries
-    .filter(({ runs, cutRuns }) => cutRuns < runs)
-    .map(({ at, mean, margin }) => [at, mean, Number.isFinite(margin) ? margin : 0] as const);
+  const means = complete.map(
+    ({ at, mean, margin }) => [at, mean, Number.isFinite(margin) ? margin : 0] as const,
+  );
   return {
     name: "means",
     title: `Against simulated means, over the initial ${axis}`,
@@ -143,23 +147,28 @@ function meansPlot(
   };
 }
 
-function outcomesPlot(problem: ExpectationProblem, state: Valuation, random: Random): Plot {
+/** A run that was cut short has no outcome, so the shares may add up to less than 1. */
+function outcomesPlot(problem: ExpectationProblem, state: Valuation, random: Random): Plot[] {
   const run = compileRun(problem, random);
   const outcomes: number[] = [];
   const recorded: typeof run = (...call) => {
     const record = run(...call);
-    outcomes.push(record.value);
+    outcomes.push(record.isCut ? NaN : record.value);
     return record;
   };
-  summarise(recorded, toVector(state, problem.variables), BUDGET);
+  const { runs, cutRuns } = summarise(recorded, toVector(state, problem.variables), BUDGET);
+  if (cutRuns === runs) return [];
   const label = outcomeName(problem);
-  return {
-    name: "histogram",
-    title: `The outcomes of ${count(outcomes.length, "run")} from this state`,
-    x: { label, isInteger: outcomes.every(Number.isInteger) },
-    y: { label: "share of runs" },
-    series: [{ kind: "bars", label, colour: COLOURS.blue, bars: histograms([outcomes])[0]! }],
-  };
+  const unfinished = cutRuns > 0 ? `, without ${cutRuns} that had not ended` : "";
+  return [
+    {
+      name: "histogram",
+      title: `The outcomes of ${count(runs, "run")} from this state${unfinished}`,
+      x: { label, isInteger: outcomes.filter(Number.isFinite).every(Number.isInteger) },
+      y: { label: "share of runs" },
+      series: [{ kind: "bars", label, colour: COLOURS.blue, bars: histograms([outcomes])[0]! }],
+    },
+  ];
 }
 
 function sampleRunPlot(problem: ExpectationProblem, state: Valuation, random: Random): Plot[] {

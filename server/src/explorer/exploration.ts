@@ -22,11 +22,11 @@ export interface Input {
   readonly value: string;
 }
 
-export interface Exploration<P = Picture> extends Choice {
-  readonly plots: readonly P[];
+export interface Exploration extends Choice {
+  readonly plots: readonly Plot[];
   /** The variables that can be an axis. */
   readonly variables: readonly string[];
-  /** The answer's values at the state. */
+  /** The values at the state, or the function h of the plots. */
   readonly values?: readonly TypesetPhrase[];
   readonly pieces?: Pieces;
   /** What is left out or wrong, in plain sentences. */

@@ -43,8 +43,10 @@ export function readState(
   const typed = new Map(inputs.map(({ name, value }) => [name, value]));
   const state = new Map<string, Q.Rational>();
   for (const [name, type] of variables) {
-    const [, minus, numeral, divisor = "1"] = NUMERAL.exec(typed.get(name) ?? "") ?? [];
-    if (numeral === undefined) return `Give ${name} a number, such as 2, 0.25 or 1/3.`;
+    const [, minus, numeral, divisor = "1"] = NUMERAL.exec(asNumeral(typed.get(name) ?? "")) ?? [];
+    if (numeral === undefined) {
+      return `Give ${name} ${type === "bool" ? "true or false" : "a number, such as 2, 0.25 or 1/3"}.`;
+    }
     const value = Q.divide(Q.fromDecimal(numeral.toLowerCase()), Q.of(BigInt(`${minus}${divisor}`)));
     const fits =
       holds(typeBounds(number(value), type), state) && (Q.isInteger(value) || !isIntegerType(type));
@@ -54,6 +56,13 @@ export function readState(
   return holds(initial, state) === false
     ? "The query's ranges, assume or when rule this initial state out."
     : state;
+}
+
+function asNumeral(typed: string): string {
+  return typed
+    .replace(/^\s*false\s*$/i, "0")
+    .replace(/^\s*true\s*$/i, "1")
+    .replace("−", "-");
 }
 
 /** Allowed states in order along the axis, the given one among them. */

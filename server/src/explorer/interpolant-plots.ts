@@ -6,9 +6,11 @@ import type { Expression } from "../algebra/expression";
 import { isCondition, variablesOf } from "../algebra/traverse";
 import type { Formula, InterpolationProblem } from "../core/problem";
 import type { Point } from "../core/variables";
-import { COLOURS, extent, histograms, type Pair, type Plot, type Series } from "../report/plot";
+import { COLOURS, histograms, type Pair, type Plot, type Series } from "../report/plot";
+import { typesetPhrase } from "../report/typeset";
 import type { Choice, Exploration, Subject } from "./exploration";
 import { outlinesOf } from "./outline";
+import { isWithin, windowOf } from "./window";
 
 interface Side extends Pick<Formula, "name" | "condition"> {
   readonly colour: string;
@@ -28,14 +30,13 @@ interface Scene {
   readonly sides: readonly Side[];
   readonly separator?: Separator;
   readonly witness?: Point;
+  /** What to call the witness. */
+  readonly witnessLabel: string;
 }
 
 const CURVE_POINTS = 300;
 
-export function exploreInterpolation(
-  subject: Subject<InterpolationProblem>,
-  choice: Choice,
-): Exploration<Plot> {
+export function exploreInterpolation(subject: Subject<InterpolationProblem>, choice: Choice): Exploration {
   const { phi, psi } = subject.problem;
   const { samples } = subject.answer;
   if (!samples)
@@ -45,7 +46,9 @@ export function exploreInterpolation(
     { ...phi, variables, colour: COLOURS.blue, points: samples.phi },
     { ...psi, variables, colour: COLOURS.orange, points: samples.psi },
   ];
-  const scene = { sides, separator: separatorOf(subject), witness: subject.answer.witness };
+  const { witness } = subject.answer;
+  const witnessLabel = subject.problem.separator ? "counterexample" : "common point";
+  const scene = { sides, separator: separatorOf(subject), witness, witnessLabel };
   const inSeparator = scene.separator ? variablesOf(scene.separator.condition) : new Set();
   const firstTwo = (names: readonly string[]): string[] =>
     [...new Set(names)].filter((name) => variables.includes(name)).slice(0, 2);
@@ -56,16 +59,28 @@ export function exploreInterpolation(
     ...variables,
   ]);
   const [x, y] = axes;
-  const plots = x === undefined ? [] : [y === undefined ? linePlot(scene, x) : planePlot(scene, x, y)];
+  const projections = sides.map(({ points }) =>
+    points.map((point) => axes.map((name) => point[variables.indexOf(name)]!)),
+  );
+  const marked = axes.map((name) => coordinateOf(name, witness) ?? NaN);
+  const window = windowOf(projections, marked, axes.length);
+  const plots =
+    x === undefined ? [] : [y === undefined ? linePlot(scene, x, window) : planePlot(scene, x, y, window)];
   if (variables.length > 2) plots.push(...histogramOfH(scene));
-  const notes = sides
-    .filter(({ points }) => points.length === 0)
-    .map(({ name }) => `No point of ${name} was found to draw.`);
+  const notes = sides.flatMap(({ name, points }, side) => {
+    if (points.length === 0) return `No point of ${name} was found to draw.`;
+    const hidden = projections[side]!.filter((point) => !isWithin(window, point)).length;
+    return hidden > 0
+      ? `${name} goes on beyond the plot: ${hidden} of its ${points.length} samples lie outside.`
+      : [];
+  });
   if (x === undefined) notes.push("The formulas share no variable, so there is nothing to draw.");
   if (y !== undefined && [...inSeparator].some((name) => name !== x && name !== y)) {
     notes.push(`The separating region is not shaded, since it depends on more than ${x} and ${y}.`);
   }
-  return { plots, variables: variables.length > 2 ? variables : [], axes, notes };
+  const h = scene.separator?.h;
+  const values = h && [typesetPhrase(["In the plots, h = ", h])];
+  return { plots, variables: variables.length > 2 ? variables : [], axes, values, notes };
 }
 
 function separatorOf({ problem, answer }: Subject<InterpolationProblem>): Separator | undefined {
@@ -82,8 +97,9 @@ function separatorOf({ problem, answer }: Subject<InterpolationProblem>): Separa
 }
 
 /** A set with further variables is shown by its samples alone, projected onto the plane. */
-function planePlot({ sides, separator, witness }: Scene, x: string, y: string): Plot {
-  const [xRange, yRange] = [rangeOf(x, sides, witness), rangeOf(y, sides, witness)];
+function planePlot(scene: Scene, x: string, y: string, window: readonly Pair[]): Plot {
+  const { sides, separator, witness } = scene;
+  const [xRange, yRange] = window as [Pair, Pair];
   const region = (label: string, colour: string, condition: Condition, isFaint = false): Series[] => {
     if (!dependsOnlyOn(condition, [x, y])) return [];
     const contains = compileCondition(condition, [x, y]);
@@ -116,14 +132,15 @@ function planePlot({ sides, separator, witness }: Scene, x: string, y: string): 
       ...(separator ? region(separator.label, COLOURS.green, separator.condition, true) : []),
       ...sides.flatMap(({ name, colour, condition }) => region(name, colour, condition)),
       ...samples,
-      ...witnessMarker(coordinateOf(x, witness), coordinateOf(y, witness)),
+      ...witnessMarker(scene, coordinateOf(x, witness), coordinateOf(y, witness)),
     ],
   };
 }
 
 /** With one shared variable, the samples lie on the axis and h is drawn above it. */
-function linePlot({ sides, separator, witness }: Scene, x: string): Plot {
-  const [low, high] = rangeOf(x, sides, witness);
+function linePlot(scene: Scene, x: string, window: readonly Pair[]): Plot {
+  const { sides, separator, witness } = scene;
+  const [low, high] = window[0]!;
   const series = sides.map((side): Series => ({
     kind: "samples",
     label: side.name,
@@ -148,7 +165,7 @@ function linePlot({ sides, separator, witness }: Scene, x: string): Plot {
     title: `${sides.map(({ name }) => name).join(" and ")} along ${x}`,
     x: { label: x, range: [low, high] },
     y: { label: "h" },
-    series: [...series, ...witnessMarker(coordinateOf(x, witness), 0)],
+    series: [...series, ...witnessMarker(scene, coordinateOf(x, witness), 0)],
   };
 }
 
@@ -176,26 +193,10 @@ function histogramOfH({ sides, separator }: Scene): Plot[] {
   ];
 }
 
-function witnessMarker(x: number | undefined, y: number | undefined): Series[] {
+function witnessMarker({ witnessLabel }: Scene, x: number | undefined, y: number | undefined): Series[] {
   return x === undefined || y === undefined
     ? []
-    : [{ kind: "marker", label: "witness", colour: COLOURS.pink, points: [[x, y]] }];
-}
-
-function rangeOf(name: string, sides: readonly Side[], witness: Point | undefined): Pair {
-  const bulks = sides.flatMap((side) => bulkOf(valuesOf(name, side)));
-  const values = [...bulks, coordinateOf(name, witness) ?? NaN].filter(Number.isFinite);
-  const [low, high] = values.length > 0 ? extent(values) : [0, 0];
-  const margin = (high - low) / 8 || Math.abs(low) || 1;
-  return [low - margin, high + margin];
-}
-
-/** An unbounded set is sampled at every scale, and its far samples would shrink the rest to a dot. */
-function bulkOf(values: readonly number[]): readonly number[] {
-  const sorted = values.toSorted((a, b) => a - b);
-  const middle = sorted.slice(Math.floor(sorted.length / 4), Math.ceil((3 * sorted.length) / 4));
-  const width = (part: readonly number[]): number => part.at(-1)! - part[0]!;
-  return width(middle) > 0 && width(sorted) > 25 * width(middle) ? middle : sorted;
+    : [{ kind: "marker", label: witnessLabel, colour: COLOURS.pink, points: [[x, y]] }];
 }
 
 /** A region is traced past the axes, so that the edge of the plot does not look like its boundary. */

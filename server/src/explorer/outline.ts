@@ -1,7 +1,8 @@
-/** The outline of a region of the plane, by marching squares. */
+/** The outline of a region of the plane. */
+import { contours } from "d3-contour";
 import type { Pair } from "../report/plot";
 
-const CELLS = 140;
+const NODES = 140;
 const BISECTIONS = 6;
 
 /** Closed curves with the region on their left, so that a hole winds the other way. They stay in the window. */
@@ -11,50 +12,25 @@ export function outlinesOf(
   yRange: Pair,
 ): Pair[][] {
   const place = ([column, row]: Pair): Pair => [scaled(column, xRange), scaled(row, yRange)];
-  // A frame of nodes that are outside closes every curve.
   const isInside = (node: Pair): boolean =>
-    node.every((at) => at >= 0 && at <= CELLS) && contains(...place(node));
-  const side = CELLS + 3;
-  const nodeAt = (index: number): Pair => [(index % side) - 1, Math.floor(index / side) - 1];
-  const inside = Array.from({ length: side * side }, (_, index) => isInside(nodeAt(index)));
-
-  // A crossing is an edge of the grid, named by its node inside and its node outside.
-  const crossing = (from: number, to: number): number => from * inside.length + to;
-  const successors = new Map<number, number>();
-  for (let index = 0; index < side * (side - 1) - 1; index++) {
-    const corners = [index, index + 1, index + side + 1, index + side];
-    const corner = (turn: number): number => corners[turn % 4]!;
-    for (let exit = 0; exit < 4; exit++) {
-      if (!inside[corner(exit)] || inside[corner(exit + 1)]) continue;
-      let entry = exit + 1;
-      while (!inside[corner(entry + 1)]) entry++;
-      successors.set(crossing(corner(exit), corner(exit + 1)), crossing(corner(entry + 1), corner(entry)));
-    }
-  }
-  return cyclesOf(successors).map((cycle) =>
-    cycle.map((edge) =>
-      place(boundary(nodeAt(Math.floor(edge / inside.length)), nodeAt(edge % inside.length), isInside)),
-    ),
+    node.every((at) => at >= 0 && at < NODES - 0.999) && contains(...place(node));
+  const grid = Array.from({ length: NODES ** 2 }, (_, at) =>
+    Number(isInside([at % NODES, Math.floor(at / NODES)])),
   );
+  const rings = contours().size([NODES, NODES]).smooth(false).contour(grid, 0.5).coordinates.flat();
+  // Each corner of a ring lies halfway between a node inside and one outside.
+  const sharpened = ([x = 0, y = 0]: number[]): Pair => {
+    const [low, high] = [Math.floor, Math.ceil].map((round): Pair => [round(x - 0.5), round(y - 0.5)]) as [
+      Pair,
+      Pair,
+    ];
+    return place(isInside(low) ? boundary(low, high, isInside) : boundary(high, low, isInside));
+  };
+  return rings.map((ring) => ring.map(sharpened).reverse());
 }
 
 function scaled(at: number, [low, high]: Pair): number {
-  return low + ((high - low) * at) / CELLS;
-}
-
-/** Empties the map. */
-function cyclesOf(successors: Map<number, number>): number[][] {
-  const cycles: number[][] = [];
-  for (const first of successors.keys()) {
-    const cycle: number[] = [];
-    for (let edge = first; successors.has(edge);) {
-      cycle.push(edge);
-      edge = successors.get(edge)!;
-      successors.delete(cycle.at(-1)!);
-    }
-    cycles.push(cycle);
-  }
-  return cycles;
+  return low + ((high - low) * at) / (NODES - 1);
 }
 
 function boundary(inner: Pair, outer: Pair, isInside: (node: Pair) => boolean): Pair {

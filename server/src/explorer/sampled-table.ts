@@ -10,7 +10,7 @@ import type { Subject } from "./exploration";
 
 const ITERATIONS_IN_ALL = 100_000_000;
 
-/** As CSV: sampled initial states, the simulated mean from each, and the answer there. */
+/** As CSV: sampled initial states, the simulated mean from each, and the answer there. A cut run leaves no mean. */
 export function sampledTable(subject: Subject<ExpectationProblem>, { random, deadline }: Context): string {
   const { variables, initial, options } = subject.problem;
   const names = [...variables.keys()];
@@ -29,7 +29,8 @@ export function sampledTable(subject: Subject<ExpectationProblem>, { random, dea
       runs: options.runs,
       iterations: ITERATIONS_IN_ALL / states.length,
     });
-    return [...start, mean, margin, runs, cutRuns, ...compiled.map((valueAt) => valueAt(start))];
+    const estimate = cutRuns === 0 ? [mean, margin] : ["", ""];
+    return [...start, ...estimate, runs, cutRuns, ...compiled.map((valueAt) => valueAt(start))];
   });
   // A heading with a space in it is no variable's name.
   const header = [
@@ -38,7 +39,7 @@ export function sampledTable(subject: Subject<ExpectationProblem>, { random, dea
     "95% margin",
     "all runs",
     "cut runs",
-    ...curves.map(({ label }) => `value of ${label}`),
+    ...curves.map(({ label }) => (label.includes(" ") ? label : `value of ${label}`)),
   ];
   return [header, ...rows].map((row) => `${row.join(",")}\n`).join("");
 }

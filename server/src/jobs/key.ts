@@ -1,10 +1,10 @@
 import { createHash } from "node:crypto";
 import type { Problem } from "../core/problem";
 
-/** Equal for two problems that differ in nothing but layout, comments and the use of `let`. */
-export function problemKey(problem: Problem): string {
+/** Equal for two problems that differ in nothing but layout, comments, the use of `let` and the timeout. */
+export function meaningKey(problem: Problem): string {
   length = 0;
-  describe(problem);
+  describe({ ...problem, options: { ...problem.options, timeout: undefined } });
   return digestFrom(0);
 }
 

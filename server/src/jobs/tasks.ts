@@ -2,6 +2,7 @@ import type { Expression } from "../algebra/expression";
 import type { Claim } from "../core/claim";
 import type { Context } from "../core/context";
 import type { ExpectationProblem, Problem } from "../core/problem";
+import type { DrawingRequest } from "../explorer/draw";
 import type { Subject } from "../explorer/exploration";
 import type { ExplorationRequest } from "../explorer/explore";
 import { solve } from "./solve";
@@ -14,6 +15,8 @@ export const TASKS = {
   solve: (problem: Problem, { progress, offer }: Context) => solve(problem, { progress, offer }),
   explore: async (request: ExplorationRequest, context: Context) =>
     (await import("../explorer/explore")).explore(request, context),
+  draw: async (request: DrawingRequest, context: Context) =>
+    (await import("../explorer/draw")).draw(request, context),
   sampledTable: async (subject: Subject<ExpectationProblem>, context: Context) =>
     (await import("../explorer/sampled-table")).sampledTable(subject, context),
   annotateBody: async ({ problem, invariant }: { problem: ExpectationProblem; invariant: Expression }) =>

@@ -1,6 +1,7 @@
 /** Keeps one query board in step with each open document. */
 import { hasErrors, type Document, type Documents } from "./documents";
-import { QueryBoard, type Entry, type Solver } from "./query-board";
+import { QueryBoard, type Entry } from "./query-board";
+import { Runs, type Solver } from "./runs";
 
 /** A version of a document, with how far each of its queries is. */
 export interface Snapshot extends Document {
@@ -13,6 +14,7 @@ interface Listener {
 }
 
 export class Boards {
+  readonly runs: Runs;
   private readonly boards = new Map<string, { readonly board: QueryBoard; document?: Document }>();
 
   constructor(
@@ -20,20 +22,27 @@ export class Boards {
     solver: Solver,
     listener: Listener,
   ) {
+    this.runs = new Runs(solver, {
+      onChange: (key) => {
+        for (const [uri, { board }] of this.boards) if (board.keys.includes(key)) listener.noteChange(uri);
+      },
+      onProgress: () => listener.noteProgress(),
+    });
     documents.texts.onDidOpen(({ document: { uri } }) => {
-      const board = new QueryBoard(
-        solver,
-        () => listener.noteChange(uri),
-        () => listener.noteProgress(),
-      );
-      this.boards.get(uri)?.board.cancel();
-      this.boards.set(uri, { board });
+      this.boards.set(uri, { board: new QueryBoard(this.runs) });
     });
     documents.texts.onDidChangeContent(({ document }) => listener.noteChange(document.uri));
     documents.texts.onDidClose(({ document: { uri } }) => {
-      this.boards.get(uri)?.board.cancel();
       this.boards.delete(uri);
+      // A file that was just saved under another name takes over the jobs.
+      for (const other of this.uris) this.get(other);
+      this.dropUnwanted();
+      listener.noteChange(uri);
     });
+  }
+
+  get uris(): string[] {
+    return [...this.boards.keys()];
   }
 
   get(uri: string): QueryBoard | undefined {
@@ -41,7 +50,8 @@ export class Boards {
     const document = this.documents.get(uri);
     if (held && document && held.document !== document) {
       held.document = document;
-      held.board.update(document.analysis.queries, hasErrors(document));
+      held.board.update(document.text.getText(), document.analysis.queries, hasErrors(document));
+      this.dropUnwanted();
     }
     return held?.board;
   }
@@ -49,5 +59,9 @@ export class Boards {
   snapshot(uri: string): Snapshot | undefined {
     const document = this.documents.get(uri);
     return document && { ...document, entries: this.get(uri)?.entries ?? [] };
+  }
+
+  private dropUnwanted(): void {
+    this.runs.retain(new Set([...this.boards.values()].flatMap(({ board }) => board.keys)));
   }
 }

@@ -5,8 +5,11 @@ import {
   type CodeActionContext,
   type ClientCapabilities,
   type Command,
+  type DocumentSymbol,
   type Hover,
   type MarkupContent,
+  type SignatureHelp,
+  type SymbolInformation,
 } from "vscode-languageserver";
 import { RULE, withoutMarkdown } from "../report/markdown";
 
@@ -35,4 +38,32 @@ export function codeActionsFor(
   return textDocument?.codeAction?.codeActionLiteralSupport
     ? wanted
     : wanted.flatMap(({ command }) => command ?? []);
+}
+
+export function symbolsFor(
+  { textDocument }: ClientCapabilities,
+  uri: string,
+  symbols: DocumentSymbol[],
+): DocumentSymbol[] | SymbolInformation[] {
+  const flat = (level: readonly DocumentSymbol[], containerName?: string): SymbolInformation[] =>
+    level.flatMap(({ name, kind, range, children = [] }) => [
+      { name, kind, location: { uri, range }, containerName },
+      ...flat(children, name),
+    ]);
+  return textDocument?.documentSymbol?.hierarchicalDocumentSymbolSupport ? symbols : flat(symbols);
+}
+
+export function signatureHelpFor(
+  { textDocument }: ClientCapabilities,
+  help: SignatureHelp | undefined,
+): SignatureHelp | undefined {
+  const support = textDocument?.signatureHelp?.signatureInformation?.parameterInformation;
+  if (!help || support?.labelOffsetSupport) return help;
+  const signatures = help.signatures.map((signature) => ({
+    ...signature,
+    parameters: signature.parameters?.map(({ label }) => ({
+      label: typeof label === "string" ? label : signature.label.slice(...label),
+    })),
+  }));
+  return { ...help, signatures };
 }

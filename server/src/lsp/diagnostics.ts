@@ -3,6 +3,7 @@ import { DiagnosticSeverity, type Diagnostic } from "vscode-languageserver";
 import type { Status } from "../core/result";
 import { faultMessage } from "../report/explain-expectation";
 import { summary } from "../report/summary";
+import { isSuccess } from "../report/text";
 import type { Snapshot } from "./boards";
 import { rangeOf } from "./documents";
 import type { Entry } from "./query-board";
@@ -39,21 +40,22 @@ export function diagnostics(snapshot: Snapshot): Diagnostic[] {
 
 /** A success underlines only the query's first word, so that a file of proved queries stays calm. */
 function outcomeOf(snapshot: Snapshot, { query: { span }, progress }: Entry): Diagnostic[] {
-  if (progress.kind !== "finished") return [];
-  const { problem, result } = progress;
-  const severity = SEVERITIES[result.status];
-  const firstWord = /^\w*/.exec(snapshot.text.getText(rangeOf(snapshot, span)))![0];
-  const end = severity === DiagnosticSeverity.Information ? span.start + firstWord.length : span.end;
-  const range = rangeOf(snapshot, { start: span.start, end });
-  return [
-    {
-      range,
-      severity,
-      source: SOURCE,
-      code: result.status,
-      message: summary(problem, result, LONGEST_MESSAGE),
-    },
-  ];
+  if (progress.kind !== "finished" && progress.kind !== "stale") return [];
+  const { problem, result } = progress.kind === "stale" ? progress.last : progress;
+  const message = summary(problem, result, LONGEST_MESSAGE);
+  const range = rangeOf(snapshot, span);
+  if (progress.kind === "finished") {
+    const firstWord = /^\w*/.exec(snapshot.text.getText(range))![0];
+    const end = isSuccess(result.status) ? span.start + firstWord.length : span.end;
+    const severity = SEVERITIES[result.status];
+    return [
+      { range: rangeOf(snapshot, { ...span, end }), severity, source: SOURCE, code: result.status, message },
+    ];
+  }
+  // An edit must not make a failing file look clean.
+  if (isSuccess(result.status)) return [];
+  const stale = `Stale, so run it again. Before the last edit it was ${message}`;
+  return [{ range, severity: SEVERITIES.warning, source: SOURCE, code: "stale", message: stale }];
 }
 
 function faultsOf(snapshot: Snapshot, { query, progress }: Entry): Diagnostic[] {

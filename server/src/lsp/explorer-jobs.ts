@@ -6,7 +6,7 @@ import type { Choice, Exploration, Picture } from "../explorer/exploration";
 import { WorkerPool } from "../jobs/pool";
 import { certificateOf } from "../library/certificate";
 import { drawingOptions } from "../library/common-options";
-import type { Finished } from "./query-board";
+import type { Finished } from "./runs";
 
 type Answered = Pick<Finished, "problem" | "result">;
 
@@ -32,9 +32,7 @@ export class ExplorerJobs {
   prepareSmallPlot({ problem, result }: Answered): void {
     if (problem.kind !== "interpolation") return;
     this.lastSmallPlot = this.lastSmallPlot
-      .then(() =>
-        this.pool.run("explore", { problem, answer: result, size: "small" }, drawingOptions(problem)),
-      )
+      .then(() => this.pool.run("draw", { problem, answer: result, size: "small" }, drawingOptions(problem)))
       .then(({ plots: [plot] }) => plot && this.smallPlots.set(result, plot))
       .catch(() => undefined);
   }

@@ -1,15 +1,15 @@
 /** Before each statement of a loop's body, the pre-expectation of one query's invariant. */
-import type { InlayHint, Position, Range } from "vscode-languageserver";
+import { Range, type InlayHint } from "vscode-languageserver";
 import { print } from "../algebra/print";
 import { shortened } from "../report/summary";
-import { touches } from "../language/syntax/source";
 import type { Snapshot } from "./boards";
 import type { ExplorerJobs } from "./explorer-jobs";
+import { excerpt } from "./features/definitions";
 import { finishedOf } from "./query-board";
 
-const LONGEST_AT_LINE_END = 80;
-const LONGEST_IN_LINE = 32;
+const LONGEST_HINT = 60;
 
+/** Hints stand only at the ends of lines, where they push no code aside. */
 export async function inlayHints(snapshot: Snapshot, range: Range, jobs: ExplorerJobs): Promise<InlayHint[]> {
   const { text, analysis, entries } = snapshot;
   const chosenFirst = entries.toSorted((a, b) => Number(b.isChosen) - Number(a.isChosen));
@@ -17,31 +17,30 @@ export async function inlayHints(snapshot: Snapshot, range: Range, jobs: Explore
     ({ result }) => result.invariant && (result.status === "proved" || result.status === "inductive"),
   );
   if (!subject) return [];
-  const annotations = await jobs.annotations(subject);
-  const shown = { start: text.offsetAt(range.start), end: text.offsetAt(range.end) };
-  const taken = new Set<number>();
-  // An outer statement comes first, and keeps a place that it shares with its first part.
-  return annotations.flatMap(({ site, value }) => {
-    const start = analysis.sites.get(site)?.start;
-    if (start === undefined || taken.has(start)) return [];
-    taken.add(start);
-    const lineEnd = endOfLineAbove(snapshot, text.positionAt(start));
-    const position = lineEnd ?? text.positionAt(start);
-    if (!touches(shown, text.offsetAt(position))) return [];
-    return {
-      position,
-      label: `⟨${shortened(print(value), lineEnd ? LONGEST_AT_LINE_END : LONGEST_IN_LINE)}⟩`,
-      tooltip: `The pre-expectation here of the invariant for “${subject.query.text}”: ${print(value)}`,
-      paddingLeft: lineEnd !== undefined,
-      paddingRight: lineEnd === undefined,
-    };
+  const lineText = (line: number): string => text.getText(Range.create(line, 0, line + 1, 0)).trimEnd();
+  const steps = (await jobs.annotations(subject)).flatMap(({ site, value }) => {
+    const span = analysis.sites.get(site);
+    if (!span) return [];
+    const { line, character } = text.positionAt(span.start);
+    const isFirst = line > 0 && lineText(line).slice(0, character).trim() === "";
+    return { line, isFirst, statement: shortened(excerpt(snapshot, span), 24), value: print(value) };
   });
-}
-
-/** For a statement that starts its line, where a hint pushes no code aside. */
-function endOfLineAbove({ text }: Snapshot, { line, character }: Position): Position | undefined {
-  const before = text.getText({ start: { line, character: 0 }, end: { line, character } });
-  if (line === 0 || before.trim() !== "") return undefined;
-  const above = text.getText({ start: { line: line - 1, character: 0 }, end: { line, character: 0 } });
-  return { line: line - 1, character: above.trimEnd().length };
+  const hints = new Map<number, InlayHint>();
+  // The end of a line is for the statement that starts the next, or else for one within the line.
+  for (const { line, isFirst, statement, value } of steps.toSorted((a, b) => +b.isFirst - +a.isFirst)) {
+    const place = isFirst ? line - 1 : line;
+    if (hints.has(place) || (!isFirst && steps.some((step) => step.line === line && step.isFirst))) continue;
+    const details = steps
+      .filter((step) => step.line === line)
+      .map((it) => `before ${it.statement}: ${it.value}`);
+    hints.set(place, {
+      position: { line: place, character: lineText(place).length },
+      label: `⟨${shortened(isFirst ? value : `before ${statement}: ${value}`, LONGEST_HINT)}⟩`,
+      tooltip: [`The pre-expectation of the invariant for “${subject.query.text}”`, ...details].join("\n"),
+      paddingLeft: true,
+    });
+  }
+  return [...hints.values()].filter(
+    ({ position: { line } }) => range.start.line <= line && line <= range.end.line,
+  );
 }

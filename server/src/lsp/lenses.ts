@@ -1,7 +1,7 @@
 /** The lenses above a query: what can be done with it, and how far it is. */
 import type { CodeLens, Command } from "vscode-languageserver";
 import type { Status } from "../core/result";
-import { summary } from "../report/summary";
+import { shortened, summary } from "../report/summary";
 import type { Snapshot } from "./boards";
 import { hasErrors, rangeOf } from "./documents";
 import { SERVER_COMMANDS, SHOW_RESULT, type Target } from "./protocol";
@@ -22,6 +22,7 @@ const ICONS: Record<Icon, readonly [string, string]> = {
 };
 
 const LONGEST_TITLE = 120;
+const LONGEST_REASON = 64;
 
 export function lenses(snapshot: Snapshot, isPinvarClient: boolean): CodeLens[] {
   return snapshot.entries.flatMap((entry) => {
@@ -52,14 +53,19 @@ function commandsOf(snapshot: Snapshot, { id, query, progress }: Entry, isPinvar
   if (progress.kind === "idle") return [lens("run", subject ? "Bound the running time" : "Run", run)];
   if (progress.kind === "stale") return [lens("stale", "Stale. Run again", run)];
   const { problem, result } = progress;
-  const outcome = lens(
-    result.status,
-    subject + summary(problem, result, LONGEST_TITLE),
-    isPinvarClient ? SHOW_RESULT : run,
-  );
-  return isPinvarClient && result.status === "unknown"
-    ? [outcome, lens(undefined, "Run again", run)]
-    : [outcome];
+  if (!isPinvarClient) return [lens(result.status, subject + summary(problem, result, LONGEST_TITLE), run)];
+  if (result.status !== "unknown") {
+    return [lens(result.status, subject + summary(problem, result, LONGEST_TITLE), SHOW_RESULT)];
+  }
+  // A lens does not wrap, so a long reason would push its advice and the links out of sight.
+  const tooltip = summary(problem, result, Infinity);
+  const title =
+    tooltip.length <= LONGEST_REASON ? tooltip : shortened(tooltip.split(/(?<=\.) /)[0]!, LONGEST_REASON);
+  return [
+    { ...lens("unknown", subject + title, SHOW_RESULT), tooltip },
+    ...(title === tooltip ? [] : [{ ...lens(undefined, "What to try", SHOW_RESULT), tooltip }]),
+    lens(undefined, "Run again", run),
+  ];
 }
 
 /** VS Code drops a plain space after an icon. */

@@ -1,8 +1,8 @@
-/** The language server's entry point. The transport comes from the command line, such as `--stdio`. */
-import { createConnection } from "vscode-languageserver/node";
+/** The language server's entry point. */
+import { connect } from "./connection";
 import { serve } from "./server";
 
-serve(createConnection());
+serve(connect());
 
 // Workers would keep the process alive after an editor that talks over Node's own channel has gone.
 process.on("disconnect", () => process.exit());

@@ -38,10 +38,20 @@ export interface QueryState {
 /** A command of the client, which takes a `Target`. */
 export const SHOW_RESULT = "pinvar.showResult";
 
-/** A request with a `Target`. The answer is a `ResultView`, or null if the query is gone. */
+/** A command of the client, which follows the edit that writes a result into the file. */
+export const NOTE_WRITE_BACK = "pinvar.noteWriteBack";
+
+/** A query, and the meaning that it last had. That finds its result after a save or in a closed file. */
+export interface Followed extends Target {
+  readonly key?: string;
+}
+
+/** A request with a `Followed`. The answer is a `ResultView`, or null if the query is in no open file. */
 export const RESULT_VIEW = "pinvar/resultView";
 
 export interface ResultView {
+  /** Where the query is now. */
+  readonly target: Followed;
   readonly query: string;
   readonly state: QueryState["state"];
   /** Differs between two runs. */
@@ -52,11 +62,11 @@ export interface ResultView {
 /** A request with `ExploreParameters`. The answer is an `Exploration`. */
 export const EXPLORE = "pinvar/explore";
 
-export interface ExploreParameters extends Target {
+export interface ExploreParameters extends Followed {
   readonly choice: Choice;
 }
 
-/** A request with a `Target`. The answer is CSV text. */
+/** A request with a `Followed`. The answer is CSV text. */
 export const SAMPLED_TABLE = "pinvar/sampledTable";
 
 /** A request with a `Target`. The answer is a `Certificate` for each proved query. */

@@ -1,7 +1,7 @@
 /** The code actions on a query. Some editors have no lenses, so there a query can be run from here. */
 import { CodeActionKind, type CodeAction, type Range } from "vscode-languageserver";
 import type { Snapshot } from "./boards";
-import { SERVER_COMMANDS, type Target } from "./protocol";
+import { NOTE_WRITE_BACK, SERVER_COMMANDS, type Target } from "./protocol";
 import { writeBackActions } from "./write-back";
 
 export function queryActions(snapshot: Snapshot, range: Range, isPinvarClient: boolean): CodeAction[] {
@@ -22,5 +22,10 @@ export function queryActions(snapshot: Snapshot, range: Range, isPinvarClient: b
           action("Run this query", SERVER_COMMANDS.run, target),
           action("Run every query in this file", SERVER_COMMANDS.run, { uri: text.uri }),
         ];
-  return [...writeBackActions(snapshot, entry), ...(isPinvarClient || !entry.query.problem ? [] : controls)];
+  const writeBacks = writeBackActions(snapshot, entry);
+  if (!isPinvarClient) return [...writeBacks, ...(entry.query.problem ? controls : [])];
+  return writeBacks.map((action) => ({
+    ...action,
+    command: { title: action.title, command: NOTE_WRITE_BACK },
+  }));
 }

@@ -1,96 +1,81 @@
-/**
- * The queries of one document and their runs. A run belongs to the meaning of a problem, never to a
- * place in the text, so a result survives other edits, goes stale with the first edit that changes
- * the meaning, and comes back with an undo.
- */
-import type { Problem } from "../core/problem";
-import type { Result } from "../core/result";
-import { problemKey } from "../jobs/key";
-import type { WorkerPool } from "../jobs/pool";
+/** The queries of one document. Each keeps its identity while it and the text around it are edited. */
+import { meaningKey } from "../jobs/key";
 import type { Query } from "../language/semantics/analyse";
+import type { Span } from "../language/syntax/source";
 import type { QueryState } from "./protocol";
+import type { Finished, Running, Runs } from "./runs";
 
 export type Progress =
   | { readonly kind: "idle" }
-  | { readonly kind: "running"; readonly activity: string }
+  | Running
   | Finished
   /** The query has a result, but for a text that meant something else. */
-  | { readonly kind: "stale" };
-
-export interface Finished {
-  readonly kind: "finished";
-  readonly problem: Problem;
-  readonly result: Result;
-  /** Numbers the runs of a document. */
-  readonly run: number;
-}
+  | { readonly kind: "stale"; readonly last: Finished };
 
 export interface Entry {
   readonly id: number;
   readonly query: Query;
+  /** Its meaning in the last text without errors. */
+  readonly key?: string;
   readonly progress: Progress;
   /** Whether it is the last query that was run by itself. */
   readonly isChosen: boolean;
 }
 
-export type Solver = Pick<WorkerPool, "solve">;
-
-interface Run {
-  readonly controller: AbortController;
-  progress: Progress;
+interface Slot extends Pick<Entry, "id" | "query" | "key"> {
+  /** Where it is in the latest text. A query that was deleted has no place. */
+  span?: Span;
+  /** The last result that it had. */
+  last?: Finished;
 }
 
-interface Slot {
-  readonly id: number;
-  readonly query: Query;
-  /** The key of the last run that this query had. */
-  lastKey?: string;
-}
-
-/** How many runs, and how many queries, are kept for an undo. */
+/** How many deleted queries are known again when they are pasted. */
 const REMEMBERED = 50;
 
+let nextId = 0;
+
 export class QueryBoard {
+  private text = "";
   private slots: Slot[] = [];
   /** Queries that have left the text, as they often do for a moment while the user types. */
   private departed: Slot[] = [];
-  private nextId = 0;
-  private nextRun = 0;
   private chosenId?: number;
-  private readonly runs = new Map<string, Run>();
-  private readonly keys = new WeakMap<Problem, string>();
 
-  constructor(
-    private readonly solver: Solver,
-    private readonly onChange: () => void,
-    private readonly onProgress: () => void,
-  ) {}
+  constructor(private readonly runs: Runs) {}
 
   get entries(): Entry[] {
     return this.slots.map((slot) => ({
       id: slot.id,
       query: slot.query,
+      key: slot.key,
       progress: this.progressOf(slot),
       isChosen: slot.id === this.chosenId,
     }));
   }
 
-  /** Takes the queries of a new version. While it has errors, jobs go on: the user is still typing. */
-  update(queries: readonly Query[], hasErrors: boolean): void {
-    const predecessors = matchSlots(this.slots, this.departed, queries);
+  /** The meanings that its queries wait for. While the text has errors, jobs go on: the user is still typing. */
+  get keys(): string[] {
+    return this.placed.flatMap(({ key }) => key ?? []);
+  }
+
+  update(text: string, queries: readonly Query[], hasErrors: boolean): void {
+    const move = mover(this.text, text);
+    for (const slot of this.placed) {
+      slot.last = (slot.key && this.runs.finished(slot.key)) || slot.last;
+      slot.span = move(slot.span!);
+    }
+    const predecessors = matchSlots([...this.slots, ...this.departed], queries);
     const staying = new Set(predecessors);
     this.departed = [...this.departed, ...this.slots].filter((slot) => !staying.has(slot)).slice(-REMEMBERED);
-    this.slots = queries.map((query, index) => ({ id: this.nextId++, ...predecessors[index], query }));
-    if (hasErrors || this.runs.size === 0) return;
-    const unused = new Map(this.runs);
-    for (const slot of this.slots) {
-      const key = this.keyOf(slot);
-      if (key === undefined || !this.runs.has(key)) continue;
-      slot.lastKey = key;
-      unused.delete(key);
-    }
-    for (const key of unused.keys()) this.abort(key);
-    for (const key of [...unused.keys()].slice(0, -REMEMBERED)) this.runs.delete(key);
+    if (!hasErrors) for (const slot of this.departed) slot.span = undefined;
+    this.text = text;
+    this.slots = queries.map((query, index) => ({
+      id: nextId++,
+      ...predecessors[index],
+      query,
+      span: query.span,
+      ...(query.problem && { key: meaningKey(query.problem) }),
+    }));
   }
 
   /** Runs one query anew, or every query that has no answer yet. */
@@ -99,61 +84,31 @@ export class QueryBoard {
     for (const slot of this.select(id)) {
       const progress = this.progressOf(slot);
       const isAnswered = progress.kind === "finished" && progress.result.status !== "unknown";
-      if (progress.kind !== "running" && !(isAnswered && id === undefined)) void this.start(slot);
+      const { problem } = slot.query;
+      if (problem && !(isAnswered && id === undefined)) void this.runs.start(problem);
     }
-    this.onChange();
   }
 
   cancel(id?: number): void {
-    const keys = id === undefined ? [...this.runs.keys()] : this.select(id).map((slot) => slot.lastKey);
-    for (const key of keys) if (key !== undefined) this.abort(key);
-    this.onChange();
+    for (const { key } of id === undefined ? this.placed : this.select(id)) if (key) this.runs.cancel(key);
   }
 
-  private async start(slot: Slot): Promise<void> {
-    const { problem } = slot.query;
-    if (!problem) return;
-    const key = this.keyOf(slot)!;
-    const run: Run = { controller: new AbortController(), progress: { kind: "running", activity: "" } };
-    this.runs.set(key, run);
-    for (const twin of this.slots) if (this.keyOf(twin) === key) twin.lastKey = key;
-    const onProgress = (activity: string): void => {
-      run.progress = { kind: "running", activity };
-      this.onProgress();
-    };
-    // The pool rejects only a job that was cancelled.
-    const result = await this.solver
-      .solve(problem, { signal: run.controller.signal, onProgress })
-      .catch(() => undefined);
-    if (!result) return;
-    run.progress = { kind: "finished", problem, result, run: this.nextRun++ };
-    this.onChange();
+  private get placed(): Slot[] {
+    return [...this.slots, ...this.departed].filter(({ span }) => span);
   }
 
-  private abort(key: string): void {
-    const run = this.runs.get(key);
-    if (run?.progress.kind !== "running") return;
-    this.runs.delete(key);
-    run.controller.abort();
-    for (const slot of [...this.slots, ...this.departed]) if (slot.lastKey === key) slot.lastKey = undefined;
-  }
-
-  private progressOf(slot: Slot): Progress {
-    if (slot.lastKey === undefined) return { kind: "idle" };
-    const progress = this.runs.get(slot.lastKey)?.progress;
-    const isCurrent = progress?.kind === "running" || this.keyOf(slot) === slot.lastKey;
-    return progress && isCurrent ? progress : { kind: "stale" };
+  private progressOf({ query, key, last }: Slot): Progress {
+    const [running, finished] = key ? [this.runs.running(key), this.runs.finished(key)] : [];
+    const earlier = finished ?? last;
+    return running ?? (query.problem && finished) ?? (earlier ? { kind: "stale", last: earlier } : IDLE);
   }
 
   private select(id?: number): Slot[] {
     return this.slots.filter((slot) => id === undefined || slot.id === id);
   }
-
-  private keyOf({ query: { problem } }: Slot): string | undefined {
-    if (problem && !this.keys.has(problem)) this.keys.set(problem, problemKey(problem));
-    return problem && this.keys.get(problem);
-  }
 }
+
+const IDLE: Progress = { kind: "idle" };
 
 export function stateOf(progress: Progress): QueryState["state"] {
   return progress.kind === "finished" ? progress.result.status : progress.kind;
@@ -165,18 +120,35 @@ export function finishedOf(entries: readonly Entry[]): (Finished & { readonly qu
   );
 }
 
+/** Carries a span of one text over to the next, as if all that differs between them were one edit. */
+function mover(before: string, after: string): (span: Span) => Span {
+  const shortest = Math.min(before.length, after.length);
+  let [head, tail] = [0, 0];
+  while (head < shortest && before[head] === after[head]) head++;
+  while (head + tail < shortest && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
+  const [changeEnd, growth] = [before.length - tail, after.length - before.length];
+  return ({ start, end }) => ({
+    start: start < changeEnd ? Math.min(start, head) : start + growth,
+    end: end <= head ? end : Math.max(end, changeEnd) + growth,
+  });
+}
+
 /** For each query, the slot that it was before: one with its text, or else the one that was edited into it. */
-function matchSlots(
-  slots: readonly Slot[],
-  departed: readonly Slot[],
-  queries: readonly Query[],
-): (Slot | undefined)[] {
-  const known = [...slots, ...departed];
-  const byText = new Map<string, Slot[]>(known.map(({ query }) => [query.text, []]));
-  for (const slot of known) byText.get(slot.query.text)!.push(slot);
+function matchSlots(slots: readonly Slot[], queries: readonly Query[]): (Slot | undefined)[] {
+  const byText = new Map<string, Slot[]>(slots.map(({ query }) => [query.text, []]));
+  for (const slot of slots) if (slot.span) byText.get(slot.query.text)!.push(slot);
   const matches = queries.map(({ text }) => byText.get(text)?.shift());
-  if (slots.length !== queries.length) return matches;
-  const taken = new Set(matches);
-  const edited = slots.filter((slot) => !taken.has(slot));
-  return matches.map((slot) => slot ?? edited.shift());
+  const free = new Set(slots);
+  for (const slot of matches) if (slot) free.delete(slot);
+  return queries.map(({ span, node, text }, index) => {
+    if (matches[index]) return matches[index];
+    const isEdited = (slot: Slot): boolean =>
+      slot.query.node.verb.text === node.verb.text &&
+      slot.span !== undefined &&
+      slot.span.start < span.end &&
+      span.start < slot.span.end;
+    const slot = [...free].find(isEdited) ?? [...free].find(({ query }) => query.text === text);
+    if (slot) free.delete(slot);
+    return slot;
+  });
 }

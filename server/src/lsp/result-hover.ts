@@ -6,7 +6,8 @@ import { codeBlock, markdownReport, RULE } from "../report/markdown";
 import { touches, type Span } from "../language/syntax/source";
 import type { Snapshot } from "./boards";
 import { rangeOf } from "./documents";
-import type { Entry, Finished } from "./query-board";
+import type { Entry } from "./query-board";
+import type { Finished } from "./runs";
 
 type PlotOf = (finished: Finished) => Picture | undefined;
 

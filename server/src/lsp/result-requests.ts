@@ -14,18 +14,31 @@ import {
   SAMPLED_TABLE,
   type Certificate,
   type ExploreParameters,
+  type Followed,
   type ResultView,
   type Target,
 } from "./protocol";
-import { stateOf, type Entry, type Finished } from "./query-board";
+import { finishedOf, stateOf, type Entry } from "./query-board";
+import type { Finished } from "./runs";
+
+interface Located {
+  readonly uri: string;
+  readonly entry: Entry;
+}
 
 export function registerResultRequests(connection: Connection, boards: Boards, jobs: ExplorerJobs): void {
-  const entryOf = ({ uri, query }: Target): Entry | undefined =>
-    boards.get(uri)?.entries.find(({ id }) => id === query);
-  const resultOf = (target: Target): Finished => {
-    const progress = entryOf(target)?.progress;
-    if (progress?.kind !== "finished") throw new Error("This query has no current result. Run it first.");
-    return progress;
+  const locate = ({ uri, query, key }: Followed): Located | undefined => {
+    const all = boards.uris.flatMap((uri) => boards.get(uri)!.entries.map((entry) => ({ uri, entry })));
+    return (
+      all.find((found) => found.uri === uri && found.entry.id === query) ??
+      all.find(({ entry }) => key !== undefined && entry.key === key)
+    );
+  };
+  const resultOf = (target: Followed): Finished => {
+    const key = target.key ?? locate(target)?.entry.key;
+    const finished = key && boards.runs.finished(key);
+    if (!finished) throw new Error("This query has no current result. Run it first.");
+    return finished;
   };
   /** The user sees the message of an error as it is. */
   const answer = <P, R>(method: string, handler: (parameters: P, token: CancellationToken) => R): void => {
@@ -41,11 +54,14 @@ export function registerResultRequests(connection: Connection, boards: Boards, j
     });
   };
 
-  answer(RESULT_VIEW, (target: Target) => viewOf(entryOf(target)));
+  answer(RESULT_VIEW, (target: Followed) => {
+    const located = locate(target);
+    return located ? viewOf(located) : null;
+  });
   answer(EXPLORE, (parameters: ExploreParameters, token) =>
     jobs.explore(resultOf(parameters), parameters.choice, token),
   );
-  answer(SAMPLED_TABLE, (target: Target) => jobs.sampledTable(resultOf(target)));
+  answer(SAMPLED_TABLE, (target: Followed) => jobs.sampledTable(resultOf(target)));
   answer(CERTIFICATES, ({ uri }: Target) => certificatesOf(boards.snapshot(uri), jobs));
   answer(CONVERT_SMT_LIB, ({ text }: { text: string }) => converted(text));
 }
@@ -53,6 +69,8 @@ export function registerResultRequests(connection: Connection, boards: Boards, j
 async function certificatesOf(snapshot: Snapshot | undefined, jobs: ExplorerJobs): Promise<Certificate[]> {
   if (!snapshot) return [];
   const { text, entries } = snapshot;
+  if (finishedOf(entries).length === 0)
+    throw new Error("No query in this file has a result. Run the file first.");
   const lines = entries.map(({ query }) => text.positionAt(query.span.start).line + 1);
   const certificates = entries.map(async ({ query, progress }, index) => {
     if (progress.kind !== "finished" || progress.result.status !== "proved") return [];
@@ -74,10 +92,8 @@ function converted(script: string): string {
   }
 }
 
-function viewOf(entry: Entry | undefined): ResultView | null {
-  if (!entry) return null;
-  const { query, progress } = entry;
-  const view = { query: query.text, state: stateOf(progress) };
+function viewOf({ uri, entry: { id, key, query, progress } }: Located): ResultView {
+  const view = { target: { uri, query: id, key }, query: query.text, state: stateOf(progress) };
   if (progress.kind !== "finished") return view;
   return { ...view, run: progress.run, report: typesetReport(progress.problem, progress.result) };
 }

@@ -1,6 +1,8 @@
 /** Connects each request of the protocol to the feature that answers it. */
 import {
+  ErrorCodes,
   MessageType,
+  ResponseError,
   ShowMessageNotification,
   TextDocumentSyncKind,
   type Connection,
@@ -19,9 +21,9 @@ import { lenses } from "./lenses";
 import { SERVER_COMMANDS, type InitializationOptions, type Target } from "./protocol";
 import { Publisher, type Client } from "./publisher";
 import { queryActions } from "./query-actions";
-import type { Solver } from "./query-board";
 import { resultHover } from "./result-hover";
 import { registerResultRequests } from "./result-requests";
+import type { Solver } from "./runs";
 import { settingsOf, watchSettings } from "./settings";
 
 export function serve(connection: Connection): void {
@@ -63,7 +65,9 @@ function start(connection: Connection, client: Client): ServerCapabilities {
     const { uri = "", query } = (target ?? {}) as Partial<Target>;
     const document = documents.get(uri);
     if (command === SERVER_COMMANDS.cancel) boards.get(uri)?.cancel(query);
-    else if (document && hasErrors(document)) {
+    else if (command !== SERVER_COMMANDS.run) {
+      throw new ResponseError(ErrorCodes.InvalidParams, `There is no command ${command}.`);
+    } else if (document && hasErrors(document)) {
       const message = "Fix the errors in this file first.";
       void connection.sendNotification(ShowMessageNotification.type, { type: MessageType.Warning, message });
     } else boards.get(uri)?.run(query);

@@ -9,7 +9,7 @@ import type { Entry } from "./query-board";
 
 export function writeBackActions(snapshot: Snapshot, entry: Entry): CodeAction[] {
   const claim = claimOf(snapshot, entry);
-  if (!claim) return [];
+  if (!claim || snapshot.entries.some(({ query }) => question(query.text) === question(claim))) return [];
   const action = (title: string, span: Span, newText: string): CodeAction => ({
     title,
     kind: CodeActionKind.QuickFix,
@@ -24,6 +24,11 @@ export function writeBackActions(snapshot: Snapshot, entry: Entry): CodeAction[]
   return extraQuery === undefined
     ? [addition, action("Replace with a prove query", span, claim)]
     : [addition];
+}
+
+/** The same for two queries that differ only in spacing and options. */
+function question(query: string): string {
+  return query.replace(/\swith\s.*|[\s;]/g, "");
 }
 
 /** The options of the query steer a search, which the claim no longer needs. Only its timeout stays. */

@@ -5,7 +5,7 @@ import type { ExpectationProblem } from "../core/problem";
 import type { Answer } from "../core/result";
 import { pointText } from "../core/variables";
 import { count, decimal } from "../core/words";
-import { fact, withDecimal, type Fact, type Phrase } from "./phrase";
+import { fact, pointPhrase, withDecimal, type Fact, type Phrase } from "./phrase";
 
 export function expectationHeadline(problem: ExpectationProblem, answer: Answer): Phrase {
   return [...claimOf(problem, answer), ...(answer.endless ? [" (some runs never end, and count as 0)"] : [])];
@@ -14,15 +14,13 @@ export function expectationHeadline(problem: ExpectationProblem, answer: Answer)
 function claimOf(problem: ExpectationProblem, answer: Answer): Phrase {
   const { goal } = problem;
   const { status, result, witness } = answer;
-  if (status === "refuted") return witness ? [`fails from ${pointText(witness)}`] : [];
+  if (status === "refuted") return witness ? ["fails from ", ...pointPhrase(witness)] : [];
   if (status === "inductive") {
     const invariant = (goal.kind === "prove" && answer.invariant) || result;
-    return invariant ? ["I = ", ...withDecimal(invariant)] : [];
+    return invariant ? ["I", ...withDecimal("=", invariant)] : [];
   }
   if (goal.kind === "prove") return [...quantityName(problem), ` ${goal.relation} `, goal.bound];
-  return result
-    ? [...quantityName(problem), goal.kind === "find" ? " = " : " <= ", ...withDecimal(result)]
-    : [];
+  return result ? [...quantityName(problem), ...withDecimal(goal.kind === "find" ? "=" : "<=", result)] : [];
 }
 
 export function expectationFacts(problem: ExpectationProblem, answer: Answer): Fact[] {
@@ -39,11 +37,12 @@ export function expectationFacts(problem: ExpectationProblem, answer: Answer): F
   );
   if (invariant && !isInHeadline)
     facts.push(fact(status === "unknown" ? "Candidate" : "Invariant", invariant));
+  facts.push(...findingBehindClaim(problem, answer));
   if (rule) facts.push(fact("Rule", rule));
   return [
     ...facts,
     ...ruleWitness.map(({ description, value }) =>
-      value ? fact("Witness", `${description}: `, value) : fact("Witness", description),
+      value ? fact("Premise", `${description}: `, value) : fact("Premise", description),
     ),
     ...inductionFailures.map(inductionFailureFact),
     ...estimates.map(estimateFact),
@@ -53,6 +52,15 @@ export function expectationFacts(problem: ExpectationProblem, answer: Answer): F
 /** The message of a fault's diagnostic. */
 export function faultMessage({ message, state }: Fault): string {
   return state.size > 0 ? `${message} A run from ${pointText(state)} shows it.` : message;
+}
+
+/** A claim is often settled by way of a stronger one. */
+function findingBehindClaim(problem: ExpectationProblem, { status, result, invariant }: Answer): Fact[] {
+  const { goal } = problem;
+  if (goal.kind !== "prove" || status !== "proved" || !result) return [];
+  if ([goal.bound, invariant].some((shown) => shown && print(shown) === print(result))) return [];
+  const relation = goal.relation === "==" ? "=" : goal.relation;
+  return [fact("Shown by", ...quantityName(problem), ...withDecimal(relation, result))];
 }
 
 function quantityName({ quantity }: ExpectationProblem): Phrase {
@@ -80,10 +88,12 @@ function guarantee({ goal, initial }: ExpectationProblem, { status }: Answer): P
 function inductionFailureFact({ state, invariant, afterOneStep }: InductionFailure): Fact {
   return fact(
     "Not inductive",
-    `At ${pointText(state)}, I is `,
-    invariant,
-    " and its expected value after one step is ",
-    afterOneStep,
+    "At ",
+    ...pointPhrase(state),
+    ", I",
+    ...withDecimal("=", invariant),
+    " and its mean after one step",
+    ...withDecimal("=", afterOneStep),
     ". This refutes nothing.",
   );
 }

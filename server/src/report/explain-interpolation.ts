@@ -1,13 +1,12 @@
 import type { InterpolationProblem } from "../core/problem";
 import type { Answer } from "../core/result";
-import { pointText } from "../core/variables";
 import { count, decimal, roundedUp } from "../core/words";
-import { fact, type Fact, type Phrase } from "./phrase";
+import { fact, pointPhrase, type Fact, type Phrase } from "./phrase";
 
 export function interpolationHeadline(problem: InterpolationProblem, answer: Answer): Phrase {
   const { status, result = problem.separator, witness } = answer;
   if (status !== "refuted") return result ? [result] : [];
-  return witness ? [`${problem.separator ? "fails" : "both hold"} at ${pointText(witness)}`] : [];
+  return witness ? [problem.separator ? "fails at " : "both hold at ", ...pointPhrase(witness)] : [];
 }
 
 export function interpolationFacts(problem: InterpolationProblem, answer: Answer): Fact[] {
@@ -30,7 +29,7 @@ export function interpolationFacts(problem: InterpolationProblem, answer: Answer
     facts.push(fact("Safety", `With ${pac ? "the same" : "high"} confidence, ${shares}`));
   }
   if (witness && status !== "refuted") {
-    facts.push(fact("Common point", pointText(witness)));
+    facts.push(fact("Common point", ...pointPhrase(witness)));
   }
   if (overlapEstimate) {
     const [first, second] = [overlapEstimate.phi, overlapEstimate.psi].map((share) =>

@@ -38,6 +38,11 @@ export function latex(node: Node): string {
   }
 }
 
+/** The names and relations that stand between the formulas of a claim, such as `wpe(` and ` <= `. */
+export function wordsLatex(words: string): string {
+  return words.replace(/[A-Za-z]+|[<>=!]=/g, (word) => RELATIONS[word as Relation] ?? `\\mathrm{${word}}`);
+}
+
 const RELATIONS: Readonly<Record<Relation, string>> = {
   "<": "<",
   "<=": "\\le",

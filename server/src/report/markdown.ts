@@ -3,7 +3,7 @@ import { print } from "../algebra/print";
 import type { Problem } from "../core/problem";
 import type { Result } from "../core/result";
 import { explain, headline } from "./explain";
-import { duration, plainText, type Phrase } from "./phrase";
+import { duration, plainText, withCode, type Phrase } from "./phrase";
 import { shortened } from "./summary";
 
 export const RULE = "\n\n---\n\n";
@@ -49,10 +49,9 @@ function image(description: string, svg: string): string {
 }
 
 function markdownText(phrase: Phrase): string {
+  const code = (source: string): string => `\`${shortened(source, LONGEST_FORMULA)}\``;
   return phrase
-    .map((part) =>
-      typeof part === "string" ? escaped(part) : `\`${shortened(print(part), LONGEST_FORMULA)}\``,
-    )
+    .flatMap((part) => (typeof part === "string" ? withCode(part, escaped, code) : code(print(part))))
     .join("");
 }
 

@@ -1,8 +1,9 @@
 import { approximate } from "../algebra/compile";
-import { constantOf, type Expression } from "../algebra/expression";
+import { constantOf, number, type Expression } from "../algebra/expression";
 import { print } from "../algebra/print";
 import * as Q from "../algebra/rational";
-import { isCondition, variablesOf, type Node } from "../algebra/traverse";
+import { isCondition, nodesOf, rewrite, variablesOf, type Node } from "../algebra/traverse";
+import { pointText, type Point } from "../core/variables";
 import { decimal } from "../core/words";
 
 /** Words with formulas among them, which each front end typesets in its own way. The words are plain text. */
@@ -22,6 +23,11 @@ export function plainText(phrase: Phrase): string {
   return phrase.map((part) => (typeof part === "string" ? part : print(part))).join("");
 }
 
+/** The parts of a sentence, in which backticks mark source text. */
+export function withCode<T>(sentence: string, words: (text: string) => T, code: (source: string) => T): T[] {
+  return sentence.split(/`([^`\n]+)`/).map((part, index) => (index % 2 === 0 ? words(part) : code(part)));
+}
+
 /** The approximate value of a formula without variables. */
 export function constantValue(node: Node): number | undefined {
   if (isCondition(node) || variablesOf(node).size > 0) return undefined;
@@ -29,14 +35,54 @@ export function constantValue(node: Node): number | undefined {
   return Number.isFinite(value) ? value : undefined;
 }
 
-/** The formula, followed by its decimal value if it is a constant. */
-export function withDecimal(node: Node): Phrase {
+/**
+ * A relation and a formula, followed by its decimal value if it is a constant. Where a numeral is too long
+ * to take in, the decimal leads, since a lens or a narrow window shows only the start.
+ */
+export function withDecimal(relation: string, node: Node): Phrase {
   const value = constantValue(node);
-  if (!value || /^-?[\d.]+(e[-+]?\d+)?$/.test(print(node))) return [node];
+  const rounded = roundedForm(node);
+  if (rounded) {
+    return [relation === "=" ? " ≈ " : ` ${relation} about `, rounded, ", exactly ", node];
+  }
+  if (!value || /^-?[\d.]+(e[-+]?\d+)?$/.test(print(node))) return [` ${relation} `, node];
   const digits = decimal(value);
   const exact = constantOf(node as Expression);
-  return [node, ` ${exact && Q.equals(exact, Q.fromDecimal(digits)) ? "=" : "≈"} ${digits}`];
+  return [` ${relation} `, node, ` ${exact && Q.equals(exact, Q.fromDecimal(digits)) ? "=" : "≈"} ${digits}`];
 }
+
+/** `x = 1/3, y ≈ 0.904792, exactly …`. Short values stand without their decimals. */
+export function pointPhrase(point: Point): Phrase {
+  if ([...point.values()].every((value) => !roundedForm(value))) return [pointText(point)];
+  const rounded = [...point].map(([name, value]) => {
+    const short = roundedForm(value);
+    return short ? `${name} ≈ ${print(short)}` : `${name} = ${print(value)}`;
+  });
+  return [`${rounded.join(", ")} (exactly ${pointText(point)})`];
+}
+
+/** A long constant as a decimal, or a formula with its long numerals rounded. Nothing, if all is short. */
+function roundedForm(node: Node): Node | undefined {
+  const isLong = (part: Node): boolean => part.kind === "number" && print(part).length > LONGEST_NUMERAL;
+  const rounded = (part: Node): Expression | undefined => {
+    const value = constantValue(part);
+    return value ? number(Q.fromDecimal(decimal(value))) : undefined;
+  };
+  const hasLongNumeral = nodesOf(node).some(isLong);
+  const whole = hasLongNumeral || print(node).length > LONGEST_CONSTANT ? rounded(node) : undefined;
+  if (!whole && !hasLongNumeral) return undefined;
+  // A power would magnify the rounding of its base.
+  const short =
+    whole ??
+    rewrite(node, {
+      expression: (part, original) =>
+        original.kind === "power" ? original : (isLong(part) && rounded(part)) || part,
+    });
+  return print(short) === print(node) ? undefined : short;
+}
+
+const LONGEST_NUMERAL = 20;
+const LONGEST_CONSTANT = 40;
 
 /** `9 ms` or `1.4 s`. */
 export function duration(ms: number): string {

@@ -40,7 +40,7 @@ export const COLOURS = {
   olive: "#a39a1c",
 } as const;
 
-/** The share of each list's finite values in bins that all the lists have in common. */
+/** The share of each list's values in bins that all the lists have in common. Only finite values are in a bin. */
 export function histograms(lists: readonly (readonly number[])[]): Bar[][] {
   const finite = lists.map((values) => values.filter(Number.isFinite));
   const all = finite.flat();
@@ -48,7 +48,7 @@ export function histograms(lists: readonly (readonly number[])[]): Bar[][] {
   const isDiscrete = all.every(Number.isInteger);
   const width = isDiscrete ? Math.ceil((high - low + 1) / BINS) : (high - low) / BINS || 1;
   const start = isDiscrete ? low - 0.5 : low;
-  return finite.map((values) => {
+  return finite.map((values, list) => {
     const counts = new Map<number, number>();
     for (const value of values) {
       const bin = Math.min(BINS - 1, Math.floor((value - start) / width));
@@ -57,7 +57,7 @@ export function histograms(lists: readonly (readonly number[])[]): Bar[][] {
     return [...counts].map(([bin, count]) => [
       start + bin * width,
       start + (bin + 1) * width,
-      count / values.length,
+      count / lists[list]!.length,
     ]);
   });
 }

@@ -10,25 +10,41 @@ import { shortened } from "./summary";
 
 use([CustomChart, LineChart, ScatterChart, GridComponent, LegendComponent, SVGRenderer]);
 
-export type Size = keyof typeof SIZES;
+export interface Size {
+  readonly width: number;
+  readonly height: number;
+  readonly fontSize: number;
+  readonly mostSamples: number;
+  readonly dot: number;
+}
 
-const SIZES = {
+export const SIZES = {
   full: { width: 520, height: 360, fontSize: 12, mostSamples: 400, dot: 3 },
   small: { width: 230, height: 160, fontSize: 9, mostSamples: 80, dot: 2 },
-};
+} satisfies Record<string, Size>;
+
 const INK = "#84888e";
 const GRID_LINE = "rgba(132, 136, 142, 0.18)";
 const LONGEST_LABEL = 40;
 
 export function svgOf({ x, y, series }: Plot, size: Size): string {
-  const { width, height, fontSize } = SIZES[size];
+  const { width, height, fontSize } = size;
   const chart = init(null, null, { renderer: "svg", ssr: true, width, height });
   const textStyle = { color: INK, fontSize, fontFamily: "sans-serif" };
+  const labels = [...new Set(series.map(({ label }) => labelText(label)))];
+  const legendRows = Math.ceil(
+    (labels.reduce((sum, { length }) => sum + 0.55 * length + 2.5, 0) * fontSize) / width,
+  );
   chart.setOption({
     animation: false,
     textStyle,
     legend: { top: 0, textStyle, itemWidth: fontSize + 2, itemHeight: fontSize - 2 },
-    grid: { top: 3 * fontSize, left: 4.5 * fontSize, right: 1.5 * fontSize, bottom: 3.5 * fontSize },
+    grid: {
+      top: (legendRows * 1.8 + 1.2) * fontSize,
+      left: 4.5 * fontSize,
+      right: 1.5 * fontSize,
+      bottom: 3.5 * fontSize,
+    },
     xAxis: axisOption(x, fontSize),
     yAxis: axisOption(y, fontSize),
     series: series.flatMap((one) =>
@@ -77,7 +93,7 @@ function axisOption({ label, range, isInteger }: Axis, fontSize: number): object
 }
 
 function seriesOptions(series: Series, size: Size): SeriesOption[] {
-  const { mostSamples, dot } = SIZES[size];
+  const { mostSamples, dot } = size;
   const rows = (items: readonly (readonly number[])[]): number[][] => items.map((item) => [...item]);
   switch (series.kind) {
     case "samples": {

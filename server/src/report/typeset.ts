@@ -5,15 +5,18 @@ import type { Problem } from "../core/problem";
 import type { Result } from "../core/result";
 import { decimal } from "../core/words";
 import { explain, headline } from "./explain";
-import { latex } from "./latex";
-import { duration, type Phrase } from "./phrase";
+import { latex, wordsLatex } from "./latex";
+import { duration, plainText, withCode, type Phrase } from "./phrase";
 
-export interface Formula {
-  readonly latex: string;
+export interface Code {
   readonly source: string;
 }
 
-export type TypesetPhrase = readonly (string | Formula)[];
+export interface Formula extends Code {
+  readonly latex: string;
+}
+
+export type TypesetPhrase = readonly (string | Code | Formula)[];
 
 export interface TypesetReport {
   readonly duration: string;
@@ -29,11 +32,10 @@ export interface TypesetReport {
 }
 
 export function typesetReport(problem: Problem, result: Result): TypesetReport {
-  const answer = result.result ?? result.invariant;
   return {
     duration: duration(result.ms),
     headline: typesetPhrase(headline(problem, result)),
-    answer: answer && formula(answer),
+    answer: copied(problem, result),
     facts: explain(problem, result).map(({ label, phrase }) => ({ label, phrase: typesetPhrase(phrase) })),
     rounds: (result.rounds ?? []).map(({ candidate, outcome, loss }) => ({
       candidate: candidate && formula(candidate),
@@ -43,11 +45,26 @@ export function typesetReport(problem: Problem, result: Result): TypesetReport {
   };
 }
 
+/** The formula in the headline. Of a claim on a program, that is the whole claim. */
+function copied(problem: Problem, result: Result): Formula | undefined {
+  const phrase = headline(problem, result);
+  const isClaim =
+    problem.kind === "expectation" && problem.goal.kind === "prove" && result.status === "proved";
+  if (!isClaim) {
+    const answer = phrase.findLast((part) => typeof part !== "string");
+    return answer && formula(answer);
+  }
+  const parts = phrase.map((part) => (typeof part === "string" ? wordsLatex(part) : latex(part)));
+  return { source: plainText(phrase), latex: parts.join("") };
+}
+
 export function typesetPhrase(phrase: Phrase): TypesetPhrase {
-  return phrase.map((part) =>
+  const words = (text: string): string =>
+    text.replace(/^ (<=|>=|==) /, (_, sign: string) => ` ${SIGNS.get(sign)} `);
+  return phrase.flatMap((part): TypesetPhrase =>
     typeof part === "string"
-      ? part.replace(/^ (<=|>=|==) $/, (_, sign: string) => ` ${SIGNS.get(sign)} `)
-      : formula(part),
+      ? withCode<string | Code>(part, words, (source) => ({ source }))
+      : [formula(part)],
   );
 }
 

@@ -1,5 +1,6 @@
 /** Connects the requests that need only a file's text to their features. */
 import type { Connection, ServerCapabilities, TextDocumentPositionParams } from "vscode-languageserver";
+import { signatureHelpFor, symbolsFor } from "../client-support";
 import type { Document, Documents } from "../documents";
 import type { Client } from "../publisher";
 import { completions } from "./completion";
@@ -37,7 +38,9 @@ export function registerLanguageFeatures(
     !client.isPinvarClient &&
     client.capabilities.textDocument?.completion?.completionItem?.snippetSupport === true;
   connection.onCompletion(atCursor((document, offset) => completions(document, offset, offersSnippets)));
-  connection.onSignatureHelp(atCursor(signatureHelp));
+  connection.onSignatureHelp(
+    atCursor((document, offset) => signatureHelpFor(client.capabilities, signatureHelp(document, offset))),
+  );
   connection.onDefinition(atCursor(definition));
   connection.onReferences(
     atCursor((document, offset, { context }) => references(document, offset, context.includeDeclaration)),
@@ -45,7 +48,9 @@ export function registerLanguageFeatures(
   connection.onDocumentHighlight(atCursor(highlights));
   connection.onPrepareRename(atCursor(prepareRename));
   connection.onRenameRequest(atCursor((document, offset, { newName }) => rename(document, offset, newName)));
-  connection.onDocumentSymbol(inDocument(documentSymbols));
+  connection.onDocumentSymbol(
+    inDocument((document) => symbolsFor(client.capabilities, document.text.uri, documentSymbols(document))),
+  );
   connection.onFoldingRanges(inDocument(foldingRanges));
   connection.onDocumentFormatting(inDocument(formattingEdits));
   connection.languages.semanticTokens.on((params) => inDocument(semanticTokens)(params) ?? { data: [] });
