@@ -12,7 +12,7 @@ import { conservedQuantities } from "./conserved";
 import type { Pieces } from "./pieces";
 import type { Powers } from "./powers";
 import type { Subject } from "./subject";
-import { controlNames, POLYNOMIALS, timesEach, type Family, type Shape } from "./templates";
+import { controlNames, POLYNOMIALS, timesEach, type Family, type Multiplier } from "./templates";
 
 export function richFamilies(
   subject: Subject,
@@ -25,17 +25,17 @@ export function richFamilies(
   const known = flags.map((flag) => compare(E.variable(flag), "==", E.ONE));
   const shown = independent(known, visible, states);
   const everyBoundary = independent(known, [...shown, ...hidden], states);
-  const withPowers = powerShapes(subject, powers.terms, states);
-  const familiesOf = (conditions: readonly Condition[], terms: readonly Expression[]): Shape[][] => {
+  const withPowers = powerMultipliers(subject, powers.terms, states);
+  const familiesOf = (conditions: readonly Condition[], terms: readonly Expression[]): Multiplier[][] => {
     const regions = independent(known, conditions, states);
-    const plain = [...multipliers(terms), ...regions.map(regionShape)];
-    return [plain, [...timesEach(multipliers(visibleTerms), plain), ...withPowers(regions)]];
+    const plain = [...oneAnd(terms), ...regions.map(regionMultiplier)];
+    return [plain, [...timesEach(oneAnd(visibleTerms), plain), ...withPowers(regions)]];
   };
-  const shapeSets = [
+  const multiplierSets = [
     ...familiesOf([], hiddenTerms),
     ...familiesOf(pieces.periodic, []),
     ...familiesOf([], []),
-    multipliers([...visibleTerms, ...shiftedTerms]),
+    oneAnd([...visibleTerms, ...shiftedTerms]),
     ...familiesOf(shown, []),
     ...familiesOf(powers.regions, []),
     ...familiesOf(withConjunctions(shown), []),
@@ -44,24 +44,27 @@ export function richFamilies(
   ];
   const quotients = quotientFamilies(conservedQuantities(subject, states), powers, visibleTerms);
   const byKey = new Map(
-    shapeSets.map((shapes) => [shapes.map(({ factor }) => print(factor)).join(), shapes]),
+    multiplierSets.map((multipliers) => [multipliers.map(({ factor }) => print(factor)).join(), multipliers]),
   );
   return [
-    ...[...byKey.values()].map((shapes) => ({
+    ...[...byKey.values()].map((multipliers) => ({
       ...POLYNOMIALS,
-      shapes,
-      ...(shapes.length > 1 && { highestDegree: HIGHEST_DEGREE }),
+      multipliers,
+      ...(multipliers.length > 1 && { highestDegree: HIGHEST_DEGREE }),
     })),
     ...quotients,
     ...quotients.map((family) => ({
       ...family,
-      shapes: timesEach(family.shapes, [...POLYNOMIALS.shapes, ...shown.map(regionShape)]),
+      multipliers: timesEach(family.multipliers, [
+        ...POLYNOMIALS.multipliers,
+        ...shown.map(regionMultiplier),
+      ]),
       highestDegree: 2,
     })),
   ];
 }
 
-export function regionShape(condition: Condition): Shape {
+export function regionMultiplier(condition: Condition): Multiplier {
   return { factor: E.bracket(condition), growth: 0 };
 }
 
@@ -70,17 +73,17 @@ const MOST_CONJOINED = 12;
 const MOST_IN_TRIPLES = 5;
 const MOST_CONSTANTS = 4;
 
-/** The shape 1, and one for each term. */
-function multipliers(terms: readonly Expression[]): Shape[] {
-  return [...POLYNOMIALS.shapes, ...terms.map((factor) => ({ factor, growth: 0 }))];
+/** The multiplier 1, and one for each term. */
+function oneAnd(terms: readonly Expression[]): Multiplier[] {
+  return [...POLYNOMIALS.multipliers, ...terms.map((factor) => ({ factor, growth: 0 }))];
 }
 
 /** Each power by itself and in each region: on the side of it where the power fades, if there is one. */
-function powerShapes(
+function powerMultipliers(
   { space: { variables } }: Subject,
   powers: readonly Expression[],
   states: readonly Valuation[],
-): (regions: readonly Condition[]) => Shape[] {
+): (regions: readonly Condition[]) => Multiplier[] {
   const exploding = powers.map((power) => {
     const valueAt = compileExpression(power, [...variables.keys()]);
     return states.filter((state) => Math.abs(valueAt(toVector(state, variables))) > 10);
@@ -127,15 +130,15 @@ function quotientFamilies(
   const linear = [E.ONE, ...constants];
   const products = pairsOf(constants).map((pair) => E.product(pair));
   const quadratic = [...linear, ...constants.map((constant) => E.power(constant, 2)), ...products];
-  const shapes = multipliers([...(spans.length > 0 ? [] : terms), ...visibleTerms]);
+  const multipliers = oneAnd([...(spans.length > 0 ? [] : terms), ...visibleTerms]);
   return [
-    ...[linear, quadratic].map((divisors) => ({ shapes, divisors, highestDegree: HIGHEST_DEGREE })),
+    ...[linear, quadratic].map((divisors) => ({ multipliers, divisors, highestDegree: HIGHEST_DEGREE })),
     ...spans.flatMap(({ inside, across }) => {
       const square = E.power(across, 2);
       return [
-        { shapes: multipliers([inside, across]), divisors: [E.ONE, across], highestDegree: 2 },
+        { multipliers: oneAnd([inside, across]), divisors: [E.ONE, across], highestDegree: 2 },
         {
-          shapes: multipliers([inside, across, E.multiply(inside, across), square]),
+          multipliers: oneAnd([inside, across, E.multiply(inside, across), square]),
           divisors: [E.ONE, across, square],
           highestDegree: 2,
         },

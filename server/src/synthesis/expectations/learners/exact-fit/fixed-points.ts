@@ -39,7 +39,7 @@ export async function* fixedPointsOf(
   const { isSymbolic } = pool.batchAt(0);
   // However many monomials the data has, there is room for the plainest templates over them.
   const room = subject.dataMonomials.length;
-  const mostColumns = Math.max(reach.mostColumns, PLAIN_SHAPES * room + 1);
+  const mostColumns = Math.max(reach.mostColumns, PLAIN_MULTIPLIERS * room + 1);
   let allowance = Math.max(reach.totalColumns, 2 * SYMBOLIC_SURCHARGE * mostColumns);
   for await (const template of templatesToTry(subject, pool, { ...reach, mostColumns })) {
     for (let attempt = 0; attempt < ATTEMPTS_PER_TEMPLATE; attempt++) {
@@ -62,7 +62,7 @@ export async function* fixedPointsOf(
 }
 
 const ATTEMPTS_PER_TEMPLATE = 4;
-const PLAIN_SHAPES = 3;
+const PLAIN_MULTIPLIERS = 3;
 const SYMBOLIC_SURCHARGE = 3;
 /** A longer solution is an interpolation of the samples, and no closed form. */
 const MOST_TERMS = 80;

@@ -6,7 +6,7 @@ import { print } from "../../../../algebra/print";
 import { stepFrom } from "../../../../program/successors";
 import { axesOf, type Axis } from "../../boundaries";
 import { placeOn } from "./axes";
-import { regionShape } from "./families";
+import { regionMultiplier } from "./families";
 import type { Subject } from "./subject";
 import { controlNames, type Family } from "./templates";
 
@@ -34,7 +34,7 @@ export function tableOf(
     if (!kinds || kinds.length < 2) continue;
     const rows = kinds.map((kind) => shortened(kind, kinds));
     rows.sort((a, b) => print(a).localeCompare(print(b), "en", { numeric: true }));
-    const family = { shapes: rows.map(regionShape), divisors: [ONE], highestDegree };
+    const family = { multipliers: rows.map(regionMultiplier), divisors: [ONE], highestDegree };
     return { family, states: kinds.map(({ state }) => state), isComplete: highestDegree === 0 };
   }
   return undefined;

@@ -14,21 +14,21 @@ export interface Template {
   readonly divisors: readonly Expression[];
 }
 
-/** Each shape multiplies each monomial of the control up to some degree, and each monomial of the data. */
+/** Each multiplier multiplies each monomial of the control up to some degree, and each monomial of the data. */
 export interface Family {
-  readonly shapes: readonly Shape[];
+  readonly multipliers: readonly Multiplier[];
   readonly divisors: readonly Expression[];
   readonly highestDegree: number;
 }
 
-export interface Shape {
+export interface Multiplier {
   readonly factor: Expression;
   /** -1 for a power that fades, 1 for one that explodes, and otherwise 0. */
   readonly growth: number;
 }
 
 export const POLYNOMIALS: Family = {
-  shapes: [{ factor: ONE, growth: 0 }],
+  multipliers: [{ factor: ONE, growth: 0 }],
   divisors: [ONE],
   highestDegree: 9,
 };
@@ -44,16 +44,17 @@ export function* templatesOf(
     controls.slice(0, family.highestDegree + 1).map((monomials) => ({
       family,
       monomials,
-      size: family.shapes.length * monomials.length * subject.dataMonomials.length + family.divisors.length,
+      size:
+        family.multipliers.length * monomials.length * subject.dataMonomials.length + family.divisors.length,
     })),
   );
   for (const { family, monomials, size } of plans.sort((a, b) => a.size - b.size)) {
     if (size > mostColumns) return;
-    yield { terms: termsOf(subject, family.shapes, monomials), divisors: family.divisors };
+    yield { terms: termsOf(subject, family.multipliers, monomials), divisors: family.divisors };
   }
 }
 
-export function timesEach(firsts: readonly Shape[], seconds: readonly Shape[]): Shape[] {
+export function timesEach(firsts: readonly Multiplier[], seconds: readonly Multiplier[]): Multiplier[] {
   return firsts.flatMap((first) =>
     seconds.map((second) => ({
       factor: multiply(first.factor, second.factor),
@@ -93,12 +94,16 @@ function controlMonomials(subject: Subject, most: number): P.Monomial[][] {
   return levels;
 }
 
-function termsOf(subject: Subject, shapes: readonly Shape[], controls: readonly P.Monomial[]): Expression[] {
+function termsOf(
+  subject: Subject,
+  multipliers: readonly Multiplier[],
+  controls: readonly P.Monomial[],
+): Expression[] {
   const monomials = subject.dataMonomials.flatMap((data) =>
     controls.map((own) => P.multiplyMonomials(data, own)),
   );
   // The true value tends to be the fixed point that grows most slowly, and among those the shortest.
-  const terms = shapes
+  const terms = multipliers
     .flatMap(({ factor, growth }) => {
       const parts = factorsOf(factor).flatMap((part): readonly Node[] =>
         part.kind === "bracket" ? conjunctsOf(part.condition) : part.kind === "number" ? [] : [part],
