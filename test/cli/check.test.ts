@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { readdirSync, readFileSync } from "node:fs";
+import { existsSync, openSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { CLI, folderWith, pinvar, PLAIN_ENVIRONMENT } from "../support/pinvar";
@@ -74,6 +74,40 @@ test("bad files give located errors and exit status 2, and the others are still 
     "no-query",
     "limit",
   ]);
+});
+
+test("a file with no query gives exit status 1, even beside one that is proved", () => {
+  const cwd = folderWith({ "a.pint": SEPARATE, "b.prob": COIN });
+  expect(json(["."], { cwd })).toMatchObject({ status: 1, diagnostics: [{ code: "no-query" }] });
+});
+
+test("a dangling link in a folder is an error, and a cycle of links is none", () => {
+  const cwd = folderWith({ "in/a.pint": SEPARATE });
+  symlinkSync(".", join(cwd, "in/again"));
+  for (const name of ["b.prob", "models"]) symlinkSync("gone", join(cwd, "in", name));
+  expect(json(["in"], { cwd })).toMatchObject({
+    status: 2,
+    results: [{ status: "proved" }],
+    diagnostics: ["in/b.prob", "in/models"].map((file) => ({ file: join(file), code: "unreadable" })),
+  });
+});
+
+test.skipIf(!existsSync("/dev/full")).for([
+  "check a.pint",
+  "check --json a.pint",
+  "fmt --language pint -",
+  "smt a.smt2",
+  "smt --to-pint a.smt2",
+  "--version",
+])("%s fails if its output cannot be written", (call) => {
+  const script =
+    "(declare-fun x () Real) (assert (! (> x 1) :named a)) (assert (! (< x 0) :named b)) (check-sat) (get-interpolants a b)";
+  const cwd = folderWith({ "a.pint": SEPARATE, "a.smt2": script });
+  const stdio = ["pipe", openSync("/dev/full", "w"), "pipe"];
+  expect(pinvar(call.split(" "), { cwd, input: SEPARATE, stdio })).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining("Cannot write the output"),
+  });
 });
 
 test("an error shows its line, and a pipe gets no control characters", () => {

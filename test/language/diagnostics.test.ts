@@ -125,7 +125,7 @@ it("reads on after each error, inside blocks and without semicolons", () => {
 });
 
 it("keeps the problems of a file with warnings only, and never lets warnings hide an error", () => {
-  const text = `var x: nat; x := 1;${" assume x > 0;".repeat(150)} find ert;`;
+  const text = `var x: nat; ${Array.from({ length: 150 }, (_, index) => `let a${index} = x;`).join("")} x := 1; find ert;`;
   expect(analyse(text, "prob").queries[0].problem).toBeDefined();
   const broken = analyse(`${text} x := 1 > 0 + (x > 0);`, "prob");
   expect([broken.diagnostics.at(-1).severity, broken.queries[0].problem]).toEqual(["error", undefined]);

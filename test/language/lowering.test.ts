@@ -78,7 +78,6 @@ describe("statements", () => {
       "if (b == 1) {x := 1} else {if (x > 0) {x := 2} else {x := 3}}",
     ],
     ["if (b) if (x > 0) x := 1 else x := 2", "if (b == 1) {if (x > 0) {x := 1} else {x := 2}} else {skip}"],
-    ["if (b) { x := 1 } { x := 2 }", "if (b == 1) {x := 1} else {skip}; x := 2"],
     ["b := x > 1; b := !b; b := true", "b := [x > 1]; b := [b == 0]; b := 1"],
     ["x ~ {1: 1/3, y: 2/3}", "x ~ weighted(1: 1/3, y: 2/3)"],
     ["b ~ bernoulli(p) n ~ uniform_int(-1, x)", "b ~ bernoulli(p); n ~ uniform_int(-1, x)"],

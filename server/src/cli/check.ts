@@ -29,7 +29,7 @@ export async function runCheck(paths: readonly string[], flags: CheckFlags): Pro
     // Only now, so that the parser is built while the first worker starts.
     const { reportOf, startChecking } = await import("../library/check-source");
     const options = { extraQueries: flags.query, defaults: commonOptionsOf(flags) };
-    const files = await filesUnder(paths);
+    const files = filesUnder(paths);
     const withExports = exporter(files, flags, pool);
     const reports: Report[] = [];
     let printed = Promise.resolve();
@@ -92,5 +92,6 @@ async function printAsAnswered(
 
 function exitStatusOf({ results, diagnostics }: Report): ExitStatus {
   if (diagnostics.some(({ severity }) => severity === "error")) return EXIT.error;
+  if (diagnostics.some(({ code }) => code === "no-query")) return EXIT.failure;
   return results.every(({ status }) => isSuccess(status)) ? EXIT.success : EXIT.failure;
 }

@@ -1,5 +1,5 @@
 /** Finds and reads the files that a call names. */
-import { createReadStream, statSync } from "node:fs";
+import { createReadStream, readdirSync, realpathSync, statSync } from "node:fs";
 import { extname, join, resolve } from "node:path";
 import { getSystemErrorMap } from "node:util";
 import { distinctBy } from "../algebra/collections";
@@ -14,9 +14,8 @@ export const STANDARD_INPUT = "-";
 const MOST_BYTES = 3 * LIMITS.fileCharacters.most;
 
 /** Each file once, in the order given. A folder without source files stays, for `readSource` to refuse. */
-export async function filesUnder(paths: readonly string[]): Promise<string[]> {
-  const files = (await Promise.all(paths.map(expand))).flat();
-  return distinctBy(files, resolve);
+export function filesUnder(paths: readonly string[]): string[] {
+  return distinctBy(paths.flatMap(expand), resolve);
 }
 
 function languageOf(path: string): Language | undefined {
@@ -29,7 +28,7 @@ export async function readSource(
   decoder = new TextDecoder(),
 ): Promise<Source | LocatedDiagnostic> {
   const file = nameOf(path);
-  if (isFolder(path)) {
+  if (isFolder(path) && sourcesIn(path, new Set()).length === 0) {
     return fileDiagnostic(file, "error", "no-files", "This folder holds no .pint, .prob or .pgcl file.");
   }
   const text = await readText(path, decoder);
@@ -71,15 +70,22 @@ export function causeOf(error: unknown): string {
   return getSystemErrorMap().get(errno ?? 0)?.[1] ?? message;
 }
 
-async function expand(path: string): Promise<string[]> {
-  if (!isFolder(path)) return [path];
-  const { glob } = await import("tinyglobby");
-  const found = await glob(`**/*.{${LANGUAGES.join()}}`, {
-    cwd: path,
-    ignore: "**/node_modules/**",
-    caseSensitiveMatch: false,
-  });
-  return found.length > 0 ? found.sort().map((file) => join(path, file)) : [path];
+function expand(path: string): string[] {
+  const found = isFolder(path) ? sourcesIn(path, new Set()).sort() : [];
+  return found.length > 0 ? found : [path];
+}
+
+/** Glob libraries skip dangling links and closed folders in silence. Here they stay, for `readSource` to refuse. */
+function sourcesIn(path: string, visited: Set<string>): string[] {
+  try {
+    if (!statSync(path).isDirectory()) return languageOf(path) ? [path] : [];
+    if (visited.size === visited.add(realpathSync(path)).size) return [];
+    return readdirSync(path)
+      .filter((name) => !name.startsWith(".") && name !== "node_modules")
+      .flatMap((name) => sourcesIn(join(path, name), visited));
+  } catch {
+    return [path];
+  }
 }
 
 function isFolder(path: string): boolean {

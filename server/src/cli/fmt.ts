@@ -25,7 +25,7 @@ export interface FmtFlags {
 
 export async function runFmt(paths: readonly string[], flags: FmtFlags): Promise<ExitStatus> {
   let worst: ExitStatus = EXIT.success;
-  for (const path of await filesUnder(paths)) {
+  for (const path of filesUnder(paths)) {
     const status = await formatFile(path, flags);
     if (status > worst) worst = status;
   }

@@ -29,7 +29,7 @@ program
   .option("-j, --jobs <n>", "queries to run at once (default: the number of cores, up to 8)", integerFrom(1))
   .addHelpText(
     "after",
-    "\nExit status: 0 if every query is proved or pac, 1 if one is not, 2 for an error in the input or the call.",
+    "\nExit status: 0 if every query is proved or pac, 1 if one is not or a file has none, 2 for an error in the input, the output or the call.",
   )
   .action(async (paths: string[], flags: CheckFlags) =>
     finish((await import("./check")).runCheck(paths, flags)),
@@ -60,10 +60,14 @@ program
   // The server reads these options itself.
   .action(async () => void (await import("../lsp/main")));
 
-// A reader such as `head` may close the pipe early.
-process.stdout.on("error", (error: NodeJS.ErrnoException) =>
-  error.code === "EPIPE" ? process.exit(EXIT.brokenPipe) : fail(error),
-);
+for (const stream of [process.stdout, process.stderr]) {
+  stream.on("error", (error: NodeJS.ErrnoException) => {
+    // A reader such as `head` may close the pipe early.
+    if (error.code === "EPIPE") process.exit(EXIT.brokenPipe);
+    if (stream === process.stdout) console.error(`error: Cannot write the output: ${error.message}`);
+    process.exit(EXIT.error);
+  });
+}
 program.parseAsync().catch(fail);
 
 async function finish(status: Promise<ExitStatus>): Promise<void> {

@@ -3,13 +3,12 @@ import type { Site } from "../../core/program";
 import { attempt, errorAt, isHopeless, type Diagnostic } from "../syntax/diagnostic";
 import { parse, type Parsed } from "../syntax/parse";
 import { hasLineBreak, type Language, type Span } from "../syntax/source";
-import { endOf, oneLine, Semicolon, tokenIndexAt } from "../syntax/tokens";
+import { oneLine, tokenIndexAt, withSemicolon } from "../syntax/tokens";
 import type { QueryNode } from "../syntax/tree";
 import { createEnvironment, measured, type Environment } from "./environment";
-import { lowerExpectationQuery } from "./expectation-query";
-import { lowerFile } from "./file";
-import { lowerInterpolationQuery } from "./interpolation-query";
+import { Lowering } from "./lowering";
 import { misreadingsOf } from "./misreadings";
+import { lowerQuery } from "./queries";
 import { isError, toReport } from "./reporting";
 import { resolveNames } from "./names";
 
@@ -59,28 +58,24 @@ export function analyse(text: string, language: Language, options: AnalysisOptio
   const { extraQueries = [], defaults = {} } = options;
   const source = parse(text, language);
   const inFile = [...source.diagnostics];
-  const sites = new Map<Site, Span>();
   const environment = createEnvironment(language, resolveNames(source, inFile));
-  const program = lowerFile(source.items, { environment, diagnostics: inFile, sites });
+  const lowering = new Lowering(environment, inFile);
+  const program = lowering.program(source.items);
 
   const lowerQueries = (parsed: Parsed, found: Diagnostic[], origin: Origin, scope: Environment): Query[] =>
     parsed.items
       .filter((item) => item.kind === "query")
       .map((query) => {
-        const lower = (): Problem =>
-          language === "pint"
-            ? lowerInterpolationQuery(query, scope, defaults, found)
-            : lowerExpectationQuery(query, program, scope, defaults);
-
+        const lower = (): Problem => lowerQuery(query, { program, environment: scope, defaults, diagnostics: found });
         const problem =
           isHopeless(found) || isCutShort(query, parsed)
             ? undefined
             : attempt(found, query, () => measured(scope, lower).value);
-        return { ...origin, ...placeOf(query, parsed), node: query, problem };
+        return { ...origin, span: withSemicolon(parsed.tokens, query), text: oneLine(parsed.tokens, query), node: query, problem };
       });
 
   let queries = lowerQueries(source, inFile, {}, environment);
-  const diagnostics: (Diagnostic & Origin)[] = toReport([...inFile, ...misreadingsOf(source)]);
+  const diagnostics: (Diagnostic & Origin)[] = toReport([...inFile, ...misreadingsOf(source, lowering.assumptions)]);
   for (const [extraQuery, queryText] of extraQueries.entries()) {
     const parsed = parse(queryText, language);
     const found = [...parsed.diagnostics];
@@ -106,7 +101,7 @@ export function analyse(text: string, language: Language, options: AnalysisOptio
     );
   }
   if (diagnostics.some(isError)) queries = queries.map((query) => ({ ...query, problem: undefined }));
-  return { diagnostics, queries, sites, source, environment };
+  return { diagnostics, queries, sites: lowering.sites, source, environment };
 }
 
 /** Whether a syntax error ends the query within its line, so that parts of it only seem to be missing. */
@@ -115,8 +110,3 @@ function isCutShort({ end }: QueryNode, { text, tokens, diagnostics }: Parsed): 
   return diagnostics.some(({ span }) => span.start === next && !hasLineBreak(text, end, next));
 }
 
-function placeOf(query: QueryNode, { tokens }: Parsed): Pick<Query, "span" | "text"> {
-  const next = tokens[tokenIndexAt(tokens, query.end)];
-  const end = next?.tokenType === Semicolon ? endOf(next) : query.end;
-  return { span: { start: query.start, end }, text: oneLine(tokens, query) };
-}

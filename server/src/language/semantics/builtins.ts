@@ -77,22 +77,7 @@ export const TYPES: ReadonlyMap<string, string> = new Map<VariableType, string>(
   ["prob", "a real number strictly between 0 and 1"],
 ]);
 
-export const KEYWORDS: ReadonlyMap<string, string> = new Map([
-  ["var", "Declares variables."],
-  ["let", "Names a number, an expression or a condition."],
-  ["in", "Gives a closed range."],
-  ["assume", "Restricts the initial states of every query."],
-  ["tick", "Adds a cost to the running time."],
-  ["interpolate", "Looks for an inequality that is true on the first formula and false on the second."],
-  ["separates", "Claims that the condition is true on the first formula and false on the second."],
-  ["find", "Looks for an exact closed form."],
-  ["prove", "Decides a claim."],
-  ["bound", "Looks for an upper bound."],
-  ["when", "Restricts the initial states of this query."],
-  ["with", "Sets options."],
-]);
-
-const TICK: Signature = { parameters: ["cost"], description: KEYWORDS.get("tick")! };
+const TICK: Signature = { parameters: ["cost"], description: "Adds a cost to the running time." };
 
 /** What papers and other tools call the built-in words. */
 const SYNONYMS: ReadonlyMap<string, string> = new Map([
@@ -118,6 +103,10 @@ export function signatureOf(word: string): Signature | undefined {
   return name === "tick"
     ? TICK
     : (FUNCTIONS.get(name) ?? FOLDS.get(name) ?? DISTRIBUTIONS.get(name) ?? QUANTITIES.get(name));
+}
+
+export function isBuiltinCallee(word: string): boolean {
+  return word !== "tick" && signatureOf(word) !== undefined;
 }
 
 export function signatureText(name: string, { parameters, isVariadic }: Signature): string {

@@ -1,36 +1,24 @@
 /** Lowers the queries on a program. */
-import { all, type Condition } from "../../algebra/condition";
+import { all } from "../../algebra/condition";
 import { bracket } from "../../algebra/expression";
 import { enforceLimit } from "../../core/limits";
 import type {
-  CommonOptions,
   ExpectationOptions,
   ExpectationProblem,
   Goal,
   Quantity,
 } from "../../core/problem";
-import type { Statement } from "../../core/program";
 import { fail, replacement } from "../syntax/diagnostic";
 import type { Call, Name, QueryNode } from "../syntax/tree";
 import { QUANTITIES } from "./builtins";
 import type { Environment } from "./environment";
+import type { Program } from "./lowering";
 import { lowerOptions } from "./options";
+import type { QueryContext } from "./queries";
 import { claimOf, type ClaimNode } from "./query-shape";
 import { checkOperandCount, lowerCondition, lowerExpression } from "./terms";
 
-export interface Program {
-  readonly body: Statement;
-  /** The ranges and every `assume`. */
-  readonly initial: Condition;
-  readonly hasTick: boolean;
-}
-
-export function lowerExpectationQuery(
-  query: QueryNode,
-  program: Program,
-  environment: Environment,
-  defaults: Partial<CommonOptions>,
-): ExpectationProblem {
+export function lowerExpectationQuery(query: QueryNode, { program, environment, defaults }: QueryContext): ExpectationProblem {
   if (query.verb.text === "interpolate" || query.separates) {
     fail(
       query,

@@ -1,19 +1,18 @@
 /** Lowers the queries of a .pint file. */
 import { all, type Condition } from "../../algebra/condition";
 import { nodesOf, variablesOf } from "../../algebra/traverse";
-import type { CommonOptions, Formula, InterpolationOptions, InterpolationProblem } from "../../core/problem";
-import { fail, warningAt, type Diagnostic } from "../syntax/diagnostic";
+import type { Formula, InterpolationOptions, InterpolationProblem } from "../../core/problem";
+import { fail, warningAt } from "../syntax/diagnostic";
 import { canonicalWord } from "./builtins";
 import type { List, QueryNode, Term } from "../syntax/tree";
 import { measured, mentionedVariables, type Environment, type Extent } from "./environment";
 import { lowerOptions } from "./options";
+import type { QueryContext } from "./queries";
 import { lowerCondition } from "./terms";
 
 export function lowerInterpolationQuery(
   query: QueryNode,
-  environment: Environment,
-  defaults: Partial<CommonOptions>,
-  diagnostics: Diagnostic[],
+  { environment, defaults, diagnostics }: QueryContext,
 ): InterpolationProblem {
   const [first, second] = formulaTermsOf(query);
   const names = [first, second].map((term, side) =>

@@ -1,28 +1,79 @@
-/** Warns of a program that is valid, but probably means something else than its author thinks. */
-import { warningAt, type Diagnostic } from "../syntax/diagnostic";
+/** Finds programs that have a meaning, but probably not the one that their author has in mind. */
+import type { Condition } from "../../algebra/condition";
+import { variablesOf } from "../../algebra/traverse";
+import { lacksElse } from "../forms/branches";
+import { isStatement } from "../forms/table";
+import { combined, errorAt, insertion, MOST_DIAGNOSTICS, replacement, warningAt, type Diagnostic, type Fix } from "../syntax/diagnostic";
 import type { Parsed } from "../syntax/parse";
-import { hasLineBreak } from "../syntax/source";
-import { CloseParenthesis, endOf, Identifier, Numeral, spanOf, tokenIndexAt } from "../syntax/tokens";
-import { assignedNames, sequencesOf, type Item } from "../syntax/tree";
+import { lineBreakOf, type Span } from "../syntax/source";
+import { withSemicolon } from "../syntax/tokens";
+import { allTerms, assignedNames, sequencesOf, type Item } from "../syntax/tree";
 
-const OPERAND_ENDS = new Set([Identifier, Numeral, CloseParenthesis]);
-
-export function misreadingsOf(source: Parsed): Diagnostic[] {
+export function misreadingsOf(source: Parsed, assumptions: ReadonlyMap<Item, Condition>): Diagnostic[] {
   return [
-    ...earlyQueries(source.items),
+    ...lateAssumptions(source, assumptions),
+    ...earlyQueries(source),
     ...aliases(source.items),
     ...missingElses(source),
-    ...commentedDivisors(source),
   ];
 }
 
-function earlyQueries(items: readonly Item[]): Diagnostic[] {
-  const isStatement = ({ kind }: Item): boolean => !["var", "let", "assume", "query"].includes(kind);
+function lateAssumptions(source: Parsed, assumptions: ReadonlyMap<Item, Condition>): Diagnostic[] {
+  if (assumptions.size === 0) return [];
+  const firstChanges = new Map<string, Item>();
+  for (const item of source.items.toReversed())
+    for (const { text } of assignedNames([item])) firstChanges.set(text, item);
+  const late = [...assumptions].flatMap(([item, condition]) => {
+    const [first] = [...variablesOf(condition)]
+      .map((name) => ({ name, change: firstChanges.get(name.replace(/\[.*/, "")) ?? item }))
+      .sort((a, b) => a.change.start - b.change.start);
+    return first && first.change.start < item.start ? [{ item, ...first }] : [];
+  });
+  return late.slice(0, MOST_DIAGNOSTICS).map(({ item, name, change }) => {
+    const between = source.items.filter(({ start }) => change.start <= start && start < item.start);
+    const used = new Set(allTerms(item.terms).map((term) => term.kind === "name" && term.text));
+    const canMove = !between.some(({ declares }) => declares.some(({ text }) => used.has(text)));
+    const message =
+      `\`assume\` restricts the initial state wherever it stands, so this is about \`${name}\` before ` +
+      "the statements above change it.";
+    const fixes = canMove ? [move(source, item, change, "It is about the initial state: move it up")] : [];
+    return errorAt(item, "late-assume", message, fixes);
+  });
+}
+
+function earlyQueries(source: Parsed): Diagnostic[] {
+  const { items, text } = source;
+  const [first, last] = [items.findIndex(isStatement), items.findLastIndex(isStatement)];
   const message = "A query is about the whole program wherever it stands, so the statements below count too.";
   return items
-    .slice(items.findIndex(isStatement) + 1, Math.max(0, items.findLastIndex(isStatement)))
+    .slice(first + 1, Math.max(0, last))
     .filter(({ kind }) => kind === "query")
-    .map((query) => warningAt(query, "early-query", message));
+    .slice(0, MOST_DIAGNOSTICS)
+    .map((query) => {
+      const comments = items
+        .filter((item) => item.start > query.start && isStatement(item))
+        .map((item) => {
+          const span = withSemicolon(source.tokens, item);
+          const lineEnd = /^[^\S\n\r]*([\n\r#]|\/\/|$)/.test(text.slice(span.end)) ? "" : lineBreakOf(text);
+          return replacement(span, text.slice(span.start, span.end).replace(/^.+/gm, "/// $&") + lineEnd);
+        });
+      return errorAt(query, "early-query", message, [
+        move(source, query, items[last]!, "It is about the whole program: move it down"),
+        { title: "It is about the statements above: comment out the rest", edits: comments.flatMap(({ edits }) => edits) },
+      ]);
+    });
+}
+
+/** Moves an item past another, and past all that lies between them. */
+function move({ text, tokens }: Parsed, item: Item, other: Item, title: string): Fix {
+  const { start, end } = withSemicolon(tokens, item);
+  const [own, lineBreak] = [`${text.slice(start, item.end)};`, lineBreakOf(text)];
+  const old: Span = { start, end: end + /^[^\S\n\r]*(\r\n|[\n\r])?/.exec(text.slice(end))![0].length };
+  const copy =
+    other.start < start
+      ? insertion(other.start, own + lineBreak)
+      : insertion(withSemicolon(tokens, other).end, lineBreak + own);
+  return combined(title, replacement(old, ""), copy);
 }
 
 /** `let start = x` looks as if it kept the value that x has here. */
@@ -44,36 +95,18 @@ function aliases(items: readonly Item[]): Diagnostic[] {
     );
 }
 
-/** Only a .pgcl file reads `if (c) { … } { … }` as two branches. */
-function missingElses({ items }: Parsed): Diagnostic[] {
+/** A .pgcl file reads `if (c) { … } { … }` as two branches, unless its author has put a semicolon between them. */
+function missingElses({ items, language }: Parsed): Diagnostic[] {
+  if (language === "pgcl") return [];
   const message = "This block runs whichever way the `if` goes. For a second branch, write `else` before it.";
   return sequencesOf(items).flatMap((sequence) =>
-    sequence
-      .filter(({ kind }, index) => {
-        const before = sequence[index - 1];
-        return kind === "block" && before?.kind === "if" && !before.alternative;
-      })
-      .map(({ start }) => warningAt({ start, end: start + 1 }, "missing-else", message)),
+    sequence.flatMap(({ kind, start }, index) => {
+      const before = sequence[index - 1];
+      if (kind !== "block" || !before || !lacksElse(before)) return [];
+      return errorAt({ start, end: start + 1 }, "missing-else", message, [
+        insertion(start, "else ", "It is the second branch: insert else"),
+        insertion(before.end, " else { skip; }", "It always runs: give the if an empty else"),
+      ]);
+    }),
   );
-}
-
-/** `x := n // 2` is a division in Python. */
-function commentedDivisors({ text, tokens, comments }: Parsed): Diagnostic[] {
-  return comments
-    .filter(({ image, startOffset }) => {
-      const before = tokens[tokenIndexAt(tokens, startOffset) - 1];
-      return (
-        /^\/\/ ?(\d+ *$|\w+ *;)/.test(image) &&
-        before !== undefined &&
-        OPERAND_ENDS.has(before.tokenType) &&
-        !hasLineBreak(text, endOf(before), startOffset)
-      );
-    })
-    .map((comment) =>
-      warningAt(
-        spanOf(comment),
-        "commented-divisor",
-        "`//` starts a comment. To divide and round down, write `floor(a / b)`.",
-      ),
-    );
 }

@@ -1,35 +1,16 @@
 /** Ties each use of a name to its definition. */
-import {
-  errorAt,
-  insertion,
-  MOST_DIAGNOSTICS,
-  replacement,
-  type Diagnostic,
-  type Fix,
-} from "../syntax/diagnostic";
+import { errorAt, MOST_DIAGNOSTICS, type Diagnostic } from "../syntax/diagnostic";
 import type { Parsed } from "../syntax/parse";
-import { lineBreakOf, type Language } from "../syntax/source";
-import { NO_BOUND } from "../syntax/syntax-errors";
-import {
-  allItems,
-  subtermsOf,
-  termsIn,
-  type Declaration,
-  type Fold,
-  type Item,
-  type Let,
-  type Name,
-  type Term,
-} from "../syntax/tree";
-import { canonicalWord, DISTRIBUTIONS, FOLDS, FUNCTIONS, QUANTITIES, signatureText } from "./builtins";
+import { allItems, subtermsOf, type Fold, type Item, type Name, type Term } from "../syntax/tree";
+import { canonicalWord, isBuiltinCallee, QUANTITIES } from "./builtins";
 import { FOREIGN_FUNCTIONS, USE_QUANTITY } from "./foreign-functions";
 import { claimOf } from "./query-shape";
-import { unknownWord } from "../syntax/spelling";
+import { undeclared, unknownCallee } from "./unknown-names";
 
 export interface Definition {
   readonly name: Name;
   /** What introduces it. */
-  readonly node: Declaration | Let | Fold;
+  readonly node: Item | Fold;
   readonly uses: Name[];
 }
 
@@ -41,7 +22,7 @@ export interface Names {
   readonly scope: Map<string, Definition>;
 }
 
-interface Resolution extends Names {
+export interface Resolution extends Names {
   readonly source: Parsed;
   readonly diagnostics: Diagnostic[];
   /** Every name that the file declares. */
@@ -55,7 +36,7 @@ interface Resolution extends Names {
 /** A name is known from its definition on, and in every query. `outer` holds those of the file, for a query apart from it. */
 export function resolveNames(source: Parsed, diagnostics: Diagnostic[], outer?: Names): Names {
   const items = allItems(source.items);
-  const declared = new Set(source.items.flatMap(namesDefinedBy).map(({ text }) => text));
+  const declared = new Set(source.items.flatMap(({ declares }) => declares).map(({ text }) => text));
   const names: Names = {
     definitions: [],
     meanings: new Map(),
@@ -64,20 +45,19 @@ export function resolveNames(source: Parsed, diagnostics: Diagnostic[], outer?: 
   const hasVariablePi =
     outer?.scope.get("pi")?.node.kind === "var" ||
     source.items.some(
-      (item) => item.kind === "var" && namesDefinedBy(item).some(({ text }) => text === "pi"),
+      (item) => item.kind === "var" && item.declares.some(({ text }) => text === "pi"),
     );
   const resolution = { ...names, source, diagnostics, declared, missing: new Set<string>(), hasVariablePi };
   for (const item of items) {
     if (item.kind === "query") continue;
-    for (const term of termsIn(item)) resolve(term, resolution);
-    if (item.kind !== "var" && item.kind !== "let") continue;
-    for (const name of namesDefinedBy(item)) declare(name, item, resolution);
+    for (const term of item.terms) resolve(term, resolution);
+    for (const name of item.declares) declare(name, item, resolution);
   }
   for (const item of items) {
     if (item.kind !== "query") continue;
     const methods = item.options.filter(({ name }) => name.text === "method").map(({ value }) => value);
     const quantity = claimOf(item)?.quantity;
-    const terms = termsIn(item).flatMap((term) =>
+    const terms = item.terms.flatMap((term) =>
       quantity && term === item.operands[0] && term.kind === "chain" ? term.operands : [term],
     );
     for (const term of terms) {
@@ -87,12 +67,7 @@ export function resolveNames(source: Parsed, diagnostics: Diagnostic[], outer?: 
   return names;
 }
 
-function namesDefinedBy(item: Item): Name[] {
-  if (item.kind === "let") return [item.name];
-  return item.kind === "var" ? item.declarators.map(({ name }) => name) : [];
-}
-
-function declare(name: Name, node: Declaration | Let, resolution: Resolution): void {
+function declare(name: Name, node: Item, resolution: Resolution): void {
   const definition = define(name, node, resolution);
   if (!resolution.scope.has(name.text)) resolution.scope.set(name.text, definition);
   else resolution.diagnostics.push(errorAt(name, "redeclared", `\`${name.text}\` is already declared.`));
@@ -148,64 +123,9 @@ function resolveUse(name: Name, resolution: Resolution): void {
   }
 }
 
-function undeclared(name: Name, { scope, declared, missing, source }: Resolution): Diagnostic {
-  const { text } = name;
-  if (declared.has(text)) return errorAt(name, "undeclared", `\`${text}\` is used before it is declared.`);
-  if (text === "ert") return errorAt(name, "misplaced", "`ert` stands alone on one side of a query.");
-  if (/^(inf|infinity|oo)$/i.test(text))
-    return errorAt(name, "undeclared", `There is no infinite number. ${NO_BOUND}`);
-  const signature = FUNCTIONS.get(canonicalWord(text));
-  const letters = [...text];
-  const isProduct = letters.length > 1 && letters.length < 10 && letters.every((letter) => scope.has(letter));
-  const meant = isProduct ? letters.join(" * ") : text === "e" ? "exp(1)" : undefined;
-  const fixes = [declarationOf(text, source)];
-  const message = `\`${text}\` is not declared.`;
-  if (signature)
-    return errorAt(
-      name,
-      "undeclared",
-      `${message} Write the function as \`${signatureText(text, signature)}\`.`,
-      fixes,
-    );
-  if (meant)
-    return errorAt(name, "undeclared", `${message} Did you mean \`${meant}\`?`, [
-      replacement(name, meant),
-      ...fixes,
-    ]);
-  const misspelt = unknownWord(name, [...scope.keys(), "true", "false"], "undeclared", message, fixes);
-  if (misspelt.message !== message) return misspelt;
-  missing.add(text);
-  const advice = `Declare it, as in \`${declarationText(text, source.language)}\`, or define it with \`let\`.`;
-  return errorAt(name, "undeclared", `${message} ${advice}`, fixes);
-}
-
-/** Adds a declaration to those that open the file. */
-function declarationOf(name: string, { items, language, text }: Parsed): Fix {
-  const line = declarationText(name, language) + lineBreakOf(text);
-  return insertion(items[0]?.start ?? 0, line, `Declare ${name}`);
-}
-
-function declarationText(name: string, language: Language): string {
-  return { pint: `var ${name}: real;`, prob: `var ${name}: int;`, pgcl: `nat ${name};` }[language];
-}
-
 function checkCallee(callee: Name, resolution: Resolution): void {
   const { scope, diagnostics } = resolution;
-  const word = canonicalWord(callee.text);
-  const tables = [FUNCTIONS, FOLDS, DISTRIBUTIONS, QUANTITIES];
-  if (tables.some((table) => table.has(word)) || diagnostics.length >= MOST_DIAGNOSTICS) return;
-  if (scope.has(callee.text) || word === "pi") {
-    resolveUse(callee, resolution);
-    const message = `\`${callee.text}\` is not a function. To multiply, write \`*\`.`;
-    diagnostics.push(errorAt(callee, "missing-operator", message, [insertion(callee.end, " * ")]));
-    return;
-  }
-  const known = tables.flatMap((table) => [...table.keys()]);
-  const message = `There is no function or distribution \`${callee.text}\`.`;
-  const advice = FOREIGN_FUNCTIONS.get(callee.text);
-  diagnostics.push(
-    advice
-      ? errorAt(callee, "undeclared", `${message} ${advice}`)
-      : unknownWord(callee, known, "undeclared", message),
-  );
+  if (isBuiltinCallee(callee.text) || diagnostics.length >= MOST_DIAGNOSTICS) return;
+  if (scope.has(callee.text)) resolveUse(callee, resolution);
+  diagnostics.push(unknownCallee(callee, resolution));
 }

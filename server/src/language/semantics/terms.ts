@@ -28,8 +28,7 @@ import * as Q from "../../algebra/rational";
 import { isCondition, type Node } from "../../algebra/traverse";
 import { enforceLimit } from "../../core/limits";
 import { count } from "../../core/words";
-import { abandon, alternatives, fail, insertion, SourceError, withinLimits } from "../syntax/diagnostic";
-import { emptySpan } from "../syntax/source";
+import { abandon, alternatives, fail, insertion, SourceError, withinLimits, wrapping } from "../syntax/diagnostic";
 import { unsupported } from "../syntax/syntax-errors";
 import { LEVEL, type Call, type Chain, type Fold, type List, type Name, type Term } from "../syntax/tree";
 import { boundedDepth, boundedNumeral, boundedPower, boundedProduct, boundedSum } from "./bounded-arithmetic";
@@ -125,13 +124,9 @@ export function checkOperandCount(term: Call, signature: Signature): void {
 function asExpression(node: Node, term: Term): Expression {
   if (!isCondition(node)) return node;
   if (node.kind === "truth") return node.value ? ONE : ZERO;
-  const edits = [
-    { span: emptySpan(term.start), text: "[" },
-    { span: emptySpan(term.end), text: "]" },
-  ];
   const message =
     "Expected a number, but this is a condition. In square brackets, it is 1 where it holds and 0 elsewhere.";
-  return fail(term, "type", message, [{ title: "Put it in square brackets", edits }]);
+  return fail(term, "type", message, [wrapping(term, "[", "]", "Put it in square brackets")]);
 }
 
 function asCondition(node: Node, term: Term, environment: Environment): Condition {

@@ -36,6 +36,7 @@ export interface Diagnostic {
   readonly severity: "error" | "warning";
   readonly code: DiagnosticCode;
   readonly message: string;
+  /** One for each reading of the text. None drops a part of it, and their order is no preference. */
   readonly fixes?: readonly Fix[];
   /** It follows from another error, and is shown only if that one is not. */
   readonly isConsequence?: boolean;
@@ -104,6 +105,15 @@ export function replacement(span: Span, text: string, title = `Change to ${text}
 
 export function insertion(offset: number, text: string, title = `Insert ${text.trim()}`): Fix {
   return replacement({ start: offset, end: offset }, text, title);
+}
+
+/** Puts one text before a span and another after it. */
+export function wrapping({ start, end }: Span, before: string, after: string, title: string): Fix {
+  return combined(title, insertion(start, before), insertion(end, after));
+}
+
+export function combined(title: string, ...fixes: Fix[]): Fix {
+  return { title, edits: fixes.flatMap(({ edits }) => edits) };
 }
 
 /** `a, b or c`, each in backticks. */

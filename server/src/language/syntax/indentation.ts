@@ -1,8 +1,8 @@
 /** Refuses indentation that shows another program than the grammar reads. */
 import { errorAt, type Diagnostic } from "./diagnostic";
 import { emptySpan, lineBreakOf } from "./source";
-import { endOf, Semicolon, tokenIndexAt, type Token } from "./tokens";
-import { itemsIn, sequencesOf, type Item } from "./tree";
+import { endOf, tokenIndexAt, withSemicolon, type Token } from "./tokens";
+import { sequencesOf, type Item } from "./tree";
 
 const DEEPEST_INDENT = 400;
 
@@ -25,12 +25,10 @@ export function misleadingIndentation(
       while (isBelow(sequence[last + 1])) last++;
       if (last === index) return [];
 
-      const { end } = sequence[last]!;
-      const next = tokens[tokenIndexAt(tokens, end)];
       const edits = [
         { span: emptySpan(endOf(tokens[tokenIndexAt(tokens, body.start) - 1]!)), text: " {" },
         {
-          span: emptySpan(next?.tokenType === Semicolon ? endOf(next) : end),
+          span: emptySpan(withSemicolon(tokens, sequence[last]!).end),
           text: `${lineBreakOf(text)}${indent}}`,
         },
       ];
@@ -44,9 +42,9 @@ export function misleadingIndentation(
 
 /** The last part of a loop or of a chain of `else if`, unless it is in braces. */
 function bareBodyOf(item: Item): Item | undefined {
-  if (item.kind !== "while" && item.kind !== "if") return undefined;
-  const part = itemsIn(item).at(-1)!;
-  if (item.kind === "if" && part === item.alternative && part.kind === "if") return bareBodyOf(part);
+  const part = item.parts.at(-1);
+  if (!part || part.end < item.end || item.kind === "block" || item.kind === "choice") return undefined;
+  if (item.kind === "if" && part === item.parts[1] && part.kind === "if") return bareBodyOf(part);
   return part.kind === "block" ? undefined : part;
 }
 

@@ -1,285 +1,259 @@
-/** The one parser, for every kind of file. Here are its statements; it inherits the rest of the grammar. */
-import { EOF, type IOrAlt, type TokenType } from "chevrotain";
-import { DeclarationParser } from "./declaration-parser";
-import { errorAt, replacement, SourceError, type Diagnostic } from "./diagnostic";
-import type { Opening } from "./recovering-parser";
+/**
+ * The one parser, for every kind of file. It inherits the grammar of terms, hands each item to its form, and carries
+ * on after a syntax error. Its public methods are what a form reads with.
+ */
+import { EOF, isRecognitionException, type IRecognitionException, type TokenType } from "chevrotain";
+import { ASSIGNMENT } from "../forms/assignment";
+import { CHOICE } from "../forms/branches";
+import type { Form } from "../forms/form";
+import { formOpenedBy, type FormNode } from "../forms/table";
+import { isHopeless, SourceError, type Diagnostic } from "./diagnostic";
+import type { Parsed } from "./parse";
 import { emptySpan, type Language } from "./source";
 import { strayToken } from "./stray-tokens";
-import { unsupported } from "./syntax-errors";
+import { unexpected } from "./syntax-errors";
+import { TermParser } from "./term-parser";
 import * as T from "./tokens";
-import { LEVEL, type Item, type Name, type OutcomeNode, type Term } from "./tree";
+import type { IndexRange, Item, List, Name, Term } from "./tree";
 
-export class Parser extends DeclarationParser {
+export type Reader = Omit<Parser, "read">;
+
+/** How the formatter is to write a token, where its type does not say. */
+export interface Style {
+  readonly before?: string;
+  /** Empty for a token that is dropped. */
+  readonly text?: string;
+  readonly after?: string;
+  readonly touchesNext?: boolean;
+  /** Whether a line break before it is dropped. */
+  readonly staysOnLine?: boolean;
+}
+
+/** The anatomy of the item being read. */
+class Notes {
+  readonly terms: Term[] = [];
+  readonly parts: Item[] = [];
+  readonly targets: Name[] = [];
+  readonly declares: Name[] = [];
+}
+
+const ASSIGNMENT_OPERATORS = new Set([T.Assign, T.Tilde, T.Equals]);
+
+export class Parser extends TermParser {
+  private notes = new Notes();
+  private styles = new Map<T.Token, Style>();
+
+  private readonly file = this.RULE("file", (): void => this.ACTION(() => this.partsUntil(EOF)));
+
   constructor(validate: boolean) {
     super(validate);
     this.performSelfAnalysis();
   }
 
-  read(text: string, tokens: T.Token[], language: Language): { items: Item[]; diagnostics: Diagnostic[] } {
+  read(text: string, tokens: T.Token[], language: Language): Pick<Parsed, "items" | "diagnostics" | "styles"> {
     this.input = tokens;
+    this.tokens = tokens;
     this.text = text;
     this.language = language;
     this.diagnostics = [];
     this.depths = { nesting: 0, branches: 0 };
-    return { items: this.file(), diagnostics: this.diagnostics };
+    this.notes = new Notes();
+    this.styles = new Map();
+    this.file();
+    return { items: this.notes.parts, diagnostics: this.diagnostics, styles: this.styles };
   }
 
-  private readonly file = this.RULE("file", (): Item[] => this.itemsUntil(EOF));
+  peek(ahead = 1): T.Token {
+    return this.LA(ahead);
+  }
 
-  /** `[p]` groups to the right. Like `else if`, it is read in a loop, which spares the stack. */
-  private readonly item = this.RULE("item", (): Item => {
-    const { branches } = this.depths;
-    const arms: { left: Item; probability: Term }[] = [];
-    let last = this.SUBRULE(this.simpleItem);
-    this.MANY({
-      GATE: () => this.language !== "pint" && this.comesNext(T.OpenBracket),
-      DEF: () => {
-        const probability = this.SUBRULE(this.probability);
-        this.descend("branches");
-        arms.push({ left: last, probability });
-        last = this.absentPart(probability) ?? this.SUBRULE2(this.simpleItem);
-      },
-    });
-    this.depths.branches = branches;
-    return arms.reduceRight(
-      (right, { left, probability }): Item => ({
-        kind: "choice",
-        left,
-        probability,
-        right,
-        start: left.start,
-        end: right.end,
-      }),
-      last,
-    );
-  });
+  take(): T.Token {
+    this.SKIP_TOKEN();
+    return this.LA(0);
+  }
 
-  private readonly simpleItem = this.RULE("simpleItem", (): Item => {
-    this.ACTION(() => this.checkOpening());
-    return this.OR(this.itemForms);
-  });
+  accept(type: TokenType): T.Token | undefined {
+    return this.is(type) ? this.take() : undefined;
+  }
 
-  private readonly itemForms: IOrAlt<Item>[] = [
-    this.opensWith("assignment", () => this.SUBRULE(this.assignment)),
-    this.opensWith("query", () => this.SUBRULE(this.query)),
-    this.opensWith("typed", () => this.SUBRULE(this.typedDeclaration)),
-    this.opensWith("const", () => this.SUBRULE(this.definition, { ARGS: [this.CONSUME(T.Identifier)] })),
-    this.opensWith("assume", () => {
-      const start = this.CONSUME2(T.Identifier).startOffset;
-      return { kind: "assume", condition: this.SUBRULE(this.term), start, end: this.end() };
-    }),
-    this.opensWith("tick", () => {
-      const start = this.CONSUME3(T.Identifier).startOffset;
-      return { kind: "tick", cost: this.SUBRULE(this.group), start, end: this.end() };
-    }),
-    { ALT: () => this.SUBRULE(this.block) },
-    { ALT: () => this.SUBRULE(this.declaration) },
-    { ALT: () => this.SUBRULE2(this.definition, { ARGS: [this.CONSUME(T.Let)] }) },
-    { ALT: () => this.SUBRULE(this.loop) },
-    { ALT: () => this.SUBRULE(this.conditional) },
-    { ALT: () => ({ kind: "skip", ...T.spanOf(this.CONSUME(T.Skip)) }) },
-  ];
+  /** A word that is not reserved, unless it is the target of the next statement. */
+  acceptWord(word: string): T.Token | undefined {
+    return this.LA(1).image === word && !this.is(T.Assign, 2) && !this.is(T.Tilde, 2) ? this.take() : undefined;
+  }
 
-  private readonly assignment = this.RULE("assignment", (): Item => {
-    const target = this.nameOf(this.CONSUME(T.Identifier));
-    const operator = this.OR(this.assignmentOperators);
-    const { start } = target;
-    if (operator.tokenType === T.Equals) this.diagnostics.push(this.equalsSign(target, operator));
-    const table = this.OPTION(() => this.SUBRULE(this.outcomeTable));
-    if (table && !this.RECORDING_PHASE)
-      return { kind: "weighted", target, outcomes: table, start, end: this.end() };
-    const value = this.SUBRULE(this.term);
-    const outcomes = this.OPTION2(() => this.SUBRULE(this.outcomeSum, { ARGS: [value] }));
-    if (outcomes) return { kind: "weighted", target, outcomes, start, end: this.end() };
-    return { kind: operator.tokenType === T.Tilde ? "draw" : "assign", target, value, start, end: value.end };
-  });
+  /** The part may end in a semicolon. */
+  acceptAfterPart(type: TokenType): T.Token | undefined {
+    if (this.is(type, 2)) this.accept(T.Semicolon);
+    return this.accept(type);
+  }
 
-  private readonly assignmentOperators: IOrAlt<T.Token>[] = [
-    { ALT: () => this.CONSUME(T.Assign) },
-    { ALT: () => this.CONSUME(T.Tilde) },
-    { ALT: () => this.CONSUME(T.Equals) },
-  ];
+  expect(type: TokenType, description = `\`${type.LABEL}\``): T.Token {
+    return this.accept(type) ?? this.refuse(description);
+  }
 
-  /** `{1: 1/3, 2: 2/3}` */
-  private readonly outcomeTable = this.RULE("outcomeTable", (): OutcomeNode[] => {
-    const outcomes: OutcomeNode[] = [];
-    this.CONSUME(T.OpenBrace);
-    const isWhole = this.recovering(() => {
-      this.AT_LEAST_ONE_SEP({
-        SEP: T.Comma,
-        ERR_MSG: "a value and its probability",
-        DEF: () => {
-          const value = this.SUBRULE(this.term);
-          this.CONSUME(T.Colon, { ERR_MSG: "`:` and a probability" });
-          outcomes.push({ value, probability: this.SUBRULE2(this.term) });
-        },
-      });
-      return this.CONSUME(T.CloseBrace);
-    });
-    if (isWhole) return outcomes;
-    if (this.is(T.CloseBrace)) this.SKIP_TOKEN();
-    return [{ value: this.missing(), probability: this.missing() }];
-  });
+  separated<Element>(readOne: () => Element, separator = T.Comma): Element[] {
+    const elements = [readOne()];
+    while (this.accept(separator)) elements.push(readOne());
+    return elements;
+  }
 
-  /** `1 : 1/3 + 2 : 2/3`, from its first colon. */
-  private readonly outcomeSum = this.RULE("outcomeSum", (first: Term): OutcomeNode[] => {
-    const outcomes = [{ value: first, probability: this.SUBRULE(this.weight) }];
-    this.MANY(() => {
-      this.CONSUME(T.Plus);
-      outcomes.push({ value: this.SUBRULE(this.term), probability: this.SUBRULE2(this.weight) });
-    });
-    return outcomes;
-  });
+  /** A name that is no use of a definition. */
+  name(description = "a name"): Name {
+    return this.nameOf(this.expect(T.Identifier, description));
+  }
 
-  /** A colon and a probability, which ends at a `+`. */
-  private readonly weight = this.RULE("weight", (): Term => {
-    this.CONSUME(T.Colon, { ERR_MSG: "`:` and a probability" });
-    const operands: Term[] = [];
-    this.AT_LEAST_ONE_SEP({
-      SEP: T.Minus,
-      ERR_MSG: "a probability",
-      DEF: () => operands.push(this.SUBRULE(this.term, { ARGS: [LEVEL.product] })),
-    });
-    const [first, ...rest] = operands as [Term, ...Term[]];
-    if (rest.length === 0) return first;
-    return {
-      kind: "chain",
-      level: LEVEL.sum,
-      operands,
-      operators: rest.map(() => "-"),
-      start: first.start,
-      end: this.end(),
-    };
-  });
+  declared(): Name {
+    return noted(this.notes.declares, this.name());
+  }
 
-  private readonly probability = this.RULE("probability", (): Term => {
-    this.OPTION(() => this.CONSUME(T.Semicolon));
-    const start = this.CONSUME(T.OpenBracket).startOffset;
-    return this.termOrMissing(() => {
-      this.ACTION(() => {
-        if (!this.is(T.CloseBracket)) return;
-        throw new SourceError(
-          unsupported({ start, end: T.endOf(this.LA(1)) }, "Nondeterministic choice `[]` is"),
-        );
-      });
-      const inner = this.SUBRULE(this.term);
-      this.CONSUME(T.CloseBracket);
-      return inner;
-    });
-  });
+  target(): Name {
+    return noted(this.notes.targets, noted(this.notes.terms, this.name()));
+  }
 
-  private readonly loop = this.RULE("loop", (): Item => {
-    const start = this.CONSUME(T.While).startOffset;
-    const condition = this.termOrMissing(() => this.SUBRULE(this.term));
-    this.OPTION({ GATE: () => this.isWord("do"), DEF: () => this.CONSUME(T.Identifier) });
-    const body = this.SUBRULE(this.part, { ARGS: [condition] });
-    return { kind: "while", condition, body, start, end: body.end };
-  });
+  /** With the operators that bind at least as tightly as `loosest`. */
+  term(loosest?: number): Term {
+    return noted(this.notes.terms, this.SUBRULE(this.expression, { ARGS: [loosest] }));
+  }
 
-  private readonly conditional = this.RULE("conditional", (): Item => {
-    const { branches } = this.depths;
-    const arms = [this.SUBRULE(this.arm)];
-    this.MANY({
-      GATE: () => this.comesNext(T.Else) && this.is(T.If, this.is(T.Else) ? 2 : 3),
-      DEF: () => {
-        this.OPTION(() => this.CONSUME(T.Semicolon));
-        this.CONSUME(T.Else);
-        this.descend("branches");
-        arms.push(this.SUBRULE2(this.arm));
-      },
-    });
-    const last = this.OPTION2({
-      GATE: () =>
-        this.comesNext(T.Else) ||
-        (this.language === "pgcl" && arms.at(-1)!.consequent.kind === "block" && this.is(T.OpenBrace)),
-      DEF: () => {
-        this.OPTION3(() => this.CONSUME2(T.Semicolon));
-        this.OPTION4(() => this.CONSUME2(T.Else));
-        return this.SUBRULE(this.part);
-      },
-    });
-    this.depths.branches = branches;
-    const end = this.end();
-    return arms.reduceRight(
-      (alternative, { condition, consequent, start }): Item => ({
-        kind: "if",
-        condition,
-        consequent,
-        alternative,
-        start,
-        end,
-      }),
-      last,
-    )!;
-  });
+  terms(): Term[] {
+    return this.separated(() => this.term());
+  }
 
-  /** `if (c) S` */
-  private readonly arm = this.RULE("arm", () => {
-    const start = this.CONSUME(T.If).startOffset;
-    const condition = this.termOrMissing(() => this.SUBRULE(this.term));
-    this.OPTION({ GATE: () => this.isWord("then"), DEF: () => this.CONSUME(T.Identifier) });
-    return { start, condition, consequent: this.SUBRULE(this.part, { ARGS: [condition] }) };
-  });
+  group(): Term {
+    return noted(this.notes.terms, this.SUBRULE(this.parenthesised));
+  }
 
-  /** The body of a loop, or a branch of an `if`. */
-  private readonly part = this.RULE("part", (header?: Term): Item => {
-    // A block counts its own level.
-    const { nesting } = this.depths;
-    if (!this.is(T.OpenBrace)) this.descend("nesting");
-    const item = this.absentPart(header) ?? this.SUBRULE(this.item);
-    this.depths.nesting = nesting;
-    return item;
-  });
+  list(): List {
+    return noted(this.notes.terms, this.SUBRULE(this.bracketed));
+  }
 
-  private readonly block = this.RULE("block", (): Item => {
-    const brace = this.CONSUME(T.OpenBrace);
-    this.descend("nesting");
-    const items = this.itemsUntil(T.CloseBrace);
-    this.depths.nesting--;
-    if (!this.OPTION(() => this.CONSUME(T.CloseBrace)) && !this.hasGivenUp()) {
-      const fix = replacement(emptySpan(this.text.length), "\n}\n", "Insert }");
-      this.diagnostics.push(errorAt(T.spanOf(brace), "syntax", "This `{` has no closing `}`.", [fix]));
+  indexRange(): IndexRange {
+    const range = this.SUBRULE(this.range);
+    this.notes.terms.push(range.low, range.high);
+    return range;
+  }
+
+  /** The condition in a statement's header. The formatter puts it in parentheses, and drops the word after it. */
+  guard(optionalWord: string): Term {
+    const first = this.LA(1);
+    const condition = this.termOrMissing(() => this.term());
+    this.style(first, { staysOnLine: true });
+    if (condition.kind !== "group") {
+      this.style(first, { before: "(" });
+      this.style(this.LA(0), { after: ")" });
     }
-    return { kind: "block", items, start: brace.startOffset, end: this.end() };
-  });
+    const word = this.acceptWord(optionalWord);
+    if (word) this.style(word, { text: "" });
+    return condition;
+  }
 
-  /** Unlike MANY, this goes on past a token that starts no item. */
-  private itemsUntil(closer: TokenType): Item[] {
-    const items: Item[] = [];
+  /** The body of a loop, or a branch. After a broken header, it is no further error to leave it out. */
+  part(header?: Term): Item {
+    // A block counts its own level.
+    return this.is(T.OpenBrace) ? this.link(header) : this.nested("nesting", () => this.link(header));
+  }
+
+  /** A part that carries on a chain such as `else if`, and so is nested no deeper. */
+  link(header?: Term): Item {
+    if (header?.kind === "missing" && !this.is(T.OpenBrace))
+      return noted(this.notes.parts, { kind: "skip", ...new Notes(), ...emptySpan(this.end()) });
+    if (!this.is(T.Identifier) && !this.startsItem(1)) this.refuse("a statement");
+    return noted(this.notes.parts, this.item());
+  }
+
+  /** Goes on past a token that starts no item. */
+  partsUntil(closer: TokenType): void {
     while (!this.is(EOF) && !this.is(closer)) {
       const first = this.LA(1);
-      const isIdle = this.is(T.Semicolon) || this.hasGivenUp();
-      const item = isIdle ? undefined : this.recovering(() => this.SUBRULE(this.item), first);
-      if (item) items.push(item);
+      if (!this.is(T.Semicolon) && !isHopeless(this.diagnostics))
+        this.recovering(() => this.notes.parts.push(this.item()), first);
       if (this.LA(1) === first) this.SKIP_TOKEN();
     }
-    return items;
   }
 
-  /** After a broken header, a part that is left out is no further error. */
-  private absentPart(header?: Term): Item | undefined {
-    if (this.RECORDING_PHASE || this.is(T.OpenBrace)) return undefined;
-    if (header?.kind === "missing") return { kind: "skip", ...emptySpan(this.end()) };
-    return this.is(T.Identifier) || this.startsItem(1) ? undefined : this.refuse("a statement");
+  nested<Result>(limit: "nesting" | "branches", step: () => Result): Result {
+    this.descend(limit);
+    const result = step();
+    this.depths[limit]--;
+    return result;
   }
 
-  private checkOpening(): void {
-    const [first, opening] = [this.LA(1), this.openingAt(1)];
-    if (opening === "observe")
-      throw new SourceError(unsupported(T.spanOf(first), "Conditioning with `observe` is"));
-    if (opening === "procedure") throw new SourceError(unsupported(T.spanOf(first), "Procedures are"));
-    if (!this.startsItem(1))
-      throw new SourceError(strayToken(this.text, this.language, [this.LA(0), first, this.LA(2)]));
+  style(token: T.Token, style: Style): void {
+    this.styles.set(token, { ...this.styles.get(token), ...style });
   }
 
-  private equalsSign(target: Name, operator: T.Token): Diagnostic {
-    const span = T.spanOf(operator);
-    return errorAt(span, "syntax", `Write \`:=\` to assign to \`${target.text}\`.`, [
-      replacement(span, ":="),
-    ]);
+  report(diagnostic: Diagnostic): void {
+    if (!isHopeless(this.diagnostics)) this.diagnostics.push(diagnostic);
   }
 
-  private opensWith(opening: Opening, form: () => Item): IOrAlt<Item> {
-    return { GATE: () => this.openingAt(1) === opening, ALT: form };
+  /** If the step fails, reports that and skips to where a statement may start. */
+  recovering<Result>(step: () => Result, first?: T.Token): Result | undefined {
+    const [depths, notes] = [{ ...this.depths }, this.notes];
+    try {
+      return step();
+    } catch (error) {
+      this.report(this.diagnosticFor(error as Error));
+      [this.depths, this.notes] = [depths, notes];
+      if (this.LA(1) === first) this.SKIP_TOKEN();
+      this.skipStatement();
+      return undefined;
+    }
   }
+
+  termOrMissing(step: () => Term): Term {
+    return this.recovering(step) ?? this.missing();
+  }
+
+  missing(): Term {
+    return { kind: "missing", ...emptySpan(this.end()) };
+  }
+
+  protected startsItem(ahead: number): boolean {
+    return this.formAt(ahead) !== undefined;
+  }
+
+  private formAt(ahead: number): Form<FormNode> | undefined {
+    const next = this.LA(ahead + 1);
+    if (!this.is(T.Identifier, ahead) || !ASSIGNMENT_OPERATORS.has(next.tokenType))
+      return formOpenedBy(this.LA(ahead), next);
+    return this.language === "pint" ? undefined : (ASSIGNMENT as Form<FormNode>);
+  }
+
+  private item(): Item {
+    const form = this.formAt(1);
+    if (!form) throw new SourceError(strayToken(this, this.language, [this.LA(0), this.LA(1), this.LA(2)]));
+    const item = this.itemOf(form);
+    const isChosen = this.language !== "pint" && this.is(T.OpenBracket, this.is(T.Semicolon) ? 2 : 1);
+    return isChosen ? this.itemOf(CHOICE, item) : item;
+  }
+
+  private itemOf({ read }: Pick<Form<FormNode>, "read">, firstPart?: Item): Item {
+    const [outer, notes] = [this.notes, new Notes()];
+    const start = firstPart?.start ?? this.LA(1).startOffset;
+    if (firstPart) notes.parts.push(firstPart);
+    this.notes = notes;
+    const node = read(this);
+    this.notes = outer;
+    return Object.assign(node, notes, { start, end: this.end() });
+  }
+
+  private diagnosticFor(error: Error): Diagnostic {
+    if (error instanceof SourceError) return error.diagnostic;
+    if (!isRecognitionException(error)) throw error;
+    const { message, token } = error as IRecognitionException;
+    return unexpected(this, message, token, this.LA(0));
+  }
+
+  private skipStatement(): void {
+    while (!this.is(EOF) && !this.is(T.Semicolon)) {
+      if ((this.is(T.OpenBrace) || this.is(T.CloseBrace)) && this.language !== "pint") return;
+      if (this.startsLine() && this.startsItem(1)) return;
+      this.SKIP_TOKEN();
+    }
+  }
+}
+
+function noted<Kind, Note extends Kind>(notes: Kind[], note: Note): Note {
+  notes.push(note);
+  return note;
 }

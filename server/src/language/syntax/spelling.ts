@@ -20,15 +20,23 @@ export function unknownWord(
   ]);
 }
 
-function nearestWord(word: string, known: Iterable<string>): string | undefined {
+export function nearestWord(word: string, known: Iterable<string>): string | undefined {
   if (word.length > LONGEST_WORD_COMPARED) return undefined;
   const folded = word.toLowerCase();
   let best: string | undefined;
   let least = Math.min(word.length, word.length < 4 ? 2 : 3);
   for (const candidate of known) {
     if (Math.abs(candidate.length - word.length) >= least) continue;
-    const edits = distance(folded, candidate.toLowerCase());
+    const edits = editsBetween(folded, candidate.toLowerCase());
     if (edits < least) [best, least] = [candidate, edits];
   }
   return best;
+}
+
+/** Two neighbours that change places count as one edit. */
+function editsBetween(word: string, other: string): number {
+  const edits = distance(word, other);
+  if (edits !== 2) return edits;
+  const at = word.split("").findIndex((letter, index) => letter !== other[index]);
+  return word.slice(0, at) + word[at + 1] + word[at] + word.slice(at + 2) === other ? 1 : 2;
 }

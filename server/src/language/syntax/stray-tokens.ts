@@ -1,4 +1,5 @@
 /** Explains a token that stands where a statement should start, and starts none. */
+import { openingWords } from "../forms/table";
 import { errorAt, insertion, replacement, type Diagnostic } from "./diagnostic";
 import { hasLineBreak, type Language } from "./source";
 import { unknownWord } from "./spelling";
@@ -34,27 +35,14 @@ export const FOREIGN_WORDS: ReadonlyMap<string, string> = new Map([
   ["given", USE_WHEN],
 ]);
 
-const FORMULA_WORDS = ["var", "let", "interpolate", "prove"];
-const PROGRAM_WORDS = [
-  "var",
-  "let",
-  "while",
-  "if",
-  "else",
-  "skip",
-  "tick",
-  "assume",
-  "find",
-  "prove",
-  "bound",
-];
 const BOUNDARIES = new Set([T.Semicolon, T.OpenBrace, T.CloseBrace]);
 
 export function strayToken(
-  text: string,
+  source: T.Tokenised,
   language: Language,
   [previous, token, next]: readonly [T.Token, T.Token, T.Token],
 ): Diagnostic {
+  const { text } = source;
   const span = T.spanOf(token);
   const isProgram = language !== "pint";
   if (token.tokenType === T.Identifier)
@@ -68,7 +56,7 @@ export function strayToken(
     previous.image !== "" &&
     !BOUNDARIES.has(previous.tokenType) &&
     !hasLineBreak(text, previous.startOffset, token.startOffset);
-  if (!continuesLine) return unexpected(text, expectedItem(language), token);
+  if (!continuesLine) return unexpected(source, expectedItem(language), token);
   if (
     token.tokenType === T.Comma &&
     previous.tokenType === T.Numeral &&
@@ -83,7 +71,7 @@ export function strayToken(
   }
   if (token.tokenType === T.Comma)
     return errorAt(span, "syntax", "Expected `;`, but found `,`. Join conditions with `&&`.");
-  return unexpected(text, "`;`", token);
+  return unexpected(source, "`;`", token);
 }
 
 function expectedItem(language: Language): string {
@@ -94,7 +82,7 @@ function strayFormulaWord(token: T.Token, next: T.Token): Diagnostic {
   const name = { ...T.spanOf(token), text: token.image };
   const message = `Expected ${expectedItem("pint")}, but found ${T.quoted(token)}.`;
   if (next.tokenType !== T.Equals && next.tokenType !== T.Assign)
-    return unknownWord(name, FORMULA_WORDS, "syntax", message);
+    return unknownWord(name, openingWords("pint"), "syntax", message);
   return errorAt(name, "syntax", "Name a formula with `let`.", [
     replacement(name, `let ${name.text}`, "Insert let"),
   ]);
@@ -102,6 +90,8 @@ function strayFormulaWord(token: T.Token, next: T.Token): Diagnostic {
 
 function strayProgramWord(text: string, token: T.Token, next: T.Token): Diagnostic {
   const name = { ...T.spanOf(token), text: token.image };
+  if (name.text === "observe") return unsupported(name, "Conditioning with `observe` is");
+  if (/^(proc|procedure|def|fun|function|call|return)$/.test(name.text)) return unsupported(name, "Procedures are");
   const advice = FOREIGN_WORDS.get(name.text);
   if (advice) return errorAt(name, "syntax", `\`${name.text}\` is no keyword here. ${advice}`);
   if (["wpe", "Pr", "ert"].includes(name.text)) {
@@ -122,7 +112,7 @@ function strayProgramWord(text: string, token: T.Token, next: T.Token): Diagnost
   if (T.levelOf(next) >= 0) return errorAt(name, "syntax", message);
   const misspelt = unknownWord(
     name,
-    PROGRAM_WORDS,
+    [...openingWords("prob"), "else"],
     "syntax",
     `Expected a statement, but found ${T.quoted(token)}.`,
   );

@@ -1,7 +1,8 @@
 /** Puts a syntax error in a user's words. */
 import { EOF, type IParserErrorMessageProvider } from "chevrotain";
-import { FUNCTION_NAMES } from "../../algebra/functions/table";
 import { errorAt, insertion, replacement, type Diagnostic } from "./diagnostic";
+import { productFixes } from "./factors";
+import { bareFunction, bracedExponent, characterFixes, isConditioningBar, membershipFixes } from "./notation";
 import { hasLineBreak, type Span } from "./source";
 import * as T from "./tokens";
 
@@ -36,8 +37,10 @@ const ADVICE_ON_CHARACTERS: readonly (readonly [RegExp, string])[] = [
 ];
 
 /** `previous` is the token before the one that was found, if the statement has begun. */
-export function unexpected(text: string, expected: string, found: T.Token, previous?: T.Token): Diagnostic {
-  if (found.tokenType === T.Unknown) return unknownCharacter(found);
+export function unexpected(source: T.Tokenised, expected: string, found: T.Token, previous?: T.Token): Diagnostic {
+  const { text, tokens } = source;
+  const index = T.tokenIndexAt(tokens, found.startOffset);
+  if (found.tokenType === T.Unknown) return unknownCharacter(source, index);
   const isAtEnd = found.tokenType === EOF;
   const isCutShort = previous && (isAtEnd || hasLineBreak(text, T.endOf(previous), found.startOffset));
   const span = T.spanOf(isCutShort ? previous : found);
@@ -47,9 +50,9 @@ export function unexpected(text: string, expected: string, found: T.Token, previ
   if (text.startsWith("/*", found.startOffset))
     return errorAt(span, "syntax", "Start each line of a comment with `//`.");
   if (previous?.tokenType === T.Caret && found.tokenType === T.OpenBrace)
-    return errorAt(span, "syntax", "Write an exponent in parentheses, not in braces, as in `x^(n + 1)`.");
+    return errorAt(span, "syntax", "Write an exponent in parentheses, not in braces, as in `x^(n + 1)`.", bracedExponent(source, index));
   if (found.tokenType === T.In && expected !== "a name" && !expected.includes("type"))
-    return errorAt(span, "syntax", "In a condition, write a range as comparisons, as in `0 <= x <= 1`.");
+    return errorAt(span, "syntax", "In a condition, write a range as comparisons, as in `0 <= x <= 1`.", membershipFixes(source, index));
   if (expected === "a statement" && found.tokenType === T.Colon) return errorAt(span, "syntax", USE_BRACES);
   const pair = previous && text.slice(previous.startOffset, T.endOf(found));
   if (previous && (pair === "=>" || pair === "->" || pair === "=<" || pair === "<>")) {
@@ -60,7 +63,8 @@ export function unexpected(text: string, expected: string, found: T.Token, previ
   return errorAt(span, "syntax", message, fixes);
 }
 
-export function missingOperator(before: T.Token, after: T.Token): Diagnostic {
+export function missingOperator(source: T.Tokenised, before: T.Token, after: T.Token): Diagnostic {
+  const index = T.tokenIndexAt(source.tokens, after.startOffset);
   const gap = { start: T.endOf(before), end: after.startOffset };
   const message = `Expected an operator between ${T.quoted(before)} and ${T.quoted(after)}. To multiply, write \`*\`.`;
   const span = { start: before.startOffset, end: T.endOf(after) };
@@ -75,14 +79,8 @@ export function missingOperator(before: T.Token, after: T.Token): Diagnostic {
     const advice = "A variable that only one formula mentions is in effect existential there.";
     return errorAt(span, "syntax", `There are no quantifiers over numbers. ${advice}`);
   }
-  if ([...FUNCTION_NAMES, "ln"].includes(before.image)) {
-    return errorAt(
-      span,
-      "syntax",
-      `A function takes its operand in parentheses, as in \`${before.image}(x)\`.`,
-    );
-  }
-  return errorAt(span, "missing-operator", message, [replacement(gap, " * ", "Insert *")]);
+  const fixes = productFixes(source, index - 1, replacement(gap, " * ", "Insert *"));
+  return bareFunction(source, index) ?? errorAt(span, "missing-operator", message, fixes);
 }
 
 export function unsupported(span: Span, feature: string): Diagnostic {
@@ -125,13 +123,13 @@ function misspeltOperator(span: Span, written: string): Diagnostic {
   return errorAt(span, "syntax", message, meant ? [replacement(span, meant)] : []);
 }
 
-function unknownCharacter(token: T.Token): Diagnostic {
+function unknownCharacter(source: T.Tokenised, index: number): Diagnostic {
+  const token = source.tokens[index]!;
   const code = `U+${token.image.codePointAt(0)!.toString(16).toUpperCase().padStart(4, "0")}`;
   const shown = /[\p{C}\p{M}`]/u.test(token.image) ? code : `\`${token.image}\` (${code})`;
+  if (isConditioningBar(source, index))
+    return errorAt(T.spanOf(token), "character", "Write the probability of a given b as `Pr(a && b)` over `Pr(b)`.");
   const advice = ADVICE_ON_CHARACTERS.find(([pattern]) => pattern.test(token.image))?.[1] ?? "";
-  return errorAt(
-    T.spanOf(token),
-    "character",
-    `The character ${shown} has no meaning here. ${advice}`.trim(),
-  );
+  const message = `The character ${shown} has no meaning here. ${advice}`.trim();
+  return errorAt(T.spanOf(token), "character", message, characterFixes(source, index));
 }

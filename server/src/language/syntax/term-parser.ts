@@ -4,15 +4,13 @@
  */
 import { EmbeddedActionsParser, EOF, type IOrAlt, type TokenType } from "chevrotain";
 import { enforceLimit, LIMITS } from "../../core/limits";
+import { CONNECTIVES } from "../forms/table";
 import { MOST_DIAGNOSTICS, SourceError, withinLimits, type Diagnostic } from "./diagnostic";
 import { hasLineBreak, type Language } from "./source";
 import { FOREIGN_WORDS } from "./stray-tokens";
 import { EXPECTATIONS, missingOperator, unexpected } from "./syntax-errors";
 import * as T from "./tokens";
 import { LEVEL, type IndexRange, type List, type Name, type Term } from "./tree";
-
-/** These words carry on a query or a statement. Like the words that start one, they are not reserved. */
-const CONNECTING_WORDS = new Set(["separates", "when", "with", "do", "then"]);
 
 const TERM_CLOSERS = new Set([T.Semicolon, T.Comma, T.CloseParenthesis, T.CloseBracket, T.CloseBrace]);
 
@@ -24,8 +22,9 @@ interface OpenChain {
 }
 
 export abstract class TermParser extends EmbeddedActionsParser {
-  protected text = "";
-  protected language: Language = "prob";
+  text = "";
+  tokens: readonly T.Token[] = [];
+  language: Language = "prob";
   protected diagnostics: Diagnostic[] = [];
   protected depths = { nesting: 0, branches: 0 };
 
@@ -37,7 +36,7 @@ export abstract class TermParser extends EmbeddedActionsParser {
   protected abstract startsItem(ahead: number): boolean;
 
   /** Reads the operators that bind at least as tightly as `loosest`. Unfinished chains wait in a list, not on the stack. */
-  protected readonly term = this.RULE("term", (loosest: number = LEVEL.or): Term => {
+  protected readonly expression = this.RULE("expression", (loosest: number = LEVEL.or): Term => {
     const open: OpenChain[] = [];
     let last = this.plainOperand() ?? this.SUBRULE(this.factor);
     if (!this.RECORDING_PHASE && this.nextLevel() < loosest) return last;
@@ -49,7 +48,7 @@ export abstract class TermParser extends EmbeddedActionsParser {
           DEF: () => this.CONSUME(T.BinaryOperator),
         });
         this.ACTION(() => {
-          if (!operator) this.diagnostics.push(missingOperator(this.LA(0), this.LA(1)));
+          if (!operator) this.diagnostics.push(missingOperator(this, this.LA(0), this.LA(1)));
           extend(
             open,
             last,
@@ -75,8 +74,8 @@ export abstract class TermParser extends EmbeddedActionsParser {
   private readonly factorForms: IOrAlt<Term>[] = [
     { ALT: () => this.SUBRULE(this.named) },
     { ALT: () => this.numberOf(this.CONSUME(T.Numeral)) },
-    { ALT: () => this.SUBRULE(this.group) },
-    { ALT: () => this.SUBRULE(this.list) },
+    { ALT: () => this.SUBRULE(this.parenthesised) },
+    { ALT: () => this.SUBRULE(this.bracketed) },
     { ALT: () => this.SUBRULE(this.prefixed) },
     { ALT: () => ({ kind: "truth", value: true, ...T.spanOf(this.CONSUME(T.True)) }) },
     { ALT: () => ({ kind: "truth", value: false, ...T.spanOf(this.CONSUME(T.False)) }) },
@@ -96,27 +95,27 @@ export abstract class TermParser extends EmbeddedActionsParser {
     const token = this.CONSUME(T.PrefixOperator);
     const operator = T.spellingOf(token);
     const loosest = operator === "!" ? LEVEL.comparison : LEVEL.product + 1;
-    const operand = this.SUBRULE(this.term, { ARGS: [loosest] });
+    const operand = this.SUBRULE(this.expression, { ARGS: [loosest] });
     return { kind: "prefix", operator, operand, start: token.startOffset, end: operand.end };
   });
 
-  protected readonly group = this.RULE("group", (): Term => {
+  protected readonly parenthesised = this.RULE("parenthesised", (): Term => {
     const start = this.CONSUME(T.OpenParenthesis).startOffset;
-    const inner = this.SUBRULE(this.term);
+    const inner = this.SUBRULE(this.expression);
     return { kind: "group", inner, start, end: T.endOf(this.CONSUME(T.CloseParenthesis)) };
   });
 
-  protected readonly list = this.RULE("list", (): List => {
+  protected readonly bracketed = this.RULE("bracketed", (): List => {
     const start = this.CONSUME(T.OpenBracket).startOffset;
-    const elements = this.OPTION(() => this.SUBRULE(this.terms)) ?? [];
+    const elements = this.OPTION(() => this.SUBRULE(this.expressions)) ?? [];
     return { kind: "list", elements, start, end: T.endOf(this.CONSUME(T.CloseBracket)) };
   });
 
-  protected readonly terms = this.RULE("terms", (): Term[] => {
-    const terms = [this.SUBRULE(this.term)];
+  protected readonly expressions = this.RULE("expressions", (): Term[] => {
+    const terms = [this.SUBRULE(this.expression)];
     this.MANY(() => {
       this.CONSUME(T.Comma);
-      terms.push(this.SUBRULE2(this.term));
+      terms.push(this.SUBRULE2(this.expression));
     });
     return terms;
   });
@@ -128,7 +127,7 @@ export abstract class TermParser extends EmbeddedActionsParser {
       GATE: () => !call && this.startsIndex(),
       DEF: (): Term => {
         this.CONSUME(T.OpenBracket);
-        const index = this.SUBRULE(this.term);
+        const index = this.SUBRULE(this.expression);
         return {
           kind: "element",
           array: name,
@@ -148,12 +147,12 @@ export abstract class TermParser extends EmbeddedActionsParser {
       DEF: () => {
         const index = this.nameOf(this.CONSUME(T.Identifier));
         this.CONSUME(T.In);
-        const range = this.SUBRULE(this.indexRange);
+        const range = this.SUBRULE(this.range);
         this.CONSUME(T.Comma);
-        return { index, range, body: this.SUBRULE(this.term) };
+        return { index, range, body: this.SUBRULE(this.expression) };
       },
     });
-    const operands = this.OPTION2({ GATE: () => !binder, DEF: () => this.SUBRULE(this.terms) }) ?? [];
+    const operands = this.OPTION2({ GATE: () => !binder, DEF: () => this.SUBRULE(this.expressions) }) ?? [];
     const end = T.endOf(this.CONSUME(T.CloseParenthesis));
     return this.ACTION((): Term => {
       const { start } = callee;
@@ -163,14 +162,14 @@ export abstract class TermParser extends EmbeddedActionsParser {
     });
   });
 
-  protected readonly indexRange = this.RULE("indexRange", (): IndexRange => {
-    const low = this.SUBRULE(this.term);
+  protected readonly range = this.RULE("range", (): IndexRange => {
+    const low = this.SUBRULE(this.expression);
     this.CONSUME(T.Dots, { ERR_MSG: "`..` and the last index" });
-    const high = this.SUBRULE2(this.term);
+    const high = this.SUBRULE2(this.expression);
     return { low, high, start: low.start, end: high.end };
   });
 
-  protected is(type: TokenType, ahead = 1): boolean {
+  is(type: TokenType, ahead = 1): boolean {
     return this.LA(ahead).tokenType === type;
   }
 
@@ -179,8 +178,8 @@ export abstract class TermParser extends EmbeddedActionsParser {
     return T.endOf(this.LA(0));
   }
 
-  protected refuse(expected: string): never {
-    throw new SourceError(unexpected(this.text, expected, this.LA(1), this.LA(0)));
+  refuse(expected: string): never {
+    throw new SourceError(unexpected(this, expected, this.LA(1), this.LA(0)));
   }
 
   protected startsLine(): boolean {
@@ -217,7 +216,7 @@ export abstract class TermParser extends EmbeddedActionsParser {
     const level = T.levelOf(next);
     if (level >= 0) return level;
     const isWord =
-      next.tokenType === T.Identifier && !CONNECTING_WORDS.has(next.image) && !FOREIGN_WORDS.has(next.image);
+      next.tokenType === T.Identifier && !CONNECTIVES.has(next.image) && !FOREIGN_WORDS.has(next.image);
     const isOperand = isWord || next.tokenType === T.Numeral || next.tokenType === T.OpenParenthesis;
     const isProduct = isOperand && !this.startsLine() && !this.startsItem(1);
     return isProduct && this.diagnostics.length < MOST_DIAGNOSTICS ? LEVEL.product : -1;
@@ -227,7 +226,7 @@ export abstract class TermParser extends EmbeddedActionsParser {
   private isNextStatement(): boolean {
     if (!this.is(T.Identifier)) return false;
     const { tokenType, image } = this.LA(2);
-    const isOpening = tokenType === T.Assign || (tokenType === T.Identifier && !CONNECTING_WORDS.has(image));
+    const isOpening = tokenType === T.Assign || (tokenType === T.Identifier && !CONNECTIVES.has(image));
     return isOpening && this.startsLine() && this.startsItem(1) && !this.startsItem(2);
   }
 

@@ -5,6 +5,12 @@ import { LEVEL } from "./tree";
 
 export type Token = IToken;
 
+export interface Tokenised {
+  readonly text: string;
+  /** Without the comments. */
+  readonly tokens: readonly Token[];
+}
+
 /** Raised letters, as in `pⁿ`, are no part of a name. */
 const NAME_PATTERN = String.raw`(?![ʰ-˿ⁱⁿ])[\p{L}_](?:(?![ʰ-˿ⁱⁿ])[\p{L}\p{M}\p{Nd}_₀-₉])*`;
 
@@ -102,6 +108,12 @@ export function tokenIndexAt(tokens: readonly Token[], offset: number): number {
     else low = middle + 1;
   }
   return low;
+}
+
+/** A statement's span, and the semicolon after it if there is one. */
+export function withSemicolon(tokens: readonly Token[], { start, end }: Span): Span {
+  const next = tokens[tokenIndexAt(tokens, end)];
+  return { start, end: next?.tokenType === Semicolon ? endOf(next) : end };
 }
 
 /** The tokens within a span, with one space for each run of spaces, line breaks and comments. */

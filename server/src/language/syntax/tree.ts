@@ -1,5 +1,6 @@
 /** The syntax tree. Every node is its own span. It holds nothing that the text does not, but for `missing`. */
 import { entryOf } from "../../algebra/collections";
+import type { FormNode } from "../forms/table";
 import type { Span } from "./source";
 
 export interface Name extends Span {
@@ -64,73 +65,29 @@ export interface IndexRange extends Span {
   readonly high: Term;
 }
 
+/** What the reader notes of every item, so that one traversal and one formatter serve all forms. */
+export interface Anatomy extends Span {
+  /** The terms that it holds itself, targets included, in source order. */
+  readonly terms: readonly Term[];
+  /** The items directly inside it. */
+  readonly parts: readonly Item[];
+  /** The names that it assigns. */
+  readonly targets: readonly Name[];
+  /** The names that are known from its end on. */
+  readonly declares: readonly Name[];
+}
+
 /** What may stand in a file or a block. */
-export type Item = Declaration | Let | Assume | QueryNode | StatementNode;
+export type Item = FormNode & Anatomy;
 
-export interface Declaration extends Span {
-  readonly kind: "var";
-  readonly declarators: readonly Declarator[];
-  /** Missing after a syntax error. */
-  readonly type?: Name;
-  readonly range?: List;
-}
-
-export interface Declarator {
-  readonly name: Name;
-  readonly indices?: IndexRange;
-}
-
-export interface Let extends Span {
-  readonly kind: "let";
-  readonly name: Name;
-  readonly value: Term;
-}
-
-export interface Assume extends Span {
-  readonly kind: "assume";
-  readonly condition: Term;
-}
-
-export interface QueryNode extends Span {
-  readonly kind: "query";
-  readonly verb: Name;
-  readonly operands: readonly Term[];
-  readonly separates?: readonly Term[];
-  readonly conditions: readonly Term[];
-  readonly options: readonly Option[];
-}
+export type ItemOf<Kind extends Item["kind"]> = Extract<Item, { kind: Kind }>;
+export type Declaration = ItemOf<"var">;
+export type Let = ItemOf<"let">;
+export type QueryNode = ItemOf<"query">;
 
 export interface Option {
   readonly name: Name;
   readonly value: Term;
-}
-
-type StatementNode =
-  | Block
-  | (Span &
-      (
-        | { readonly kind: "skip" }
-        | { readonly kind: "assign" | "draw"; readonly target: Name; readonly value: Term }
-        | { readonly kind: "weighted"; readonly target: Name; readonly outcomes: readonly OutcomeNode[] }
-        | { readonly kind: "tick"; readonly cost: Term }
-        | { readonly kind: "choice"; readonly left: Item; readonly probability: Term; readonly right: Item }
-        | { readonly kind: "while"; readonly condition: Term; readonly body: Item }
-        | {
-            readonly kind: "if";
-            readonly condition: Term;
-            readonly consequent: Item;
-            readonly alternative?: Item;
-          }
-      ));
-
-interface Block extends Span {
-  readonly kind: "block";
-  readonly items: readonly Item[];
-}
-
-export interface OutcomeNode {
-  readonly value: Term;
-  readonly probability: Term;
 }
 
 export function subtermsOf(term: Term): readonly Term[] {
@@ -150,55 +107,10 @@ export function subtermsOf(term: Term): readonly Term[] {
       return [term.base, term.exponent];
     case "element":
       return [term.array, term.index];
-    default:
-      return [];
-  }
-}
-
-/** The terms that an item itself holds, without those of the items inside it. */
-export function termsIn(item: Item): readonly Term[] {
-  switch (item.kind) {
-    case "var": {
-      const bounds = item.declarators.flatMap(({ indices }) => (indices ? [indices.low, indices.high] : []));
-      return item.range ? [...bounds, item.range] : bounds;
-    }
-    case "let":
-      return [item.value];
-    case "assume":
-    case "while":
-    case "if":
-      return [item.condition];
-    case "query":
-      return item.operands.concat(
-        item.separates ?? [],
-        item.conditions,
-        item.options.map(({ value }) => value),
-      );
-    case "assign":
-    case "draw":
-      return [item.target, item.value];
-    case "weighted":
-      return [item.target, ...item.outcomes.flatMap(({ value, probability }) => [value, probability])];
-    case "tick":
-      return [item.cost];
-    case "choice":
-      return [item.probability];
-    default:
-      return [];
-  }
-}
-
-export function itemsIn(item: Item): readonly Item[] {
-  switch (item.kind) {
-    case "block":
-      return item.items;
-    case "choice":
-      return [item.left, item.right];
-    case "while":
-      return [item.body];
-    case "if":
-      return item.alternative ? [item.consequent, item.alternative] : [item.consequent];
-    default:
+    case "name":
+    case "number":
+    case "truth":
+    case "missing":
       return [];
   }
 }
@@ -209,7 +121,7 @@ export function allItems(items: readonly Item[]): readonly Item[] {
     const found: Item[] = [];
     const visit = (item: Item): void => {
       found.push(item);
-      itemsIn(item).forEach(visit);
+      item.parts.forEach(visit);
     };
     items.forEach(visit);
     return found;
@@ -221,7 +133,7 @@ const flattenedItems = new WeakMap<readonly Item[], readonly Item[]>();
 /** The items themselves, and those of each block inside them. */
 export function sequencesOf(items: readonly Item[]): (readonly Item[])[] {
   const blocks = allItems(items).filter((item) => item.kind === "block");
-  return [items, ...blocks.map((block) => block.items)];
+  return [items, ...blocks.map((block) => block.parts)];
 }
 
 /** The terms and all those inside them, in source order. */
@@ -235,7 +147,5 @@ export function allTerms(terms: readonly Term[], found: Term[] = []): Term[] {
 
 /** The target of every assignment and draw among the items and inside them. */
 export function assignedNames(items: readonly Item[]): Name[] {
-  return allItems(items)
-    .filter((item) => "target" in item)
-    .map(({ target }) => target);
+  return allItems(items).flatMap(({ targets }) => targets);
 }

@@ -5,14 +5,14 @@ import {
   DISTRIBUTIONS,
   FOLDS,
   FUNCTIONS,
-  KEYWORDS,
   QUANTITIES,
   signatureText,
   TYPES,
   type Signature,
 } from "../../language/semantics/builtins";
 import { optionRules } from "../../language/semantics/options";
-import { QUERY_VERBS } from "../../language/syntax/recovering-parser";
+import { QUERY_VERBS } from "../../language/forms/query";
+import { KEYWORDS } from "../../language/forms/table";
 
 import * as T from "../../language/syntax/tokens";
 import type { Document } from "../documents";

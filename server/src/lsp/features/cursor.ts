@@ -1,6 +1,6 @@
 /** What leads up to the cursor. It is read from the tokens, since a statement being typed seldom parses. */
 import type { Parsed } from "../../language/syntax/parse";
-import { QUERY_VERBS } from "../../language/syntax/recovering-parser";
+import { QUERY_VERBS } from "../../language/forms/query";
 import { hasLineBreak } from "../../language/syntax/source";
 import * as T from "../../language/syntax/tokens";
 

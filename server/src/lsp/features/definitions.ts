@@ -22,6 +22,7 @@ export function roleOf(definition: Definition, { bindings }: Environment): Role 
 export function summaryOf(document: Document, { node }: Definition, longest = LONGEST_SUMMARY): string {
   if (node.kind === "let") return excerpt(document, node.value, longest);
   if (node.kind === "fold") return excerpt(document, node.range, longest);
+  if (node.kind !== "var") return "";
   return [node.type?.text, node.range && excerpt(document, node.range, longest)].filter(Boolean).join(" in ");
 }
 
@@ -31,6 +32,7 @@ export function declarationOf(document: Document, definition: Definition, longes
   const summary = summaryOf(document, definition, longest);
   if (node.kind === "let") return `let ${name.text} = ${summary}`;
   if (node.kind === "fold") return excerpt(document, spanning(name, node.range), longest);
+  if (node.kind !== "var") return name.text;
   const indices = node.declarators.find((declarator) => declarator.name === name)?.indices;
   return `var ${name.text}${indices ? `[${excerpt(document, indices)}]` : ""}: ${summary}`;
 }

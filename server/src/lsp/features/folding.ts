@@ -1,12 +1,12 @@
 import { FoldingRangeKind, type FoldingRange } from "vscode-languageserver";
-import { allItems, itemsIn } from "../../language/syntax/tree";
+import { allItems } from "../../language/syntax/tree";
 import type { Document } from "../documents";
 
 /** Blocks, statements of several lines, and runs of comment lines. A closing brace stays in view. */
 export function foldingRanges({ text, analysis: { source } }: Document): FoldingRange[] {
   const lineOf = (offset: number): number => text.positionAt(offset).line;
   const ranges: FoldingRange[] = allItems(source.items)
-    .filter((item) => item.kind === "block" || itemsIn(item).length === 0)
+    .filter((item) => item.kind === "block" || item.parts.length === 0)
     .map(({ kind, start, end }) => ({
       startLine: lineOf(start),
       endLine: lineOf(end) - Number(kind === "block"),

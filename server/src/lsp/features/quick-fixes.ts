@@ -35,7 +35,7 @@ export function quickFixes(
         (shown) =>
           shown.code === code && shown.range.start.line === line && shown.range.start.character === character,
       );
-      return fixes.map((fix, index) => ({ ...action(fix), diagnostics, isPreferred: index === 0 }));
+      return fixes.map((fix) => ({ ...action(fix), diagnostics, isPreferred: fixes.length === 1 }));
     });
   const queried = new Set(analysis.queries.filter(({ span }) => isSelected(span)).flatMap(formulaVariables));
   const ranges = analysis.source.items

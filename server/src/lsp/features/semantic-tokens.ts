@@ -1,6 +1,6 @@
 /** Colours by meaning. A variable called `bound` or `exp` looks like a variable, which no TextMate grammar can tell. */
 import { SemanticTokensBuilder, type SemanticTokens, type SemanticTokensLegend } from "vscode-languageserver";
-import { allItems, allTerms, assignedNames, termsIn, type Name } from "../../language/syntax/tree";
+import { allItems, allTerms, assignedNames, type Name } from "../../language/syntax/tree";
 import type { Document } from "../documents";
 import { roleOf } from "./definitions";
 
@@ -32,7 +32,7 @@ function coloursOf({ analysis: { source, environment } }: Document): Map<Name, C
   for (const item of allItems(source.items)) {
     if (item.kind === "var" && item.type)
       colours.set(item.type, { type: "type", modifiers: ["defaultLibrary"] });
-    for (const term of allTerms(termsIn(item))) {
+    for (const term of allTerms(item.terms)) {
       if ("callee" in term) colours.set(term.callee, { type: "function", modifiers: ["defaultLibrary"] });
     }
     for (const { name, value } of item.kind === "query" ? item.options : []) {

@@ -1,6 +1,6 @@
 import { SymbolKind, type DocumentSymbol } from "vscode-languageserver";
 import { spanning, type Span } from "../../language/syntax/source";
-import { itemsIn, type Item } from "../../language/syntax/tree";
+import type { Item } from "../../language/syntax/tree";
 import { rangeOf, type Document } from "../documents";
 import { excerpt, roleOf, summaryOf, type Role } from "./definitions";
 
@@ -32,7 +32,7 @@ export function documentSymbols(document: Document): DocumentSymbol[] {
         return { ...symbol(name.text, kind, item, name), detail: summaryOf(document, definition) };
       });
     }
-    const children = itemsIn(item).flatMap(symbolsOf);
+    const children = item.parts.flatMap(symbolsOf);
     if (item.kind !== "while") return children;
     const header = spanning(item, item.condition);
     return [{ ...symbol(excerpt(document, header), SymbolKind.Namespace, item, header), children }];

@@ -2,11 +2,12 @@
  * The formatter. It fixes spelling, spacing, indentation, semicolons and braces. It leaves to the
  * author where a long formula breaks and whether a short block stays on one line.
  */
+import { lacksElse } from "../../forms/branches";
 import type { Diagnostic } from "../diagnostic";
 import { parse, type Parsed } from "../parse";
 import { hasLineBreak, type Language, type Span } from "../source";
 import * as T from "../tokens";
-import type { Item, Term } from "../tree";
+import type { Item } from "../tree";
 import { Page } from "./page";
 import { wordsOf, type Word } from "./words";
 
@@ -51,41 +52,26 @@ class Formatter {
     }
   }
 
+  /** Copies an item's own tokens, and puts braces around each of its parts. */
   private item(item: Item): void {
-    switch (item.kind) {
-      case "block":
-        return this.braces(item);
-      case "choice":
-        this.braces(item.left);
-        this.joint(this.indexAfter(item.left));
-        this.copy(this.indexAfter(item.left), this.indexAfter(item.probability) + 1);
-        this.breakAsWritten(item.right.start);
-        return item.right.kind === "choice" ? this.item(item.right) : this.braces(item.right, true);
-      case "while":
-        this.header("while", item.condition);
-        return this.braces(item.body, true);
-      case "if": {
-        const { consequent, alternative } = item;
-        this.header("if", item.condition);
-        this.braces(consequent, true);
-        if (!alternative) return;
-        const next = this.indexAfter(consequent);
-        this.joint(next);
-        this.page.write("else", true, this.source.tokens[next]!.startOffset);
-        return alternative.kind === "if" ? this.item(alternative) : this.braces(alternative, true);
-      }
-      default:
-        this.copy(this.indexAt(item.start), this.indexAt(item.end));
-        this.page.write(";", false);
+    if (item.kind === "block") return this.braces(item);
+    let index = this.indexAt(item.start);
+    for (const [place, part] of item.parts.entries()) {
+      const first = this.indexAt(part.start);
+      if (place > 0) this.joint(index);
+      // The second block of an `if` in a .pgcl file.
+      if (place > 0 && index === first) this.page.write("else", true, part.start);
+      this.copy(index, first);
+      if (place > 0 && item.kind === "choice") this.breakAsWritten(part.start);
+      if (place > 0 && part.kind === item.kind) this.item(part);
+      else this.braces(part, part.start > item.start);
+      index = this.indexAfter(part);
     }
-  }
-
-  private header(keyword: string, condition: Term): void {
-    const isBare = condition.kind !== "group";
-    this.page.write(keyword, true);
-    if (isBare) this.page.write("(", true);
-    this.copy(this.indexAt(condition.start), this.indexAt(condition.end), !isBare);
-    if (isBare) this.page.write(")", false);
+    const past = this.indexAt(item.end);
+    if (index >= past) return;
+    if (item.parts.length > 0) this.joint(index);
+    this.copy(index, past);
+    this.page.write(";", false);
   }
 
   /** Writes a block, or any other item as one. `isBody` says that something leads up to it. */
@@ -97,11 +83,11 @@ class Formatter {
     if (isBlock) this.page.commentsBefore(item.start, this.depth);
     this.page.open(this.depth, isBlock ? item.start + 1 : undefined);
     this.depth++;
-    this.items(isBlock ? item.items : [item], isTall);
+    this.items(isBlock ? item.parts : [item], isTall);
     if (isTall) this.page.commentsBefore(isBlock ? item.end : this.endOfLine(item), this.depth);
     this.depth--;
     if (isTall) this.page.breakLine(this.depth);
-    this.page.write("}", !isBlock || item.items.length > 0, item.end);
+    this.page.write("}", !isBlock || item.parts.length > 0, item.end);
     this.followsTallBlock = isTall;
   }
 
@@ -122,19 +108,20 @@ class Formatter {
   }
 
   /** Writes the tokens from one index up to another, on the lines that they had. */
-  private copy(first: number, past: number, isSpaced = true): void {
-    const { text, tokens } = this.source;
+  private copy(first: number, past: number): void {
+    const { text, tokens, styles } = this.source;
     let open = 0;
     for (let index = first; index < past; index++) {
       const [token, word] = [tokens[index]!, this.words[index]!];
-      if (word.nesting < 0) open--;
-      if (index > first && hasLineBreak(text, tokens[index - 1]!.startOffset, token.startOffset)) {
-        const depth = this.depth + (word.nesting < 0 ? open : Math.max(open, 1));
+      if (word.text === "") continue;
+      const mayBreak = index > first && !styles.get(token)?.staysOnLine;
+      if (mayBreak && hasLineBreak(text, tokens[index - 1]!.startOffset, token.startOffset)) {
+        const depth = this.depth + (/^[)\]}]/.test(word.text) ? open - 1 : Math.max(open, 1));
         this.page.commentsBefore(token.startOffset, depth);
         this.page.breakLine(depth);
       }
-      this.page.write(word.text, index === first ? isSpaced : word.isSpaced, T.endOf(token));
-      if (word.nesting > 0) open++;
+      this.page.write(word.text, index === first || word.isSpaced, T.endOf(token));
+      for (const character of word.text) open += Number("([{".includes(character)) - Number(")]}".includes(character));
     }
   }
 
@@ -157,6 +144,3 @@ class Formatter {
   }
 }
 
-function lacksElse(item: Item): boolean {
-  return item.kind === "if" && (!item.alternative || lacksElse(item.alternative));
-}

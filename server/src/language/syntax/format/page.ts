@@ -55,7 +55,7 @@ export class Page {
       if (isTrailing) this.line += " ".repeat(Math.max(gap, 1));
       else this.startLine(comment.startOffset, depth);
       const wasAtTop = this.isAtTop;
-      this.write(this.commentText(comment), false, endOf(comment));
+      this.write(this.commentText(comment, isTrailing), false, endOf(comment));
       this.isAtTop = wasAtTop && isTrailing;
       this.breakLine(depth);
     }
@@ -80,7 +80,9 @@ export class Page {
     return startOffset - start;
   }
 
-  private commentText({ image }: Token): string {
-    return (this.source.language === "pgcl" ? image : image.replace(/^#/, "//")).trimEnd();
+  /** After an operand, `//` could pass for a division. */
+  private commentText({ image }: Token, isTrailing: boolean): string {
+    const keepsSign = this.source.language === "pgcl" || (isTrailing && /[\p{L}\p{N}_)\]] +$/u.test(this.line));
+    return (keepsSign ? image : image.replace(/^#/, "//")).trimEnd();
   }
 }

@@ -1,0 +1,75 @@
+/** The syntax of queries. They are lowered after the rest of the file, by semantics/queries.ts. */
+import { fail } from "../syntax/diagnostic";
+import type { Reader } from "../syntax/parser";
+import * as T from "../syntax/tokens";
+import type { Name, Option, Term } from "../syntax/tree";
+import type { Form } from "./form";
+
+interface Query {
+  readonly kind: "query";
+  readonly verb: Name;
+  readonly operands: readonly Term[];
+  readonly separates?: readonly Term[];
+  readonly conditions: readonly Term[];
+  readonly options: readonly Option[];
+}
+
+interface Clause {
+  readonly description: string;
+  readonly isRepeatable?: boolean;
+  /** Reads what follows its word, and gives what that adds to the query. */
+  readonly read: (reader: Reader, query: Query) => Partial<Query>;
+}
+
+const VERBS = {
+  interpolate: "Looks for an inequality that is true on the first formula and false on the second.",
+  find: "Looks for an exact closed form.",
+  prove: "Decides a claim.",
+  bound: "Looks for an upper bound.",
+};
+
+const CLAUSES: Readonly<Record<string, Clause>> = {
+  separates: {
+    description: "Claims that the condition is true on the first formula and false on the second.",
+    read: (reader) => ({ separates: reader.terms() }),
+  },
+  when: {
+    description: "Restricts the initial states of this query.",
+    isRepeatable: true,
+    read: (reader, { conditions }) => ({ conditions: [...conditions, reader.term()] }),
+  },
+  with: {
+    description: "Sets options.",
+    isRepeatable: true,
+    read: (reader, { options }) => ({ options: [...options, ...reader.separated(() => readOption(reader))] }),
+  },
+};
+
+export const QUERY_VERBS: ReadonlySet<string> = new Set(Object.keys(VERBS));
+
+export const QUERY: Form<Query> = {
+  keywords: VERBS,
+  connectives: Object.fromEntries(Object.entries(CLAUSES).map(([word, { description }]) => [word, description])),
+  topLevelName: "A query",
+  read(reader) {
+    const verb = reader.name();
+    if (reader.is(T.OpenParenthesis) && reader.is(T.Comma, 3))
+      fail(T.spanOf(reader.peek()), "syntax", "Leave out these parentheses, as in `interpolate phi, psi`.");
+    let query: Query = { kind: "query", verb, operands: reader.terms(), conditions: [], options: [] };
+    const open = new Map(Object.entries(CLAUSES));
+    for (;;) {
+      const word = reader.peek().image;
+      const clause = open.get(word);
+      if (!clause || !reader.acceptWord(word)) return query;
+      if (!clause.isRepeatable) open.delete(word);
+      query = { ...query, ...clause.read(reader, query) };
+    }
+  },
+  lower: () => undefined,
+};
+
+function readOption(reader: Reader): Option {
+  const name = reader.name("an option");
+  reader.style(reader.expect(T.Equals, "`=` and a value"), { text: "=" });
+  return { name, value: reader.term() };
+}

@@ -1,0 +1,68 @@
+/** Every kind of item. A new one is a file that exports its `Form`, and a line here. */
+import { entryOf } from "../../algebra/collections";
+import type { Language } from "../syntax/source";
+import type { Token } from "../syntax/tokens";
+import type { Item } from "../syntax/tree";
+import { ASSIGNMENT } from "./assignment";
+import { ASSUME } from "./assume";
+import { BLOCK, SKIP_FORM, TICK } from "./basic";
+import { CHOICE, IF } from "./branches";
+import { DECLARATION } from "./declaration";
+import { DEFINITION } from "./definition";
+import type { Form } from "./form";
+import { WHILE } from "./loops";
+import { QUERY } from "./query";
+
+const FORMS = {
+  var: DECLARATION,
+  let: DEFINITION,
+  assume: ASSUME,
+  query: QUERY,
+  block: BLOCK,
+  skip: SKIP_FORM,
+  tick: TICK,
+  assign: ASSIGNMENT,
+  choice: CHOICE,
+  if: IF,
+  while: WHILE,
+};
+
+export type FormNode = ReturnType<(typeof FORMS)[keyof typeof FORMS]["read"]>;
+
+const ALL_FORMS = Object.values(FORMS) as Form<FormNode>[];
+
+const FORMS_BY_WORD = new Map<string, Form<FormNode>[]>();
+for (const form of ALL_FORMS) {
+  for (const word of [...Object.keys(form.keywords), ...(form.synonyms ?? [])])
+    entryOf(FORMS_BY_WORD, word, () => []).push(form);
+}
+
+export const CONNECTIVES: ReadonlySet<string> = new Set(
+  ALL_FORMS.flatMap(({ connectives = {} }) => Object.keys(connectives)),
+);
+
+/** What the editor says of each word of the grammar. */
+export const KEYWORDS: ReadonlyMap<string, string> = new Map(
+  ALL_FORMS.flatMap(({ keywords, connectives }) => Object.entries({ ...connectives, ...keywords })),
+);
+
+export function formOf({ kind }: Item): Form<FormNode> {
+  return FORMS[kind] as Form<FormNode>;
+}
+
+export function formOpenedBy({ image }: Token, next: Token): Form<FormNode> | undefined {
+  return FORMS_BY_WORD.get(image)?.find(({ opens }) => opens?.(image, next) ?? true);
+}
+
+export function isStatement(item: Item): boolean {
+  return formOf(item).topLevelName === undefined;
+}
+
+export function isAllowedIn(language: Language, { belongsIn }: Form<FormNode>): boolean {
+  return belongsIn !== (language === "pint" ? "programs" : "formulas");
+}
+
+/** The words that start an item in this kind of file. */
+export function openingWords(language: Language): string[] {
+  return ALL_FORMS.filter((form) => isAllowedIn(language, form)).flatMap(({ keywords }) => Object.keys(keywords));
+}

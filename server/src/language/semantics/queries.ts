@@ -1,0 +1,31 @@
+/** Every kind of query. A new one is a file that lowers it, a line here, and its clauses in forms/query.ts. */
+import type { CommonOptions, Problem } from "../../core/problem";
+import type { Diagnostic } from "../syntax/diagnostic";
+import type { QueryNode } from "../syntax/tree";
+import type { Environment } from "./environment";
+import { lowerExpectationQuery } from "./expectation-query";
+import { lowerInterpolationQuery } from "./interpolation-query";
+import type { Program } from "./lowering";
+
+export interface QueryContext {
+  readonly program: Program;
+  readonly environment: Environment;
+  readonly defaults: Partial<CommonOptions>;
+  /** For warnings. An error is thrown with `fail`. */
+  readonly diagnostics: Diagnostic[];
+}
+
+interface QueryKind {
+  readonly takes: (query: QueryNode, environment: Environment) => boolean;
+  readonly lower: (query: QueryNode, context: QueryContext) => Problem;
+}
+
+/** The first that takes a query lowers it, or says what is wrong with it. */
+const QUERY_KINDS: readonly QueryKind[] = [
+  { takes: (_, { language }) => language !== "pint", lower: lowerExpectationQuery },
+  { takes: () => true, lower: lowerInterpolationQuery },
+];
+
+export function lowerQuery(query: QueryNode, context: QueryContext): Problem {
+  return QUERY_KINDS.find(({ takes }) => takes(query, context.environment))!.lower(query, context);
+}
