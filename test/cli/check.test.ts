@@ -92,14 +92,16 @@ test("a dangling link in a folder is an error, and a cycle of links is none", ()
   });
 });
 
-test.skipIf(!existsSync("/dev/full")).for([
-  "check a.pint",
-  "check --json a.pint",
-  "fmt --language pint -",
-  "smt a.smt2",
-  "smt --to-pint a.smt2",
-  "--version",
-])("%s fails if its output cannot be written", (call) => {
+test
+  .skipIf(!existsSync("/dev/full"))
+  .for([
+    "check a.pint",
+    "check --json a.pint",
+    "fmt --language pint -",
+    "smt a.smt2",
+    "smt --to-pint a.smt2",
+    "--version",
+  ])("%s fails if its output cannot be written", (call) => {
   const script =
     "(declare-fun x () Real) (assert (! (> x 1) :named a)) (assert (! (< x 0) :named b)) (check-sat) (get-interpolants a b)";
   const cwd = folderWith({ "a.pint": SEPARATE, "a.smt2": script });

@@ -6,6 +6,7 @@ import { foldingRanges } from "../../server/src/lsp/features/folding";
 import { formattingEdits } from "../../server/src/lsp/features/formatting";
 import { languageHover } from "../../server/src/lsp/features/hover";
 import { definition, highlights, references } from "../../server/src/lsp/features/navigation";
+import { DISTRIBUTIONS } from "../../server/src/language/semantics/builtins";
 import { quickFixes } from "../../server/src/lsp/features/quick-fixes";
 import { prepareRename, rename } from "../../server/src/lsp/features/rename";
 import { semanticTokens, TOKEN_LEGEND } from "../../server/src/lsp/features/semantic-tokens";
@@ -45,7 +46,7 @@ describe("completion", () => {
     ["prob", "var x: $", ["bool", "nat", "int", "real", "prob"]],
     ["pint", "var x: re$", ["real"]],
     ["prob", "var x: nat $", ["in"]],
-    ["prob", "var x: nat; x ~ $", ["bernoulli", "uniform_int", "uniform", "normal", "exponential"]],
+    ["prob", "var x: nat; x ~ $", [...DISTRIBUTIONS.keys()]],
     ["prob", "find $", ["wpe", "Pr", "ert"]],
     ["prob", "find ert $", ["when", "with"]],
     [
@@ -116,10 +117,10 @@ describe("navigation", () => {
 describe("rename", () => {
   it("changes the uses, and no function, option or comment that is spelt the same", () => {
     const [document, offset] = open(
-      "var $seed, exp: nat; seed := exp(seed) // seed\nfind wpe(seed) with seed = 1, invariant = seed",
+      "var $seed, exp: nat; seed := exp(seed); // seed\nfind wpe(seed) with seed = 1, invariant = seed",
     );
     expect(edited(document, rename(document, offset, "größe"))).toBe(
-      "var größe, exp: nat; größe := exp(größe) // seed\nfind wpe(größe) with seed = 1, invariant = größe",
+      "var größe, exp: nat; größe := exp(größe); // seed\nfind wpe(größe) with seed = 1, invariant = größe",
     );
   });
 

@@ -27,7 +27,7 @@ it.each([
   ["1/x(y + 1)", "1/x * (y + 1)", "1/(x * (y + 1))"],
   ["1/x²y", "1/x² * y", "1/(x² * y)"],
   ["xy^2", "x * y^2"],
-  ["x₂"],
+  ["x₃"],
   ["xz"],
   ["speedt"],
   ["x_1", "x1"],
@@ -60,9 +60,17 @@ it.each([
 it.each([
   ["x := y + 2 * n // 2;", "x := y + floor(2 * n / 2);", "x := y + 2 * n; // 2;"],
   ["x := (x + y) // n + 1", "x := floor((x + y) / n) + 1", "x := (x + y); // n + 1"],
-  ["if (x > 0) { x := 1 } { x := 2 }", "if (x > 0) { x := 1 } else { x := 2 }", "if (x > 0) { x := 1 } else { skip; } { x := 2 }"],
+  [
+    "if (x > 0) { x := 1 } { x := 2 }",
+    "if (x > 0) { x := 1 } else { x := 2 }",
+    "if (x > 0) { x := 1 } else { skip; } { x := 2 }",
+  ],
   ["y := 0;\nx := 1;\nassume x > 0;\n", "y := 0;\nassume x > 0;\nx := 1;\n"],
-  ["x := 1;\nfind ert;\nx := 2; find ert", "x := 1;\nx := 2;\nfind ert; find ert", "x := 1;\nfind ert;\n/// x := 2;\n find ert"],
+  [
+    "x := 1;\nfind ert;\nx := 2; find ert",
+    "x := 1;\nx := 2;\nfind ert; find ert",
+    "x := 1;\nfind ert;\n/// x := 2;\n find ert",
+  ],
   ["find Pr(x > 0 | y > 0)"],
 ])("refuses the program %j, with a fix for each reading", (written, ...meant) => {
   expect(analyse(PROGRAM + written, "prob").diagnostics).toMatchObject([{ severity: "error" }]);
@@ -78,8 +86,8 @@ it("does not let the formatter hide a commented divisor behind a semicolon", () 
 });
 
 it("keeps every factor of a pasted product, in order, whichever fixes are taken", () => {
-  const factor = fc.constantFrom(..."x y x1 x2 x₁ x₂ z π speed cos(x) √y |x| (x+y) y² 7".split(" "));
-  const atoms = (text) => text.match(/speed|x[12₁₂]|[xyzπ7²]|cos|(?<=\s)7/g);
+  const factor = fc.constantFrom(..."x y x1 x2 x₁ x₃ z π speed cos(x) √y |x| (x+y) y² 7".split(" "));
+  const atoms = (text) => text.match(/speed|x[12₁₃]|[xyzπ7²]|cos/g);
   fc.assert(
     fc.property(
       fc.constantFrom("", "1/", "2^", "sin "),

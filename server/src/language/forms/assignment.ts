@@ -33,7 +33,9 @@ export const ASSIGNMENT: Form<Assignment> = {
     const [target, operator] = [reader.target(), reader.take()];
     if (operator.tokenType === T.Equals) {
       const span = T.spanOf(operator);
-      reader.report(errorAt(span, "syntax", `Write \`:=\` to assign to \`${target.text}\`.`, [replacement(span, ":=")]));
+      reader.report(
+        errorAt(span, "syntax", `Write \`:=\` to assign to \`${target.text}\`.`, [replacement(span, ":=")]),
+      );
     }
     return { kind: "assign", target, hasTilde: operator.tokenType === T.Tilde, value: readValue(reader) };
   },
@@ -42,9 +44,19 @@ export const ASSIGNMENT: Form<Assignment> = {
     const { value } = item;
     const [site, target] = [lowering.siteAt(item), targetOf(item.target, environment)];
     if (Array.isArray(value))
-      return lowering.emit({ kind: "draw", site, target, distribution: weighted(value, target, environment) });
+      return lowering.emit({
+        kind: "draw",
+        site,
+        target,
+        distribution: weighted(value, target, environment),
+      });
     if (isDraw(value))
-      return lowering.emit({ kind: "draw", site, target, distribution: distributionOf(value, target, environment) });
+      return lowering.emit({
+        kind: "draw",
+        site,
+        target,
+        distribution: distributionOf(value, target, environment),
+      });
     if (item.hasTilde) refuseDraw(item.target, value);
     lowering.emit({ kind: "assign", site, target, value: assignedValue(value, target, environment) });
   },
@@ -82,7 +94,13 @@ function readWeight(reader: Reader): Term {
   const operands = reader.separated(() => reader.term(LEVEL.product), T.Minus);
   if (operands.length === 1) return operands[0]!;
   const operators = operands.slice(1).map(() => "-");
-  return { kind: "chain", level: LEVEL.sum, operands, operators, ...spanning(operands[0]!, operands.at(-1)!) };
+  return {
+    kind: "chain",
+    level: LEVEL.sum,
+    operands,
+    operators,
+    ...spanning(operands[0]!, operands.at(-1)!),
+  };
 }
 
 function targetOf(name: Name, environment: Environment): string {
@@ -139,5 +157,8 @@ function weighted(nodes: readonly Outcome[], target: string, environment: Enviro
       `These probabilities add up to ${print(total)}, not 1.`,
     );
   }
-  return { family: "weighted", parameters: outcomes.flatMap(({ value, probability }) => [value, probability]) };
+  return {
+    family: "weighted",
+    parameters: outcomes.flatMap(({ value, probability }) => [value, probability]),
+  };
 }

@@ -41,7 +41,9 @@ export const CHOICE: Form<{ readonly kind: "choice"; readonly probability: Term 
     const start = reader.acceptAfterPart(T.OpenBracket)!.startOffset;
     const probability = reader.termOrMissing(() => {
       if (reader.is(T.CloseBracket))
-        throw new SourceError(unsupported({ start, end: T.endOf(reader.peek()) }, "Nondeterministic choice `[]` is"));
+        throw new SourceError(
+          unsupported({ start, end: T.endOf(reader.peek()) }, "Nondeterministic choice `[]` is"),
+        );
       const inner = reader.term();
       reader.expect(T.CloseBracket);
       return inner;

@@ -43,7 +43,10 @@ export const DECLARATION: Form<Declaration> = {
     if (!range) return;
     const [low, high] = boundsOf(range, type, environment);
     for (const name of names)
-      environment.ranges.set(name, and(compare(low, "<=", variable(name)), compare(variable(name), "<=", high)));
+      environment.ranges.set(
+        name,
+        and(compare(low, "<=", variable(name)), compare(variable(name), "<=", high)),
+      );
   },
 };
 

@@ -49,7 +49,9 @@ export const QUERY_VERBS: ReadonlySet<string> = new Set(Object.keys(VERBS));
 
 export const QUERY: Form<Query> = {
   keywords: VERBS,
-  connectives: Object.fromEntries(Object.entries(CLAUSES).map(([word, { description }]) => [word, description])),
+  connectives: Object.fromEntries(
+    Object.entries(CLAUSES).map(([word, { description }]) => [word, description]),
+  ),
   topLevelName: "A query",
   read(reader) {
     const verb = reader.name();

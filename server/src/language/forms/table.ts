@@ -64,5 +64,7 @@ export function isAllowedIn(language: Language, { belongsIn }: Form<FormNode>): 
 
 /** The words that start an item in this kind of file. */
 export function openingWords(language: Language): string[] {
-  return ALL_FORMS.filter((form) => isAllowedIn(language, form)).flatMap(({ keywords }) => Object.keys(keywords));
+  return ALL_FORMS.filter((form) => isAllowedIn(language, form)).flatMap(({ keywords }) =>
+    Object.keys(keywords),
+  );
 }

@@ -66,16 +66,26 @@ export function analyse(text: string, language: Language, options: AnalysisOptio
     parsed.items
       .filter((item) => item.kind === "query")
       .map((query) => {
-        const lower = (): Problem => lowerQuery(query, { program, environment: scope, defaults, diagnostics: found });
+        const lower = (): Problem =>
+          lowerQuery(query, { program, environment: scope, defaults, diagnostics: found });
         const problem =
           isHopeless(found) || isCutShort(query, parsed)
             ? undefined
             : attempt(found, query, () => measured(scope, lower).value);
-        return { ...origin, span: withSemicolon(parsed.tokens, query), text: oneLine(parsed.tokens, query), node: query, problem };
+        return {
+          ...origin,
+          span: withSemicolon(parsed.tokens, query),
+          text: oneLine(parsed.tokens, query),
+          node: query,
+          problem,
+        };
       });
 
   let queries = lowerQueries(source, inFile, {}, environment);
-  const diagnostics: (Diagnostic & Origin)[] = toReport([...inFile, ...misreadingsOf(source, lowering.assumptions)]);
+  const diagnostics: (Diagnostic & Origin)[] = toReport([
+    ...inFile.filter(({ code, span }) => code !== "type" || !isCutShort(span, source)),
+    ...misreadingsOf(source, lowering.assumptions),
+  ]);
   for (const [extraQuery, queryText] of extraQueries.entries()) {
     const parsed = parse(queryText, language);
     const found = [...parsed.diagnostics];
@@ -104,9 +114,8 @@ export function analyse(text: string, language: Language, options: AnalysisOptio
   return { diagnostics, queries, sites: lowering.sites, source, environment };
 }
 
-/** Whether a syntax error ends the query within its line, so that parts of it only seem to be missing. */
-function isCutShort({ end }: QueryNode, { text, tokens, diagnostics }: Parsed): boolean {
+/** Whether a syntax error ends this within its line, so that parts of it only seem to be missing. */
+function isCutShort({ end }: Span, { text, tokens, diagnostics }: Parsed): boolean {
   const next = tokens[tokenIndexAt(tokens, end)]?.startOffset;
   return diagnostics.some(({ span }) => span.start === next && !hasLineBreak(text, end, next));
 }
-

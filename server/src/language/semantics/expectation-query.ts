@@ -2,12 +2,7 @@
 import { all } from "../../algebra/condition";
 import { bracket } from "../../algebra/expression";
 import { enforceLimit } from "../../core/limits";
-import type {
-  ExpectationOptions,
-  ExpectationProblem,
-  Goal,
-  Quantity,
-} from "../../core/problem";
+import type { ExpectationOptions, ExpectationProblem, Goal, Quantity } from "../../core/problem";
 import { fail, replacement } from "../syntax/diagnostic";
 import type { Call, Name, QueryNode } from "../syntax/tree";
 import { QUANTITIES } from "./builtins";
@@ -18,7 +13,10 @@ import type { QueryContext } from "./queries";
 import { claimOf, type ClaimNode } from "./query-shape";
 import { checkOperandCount, lowerCondition, lowerExpression } from "./terms";
 
-export function lowerExpectationQuery(query: QueryNode, { program, environment, defaults }: QueryContext): ExpectationProblem {
+export function lowerExpectationQuery(
+  query: QueryNode,
+  { program, environment, defaults }: QueryContext,
+): ExpectationProblem {
   if (query.verb.text === "interpolate" || query.separates) {
     fail(
       query,

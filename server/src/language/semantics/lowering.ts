@@ -75,7 +75,11 @@ export class Lowering {
     attempt(this.diagnostics, item, () => {
       if (!isAllowedIn(this.environment.language, form)) fail(item, "misplaced", MISPLACED[form.belongsIn!]);
       if (form.topLevelName && !isAtTop)
-        fail(item, "misplaced", `${form.topLevelName} belongs at the top level of the file, outside every block.`);
+        fail(
+          item,
+          "misplaced",
+          `${form.topLevelName} belongs at the top level of the file, outside every block.`,
+        );
       form.lower(item, this);
     });
   }

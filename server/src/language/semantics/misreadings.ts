@@ -3,7 +3,16 @@ import type { Condition } from "../../algebra/condition";
 import { variablesOf } from "../../algebra/traverse";
 import { lacksElse } from "../forms/branches";
 import { isStatement } from "../forms/table";
-import { combined, errorAt, insertion, MOST_DIAGNOSTICS, replacement, warningAt, type Diagnostic, type Fix } from "../syntax/diagnostic";
+import {
+  combined,
+  errorAt,
+  insertion,
+  MOST_DIAGNOSTICS,
+  replacement,
+  warningAt,
+  type Diagnostic,
+  type Fix,
+} from "../syntax/diagnostic";
 import type { Parsed } from "../syntax/parse";
 import { lineBreakOf, type Span } from "../syntax/source";
 import { withSemicolon } from "../syntax/tokens";
@@ -59,7 +68,10 @@ function earlyQueries(source: Parsed): Diagnostic[] {
         });
       return errorAt(query, "early-query", message, [
         move(source, query, items[last]!, "It is about the whole program: move it down"),
-        { title: "It is about the statements above: comment out the rest", edits: comments.flatMap(({ edits }) => edits) },
+        {
+          title: "It is about the statements above: comment out the rest",
+          edits: comments.flatMap(({ edits }) => edits),
+        },
       ]);
     });
 }

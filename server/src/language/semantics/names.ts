@@ -44,9 +44,7 @@ export function resolveNames(source: Parsed, diagnostics: Diagnostic[], outer?: 
   };
   const hasVariablePi =
     outer?.scope.get("pi")?.node.kind === "var" ||
-    source.items.some(
-      (item) => item.kind === "var" && item.declares.some(({ text }) => text === "pi"),
-    );
+    source.items.some((item) => item.kind === "var" && item.declares.some(({ text }) => text === "pi"));
   const resolution = { ...names, source, diagnostics, declared, missing: new Set<string>(), hasVariablePi };
   for (const item of items) {
     if (item.kind === "query") continue;

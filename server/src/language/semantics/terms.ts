@@ -28,7 +28,15 @@ import * as Q from "../../algebra/rational";
 import { isCondition, type Node } from "../../algebra/traverse";
 import { enforceLimit } from "../../core/limits";
 import { count } from "../../core/words";
-import { abandon, alternatives, fail, insertion, SourceError, withinLimits, wrapping } from "../syntax/diagnostic";
+import {
+  abandon,
+  alternatives,
+  fail,
+  insertion,
+  SourceError,
+  withinLimits,
+  wrapping,
+} from "../syntax/diagnostic";
 import { unsupported } from "../syntax/syntax-errors";
 import { LEVEL, type Call, type Chain, type Fold, type List, type Name, type Term } from "../syntax/tree";
 import { boundedDepth, boundedNumeral, boundedPower, boundedProduct, boundedSum } from "./bounded-arithmetic";

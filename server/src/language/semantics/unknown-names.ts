@@ -1,5 +1,12 @@
 /** Explains a name that is not declared. It may be misspelt, or be several factors written as one word. */
-import { alternatives, errorAt, insertion, replacement, type Diagnostic, type Fix } from "../syntax/diagnostic";
+import {
+  alternatives,
+  errorAt,
+  insertion,
+  replacement,
+  type Diagnostic,
+  type Fix,
+} from "../syntax/diagnostic";
 import { productFixes } from "../syntax/factors";
 import type { Parsed } from "../syntax/parse";
 import { lineBreakOf, type Language } from "../syntax/source";
@@ -19,35 +26,60 @@ export function undeclared(name: Name, resolution: Resolution): Diagnostic {
   const { text } = name;
   if (declared.has(text)) return errorAt(name, "undeclared", `\`${text}\` is used before it is declared.`);
   if (text === "ert") return errorAt(name, "misplaced", "`ert` stands alone on one side of a query.");
-  if (/^(inf|infinity|oo)$/i.test(text)) return errorAt(name, "undeclared", `There is no infinite number. ${NO_BOUND}`);
+  if (/^(inf|infinity|oo)$/i.test(text))
+    return errorAt(name, "undeclared", `There is no infinite number. ${NO_BOUND}`);
   const explain = (advice: string, fixes: Fix[] = []): Diagnostic =>
-    errorAt(name, "undeclared", `\`${text}\` is not declared. ${advice}`, [...fixes, declarationOf(text, source)]);
+    errorAt(name, "undeclared", `\`${text}\` is not declared. ${advice}`, [
+      ...fixes,
+      declarationOf(text, source),
+    ]);
   const signature = FUNCTIONS.get(canonicalWord(text));
   if (signature) return explain(`Write the function as \`${signatureText(text, signature)}\`.`);
-  const meant = text === "e" ? ["exp(1)"] : readingsOf(text, [...scope.keys(), "true", "false"], resolution, false);
+  const meant =
+    text === "e" ? ["exp(1)"] : readingsOf(text, [...scope.keys(), "true", "false"], resolution, false);
   if (meant.length > 0) return explain(`Did you mean ${alternatives(meant)}?`, fixesFor(name, meant, source));
   missing.add(text);
-  return explain(`Declare it, as in \`${declarationText(text, source.language)}\`, or define it with \`let\`.`);
+  return explain(
+    `Declare it, as in \`${declarationText(text, source.language)}\`, or define it with \`let\`.`,
+  );
 }
 
 export function unknownCallee(callee: Name, resolution: Resolution): Diagnostic {
   const { scope, source } = resolution;
   const { text } = callee;
   if (scope.has(text) || canonicalWord(text) === "pi") {
-    const fixes = productFixes(source, tokenIndexAt(source.tokens, callee.start), insertion(callee.end, " * "));
-    return errorAt(callee, "missing-operator", `\`${text}\` is not a function. To multiply, write \`*\`.`, fixes);
+    const fixes = productFixes(
+      source,
+      tokenIndexAt(source.tokens, callee.start),
+      insertion(callee.end, " * "),
+    );
+    return errorAt(
+      callee,
+      "missing-operator",
+      `\`${text}\` is not a function. To multiply, write \`*\`.`,
+      fixes,
+    );
   }
   const known = [FUNCTIONS, FOLDS, DISTRIBUTIONS, QUANTITIES].flatMap((table) => [...table.keys()]);
   const meant = FOREIGN_FUNCTIONS.has(text) ? [] : readingsOf(text, known, resolution, true);
-  const advice = meant.length > 0 ? `Did you mean ${alternatives(meant)}?` : (FOREIGN_FUNCTIONS.get(text) ?? "");
+  const advice =
+    meant.length > 0 ? `Did you mean ${alternatives(meant)}?` : (FOREIGN_FUNCTIONS.get(text) ?? "");
   const message = `There is no function or distribution \`${text}\`. ${advice}`.trim();
   return errorAt(callee, "undeclared", message, fixesFor(callee, meant, source));
 }
 
-function readingsOf(word: string, known: readonly string[], { scope }: Resolution, isCallee: boolean): string[] {
+function readingsOf(
+  word: string,
+  known: readonly string[],
+  { scope }: Resolution,
+  isCallee: boolean,
+): string[] {
   const isFactor = (part: string): boolean => scope.has(part) || canonicalWord(part) === "pi";
   const products = word.length > LONGEST_PRODUCT ? [] : productsOf(word, isFactor, isCallee);
-  const nearest = nearestWord(word, known.filter((other) => keepsFactors(word, other, isFactor)));
+  const nearest = nearestWord(
+    word,
+    known.filter((other) => keepsFactors(word, other, isFactor)),
+  );
   return [...(nearest ? [nearest] : []), ...products];
 }
 
@@ -77,12 +109,17 @@ function applied(name: string, product: string): string[] {
 /** Whether a word can be a slip for another, rather than that other times a factor, or a sibling such as x₂ of x₁. */
 function keepsFactors(word: string, other: string, isFactor: (part: string) => boolean): boolean {
   if (Math.abs(word.length - other.length) > 2) return false;
-  const [own, theirs] = [word, other].map((text) => text.normalize("NFKC").toLowerCase().replaceAll("_", "")) as [string, string];
+  const [own, theirs] = [word, other].map((text) =>
+    text.normalize("NFKC").toLowerCase().replaceAll("_", ""),
+  ) as [string, string];
   if (own === theirs) return true;
   if (theirs.length <= 2 || own.replace(/\D/g, "") !== theirs.replace(/\D/g, "")) return false;
   if (own.startsWith(theirs) || own.endsWith(theirs)) return false;
   const parts = [...word].flatMap((letter, index, letters) => [letter, letter + (letters[index + 1] ?? "")]);
-  return other.length > word.length || !parts.some((part) => isFactor(part) && !other.includes(part) && !isAnagram(own, theirs));
+  return (
+    other.length > word.length ||
+    !parts.some((part) => isFactor(part) && !other.includes(part) && !isAnagram(own, theirs))
+  );
 }
 
 function isAnagram(word: string, other: string): boolean {

@@ -12,13 +12,20 @@ export function commentedDivisors(source: Omit<Parsed, "diagnostics">): Diagnost
   let names: Set<string> | undefined;
   for (const comment of comments) {
     const last = T.tokenIndexAt(tokens, comment.startOffset) - 1;
-    if (!comment.image.startsWith("//") || !endsOperand(tokens[last]) || found.length >= MOST_DIAGNOSTICS) continue;
+    if (!comment.image.startsWith("//") || !endsOperand(tokens[last]) || found.length >= MOST_DIAGNOSTICS)
+      continue;
     const end = T.endOf(tokens[last]!);
     if (hasLineBreak(text, end, comment.startOffset)) continue;
     names ??= new Set(tokens.map(({ image }) => image));
     const length = divisorLength(comment.image.slice(2), names);
-    const owner = length > 0 && allItems(source.items).find(({ terms }) => terms.some((term) => term.start < end && end <= term.end));
-    if (!owner || (owner.parts.length > 0 && owner.terms.some((term) => term.kind === "group" && term.end === end))) continue;
+    const owner =
+      length > 0 &&
+      allItems(source.items).find(({ terms }) => terms.some((term) => term.start < end && end <= term.end));
+    if (
+      !owner ||
+      (owner.parts.length > 0 && owner.terms.some((term) => term.kind === "group" && term.end === end))
+    )
+      continue;
 
     const { start } = owner.terms.find((term) => end <= term.end)!;
     const dividend = Math.max(start, tokens[sideStart(source, last, LEVEL.product)]!.startOffset);
@@ -49,7 +56,8 @@ function divisorLength(text: string, names: ReadonlySet<string>): number {
   const { tokens } = source;
   const first = operandEnd(source, 0);
   let past = first;
-  while (past > 0 && past < tokens.length && T.levelOf(tokens[past]!) >= 0) past = operandEnd(source, past + 1);
+  while (past > 0 && past < tokens.length && T.levelOf(tokens[past]!) >= 0)
+    past = operandEnd(source, past + 1);
   const isKnown = tokens.every(({ tokenType, image }) => tokenType !== T.Identifier || names.has(image));
   return past > 0 && past === tokens.length && isKnown ? T.endOf(tokens[first - 1]!) : 0;
 }

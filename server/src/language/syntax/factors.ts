@@ -10,7 +10,8 @@ const OPERAND_ENDS = new Set([T.Identifier, T.Numeral, T.Superscript, T.ClosePar
 const OPERAND_STARTS = new Set([T.Identifier, T.Numeral, T.OpenParenthesis]);
 
 /** These stand beside an operand without being a factor. */
-const QUERY_WORDS = /^(interpolate|prove|find|bound|assume|separates|when|with|along|after|from|do|then|return)$/;
+const QUERY_WORDS =
+  /^(interpolate|prove|find|bound|assume|separates|when|with|along|after|from|do|then|return)$/;
 
 export function endsOperand(token: T.Token | undefined): boolean {
   return token !== undefined && OPERAND_ENDS.has(token.tokenType) && !QUERY_WORDS.test(token.image);
@@ -19,7 +20,11 @@ export function endsOperand(token: T.Token | undefined): boolean {
 /** Whether the token at this index starts an operand that stands beside another. */
 export function isJuxtaposed({ text, tokens }: T.Tokenised, index: number): boolean {
   const [before, token] = [tokens[index - 1], tokens[index]];
-  return endsOperand(before) && startsOperand(token) && !hasLineBreak(text, before!.startOffset, token!.startOffset);
+  return (
+    endsOperand(before) &&
+    startsOperand(token) &&
+    !hasLineBreak(text, before!.startOffset, token!.startOffset)
+  );
 }
 
 export function startsOperand(token: T.Token | undefined): boolean {
@@ -72,7 +77,9 @@ export function productFixes(source: T.Tokenised, last: number, fix: Fix): Fix[]
   const lastToken = tokens[runEnd(source, atomStart(source, last)) - 1];
   if (starts.length === 0 || !lastToken) return [fix];
   const end = T.endOf(lastToken);
-  const grouped = starts.map((first) => combined("", insertion(tokens[first]!.startOffset, "("), fix, insertion(end, ")")));
+  const grouped = starts.map((first) =>
+    combined("", insertion(tokens[first]!.startOffset, "("), fix, insertion(end, ")")),
+  );
   const from = tokens[sideStart(source, last, LEVEL.product)]!.startOffset;
   return [fix, ...grouped].map(({ edits }) => ({
     title: `Change to ${applyEdits(text.slice(0, end), edits).slice(from)}`,
@@ -95,7 +102,8 @@ function runStarts(source: T.Tokenised, last: number, binds: (operator: T.Token)
     if (tokens[first - 1]?.tokenType === T.Minus && !endsOperand(tokens[first - 2])) first--;
     starts.push(first);
     const operator = tokens[first - 1]!;
-    if (!endsOperand(tokens[first - 2]) || !(operator.tokenType === T.Caret || binds(operator))) return starts;
+    if (!endsOperand(tokens[first - 2]) || !(operator.tokenType === T.Caret || binds(operator)))
+      return starts;
   }
 }
 

@@ -18,7 +18,10 @@ export function characterFixes(source: T.Tokenised, index: number): Fix[] {
 export function isConditioningBar(source: T.Tokenised, index: number): boolean {
   const { tokens } = source;
   if (tokens[index]!.image !== "|" || !endsOperand(tokens[index - 1])) return false;
-  const statement = tokens.slice(tokens.findLastIndex(({ image }, at) => at < index && image === ";") + 1, index);
+  const statement = tokens.slice(
+    tokens.findLastIndex(({ image }, at) => at < index && image === ";") + 1,
+    index,
+  );
   return statement.some(({ image }) => /^(Pr?|E|wpe?)$/.test(image));
 }
 
@@ -26,7 +29,8 @@ export function isConditioningBar(source: T.Tokenised, index: number): boolean {
 export function bareFunction(source: T.Tokenised, operand: number): Diagnostic | undefined {
   const { tokens } = source;
   const power = tokens[operand - 1]!;
-  const powerLength = tokens[operand - 2]?.tokenType === T.Caret ? 2 : Number(power.tokenType === T.Superscript);
+  const powerLength =
+    tokens[operand - 2]?.tokenType === T.Caret ? 2 : Number(power.tokenType === T.Superscript);
   const first = operand - 1 - powerLength;
   if (!tokens[first] || !isFunction(tokens[first])) return undefined;
   const name = tokens[first].image;
@@ -56,14 +60,27 @@ export function membershipFixes(source: T.Tokenised, index: number): Fix[] {
   if (comma === index + 2 || comma + 1 >= closer) return [];
   const first = sideStart(source, index - 1, LEVEL.sum);
   const [low, high] = [index + 1, closer].map((end) => (/[()]/.test(tokens[end]!.image) ? "<" : "<="));
-  const chain = [textOf(source, index + 2, comma), low, textOf(source, first, index), high, textOf(source, comma + 1, closer)];
+  const chain = [
+    textOf(source, index + 2, comma),
+    low,
+    textOf(source, first, index),
+    high,
+    textOf(source, comma + 1, closer),
+  ];
   return [replacement(tokenSpan(source, first, closer + 1), chain.join(" "))];
 }
 
 /** A function from `first` on, applied to each stretch from `operand` on that may be meant: `sin 2x` and `√x/2` have two. */
-function applications(source: T.Tokenised, first: number, operand: number, name: string, exponent = ""): Fix[] {
+function applications(
+  source: T.Tokenised,
+  first: number,
+  operand: number,
+  name: string,
+  exponent = "",
+): Fix[] {
   const { tokens } = source;
-  const apply = (past: number, text: string): Fix => replacement(tokenSpan(source, first, past), name + text + exponent);
+  const apply = (past: number, text: string): Fix =>
+    replacement(tokenSpan(source, first, past), name + text + exponent);
   const closer = tokens[operand]?.tokenType === T.OpenParenthesis ? partnerOf(source, operand) : -1;
   if (closer > 0) return [apply(closer + 1, textOf(source, operand, closer + 1))];
   const run = runEnd(source, operand, isFunction);
@@ -78,7 +95,9 @@ function barFixes(source: T.Tokenised, index: number): Fix[] {
   const bar = tokens[index]!;
   let closer = index + 1;
   const isInside = (token?: T.Token): boolean =>
-    token !== undefined && token.tokenType !== T.Semicolon && !hasLineBreak(text, bar.startOffset, token.startOffset);
+    token !== undefined &&
+    token.tokenType !== T.Semicolon &&
+    !hasLineBreak(text, bar.startOffset, token.startOffset);
   let open = 1;
   for (; isInside(tokens[closer]); closer++) {
     if (tokens[closer]!.image !== "|") continue;
@@ -86,7 +105,10 @@ function barFixes(source: T.Tokenised, index: number): Fix[] {
     if (open === 0) break;
   }
   const absolute = (): Fix =>
-    replacement(tokenSpan(source, index, closer + 1), `${joint(source, index)}abs(${textOf(source, index + 1, closer)})`);
+    replacement(
+      tokenSpan(source, index, closer + 1),
+      `${joint(source, index)}abs(${textOf(source, index + 1, closer)})`,
+    );
   const either = endsOperand(tokens[index - 1]) ? [replacement(T.spanOf(bar), "||")] : [];
   return open === 0 ? [absolute(), ...either] : either;
 }
@@ -98,8 +120,14 @@ function fractionFixes(source: T.Tokenised, index: number): Fix[] {
     const span = tokenSpan(source, index - 1, index + 1);
     return ["+", "*"].map((operator) => replacement(span, `(${before.image} ${operator} ${fraction})`));
   }
-  const isTight = endsOperand(before) || [before, after].some((other) => /^([/%^]|an exponent)$/.test(other?.tokenType.LABEL ?? ""));
-  const text = isTight ? `${joint(source, index)}(${fraction})` : startsOperand(after) ? `${fraction} * ` : fraction;
+  const isTight =
+    endsOperand(before) ||
+    [before, after].some((other) => /^([/%^]|an exponent)$/.test(other?.tokenType.LABEL ?? ""));
+  const text = isTight
+    ? `${joint(source, index)}(${fraction})`
+    : startsOperand(after)
+      ? `${fraction} * `
+      : fraction;
   return [replacement(T.spanOf(token), text)];
 }
 

@@ -50,8 +50,13 @@ export class Parser extends TermParser {
     this.performSelfAnalysis();
   }
 
-  read(text: string, tokens: T.Token[], language: Language): Pick<Parsed, "items" | "diagnostics" | "styles"> {
-    this.input = tokens;
+  read(
+    text: string,
+    tokens: T.Token[],
+    language: Language,
+  ): Pick<Parsed, "items" | "diagnostics" | "styles"> {
+    // Chevrotain pads its input.
+    this.input = [...tokens];
     this.tokens = tokens;
     this.text = text;
     this.language = language;
@@ -78,7 +83,9 @@ export class Parser extends TermParser {
 
   /** A word that is not reserved, unless it is the target of the next statement. */
   acceptWord(word: string): T.Token | undefined {
-    return this.LA(1).image === word && !this.is(T.Assign, 2) && !this.is(T.Tilde, 2) ? this.take() : undefined;
+    return this.LA(1).image === word && !this.is(T.Assign, 2) && !this.is(T.Tilde, 2)
+      ? this.take()
+      : undefined;
   }
 
   /** The part may end in a semicolon. */

@@ -91,7 +91,8 @@ function strayFormulaWord(token: T.Token, next: T.Token): Diagnostic {
 function strayProgramWord(text: string, token: T.Token, next: T.Token): Diagnostic {
   const name = { ...T.spanOf(token), text: token.image };
   if (name.text === "observe") return unsupported(name, "Conditioning with `observe` is");
-  if (/^(proc|procedure|def|fun|function|call|return)$/.test(name.text)) return unsupported(name, "Procedures are");
+  if (/^(proc|procedure|def|fun|function|call|return)$/.test(name.text))
+    return unsupported(name, "Procedures are");
   const advice = FOREIGN_WORDS.get(name.text);
   if (advice) return errorAt(name, "syntax", `\`${name.text}\` is no keyword here. ${advice}`);
   if (["wpe", "Pr", "ert"].includes(name.text)) {

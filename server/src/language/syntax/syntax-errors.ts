@@ -37,7 +37,12 @@ const ADVICE_ON_CHARACTERS: readonly (readonly [RegExp, string])[] = [
 ];
 
 /** `previous` is the token before the one that was found, if the statement has begun. */
-export function unexpected(source: T.Tokenised, expected: string, found: T.Token, previous?: T.Token): Diagnostic {
+export function unexpected(
+  source: T.Tokenised,
+  expected: string,
+  found: T.Token,
+  previous?: T.Token,
+): Diagnostic {
   const { text, tokens } = source;
   const index = T.tokenIndexAt(tokens, found.startOffset);
   if (found.tokenType === T.Unknown) return unknownCharacter(source, index);
@@ -50,9 +55,19 @@ export function unexpected(source: T.Tokenised, expected: string, found: T.Token
   if (text.startsWith("/*", found.startOffset))
     return errorAt(span, "syntax", "Start each line of a comment with `//`.");
   if (previous?.tokenType === T.Caret && found.tokenType === T.OpenBrace)
-    return errorAt(span, "syntax", "Write an exponent in parentheses, not in braces, as in `x^(n + 1)`.", bracedExponent(source, index));
+    return errorAt(
+      span,
+      "syntax",
+      "Write an exponent in parentheses, not in braces, as in `x^(n + 1)`.",
+      bracedExponent(source, index),
+    );
   if (found.tokenType === T.In && expected !== "a name" && !expected.includes("type"))
-    return errorAt(span, "syntax", "In a condition, write a range as comparisons, as in `0 <= x <= 1`.", membershipFixes(source, index));
+    return errorAt(
+      span,
+      "syntax",
+      "In a condition, write a range as comparisons, as in `0 <= x <= 1`.",
+      membershipFixes(source, index),
+    );
   if (expected === "a statement" && found.tokenType === T.Colon) return errorAt(span, "syntax", USE_BRACES);
   const pair = previous && text.slice(previous.startOffset, T.endOf(found));
   if (previous && (pair === "=>" || pair === "->" || pair === "=<" || pair === "<>")) {
@@ -128,7 +143,11 @@ function unknownCharacter(source: T.Tokenised, index: number): Diagnostic {
   const code = `U+${token.image.codePointAt(0)!.toString(16).toUpperCase().padStart(4, "0")}`;
   const shown = /[\p{C}\p{M}`]/u.test(token.image) ? code : `\`${token.image}\` (${code})`;
   if (isConditioningBar(source, index))
-    return errorAt(T.spanOf(token), "character", "Write the probability of a given b as `Pr(a && b)` over `Pr(b)`.");
+    return errorAt(
+      T.spanOf(token),
+      "character",
+      "Write the probability of a given b as `Pr(a && b)` over `Pr(b)`.",
+    );
   const advice = ADVICE_ON_CHARACTERS.find(([pattern]) => pattern.test(token.image))?.[1] ?? "";
   const message = `The character ${shown} has no meaning here. ${advice}`.trim();
   return errorAt(T.spanOf(token), "character", message, characterFixes(source, index));

@@ -121,7 +121,8 @@ class Formatter {
         this.page.breakLine(depth);
       }
       this.page.write(word.text, index === first || word.isSpaced, T.endOf(token));
-      for (const character of word.text) open += Number("([{".includes(character)) - Number(")]}".includes(character));
+      for (const character of word.text)
+        open += Number("([{".includes(character)) - Number(")]}".includes(character));
     }
   }
 
@@ -143,4 +144,3 @@ class Formatter {
     return isNext && !hasLineBreak(text, item.end, comment.startOffset) ? T.endOf(comment) : item.end;
   }
 }
-

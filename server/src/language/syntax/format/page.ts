@@ -82,7 +82,8 @@ export class Page {
 
   /** After an operand, `//` could pass for a division. */
   private commentText({ image }: Token, isTrailing: boolean): string {
-    const keepsSign = this.source.language === "pgcl" || (isTrailing && /[\p{L}\p{N}_)\]] +$/u.test(this.line));
+    const keepsSign =
+      this.source.language === "pgcl" || (isTrailing && /[\p{L}\p{N}_)\]] +$/u.test(this.line));
     return (keepsSign ? image : image.replace(/^#/, "//")).trimEnd();
   }
 }

@@ -1,7 +1,7 @@
 /** How the formatter spells each token, and whether it puts a space before it. */
 import type { Parsed } from "../parse";
 import * as T from "../tokens";
-import { allItems, allTerms,  } from "../tree";
+import { allItems, allTerms } from "../tree";
 
 export interface Word {
   readonly text: string;
