@@ -161,6 +161,12 @@ test("files of one name get certificates and plots of their own", () => {
   expect(readFileSync(join(cwd, "plots/a", listed("plots/a")[0]), "utf8")).toMatch(/^<svg /);
 });
 
+test("leaves no certificate of a query that is no longer proved, and those of other files alone", () => {
+  const cwd = folderWith({ "x.pint": SEPARATE, "out/x.pint.9.smt2": "", "out/y.pint.9.smt2": "" });
+  pinvar(["check", "--certificate", "out", "x.pint"], { cwd });
+  expect(readdirSync(join(cwd, "out")).sort()).toEqual(["x.pint.4.smt2", "y.pint.9.smt2"]);
+});
+
 test.each([
   [[]],
   [["check"]],

@@ -1,6 +1,6 @@
 /** The files that `--certificate` and `--plot` write. */
-import { mkdirSync, writeFileSync } from "node:fs";
-import { dirname, join, relative, resolve, sep } from "node:path";
+import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import type { WorkerPool } from "../jobs/pool";
 import type { AnsweredQuery, CheckedSource } from "../library/check-source";
 import { drawingOptions } from "../library/common-options";
@@ -25,6 +25,8 @@ export function exporter(
   const root = commonFolder(files.map((file) => resolve(file)));
   return async (path, { diagnostics, answers }) => {
     const name = path === STANDARD_INPUT ? "stdin" : relative(root, resolve(path));
+    const removals =
+      folders.certificate === undefined ? [] : removeCertificates(join(folders.certificate, name));
     const queriesOnLine = new Map<number, number>();
     const writing = answers.flatMap((answer) => {
       const { line } = answer.place;
@@ -38,8 +40,23 @@ export function exporter(
         folders.plot === undefined ? [] : writePlots(join(folders.plot, stem), answer, pool),
       ];
     });
-    return { answers, diagnostics: [...diagnostics, ...(await Promise.all(writing)).flat()] };
+    return { answers, diagnostics: [...diagnostics, ...removals, ...(await Promise.all(writing)).flat()] };
   };
+}
+
+/** Those of an earlier run, whose queries may have moved or be proved no longer. */
+function removeCertificates(stem: string): LocatedDiagnostic[] {
+  const [folder, prefix] = [dirname(stem), basename(stem)];
+  try {
+    for (const name of existsSync(folder) ? readdirSync(folder) : []) {
+      if (name.replace(/\.\d+(-\d+)?\.smt2$/, "/") === `${prefix}/`) rmSync(join(folder, name));
+    }
+    return [];
+  } catch (error) {
+    return [
+      fileDiagnostic(folder, "error", "unwritable", `Cannot remove an old certificate: ${causeOf(error)}.`),
+    ];
+  }
 }
 
 async function writeCertificate(
