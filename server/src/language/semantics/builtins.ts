@@ -1,5 +1,5 @@
 /** The words that mean something without being declared, each with what the editor says of it. */
-import type { FunctionName } from "../../algebra/expression";
+import { FUNCTIONS as BUILT_INS } from "../../algebra/functions/table";
 import type { VariableType } from "../../core/variables";
 import { FAMILIES } from "../../program/distributions/table";
 
@@ -10,19 +10,7 @@ export interface Signature {
   readonly isVariadic?: boolean;
 }
 
-export const FUNCTIONS: ReadonlyMap<string, Signature> = new Map<FunctionName, Signature>([
-  ["sin", { parameters: ["x"], description: "The sine of x, in radians." }],
-  ["cos", { parameters: ["x"], description: "The cosine of x, in radians." }],
-  ["tan", { parameters: ["x"], description: "The tangent of x, in radians." }],
-  ["exp", { parameters: ["x"], description: "e to the power x." }],
-  ["log", { parameters: ["x"], description: "The natural logarithm, defined for x > 0." }],
-  ["sqrt", { parameters: ["x"], description: "The square root, defined for x >= 0." }],
-  ["abs", { parameters: ["x"], description: "The absolute value." }],
-  ["min", { parameters: ["a", "b"], description: "The least of its operands.", isVariadic: true }],
-  ["max", { parameters: ["a", "b"], description: "The greatest of its operands.", isVariadic: true }],
-  ["floor", { parameters: ["x"], description: "The greatest integer that is at most x." }],
-  ["ceil", { parameters: ["x"], description: "The least integer that is at least x." }],
-]);
+export const FUNCTIONS: ReadonlyMap<string, Signature> = new Map(Object.entries(BUILT_INS));
 
 export const FOLDS: ReadonlyMap<string, Signature> = new Map([
   [

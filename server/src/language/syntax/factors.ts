@@ -18,7 +18,7 @@ export function endsOperand(token: T.Token | undefined): boolean {
 }
 
 /** Whether the token at this index starts an operand that stands beside another. */
-export function isJuxtaposed({ text, tokens }: T.Tokenised, index: number): boolean {
+function isJuxtaposed({ text, tokens }: T.Tokenised, index: number): boolean {
   const [before, token] = [tokens[index - 1], tokens[index]];
   return (
     endsOperand(before) &&
