@@ -40,9 +40,10 @@ export async function openManual(extensionUri: Uri): Promise<void> {
   if (chosen) await commands.executeCommand("markdown.showPreview", Uri.file(chosen.path));
 }
 
-/** A walkthrough does not see the commands of lenses and light bulbs, so its steps wait for context keys. */
+/** A walkthrough does not see the commands of lenses and light bulbs. It sees a context key change, once it has been opened. */
 export function tick(step: "run" | "panel" | "keep"): void {
-  void commands.executeCommand("setContext", `pinvar.walkthrough.${step}`, true);
+  for (const value of [false, true])
+    void commands.executeCommand("setContext", `pinvar.walkthrough.${step}`, value);
 }
 
 async function filesIn(

@@ -33,6 +33,26 @@ afterAll(() => vsCode?.stop());
 
 const saved = (name) => eventually(() => readFileSync(join(vsCode.workspace, name), "utf8"));
 
+async function openWalkthrough() {
+  await user.retry(async () => {
+    await user.command("Welcome: Open Walkthrough");
+    const entry = page.locator(".quick-input-list .monaco-list-row", { hasText: "Get started with Pinvar" });
+    await entry.click({ timeout: 10_000 });
+  });
+  return page.locator(".getting-started-step:visible");
+}
+
+test("the walkthrough stays in view beside the example that it opens", async () => {
+  const steps = await openWalkthrough();
+  await user.panel.getByText("holds a probabilistic program").waitFor();
+  await steps.getByText("Open Example").click();
+  await page.locator(".quick-input-list .monaco-list-row", { hasText: "duel.prob" }).click();
+  await page.locator(".view-lines", { hasText: "duellists" }).waitFor();
+  expect(await steps.count()).toBe(4);
+  await user.command("View: Revert and Close Editor");
+  await user.closeTab("Welcome");
+});
+
 test("a lens in a .pint file learns an interpolant, and the hover gives its guarantee", async () => {
   await user.open("scenario.pint");
   await user.click("Run");
@@ -260,15 +280,8 @@ test("the manual opens, and the extension's page has nothing to fetch", async ()
   expect(readme).not.toMatch(/]\(|npm /);
 });
 
-test("the walkthrough has ticked each step that was taken, and stays in view beside an example", async () => {
-  await user.command("Welcome: Open Walkthrough");
-  await page.locator(".quick-input-list .monaco-list-row", { hasText: "Get started with Pinvar" }).click();
-  const steps = page.locator(".getting-started-step:visible");
+test("the walkthrough has ticked each step that was taken", async () => {
+  const steps = await openWalkthrough();
   await eventually(() => steps.locator(".codicon.complete").count()).toBe(4);
-  await steps.first().click();
-  await steps.getByText("Open Example").click();
-  await page.locator(".quick-input-list .monaco-list-row", { hasText: "duel.prob" }).click();
-  await page.locator(".view-lines", { hasText: "duellists" }).waitFor();
-  expect(await steps.count()).toBe(4);
   await user.screenshot("walkthrough");
 });
