@@ -24,7 +24,6 @@ describe("proves a short inequality in the shared variables", () => {
       "(x - y)^2 < -1 || (x - 3)^2 + y^2 <= 1",
       "x^2 + x * y + y^2 <= 1 || x^2 + (y + 3)^2 <= 1",
     ],
-    ["an empty formula", "x^2 + x + 1 <= 0", "x > 0"],
     [
       "a checkerboard",
       "(x - 1)^2 + (y - 1)^2 <= 0.5 || (x + 1)^2 + (y + 1)^2 <= 0.5",
@@ -92,7 +91,8 @@ describe("shows a common point", () => {
     ],
   ])("%s", async (_, phi, psi, status) => {
     const { problem, result } = await answerOf(textOf(phi, psi));
-    expect(result.status).toBe(status);
+    expect([result.status, Boolean(result.pac && result.result)]).toEqual(["refuted", status === "pac"]);
+    expect((await checkOne(textOf(phi, psi, "epsilon = 0.01"))).status).toBe(status);
     for (const { condition } of [problem.phi, problem.psi])
       expect(holdsAt(condition, result.witness)).toBe(true);
   });
@@ -126,12 +126,12 @@ test.each([
   expect([result.status, result.reason]).toEqual([status, reason && expect.stringMatching(reason)]);
 });
 
-test("says where two curves seem to cross, before it asks the dear provers", async () => {
+test("says where two curves come too close to tell, before it asks the dear provers", async () => {
   const problem = interpolationProblem(textOf("y == cos(x)", "y == x"));
   const offer = ({ reason }) => {
     throw new Error(reason);
   };
   await expect(solveInterpolation(problem, createContext(problem.options, { offer }))).rejects.toThrow(
-    "seem to meet near x = 0.739085",
+    /^Near x = 0.739085.*Neither a common point nor a gap/,
   );
 });

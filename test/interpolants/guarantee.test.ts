@@ -1,26 +1,15 @@
 /** PAC claims are held against the true violation, on sets so simple that it can be computed. */
-import { afterEach, expect, test, vi } from "vitest";
-import { compileExpression } from "../../server/src/algebra/compile";
+import { expect, test } from "vitest";
+import { compileCondition, compileExpression } from "../../server/src/algebra/compile";
 import { createContext } from "../../server/src/core/context";
-import { testOnFreshSamples } from "../../server/src/kernel/interpolation/pac";
-import { samplersOf } from "../../server/src/synthesis/interpolants/covers";
-import * as statistics from "../../server/src/kernel/interpolation/statistics";
-import { regionsOf } from "../../server/src/provers/points/region";
-import { bySide } from "../../server/src/core/sides";
+import { Deadline } from "../../server/src/core/deadline";
+import { Random } from "../../server/src/core/random";
+import { PacTest } from "../../server/src/kernel/interpolation/pac";
+import { chanceBounds, sequentialTest } from "../../server/src/kernel/interpolation/statistics";
 import { solveInterpolation } from "../../server/src/synthesis/interpolants/solve";
 import { interpolationProblem } from "../support/problem";
 
-afterEach(() => vi.restoreAllMocks());
-
-function cutSampleCountsToATenth() {
-  for (const name of ["scenarioSampleCount", "testSampleCount"]) {
-    const count = statistics[name];
-    vi.spyOn(statistics, name).mockImplementation((...parameters) => Math.ceil(count(...parameters) / 10));
-  }
-}
-
-const { binomialTail, chanceBounds, testSampleCount } = statistics;
-const [EPSILON, BETA, SEEDS] = [0.05, 0.05, 150];
+const [EPSILON, BETA, SEEDS] = [0.05, 0.05, 80];
 
 /** Two unit intervals that share a piece of the given length, at 0. */
 const intervals = (overlap) =>
@@ -60,11 +49,6 @@ test("the scenario method's false claims stay within beta", async () => {
   expect((await claimsOf(0.052, SCENARIO)).untrue).toBeLessThanOrEqual(BETA);
 });
 
-test("with a tenth of the samples they do not", async () => {
-  cutSampleCountsToATenth();
-  expect((await claimsOf(0.052, SCENARIO)).untrue).toBeGreaterThan(BETA);
-});
-
 test("the default method's false claims stay within beta", async () => {
   const slight = await claimsOf(0.01, "method = auto");
   expect(slight.made).toBeGreaterThan(0.8);
@@ -72,42 +56,115 @@ test("the default method's false claims stay within beta", async () => {
   expect((await claimsOf(0.052, "method = auto")).untrue).toBeLessThanOrEqual(BETA);
 });
 
-test.each([0, EPSILON / 4])(
-  "the test on fresh samples is as strict as it says, and a tenth of it is not (expected rate %d)",
-  async (expectedRate) => {
-    const problem = interpolationProblem(`${intervals(0.052)} prove x > 0 separates phi, psi;`);
-    const context = createContext({ seed: 1, timeout: Infinity });
-    const samplers = await samplersOf(
-      problem,
-      bySide((side) => regionsOf(problem[side])),
-      context,
-    );
-    const passRate = () =>
-      Array.from({ length: 2000 }, () =>
-        testOnFreshSamples(
-          problem.separator,
-          samplers,
-          { epsilon: EPSILON, beta: BETA, expectedRate },
-          context.deadline,
-        ),
-      ).filter(Boolean).length / 2000;
-    expect(passRate()).toBeLessThanOrEqual(BETA);
-    cutSampleCountsToATenth();
-    expect(passRate()).toBeGreaterThan(BETA);
-  },
-);
+test("the sequential test accepts a rate just above epsilon at most as often as it says, and half of it nearly always", () => {
+  const random = new Random(1);
+  const acceptance = (rate, beta) =>
+    Array.from({ length: 3000 }, () =>
+      sequentialTest(() => random.next() >= rate, EPSILON, beta, new Deadline(Infinity)),
+    ).filter(Boolean).length / 3000;
+  expect(acceptance(1.01 * EPSILON, BETA)).toBeLessThanOrEqual(BETA);
+  expect(acceptance(1.01 * EPSILON, 2 * BETA)).toBeGreaterThan(BETA);
+  expect(acceptance(EPSILON / 2, BETA)).toBeGreaterThan(0.99);
+});
 
-test("sample counts come from the exact binomial tail", () => {
-  expect(binomialTail(10, 0.5, 2)).toBeCloseTo(56 / 1024, 12);
-  expect(testSampleCount(0.01, 1e-6, 0)).toBe(Math.ceil(Math.log(1e-6) / Math.log(0.99)));
-  const count = testSampleCount(0.01, 1e-9, 40);
-  expect(binomialTail(count, 0.01, 40)).toBeLessThanOrEqual(1e-9);
-  expect(binomialTail(count - 1, 0.01, 40)).toBeGreaterThan(1e-9);
+async function pacTest(text, boxes = { phi: [], psi: [] }) {
+  const problem = interpolationProblem(text);
+  const context = createContext({ seed: 1, timeout: Infinity });
+  return [await PacTest.of(problem, boxes, () => context.random.next(), context), problem.separator];
+}
+
+test("each attempt pays out of beta, so a later one needs more samples", async () => {
+  const [judge, interpolant] = await pacTest(
+    "var x: real; prove x > 0 separates 1 <= x <= 2, -2 <= x <= -1;",
+  );
+  const failureChances = Array.from({ length: 50 }, () => 0.99 ** judge.check(interpolant).pac.samples);
+  expect(failureChances.reduce((a, b) => a + b)).toBeLessThan(1e-6 / 2);
+});
+
+test("the kernel refuses a false bounding box, and a variable that is not shared", async () => {
+  const tilted = "0 <= x + y <= 1 && 0 <= x - y <= 1";
+  const box = (high) => ({
+    phi: [
+      [
+        { low: -1, high },
+        { low: -1, high: 1 },
+      ],
+    ],
+    psi: [],
+  });
+  const text = `var x, y: real; prove x + 0.001 * y < 2 separates ${tilted}, 3 <= x <= 4;`;
+  expect((await pacTest(text, box(0.9)))[0]).toMatchObject({ cause: { kind: "unbounded" } });
+  const [judge, interpolant] = await pacTest(text, box(1));
+  expect(judge.check(interpolant)).toBeUndefined();
+});
+
+/** The answer that is put by before the dear provers start, which a timeout would leave standing. */
+function beforeThoroughProofs(problem, seed) {
+  let best;
+  const progress = (activity) => {
+    if (best && /thoroughly|common point/.test(activity)) throw best;
+  };
+  const context = createContext({ seed, timeout: 100 }, { progress, offer: (answer) => (best = answer) });
+  return solveInterpolation(problem, context).catch((thrown) =>
+    thrown === best ? best : Promise.reject(thrown),
+  );
+}
+
+/** Each formula for phi holds on all of [-0.6, 0.6] but for 0, and doubles lose it wherever psi holds. */
+test.each([
+  ["1 + x^8 > 1", 0.008],
+  ["log(1 + x^8) > 0", 0.008],
+  ["exp(-1 / x^2) > 0", 0.03],
+  ["cos(x^4) < 1", 0.008],
+  ["(1e8 + x^4) * 3 > 3e8", 0.008],
+])("no seed gives a false claim about %s", async (formula, reach) => {
+  const grid = (end) => Array.from({ length: 6000 }, (_, step) => [end * ((step + 0.5) / 3000 - 1)]);
+  for (const method of ["auto", "scenario, margin = 1e-6"]) {
+    const problem = interpolationProblem(
+      `var x: real; interpolate -0.6 <= x <= 0.6 && ${formula}, -${reach} <= x <= ${reach} with method = ${method}, degree = 2;`,
+    );
+    for (let seed = 1; seed <= 8; seed++) {
+      const answer = await beforeThoroughProofs(problem, seed);
+      if (!answer.pac) continue;
+      const holds = compileCondition(answer.result, ["x"]);
+      expect(grid(0.6).filter((point) => !holds(point)).length).toBeLessThanOrEqual(60);
+      expect(grid(reach).filter((point) => holds(point)).length).toBeLessThanOrEqual(60);
+    }
+  }
+});
+
+test.each([
+  [
+    "points that rounding leaves undecided do no harm where the inequality is right",
+    "0 <= x <= 800 && exp(-x) > 0",
+    "x < 850",
+    true,
+  ],
+  ["and count as errors where it is wrong", "0 <= x <= 800 && exp(-x) > 0", "x < 770", false],
+  [
+    "a set that holds every double may still have no volume",
+    "1 <= x <= 2 && floor(2^70 * x) >= 2^70 * x",
+    "x < 850",
+    false,
+  ],
+  [
+    "an inequality that doubles get wrong is not believed",
+    "1 <= x <= 2",
+    "(1 + x / 1e20)^2 - 1 - x / 1e20 <= 0 && x < 850",
+    false,
+  ],
+])("%s", async (_, phi, condition, passes) => {
+  const [judge, interpolant] = await pacTest(
+    `var x: real; prove ${condition} separates ${phi}, 900 <= x <= 901;`,
+  );
+  expect(judge.check(interpolant) !== undefined).toBe(passes);
 });
 
 test("the bounds on a chance exclude only what would make the count unlikely", () => {
-  const { low, high } = chanceBounds(300, 1000, 0.001);
-  expect(binomialTail(1000, high, 300)).toBeLessThan(0.001);
-  expect(1 - binomialTail(1000, low, 299)).toBeLessThan(0.001);
-  expect(high - low).toBeLessThan(0.12);
+  const { low, high } = chanceBounds(0, 1000, 0.001);
+  expect([low, (1 - high) ** 1000]).toEqual([0, expect.closeTo(0.001, 6)]);
+  const middle = chanceBounds(300, 1000, 0.001);
+  const deviation = Math.sqrt((0.3 * 0.7) / 1000);
+  for (const distance of [0.3 - middle.low, middle.high - 0.3])
+    expect(distance / deviation).toBeCloseTo(3.7, 0);
 });

@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { compileCondition } from "../../server/src/algebra/compile";
 import { all } from "../../server/src/algebra/condition";
 import { createContext } from "../../server/src/core/context";
-import { samplersOf } from "../../server/src/synthesis/interpolants/covers";
+import { pacTestOf } from "../../server/src/synthesis/interpolants/covers";
 import { regionsOf } from "../../server/src/provers/points/region";
 import { samplePool } from "../../server/src/synthesis/interpolants/sample-pool";
 import { bySide } from "../../server/src/core/sides";
@@ -13,7 +13,7 @@ const contextOf = (seed) => createContext({ seed, timeout: Infinity });
 
 async function samplerOf(formula, seed) {
   const problem = interpolationProblem(`var x, y, z: real; interpolate ${formula}, 0 <= x <= 1;`);
-  const samplers = await samplersOf(
+  const { samplers } = await pacTestOf(
     problem,
     bySide((side) => regionsOf(problem[side])),
     contextOf(seed),

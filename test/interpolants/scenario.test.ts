@@ -56,19 +56,7 @@ test("a template may hold any functions, and empty disjuncts are passed over", a
 });
 
 test.each([
-  ...[1, 2, 3, 4, 5].map((seed) => [
-    "-3 <= x <= 3 && exp(-1 / x^2) > 0",
-    "x^2 < 0.0012",
-    `, seed = ${seed}`,
-    /phi cannot be evaluated accurately/,
-  ]),
-  ["0 <= x <= 800 && exp(-x) > 0", "900 <= x <= 901", "", /phi cannot be evaluated accurately/],
-  [
-    "1 <= x <= 2 && x + 1e-20 > x || 0 <= x <= 1",
-    "3 <= x <= 4",
-    "",
-    /phi (cannot be evaluated|fills too little)/,
-  ],
+  ["1 <= x <= 2 && x + 1e-20 > x || 0 <= x <= 1", "3 <= x <= 4", "", /phi fills too little/],
   ["x^2 + y^2 <= 1", "y >= x^2 + 2", "", /psi has no known bound on x.*Give x a range/],
   ["x^2 + y^2 == 1", "x^2 + y^2 <= 0.5", "", /phi has no volume/],
   ["x^2 + y^2 < 0", "x^2 + y^2 <= 1", "", /phi is empty/],

@@ -6,8 +6,12 @@ export interface InterpolationDetails {
   readonly overlap?: Shares;
   /** Estimates of the same shares from samples, where a common point is known. They bound nothing. */
   readonly overlapEstimate?: Shares;
-  /** Of the scenario program: the number m of unknowns, and the thickness 2γ of the separating slab. */
-  readonly scenario?: { readonly unknowns: number; readonly slabThickness: number };
+  /** Of the scenario program: the number m of unknowns, the thickness 2γ of the slab, and the fresh points that tested h. */
+  readonly scenario?: {
+    readonly unknowns: number;
+    readonly slabThickness: number;
+    readonly testSamples: number;
+  };
   readonly samples?: PlotSamples;
 }
 

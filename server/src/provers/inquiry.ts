@@ -1,8 +1,6 @@
 /** The search of one conjunction by intervals, which ends with a proof that it is empty or with an exact point. */
 import { compileExpression } from "../algebra/compile";
-import { ZERO } from "../algebra/expression";
 import * as I from "../algebra/interval";
-import { substitute } from "../algebra/traverse";
 import type { Claim } from "../core/claim";
 import type { Deadline } from "../core/deadline";
 import type { Point } from "../core/variables";
@@ -11,8 +9,7 @@ import { BranchAndBound } from "./intervals/branch-and-bound";
 import { atlasesOf } from "./intervals/charts";
 import { constraintOf } from "./intervals/enclosure";
 import { periodBox } from "./intervals/periods";
-import { exactPointsNear, rationalPointsNear } from "./points/exact-point";
-import { isCounterexample } from "./points/point-check";
+import { counterexampleFrom, exactPointsNear } from "./points/exact-point";
 import { remaindersOf, type Confined } from "./conjunctions/confined";
 import { conditionOf, type Conjunction } from "./conjunctions/conjunction";
 
@@ -86,13 +83,9 @@ export class Inquiry {
 
   /** Tries a point that gives the conjunction's variables. */
   inspectExact(values: Point): boolean {
-    const point = new Map([...this.claim.variables.keys()].map((name) => [name, values.get(name) ?? ZERO]));
-    for (const [name, value] of this.conjunction.solved.toReversed())
-      point.set(name, substitute(value, point));
-    if (!isCounterexample(this.claim, point)) return false;
-    this.counterexample =
-      rationalPointsNear(point).find((near) => isCounterexample(this.claim, near)) ?? point;
-    return true;
+    const point = counterexampleFrom(values, this.conjunction, this.claim);
+    this.counterexample = point ?? this.counterexample;
+    return point !== undefined;
   }
 
   /** Points near which the claim may fail, with a value for each of its variables. */

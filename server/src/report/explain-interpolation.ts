@@ -5,7 +5,8 @@ import { fact, pointPhrase, type Fact, type Phrase } from "./phrase";
 
 export function interpolationHeadline(problem: InterpolationProblem, answer: Answer): Phrase {
   const { status, result = problem.separator, witness } = answer;
-  if (status !== "refuted") return result ? [result] : [];
+  const meeting = witness ? [`(${problem.phi.name} and ${problem.psi.name} meet) `] : [];
+  if (status !== "refuted") return result ? [...meeting, result] : [];
   return witness ? [problem.separator ? "fails at " : "both hold at ", ...pointPhrase(witness)] : [];
 }
 
@@ -13,6 +14,8 @@ export function interpolationFacts(problem: InterpolationProblem, answer: Answer
   const { phi, psi } = problem;
   const { status, pac, scenario, overlap, overlapEstimate, witness } = answer;
   const facts = status === "unknown" ? [] : [fact("Guarantee", guarantee(problem, answer))];
+  if (pac && status === "refuted" && answer.result)
+    facts.push(fact("PAC interpolant", answer.result, `. ${pacGuarantee(problem, pac)}`));
   if (pac) {
     const unknowns = scenario ? `, for m = ${count(scenario.unknowns, "unknown")}` : "";
     const samples = `N = ${count(pac.samples, "uniform point")} from each disjunct${unknowns}`;
@@ -20,6 +23,12 @@ export function interpolationFacts(problem: InterpolationProblem, answer: Answer
   }
   if (scenario) {
     const thickness = decimal(scenario.slabThickness, 4);
+    facts.push(
+      fact(
+        "Test",
+        `The printed coefficients passed a test on ${count(scenario.testSamples, "fresh point")} from each disjunct.`,
+      ),
+    );
     facts.push(fact("Slab", `The samples of the two sides lie at least 2γ = ${thickness} apart in h.`));
   }
   if (overlap) {
@@ -45,20 +54,26 @@ export function interpolationFacts(problem: InterpolationProblem, answer: Answer
   return facts;
 }
 
-function guarantee({ phi, psi, separator }: InterpolationProblem, { status, pac }: Answer): string {
+function guarantee(problem: InterpolationProblem, { status, pac }: Answer): string {
+  const { phi, psi, separator } = problem;
   if (status === "refuted") {
     return separator
       ? `The condition does not separate ${phi.name} from ${psi.name}. The point was checked exactly.`
       : `No interpolant exists: ${phi.name} and ${psi.name} share this point, which was checked exactly.`;
   }
-  if (status === "pac" && pac) {
-    return (
-      `With confidence at least 1 - ${pac.beta}, it is true on all but ${percentage(pac.epsilon)} of each ` +
-      `disjunct of ${phi.name} and false on all but ${percentage(pac.epsilon)} of each disjunct of ` +
-      `${psi.name}, by volume. This is a statistical claim, not a proof.`
-    );
-  }
+  if (pac) return pacGuarantee(problem, pac);
   return `It is true at every point of ${phi.name} and false at every point of ${psi.name}.`;
+}
+
+function pacGuarantee(
+  { phi, psi }: InterpolationProblem,
+  { epsilon, beta }: NonNullable<Answer["pac"]>,
+): string {
+  return (
+    `With confidence at least 1 - ${beta}, it is true on all but ${percentage(epsilon)} of each ` +
+    `disjunct of ${phi.name} and false on all but ${percentage(epsilon)} of each disjunct of ` +
+    `${psi.name}, by volume. This is a statistical claim, not a proof.`
+  );
 }
 
 /** Rounded up, since each share is an upper bound. */

@@ -29,7 +29,11 @@ export interface ResultRecord {
   readonly overlap?: { readonly phi: number; readonly psi: number };
   /** Sampled estimates of the same shares, where a common point is known. They bound nothing. */
   readonly overlapEstimate?: { readonly phi: number; readonly psi: number };
-  readonly scenario?: { readonly unknowns: number; readonly slabThickness: number };
+  readonly scenario?: {
+    readonly unknowns: number;
+    readonly slabThickness: number;
+    readonly testSamples: number;
+  };
   /** What `ert` counts. */
   readonly counts?: "ticks" | "iterations";
   /** Of the first outermost loop. */

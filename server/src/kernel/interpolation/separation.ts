@@ -1,81 +1,75 @@
-/** What the provers are asked, and the points that they answer with. */
-import { approximate } from "../../algebra/compile";
+/** Proofs about two formulas: a condition that separates them, or a point at which none or a given one does. */
 import { and, FALSE, not, type Condition } from "../../algebra/condition";
 import { print } from "../../algebra/print";
-import type { Claim, Obligation, Verdict } from "../../core/claim";
+import { variablesOf } from "../../algebra/traverse";
+import type { Claim } from "../../core/claim";
 import type { Context } from "../../core/context";
-import { Deadline, OutOfTime } from "../../core/deadline";
 import type { InterpolationProblem } from "../../core/problem";
-import type { Point } from "../../core/variables";
-import { prove, type Effort } from "../../provers/prove";
-import { allVariables, SIDES, type Side } from "../../core/sides";
+import { allVariables, sharedVariables, SIDES, type Side } from "../../core/sides";
+import { pointText, type Point } from "../../core/variables";
+import { isCounterexample } from "../../provers/points/point-check";
+import type { Effort } from "../../provers/prove";
+import { derive, type Theorem } from "../theorem";
+import {
+  claimed,
+  judged,
+  refusal,
+  type Failure,
+  type VerificationCondition,
+} from "../verification-condition";
 
-export type Separation =
-  | {
-      readonly kind: "valid";
-      readonly provers: readonly string[];
-      readonly obligations: readonly Obligation[];
-    }
-  | { readonly kind: "counterexample"; readonly side: Side; readonly point: Point }
-  | {
-      readonly kind: "unknown";
-      readonly side: Side;
-      readonly reason: string;
-      readonly suspects: readonly Float64Array[];
-    };
+export type SeparationProof =
+  /** A Craig interpolant. Where the query gives a separator, it must be that one. */
+  | { readonly kind: "interpolant"; readonly interpolant: Condition }
+  /** A common point or, where the query gives a separator, a point at which that is wrong. */
+  | { readonly kind: "witness"; readonly witness: Point };
 
-/** Whether the condition is true on phi and false on psi. This alone decides the status `proved`. */
-export async function checkSeparation(
+export function checkSeparation(
   problem: InterpolationProblem,
-  condition: Condition,
-  decide: (claim: Claim) => Promise<Verdict>,
-): Promise<Separation> {
-  const provers = new Set<string>();
-  const obligations: Obligation[] = [];
-  let open: Separation | undefined;
-  for (const side of SIDES) {
-    const { name, variables } = problem[side];
-    const claim = sideClaim(problem, side, condition);
-    const verdict = await decide(claim);
-    if (verdict.kind === "counterexample") return { ...verdict, side };
-    if (verdict.kind === "valid") {
-      verdict.provers.forEach((prover) => provers.add(prover));
-      obligations.push({
-        description: `${print(condition)} is ${side === "phi"} at every point of ${name}.`,
-        claim,
-      });
-    } else {
-      const suspects = (verdict.suspects ?? []).map((point) =>
-        Float64Array.from(variables, (variable) => point.get(variable) ?? 0),
-      );
-      open ??= { kind: "unknown", side, reason: verdict.reason, suspects };
-    }
-  }
-  return open ?? { kind: "valid", provers: [...provers], obligations };
+  proof: SeparationProof,
+  context: Context,
+  effort: Effort = "thorough",
+): Promise<Theorem | Failure> {
+  const conclusion =
+    proof.kind === "interpolant"
+      ? ({ kind: "holds", result: proof.interpolant, proof } as const)
+      : ({ kind: "fails", result: problem.separator, witness: proof.witness, proof } as const);
+  return derive(conclusion, separationConditions(problem, proof), context, effort);
 }
 
-/** A thorough attempt gets only part of the time that is left, so that one hard claim does not end the search. */
-export async function proveInTime(claim: Claim, context: Context, effort: Effort): Promise<Verdict> {
-  if (effort === "quick") return prove(claim, context, effort);
-  try {
-    return await prove(
-      claim,
-      { ...context, deadline: new Deadline(context.deadline.remainingMs / 3) },
-      effort,
-    );
-  } catch (error) {
-    if (!(error instanceof OutOfTime)) throw error;
-    context.deadline.check();
-    return { kind: "unknown", reason: "The provers ran out of time." };
+export function separationConditions(
+  problem: InterpolationProblem,
+  proof: SeparationProof,
+): VerificationCondition[] {
+  const { separator } = problem;
+  if (proof.kind === "witness") {
+    const claims = separator
+      ? SIDES.map((side) => sideClaim(problem, side, separator))
+      : [disjointness(problem)];
+    const fails = claims.some((claim) => isCounterexample(claim, proof.witness));
+    return [judged("exact evaluation", `The claim fails at ${pointText(proof.witness)}.`, fails)];
   }
-}
-
-export function sideClaim(problem: InterpolationProblem, side: Side, condition: Condition): Claim {
-  return realClaim(
-    problem[side].variables,
-    problem[side].condition,
-    side === "phi" ? condition : not(condition),
+  const text = print(proof.interpolant);
+  if (separator && print(separator) !== text) return [refusal("The query is about another condition.")];
+  const stranger = unsharedVariable(problem, proof.interpolant);
+  if (stranger) return [refusal(`The formulas do not share ${stranger}.`)];
+  return SIDES.map((side) =>
+    claimed(
+      `${text} is ${side === "phi"} at every point of ${problem[side].name}.`,
+      sideClaim(problem, side, proof.interpolant),
+    ),
   );
+}
+
+export function unsharedVariable(problem: InterpolationProblem, condition: Condition): string | undefined {
+  const shared = new Set(sharedVariables(problem));
+  return [...variablesOf(condition)].find((name) => !shared.has(name));
+}
+
+/** That the condition is true on phi, or false on psi. */
+export function sideClaim(problem: InterpolationProblem, side: Side, condition: Condition): Claim {
+  const { variables, condition: formula } = problem[side];
+  return realClaim(variables, formula, side === "phi" ? condition : not(condition));
 }
 
 /** Its counterexamples are the common points. */
@@ -85,8 +79,4 @@ export function disjointness(problem: InterpolationProblem): Claim {
 
 export function realClaim(names: readonly string[], assumption: Condition, goal: Condition): Claim {
   return { variables: new Map(names.map((name) => [name, "real"])), assumption, goal };
-}
-
-export function coordinatesOf(point: Point, names: readonly string[]): Float64Array {
-  return Float64Array.from(names, (name) => approximate(point.get(name)!));
 }

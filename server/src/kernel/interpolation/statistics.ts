@@ -1,31 +1,39 @@
-/** How many samples a PAC claim needs, and what a count of hits says about a share. */
+/** What trials say about the chance of an event. */
+import type { Deadline } from "../../core/deadline";
+import { LIMITS } from "../../core/limits";
 
-/** Bound (11) of Xue and Zhan, for a scenario program with this many unknowns. */
-export function scenarioSampleCount(epsilon: number, beta: number, unknowns: number): number {
-  return Math.ceil((2 / epsilon) * (unknowns - Math.log(beta)));
-}
-
-/** The chance of at most `most` hits in independent trials that each hit with the given chance. */
-export function binomialTail(trials: number, chance: number, most: number): number {
-  let logTerm = trials * Math.log1p(-chance);
-  let total = Math.exp(logTerm);
-  for (let hits = 1; hits <= Math.min(most, trials); hits++) {
-    logTerm += Math.log((((trials - hits + 1) / hits) * chance) / (1 - chance));
-    total += Math.exp(logTerm);
+/**
+ * Wald's sequential test: the number of trials after which it accepts that they fail with chance at most epsilon.
+ * If that is false, the mean likelihood ratio of some lower rates against epsilon is a non-negative supermartingale,
+ * and by Ville's inequality it ever reaches 1 / beta with chance at most beta.
+ */
+export function sequentialTest(
+  succeeds: () => boolean,
+  epsilon: number,
+  beta: number,
+  deadline: Deadline,
+): number | undefined {
+  const ratios = LOWER_RATES.map(() => 1 / LOWER_RATES.length);
+  const most = Math.min(LIMITS.samples.most, (PATIENCE * Math.log(LOWER_RATES.length / beta)) / epsilon);
+  for (let trials = 1; trials <= most; trials++) {
+    if (trials % 256 === 0) deadline.check();
+    const isSuccess = succeeds();
+    let mean = 0;
+    for (let index = 0; index < ratios.length; index++) {
+      const share = LOWER_RATES[index]!;
+      mean += ratios[index]! *= isSuccess ? (1 - share * epsilon) / (1 - epsilon) : share;
+    }
+    if (mean >= 1 / beta) return trials;
+    if (mean < HOPELESS) break;
   }
-  return total;
+  return undefined;
 }
 
-/** The fewest trials in which an error rate above epsilon gives at most `errors` errors with chance at most beta. */
-export function testSampleCount(epsilon: number, beta: number, errors: number): number {
-  let [tooFew, enough] = [errors, scenarioSampleCount(epsilon, beta, errors + 1)];
-  while (enough - tooFew > 1 && enough < Number.MAX_SAFE_INTEGER) {
-    const middle = Math.floor((tooFew + enough) / 2);
-    if (binomialTail(middle, epsilon, errors) <= beta) enough = middle;
-    else tooFew = middle;
-  }
-  return enough;
-}
+/** As shares of epsilon. */
+const LOWER_RATES = [0, 0.25, 0.5, 0.75];
+/** The test gives up at this ratio, or after this many times the trials that a faultless run needs. */
+const HOPELESS = 1e-3;
+const PATIENCE = 30;
 
 /** Chernoff's bounds on the chance of a hit. Each of the two fails with chance at most beta. */
 export function chanceBounds(hits: number, trials: number, beta: number): { low: number; high: number } {

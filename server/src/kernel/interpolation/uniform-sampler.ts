@@ -1,35 +1,50 @@
 /**
  * Independent uniform points of a bounded region, by rejection from boxes that cover it. A box is picked
- * by volume afresh for every attempt, so the points are exactly uniform however the boxes were cut.
+ * by volume afresh for every attempt, so the points are uniform however the boxes were cut.
  */
 import { compileCondition, type Compiled } from "../../algebra/compile";
-import { all } from "../../algebra/condition";
+import { all, type Condition } from "../../algebra/condition";
 import * as I from "../../algebra/interval";
-import type { Context } from "../../core/context";
+import type { Deadline } from "../../core/deadline";
+import { deciderOf, type Decider } from "../../provers/intervals/balls";
 import { placesOf, type Box } from "../../provers/intervals/box";
 import { constraintOf, contract, type Constraint } from "../../provers/intervals/enclosure";
-import { cuttingComparisons, type Region } from "../../provers/points/region";
+import { cuttingComparisons, withoutSlivers, type Region } from "../../provers/points/region";
 
-/** Nothing, if the region fills too little of the finest cover. Its box must be bounded and not flat. */
-export function uniformSampler(region: Region, context: Context): UniformSampler | undefined {
-  const cutting = all(cuttingComparisons(region));
-  const accepts = cutting.kind === "truth" ? undefined : compileCondition(cutting, region.variables);
-  const constraint = constraintOf(cutting, placesOf(region.variables));
-  const mostCells = Math.min(MOST_CELLS, MOST_SIDES / region.variables.length);
-  let cells: Cell[] = [{ box: region.box, logVolume: logVolumeOf(region.box), isInside: !accepts }];
+/** The next of a stream of independent numbers, uniform on the multiples of 2^-53 in [0, 1). */
+export type Uniform = () => number;
+
+/** Why a region cannot be sampled. `thin` is said of one that fills too little of its finest cover. */
+export type Unsampled =
+  { readonly kind: "flat" | "thin" } | { readonly kind: "unbounded"; readonly name: string };
+
+export function uniformSampler(
+  region: Region,
+  uniform: Uniform,
+  deadline: Deadline,
+): UniformSampler | Unsampled {
+  const { variables, box } = region;
+  const comparisons = cuttingComparisons(region);
+  const isFlat = box.some((side) => I.isBounded(side) && I.width(side) <= 1e-15 * I.magnitude(side));
+  if (isFlat || comparisons.some(({ relation }) => relation === "==")) return { kind: "flat" };
+  const name = variables.find((_, place) => !Number.isFinite(I.width(box[place]!)));
+  if (name !== undefined) return { kind: "unbounded", name };
+  const cutting = all(comparisons);
+  const [accepts, constraint] = [
+    compileCondition(cutting, variables),
+    constraintOf(cutting, placesOf(variables)),
+  ];
+  const mostCells = Math.min(MOST_CELLS, MOST_SIDES / variables.length);
+  let cells: Cell[] = [{ box, logVolume: logVolumeOf(box), isInside: false }];
   for (let splits = 0; cells.length > 0; splits += cells.length) {
-    const sampler = new UniformSampler(region, cells, accepts, context);
-    if (!accepts) return sampler;
+    const sampler = new UniformSampler(region, cutting, accepts, cells, uniform, deadline);
     const wanted = splits < CHEAP_SPLITS ? GOOD_ACCEPTANCE : FAIR_ACCEPTANCE;
-    if (sampler.countHits(PILOT_ATTEMPTS) >= wanted * PILOT_ATTEMPTS) return sampler;
-    if (cells.length >= mostCells || splits >= 4 * mostCells) {
-      return sampler.countHits(LAST_PILOT_ATTEMPTS) >= LEAST_ACCEPTANCE * LAST_PILOT_ATTEMPTS
-        ? sampler
-        : undefined;
-    }
-    cells = refined(cells, constraint, region.box);
+    if (sampler.acceptance(PILOT_ATTEMPTS) >= wanted) return sampler;
+    if (cells.length >= mostCells || splits >= 4 * mostCells)
+      return sampler.acceptance(LAST_PILOT_ATTEMPTS) >= LEAST_ACCEPTANCE ? sampler : { kind: "thin" };
+    cells = refined(cells, constraint, box);
   }
-  return undefined;
+  return { kind: "thin" };
 }
 
 export class UniformSampler {
@@ -38,12 +53,18 @@ export class UniformSampler {
   /** For each cell, the lower end and the width of each side. */
   private readonly sides: Float64Array;
   private readonly cumulativeShares: Float64Array;
+  /** A point in doubles stands for a uniform real point that lies within these distances of it. */
+  private readonly radii: readonly number[];
+  private readonly point: Float64Array;
+  private isMember?: Decider;
 
   constructor(
     readonly region: Region,
+    private readonly cutting: Condition,
+    private readonly accepts: Compiled<boolean>,
     cells: readonly Cell[],
-    private readonly accepts: Compiled<boolean> | undefined,
-    private readonly context: Context,
+    private readonly uniform: Uniform,
+    private readonly deadline: Deadline,
   ) {
     this.sides = Float64Array.from(
       cells.flatMap(({ box }) => box.flatMap((side) => [side.low, I.width(side)])),
@@ -53,50 +74,75 @@ export class UniformSampler {
     const running = cells.map(({ logVolume }) => (total += Math.exp(logVolume - largest)));
     this.cumulativeShares = Float64Array.from(running, (volume) => volume / total);
     this.logCoverVolume = largest + Math.log(total);
+    this.radii = region.box.map((side) => 4 * Number.EPSILON * I.magnitude(side) + 1e-300);
+    this.point = new Float64Array(region.variables.length);
   }
 
   /** Whether the region is its box. */
   get fillsCover(): boolean {
-    return !this.accepts;
+    return this.cutting.kind === "truth";
   }
 
-  /** The next sample. It is written into the given point, if there is one. */
-  draw(point: Float64Array = new Float64Array(this.region.variables.length)): Float64Array {
-    for (let attempts = 1; !this.attempt(point); attempts++) {
-      if (attempts % 256 === 0) this.context.deadline.check();
+  /**
+   * A trial succeeds only if the goal holds at the first point of the stream that lies in the region. Where rounding
+   * leaves open which point that is, the goal must hold at each one that it may be.
+   */
+  trialOf(goal: Condition): () => boolean {
+    const holds = deciderOf(goal, this.region.variables, this.radii);
+    return () => {
+      for (
+        let attempts = 1, undecided = 0;
+        attempts < MOST_ATTEMPTS && undecided < MOST_UNDECIDED;
+        attempts++
+      ) {
+        if (attempts % 256 === 0) this.deadline.check();
+        const isMember = this.decideNext();
+        if (isMember === false) continue;
+        if (holds(this.point) !== true) return false;
+        if (isMember) return true;
+        undecided++;
+      }
+      return false;
+    };
+  }
+
+  /** Whether the next point of the cover lies in the region as written, unless rounding leaves that open. */
+  decideNext(): boolean | undefined {
+    this.isMember ??= membership(this.region, this.cutting, this.radii);
+    return this.isMember(this.drawFromCover(this.point));
+  }
+
+  /** For learners: a point of the region as doubles see it. It is written into the given one, if there is one. */
+  draw(point: Float64Array = new Float64Array(this.point.length)): Float64Array {
+    for (let attempts = 1; !this.accepts(this.drawFromCover(point), 0); attempts++) {
+      if (attempts % 256 === 0) this.deadline.check();
     }
     return point;
   }
 
-  /** How many of this many uniform points of the cover lie in the region. */
-  countHits(attempts: number): number {
-    this.context.deadline.check();
-    const point = new Float64Array(this.region.variables.length);
+  /** An estimate of the share of the cover that the region fills. */
+  acceptance(attempts: number): number {
+    if (this.fillsCover) return 1;
+    this.deadline.check();
     let hits = 0;
-    for (let made = 0; made < attempts; made++) if (this.attempt(point)) hits++;
-    return hits;
+    for (let made = 0; made < attempts; made++) if (this.accepts(this.drawFromCover(this.point), 0)) hits++;
+    return hits / attempts;
   }
 
-  /** Overwrites the point with a uniform point of the cover. */
-  drawNearby(point: Float64Array): void {
-    const { sides } = this;
-    const { random } = this.context;
+  private drawFromCover(point: Float64Array): Float64Array {
+    const { sides, uniform } = this;
     let at = 2 * point.length * this.pickCell();
     for (let place = 0; place < point.length; place++, at += 2) {
-      point[place] = sides[at]! + sides[at + 1]! * random.next();
+      point[place] = sides[at]! + sides[at + 1]! * uniform();
     }
-  }
-
-  private attempt(point: Float64Array): boolean {
-    this.drawNearby(point);
-    return !this.accepts || this.accepts(point, 0);
+    return point;
   }
 
   private pickCell(): number {
     const shares = this.cumulativeShares;
     let low = 0;
     let high = shares.length - 1;
-    const share = high > 0 ? this.context.random.next() : 0;
+    const share = high > 0 ? this.uniform() : 0;
     while (low < high) {
       const middle = (low + high) >> 1;
       if (shares[middle]! > share) high = middle;
@@ -112,6 +158,9 @@ const CHEAP_SPLITS = 16;
 const GOOD_ACCEPTANCE = 0.4;
 const FAIR_ACCEPTANCE = 0.1;
 const LEAST_ACCEPTANCE = 2e-4;
+/** A trial that finds no sure member within these is an error. */
+const MOST_ATTEMPTS = 50 / LEAST_ACCEPTANCE;
+const MOST_UNDECIDED = 1000;
 const MOST_CELLS = 4096;
 const MOST_SIDES = 20_000;
 
@@ -119,6 +168,20 @@ interface Cell {
   readonly box: Box;
   readonly logVolume: number;
   readonly isInside: boolean;
+}
+
+/** The comparisons that do not cut the box are known to hold only away from its faces. */
+function membership({ variables, box }: Region, cutting: Condition, radii: readonly number[]): Decider {
+  const satisfiesCutting = deciderOf(cutting, variables, radii);
+  const inside = withoutSlivers(box);
+  const lows = Float64Array.from(inside, ({ low }, place) => low + 2 * radii[place]!);
+  const highs = Float64Array.from(inside, ({ high }, place) => high - 2 * radii[place]!);
+  return (point) => {
+    const outcome = satisfiesCutting(point);
+    for (let place = 0; outcome && place < point.length; place++)
+      if (point[place]! < lows[place]! || point[place]! > highs[place]!) return undefined;
+    return outcome;
+  };
 }
 
 /** Halves the larger of the cells that stick out of the region, each across its relatively widest side. */

@@ -1,10 +1,18 @@
-/** From a floating-point guess to exact points with simple values. The caller checks them. */
+/** From a floating-point guess to exact points with simple values. */
 import { approximate } from "../../algebra/compile";
+import type { Condition } from "../../algebra/condition";
 import * as E from "../../algebra/expression";
 import * as I from "../../algebra/interval";
 import * as Q from "../../algebra/rational";
+import { substitute } from "../../algebra/traverse";
 import { isIntegerType, type Point } from "../../core/variables";
+import type { Claim } from "../../core/claim";
+import type { Deadline } from "../../core/deadline";
+import { placesOf } from "../intervals/box";
+import { constraintOf, contract } from "../intervals/enclosure";
 import type { Confined } from "../conjunctions/confined";
+import { conditionOf, conjunctionsOf, type Conjunction } from "../conjunctions/conjunction";
+import { isCounterexample } from "./point-check";
 import { pivotsOf, solvedNear } from "./equations";
 
 /** Relative, from the simplest values to the nearest. */
@@ -13,8 +21,43 @@ const TOLERANCES = [0.2, 0.03, 3e-3, 1e-4, 1e-6, 1e-9, 1e-13];
 const SQUARE_TOLERANCE = 1e-6;
 const LARGEST_SIMPLE_DENOMINATOR = 200n;
 
+/** An exact counterexample near one of the guesses, which lie in a part of the set where the claim fails. */
+export function counterexampleNear(
+  claim: Claim,
+  part: Condition,
+  guesses: readonly ReadonlyMap<string, number>[],
+  deadline: Deadline,
+): Point | undefined {
+  for (const conjunction of conjunctionsOf(part, claim.variables, deadline)) {
+    const names = [...conjunction.variables.keys()];
+    const box = contract(
+      constraintOf(conditionOf(conjunction), placesOf(names)),
+      names.map(() => I.REALS),
+    );
+    for (const guess of box ? guesses : []) {
+      deadline.check();
+      for (const values of exactPointsNear(
+        names.map((name) => guess.get(name)!),
+        { conjunction, box: box! },
+      )) {
+        const point = counterexampleFrom(values, conjunction, claim);
+        if (point) return point;
+      }
+    }
+  }
+  return undefined;
+}
+
+/** Completes a point of the conjunction with the variables that were solved for, and checks it against the claim. */
+export function counterexampleFrom(values: Point, conjunction: Conjunction, claim: Claim): Point | undefined {
+  const point = new Map([...claim.variables.keys()].map((name) => [name, values.get(name) ?? E.ZERO]));
+  for (const [name, value] of conjunction.solved.toReversed()) point.set(name, substitute(value, point));
+  if (!isCounterexample(claim, point)) return undefined;
+  return rationalPointsNear(point).find((near) => isCounterexample(claim, near)) ?? point;
+}
+
 /** For a point with irrational values, points with fractions in their place, on either side. */
-export function rationalPointsNear(point: Point): Point[] {
+function rationalPointsNear(point: Point): Point[] {
   const irrational = [...point]
     .filter(([, value]) => !E.constantOf(value))
     .map(([name, value]) => [name, approximate(value)] as const);

@@ -9,11 +9,18 @@ import type { Expression } from "../../algebra/expression";
 import * as I from "../../algebra/interval";
 import { variablesOf } from "../../algebra/traverse";
 import { dot } from "../../algebra/vectors";
-import type { Context } from "../../core/context";
+import type { Deadline } from "../../core/deadline";
 import { solveEqualities } from "./equalities";
 import { HUGE, type Frame } from "./frames";
 import { linearisedStep, type Plane } from "./linearised-step";
 import { cuttingComparisons, type Region } from "./region";
+
+/** The caller's source of chance, for the starting points. */
+export interface Draws {
+  next(): number;
+  between(low: number, high: number): number;
+  normal(): number;
+}
 
 export class PointFinder {
   readonly definitions: ReadonlyMap<string, Expression>;
@@ -27,7 +34,7 @@ export class PointFinder {
   constructor(
     readonly region: Region,
     frames: ReadonlyMap<string, Frame>,
-    private readonly context: Context,
+    private readonly deadline: Deadline,
   ) {
     const { definitions, remaining } = solveEqualities(region.comparisons);
     const cutting = new Set(cuttingComparisons(region));
@@ -56,22 +63,21 @@ export class PointFinder {
   }
 
   /** A point of the region, or nothing if this attempt found none. Most lie near the frames; some lie far out. */
-  randomPoint(): Float64Array | undefined {
-    const { random } = this.context;
-    const point = this.guess(random.next() < FAR_SHARE ? random.between(0, 4) : 0);
+  randomPoint(random: Draws): Float64Array | undefined {
+    const point = this.guess(random, random.next() < FAR_SHARE ? random.between(0, 4) : 0);
     return this.project(point) ? point : undefined;
   }
 
   /** A point near the frames, if it happens to lie in the region. That costs much less than moving it there. */
-  luckyPoint(): Float64Array | undefined {
-    const point = this.guess(0);
+  luckyPoint(random: Draws): Float64Array | undefined {
+    const point = this.guess(random, 0);
     this.measure(point, this.slacks);
     return point.every(Number.isFinite) && this.satisfiesAll() ? point : undefined;
   }
 
   /** Moves the point into the region, and says whether it got there. */
   project(point: Float64Array): boolean {
-    this.context.deadline.check();
+    this.deadline.check();
     const still = new Float64Array(this.axes.length);
     this.move(point, still);
     let [shortest, stalls] = [Infinity, 0];
@@ -125,8 +131,7 @@ export class PointFinder {
   }
 
   /** Unbounded coordinates reach up to this many powers of ten past their frames. */
-  private guess(decades: number): Float64Array {
-    const { random } = this.context;
+  private guess(random: Draws, decades: number): Float64Array {
     const point = new Float64Array(this.region.variables.length);
     for (const { place, isBounded, low, high, centre, unit } of this.axes) {
       const reach = decades === 0 ? 2 : 2 * 10 ** (decades * Math.min(1, 2 * random.next()));

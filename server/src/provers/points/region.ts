@@ -43,13 +43,16 @@ export function countDisjuncts(condition: Condition): number {
 
 /** The comparisons that cut something off the box, other than a sliver left by outward rounding. */
 export function cuttingComparisons({ comparisons, variables, box }: Region): Comparison[] {
-  const places = placesOf(variables);
-  const inside = box.map(({ low, high }) => {
+  const [places, inside] = [placesOf(variables), withoutSlivers(box)];
+  return comparisons.filter((comparison) => constraintOf(comparison, places).holdsOn(inside) !== true);
+}
+
+export function withoutSlivers(box: Box): Box {
+  return box.map(({ low, high }) => {
     const sliver = (end: number): number =>
       Number.isFinite(end) ? Math.min(1e-14 * Math.abs(end), 1e-12 * (high - low)) : 0;
     return I.of(low + sliver(low), high - sliver(high));
   });
-  return comparisons.filter((comparison) => constraintOf(comparison, places).holdsOn(inside) !== true);
 }
 
 function disjunctiveForm(condition: Condition): Comparison[][] {

@@ -1,21 +1,20 @@
-/** Looks for a point of both formulas in floating point. It is cheap, and may miss one. */
-import type { Comparison } from "../../algebra/condition";
-import { number, type Expression } from "../../algebra/expression";
-import * as I from "../../algebra/interval";
-import { substitute } from "../../algebra/traverse";
+/** Looks for a point of both formulas in floating point, which is cheap and may miss one, and says what it means. */
+import { all, type Comparison } from "../../algebra/condition";
 import type { Context } from "../../core/context";
 import type { InterpolationProblem } from "../../core/problem";
+import type { Answer } from "../../core/result";
+import { allVariables, type BySide } from "../../core/sides";
 import type { Point } from "../../core/variables";
-import { isCounterexample } from "../../provers/points/point-check";
+import { decimal } from "../../core/words";
 import { disjointness } from "../../kernel/interpolation/separation";
-import { shortestNumberBetween } from "./learning/rounding";
+import { counterexampleNear } from "../../provers/points/exact-point";
 import { framesOf } from "../../provers/points/frames";
 import { PointFinder } from "../../provers/points/point-finder";
 import { regionOf, type Region } from "../../provers/points/region";
 import type { Patch } from "./sample-pool";
-import { allVariables, type BySide } from "../../core/sides";
+import { refutation } from "./separator";
 
-/** `witness` passed the exact check. Without one, `near` tells where the sets seem to meet, if they do. */
+/** `witness` passed the exact check. Without one, `near` is a place where doubles cannot tell the sets apart. */
 export function findCommonPoint(
   problem: InterpolationProblem,
   regions: BySide<readonly Region[]>,
@@ -23,9 +22,12 @@ export function findCommonPoint(
 ): { witness?: Point; near?: ReadonlyMap<string, number> } {
   const claim = disjointness(problem);
   let near: Map<string, number> | undefined;
-  for (const patch of meetings(problem, regions, (comparison) => [comparison], context)) {
-    for (const witness of roundedPoints(patch)) if (isCounterexample(claim, witness)) return { witness };
-    near ??= new Map(patch.finder.region.variables.map((name, place) => [name, patch.points[0]![place]!]));
+  for (const { finder, points } of meetings(problem, regions, (comparison) => [comparison], context)) {
+    const { variables, comparisons } = finder.region;
+    const guesses = points.map((point) => new Map(variables.map((name, place) => [name, point[place]!])));
+    const witness = counterexampleNear(claim, all(comparisons), guesses, context.deadline);
+    if (witness) return { witness };
+    near ??= guesses[0];
   }
   return { near };
 }
@@ -44,16 +46,35 @@ export function seemToTouch(
   return !meetings(problem, regions, closure, context).next().done;
 }
 
+/** A PAC interpolant stands beside the point, and sets the status only where the query asks for one. */
+export async function meetingAnswer(
+  problem: InterpolationProblem,
+  witness: Point,
+  context: Context,
+  { pac, note, overlapEstimate }: { pac?: Answer; note?: string } & Pick<Answer, "overlapEstimate">,
+): Promise<Answer> {
+  const shared = `The point satisfies both ${problem.phi.name} and ${problem.psi.name}, so no inequality separates them everywhere.`;
+  const reason = [shared, note ?? (problem.asksForPac ? undefined : epsilonAdvice(pac))].join(" ").trim();
+  if (pac && problem.asksForPac) return { ...pac, witness, overlapEstimate, reason };
+  return {
+    ...(await refutation(problem, witness, context, { ...pac, overlapEstimate, reason })),
+    result: pac?.result,
+  };
+}
+
+function epsilonAdvice(pac: Answer | undefined): string | undefined {
+  return pac?.pac && `To accept the PAC interpolant, write "with epsilon = ${decimal(pac.pac.epsilon)}".`;
+}
+
 const MOST_PAIRS = 200;
 const ATTEMPTS = 8;
-const TOLERANCES = [0.5, 0.1, 0.02, 1e-3, 1e-4, 1e-6, 1e-9, 1e-13, 0];
 
 /** The points found in the intersection of two disjuncts, for each pair that has some. */
 function* meetings(
   problem: InterpolationProblem,
   { phi, psi }: BySide<readonly Region[]>,
   reading: (comparison: Comparison) => Comparison[],
-  context: Context,
+  { deadline, random }: Context,
 ): Generator<Patch> {
   const variables = allVariables(problem);
   const pairs = phi
@@ -66,34 +87,11 @@ function* meetings(
   const regions = pairs.flatMap((comparisons) => regionOf(comparisons.flatMap(reading), variables) ?? []);
   const frames = framesOf([...phi, ...psi, ...regions]);
   for (const region of regions) {
-    const finder = new PointFinder(region, frames, context);
+    const finder = new PointFinder(region, frames, deadline);
     const attempts = Array.from({ length: Math.ceil(ATTEMPTS / Math.sqrt(regions.length)) }, () =>
-      finder.randomPoint(),
+      finder.randomPoint(random),
     );
     const points = attempts.filter((point) => point !== undefined);
     if (points.length > 0) yield { finder, points };
-  }
-}
-
-/** Simplest first. A variable that an equality defines gets its exact value, such as `cos(1/2)`. */
-function* roundedPoints({ finder: { region, definitions }, points }: Patch): Generator<Point> {
-  for (const tolerance of TOLERANCES) {
-    // A strict comparison fails at the end of a side, so the points are also rounded away from the ends.
-    for (const [point, inset] of [0, 0.1].flatMap((share) =>
-      points.map((point) => [point, share] as const),
-    )) {
-      const values = new Map<string, Expression>();
-      point.forEach((value, place) => {
-        const side = I.hull(region.box[place]!, I.of(value));
-        const reach =
-          tolerance * Math.min(I.width(side), Math.max(1, Math.abs(value))) +
-          (tolerance && 1e-15 * Math.abs(value));
-        const { low, high } = I.intersect(I.of(value - reach, value + reach), side);
-        const gap = inset * (high - low);
-        values.set(region.variables[place]!, number(shortestNumberBetween(low + gap, high - gap)));
-      });
-      for (const [name, value] of definitions) values.set(name, substitute(value, values));
-      yield values;
-    }
   }
 }

@@ -1,5 +1,6 @@
 import type { PlotSamples } from "../../core/interpolation-details";
 import type { InterpolationProblem } from "../../core/problem";
+import type { Random } from "../../core/random";
 import { placesOf } from "../../provers/intervals/box";
 import type { Patch, Pool } from "./sample-pool";
 import { bySide, sharedVariables, type BySide } from "../../core/sides";
@@ -24,10 +25,10 @@ export function plotSamples(
 }
 
 /** The random points of the pool, and more where they come cheap. */
-export function pooledSamples(problem: InterpolationProblem, pool: Pool): PlotSamples {
+export function pooledSamples(problem: InterpolationProblem, pool: Pool, random: Random): PlotSamples {
   const sourceOf = ({ points, finder }: Patch): PointSource => {
     let taken = 0;
-    return () => points[taken++] ?? finder.luckyPoint() ?? finder.luckyPoint();
+    return () => points[taken++] ?? finder.luckyPoint(random) ?? finder.luckyPoint(random);
   };
   return plotSamples(
     problem,

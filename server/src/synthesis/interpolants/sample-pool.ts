@@ -1,5 +1,6 @@
 /** The points known of each disjunct: first random ones, then those that candidates got wrong. */
 import type { Context } from "../../core/context";
+import type { Random } from "../../core/random";
 import { bySide, type BySide } from "../../core/sides";
 import { framesOf } from "../../provers/points/frames";
 import { PointFinder } from "../../provers/points/point-finder";
@@ -19,18 +20,24 @@ export function samplePool(regions: BySide<readonly Region[]>, context: Context)
     const dimension = regions[side][0]?.variables.length ?? 0;
     const total = Math.min(MOST_POINTS, POINTS_A_VARIABLE * (1 + dimension));
     const wanted = Math.max(FEWEST_POINTS, total / regions[side].length);
-    return regions[side].map((region) => patchOf(new PointFinder(region, frames, context), wanted));
+    return regions[side].map((region) =>
+      patchOf(new PointFinder(region, frames, context.deadline), wanted, context.random),
+    );
   });
 }
 
-export function patchOf(finder: PointFinder, wanted: number): Patch {
+export function regionsIn(pool: Pool): BySide<Region[]> {
+  return bySide((side) => pool[side].map(({ finder }) => finder.region));
+}
+
+export function patchOf(finder: PointFinder, wanted: number, random: Random): Patch {
   const points: Float64Array[] = [];
   for (
     let attempts = 0;
     points.length < wanted && attempts < FIRST_ATTEMPTS + 4 * points.length;
     attempts++
   ) {
-    const point = finder.randomPoint();
+    const point = finder.randomPoint(random);
     if (point) points.push(point);
   }
   return { finder, points };

@@ -1,6 +1,6 @@
 /**
- * Algorithm 1 of Xue and Zhan, "Probably Approximately Correct Interpolants Generation" (SETTA 2020). Its
- * guarantee covers one solve of program (12), on a template fixed before sampling, with no rounding after.
+ * Algorithm 1 of Xue and Zhan, "Probably Approximately Correct Interpolants Generation" (SETTA 2020). Its theorem is
+ * about exact samples and an exact optimum, so the printed coefficients must then pass the kernel's test as well.
  */
 import { monomialCount } from "../../algebra/polynomial";
 import { print } from "../../algebra/print";
@@ -10,10 +10,9 @@ import type { Deadline } from "../../core/deadline";
 import { enforceLimit } from "../../core/limits";
 import type { InterpolationProblem } from "../../core/problem";
 import type { Answer } from "../../core/result";
-import { isDecidedAccurately } from "./guarantees/accuracy";
-import { overlapBounds } from "./guarantees/overlap";
-import { samplersOf, type Samplers } from "./covers";
-import { binomialTail, scenarioSampleCount } from "../../kernel/interpolation/statistics";
+import type { Samplers } from "../../kernel/interpolation/pac";
+import { findCommonPoint, meetingAnswer } from "./common-point";
+import { pacTestOf } from "./covers";
 import type { Examples } from "./learning/examples";
 import {
   combination,
@@ -25,24 +24,42 @@ import {
 } from "./learning/template";
 import { thickestSlab } from "./learning/thickest-slab";
 import { plotSamples } from "./plot-samples";
-import { regionsOf } from "../../provers/points/region";
-import { bySide, haveSameVariables, sharedVariables, SIDES } from "../../core/sides";
+import { regionsOf, type Region } from "../../provers/points/region";
+import { bySide, sharedVariables, SIDES, type BySide } from "../../core/sides";
 
 export async function solveByScenario(problem: InterpolationProblem, context: Context): Promise<Answer> {
+  const regions = bySide((side) => regionsOf(problem[side]));
+  const answer = await scenarioAnswer(problem, regions, context);
+  context.offer(answer);
+  const { witness } = findCommonPoint(problem, regions, context);
+  if (!witness) return answer;
+  const details = answer.status === "pac" ? { pac: answer } : { note: answer.reason };
+  return { ...(await meetingAnswer(problem, witness, context, details)), samples: answer.samples };
+}
+
+/** Bound (11) of the paper, for a program with this many unknowns. */
+function scenarioSampleCount(epsilon: number, beta: number, unknowns: number): number {
+  return Math.ceil((2 / epsilon) * (unknowns - Math.log(beta)));
+}
+
+async function scenarioAnswer(
+  problem: InterpolationProblem,
+  regions: BySide<readonly Region[]>,
+  context: Context,
+): Promise<Answer> {
   const { epsilon, beta } = problem.options;
   const template = templateOf(problem);
   enforceTemplateSize(template.length);
   const unknowns = template.length + 1;
   const sampleCount = scenarioSampleCount(epsilon, beta, unknowns);
-  const regions = bySide((side) => regionsOf(problem[side]));
   enforceLimit("samples", sampleCount, "Raise epsilon.");
   const values = sampleCount * (regions.phi.length + regions.psi.length) * template.length;
   enforceLimit("sampledValues", values, "Raise epsilon, or use a smaller template.");
 
   context.progress(`Drawing ${sampleCount} samples from each disjunct`);
-  const samplers = await samplersOf(problem, regions, context);
-  if (typeof samplers === "string")
-    return { status: "unknown", reason: `${samplers} The default method needs no uniform samples.` };
+  const test = await pacTestOf(problem, regions, context);
+  if (typeof test === "string") return { status: "unknown", reason: test };
+  const { samplers } = test;
   const samples = plotSamples(
     problem,
     bySide((side) => samplers[side].map((sampler) => () => sampler.draw())),
@@ -54,21 +71,19 @@ export async function solveByScenario(problem: InterpolationProblem, context: Co
   context.progress("Solving the scenario program");
   const slab = await thickestSlab(examples, problem.options, context.deadline);
   if (typeof slab === "string") return { status: "unknown", reason: slab, features: template, samples };
-  // Bound (11) is loose. What the exact bound of Campi and Garatti leaves of beta pays for the volumes.
-  const spareBeta = beta - binomialTail(sampleCount, epsilon, unknowns - 1);
   const coefficients = Array.from(slab.coefficients, (value) => Q.fromDecimal(String(value)));
   const result = inequality(combination(template, coefficients), ">");
-  if (!SIDES.every((side) => isDecidedAccurately(result, samplers[side], problem.options, context.random))) {
+  context.progress("Testing on fresh samples");
+  const tested = test.check(result);
+  if (!tested?.pac) {
     const reason =
-      "The fitted h cannot be evaluated accurately in floating point. Rescale the variables, or use the default method.";
+      "The fitted h failed its test on fresh samples, where a point counts as an error if rounding leaves it undecided. Rescale or rewrite the formulas.";
     return { status: "unknown", result, reason, features: template, samples };
   }
   return {
-    status: "pac",
-    result,
-    pac: { epsilon, beta, samples: sampleCount },
-    overlap: haveSameVariables(problem) ? overlapBounds(samplers, epsilon, spareBeta) : undefined,
-    scenario: { unknowns, slabThickness: 2 * slab.gap },
+    ...tested,
+    pac: { ...tested.pac, samples: sampleCount },
+    scenario: { unknowns, slabThickness: 2 * slab.gap, testSamples: tested.pac.samples },
     features: template,
     samples,
   };

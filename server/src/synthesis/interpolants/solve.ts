@@ -4,8 +4,15 @@ import type { Answer } from "../../core/result";
 import { solveAutomatically } from "./automatic/solve";
 import { solveByScenario } from "./scenario";
 import { checkSeparator } from "./separator";
+import { domainNotes } from "./slips";
 
-export function solveInterpolation(problem: InterpolationProblem, context: Context): Promise<Answer> {
-  if (problem.separator) return checkSeparator(problem, problem.separator, context);
-  return (problem.options.method === "scenario" ? solveByScenario : solveAutomatically)(problem, context);
+export async function solveInterpolation(problem: InterpolationProblem, outer: Context): Promise<Answer> {
+  const notes = await domainNotes(problem, outer);
+  const noted = (answer: Answer): Answer =>
+    notes.length === 0 ? answer : { ...answer, reason: [answer.reason ?? [], ...notes].flat().join(" ") };
+  const context: Context = { ...outer, offer: (answer) => outer.offer(noted(answer)) };
+  if (problem.separator) return noted(await checkSeparator(problem, problem.separator, context));
+  return noted(await METHODS[problem.options.method](problem, context));
 }
+
+const METHODS = { auto: solveAutomatically, scenario: solveByScenario };

@@ -1,38 +1,42 @@
-/** The search for a proved interpolant: what it has tried, and what the provers made of that. */
+/** Counterexample-guided synthesis of a proved interpolant: what it has tried, and what the provers made of that. */
+import { approximate } from "../../../algebra/compile";
 import type { Comparison } from "../../../algebra/condition";
 import { print } from "../../../algebra/print";
 import type { Verdict } from "../../../core/claim";
 import type { Context } from "../../../core/context";
 import type { InterpolationProblem } from "../../../core/problem";
 import type { Answer, Round } from "../../../core/result";
+import type { Side } from "../../../core/sides";
 import type { Point } from "../../../core/variables";
+import { disjointness, sideClaim } from "../../../kernel/interpolation/separation";
+import { settled } from "../../../kernel/theorem";
+import { decide } from "../../../kernel/verification-condition";
 import { isCounterexample } from "../../../provers/points/point-check";
 import type { Effort } from "../../../provers/prove";
-import {
-  checkSeparation,
-  coordinatesOf,
-  disjointness,
-  proveInTime,
-  sideClaim,
-} from "../../../kernel/interpolation/separation";
+import type { Stage } from "../learning/stages";
 import type { Template } from "../learning/template";
 import { addPoint, type Pool } from "../sample-pool";
-import type { Side } from "../../../core/sides";
+import { trySeparator } from "../separator";
 
 export interface Candidate {
   readonly result: Comparison;
   readonly features?: Template;
 }
 
-export class Search {
+export class Cegis {
   readonly rounds: Round[] = [];
   /** The candidates that were neither proved nor refuted, simplest first. */
   undecided: (Candidate & { readonly reason: string })[] = [];
-  proved?: Answer & Candidate;
+  /** The last word, if there is one: a proof, or the finding that a formula is empty. */
+  answer?: Answer;
+  interpolant?: Comparison;
   /** A common point of the formulas. */
   witness?: Point;
   /** A point that satisfies both formulas in floating point, and that no rounding made exact. */
-  apparentMeeting?: ReadonlyMap<string, number>;
+  nearMiss?: ReadonlyMap<string, number>;
+  hasGivenUp = false;
+  /** The templates above degree 2 that have yet to be tried. */
+  stagesLeft: Stage[] = [];
   /** The name of the last template that was tried. */
   lastStage?: string;
   disjointness?: Verdict;
@@ -48,7 +52,7 @@ export class Search {
   ) {}
 
   get isOver(): boolean {
-    return this.proved !== undefined || this.witness !== undefined;
+    return this.answer !== undefined || this.witness !== undefined || this.hasGivenUp;
   }
 
   /** How many candidates were refuted or left open. */
@@ -70,16 +74,10 @@ export class Search {
     if (this.isOver || this.tried.has(key) || this.isRefuted(result)) return;
     this.tried.add(key);
     context.progress(effort === "quick" ? "Checking a candidate" : "Checking a candidate thoroughly");
-    const outcome = await checkSeparation(problem, result, (claim) => proveInTime(claim, context, effort));
-    if (outcome.kind === "valid") {
+    const outcome = await trySeparator(problem, result, context, effort);
+    if (outcome.kind === "theorem") {
       this.rounds.push({ candidate: result, outcome: "proved" });
-      this.proved = {
-        status: "proved",
-        result,
-        features,
-        provers: outcome.provers,
-        obligations: outcome.obligations,
-      };
+      [this.answer, this.interpolant] = [settled(outcome, { features }), result];
       return;
     }
     const { side } = outcome;
@@ -88,20 +86,27 @@ export class Search {
       this.rounds.push({ candidate: result, outcome: `not decided on ${name}` });
       const reason = `The best candidate could not be proved ${side === "phi"} on ${name}. ${outcome.reason}`;
       if (effort === "quick") this.undecided.push({ result, features, reason });
-      for (const point of outcome.suspects) addPoint(pool[side], point);
+      for (const point of outcome.suspects ?? [])
+        addPoint(
+          pool[side],
+          Float64Array.from(variables, (variable) => point.get(variable) ?? 0),
+        );
       return;
     }
     this.rounds.push({ candidate: result, outcome: `a counterexample in ${name}` });
     this.counterexamples.push(outcome);
     this.undecided = this.undecided.filter((other) => !this.isRefuted(other.result));
-    addPoint(pool[side], coordinatesOf(outcome.point, variables));
+    addPoint(
+      pool[side],
+      Float64Array.from(variables, (variable) => approximate(outcome.point.get(variable)!)),
+    );
     if (isCounterexample(disjointness(problem), outcome.point)) this.witness = outcome.point;
   }
 
   async checkDisjointness(effort: Effort): Promise<void> {
     if (this.isOver || this.disjointness?.kind === "valid") return;
     this.context.progress("Looking for a common point");
-    this.disjointness = await proveInTime(disjointness(this.problem), this.context, effort);
+    this.disjointness = await decide(disjointness(this.problem), this.context, effort);
     if (this.disjointness.kind === "counterexample") this.witness = this.disjointness.point;
   }
 

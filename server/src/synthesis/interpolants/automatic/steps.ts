@@ -9,67 +9,114 @@ import { learn } from "../learning/learn";
 import { extreme, fitsPool, outlines, ownInequalities } from "../learning/own-inequalities";
 import { stagesOf, type Stage } from "../learning/stages";
 import { degreeOf, inequality } from "../learning/template";
-import type { Pool } from "../sample-pool";
+import { regionsIn, type Pool } from "../sample-pool";
+import { emptyFormulaAnswer } from "../slips";
+import { findCommonPoint, seemToTouch } from "../common-point";
+import type { Fallback } from "./fallback";
 import { bySide, SIDES } from "../../../core/sides";
-import { Search } from "./cegis";
+import { Cegis } from "./cegis";
 
-/** A formula without points is separated from anything by a constant. */
-export async function tryConstants(search: Search, effort: Effort): Promise<void> {
-  for (const side of SIDES) {
-    if (pointsOf(search.pool)[side].length > 0) continue;
-    await search.attempt({ result: inequality(side === "phi" ? negate(ONE) : ONE, ">") }, effort);
+/** A formula without points is a slip in a person's file. In a tool's script, a constant separates it from anything. */
+export async function tryEmptiness(cegis: Cegis, effort: Effort): Promise<void> {
+  const { problem, pool, context } = cegis;
+  cegis.answer = await emptyFormulaAnswer(problem, pool, context, effort);
+  for (const side of problem.reportsSlips ? [] : SIDES) {
+    if (pointsOf(pool)[side].length > 0) continue;
+    await cegis.attempt({ result: inequality(side === "phi" ? negate(ONE) : ONE, ">") }, effort);
   }
 }
 
+export function lookForCommonPoint(cegis: Cegis): void {
+  const { witness, near } = findCommonPoint(cegis.problem, regionsIn(cegis.pool), cegis.context);
+  [cegis.witness, cegis.nearMiss] = [witness, near];
+}
+
+/** Where the provers cannot even tell whether the sets meet, no inequality will be proved. */
+export async function settleNearMiss(cegis: Cegis, fallback: Fallback): Promise<void> {
+  if (!cegis.nearMiss || cegis.disjointness?.kind === "valid") return;
+  await offerFallback(cegis, fallback);
+  await cegis.checkDisjointness("thorough");
+  cegis.hasGivenUp = cegis.disjointness?.kind === "unknown";
+}
+
+export async function offerFallback({ context }: Cegis, fallback: Fallback): Promise<void> {
+  context.offer(await fallback.answer());
+}
+
+export async function retryUndecided(cegis: Cegis): Promise<void> {
+  for (const candidate of cegis.undecided.slice(0, MOST_THOROUGH_ATTEMPTS))
+    await cegis.attempt(candidate, "thorough");
+}
+
+export async function trySmallTemplates(cegis: Cegis): Promise<void> {
+  const stages = (cegis.stagesLeft = stagesOf(cegis.problem, pointsOf(cegis.pool)).higher());
+  while (stages[0] && stages[0].template.length <= SMALL_TEMPLATE && cegis.setbacks < MOST_SETBACKS)
+    await tryTemplate(cegis, stages.shift()!);
+}
+
+/** Sets that touch seldom have a polynomial of high degree between them. */
+export async function tryLargeTemplatesIfPromising(cegis: Cegis): Promise<void> {
+  const { problem, pool, context, undecided, setbacks } = cegis;
+  if (undecided.length === 0 && setbacks < MOST_SETBACKS && !seemToTouch(problem, regionsIn(pool), context))
+    await tryLargeTemplates(cegis);
+}
+
+/** A candidate that the provers left open is seldom followed by an easier one. */
+export async function tryLargeTemplates(cegis: Cegis): Promise<void> {
+  const { length } = cegis.undecided;
+  while (cegis.stagesLeft.length > 0 && cegis.undecided.length <= length)
+    await tryTemplate(cegis, cegis.stagesLeft.shift()!);
+}
+
 /** The templates up to degree 2, each after the formulas' own comparisons that are as simple. */
-export async function trySimpleForms(search: Search): Promise<void> {
-  const { problem, pool } = search;
+export async function trySimpleForms(cegis: Cegis): Promise<void> {
+  const { problem, pool } = cegis;
   const { template, degree: highestDegree = Infinity } = problem.options;
   const own = template ? [] : ownInequalities(problem, pool);
   const tryOwn = async (above: number, upTo: number): Promise<void> => {
     let attemptsLeft = MOST_OWN_INEQUALITIES;
     for (const result of own) {
-      if (search.isOver || attemptsLeft === 0) return;
+      if (cegis.isOver || attemptsLeft === 0) return;
       const degree = degreeOf(result.left);
       if (degree <= above || degree > Math.min(upTo, highestDegree) || !fitsPool(result.left, problem, pool))
         continue;
       attemptsLeft--;
-      await search.attempt({ result }, "quick");
+      await cegis.attempt({ result }, "quick");
     }
   };
   const stages = stagesOf(problem, pointsOf(pool));
   await tryOwn(0, 1);
-  for (const stage of stages.first) await tryTemplate(search, stage);
+  for (const stage of stages.first) await tryTemplate(cegis, stage);
   await tryOwn(1, 2);
-  for (const stage of search.isOver ? [] : stages.quadratic()) await tryTemplate(search, stage);
+  for (const stage of cegis.isOver ? [] : stages.quadratic()) await tryTemplate(cegis, stage);
   await tryOwn(2, Infinity);
 }
 
-export async function tryTemplate(search: Search, { template, name }: Stage): Promise<void> {
-  const { problem, pool, context } = search;
-  if (search.isOver || SIDES.some((side) => pointsOf(pool)[side].length === 0)) return;
+async function tryTemplate(cegis: Cegis, { template, name }: Stage): Promise<void> {
+  const { problem, pool, context } = cegis;
+  if (cegis.isOver || SIDES.some((side) => pointsOf(pool)[side].length === 0)) return;
   context.progress(`Learning with ${name}`);
-  search.lastStage = name;
+  cegis.lastStage = name;
   const space = FeatureSpace.definedOn(template, problem, pointsOf(pool));
-  const enoughUndecided = search.undecided.length + 2;
+  const enoughUndecided = cegis.undecided.length + 2;
   let proposals = 0;
   for await (const result of learn(space, pool, context.deadline)) {
-    await search.attempt({ result, features: space.template }, "quick");
-    if (++proposals === MOST_PROPOSALS || search.isOver || search.undecided.length >= enoughUndecided) break;
+    await cegis.attempt({ result, features: space.template }, "quick");
+    if (++proposals === MOST_PROPOSALS || cegis.isOver || cegis.undecided.length >= enoughUndecided) break;
   }
-  if (proposals === 0) search.rounds.push({ outcome: `no fit with ${name}` });
+  if (proposals === 0) cegis.rounds.push({ outcome: `no fit with ${name}` });
 }
 
 /** Joins simple functions with `min` and `max`, which follow corners where no polynomial can. The text of the result is at most `longest` characters. */
-export async function tryPieces(search: Search, longest: number): Promise<void> {
-  const { problem, pool } = search;
-  if (search.isOver || !search.mayChooseForm) return;
+export async function tryPieces(cegis: Cegis, longest: number): Promise<void> {
+  const { problem, pool } = cegis;
+  if (cegis.isOver || !cegis.mayChooseForm) return;
   const attempt = async (result: Comparison): Promise<void> => {
-    if (!search.isOver && print(result).length <= longest && fitsPool(result.left, problem, pool))
-      await search.attempt({ result }, "quick");
+    if (!cegis.isOver && print(result).length <= longest && fitsPool(result.left, problem, pool))
+      await cegis.attempt({ result }, "quick");
   };
   for (const relation of [">", ">="] as const) {
-    const joined = search.isOver ? undefined : await joinedPieces(search, relation, longest);
+    const joined = cegis.isOver ? undefined : await joinedPieces(cegis, relation, longest);
     if (joined) await attempt(inequality(joined, relation));
   }
   for (const outline of outlines(problem, pool)) await attempt(outline);
@@ -78,10 +125,13 @@ export async function tryPieces(search: Search, longest: number): Promise<void> 
 const MOST_OWN_INEQUALITIES = 6;
 const MOST_PROPOSALS = 12;
 const MOST_PAIRS = 100;
+const SMALL_TEMPLATE = 15;
+const MOST_SETBACKS = 4;
+const MOST_THOROUGH_ATTEMPTS = 3;
 
 /** If h(i, j) separates disjunct i of phi from disjunct j of psi, the largest over i of the least over j separates the formulas. */
 async function joinedPieces(
-  { problem, pool, context }: Search,
+  { problem, pool, context }: Cegis,
   relation: ">" | ">=",
   longest: number,
 ): Promise<Expression | undefined> {
@@ -93,14 +143,14 @@ async function joinedPieces(
     const pieces: Expression[] = [];
     for (const second of psi) {
       const pair: Pool = { phi: [first], psi: [second] };
-      const search = new Search(restricted(problem, pair), pair, context, relation);
+      const cegis = new Cegis(restricted(problem, pair), pair, context, relation);
       for (const piece of found) {
         if (fitsPool(piece, problem, pair))
-          await search.attempt({ result: inequality(piece, relation) }, "quick");
+          await cegis.attempt({ result: inequality(piece, relation) }, "quick");
       }
-      if (!search.isOver) await trySimpleForms(search);
-      if (!search.proved) return undefined;
-      const piece = search.proved.result.left;
+      if (!cegis.isOver) await trySimpleForms(cegis);
+      if (!cegis.interpolant) return undefined;
+      const piece = cegis.interpolant.left;
       pieces.push(piece);
       if (!found.includes(piece)) found.push(piece);
       if (found.map(print).join().length > longest) return undefined;

@@ -52,7 +52,7 @@ export async function thickestSlab(
   if (solution.kind === "infeasible") return INFEASIBLE;
   if (solution.kind !== "optimal") return ILL_CONDITIONED;
   const gap = solution.values[width]!;
-  // At the largest gap there are many optima, and the theorem needs a fixed convex rule to choose among them.
+  // At the largest gap there are many optima, of which the one with the smallest coefficients reads best.
   const optimum =
     gap < maxGap
       ? solution.values.subarray(0, width)
