@@ -79,6 +79,24 @@ export function partsOf(statement: Statement): readonly Statement[] {
   }
 }
 
+/** The statement with each of its parts changed. */
+export function withParts(statement: Statement, change: (part: Statement) => Statement): Statement {
+  switch (statement.kind) {
+    case "sequence":
+      return { ...statement, statements: statement.statements.map(change) };
+    case "choice":
+      return { ...statement, left: change(statement.left), right: change(statement.right) };
+    case "if":
+      return { ...statement, consequent: change(statement.consequent), alternative: change(statement.alternative) };
+    case "while":
+      return { ...statement, body: change(statement.body) };
+    case "assign":
+    case "draw":
+    case "tick":
+      return statement;
+  }
+}
+
 /** The expressions and conditions that a statement itself reads, without those of its parts. */
 export function operandsOf(statement: Statement): (Expression | Condition)[] {
   switch (statement.kind) {

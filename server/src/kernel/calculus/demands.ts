@@ -88,7 +88,7 @@ function back<Tag>(
     case "tick":
       return [...own, ...after];
     case "draw": {
-      const { target, distribution, site } = statement;
+      const { target, distribution } = statement;
       const law = lawOf(distribution);
       if (law.kind === "listed") {
         const branches = law.outcomes.map(({ value, probability }): Branch<Tag> => [
@@ -97,7 +97,7 @@ function back<Tag>(
         ]);
         return [...own, ...joined(branches, walk)];
       }
-      const drawn = freshVariable(target, site, law.kind === "integer" ? "int" : "real", walk);
+      const drawn = freshVariable(target, law.kind === "integer" ? "int" : "real", walk);
       return [...own, ...rewritten(after, new Map([[target, drawn]]), law.canBe(drawn), walk)];
     }
     case "choice": {
@@ -129,7 +129,7 @@ function beforeLoop<Tag>(
   const finals = new Map(
     [...changedBy(loop)].map((name) => [
       name,
-      freshVariable(name, loop.site, walk.variables.get(name)!, walk),
+      freshVariable(name, walk.variables.get(name)!, walk),
     ]),
   );
   const trends = [...finals].flatMap(([name, final]) => [
@@ -231,7 +231,9 @@ function isPossible<Tag>(probability: Expression, walk: Walk<Tag>): Condition {
   return isPlain ? TRUE : compare(probability, ">", ZERO);
 }
 
-function freshVariable<Tag>(name: string, site: number, type: VariableType, walk: Walk<Tag>): Expression {
-  walk.types.set(`${name}'${site}`, type);
-  return variable(`${name}'${site}`);
+function freshVariable<Tag>(name: string, type: VariableType, { types }: Walk<Tag>): Expression {
+  let count = 1;
+  while (types.has(`${name}'${count}`)) count++;
+  types.set(`${name}'${count}`, type);
+  return variable(`${name}'${count}`);
 }

@@ -3,6 +3,7 @@ import { FALSE, isTruth } from "../../algebra/condition";
 import type { Context } from "../../core/context";
 import type { ExpectationProblem } from "../../core/problem";
 import type { Answer } from "../../core/result";
+import { safetyConditions } from "../../kernel/safety";
 import { provesQuickly, type Effort } from "../../provers/prove";
 import { withAdvice } from "./advice";
 import { answerFrom } from "./answers/conclusion";
@@ -13,7 +14,6 @@ import { joinProofs, type Proof } from "./proof";
 import { remarksOn } from "./remarks";
 import { checkSafety } from "./safety/check-safety";
 import { estimatesOf } from "./simulation/estimate";
-import { supportsOf } from "./supports/supports";
 import type { Setting } from "./task";
 import { valueByInvariant } from "./values/program-value";
 import { createSetting } from "./values/setting";
@@ -26,16 +26,15 @@ export async function solveExpectation(problem: ExpectationProblem, context: Con
     };
   }
   context.progress("checking that the program is safe");
-  const reached = await supportsOf(problem, context);
-  const safety = await checkSafety(problem, reached.supports, context);
+  const safety = await checkSafety(problem, context);
   if (safety.kind === "faulty") {
     const reason = `${safety.faults[0]!.message} No query is answered while the program can go wrong.`;
     return { status: "unknown", reason, faults: safety.faults };
   }
   const finish = (answer: Answer): Answer =>
-    safety.kind === "safe" ? restingOn(joinProofs(reached, safety), answer) : inDoubt(answer, safety.reason);
+    safety.kind === "safe" ? restingOn({ obligations: safetyConditions(problem, safety.proof), provers: [] }, answer) : inDoubt(answer, safety.reason);
   const inner = { ...context, offer: (answer: Answer) => context.offer(finish(answer)) };
-  const setting = createSetting(problem, reached.supports, inner);
+  const setting = createSetting(problem, safety.proof.supports, inner);
   const answer = finish(await withAdvice(await answerQuery(problem, setting, inner), problem, context));
   context.offer(answer);
   if (answer.status === "proved")

@@ -3,6 +3,7 @@ import type { Context } from "../../../core/context";
 import type { ExpectationProblem } from "../../../core/problem";
 import { loopsOf } from "../../../core/program";
 import type { Answer } from "../../../core/result";
+import { safetyConditions } from "../../../kernel/safety";
 import type { Effort } from "../../../provers/prove";
 import { chainSolver } from "../chains/finite-chain";
 import { joinProofs } from "../proof";
@@ -86,7 +87,7 @@ async function valueOnListedSupport(
   { supports }: Setting,
   context: Context,
 ): Promise<ProgramValue | undefined> {
-  const listed = await listedSupport(problem, supports, context);
+  const listed = await listedSupport(problem, { supports }, context);
   if (!listed) return undefined;
   const value = await valueByLearning(
     problem,
@@ -94,5 +95,5 @@ async function valueOnListedSupport(
     createSetting(problem, listed.supports, context),
     context,
   );
-  return value.status === "proved" ? { ...value, proof: joinProofs(listed, value.proof) } : undefined;
+  return value.status === "proved" ? { ...value, proof: joinProofs({ obligations: safetyConditions(problem, listed), provers: [] }, value.proof) } : undefined;
 }

@@ -9,8 +9,8 @@ import { toPoint } from "../../../core/variables";
 import { prove } from "../../../provers/prove";
 import { argument, joinProofs, type Proof } from "../proof";
 import { valuationOf } from "../../../program/states";
+import { unroll } from "../../../kernel/unrolling";
 import type { ProgramValue } from "../values/program-value";
-import { unroll } from "./unroll";
 
 export type Claimed = Extract<Goal, { kind: "prove" }>;
 
@@ -19,14 +19,14 @@ export function refuteByUnrolling(
   problem: ExpectationProblem,
   { relation, bound }: Claimed,
   states: readonly Valuation[],
-  { rounds, steps }: { readonly rounds: number; readonly steps: number },
+  { steps }: { readonly steps: number },
   nonNegative: Proof | undefined,
   context: Context,
 ): Answer | undefined {
   for (const state of states) {
     context.deadline.check();
     const claimed = rationalValue(bound, state);
-    const found = claimed && unroll(problem, state, rounds, steps);
+    const found = claimed && unroll(problem, { kind: "unrolling", state, steps });
     if (!found) continue;
     const order = Q.compare(found.value, claimed);
     if (signSatisfies(order, relation) || !(found.isComplete || (nonNegative && order > 0))) continue;

@@ -1,106 +1,71 @@
-/** Proves that no allowed run leaves a type, meets an undefined value, or has a bad cost or probability. */
-import { holds, rationalValue, type Valuation } from "../../../algebra/evaluate";
+/** Searches for the supports of the loops and a proof of safety, or else for a fault. */
+import { reachedFrom } from "../../../algebra/collections";
 import { print } from "../../../algebra/print";
 import { mentions } from "../../../algebra/queries";
-import type * as Q from "../../../algebra/rational";
+import { variablesOf } from "../../../algebra/traverse";
 import type { Context } from "../../../core/context";
 import type { Fault } from "../../../core/expectation-details";
-import type { Statement } from "../../../core/program";
-import { toPoint, type Point } from "../../../core/variables";
-import { argument, joinProofs, type Proof } from "../proof";
-import { sampleAtScales } from "../simulation/sample-states";
-import type { Supports } from "../task";
-import { followRuns } from "./possible-runs";
-import { proveRequirements, type Doubt, type Requirements, type Subject } from "./prove-requirements";
-import { holdInEveryState } from "./reachable-values";
+import { operandsOf, statementsOf } from "../../../core/program";
+import { updatesOf } from "../../../kernel/calculus/changes";
+import { requirementsIn, type SafetyProof, type Subject } from "../../../kernel/safety";
+import { holdWhereReached } from "../../../program/reachable-values";
+import { candidateFacts } from "../supports/candidates";
+import { houdini } from "../supports/houdini";
+import { relations } from "../supports/relations";
+import { findFaults } from "./faults";
+import { doubtsAbout, type Doubt } from "./prove-requirements";
 
+/** Where safety is unknown, the proof has supports that hold up to the first fault, and the kernel refuses it. */
 export type Safety =
-  | ({ readonly kind: "safe" } & Proof)
-  | { readonly kind: "faulty"; readonly faults: readonly Fault[] }
-  | { readonly kind: "unknown"; readonly reason: string };
+  | { readonly kind: "safe"; readonly proof: SafetyProof }
+  | { readonly kind: "unknown"; readonly proof: SafetyProof; readonly reason: string }
+  | { readonly kind: "faulty"; readonly faults: readonly Fault[] };
 
-/** It also proves that the post has a value wherever a run ends. */
-export async function checkSafety(problem: Subject, supports: Supports, context: Context): Promise<Safety> {
-  const { requirements, proof, doubts } = await proveRequirements(problem, supports, context);
-  if (doubts.length === 0) return { kind: "safe", ...proof };
-  const doubted = new Set(doubts.map(({ requirement }) => requirement));
-  if (holdInEveryState(problem, requirements, doubted, context.deadline)) {
-    const listed = [...doubted].map(({ inWords }) =>
-      argument(`${inWords} This was checked in a list of all reachable values.`),
+/** Relations between variables make every later claim harder, so they are tried only where safety needs more. */
+export async function checkSafety(problem: Subject, context: Context): Promise<Safety> {
+  const { program, initial, variables } = problem;
+  let supports = await houdini(problem, candidateFacts(program, initial, variables), context);
+  let doubts = await doubtsAbout(problem, supports, context);
+  if (doubts.length > 0 && supports.size > 0) {
+    const wanted = doubts.map(({ goal }) => goal);
+    const candidates = candidateFacts(program, initial, variables, (loop, facts) =>
+      relations(loop, facts, wanted, variables),
     );
-    return { kind: "safe", ...joinProofs(proof, ...listed) };
+    supports = await houdini(problem, candidates, context);
+    doubts = await doubtsAbout(problem, supports, context);
   }
-  const faults = findFaults(problem, requirements, doubts, context);
+  if (doubts.length === 0) return { kind: "safe", proof: { supports } };
+  const listed = byListing(problem, doubts);
+  if (listed) return { kind: "safe", proof: { supports, listed } };
+  const faults = findFaults(problem, doubts, context);
   if (faults.length > 0) return { kind: "faulty", faults };
-  const { requirement, goal, point } = doubts[0]!;
+  return { kind: "unknown", proof: { supports }, reason: reasonFor(doubts[0]!) };
+}
+
+/** It follows the variables that feed the requirements in doubt, and then those of the tests too. */
+function byListing(problem: Subject, doubts: readonly Doubt[]): SafetyProof["listed"] {
+  const doubted = doubts.map(({ requirement }) => requirement);
+  const goals = doubted.map(({ goal }) => goal);
+  const tests = statementsOf(problem.program).flatMap((part) =>
+    "target" in part || part.kind === "tick" ? [] : operandsOf(part),
+  );
+  const updates = Map.groupBy(updatesOf(problem.program), ({ target }) => target);
+  const followed = [goals, [...goals, ...tests]]
+    .map((roots) => [
+      ...reachedFrom(variablesOf(...roots), (name) => variablesOf(...(updates.get(name) ?? []).flatMap(operandsOf))),
+    ])
+    .find((names) => holdWhereReached(problem, names, doubted));
+  return followed && { followed, requirements: doubted.map((own) => requirementsIn(problem).indexOf(own)) };
+}
+
+function reasonFor({ requirement, goal, point }: Doubt): string {
   const values = [...(point ?? [])].filter(([name]) => mentions(goal, name));
   const place =
     values.length > 0
       ? ` The proof fails where the program or a loop test starts with ${values.map(([name, value]) => `${name} = ${print(value)}`).join(", ")}.`
       : "";
-  const advice = requirements.get(undefined)!.includes(requirement)
-    ? "Guard the post with a bracket, or restrict the initial states."
-    : "No run that breaks it was found either. An `assume` that the program keeps may help.";
-  return {
-    kind: "unknown",
-    reason: `This could not be proved of every run: ${requirement.inWords}${place} ${advice}`,
-  };
-}
-
-const SAMPLED_STARTS = 12;
-
-function findFaults(
-  problem: Subject,
-  requirements: Requirements,
-  doubts: readonly Doubt[],
-  context: Context,
-): Fault[] {
-  const { variables, initial, program } = problem;
-  const points = doubts.flatMap(({ point }) => (point ? [rationalPart(point)] : []));
-  const sampled = sampleAtScales({ variables, condition: initial }, [2, 20], SAMPLED_STARTS, context.random);
-  const starts = [
-    ...points
-      .filter((point) => [...variables.keys()].every((name) => point.has(name)))
-      .map((point) => new Map([...variables.keys()].map((name) => [name, point.get(name)!])))
-      .filter((state) => holds(initial, state)),
-    ...sampled,
-  ];
-  const hints = points.flatMap((point) =>
-    [...point].flatMap(([name, value]) => (variables.has(name) ? [] : [value])),
-  );
-  const open = new Set(doubts.map(({ requirement }) => requirement));
-  const faults = new Map<Statement, Fault>();
-  followRuns(
-    program,
-    starts,
-    hints,
-    (statement, state, start) => {
-      if (open.size === 0 || !statement || !("site" in statement)) return open.size === 0 ? "stop" : "go on";
-      const own = requirements.get(statement)!;
-      const broken = own.find(({ goal }) => holds(goal, state) !== true);
-      if (!broken) return "go on";
-      if (holds(broken.goal, state) === false && !faults.has(statement)) {
-        faults.set(statement, {
-          site: statement.site,
-          code: broken.code,
-          message: broken.failure,
-          state: toPoint(start),
-        });
-        for (const requirement of own) open.delete(requirement);
-      }
-      return "stop";
-    },
-    context.deadline,
-  );
-  return [...faults.values()].sort((a, b) => a.site - b.site);
-}
-
-function rationalPart(point: Point): Valuation {
-  const none = new Map<string, Q.Rational>();
-  return new Map(
-    [...point].flatMap(([name, constant]) => {
-      const value = rationalValue(constant, none);
-      return value ? [[name, value] as const] : [];
-    }),
-  );
+  const advice = requirement.statement
+    ? "No run that breaks it was found either. An `assume` that the program keeps may help."
+    : "Guard the post with a bracket, or restrict the initial states.";
+  return `This could not be proved of every run: ${requirement.inWords}${place} ${advice}`;
 }

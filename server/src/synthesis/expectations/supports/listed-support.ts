@@ -12,15 +12,15 @@ import { compileRun } from "../simulation/compile-run";
 import { sampleStates } from "../simulation/sample-states";
 import { decidingVariables } from "../slice";
 import { toVector } from "../../../program/states";
-import type { Supports } from "../task";
-import { inductiveFacts, type ProvedSupports } from "./supports";
+import type { SafetyProof } from "../../../kernel/safety";
+import { houdini } from "./houdini";
 
 /** For a program with one loop. Simulated runs suggest the list, and it is then proved like any other fact. */
 export async function listedSupport(
   problem: ExpectationProblem,
-  known: Supports,
+  known: SafetyProof,
   context: Context,
-): Promise<ProvedSupports | undefined> {
+): Promise<SafetyProof | undefined> {
   const [loop, ...others] = loopsOf(problem.program);
   if (!loop || others.length > 0) return undefined;
   const { variables } = problem;
@@ -29,11 +29,10 @@ export async function listedSupport(
   const names = [...deciding].filter((name) => changed.has(name) && isIntegerType(variables.get(name)!));
   const rows = rowsSeen(problem, names, context);
   if (!rows || [...variablesOf(...rows)].every((name) => variables.get(name) === "bool")) return undefined;
-  const facts = [...conjunctsOf(known.get(loop.site) ?? all([])), any([complement(loop.guard), ...rows])];
-  const proved = await inductiveFacts(problem, new Map([[loop.site, facts]]), context);
-  return print(proved.supports.get(loop.site)!).length > print(all(facts.slice(0, -1))).length
-    ? proved
-    : undefined;
+  const facts = [...conjunctsOf(known.supports.get(loop.site) ?? all([])), any([complement(loop.guard), ...rows])];
+  const supports = await houdini(problem, new Map([[loop.site, facts]]), context);
+  const isStronger = print(supports.get(loop.site)!).length > print(all(facts.slice(0, -1))).length;
+  return isStronger ? { ...known, supports } : undefined;
 }
 
 const MOST_ROWS = 40;

@@ -1,0 +1,111 @@
+/**
+ * Claim: no allowed run leaves a type, meets an undefined value, or has a bad cost or probability; the post has a
+ * value wherever a run ends; and each support holds whenever its loop tests the guard. The proof is by induction
+ * over a run up to its first fault, so a type is a fact only about the states that a run reaches.
+ */
+import { entryOf } from "../algebra/collections";
+import { conjunctsOf, type Condition } from "../algebra/condition";
+import { simplifyCondition } from "../algebra/guarded-sum";
+import { implies } from "../algebra/guards";
+import { print } from "../algebra/print";
+import { variablesOf } from "../algebra/traverse";
+import type { Claim } from "../core/claim";
+import type { ExpectationProblem } from "../core/problem";
+import { statementsOf, type Site, type Statement, type Supports } from "../core/program";
+import { holdWhereReached } from "../program/reachable-values";
+import { regionAround } from "../program/states";
+import { claimsFor } from "./calculus/demands";
+import { isDefined, requirementsOf, type Requirement } from "./requirements";
+import { claimed, judged, type VerificationCondition } from "./verification-condition";
+
+export type Subject = Pick<ExpectationProblem, "variables" | "initial" | "program" | "quantity">;
+
+export interface SafetyProof {
+  readonly supports: Supports;
+  /** Requirements, by their numbers, that a list of all reachable values of some variables shows. */
+  readonly listed?: { readonly requirements: readonly number[]; readonly followed: readonly string[] };
+}
+
+/** A requirement at its statement, or with none at the program's end. */
+export interface PlacedRequirement extends Requirement {
+  readonly statement?: Statement;
+}
+
+export function safetyConditions(problem: Subject, proof: SafetyProof): VerificationCondition[] {
+  const known = entryOf(derived, problem, () => new WeakMap());
+  return entryOf(known, proof, () => {
+    const { supports, listed } = proof;
+    const facts = [...supports].flatMap(([site, support]) =>
+      conjunctsOf(support).map((condition) => ({ site, condition })),
+    );
+    const requirements = requirementsIn(problem);
+    const byList = requirements.filter((_, index) => listed?.requirements.includes(index));
+    const conditions = [
+      ...supportClaims(problem, supports, facts).map(({ tag, claim }) =>
+        claimed(`${print(tag.condition)} holds whenever its loop tests the guard.`, claim),
+      ),
+      ...requirementClaims(problem, supports).flatMap(({ tag, claim }) =>
+        byList.includes(tag) ? [] : claimed(tag.inWords, claim),
+      ),
+    ];
+    if (!listed) return conditions;
+    const shown = byList.map(({ inWords }) => inWords).join(" ");
+    const description = `Exact execution lists all values of ${listed.followed.join(", ")} that runs reach, which shows this: ${shown}`;
+    return [...conditions, judged("reachable values", description, holdWhereReached(problem, listed.followed, byList))];
+  });
+}
+
+/** In source order. */
+export function requirementsIn(problem: Subject): readonly PlacedRequirement[] {
+  const { program, variables, quantity } = problem;
+  return entryOf(requirementLists, problem, () => [
+    ...statementsOf(program).flatMap((statement) =>
+      requirementsOf(statement, variables).map((requirement) => ({ ...requirement, statement })),
+    ),
+    ...(quantity.kind === "wpe" ? [isDefined(quantity.post)] : []),
+  ]);
+}
+
+export function requirementClaims(problem: Subject, supports: Supports): { tag: PlacedRequirement; claim: Claim }[] {
+  const { program, variables, initial } = problem;
+  const demands = Map.groupBy(
+    requirementsIn(problem).map((tag) => ({ tag, goal: tag.goal })),
+    ({ tag }) => tag.statement,
+  );
+  const before = (statement: Statement) => demands.get(statement) ?? [];
+  return claimsFor(program, { variables, supports, assumption: initial, before, atEnd: demands.get(undefined) });
+}
+
+export interface Fact {
+  readonly site: Site;
+  readonly condition: Condition;
+}
+
+/** Claims that show each fact at its loop, given the supports at the tests before. */
+export function supportClaims(
+  { program, variables, initial }: Subject,
+  supports: Supports,
+  facts: readonly Fact[],
+): { tag: Fact; claim: Claim }[] {
+  const demands = Map.groupBy(
+    facts.map((tag) => ({ tag, goal: tag.condition })),
+    ({ tag }) => tag.site,
+  );
+  const before = (statement: Statement) => (statement.kind === "while" && demands.get(statement.site)) || [];
+  return claimsFor(program, { variables, supports, assumption: simplifyCondition(initial), before })
+    .filter(({ claim }) => !conjunctsOf(claim.assumption).some((premise) => implies(premise, claim.goal)))
+    .map(({ tag, claim }) => ({ tag, claim: relevantPart(claim) }));
+}
+
+const derived = new WeakMap<Subject, WeakMap<SafetyProof, VerificationCondition[]>>();
+const requirementLists = new WeakMap<Subject, readonly PlacedRequirement[]>();
+const FEW_ASSUMPTIONS = 24;
+
+/** Of many assumptions, only those linked to the goal. That misses a contradiction among the others. */
+function relevantPart(claim: Claim): Claim {
+  const { variables, assumption, goal } = claim;
+  const names = variablesOf(goal);
+  if (names.size === 0 || conjunctsOf(assumption).length <= FEW_ASSUMPTIONS) return claim;
+  const linked = regionAround(names, { variables, condition: assumption });
+  return { variables: linked.variables, assumption: linked.condition, goal };
+}

@@ -1,0 +1,28 @@
+/** Houdini: for each loop, the largest set of guessed facts that hold on entry and that the body keeps. */
+import { all, type Condition } from "../../../algebra/condition";
+import { simplifyCondition } from "../../../algebra/guarded-sum";
+import type { Context } from "../../../core/context";
+import type { Site, Supports } from "../../../core/program";
+import { supportClaims, type Fact, type Subject } from "../../../kernel/safety";
+import { decide } from "../../../kernel/verification-condition";
+
+/** Drops each candidate that cannot be proved from the others, until all that are left can be. */
+export async function houdini(
+  problem: Subject,
+  candidates: ReadonlyMap<Site, readonly Condition[]>,
+  context: Context,
+): Promise<Supports> {
+  let facts = [...candidates].flatMap(([site, conditions]) =>
+    conditions.map((condition): Fact => ({ site, condition: simplifyCondition(condition) })),
+  );
+  for (;;) {
+    const factsAt = (site: Site): Condition[] => facts.flatMap((fact) => (fact.site === site ? fact.condition : []));
+    const supports = new Map([...candidates.keys()].map((site) => [site, simplifyCondition(all(factsAt(site)))]));
+    const failed = new Set<Fact>();
+    for (const { tag, claim } of supportClaims(problem, supports, facts)) {
+      if (!failed.has(tag) && (await decide(claim, context, "quick")).kind !== "valid") failed.add(tag);
+    }
+    if (failed.size === 0) return supports;
+    facts = facts.filter((fact) => !failed.has(fact));
+  }
+}
