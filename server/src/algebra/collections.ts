@@ -10,6 +10,13 @@ export function distinctBy<T>(items: Iterable<T>, keyOf: (item: T) => string): T
   return [...byKey.values()];
 }
 
+/** The items of each key, in their order. */
+export function groupedBy<T, Key>(items: Iterable<T>, keyOf: (item: T) => Key): Map<Key, T[]> {
+  const groups = new Map<Key, T[]>();
+  for (const item of items) entryOf(groups, keyOf(item), () => []).push(item);
+  return groups;
+}
+
 /** Each two items once, in their order. */
 export function pairsOf<T>(items: readonly T[]): [T, T][] {
   return items.flatMap((first, index) => items.slice(index + 1).map((second): [T, T] => [first, second]));

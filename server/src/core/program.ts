@@ -87,7 +87,11 @@ export function withParts(statement: Statement, change: (part: Statement) => Sta
     case "choice":
       return { ...statement, left: change(statement.left), right: change(statement.right) };
     case "if":
-      return { ...statement, consequent: change(statement.consequent), alternative: change(statement.alternative) };
+      return {
+        ...statement,
+        consequent: change(statement.consequent),
+        alternative: change(statement.alternative),
+      };
     case "while":
       return { ...statement, body: change(statement.body) };
     case "assign":

@@ -45,13 +45,18 @@ export function chainValue(problem: ExpectationProblem, { starts, values }: Chai
   const model = modelOf(problem, starts);
   const { chain, entries, offset, counters } = model;
   if (!chain.complete(values.length) || chain.size !== values.length) {
-    return { value: E.ZERO, direction: "exact", conditions: [refusal("The values are those of all states.")] };
+    return {
+      value: E.ZERO,
+      direction: "exact",
+      conditions: [refusal("The values are those of all states.")],
+    };
   }
   const { isRewarded, isTransient, endsAlmostSurely } = fateOf(chain);
   const isSolved = values.every((value, index) =>
     Q.equals(value, isRewarded[index] ? chain.meanAfter(index, values) : Q.ZERO),
   );
-  const ending = counters.length > 0 ? ` Almost every run ends, so what ${counters.join(" and ")} gain is a reward.` : "";
+  const ending =
+    counters.length > 0 ? ` Almost every run ends, so what ${counters.join(" and ")} gain is a reward.` : "";
   const listing = judged(
     "finite chain",
     `Exact execution lists the ${count(chain.size, "state")} that runs reach. Those that can reach no reward have the value 0. A run is sure to leave the others, so their equations have one solution, which was checked exactly.${ending}`,
@@ -72,9 +77,12 @@ export function coverage(
 ): VerificationCondition[] {
   const cases = starts.map(isAt);
   const isAlike = starts.every((start) => [...start.keys()].join() === [...starts[0]!.keys()].join());
-  if (!isAlike || new Set(cases.map(print)).size < starts.length) return [refusal("The starts are disjoint.")];
+  if (!isAlike || new Set(cases.map(print)).size < starts.length)
+    return [refusal("The starts are disjoint.")];
   const description = "Every allowed initial state is one of those that the chain starts from.";
-  return starts[0]?.size === 0 ? [] : [claimed(description, { variables, assumption: initial, goal: any(cases) })];
+  return starts[0]?.size === 0
+    ? []
+    : [claimed(description, { variables, assumption: initial, goal: any(cases) })];
 }
 
 export function byStart(starts: readonly Valuation[], values: readonly Expression[]): Expression {
@@ -100,15 +108,20 @@ function equations(
       E.number(chain.rewards[index]!),
       ...chain
         .successorsOf(index)
-        .map((next, at) => E.multiply(E.number(chain.probabilities[chain.firstEdges[index]! + at]!), unknown(next))),
+        .map((next, at) =>
+          E.multiply(E.number(chain.probabilities[chain.firstEdges[index]! + at]!), unknown(next)),
+        ),
     ]);
   const named = entries.map((entry, at) => {
     const from = starts[at]!.size > 0 ? ` from ${pointText(toPoint(starts[at]!))}` : "";
     return `A run${from} starts in state${entry}, whose value is ${Q.toString(values[entry]!)}.`;
   });
-  return claimed(`The values satisfy the equations of ${isWhole ? "the chain" : "its starts"}. ${named.join(" ")}`, {
-    variables: new Map(mentioned.map((index) => [print(unknown(index)), "real"])),
-    assumption: all(mentioned.map((index) => compare(unknown(index), "==", E.number(values[index]!)))),
-    goal: all(shown.map((index) => compare(unknown(index), "==", rightSide(index)))),
-  });
+  return claimed(
+    `The values satisfy the equations of ${isWhole ? "the chain" : "its starts"}. ${named.join(" ")}`,
+    {
+      variables: new Map(mentioned.map((index) => [print(unknown(index)), "real"])),
+      assumption: all(mentioned.map((index) => compare(unknown(index), "==", E.number(values[index]!)))),
+      goal: all(shown.map((index) => compare(unknown(index), "==", rightSide(index)))),
+    },
+  );
 }

@@ -3,7 +3,7 @@
  * value wherever a run ends; and each support holds whenever its loop tests the guard. The proof is by induction
  * over a run up to its first fault, so a type is a fact only about the states that a run reaches.
  */
-import { entryOf } from "../algebra/collections";
+import { entryOf, groupedBy } from "../algebra/collections";
 import { conjunctsOf, type Condition } from "../algebra/condition";
 import { simplifyCondition } from "../algebra/guarded-sum";
 import { implies } from "../algebra/guards";
@@ -14,7 +14,7 @@ import type { ExpectationProblem } from "../core/problem";
 import { statementsOf, type Site, type Statement, type Supports } from "../core/program";
 import { holdWhereReached } from "../program/reachable-values";
 import { regionAround } from "../program/states";
-import { claimsFor } from "./calculus/demands";
+import { claimsFor, type Demand } from "./calculus/demands";
 import { isDefined, requirementsOf, type Requirement } from "./requirements";
 import { claimed, judged, type VerificationCondition } from "./verification-condition";
 
@@ -51,7 +51,10 @@ export function safetyConditions(problem: Subject, proof: SafetyProof): Verifica
     if (!listed) return conditions;
     const shown = byList.map(({ inWords }) => inWords).join(" ");
     const description = `Exact execution lists all values of ${listed.followed.join(", ")} that runs reach, which shows this: ${shown}`;
-    return [...conditions, judged("reachable values", description, holdWhereReached(problem, listed.followed, byList))];
+    return [
+      ...conditions,
+      judged("reachable values", description, holdWhereReached(problem, listed.followed, byList)),
+    ];
   });
 }
 
@@ -66,14 +69,23 @@ export function requirementsIn(problem: Subject): readonly PlacedRequirement[] {
   ]);
 }
 
-export function requirementClaims(problem: Subject, supports: Supports): { tag: PlacedRequirement; claim: Claim }[] {
+export function requirementClaims(
+  problem: Subject,
+  supports: Supports,
+): { tag: PlacedRequirement; claim: Claim }[] {
   const { program, variables, initial } = problem;
-  const demands = Map.groupBy(
+  const demands = groupedBy(
     requirementsIn(problem).map((tag) => ({ tag, goal: tag.goal })),
     ({ tag }) => tag.statement,
   );
-  const before = (statement: Statement) => demands.get(statement) ?? [];
-  return claimsFor(program, { variables, supports, assumption: initial, before, atEnd: demands.get(undefined) });
+  const before = (statement: Statement): Demand<PlacedRequirement>[] => demands.get(statement) ?? [];
+  return claimsFor(program, {
+    variables,
+    supports,
+    assumption: initial,
+    before,
+    atEnd: demands.get(undefined),
+  });
 }
 
 export interface Fact {
@@ -87,11 +99,12 @@ export function supportClaims(
   supports: Supports,
   facts: readonly Fact[],
 ): { tag: Fact; claim: Claim }[] {
-  const demands = Map.groupBy(
+  const demands = groupedBy(
     facts.map((tag) => ({ tag, goal: tag.condition })),
     ({ tag }) => tag.site,
   );
-  const before = (statement: Statement) => (statement.kind === "while" && demands.get(statement.site)) || [];
+  const before = (statement: Statement): Demand<Fact>[] =>
+    (statement.kind === "while" && demands.get(statement.site)) || [];
   return claimsFor(program, { variables, supports, assumption: simplifyCondition(initial), before })
     .filter(({ claim }) => !conjunctsOf(claim.assumption).some((premise) => implies(premise, claim.goal)))
     .map(({ tag, claim }) => ({ tag, claim: relevantPart(claim) }));

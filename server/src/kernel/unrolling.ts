@@ -36,7 +36,10 @@ export function unrolledValue(
     value: number(value),
     direction: isComplete ? "exact" : "lower",
     where: isAt(proof.state),
-    conditions: [judged("unrolling", description, true), ...(isComplete ? [] : neverNegative(problem, supports))],
+    conditions: [
+      judged("unrolling", description, true),
+      ...(isComplete ? [] : neverNegative(problem, supports)),
+    ],
   };
 }
 
@@ -56,7 +59,11 @@ export interface Unrolling {
 
 /** A run is dropped where its step cannot be listed. */
 export function unroll(problem: ExpectationProblem, { state, steps }: UnrollingProof): Unrolling {
-  const chain = entryOf(chains, problem, () => new Chain({ program: problem.program, ...postAndCost(problem.quantity) }));
+  const chain = entryOf(
+    chains,
+    problem,
+    () => new Chain({ program: problem.program, ...postAndCost(problem.quantity) }),
+  );
   let [value, isComplete, stepsLeft] = [Q.ZERO, true, steps];
   for (let masses = new Map([[chain.start(state), Q.ONE]]); masses.size > 0;) {
     const next = new Map<number, Q.Rational>();

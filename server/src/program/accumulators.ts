@@ -25,7 +25,9 @@ export function withoutCounters({ program, post, cost }: Rewarded): Accumulated 
   for (const name of cost === "none" ? variablesOf(post) : []) {
     const setting = parts.find((part) => changedBy(part).has(name));
     const isSet = setting?.kind === "assign" && ignores(setting, name);
-    const isCounter = statementsOf(program).every((part) => (isSet && part === setting) || onlyAdds(part, name));
+    const isCounter = statementsOf(program).every(
+      (part) => (isSet && part === setting) || onlyAdds(part, name),
+    );
     const weight = slopeIn(post, name);
     if (!weight || !isCounter) continue;
     weights.set(name, weight);
@@ -44,7 +46,11 @@ export function withoutCounters({ program, post, cost }: Rewarded): Accumulated 
     program: rewritten(program),
     post: substitute(post, zeros),
     cost: "ticks",
-    offset: sum([...weights].flatMap(([name, weight]) => (set.has(name) ? [] : multiply(number(weight), variable(name))))),
+    offset: sum(
+      [...weights].flatMap(([name, weight]) =>
+        set.has(name) ? [] : multiply(number(weight), variable(name)),
+      ),
+    ),
     counters: [...weights.keys()],
   };
 }

@@ -65,7 +65,9 @@ export class Chain {
     const { arrivals } = passage;
     this.rewards[index] = passage.meanCost;
     this.firstEdges[index] = this.targets.length;
-    for (const { location, state, probability } of arrivals.length > FEW_EDGES ? merged(arrivals, this.live) : arrivals) {
+    for (const { location, state, probability } of arrivals.length > FEW_EDGES
+      ? merged(arrivals, this.live)
+      : arrivals) {
       this.targets.push(this.numberOf(location, state));
       this.probabilities.push(probability);
     }

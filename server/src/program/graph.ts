@@ -2,7 +2,7 @@
 import { namesIn } from "../algebra/queries";
 import { operandsOf, type Statement } from "../core/program";
 import { Layout } from "./layout";
-import { stepOf, type Step } from "./step";
+import { stepOf, type Stepper } from "./step";
 
 /** A statement that a run can be about to take. */
 export type Command = Exclude<Statement, { kind: "sequence" }>;
@@ -14,7 +14,7 @@ export interface Location {
   readonly command?: Command;
   /** By branch: the first part of a choice, an `if` or a loop is branch 0. */
   readonly next: Location[];
-  readonly step: Step;
+  readonly step: Stepper;
   /** Every cycle of the graph passes a stop, and every run ends at one. */
   readonly isStop: boolean;
 }
@@ -38,7 +38,10 @@ export class Graph {
   liveSlots(atEnd: Iterable<string>): number[][] {
     const { slots } = this.layout;
     const maskOf = (names: Iterable<string>): bigint =>
-      [...names].reduce((mask, name) => (slots.has(name) ? mask | (1n << BigInt(slots.get(name)!)) : mask), 0n);
+      [...names].reduce(
+        (mask, name) => (slots.has(name) ? mask | (1n << BigInt(slots.get(name)!)) : mask),
+        0n,
+      );
     const live = this.locations.map(({ command }) =>
       maskOf(command ? operandsOf(command).flatMap((operand) => [...namesIn(operand)]) : atEnd),
     );

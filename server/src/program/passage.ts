@@ -48,7 +48,8 @@ export function passagesOf(graph: Graph, cost: Cost, live: readonly (readonly nu
         if (moves.length * here.length > MOVES_PER_STATE * most) return undefined;
         for (const move of moves) {
           if (!move.probability) return undefined;
-          if (cost === "iterations" && location.command!.kind === "while" && move.branch === 0) meanCost = Q.ONE;
+          if (cost === "iterations" && location.command!.kind === "while" && move.branch === 0)
+            meanCost = Q.ONE;
           const next = location.next[move.branch]!;
           const list = next.isStop ? arrivals : (waiting[next.index - from.index] ??= []);
           list.push({ location: next, state: move.state, probability: times(probability, move.probability) });
@@ -66,7 +67,10 @@ export function merged(arrivals: readonly Arrival[], live: readonly (readonly nu
     const { index } = arrival.location;
     const key = keyOf(arrival.state, live[index]!) + index;
     const known = byKey.get(key);
-    byKey.set(key, known ? { ...known, probability: Q.add(known.probability, arrival.probability) } : arrival);
+    byKey.set(
+      key,
+      known ? { ...known, probability: Q.add(known.probability, arrival.probability) } : arrival,
+    );
   }
   return [...byKey.values()];
 }

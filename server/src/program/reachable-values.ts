@@ -1,4 +1,5 @@
 /** Every value that some variables can reach. The others are unknown, and a test that reads one goes both ways. */
+import { groupedBy } from "../algebra/collections";
 import { conjunctsOf, MIRRORED, type Condition } from "../algebra/condition";
 import { holds, type Valuation } from "../algebra/evaluate";
 import { constantOf, variable } from "../algebra/expression";
@@ -19,20 +20,30 @@ export interface Goal {
 }
 
 /** False where a goal may fail, or the states are too many. */
-export function holdWhereReached(problem: Started, followed: readonly string[], goals: readonly Goal[]): boolean {
+export function holdWhereReached(
+  problem: Started,
+  followed: readonly string[],
+  goals: readonly Goal[],
+): boolean {
   const { layout, locations, entry } = new Graph(problem.program, followed);
   const slots = [...layout.slots.values()];
-  const byStatement = Map.groupBy(goals, ({ statement }) => statement);
-  const tests = locations.map(({ command }) => (byStatement.get(command) ?? []).map(({ goal }) => layout.test(goal)));
+  const byStatement = groupedBy(goals, ({ statement }) => statement);
+  const tests = locations.map(({ command }) =>
+    (byStatement.get(command) ?? []).map(({ goal }) => layout.test(goal)),
+  );
   const seen = locations.map(() => new Set<string>());
-  const pending = firstStates(problem, layout.names).map((start): [Location, State] => [entry, layout.stateOf(start)]);
+  const pending = firstStates(problem, layout.names).map((start): [Location, State] => [
+    entry,
+    layout.stateOf(start),
+  ]);
   for (let work = 0; pending.length > 0;) {
     const [location, reached] = pending.pop()!;
     const state = reached.map((value) => (sizeOf([value]) > MOST_BITS ? undefined : value));
     const known = seen[location.index]!;
     if (known.size === known.add(keyOf(state, slots)).size) continue;
     const moves = location.step(state);
-    if ((work += moves.length) > MOST_WORK || !tests[location.index]!.every((test) => test(state))) return false;
+    if ((work += moves.length) > MOST_WORK || !tests[location.index]!.every((test) => test(state)))
+      return false;
     for (const move of moves) pending.push([location.next[move.branch]!, move.state]);
   }
   return true;
@@ -75,4 +86,3 @@ function limitOn(name: string, side: "<" | ">", facts: readonly Condition[]): Q.
   });
   return limits.length > 0 ? limits.reduce(side === "<" ? Q.min : Q.max) : undefined;
 }
-

@@ -18,9 +18,9 @@ export interface Move {
 }
 
 /** Every move that can happen. A draw whose outcomes cannot be listed makes one move, to an unknown value. */
-export type Step = (state: State) => readonly Move[];
+export type Stepper = (state: State) => readonly Move[];
 
-export function stepOf(command: Command, layout: Layout): Step {
+export function stepOf(command: Command, layout: Layout): Stepper {
   switch (command.kind) {
     case "assign":
       return updating(command.target, layout, listing([{ value: command.value, probability: ONE }], layout));
@@ -36,7 +36,8 @@ export function stepOf(command: Command, layout: Layout): Step {
         ],
         layout,
       );
-      return (state) => sides(state).map(({ value, probability }) => ({ branch: value as number, state, probability }));
+      return (state) =>
+        sides(state).map(({ value, probability }) => ({ branch: value as number, state, probability }));
     }
     case "if":
       return testing(command.condition, layout);
@@ -50,7 +51,7 @@ const MOST_REMEMBERED_OUTCOMES = 200_000;
 
 type Listing = (state: State) => readonly { value: Value | undefined; probability: Move["probability"] }[];
 
-function testing(condition: Condition, layout: Layout): Step {
+function testing(condition: Condition, layout: Layout): Stepper {
   const test = layout.test(condition);
   return (state) => {
     const outcome = test(state);
@@ -60,7 +61,7 @@ function testing(condition: Condition, layout: Layout): Step {
   };
 }
 
-function updating(target: string, layout: Layout, outcomes: Listing): Step {
+function updating(target: string, layout: Layout, outcomes: Listing): Stepper {
   const slot = layout.slots.get(target);
   if (slot === undefined) return (state) => [{ branch: 0, state, probability: Q.ONE }];
   return (state) =>
@@ -81,9 +82,9 @@ function drawing(distribution: Distribution, layout: Layout): Listing {
   return (state) => {
     const values = parameters.map((parameter) => parameter(state));
     if (remembered > MOST_REMEMBERED_OUTCOMES) {
- known.clear();
- remembered = 0;
-}
+      known.clear();
+      remembered = 0;
+    }
     return entryOf(known, keyOf(values, slots), () => {
       const given = values.map((value, at) =>
         value === undefined ? distribution.parameters[at]! : number(toRational(value)),
@@ -103,7 +104,10 @@ function listing(outcomes: readonly Outcome[], layout: Layout): Listing {
   const chances = outcomes.map(({ probability }) => chanceOf(probability, layout));
   const possibleAt = (state: State): { index: number; probability: Move["probability"] }[] => {
     const own = chances.map((chance) => chance(state));
-    const total = own.reduce((sum, chance) => sum && chance && Q.sign(chance) >= 0 ? Q.add(sum, chance) : undefined, Q.ZERO);
+    const total = own.reduce(
+      (sum, chance) => (sum && chance && Q.sign(chance) >= 0 ? Q.add(sum, chance) : undefined),
+      Q.ZERO,
+    );
     const isValid = total !== undefined && Q.equals(total, Q.ONE);
     return own.flatMap((chance, index) =>
       chance && Q.isZero(chance) ? [] : { index, probability: isValid ? chance : undefined },
@@ -111,7 +115,10 @@ function listing(outcomes: readonly Outcome[], layout: Layout): Listing {
   };
   const always = outcomes.every(({ probability }) => constantOf(probability)) ? possibleAt([]) : undefined;
   return (state) =>
-    (always ?? possibleAt(state)).map(({ index, probability }) => ({ value: values[index]!(state), probability }));
+    (always ?? possibleAt(state)).map(({ index, probability }) => ({
+      value: values[index]!(state),
+      probability,
+    }));
 }
 
 function chanceOf(probability: Expression, layout: Layout): Reading<Q.Rational> {

@@ -14,7 +14,7 @@ export interface Successor {
   readonly probability: Q.Rational;
 }
 
-export interface Successors {
+export interface Step {
   /** Each state comes once. */
   readonly successors: readonly Successor[];
   /** The expected sum of the `tick` costs. */
@@ -25,15 +25,15 @@ export interface Successors {
  * Nothing where a run meets a loop or a bad probability, ends with a value that cannot be listed or is undefined
  * or irrational, or where there are more than `most` states at once.
  */
-export function stepFrom(statement: Statement, state: Valuation, most = 4096): Successors | undefined {
-  return entryOf(steppers, statement, () => stepperOf(statement))(state, Math.max(1, most));
+export function stepFrom(statement: Statement, state: Valuation, most = 4096): Step | undefined {
+  return entryOf(listings, statement, () => listingOf(statement))(state, Math.max(1, most));
 }
 
-type Stepper = (state: Valuation, most: number) => Successors | undefined;
+type Listing = (state: Valuation, most: number) => Step | undefined;
 
-const steppers = new WeakMap<Statement, Stepper>();
+const listings = new WeakMap<Statement, Listing>();
 
-function stepperOf(statement: Statement): Stepper {
+function listingOf(statement: Statement): Listing {
   const changed = [...changedBy(statement)];
   const graph = new Graph(statement, [...changed, ...variablesOf(...allOperandsOf(statement))]);
   const { layout, entry, end } = graph;

@@ -1,14 +1,12 @@
 import { describe, expect, it } from "vitest";
 import { print } from "../../../server/src/algebra/print";
 import { checkIntegrable } from "../../../server/src/synthesis/expectations/rules/integrability";
-import { checkSafety } from "../../../server/src/synthesis/expectations/safety/check-safety";
 import { prepared } from "./support";
 
 const DECLARED = "var x, y, i, n: nat; var k: int; var r, u: real; var b: bool; var p: prob;";
 
 async function safetyOf(program: string, post = "1") {
-  const { problem, supports, context } = await prepared(`${DECLARED} ${program}; find wpe(${post})`);
-  return checkSafety(problem, supports, context);
+  return (await prepared(`${DECLARED} ${program}; find wpe(${post})`)).safety;
 }
 
 describe("safety", () => {

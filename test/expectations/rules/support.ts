@@ -3,15 +3,16 @@ import { loopsOf } from "../../../server/src/core/program";
 import { directionOf } from "../../../server/src/synthesis/expectations/values/program-value";
 import { certify } from "../../../server/src/synthesis/expectations/rules/certify";
 import { createSetting } from "../../../server/src/synthesis/expectations/values/setting";
-import { supportsOf } from "../../../server/src/synthesis/expectations/supports/supports";
+import { checkSafety } from "../../../server/src/synthesis/expectations/safety/check-safety";
 import { loopTask, postAndCost } from "../../../server/src/synthesis/expectations/task";
 import { expectationProblem } from "../../support/problem";
 
 export async function prepared(text: string) {
   const problem = expectationProblem(text);
   const context = createContext({ seed: 1, timeout: 120 });
-  const { supports } = await supportsOf(problem, context);
-  return { problem, context, supports, setting: createSetting(problem, supports, context) };
+  const safety = await checkSafety(problem, context);
+  const supports = safety.proof?.supports;
+  return { problem, context, safety, supports, setting: createSetting(problem, supports, context) };
 }
 
 /** Takes the bound of a `prove` query as the invariant of the first loop. Gives the rule, or else the outcome. */

@@ -127,10 +127,7 @@ function beforeLoop<Tag>(
 ): Clause<Tag>[] {
   if (after.length === 0) return [];
   const finals = new Map(
-    [...changedBy(loop)].map((name) => [
-      name,
-      freshVariable(name, walk.variables.get(name)!, walk),
-    ]),
+    [...changedBy(loop)].map((name) => [name, freshVariable(name, walk.variables.get(name)!, walk)]),
   );
   const trends = [...finals].flatMap(([name, final]) => [
     neverMoves(loop, name, 1, walk.variables) ? compare(final, "<=", variable(name)) : TRUE,

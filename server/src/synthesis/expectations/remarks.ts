@@ -1,7 +1,7 @@
 /** What a reader of a true answer could still get wrong: that runs never end, or that a bound is far from the value. */
 import { compileExpression } from "../../algebra/compile";
-import { TRUE } from "../../algebra/condition";
-import { holds, type Valuation } from "../../algebra/evaluate";
+import { and, TRUE } from "../../algebra/condition";
+import { type Valuation } from "../../algebra/evaluate";
 import { ZERO, type Expression } from "../../algebra/expression";
 import type { Context } from "../../core/context";
 import type { ExpectationProblem } from "../../core/problem";
@@ -11,11 +11,12 @@ import type { Answer } from "../../core/result";
 import { pointText, toPoint } from "../../core/variables";
 import { decimal } from "../../core/words";
 import { sidesOf, trapAmong } from "./learners/trap";
-import { followRuns } from "./safety/possible-runs";
+import { followRuns, startOf, type Trail } from "./safety/possible-runs";
 import { compileRun } from "./simulation/compile-run";
 import { summarise } from "./simulation/estimate";
 import { sampleAtScales } from "./simulation/sample-states";
 import { toVector } from "../../program/states";
+import { Graph } from "../../program/graph";
 import { loopTask, type Setting } from "./task";
 
 /** For a proved answer. */
@@ -62,12 +63,15 @@ async function endlessStart(
   for (const loop of suspects.length > 0 ? loopsOf(program) : []) {
     const task = loopTask(setting, loop, ZERO, "none");
     const side = await trapAmong(goal.kind === "prove" ? [TRUE] : sidesOf(task), task, context);
+    if (!side) continue;
+    const graph = new Graph(program, variables.keys());
+    const isTrapped = graph.layout.test(and(loop.guard, side));
     let found: Valuation | undefined;
-    const visit: Parameters<typeof followRuns>[3] = (statement, state, start) => {
-      if (statement === loop && holds(loop.guard, state) && holds(side!, state)) found ??= start;
+    const visit = (trail: Trail): "go on" | "stop" => {
+      if (trail.location.command === loop && isTrapped(trail.state)) found ??= startOf(trail, graph);
       return found ? "stop" : "go on";
     };
-    if (side) followRuns(program, suspects, [], visit, context.deadline);
+    followRuns(graph, suspects, [], visit, context.deadline);
     if (found) return found;
   }
   return undefined;

@@ -32,7 +32,9 @@ export async function solveExpectation(problem: ExpectationProblem, context: Con
     return { status: "unknown", reason, faults: safety.faults };
   }
   const finish = (answer: Answer): Answer =>
-    safety.kind === "safe" ? restingOn({ obligations: safetyConditions(problem, safety.proof), provers: [] }, answer) : inDoubt(answer, safety.reason);
+    safety.kind === "safe"
+      ? restingOn({ obligations: safetyConditions(problem, safety.proof), provers: [] }, answer)
+      : inDoubt(answer, safety.reason);
   const inner = { ...context, offer: (answer: Answer) => context.offer(finish(answer)) };
   const setting = createSetting(problem, safety.proof.supports, inner);
   const answer = finish(await withAdvice(await answerQuery(problem, setting, inner), problem, context));

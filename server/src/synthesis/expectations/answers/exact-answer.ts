@@ -95,5 +95,10 @@ async function valueOnListedSupport(
     createSetting(problem, listed.supports, context),
     context,
   );
-  return value.status === "proved" ? { ...value, proof: joinProofs({ obligations: safetyConditions(problem, listed), provers: [] }, value.proof) } : undefined;
+  return value.status === "proved"
+    ? {
+        ...value,
+        proof: joinProofs({ obligations: safetyConditions(problem, listed), provers: [] }, value.proof),
+      }
+    : undefined;
 }

@@ -12,7 +12,9 @@ import { startsOf } from "./starts";
 import { valuesOf } from "./values";
 
 /** Solves the chain if it has at most so many states. */
-export type ChainSolver = (mostStates: number) => Promise<(ProgramValue & { chain?: ChainProof }) | undefined>;
+export type ChainSolver = (
+  mostStates: number,
+) => Promise<(ProgramValue & { chain?: ChainProof }) | undefined>;
 
 /** Nothing where the initial states that matter are not proved to be few. The program must be safe. */
 export async function chainSolver(
@@ -56,4 +58,3 @@ const ENDLESS: ProgramValue = {
     "The value is infinite from some allowed initial state: a run can enter states that it never leaves, and keep paying there.",
   proof: NO_PROOF_NEEDED,
 };
-

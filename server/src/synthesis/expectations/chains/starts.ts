@@ -8,7 +8,10 @@ import { stateKey } from "../../../program/states";
 import { sampleStates, spaceAround } from "../simulation/sample-states";
 
 /** The values that the variables that matter can have at the start: found by sampling, and proved to be all. */
-export async function startsOf(problem: ExpectationProblem, context: Context): Promise<Valuation[] | undefined> {
+export async function startsOf(
+  problem: ExpectationProblem,
+  context: Context,
+): Promise<Valuation[] | undefined> {
   const names = [...modelOf(problem, []).chain.needed];
   if (names.length === 0) return [new Map()];
   const space = spaceAround(names, problem.variables, problem.initial, 10 * MOST_STARTS);
@@ -21,8 +24,12 @@ export async function startsOf(problem: ExpectationProblem, context: Context): P
     }
     if (found.size === 0 || found.size > MOST_STARTS) return undefined;
   }
-  const starts = [...found].sort(([a], [b]) => a.localeCompare(b, "en", { numeric: true })).map(([, state]) => state);
-  return (await discharge(coverage(problem, starts), context, "quick")).kind === "discharged" ? starts : undefined;
+  const starts = [...found]
+    .sort(([a], [b]) => a.localeCompare(b, "en", { numeric: true }))
+    .map(([, state]) => state);
+  return (await discharge(coverage(problem, starts), context, "quick")).kind === "discharged"
+    ? starts
+    : undefined;
 }
 
 const MOST_STARTS = 24;

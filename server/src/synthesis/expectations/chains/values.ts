@@ -22,7 +22,8 @@ export function valuesOf(
       ]);
       for (let edge = chain.firstEdges[index]!; edge < chain.lastEdges[index]!; edge++) {
         const next = chain.targets[edge]!;
-        if (isRewarded[next]) equation.set(next, Q.subtract(equation.get(next) ?? Q.ZERO, chain.probabilities[edge]!));
+        if (isRewarded[next])
+          equation.set(next, Q.subtract(equation.get(next) ?? Q.ZERO, chain.probabilities[edge]!));
       }
       elimination.add(equation, index);
     }
@@ -42,7 +43,8 @@ function successorsFirst(chain: Chain): number[] {
   while (path.length > 0) {
     const { done, value: next } = path.at(-1)!.pending.next();
     if (done) order.push(path.pop()!.index);
-    else if (seen.size < seen.add(next).size) path.push({ index: next, pending: chain.successorsOf(next).values() });
+    else if (seen.size < seen.add(next).size)
+      path.push({ index: next, pending: chain.successorsOf(next).values() });
   }
   return order.slice(0, -1);
 }

@@ -1,5 +1,5 @@
 /** Searches for the supports of the loops and a proof of safety, or else for a fault. */
-import { reachedFrom } from "../../../algebra/collections";
+import { groupedBy, reachedFrom } from "../../../algebra/collections";
 import { print } from "../../../algebra/print";
 import { mentions } from "../../../algebra/queries";
 import { variablesOf } from "../../../algebra/traverse";
@@ -49,10 +49,12 @@ function byListing(problem: Subject, doubts: readonly Doubt[]): SafetyProof["lis
   const tests = statementsOf(problem.program).flatMap((part) =>
     "target" in part || part.kind === "tick" ? [] : operandsOf(part),
   );
-  const updates = Map.groupBy(updatesOf(problem.program), ({ target }) => target);
+  const updates = groupedBy(updatesOf(problem.program), ({ target }) => target);
   const followed = [goals, [...goals, ...tests]]
     .map((roots) => [
-      ...reachedFrom(variablesOf(...roots), (name) => variablesOf(...(updates.get(name) ?? []).flatMap(operandsOf))),
+      ...reachedFrom(variablesOf(...roots), (name) =>
+        variablesOf(...(updates.get(name) ?? []).flatMap(operandsOf)),
+      ),
     ])
     .find((names) => holdWhereReached(problem, names, doubted));
   return followed && { followed, requirements: doubted.map((own) => requirementsIn(problem).indexOf(own)) };

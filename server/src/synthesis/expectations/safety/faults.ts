@@ -1,4 +1,5 @@
 /** Looks for runs that break the requirements in doubt. */
+import { groupedBy } from "../../../algebra/collections";
 import { holds, rationalValue, type Valuation } from "../../../algebra/evaluate";
 import type * as Q from "../../../algebra/rational";
 import type { Context } from "../../../core/context";
@@ -7,7 +8,7 @@ import { toPoint, type Point } from "../../../core/variables";
 import { requirementsIn, type Subject } from "../../../kernel/safety";
 import { Graph, type Location } from "../../../program/graph";
 import { sampleAtScales } from "../simulation/sample-states";
-import { followRuns, type Trail } from "./possible-runs";
+import { followRuns, startOf, type Trail } from "./possible-runs";
 import type { Doubt } from "./prove-requirements";
 
 export function findFaults(problem: Subject, doubts: readonly Doubt[], context: Context): Fault[] {
@@ -25,9 +26,12 @@ export function findFaults(problem: Subject, doubts: readonly Doubt[], context: 
     [...point].flatMap(([name, value]) => (variables.has(name) ? [] : [value])),
   );
   const graph = new Graph(program, variables.keys());
-  const byStatement = Map.groupBy(requirementsIn(problem), ({ statement }) => statement);
+  const byStatement = groupedBy(requirementsIn(problem), ({ statement }) => statement);
   const checks = graph.locations.map(({ command }) =>
-    ((command && byStatement.get(command)) ?? []).map((own) => ({ ...own, test: graph.layout.test(own.goal) })),
+    ((command && byStatement.get(command)) ?? []).map((own) => ({
+      ...own,
+      test: graph.layout.test(own.goal),
+    })),
   );
   const open = new Set(doubts.map(({ requirement }) => requirement.statement));
   const faults = new Map<Location, Fault>();
@@ -37,10 +41,13 @@ export function findFaults(problem: Subject, doubts: readonly Doubt[], context: 
     const broken = checks[location.index]!.find(({ test }) => test(state) !== true);
     if (!broken) return "go on";
     if (broken.test(state) === false && !faults.has(location)) {
-      let first = trail;
-      while (first.before) first = first.before;
-      const start = toPoint(graph.layout.valuationOf(first.state));
-      faults.set(location, { site: location.command!.site, code: broken.code, message: broken.failure, state: start });
+      const start = toPoint(startOf(trail, graph));
+      faults.set(location, {
+        site: location.command!.site,
+        code: broken.code,
+        message: broken.failure,
+        state: start,
+      });
       open.delete(location.command);
     }
     return "stop";

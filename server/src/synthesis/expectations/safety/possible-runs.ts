@@ -18,6 +18,12 @@ export interface Trail {
   readonly before?: Trail;
 }
 
+export function startOf(trail: Trail, { layout }: Graph): Valuation {
+  let first = trail;
+  while (first.before) first = first.before;
+  return layout.valuationOf(first.state);
+}
+
 /** Explores the runs from all the starts at once, shortest first, up to a fixed amount of work. */
 export function followRuns(
   graph: Graph,
@@ -62,10 +68,12 @@ function continuations({ layout }: Graph, before: Trail, hints: readonly Q.Ratio
   const { command, next } = location;
   const moves =
     command?.kind === "draw" && !outcomesOf(command.distribution)
-      ? someDraws(lawOf(command.distribution) as DensityLaw, layout.valuationOf(state), hints).map((value) => ({
-          branch: 0,
-          state: state.with(layout.slots.get(command.target)!, toValue(value)),
-        }))
+      ? someDraws(lawOf(command.distribution) as DensityLaw, layout.valuationOf(state), hints).map(
+          (value) => ({
+            branch: 0,
+            state: state.with(layout.slots.get(command.target)!, toValue(value)),
+          }),
+        )
       : location.step(state).filter(({ probability }) => probability);
   return moves
     .filter((move) => !move.state.includes(undefined) && sizeOf(move.state) <= MOST_BITS)

@@ -21,7 +21,11 @@ export async function doubtsAbout(problem: Subject, supports: Supports, context:
     if (doubts.has(tag)) continue;
     const verdict = await decide(claim, context, doubts.size > 0 ? "quick" : "thorough");
     if (verdict.kind === "valid") continue;
-    doubts.set(tag, { requirement: tag, goal: claim.goal, point: "point" in verdict ? verdict.point : undefined });
+    doubts.set(tag, {
+      requirement: tag,
+      goal: claim.goal,
+      point: "point" in verdict ? verdict.point : undefined,
+    });
   }
   return [...doubts.values()];
 }

@@ -16,8 +16,11 @@ export async function houdini(
     conditions.map((condition): Fact => ({ site, condition: simplifyCondition(condition) })),
   );
   for (;;) {
-    const factsAt = (site: Site): Condition[] => facts.flatMap((fact) => (fact.site === site ? fact.condition : []));
-    const supports = new Map([...candidates.keys()].map((site) => [site, simplifyCondition(all(factsAt(site)))]));
+    const factsAt = (site: Site): Condition[] =>
+      facts.flatMap((fact) => (fact.site === site ? fact.condition : []));
+    const supports = new Map(
+      [...candidates.keys()].map((site) => [site, simplifyCondition(all(factsAt(site)))]),
+    );
     const failed = new Set<Fact>();
     for (const { tag, claim } of supportClaims(problem, supports, facts)) {
       if (!failed.has(tag) && (await decide(claim, context, "quick")).kind !== "valid") failed.add(tag);

@@ -29,7 +29,10 @@ export async function listedSupport(
   const names = [...deciding].filter((name) => changed.has(name) && isIntegerType(variables.get(name)!));
   const rows = rowsSeen(problem, names, context);
   if (!rows || [...variablesOf(...rows)].every((name) => variables.get(name) === "bool")) return undefined;
-  const facts = [...conjunctsOf(known.supports.get(loop.site) ?? all([])), any([complement(loop.guard), ...rows])];
+  const facts = [
+    ...conjunctsOf(known.supports.get(loop.site) ?? all([])),
+    any([complement(loop.guard), ...rows]),
+  ];
   const supports = await houdini(problem, new Map([[loop.site, facts]]), context);
   const isStronger = print(supports.get(loop.site)!).length > print(all(facts.slice(0, -1))).length;
   return isStronger ? { ...known, supports } : undefined;
