@@ -44,7 +44,10 @@ function isNatural(expression: Expression, variables: Variables): boolean {
     case "pi":
     case "quotient":
       return false;
-    default:
+    case "sum":
+    case "product":
+    case "remainder":
+    case "power":
       return hasNaturalOperands();
   }
 }
