@@ -34,6 +34,14 @@ test("a run that does not end is cut, and its post counts as 0", () => {
   expect(summarise(run, [0], { runs: 5, iterationsPerRun: 100 })).toMatchObject({ mean: 0, cutRuns: 5 });
 });
 
+test("runs that were cut short give no estimate", async () => {
+  const { estimates } = await checkOne(
+    "var x: nat; x := 1000; while (x > 0) { x := x + 1 [1/2] x := x - 1 } find Pr(x == 0) with invariant = x;",
+  );
+  expect(estimates).toMatchObject([{ mean: null, margin: null }]);
+  expect(estimates[0].cutRuns).toBeGreaterThan(0);
+});
+
 test("sampled states meet a condition that chance alone would miss", () => {
   const { variables, initial } = expectationProblem(
     "var x, y: nat; var p: prob; assume x == 8000000 && y > x && p < 1e-9; find wpe(x);",

@@ -99,10 +99,13 @@ function inductionFailureFact({ state, invariant, afterOneStep }: InductionFailu
 }
 
 function estimateFact({ state, mean, margin, runs, cutRuns }: Estimate): Fact {
-  const cut = cutRuns > 0 ? `, of which ${cutRuns.toLocaleString("en-US")} were cut short` : "";
+  if (cutRuns > 0) {
+    const cut = `${cutRuns.toLocaleString("en-US")} of ${count(runs, "simulated run")}`;
+    return fact("Estimate", `None from ${pointText(state)}: ${cut} had not ended when stopped.`);
+  }
   return fact(
     "Estimate",
     `${decimal(mean, 4)} ± ${decimal(margin, 2)} from ${pointText(state)} ` +
-      `(95% interval, ${count(runs, "simulated run")}${cut})`,
+      `(95% interval, ${count(runs, "simulated run")})`,
   );
 }

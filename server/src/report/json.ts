@@ -32,7 +32,11 @@ export function resultRecord(place: QueryPlace, problem: Problem, answer: Result
       afterOneStep: print(afterOneStep),
     })),
     endless: answer.endless && pointRecord(answer.endless),
-    estimates: answer.estimates?.map((estimate) => ({ ...estimate, state: pointRecord(estimate.state) })),
+    estimates: answer.estimates?.map((estimate) => ({
+      ...estimate,
+      ...(estimate.cutRuns > 0 && { mean: null, margin: null }),
+      state: pointRecord(estimate.state),
+    })),
     provers: answer.provers,
     features: answer.features?.map(print),
     rounds: answer.rounds?.map(({ candidate, ...round }) =>

@@ -51,8 +51,9 @@ export interface ResultRecord {
   /** Simulated means, each with half the width of its 95% confidence interval. They prove nothing. */
   readonly estimates?: readonly {
     readonly state: PointRecord;
-    readonly mean: number;
-    readonly margin: number;
+    /** Both are null where a run was cut short. */
+    readonly mean: number | null;
+    readonly margin: number | null;
     readonly runs: number;
     readonly cutRuns: number;
   }[];

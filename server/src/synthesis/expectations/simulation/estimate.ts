@@ -22,6 +22,7 @@ export interface Budget {
   readonly iterations?: number;
 }
 
+/** A run that was cut counts with the post 0 and its cost so far, so show a mean only where there is none. */
 export function summarise(
   run: Run,
   initial: ArrayLike<number>,
@@ -41,7 +42,10 @@ export function summarise(
   return { mean, margin: NORMAL_QUANTILE_95 * Math.sqrt(variance / runs), runs, cutRuns };
 }
 
-/** Estimates of a query's quantity at a few allowed initial states, small ones that enter a loop first. */
+/**
+ * Estimates of a query's quantity at a few allowed initial states, small ones that enter a loop first. A run that
+ * was cut short has no outcome, and the others are no fair sample, so then the mean and the margin are NaN.
+ */
 export function estimatesOf(problem: ExpectationProblem, { random, deadline }: Context): Estimate[] {
   const { variables, initial, options } = problem;
   const run = compileRun(problem, random);
@@ -57,7 +61,8 @@ export function estimatesOf(problem: ExpectationProblem, { random, deadline }: C
     .slice(0, ESTIMATED_STATES)
     .map(({ state, vector }) => {
       deadline.check();
-      return { state: toPoint(state), ...summarise(run, vector, { runs: 20 * options.runs }) };
+      const summary = summarise(run, vector, { runs: 20 * options.runs });
+      return { state: toPoint(state), ...summary, ...(summary.cutRuns > 0 && { mean: NaN, margin: NaN }) };
     });
 }
 
