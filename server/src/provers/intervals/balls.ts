@@ -24,11 +24,17 @@ export function deciderOf(condition: Condition, names: readonly string[], radii:
   /** Each new ball allows for the rounding of its own centre. */
   const ball = (centre: string, spread: string): Ball => {
     const [value, radius] = [`v${steps.length}`, `r${steps.length}`];
-    steps.push(`const ${value} = ${centre}, ${radius} = ${spread} + ${ULPS} * abs(${value}) + ${TINY};`);
+    steps.push(`const ${value} = ${centre}, ${radius} = ${spread} + ${ULPS} * Math.abs(${value}) + ${TINY};`);
     return [value, radius];
   };
   const times = ([a, ra]: Ball, [b, rb]: Ball): Ball =>
-    ball(`${a} * ${b}`, `abs(${a}) * ${rb} + (abs(${b}) + ${rb}) * ${ra}`);
+    ball(`${a} * ${b}`, `Math.abs(${a}) * ${rb} + (Math.abs(${b}) + ${rb}) * ${ra}`);
+  /** No partial sum is larger than the sum of the magnitudes. */
+  const total = (terms: readonly Ball[]): Ball =>
+    ball(
+      terms.map(([a]) => a).join(" + "),
+      terms.map(([a, ra]) => `${ra} + ${terms.length * Number.EPSILON} * Math.abs(${a})`).join(" + "),
+    );
   const raised = (base: Ball, exponent: number): Ball => {
     if (exponent === 1) return base;
     const half = raised(base, Math.floor(exponent / 2));
@@ -53,8 +59,7 @@ export function deciderOf(condition: Condition, names: readonly string[], radii:
     }
     if (guardsOf(term).length > 0) return enclosed(term);
     if (term.kind === "product") return term.factors.map(ballOf).reduce(times);
-    if (term.kind === "sum")
-      return term.terms.map(ballOf).reduce(([a, ra], [b, rb]) => ball(`${a} + ${b}`, `${ra} + ${rb}`));
+    if (term.kind === "sum") return total(term.terms.map(ballOf));
     const exponent = term.kind === "power" ? (naturalExponent(term.exponent) ?? 0) : 0;
     if (term.kind === "power" && exponent > 0 && exponent <= 64) return raised(ballOf(term.base), exponent);
     if (term.kind !== "call" || !SLOPE_AT_MOST_1.includes(term.name)) return enclosed(term);
@@ -75,7 +80,7 @@ export function deciderOf(condition: Condition, names: readonly string[], radii:
 
   const truth = nodesOf(condition).length > MOST_NODES ? "0" : truthOf(condition);
   const body = `return (x) => { ${steps.join("")} return ${truth}; };`;
-  const quickly = generate<(centre: Float64Array) => number>(body, { abs: Math.abs, enclosers });
+  const quickly = generate<(centre: Float64Array) => number>(body, { enclosers });
   const everyPlace = [...names.keys()];
   let constraint: ReturnType<typeof constraintOf> | undefined;
   return (centre) => {

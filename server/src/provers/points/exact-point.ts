@@ -1,6 +1,6 @@
 /** From a floating-point guess to exact points with simple values. */
 import { approximate } from "../../algebra/compile";
-import type { Condition } from "../../algebra/condition";
+import { all } from "../../algebra/condition";
 import * as E from "../../algebra/expression";
 import * as I from "../../algebra/interval";
 import * as Q from "../../algebra/rational";
@@ -9,9 +9,9 @@ import { isIntegerType, type Point } from "../../core/variables";
 import type { Claim } from "../../core/claim";
 import type { Deadline } from "../../core/deadline";
 import { placesOf } from "../intervals/box";
-import { constraintOf, contract } from "../intervals/enclosure";
 import type { Confined } from "../conjunctions/confined";
-import { conditionOf, conjunctionsOf, type Conjunction } from "../conjunctions/conjunction";
+import { conjunctionsOf, type Conjunction } from "../conjunctions/conjunction";
+import type { Region } from "./region";
 import { isCounterexample } from "./point-check";
 import { pivotsOf, solvedNear } from "./equations";
 
@@ -21,25 +21,22 @@ const TOLERANCES = [0.2, 0.03, 3e-3, 1e-4, 1e-6, 1e-9, 1e-13];
 const SQUARE_TOLERANCE = 1e-6;
 const LARGEST_SIMPLE_DENOMINATOR = 200n;
 
-/** An exact counterexample near one of the guesses, which lie in a part of the set where the claim fails. */
+/** An exact counterexample near one of the guesses, which lie in a region where the claim fails. */
 export function counterexampleNear(
   claim: Claim,
-  part: Condition,
-  guesses: readonly ReadonlyMap<string, number>[],
+  { variables, comparisons, box }: Region,
+  guesses: readonly Float64Array[],
   deadline: Deadline,
 ): Point | undefined {
-  for (const conjunction of conjunctionsOf(part, claim.variables, deadline)) {
-    const names = [...conjunction.variables.keys()];
-    const box = contract(
-      constraintOf(conditionOf(conjunction), placesOf(names)),
-      names.map(() => I.REALS),
-    );
-    for (const guess of box ? guesses : []) {
+  const plain = { variables: claim.variables, signConditions: [], others: [], atoms: new Map(), solved: [] };
+  const hasEquation = comparisons.some(({ relation }) => relation === "==");
+  const places = placesOf(variables);
+  for (const conjunction of hasEquation ? conjunctionsOf(all(comparisons), claim.variables, deadline) : [plain]) {
+    const used = [...conjunction.variables.keys()].map((name) => places.get(name)!);
+    const confined = { conjunction, box: used.map((place) => box[place]!) };
+    for (const guess of guesses) {
       deadline.check();
-      for (const values of exactPointsNear(
-        names.map((name) => guess.get(name)!),
-        { conjunction, box: box! },
-      )) {
+      for (const values of exactPointsNear(used.map((place) => guess[place]!), confined)) {
         const point = counterexampleFrom(values, conjunction, claim);
         if (point) return point;
       }

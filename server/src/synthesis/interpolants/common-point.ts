@@ -1,5 +1,5 @@
 /** Looks for a point of both formulas in floating point, which is cheap and may miss one, and says what it means. */
-import { all, type Comparison } from "../../algebra/condition";
+import { type Comparison } from "../../algebra/condition";
 import type { Context } from "../../core/context";
 import type { InterpolationProblem } from "../../core/problem";
 import type { Answer } from "../../core/result";
@@ -23,11 +23,9 @@ export function findCommonPoint(
   const claim = disjointness(problem);
   let near: Map<string, number> | undefined;
   for (const { finder, points } of meetings(problem, regions, (comparison) => [comparison], context)) {
-    const { variables, comparisons } = finder.region;
-    const guesses = points.map((point) => new Map(variables.map((name, place) => [name, point[place]!])));
-    const witness = counterexampleNear(claim, all(comparisons), guesses, context.deadline);
+    const witness = counterexampleNear(claim, finder.region, points, context.deadline);
     if (witness) return { witness };
-    near ??= guesses[0];
+    near ??= new Map(finder.region.variables.map((name, place) => [name, points[0]![place]!]));
   }
   return { near };
 }
