@@ -31,12 +31,17 @@ export function counterexampleNear(
   const plain = { variables: claim.variables, signConditions: [], others: [], atoms: new Map(), solved: [] };
   const hasEquation = comparisons.some(({ relation }) => relation === "==");
   const places = placesOf(variables);
-  for (const conjunction of hasEquation ? conjunctionsOf(all(comparisons), claim.variables, deadline) : [plain]) {
+  for (const conjunction of hasEquation
+    ? conjunctionsOf(all(comparisons), claim.variables, deadline)
+    : [plain]) {
     const used = [...conjunction.variables.keys()].map((name) => places.get(name)!);
     const confined = { conjunction, box: used.map((place) => box[place]!) };
     for (const guess of guesses) {
       deadline.check();
-      for (const values of exactPointsNear(used.map((place) => guess[place]!), confined)) {
+      for (const values of exactPointsNear(
+        used.map((place) => guess[place]!),
+        confined,
+      )) {
         const point = counterexampleFrom(values, conjunction, claim);
         if (point) return point;
       }
