@@ -14,6 +14,8 @@ export type State = readonly (Value | undefined)[];
 
 export type Reading<T> = (state: State) => T | undefined;
 
+type Quick = (state: State) => number;
+
 export function toValue(rational: Q.Rational): Value {
   const nearest = rational.denominator === 1n ? Number(rational.numerator) : NaN;
   return Number.isSafeInteger(nearest) ? nearest : rational;
@@ -112,8 +114,8 @@ export class Layout {
   }
 
   /** The value where every step of its computation gives a safe integer, which doubles do exactly; else NaN. */
-  private integer(expression: Expression): (state: State) => number {
-    const folded = (parts: readonly Expression[], combine: (a: number, b: number) => number) =>
+  private integer(expression: Expression): Quick {
+    const folded = (parts: readonly Expression[], combine: (a: number, b: number) => number): Quick =>
       parts
         .map((part) => this.integer(part))
         .reduce((first, second) => (state) => {
