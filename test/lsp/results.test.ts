@@ -176,6 +176,11 @@ describe("a result", () => {
   test("leads with the decimal of a long number", async () => {
     const file = await run(`var x: real;\nx := ${"1234567".repeat(5)} / 3^70;\nfind wpe(x);`);
     expect((await titles(file))[0]).toMatch(/wpe\(x\) ≈ 4\.93\d+, exactly \d/);
+    const steps =
+      "var ok: bool; var n: nat; ok := 1; n := 0; while (n < 100) { skip [0.999] ok := 0; n := n + 1; }";
+    expect(await titles(await run(`${steps} find Pr(ok == 1);`))).toEqual([
+      "✓ proved: Pr(ok == 1) = 0.999^100 ≈ 0.904792",
+    ]);
   });
 
   test("that is unknown keeps its links in sight", async () => {

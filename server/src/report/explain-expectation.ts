@@ -5,7 +5,7 @@ import type { ExpectationProblem } from "../core/problem";
 import type { Answer } from "../core/result";
 import { pointText } from "../core/variables";
 import { count, decimal } from "../core/words";
-import { fact, pointPhrase, withDecimal, type Fact, type Phrase } from "./phrase";
+import { claimed, fact, pointPhrase, withDecimal, type Fact, type Phrase } from "./phrase";
 
 export function expectationHeadline(problem: ExpectationProblem, answer: Answer): Phrase {
   return [...claimOf(problem, answer), ...(answer.endless ? [" (some runs never end, and count as 0)"] : [])];
@@ -19,7 +19,7 @@ function claimOf(problem: ExpectationProblem, answer: Answer): Phrase {
     const invariant = (goal.kind === "prove" && answer.invariant) || result;
     return invariant ? ["I", ...withDecimal("=", invariant)] : [];
   }
-  if (goal.kind === "prove") return [...quantityName(problem), ` ${goal.relation} `, goal.bound];
+  if (goal.kind === "prove") return [...quantityName(problem), ...claimed(goal.relation, goal.bound)];
   return result ? [...quantityName(problem), ...withDecimal(goal.kind === "find" ? "=" : "<=", result)] : [];
 }
 
@@ -63,7 +63,7 @@ function findingBehindClaim(problem: ExpectationProblem, { status, result, invar
   return [fact("Shown by", ...quantityName(problem), ...withDecimal(relation, result))];
 }
 
-function quantityName({ quantity }: ExpectationProblem): Phrase {
+export function quantityName({ quantity }: ExpectationProblem): Phrase {
   if (quantity.kind === "ert") return ["ert"];
   const { post } = quantity;
   return post.kind === "bracket" ? ["Pr(", post.condition, ")"] : ["wpe(", post, ")"];

@@ -1,6 +1,7 @@
 /** Formulas as LaTeX that needs no package, for the result panel and for pasting into a paper. */
 import type { Relation } from "../algebra/condition";
 import { constantOf, divide, factorsOf, product, type Expression } from "../algebra/expression";
+import { FUNCTIONS, type FunctionName } from "../algebra/functions/table";
 import { BINDING, bindingOf, print, printNumber, withoutMinus } from "../algebra/print";
 import * as Q from "../algebra/rational";
 import type { Node } from "../algebra/traverse";
@@ -24,7 +25,7 @@ export function latex(node: Node): string {
     case "power":
       return `${isPlainBase(node.base) ? latex(node.base) : parenthesised(node.base)}^{${latex(node.exponent)}}`;
     case "call":
-      return callLatex(node.name, node.operands.map(latex).join(", "));
+      return callLatex(node.name, node.operands.map(latex));
     case "bracket":
       return constantOf(node) ? "0" : enclosed("[", latex(node.condition), "]");
     case "truth":
@@ -108,11 +109,8 @@ function quotientLatex(dividend: Expression, divisor: Expression): string {
   return [...brackets.map(latex), `\\frac{${latex(top)}}{${latex(divisor)}}`].join(" \\cdot ");
 }
 
-function callLatex(name: string, operands: string): string {
-  if (name === "sqrt") return `\\sqrt{${operands}}`;
-  if (name === "abs") return `\\left|${operands}\\right|`;
-  if (name === "floor" || name === "ceil") return enclosed(`\\l${name} `, operands, `\\r${name} `);
-  return `\\${name}${enclosed("(", operands, ")")}`;
+function callLatex(name: FunctionName, operands: readonly string[]): string {
+  return FUNCTIONS[name].latex?.(operands, enclosed) ?? `\\${name}${enclosed("(", operands.join(", "), ")")}`;
 }
 
 function isPlainBase(base: Expression): boolean {

@@ -1,4 +1,5 @@
 import { approximate } from "../algebra/compile";
+import { decimalOf, withShortNumbers } from "../algebra/decimal";
 import { constantOf, number, type Expression } from "../algebra/expression";
 import { print } from "../algebra/print";
 import * as Q from "../algebra/rational";
@@ -39,16 +40,26 @@ export function constantValue(node: Node): number | undefined {
  * A relation and a formula, followed by its decimal value if it is a constant. Where a numeral is too long
  * to take in, the decimal leads, since a lens or a narrow window shows only the start.
  */
-export function withDecimal(relation: string, node: Node): Phrase {
-  const value = constantValue(node);
+export function withDecimal(relation: string, written: Node): Phrase {
+  const node = isCondition(written) ? written : withShortNumbers(written);
   const rounded = roundedForm(node);
-  if (rounded) {
-    return [relation === "=" ? " ≈ " : ` ${relation} about `, rounded, ", exactly ", node];
-  }
-  if (!value || /^-?[\d.]+(e[-+]?\d+)?$/.test(print(node))) return [` ${relation} `, node];
-  const digits = decimal(value);
+  if (rounded) return [relation.startsWith("=") ? " ≈ " : ` ${relation} about `, rounded, ", exactly ", node];
+  const digits = /^-?[\d.]+(e[-+]?\d+)?$/.test(print(node)) ? undefined : digitsOf(node);
+  if (!digits) return [` ${relation} `, node];
   const exact = constantOf(node as Expression);
   return [` ${relation} `, node, ` ${exact && Q.equals(exact, Q.fromDecimal(digits)) ? "=" : "≈"} ${digits}`];
+}
+
+/** The same for the side of a claim, which needs a decimal only if it is long. */
+export function claimed(relation: string, bound: Expression): Phrase {
+  const short = withShortNumbers(bound);
+  return roundedForm(short) ? withDecimal(relation, short) : [` ${relation} `, short];
+}
+
+function digitsOf(node: Node): string | undefined {
+  if (isCondition(node)) return undefined;
+  const value = constantValue(node);
+  return decimalOf(node) ?? (value ? decimal(value) : undefined);
 }
 
 /** `x = 1/3, y ≈ 0.904792, exactly …`. Short values stand without their decimals. */
@@ -65,8 +76,8 @@ export function pointPhrase(point: Point): Phrase {
 function roundedForm(node: Node): Node | undefined {
   const isLong = (part: Node): boolean => part.kind === "number" && print(part).length > LONGEST_NUMERAL;
   const rounded = (part: Node): Expression | undefined => {
-    const value = constantValue(part);
-    return value ? number(Q.fromDecimal(decimal(value))) : undefined;
+    const digits = digitsOf(part);
+    return digits ? number(Q.fromDecimal(digits)) : undefined;
   };
   const hasLongNumeral = nodesOf(node).some(isLong);
   const whole = hasLongNumeral || print(node).length > LONGEST_CONSTANT ? rounded(node) : undefined;

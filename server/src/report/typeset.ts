@@ -1,10 +1,12 @@
 /** A result as plain data for the panel, with each formula both as LaTeX and as source text. */
+import { withShortNumbers } from "../algebra/decimal";
 import { print } from "../algebra/print";
 import type { Node } from "../algebra/traverse";
 import type { Problem } from "../core/problem";
 import type { Result } from "../core/result";
 import { decimal } from "../core/words";
 import { explain, headline } from "./explain";
+import { quantityName } from "./explain-expectation";
 import { latex, wordsLatex } from "./latex";
 import { duration, plainText, withCode, type Phrase } from "./phrase";
 
@@ -47,15 +49,17 @@ export function typesetReport(problem: Problem, result: Result): TypesetReport {
 
 /** The formula in the headline. Of a claim on a program, that is the whole claim. */
 function copied(problem: Problem, result: Result): Formula | undefined {
-  const phrase = headline(problem, result);
-  const isClaim =
-    problem.kind === "expectation" && problem.goal.kind === "prove" && result.status === "proved";
-  if (!isClaim) {
-    const answer = phrase.findLast((part) => typeof part !== "string");
-    return answer && formula(answer);
+  if (problem.kind === "expectation" && problem.goal.kind === "prove" && result.status === "proved") {
+    const claim = [
+      ...quantityName(problem),
+      ` ${problem.goal.relation} `,
+      withShortNumbers(problem.goal.bound),
+    ];
+    const parts = claim.map((part) => (typeof part === "string" ? wordsLatex(part) : latex(part)));
+    return { source: plainText(claim), latex: parts.join("") };
   }
-  const parts = phrase.map((part) => (typeof part === "string" ? wordsLatex(part) : latex(part)));
-  return { source: plainText(phrase), latex: parts.join("") };
+  const answer = headline(problem, result).findLast((part) => typeof part !== "string");
+  return answer && formula(answer);
 }
 
 export function typesetPhrase(phrase: Phrase): TypesetPhrase {
