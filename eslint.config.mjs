@@ -13,7 +13,7 @@ const mayImport = {
   program: base,
   language: base,
   provers: base,
-  kernel: [...base, "provers", "synthesis"],
+  kernel: [...base, "provers"],
   synthesis: engines,
   smtlib: [...base, "provers"],
   explorer: [...engines, "report"],

@@ -29,9 +29,3 @@ export type VerificationCondition = { readonly description: string } & (
   | { readonly kind: "theorem"; readonly name: string }
   | { readonly kind: "judgement"; readonly name: string; readonly holds: boolean }
 );
-
-/** One step of a proof. A step without a claim is an argument that no formula expresses. */
-export interface Obligation {
-  readonly description: string;
-  readonly claim?: Claim;
-}

@@ -1,3 +1,4 @@
+import type { Condition } from "../algebra/condition";
 import type { Expression } from "../algebra/expression";
 import type { Site } from "./program";
 import type { Point } from "./variables";
@@ -9,7 +10,9 @@ export interface ExpectationDetails {
   /** The proof rule that ties the invariant to the true value. */
   readonly rule?: string;
   /** Why the rule applies, such as a ranking function. */
-  readonly ruleWitness?: readonly { readonly description: string; readonly value?: Expression }[];
+  readonly ruleWitness?: readonly Remark[];
+  /** Every loop, in source order. */
+  readonly loops?: readonly LoopOutline[];
   /** States where an invariant is not inductive, with both sides there. They refute nothing. */
   readonly inductionFailures?: readonly InductionFailure[];
   /** Ways in which the program can go wrong. */
@@ -18,6 +21,24 @@ export interface ExpectationDetails {
   readonly endless?: Point;
   /** Simulated means, which prove nothing. */
   readonly estimates?: readonly Estimate[];
+}
+
+export interface Remark {
+  readonly description: string;
+  readonly value?: Expression;
+}
+
+/** A loop's part in a proof. One whose value the query does not need has only a support. */
+export interface LoopOutline {
+  readonly site: Site;
+  /** Holds whenever the loop tests its guard. */
+  readonly support: Condition;
+  readonly invariant?: Expression;
+  readonly rule?: string;
+  /** Why the loop ends, where the rule needs that. */
+  readonly termination?: readonly Remark[];
+  /** What else the rule rests on. */
+  readonly remarks?: readonly Remark[];
 }
 
 export interface InductionFailure {

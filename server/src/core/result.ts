@@ -1,5 +1,5 @@
 import type { Node } from "../algebra/traverse";
-import type { Obligation } from "./claim";
+import type { VerificationCondition } from "./claim";
 import type { ExpectationDetails } from "./expectation-details";
 import type { InterpolationDetails } from "./interpolation-details";
 import type { Point } from "./variables";
@@ -21,7 +21,7 @@ export interface Answer extends InterpolationDetails, ExpectationDetails {
   /** The methods that proved the obligations. */
   readonly provers?: readonly string[];
   /** Every step on which the status `proved` rests. */
-  readonly obligations?: readonly Obligation[];
+  readonly obligations?: readonly VerificationCondition[];
   /** The proof object that the kernel checked. */
   readonly proof?: unknown;
   /** The functions that the learner combined. */

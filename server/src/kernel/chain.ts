@@ -13,8 +13,8 @@ import { withoutCounters, type Accumulated } from "../program/accumulators";
 import { Chain } from "../program/chain";
 import { fateOf } from "../program/reachability";
 import { isAt } from "../program/states";
-import { postAndCost } from "../synthesis/expectations/task";
 import type { Derived } from "./derived";
+import { postAndCost } from "./loop-view";
 import { claimed, judged, refusal, type VerificationCondition } from "./verification-condition";
 
 export interface ChainProof {

@@ -9,9 +9,9 @@ import type { Supports } from "../core/program";
 import { pointText, toPoint } from "../core/variables";
 import { Chain } from "../program/chain";
 import { isAt } from "../program/states";
-import { postAndCost } from "../synthesis/expectations/task";
 import { claimsFor } from "./calculus/demands";
 import type { Derived } from "./derived";
+import { postAndCost } from "./loop-view";
 import { claimed, judged, type VerificationCondition } from "./verification-condition";
 
 export interface UnrollingProof {

@@ -1,15 +1,19 @@
 /** What a proof rests on, and the one function that discharges it. */
 import { entryOf } from "../algebra/collections";
+import { conjunctsOf, signSatisfies } from "../algebra/condition";
+import { definedWhere } from "../algebra/definedness";
 import { print } from "../algebra/print";
 import type { Claim, Verdict, VerificationCondition } from "../core/claim";
 import type { Context } from "../core/context";
 import type { Variables } from "../core/variables";
 import { prove, type Effort } from "../provers/prove";
+import { isEvident } from "./calculus/evident";
 
 export type { VerificationCondition };
+export type ClaimCondition = Extract<VerificationCondition, { kind: "claim" }>;
 
 /** Each description is a sentence that a user reads in a certificate. */
-export function claimed(description: string, claim: Claim): VerificationCondition {
+export function claimed(description: string, claim: Claim): ClaimCondition {
   return { kind: "claim", description, claim };
 }
 
@@ -64,9 +68,39 @@ export async function decide(claim: Claim, context: Context, effort: Effort): Pr
   const known = context.verdicts.get(key);
   if (known && (known.verdict.kind !== "unknown" || known.isThorough || effort === "quick"))
     return known.verdict;
-  const verdict = await prove(claim, context, effort);
+  const verdict = isPlain(claim) ? BY_FORM : await prove(claim, context, effort);
+  if (verdict.kind === "valid") {
+    for (const weaker of inequalitiesOf(claim))
+      context.verdicts.set(claimKey(weaker), { verdict, isThorough: true });
+  }
   context.verdicts.set(key, { verdict, isThorough: effort === "thorough" });
   return verdict;
+}
+
+export function isDecided(claim: Claim, context: Context): boolean {
+  return context.verdicts.has(claimKey(claim));
+}
+
+const BY_FORM: Verdict = { kind: "valid", provers: [] };
+
+/** Whether the types show the goal, or it compares an expression with itself where that has a value. */
+function isPlain({ variables, assumption, goal }: Claim): boolean {
+  if (isEvident(goal, variables)) return true;
+  if (
+    goal.kind !== "comparison" ||
+    !signSatisfies(0, goal.relation) ||
+    print(goal.left) !== print(goal.right)
+  )
+    return false;
+  const assumed = new Set(conjunctsOf(assumption).map(print));
+  return conjunctsOf(definedWhere(goal.left)).every((need) => assumed.has(print(need)));
+}
+
+/** The two halves of an equation. */
+function inequalitiesOf(claim: Claim): Claim[] {
+  const { goal } = claim;
+  if (goal.kind !== "comparison" || goal.relation !== "==") return [];
+  return (["<=", ">="] as const).map((relation) => ({ ...claim, goal: { ...goal, relation } }));
 }
 
 /** Equal only for claims that say the same. */

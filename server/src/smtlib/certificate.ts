@@ -2,7 +2,7 @@
 import { isTruth } from "../algebra/condition";
 import { print } from "../algebra/print";
 import { nodesOf, type Node } from "../algebra/traverse";
-import type { Claim, Obligation } from "../core/claim";
+import type { Claim, VerificationCondition } from "../core/claim";
 import type { Answer } from "../core/result";
 import { relaxedToReals, scriptOf } from "../provers/smt/claim-script";
 
@@ -36,7 +36,7 @@ export async function certificate(title: string, answer: Answer, confirm: Confir
       : []),
   ];
   const blocks = [header.flatMap(comment), ...steps.map(({ lines }) => lines), ["(exit)"]];
-  const leftOut = uncheckedSteps.filter((place) => answer.obligations![place - 1]!.claim);
+  const leftOut = uncheckedSteps.filter((place) => answer.obligations![place - 1]!.kind === "claim");
   return {
     script: `${blocks.map((lines) => lines.join("\n")).join("\n\n")}\n`,
     caveat: caveatOf(checks, leftOut),
@@ -53,15 +53,17 @@ function caveatOf(checks: number, leftOut: readonly number[]): string | undefine
 }
 
 async function stepOf(
-  { description, claim }: Obligation,
+  condition: VerificationCondition,
   place: number,
   confirm: Confirmer,
 ): Promise<{ lines: string[]; isChecked: boolean }> {
-  const notes = [`Step ${place}: ${description}`];
-  if (!claim) {
-    notes.push("NOT CHECKED HERE: no formula expresses this step.");
+  const notes = [`Step ${place}: ${condition.description}`];
+  if (condition.kind !== "claim") {
+    const source = condition.kind === "theorem" ? "cites the theorem" : "is the kernel's judgement";
+    notes.push(`NOT CHECKED HERE: this step ${source} "${condition.name}".`);
     return { lines: notes.flatMap(comment), isChecked: false };
   }
+  const { claim } = condition;
   if (!isTruth(claim.assumption, true)) notes.push(`Assumes: ${shortened(print(claim.assumption))}`);
   notes.push(`Concludes: ${shortened(print(claim.goal))}`);
   const relaxed = isNonlinear(claim) ? relaxedToReals(claim) : undefined;

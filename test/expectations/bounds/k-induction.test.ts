@@ -13,7 +13,7 @@ async function inductive(relation, claim) {
   const { problem } = analyse(text, "prob").queries[0];
   const context = createContext(problem.options);
   const task = loopTask(
-    createSetting(problem, new Map(), context),
+    createSetting(problem, { supports: new Map() }, context),
     loopsOf(problem.program)[0],
     problem.quantity.post,
     "none",

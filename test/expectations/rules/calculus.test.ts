@@ -14,9 +14,8 @@ import { condition, DECLARATIONS, loopFree, state, value } from "./programs";
 
 async function meanOf(text: string) {
   const { program, variables, quantity } = expectationProblem(text);
-  const setting = { variables, supports: new Map(), solveLoop: async () => undefined };
   const post = quantity.kind === "wpe" ? quantity.post : ZERO;
-  return { program, post, mean: (await preExpectation(program, post, { setting, cost: "ticks" }))?.value };
+  return { program, post, mean: preExpectation(program, post, { variables, cost: "ticks" }) };
 }
 
 async function meanAt(program: string, post: string, values: Record<string, number> = {}) {

@@ -7,6 +7,8 @@ const geometric = (exit: string, body: string, more = "") =>
 const bets = `var b: nat; var c: int; while (b > 0) { { c := c + b; b := 0 } [1/2] { c := c - b; b := 2 * b } }`;
 const petersburg = `var done: bool; var b: nat; var c: int;
   while (!done) { { done := 1; { c := b } [1/2] { c := -b } } [1/2] { b := 2 * b } }`;
+/** With the chance 1 / (x + 1)^2 the run stays in an inner loop, so it may rise for ever. */
+const lost = (dead: string) => `{ while (true) { skip }; ${dead} } [1 / (x + 1)^2] { x := x + 1 }`;
 
 /**
  * For each rule: claims that it proves, and false claims that are inductive all the same and break just the
@@ -50,6 +52,8 @@ const CASES: Record<string, { proves: string[]; refuses: Record<string, string> 
       `var p: prob; ${walk("p")} prove ert == x / (2 * p - 1) when p > 1/2`,
       `var x, n: nat; while (0 < x && x < n) { { x := x + 1 } [1/2] { x := x - 1 } } prove ert == [x < n] * x * (n - x)`,
       `var x, m: int; while (abs(x) < m) { x ~ {x - 1: 1/2, x + 1: 1/2} } prove ert == [abs(x) < m] * (m^2 - x^2)`,
+      `var x, y: nat; while (x > 0) { y := 1; while (y > 0) { y ~ bernoulli(1/2) }; { x := x - 1 } [2/3] { x := x + 1 } }
+        prove wpe(1) == 1`,
       `var r, b: nat; while (r > 0) { { r := r - 1 } [r / (r + b)] { skip } } prove wpe(1) == 1`,
       `var run: nat; while (run < 2) { { run := run + 1 } [1/2] { run := 0 } } prove ert == 6 * [run == 0] + 4 * [run == 1]`,
       `var s: nat in [0, 3]; while (s != 1) { if (s == 0) { s := 3 } else { if (s == 3) { s := 2 } else { s ~ {0: 1/2, 1: 1/2} } } }
@@ -77,6 +81,8 @@ const CASES: Record<string, { proves: string[]; refuses: Record<string, string> 
     refuses: {
       "the size of the noise grows with the variable": `var done: bool; var x: real;
         while (!done) { { done := 1 } [1/2] { x ~ normal(x, abs(x)) } } prove wpe(0) == [!done] * x^2`,
+      "the mean of an exponential draw grows with the variable": `var done: bool; var x: real; assume x > 0;
+        while (!done) { { done := 1 } [1/2] { x ~ exponential(1 / (2 * x)) } } prove wpe(0) == [!done] * x`,
       "the loop never ends": `var done: bool; var x: real; while (!done) { x ~ normal(x, 1) } prove wpe(0) == [!done] * x`,
       "an inner loop runs for as long as the variable is large": `${geometric("1/2", "y := x; while (y > 0) { y := y - 1; x := x + 1 }")}
         prove wpe(0) == [!done] * x`,
@@ -97,6 +103,10 @@ const CASES: Record<string, { proves: string[]; refuses: Record<string, string> 
       "the walk stands still at one state": `var x: nat;
         while (x > 0) { if (x != 1000003) { { x := x - 1 } [1/2] { x := x + 1 } } } prove wpe(1) == 1`,
       "the invariant is unbounded": `${walk("1/2")} prove wpe(x) >= x`,
+      "the distance falls only in dead code, out of its type": `var x, y: nat; var b: bool;
+        while (x > 0) { ${lost("b := -2 * (x + 1)^2; x := x + b")} } prove wpe(1) == [x == 0] + x / (x + 1)`,
+      "the loop ends only in dead code, with a chance above 1": `var x, y: nat; var done: bool;
+        while (!done) { ${lost("{ done := 1 } [(x + 1)^2] { skip }")} } prove wpe(1) == [done] + [!done] * x / (x + 1)`,
     },
   },
   "bounded-differences": {

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { print } from "../../../server/src/algebra/print";
-import { checkIntegrable } from "../../../server/src/synthesis/expectations/rules/integrability";
+import { findIntegrability } from "../../../server/src/synthesis/expectations/rules/integrability";
 import { prepared } from "./support";
 
 const DECLARED = "var x, y, i, n: nat; var k: int; var r, u: real; var b: bool; var p: prob;";
@@ -95,7 +95,7 @@ describe("supports", () => {
 describe("a signed post", () => {
   async function isIntegrable(program: string) {
     const { problem, setting, context } = await prepared(`${DECLARED} ${program}; find wpe(r)`);
-    return (await checkIntegrable(problem, setting, context)) !== undefined;
+    return (await findIntegrability(problem, setting, context)) !== undefined;
   }
 
   it.each([

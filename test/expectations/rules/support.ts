@@ -1,6 +1,6 @@
 import { createContext } from "../../../server/src/core/context";
 import { loopsOf } from "../../../server/src/core/program";
-import { directionOf } from "../../../server/src/synthesis/expectations/values/program-value";
+import { directionOf } from "../../../server/src/kernel/check";
 import { certify } from "../../../server/src/synthesis/expectations/rules/certify";
 import { createSetting } from "../../../server/src/synthesis/expectations/values/setting";
 import { checkSafety } from "../../../server/src/synthesis/expectations/safety/check-safety";
@@ -12,7 +12,13 @@ export async function prepared(text: string) {
   const context = createContext({ seed: 1, timeout: 120 });
   const safety = await checkSafety(problem, context);
   const supports = safety.proof?.supports;
-  return { problem, context, safety, supports, setting: createSetting(problem, supports, context) };
+  return {
+    problem,
+    context,
+    safety,
+    supports,
+    setting: createSetting(problem, safety.proof ?? { supports: new Map() }, context),
+  };
 }
 
 /** Takes the bound of a `prove` query as the invariant of the first loop. Gives the rule, or else the outcome. */
@@ -27,5 +33,5 @@ export async function ruleFor(text: string) {
     directionOf(problem),
     context,
   );
-  return certificate.kind === "proved" ? certificate.rule : certificate.kind;
+  return certificate.kind === "established" ? certificate.proof.rule.name : certificate.kind;
 }

@@ -5,10 +5,10 @@ import { variable, ZERO } from "../../../server/src/algebra/expression";
 import * as Q from "../../../server/src/algebra/rational";
 import { loopsOf, type Loop } from "../../../server/src/core/program";
 import { Random } from "../../../server/src/core/random";
-import { viewOf } from "../../../server/src/synthesis/expectations/rules/loop-view";
+import { viewOf } from "../../../server/src/kernel/loop-view";
 import { sideKey, SIDES } from "../../../server/src/kernel/form/boundedness";
 import { polynomialGrowth } from "../../../server/src/kernel/form/growth";
-import { proveTermination } from "../../../server/src/synthesis/expectations/rules/termination/termination";
+import { findTermination } from "../../../server/src/synthesis/expectations/termination/termination";
 import { stepFrom } from "../../../server/src/program/successors";
 import { loopTask } from "../../../server/src/synthesis/expectations/task";
 import { condition, DECLARATIONS, loopFree, state } from "./programs";
@@ -56,16 +56,8 @@ describe("on random loops", () => {
         const loop = loopsOf(problem.program)[0]!;
         const task = loopTask({ ...solving, solveLoop: async () => undefined }, loop, ZERO, "none");
         const view = viewOf(task);
-        const candidate = {
-          task,
-          view,
-          invariant: ZERO,
-          direction: "exact" as const,
-          postSign: async () => undefined,
-          solveRunningTime: async () => undefined,
-        };
-        const isBounded = await proveTermination(candidate, "bounded", context);
-        const ends = await proveTermination(candidate, "almost-sure", context);
+        const isBounded = await findTermination(view, "bounded", context);
+        const ends = await findTermination(view, "almost-sure", context);
         seen.witnesses += Number(ends !== undefined);
         for (const start of starts.filter((at) => holds(problem.initial, at))) {
           const run = runOf(loop, start, 120, new Random(1));

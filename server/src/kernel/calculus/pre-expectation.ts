@@ -1,77 +1,96 @@
 /** The calculus of weakest pre-expectations and expected costs. It assumes that the program is safe. */
+import { entryOf } from "../../algebra/collections";
 import type { Atoms } from "../../algebra/expand";
 import { add, ONE, subtract, ZERO, type Expression } from "../../algebra/expression";
-import { statementsOf, type Loop, type Site, type Statement } from "../../core/program";
-import { joinProofs, type Derivation, type Proof } from "../../synthesis/expectations/proof";
-import {
-  loopTask,
-  type Cost,
-  type Direction,
-  type LoopTask,
-  type Setting,
-} from "../../synthesis/expectations/task";
-import { meanOverDraw, mix } from "./draws";
 import * as G from "../../algebra/guarded-sum";
 import { atomsForWork, NoClosedForm } from "../../algebra/work";
+import { loopsOf, statementsOf, type Cost, type Loop, type Site, type Statement } from "../../core/program";
+import type { Variables } from "../../core/variables";
+import { meanOverDraw, mix } from "./draws";
 
 export interface Calculus {
-  readonly setting: Setting;
+  readonly variables: Variables;
   readonly cost: Cost;
-  /** How the result may stand to the true value, where the statement has loops. By default it is exact. */
-  readonly direction?: Direction;
   /** Makes it give up sooner than usual; see work.ts. */
   readonly mostWork?: number;
   /** Hears the value before each statement, but for those inside loops. */
   readonly listener?: (site: Site, value: Expression) => void;
 }
 
+/** A loop whose value the calculus needs. */
+export interface LoopRequest {
+  readonly loop: Loop;
+  readonly post: Expression;
+  readonly cost: Cost;
+}
+
+/** A computation that stops at each loop, and goes on with the value that it is given. */
+export type Walk<T> = Generator<LoopRequest, T, Expression | undefined>;
+
 /**
  * The expected cost of a statement plus the expected post after it, in every state where an allowed run
  * starts it; or nothing, where a loop or an integral has no closed form.
  */
-export async function preExpectation(
+export function preExpectation(
   statement: Statement,
   post: Expression,
   calculus: Calculus,
-): Promise<Derivation | undefined> {
-  const walk: Walk = { ...calculus, atoms: atomsForWork(calculus.mostWork), proofs: [] };
+  valueOfLoop: (request: LoopRequest) => Expression | undefined = () => undefined,
+): Expression | undefined {
+  const walk = walkBack(statement, post, calculus);
+  let step = walk.next();
+  while (!step.done) step = walk.next(valueOfLoop(step.value));
+  return step.value;
+}
+
+/** The same for a caller that has to search for the values of loops. */
+export function* walkBack(
+  statement: Statement,
+  post: Expression,
+  calculus: Calculus,
+): Walk<Expression | undefined> {
+  const { variables, cost, listener } = calculus;
+  const known = entryOf(results, statement, () => new WeakMap());
+  const last = known.get(post);
+  if (last?.variables === variables && last.cost === cost && !listener) return last.value;
+  const atoms = atomsForWork(calculus.mostWork);
   try {
-    const value = await before(statement, G.fromExpression(post, walk.atoms), walk);
-    return { value: G.toExpression(value, walk.atoms), ...joinProofs(...walk.proofs) };
+    const value = G.toExpression(
+      yield* before(statement, G.fromExpression(post, atoms), { ...calculus, atoms }),
+      atoms,
+    );
+    if (loopsOf(statement).length === 0) known.set(post, { variables, cost, value });
+    return value;
   } catch (error) {
     if (error instanceof NoClosedForm) return undefined;
     throw error;
   }
 }
 
-/** The value of Φ(I) where the guard holds: the cost of one iteration plus the mean of I after it. */
-export async function afterIteration(
-  { setting, loop, cost }: LoopTask,
-  invariant: Expression,
-  direction: Direction = "exact",
-): Promise<Derivation | undefined> {
-  const step = await preExpectation(loop.body, invariant, { setting, cost, direction });
-  return step && { ...step, value: add(cost === "iterations" ? ONE : ZERO, step.value) };
+/** The last result for each loop-free statement and post, so that the kernel does not repeat the search's work. */
+const results = new WeakMap<Statement, WeakMap<Expression, Calculus & { value: Expression }>>();
+
+/** The value of Φ(I) where the guard holds, from the value of the body. */
+export function withIterationCost(cost: Cost, body: Expression): Expression {
+  return add(cost === "iterations" ? ONE : ZERO, body);
 }
 
-interface Walk extends Calculus {
+interface Work extends Calculus {
   readonly atoms: Atoms;
-  readonly proofs: Proof[];
 }
 
-async function before(statement: Statement, post: G.GuardedSum, walk: Walk): Promise<G.GuardedSum> {
-  const value = await transform(statement, post, walk);
-  if ("site" in statement) walk.listener?.(statement.site, G.toExpression(value, walk.atoms));
+function* before(statement: Statement, post: G.GuardedSum, work: Work): Walk<G.GuardedSum> {
+  const value = yield* transform(statement, post, work);
+  if ("site" in statement) work.listener?.(statement.site, G.toExpression(value, work.atoms));
   return value;
 }
 
-async function transform(statement: Statement, post: G.GuardedSum, walk: Walk): Promise<G.GuardedSum> {
-  const { atoms } = walk;
-  const { variables } = walk.setting;
+function* transform(statement: Statement, post: G.GuardedSum, work: Work): Walk<G.GuardedSum> {
+  const { atoms, variables } = work;
   switch (statement.kind) {
     case "sequence": {
       let value = post;
-      for (const part of statement.statements.toReversed()) value = await before(part, value, walk);
+      for (const part of statement.statements.toReversed()) value = yield* before(part, value, work);
       return value;
     }
     case "assign":
@@ -79,37 +98,28 @@ async function transform(statement: Statement, post: G.GuardedSum, walk: Walk): 
     case "draw":
       return meanOverDraw(post, statement.target, statement.distribution, variables, atoms);
     case "tick":
-      return walk.cost === "ticks" ? G.sum([G.fromExpression(statement.cost, atoms), post]) : post;
+      return work.cost === "ticks" ? G.sum([G.fromExpression(statement.cost, atoms), post]) : post;
     case "choice": {
       const { probability } = statement;
-      const left = { probability, value: await before(statement.left, post, walk) };
+      const left = { probability, value: yield* before(statement.left, post, work) };
       const right = {
         probability: subtract(ONE, probability),
-        value: await before(statement.right, post, walk),
+        value: yield* before(statement.right, post, work),
       };
       return mix([left, right], variables, atoms);
     }
     case "if": {
-      const consequent = await before(statement.consequent, post, walk);
-      return G.select(
-        statement.condition,
-        consequent,
-        await before(statement.alternative, post, walk),
-        atoms,
-      );
+      const consequent = yield* before(statement.consequent, post, work);
+      const alternative = yield* before(statement.alternative, post, work);
+      return G.select(statement.condition, consequent, alternative, atoms);
     }
-    case "while":
-      return beforeLoop(statement, post, walk);
+    case "while": {
+      const isFree = work.cost === "ticks" && !statementsOf(statement).some(({ kind }) => kind === "tick");
+      const cost = isFree ? "none" : work.cost;
+      if (cost === "none" && post.size === 0) return post;
+      const value = yield { loop: statement, post: G.toExpression(post, atoms), cost };
+      if (!value) throw new NoClosedForm();
+      return G.fromExpression(value, atoms);
+    }
   }
-}
-
-async function beforeLoop(loop: Loop, post: G.GuardedSum, walk: Walk): Promise<G.GuardedSum> {
-  const isFree = walk.cost === "ticks" && !statementsOf(loop).some(({ kind }) => kind === "tick");
-  const cost = isFree ? "none" : walk.cost;
-  if (cost === "none" && post.size === 0) return post;
-  const task = loopTask(walk.setting, loop, G.toExpression(post, walk.atoms), cost);
-  const solution = await walk.setting.solveLoop(task, walk.direction ?? "exact");
-  if (!solution) throw new NoClosedForm();
-  walk.proofs.push(solution);
-  return G.fromExpression(solution.value, walk.atoms);
 }

@@ -5,6 +5,7 @@
 import type { Comparison, Condition } from "../../algebra/condition";
 import { expand, expressionOf, type Atoms } from "../../algebra/expand";
 import { constantOf, naturalExponent, subtract, type Expression } from "../../algebra/expression";
+import { FUNCTIONS, valuesOf } from "../../algebra/functions/table";
 import * as P from "../../algebra/polynomial";
 import { mentionsAny } from "../../algebra/queries";
 import * as Q from "../../algebra/rational";
@@ -69,8 +70,10 @@ export function isBoundedOn(side: Side, expression: Expression, bounds: Bounds):
     }
     case "call":
       return isCallBounded(side, expression, bounds);
-    default:
-      return false;
+    case "number":
+    case "pi":
+    case "bracket":
+      return true;
   }
 }
 
@@ -137,19 +140,12 @@ function isCallBounded(
   bounds: Bounds,
 ): boolean {
   const onSide = (operand: Expression): boolean => isBoundedOn(side, operand, bounds);
-  switch (name) {
-    case "sin":
-    case "cos":
-      return true;
-    case "tan":
-      return false;
-    case "abs":
-      return isBounded(operands[0]!, bounds);
-    case "log":
-      return side > 0 ? onSide(operands[0]!) : staysAwayFromZero(operands[0]!, bounds);
-    default:
-      return name === (side > 0 ? "min" : "max") ? operands.some(onSide) : operands.every(onSide);
-  }
+  const { growth, isIncreasing } = FUNCTIONS[name];
+  if (Number.isFinite(side > 0 ? valuesOf(name).high : valuesOf(name).low)) return true;
+  if (!growth) return false;
+  if (growth === "logarithmic" && side < 0) return staysAwayFromZero(operands[0]!, bounds);
+  if (name === (side > 0 ? "min" : "max")) return operands.some(onSide);
+  return operands.every(isIncreasing ? onSide : (operand) => isBounded(operand, bounds));
 }
 
 /** 1 if the factor is never negative, -1 if it is a negative number, and otherwise 0. */

@@ -5,6 +5,7 @@
  */
 import { reachedFrom } from "../../algebra/collections";
 import { constantOf, naturalExponent, type Expression } from "../../algebra/expression";
+import { FUNCTIONS } from "../../algebra/functions/table";
 import * as Q from "../../algebra/rational";
 import { childrenOf } from "../../algebra/traverse";
 import { loopsOf, type Loop, type Statement } from "../../core/program";
@@ -114,12 +115,16 @@ function weightOf(
       return of(expression.divisor);
     case "power":
       return naturalExponent(expression.exponent) === undefined ? undefined : zeroIfZero(of(expression.base));
-    case "call":
-      if (expression.name === "exp" || expression.name === "tan") return undefined;
-      if (expression.name === "log" && !staysAwayFromZero(expression.operands[0]!, bounds)) return undefined;
-      return folded(expression.operands, Q.max);
-    default:
-      return undefined;
+    case "call": {
+      const { growth } = FUNCTIONS[expression.name];
+      const isTame =
+        growth === "logarithmic" ? staysAwayFromZero(expression.operands[0]!, bounds) : growth === "linear";
+      return isTame ? folded(expression.operands, Q.max) : undefined;
+    }
+    case "number":
+    case "pi":
+    case "bracket":
+      return Q.ZERO;
   }
 }
 

@@ -16,13 +16,13 @@ import {
   type Statement,
 } from "../../core/program";
 import type { Answer } from "../../core/result";
-import { preExpectation } from "../../kernel/calculus/pre-expectation";
+import type { Expression } from "../../algebra/expression";
+import { preExpectation, type LoopRequest } from "../../kernel/calculus/pre-expectation";
 import { isBounded } from "../../kernel/form/boundedness";
 import { hasFewOutcomes } from "../../program/updates";
-import { NO_PROOF_NEEDED } from "./proof";
 import { sampleAtScales } from "./simulation/sample-states";
 import { sliceOf } from "../../program/slice";
-import { postAndCost, postAtExit, type Setting } from "./task";
+import { postAndCost, postAtExit } from "./task";
 
 export function loopName({ guard }: Loop): string {
   return `the loop \`while (${print(guard)})\``;
@@ -43,7 +43,7 @@ export async function withAdvice(
   const hasLoop = loopsOf(program).length > 0;
   const isFinite =
     cost === "none" && isBounded(post, { variables, changed: changedBy(program), sides: new Set() });
-  const draw = await stubbornDraw(problem);
+  const draw = stubbornDraw(problem);
   const free = freeAmong(needed, problem, context);
   const canBeChain = hasLoop && statementsOf(program).every(hasFewOutcomes);
   const findings = [
@@ -74,20 +74,14 @@ function freeAmong(
 const STATES = 16;
 
 /** The draw at which the calculus stops, when each loop runs once more and then ends. */
-async function stubbornDraw({ program, quantity, variables }: ExpectationProblem): Promise<Draw | undefined> {
+function stubbornDraw({ program, quantity, variables }: ExpectationProblem): Draw | undefined {
   const passed = new Set<Site>();
   const listener = (site: Site): void => void passed.add(site);
   const { post, cost } = postAndCost(quantity);
-  const setting: Setting = {
-    variables,
-    supports: new Map(),
-    solveLoop: async (task) => {
-      const exit = postAtExit(task);
-      const step = await preExpectation(task.loop.body, exit, { setting, cost, listener });
-      return step && { ...NO_PROOF_NEEDED, value: task.post };
-    },
-  };
-  if (await preExpectation(program, post, { setting, cost, listener })) return undefined;
+  const calculus = { variables, cost, listener };
+  const valueOfLoop = (request: LoopRequest): Expression | undefined =>
+    preExpectation(request.loop.body, postAtExit(request), calculus, valueOfLoop) && request.post;
+  if (preExpectation(program, post, calculus, valueOfLoop)) return undefined;
   const stopped = backwards(program).find((part) => "site" in part && !passed.has(part.site));
   return stopped?.kind === "draw" ? stopped : undefined;
 }

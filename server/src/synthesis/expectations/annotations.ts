@@ -5,7 +5,6 @@ import { nodesOf } from "../../algebra/traverse";
 import type { ExpectationProblem } from "../../core/problem";
 import { loopsOf, type Site } from "../../core/program";
 import { probabilitiesIn } from "../../core/variables";
-import type { Setting } from "./task";
 import { preExpectation } from "../../kernel/calculus/pre-expectation";
 
 export interface Annotation {
@@ -18,17 +17,16 @@ export interface Annotation {
  * The pre-expectation before each statement in the body of the first outermost loop, in source order.
  * Inner loops are not solved, so the statements up to the last of them get none.
  */
-export async function annotateBody(
+export function annotateBody(
   { program, variables, quantity }: ExpectationProblem,
   invariant: Expression,
-): Promise<Annotation[]> {
+): Annotation[] {
   const [loop] = loopsOf(program);
   if (!loop) return [];
-  const setting: Setting = { variables, supports: new Map(), solveLoop: () => Promise.resolve(undefined) };
   const probabilities = probabilitiesIn(variables);
   const annotations: Annotation[] = [];
-  await preExpectation(loop.body, invariant, {
-    setting,
+  preExpectation(loop.body, invariant, {
+    variables,
     cost: quantity.kind === "ert" ? quantity.counts : "none",
     listener: (site, value) => {
       if (nodesOf(value).length <= LARGEST_ANNOTATION)

@@ -9,7 +9,7 @@ import { comparisonsIn, distinct, mentionsAny } from "../../algebra/queries";
 import { changedBy, loopsOf, type Loop } from "../../core/program";
 import type { Variables } from "../../core/variables";
 import { isIntegerValued } from "../../kernel/calculus/evident";
-import { afterIteration } from "../../kernel/calculus/pre-expectation";
+import { afterIteration } from "./calculus";
 import type { LoopTask } from "./task";
 
 export function isInequality({ relation }: Comparison): boolean {

@@ -3,14 +3,12 @@ import { FALSE, isTruth } from "../../algebra/condition";
 import type { Context } from "../../core/context";
 import type { ExpectationProblem } from "../../core/problem";
 import type { Answer } from "../../core/result";
-import { safetyConditions } from "../../kernel/safety";
 import { provesQuickly, type Effort } from "../../provers/prove";
 import { withAdvice } from "./advice";
 import { answerFrom } from "./answers/conclusion";
 import { exactAnswer } from "./answers/exact-answer";
 import { proveBySoftTree } from "./answers/soft-tree-answer";
 import { solveBound } from "./bounds/solve-bound";
-import { joinProofs, type Proof } from "./proof";
 import { remarksOn } from "./remarks";
 import { checkSafety } from "./safety/check-safety";
 import { estimatesOf } from "./simulation/estimate";
@@ -31,13 +29,11 @@ export async function solveExpectation(problem: ExpectationProblem, context: Con
     const reason = `${safety.faults[0]!.message} No query is answered while the program can go wrong.`;
     return { status: "unknown", reason, faults: safety.faults };
   }
-  const finish = (answer: Answer): Answer =>
+  const setting = createSetting(problem, safety.proof, context);
+  const answer =
     safety.kind === "safe"
-      ? restingOn({ obligations: safetyConditions(problem, safety.proof), provers: [] }, answer)
-      : inDoubt(answer, safety.reason);
-  const inner = { ...context, offer: (answer: Answer) => context.offer(finish(answer)) };
-  const setting = createSetting(problem, safety.proof.supports, inner);
-  const answer = finish(await withAdvice(await answerQuery(problem, setting, inner), problem, context));
+      ? await withAdvice(await answerQuery(problem, setting, context), problem, context)
+      : await inDoubt(safety.reason, problem, setting, context);
   context.offer(answer);
   if (answer.status === "proved")
     return { ...answer, ...(await remarksOn(answer, problem, setting, context)) };
@@ -63,13 +59,15 @@ async function allowsNoState({ variables, initial }: ExpectationProblem, context
   return provesQuickly({ variables, assumption: initial, goal: FALSE }, context);
 }
 
-function restingOn(proof: Proof, answer: Answer): Answer {
-  if (answer.status === "unknown") return answer;
-  const { obligations = [], provers = [] } = answer;
-  return { ...answer, ...joinProofs(proof, { obligations, provers }) };
-}
-
-/** Every rule assumes that the program is safe, so without that an answer is only a candidate. */
-function inDoubt({ result, invariant, features, rounds }: Answer, reason: string): Answer {
+/** Every rule assumes that the program is safe, so without that a value is only a candidate. */
+async function inDoubt(
+  reason: string,
+  problem: ExpectationProblem,
+  setting: Setting,
+  context: Context,
+): Promise<Answer> {
+  context.offer({ status: "unknown", reason });
+  if (problem.goal.kind === "prove") return { status: "unknown", reason };
+  const { result, invariant, features, rounds } = await exactAnswer(problem, setting, context, "quick");
   return { status: "unknown", result, invariant, features, rounds, reason };
 }

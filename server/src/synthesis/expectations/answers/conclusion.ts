@@ -1,61 +1,119 @@
-/** From the value of a program to the answer that its query asks for. */
-import { compare, type Relation } from "../../../algebra/condition";
+/** From the value of a program to the answer that its query asks for, by way of the kernel. */
+import { compare, isTruth, type Relation } from "../../../algebra/condition";
 import { definedWhere } from "../../../algebra/definedness";
 import { holds } from "../../../algebra/evaluate";
-import type { Expression } from "../../../algebra/expression";
+import { constantOf, number, type Expression } from "../../../algebra/expression";
 import { print } from "../../../algebra/print";
+import * as Q from "../../../algebra/rational";
 import { substitute } from "../../../algebra/traverse";
 import type { Context } from "../../../core/context";
 import type { ExpectationProblem } from "../../../core/problem";
 import type { Answer } from "../../../core/result";
 import { pointText } from "../../../core/variables";
-import { prove } from "../../../provers/prove";
-import { joinProofs, provedStep } from "../proof";
+import { check, resultCondition, type ProgramProof } from "../../../kernel/check";
+import { settled } from "../../../kernel/theorem";
+import { decide, discharge } from "../../../kernel/verification-condition";
 import { valuationOf } from "../../../program/states";
-import { tidy } from "../tidy/tidy";
-import { writtenForm } from "../tidy/written-form";
+import { postAndCost, type Direction } from "../task";
+import { tidy, tidyWithin } from "../tidy/tidy";
 import type { ProgramValue } from "../values/program-value";
+import { outlineOf } from "./outline";
 
 export async function answerFrom(
-  { value, direction, proof, ...details }: ProgramValue,
+  { value, shown, direction, proof, status, ...details }: ProgramValue,
   problem: ExpectationProblem,
   context: Context,
 ): Promise<Answer> {
   const { goal, variables, initial } = problem;
-  if (!value) return details;
-  if (details.status === "unknown") {
-    return { ...details, result: goal.kind === "prove" ? undefined : tidy(value, variables) };
-  }
-  const written = await writtenForm(value, problem, context);
-  const answer = { ...details, result: written.value, ...joinProofs(proof, written) };
-  if (goal.kind !== "prove") return answer;
-  context.progress("comparing the value with the claim");
-  const claim = { variables, assumption: initial, goal: compare(written.value, goal.relation, goal.bound) };
-  const verdict = await prove(claim, context, "thorough");
-  if (verdict.kind === "valid") {
-    const step = provedStep("The claim follows at every allowed initial state.", claim, verdict);
-    return { ...answer, ...joinProofs(answer, step) };
-  }
   const open = { ...details, status: "unknown" as const, rule: undefined, ruleWitness: undefined };
-  if (verdict.kind === "unknown") {
-    return {
-      ...open,
-      reason: `The claim could not be compared with ${print(written.value)}. ${verdict.reason}`,
-    };
-  }
-  const at = (expression: Expression): string => print(substitute(expression, verdict.point));
-  if (details.status === "proved" && direction === "exact") {
-    const state = valuationOf(verdict.point);
+  if (!value) return open;
+  if (status === "unknown")
+    return { ...open, result: goal.kind === "prove" ? undefined : tidy(value, variables) };
+  const result = await writtenForm(value, shown, direction, problem, context);
+  const concluded = async (): Promise<Answer> =>
+    proof
+      ? checked(problem, { ...proof, result }, details, context)
+      : { ...details, status: "inductive", result };
+  if (goal.kind !== "prove") return concluded();
+  context.progress("comparing the value with the claim");
+  const claim = { variables, assumption: initial, goal: compare(result, goal.relation, goal.bound) };
+  const verdict = await decide(claim, context, "thorough");
+  if (verdict.kind === "valid") return concluded();
+  if (verdict.kind === "unknown")
+    return { ...open, reason: `The claim could not be compared with ${print(result)}. ${verdict.reason}` };
+  const witness = verdict.point;
+  const at = (expression: Expression): string => print(substitute(expression, witness));
+  if (proof && direction === "exact") {
+    const state = valuationOf(witness);
     const isUndefined = state && holds(definedWhere(goal.bound), state) === false;
     const fault = isUndefined
-      ? "the claimed bound has no value"
-      : `${FAILS[goal.relation]} ${at(goal.bound)}`;
-    const reason = `At this state the true value is ${at(written.value)}${isUndefined ? ", and" : ", which is"} ${fault}.`;
-    return { ...answer, status: "refuted", witness: verdict.point, reason };
+      ? "and the claimed bound has no value"
+      : `which is ${FAILS[goal.relation]} ${at(goal.bound)}`;
+    const reason = `At this state the true value is ${at(result)}, ${fault}.`;
+    return checked(problem, { ...proof, result, witness }, { ...details, reason }, context);
   }
-  const state = pointText(verdict.point);
-  const reason = `The invariant is inductive, but it does not give the claim: at ${state} it gives ${at(written.value)}, and the claim has ${at(goal.bound)}.`;
+  const reason = `The invariant is inductive, but it does not give the claim: at ${pointText(witness)} it gives ${at(result)}, and the claim has ${at(goal.bound)}.`;
   return { ...open, reason };
 }
 
 const FAILS: Partial<Record<Relation, string>> = { "<=": "above", ">=": "below", "==": "not" };
+
+/** What the kernel makes of a proof: `proved`, `refuted` if it has a witness, or else `unknown`. */
+export async function checked(
+  problem: ExpectationProblem,
+  proof: ProgramProof,
+  details: Omit<Answer, "status">,
+  context: Context,
+): Promise<Answer> {
+  const outcome = await check(problem, proof, context);
+  if (outcome.kind === "theorem") return settled(outcome, { ...details, ...outlineOf(proof) });
+  const { invariant, features, rounds } = details;
+  const reason = `A step of the proof was not confirmed: ${outcome.condition.description}`;
+  return {
+    status: "unknown",
+    result: problem.goal.kind === "prove" ? undefined : proof.result,
+    invariant,
+    features,
+    rounds,
+    reason,
+  };
+}
+
+/** The first of the readable forms that is proved to stand to the value as that does to the truth. */
+async function writtenForm(
+  value: Expression,
+  shown: Expression | undefined,
+  direction: Direction,
+  problem: ExpectationProblem,
+  context: Context,
+): Promise<Expression> {
+  const { variables, initial, program, quantity } = problem;
+  const source = { program, post: postAndCost(quantity).post };
+  for (const tidied of shown ? [shown] : tidyWithin(value, variables, initial, context.random, source)) {
+    for (const form of new Set([roundedOutward(tidied, direction, problem), tidied])) {
+      if (print(form) === print(value)) return value;
+      const link = await discharge([resultCondition(problem, form, { value, direction })], context, "quick");
+      if (link.kind === "discharged") return form;
+    }
+  }
+  return value;
+}
+
+const LONGEST_FRACTION_BITS = 24;
+const DIGITS = 4;
+
+/** A long constant bound gives way to a short and slightly weaker one, if that still gives the claim. */
+function roundedOutward(bound: Expression, direction: Direction, { goal }: ExpectationProblem): Expression {
+  const value = constantOf(bound);
+  if (direction === "exact" || !value || Q.size(value) <= LONGEST_FRACTION_BITS) return bound;
+  const { numerator, denominator } = Q.abs(value);
+  const magnitude = Math.floor(
+    (numerator.toString(2).length - denominator.toString(2).length) * Math.log10(2),
+  );
+  const unit = Q.power(Q.of(10), magnitude - DIGITS);
+  const round = direction === "lower" ? Q.floor : Q.ceil;
+  const rounded = number(Q.multiply(Q.of(round(Q.divide(value, unit))), unit));
+  return goal.kind !== "prove" || isTruth(compare(rounded, goal.relation, goal.bound), true)
+    ? rounded
+    : bound;
+}

@@ -3,15 +3,14 @@ import type { Context } from "../../../core/context";
 import type { ExpectationProblem } from "../../../core/problem";
 import { loopsOf } from "../../../core/program";
 import type { Answer } from "../../../core/result";
-import { safetyConditions } from "../../../kernel/safety";
+import { directionOf } from "../../../kernel/check";
 import type { Effort } from "../../../provers/prove";
 import { chainSolver } from "../chains/finite-chain";
-import { joinProofs } from "../proof";
 import { listedSupport } from "../supports/listed-support";
 import type { LoopTask, Setting } from "../task";
 import { findLoopValue, withShorterInvariant } from "../values/find-loop-value";
 import type { LoopValue } from "../values/loop-value";
-import { directionOf, programValue, valueByInvariant, type ProgramValue } from "../values/program-value";
+import { programValue, valueByInvariant, type ProgramValue } from "../values/program-value";
 import { createSetting } from "../values/setting";
 import { answerFrom } from "./conclusion";
 
@@ -39,7 +38,7 @@ async function exactValue(
   context: Context,
 ): Promise<ProgramValue> {
   const quick = await valueByLearning(problem, "quick", setting, context);
-  if (quick.status === "proved") return quick;
+  if (quick.status === "established") return quick;
   const solveChain = await chainSolver(problem, setting, context);
   if (effort === "quick") return (await solveChain?.(CHAIN_STATES.small)) ?? quick;
   if (quick.value && problem.goal.kind === "find") context.offer(await answerFrom(quick, problem, context));
@@ -48,7 +47,7 @@ async function exactValue(
   if (small) return small;
   const best =
     quick.status === "inductive" ? quick : await valueByLearning(problem, "thorough", setting, context);
-  if (best.status === "proved") return best;
+  if (best.status === "established") return best;
   return (
     (await valueAsClaimed(problem, setting, context)) ?? (await solveChain?.(CHAIN_STATES.large)) ?? best
   );
@@ -63,7 +62,7 @@ async function valueAsClaimed(
   const { goal, program } = problem;
   if (goal.kind !== "prove" || goal.relation !== "==" || loopsOf(program).length !== 1) return undefined;
   const value = await valueByInvariant(problem, goal.bound, setting, context);
-  return value.status === "proved" ? value : undefined;
+  return value.status === "established" ? value : undefined;
 }
 
 function valueByLearning(
@@ -84,21 +83,11 @@ function valueByLearning(
 /** Nothing unless it is proved. */
 async function valueOnListedSupport(
   problem: ExpectationProblem,
-  { supports }: Setting,
+  { safety }: Setting,
   context: Context,
 ): Promise<ProgramValue | undefined> {
-  const listed = await listedSupport(problem, { supports }, context);
+  const listed = await listedSupport(problem, safety, context);
   if (!listed) return undefined;
-  const value = await valueByLearning(
-    problem,
-    "thorough",
-    createSetting(problem, listed.supports, context),
-    context,
-  );
-  return value.status === "proved"
-    ? {
-        ...value,
-        proof: joinProofs({ obligations: safetyConditions(problem, listed), provers: [] }, value.proof),
-      }
-    : undefined;
+  const value = await valueByLearning(problem, "thorough", createSetting(problem, listed, context), context);
+  return value.status === "established" ? value : undefined;
 }

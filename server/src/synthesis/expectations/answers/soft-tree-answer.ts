@@ -5,11 +5,10 @@ import type { ExpectationProblem } from "../../../core/problem";
 import { splitAtFirstLoop } from "../../../core/program";
 import type { Answer } from "../../../core/result";
 import { prove } from "../../../provers/prove";
-import { preExpectation } from "../../../kernel/calculus/pre-expectation";
+import { preExpectation } from "../calculus";
 import { cegis, type Check } from "../learners/cegis";
 import { SOFT_TREE_ROUNDS, softTreeLearner, type LowerClaim } from "../learners/soft-tree/learner";
 import { worstFirstCheck } from "../learners/verifier";
-import { NO_PROOF_NEEDED } from "../proof";
 import { valuationOf } from "../../../program/states";
 import type { LoopTask, Setting } from "../task";
 import { findLoopValue } from "../values/find-loop-value";
@@ -65,7 +64,6 @@ async function learnSubInvariant(
     status: "unknown",
     invariant: guess?.candidate,
     reason: REASONS.noTree,
-    proof: NO_PROOF_NEEDED,
   } as const;
   return { ...(evidence ?? failure), features: guess?.features, rounds };
 }

@@ -8,8 +8,7 @@ import * as P from "../../../algebra/polynomial";
 import type { Budget } from "../../../core/budget";
 import type { Site, Statement } from "../../../core/program";
 import { Polyhedra } from "../../polyhedra/polyhedra";
-import { afterIteration, preExpectation } from "../../../kernel/calculus/pre-expectation";
-import { NO_PROOF_NEEDED } from "../proof";
+import { afterIteration, preExpectation } from "../calculus";
 import type { Cost, Setting } from "../task";
 import { layoutOf, type Layout } from "./cells";
 import type { Program } from "./exact-program";
@@ -90,7 +89,7 @@ export async function constraintsOf(
       );
       if (target.isNonNegative && direction === "upper") signs.push(...rowsOf(value, piece.zone, budget));
     }
-    return { value: invariant, ...NO_PROOF_NEEDED };
+    return { value: invariant };
   };
   const bound = await preExpectation(program, post, {
     setting: { ...target.setting, solveLoop },

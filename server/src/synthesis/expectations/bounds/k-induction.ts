@@ -4,7 +4,7 @@
  */
 import { call, type Expression } from "../../../algebra/expression";
 import { nodesOf } from "../../../algebra/traverse";
-import { afterIteration } from "../../../kernel/calculus/pre-expectation";
+import { afterIteration } from "../calculus";
 import type { LoopTask } from "../task";
 import type { BoundSide } from "./constraints";
 import { whileRunning } from "./template";

@@ -1,5 +1,5 @@
 /** Writes a bound and its invariant for a reader. */
-import { and, compare, isTruth } from "../../../algebra/condition";
+import { and, compare } from "../../../algebra/condition";
 import { multiply, number } from "../../../algebra/expression";
 import * as Q from "../../../algebra/rational";
 import { nodesOf } from "../../../algebra/traverse";
@@ -8,13 +8,10 @@ import type { ExpectationProblem } from "../../../core/problem";
 import type { Answer } from "../../../core/result";
 import { decideByArithmetic } from "../../../provers/arithmetic/decide";
 import { answerFrom } from "../answers/conclusion";
-import { joinProofs, provedStep } from "../proof";
 import { tidy } from "../tidy/tidy";
 import type { ProgramValue } from "../values/program-value";
 
 const LARGEST_TIDIED = 150;
-const LONGEST_FRACTION_BITS = 24;
-const DIGITS = 4;
 /** Above these a fraction is short enough; below them a decimal is past what the language reads. */
 const DECIMAL_LOGARITHMS = { least: -20_000, most: -5 };
 
@@ -29,7 +26,6 @@ export async function answerFromBound(
   return {
     ...answer,
     invariant: isSmall ? tidy(invariant, problem.variables) : invariant,
-    result: roundedOutward(answer, problem),
   };
 }
 
@@ -45,7 +41,7 @@ export async function asDecimal(
 ): Promise<ProgramValue> {
   const { value, status } = bound;
   if (
-    status !== "proved" ||
+    status !== "established" ||
     !value ||
     logarithm < DECIMAL_LOGARITHMS.least ||
     logarithm > DECIMAL_LOGARITHMS.most
@@ -60,23 +56,5 @@ export async function asDecimal(
     goal: and(compare(value, "<=", decimal), compare(multiply(number(2), value), ">=", decimal)),
   };
   const verdict = decideByArithmetic(claim, context, "quick");
-  if (verdict.kind !== "valid") return bound;
-  const step = provedStep("The bound is rounded up to a decimal.", claim, verdict);
-  return { ...bound, value: decimal, proof: joinProofs(bound.proof, step) };
-}
-
-/** A long constant bound gives way to a short and slightly weaker one, if that still gives the claim. */
-function roundedOutward({ status, result }: Answer, { goal }: ExpectationProblem): Answer["result"] {
-  if (status !== "proved" || result?.kind !== "number" || Q.size(result.value) <= LONGEST_FRACTION_BITS)
-    return result;
-  const { numerator, denominator } = Q.abs(result.value);
-  const magnitude = Math.floor(
-    (numerator.toString(2).length - denominator.toString(2).length) * Math.log10(2),
-  );
-  const unit = Q.power(Q.of(10), magnitude - DIGITS);
-  const round = goal.kind === "prove" && goal.relation === ">=" ? Q.floor : Q.ceil;
-  const rounded = number(Q.multiply(Q.of(round(Q.divide(result.value, unit))), unit));
-  return goal.kind !== "prove" || isTruth(compare(rounded, goal.relation, goal.bound), true)
-    ? rounded
-    : result;
+  return verdict.kind === "valid" ? { ...bound, shown: decimal } : bound;
 }

@@ -5,10 +5,16 @@ import type { Context } from "../../../core/context";
 import type { ExpectationProblem } from "../../../core/problem";
 import { loopsOf, type Statement } from "../../../core/program";
 import { isNonNegative } from "../../../kernel/calculus/evident";
-import type { Derivation } from "../proof";
 import { certify } from "../rules/certify";
 import { stepFrom } from "../../../program/successors";
-import { loopTask, postAndCost, type Direction, type LoopTask, type Setting } from "../task";
+import {
+  loopTask,
+  postAndCost,
+  type Direction,
+  type LoopSolution,
+  type LoopTask,
+  type Setting,
+} from "../task";
 import { judgeInvariant, type LoopValue } from "../values/loop-value";
 import { programValue, type ProgramValue } from "../values/program-value";
 import type { Target } from "./constraints";
@@ -42,7 +48,7 @@ export async function boundLoop(
   task: LoopTask,
   direction: Direction,
   context: Context,
-): Promise<Derivation | undefined> {
+): Promise<LoopSolution | undefined> {
   if (direction === "exact") return undefined;
   const { setting, loop, post, cost, support } = task;
   const target = {
@@ -120,10 +126,8 @@ async function provedBy(
   task: LoopTask,
   direction: Direction,
   context: Context,
-): Promise<Derivation | undefined> {
+): Promise<LoopSolution | undefined> {
   const value = proposal.invariantOf(task);
-  const certificate = await certify(task, value, direction, context);
-  return certificate.kind === "proved"
-    ? { value, obligations: certificate.obligations, provers: certificate.provers }
-    : undefined;
+  const found = await certify(task, value, direction, context);
+  return found.kind === "established" ? { value, proof: found.proof } : undefined;
 }

@@ -6,9 +6,7 @@ import type { Context } from "../../../core/context";
 import type { ExpectationProblem } from "../../../core/problem";
 import type { Answer } from "../../../core/result";
 import type { Effort } from "../../../provers/prove";
-import { isNonNegative } from "../../../kernel/calculus/evident";
-import { NO_PROOF_NEEDED, type Proof } from "../proof";
-import { establish } from "../rules/establish";
+import { decide } from "../../../kernel/verification-condition";
 import { sampleAtScales } from "../simulation/sample-states";
 import { postAndCost, type Setting } from "../task";
 import type { BoundSide, Target } from "./constraints";
@@ -19,8 +17,8 @@ export interface Query {
   readonly context: Context;
   /** Answers from the exact value, if it is found; by default with little effort. */
   readonly exactly: (effort?: Effort) => Promise<Answer>;
-  /** Proves that the post is never negative. */
-  readonly nonNegative: Proof | undefined;
+  /** Whether the post is never negative. */
+  readonly nonNegative: boolean;
 }
 
 const STATES_PER_SCALE = 3;
@@ -28,14 +26,9 @@ const STATES_PER_SCALE = 3;
 export async function signOfPost(
   { quantity, variables }: ExpectationProblem,
   context: Context,
-): Promise<Proof | undefined> {
-  if (quantity.kind === "ert" || isNonNegative(quantity.post, variables)) return NO_PROOF_NEEDED;
-  return establish(
-    { variables, condition: TRUE },
-    compare(quantity.post, ">=", ZERO),
-    "The post is never negative.",
-    context,
-  );
+): Promise<boolean> {
+  const goal = compare(postAndCost(quantity).post, ">=", ZERO);
+  return (await decide({ variables, assumption: TRUE, goal }, context, "quick")).kind === "valid";
 }
 
 export function targetOf({ problem, setting, nonNegative }: Query, direction: BoundSide): Target {
@@ -46,7 +39,7 @@ export function targetOf({ problem, setting, nonNegative }: Query, direction: Bo
     ...postAndCost(quantity),
     initial,
     direction,
-    isNonNegative: nonNegative !== undefined,
+    isNonNegative: nonNegative,
     hints: options.features,
   };
 }

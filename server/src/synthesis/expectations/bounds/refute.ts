@@ -6,70 +6,57 @@ import type { Context } from "../../../core/context";
 import type { ExpectationProblem, Goal } from "../../../core/problem";
 import type { Answer } from "../../../core/result";
 import { toPoint } from "../../../core/variables";
-import { prove } from "../../../provers/prove";
-import { argument, joinProofs, type Proof } from "../proof";
+import { decide } from "../../../kernel/verification-condition";
+import { checked } from "../answers/conclusion";
+import type { Query } from "./query";
 import { valuationOf } from "../../../program/states";
 import { unroll } from "../../../kernel/unrolling";
 import type { ProgramValue } from "../values/program-value";
 
 export type Claimed = Extract<Goal, { kind: "prove" }>;
 
-/** `nonNegative` proves that the post is never negative. Without it, only runs that all end can refute. */
-export function refuteByUnrolling(
-  problem: ExpectationProblem,
+/** Unless the post is never negative, only runs that all end can refute. */
+export async function refuteByUnrolling(
+  { problem, setting: { safety }, nonNegative, context }: Query,
   { relation, bound }: Claimed,
   states: readonly Valuation[],
   { steps }: { readonly steps: number },
-  nonNegative: Proof | undefined,
-  context: Context,
-): Answer | undefined {
+): Promise<Answer | undefined> {
   for (const state of states) {
     context.deadline.check();
     const claimed = rationalValue(bound, state);
-    const found = claimed && unroll(problem, { kind: "unrolling", state, steps });
+    const value = { kind: "unrolling", state, steps } as const;
+    const found = claimed && unroll(problem, value);
     if (!found) continue;
     const order = Q.compare(found.value, claimed);
     if (signSatisfies(order, relation) || !(found.isComplete || (nonNegative && order > 0))) continue;
     const reason = reasonFor(found.value, claimed, found.isComplete);
-    const step = argument(
-      found.isComplete
-        ? "Every run from the state was followed to its end, in exact arithmetic."
-        : "The runs from the state were followed for some iterations, in exact arithmetic. The rest can only add to the value.",
+    return checked(
+      problem,
+      { safety, value, witness: toPoint(state) },
+      { reason, rule: "unrolling" },
+      context,
     );
-    return {
-      status: "refuted",
-      witness: toPoint(state),
-      reason,
-      rule: "unrolling",
-      ...joinProofs(step, ...(found.isComplete ? [] : [nonNegative!])),
-    };
   }
   return undefined;
 }
 
 /** Refutes the claim where a proved bound on the true value lies beyond it. */
 export async function refuteByBound(
-  { variables, initial }: ExpectationProblem,
+  problem: ExpectationProblem,
   { bound: claim }: Claimed,
-  { status, value, direction, proof, invariant, rule, ruleWitness }: ProgramValue,
+  { value, direction, proof, invariant }: ProgramValue,
   context: Context,
 ): Promise<Answer | undefined> {
-  if (status !== "proved" || !value) return undefined;
+  if (!proof || !value) return undefined;
+  const { variables, initial } = problem;
   const goal = compare(value, direction === "upper" ? ">=" : "<=", claim);
-  const verdict = await prove({ variables, assumption: initial, goal }, context, "quick");
+  const verdict = await decide({ variables, assumption: initial, goal }, context, "quick");
   const state = verdict.kind === "counterexample" ? valuationOf(verdict.point) : undefined;
   const [known, claimed] = [value, claim].map((expression) => state && rationalValue(expression, state));
   if (!state || !known || !claimed) return undefined;
   const reason = reasonFor(known, claimed, false);
-  return {
-    status: "refuted",
-    witness: toPoint(state),
-    reason,
-    invariant,
-    rule,
-    ruleWitness,
-    ...joinProofs(proof),
-  };
+  return checked(problem, { ...proof, witness: toPoint(state) }, { reason, invariant }, context);
 }
 
 /** A bound is shown as a short fraction a little nearer to the claimed value. */

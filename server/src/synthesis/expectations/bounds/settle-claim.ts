@@ -6,7 +6,7 @@ import * as Q from "../../../algebra/rational";
 import type { InductionFailure } from "../../../core/expectation-details";
 import type { Answer } from "../../../core/result";
 import { updatesOf } from "../../../kernel/calculus/changes";
-import { afterIteration } from "../../../kernel/calculus/pre-expectation";
+import { afterIteration } from "../calculus";
 import { isAt, stateKey, valuationOf } from "../../../program/states";
 import { noiseOf } from "../../../program/updates";
 import type { Effort } from "../../../provers/prove";
@@ -148,9 +148,8 @@ async function* byExponentials(trial: Trial): ReturnType<Method> {
 
 function byUnrolling(reach: { rounds: number; steps: number }): Method {
   return async function* (trial) {
-    const { problem, goal, nonNegative, context } = trial;
-    context.progress("looking for a state that refutes the claim");
-    yield await refuteByUnrolling(problem, goal, suspectsOf(trial), reach, nonNegative, context);
+    trial.context.progress("looking for a state that refutes the claim");
+    yield refuteByUnrolling(trial, trial.goal, suspectsOf(trial), reach);
   };
 }
 

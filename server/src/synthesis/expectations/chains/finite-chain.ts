@@ -5,21 +5,18 @@ import { loopsOf } from "../../../core/program";
 import { count } from "../../../core/words";
 import { chainValue, modelOf, type ChainProof } from "../../../kernel/chain";
 import { fateOf } from "../../../program/reachability";
-import { NO_PROOF_NEEDED } from "../proof";
 import type { Setting } from "../task";
 import type { ProgramValue } from "../values/program-value";
 import { startsOf } from "./starts";
 import { valuesOf } from "./values";
 
 /** Solves the chain if it has at most so many states. */
-export type ChainSolver = (
-  mostStates: number,
-) => Promise<(ProgramValue & { chain?: ChainProof }) | undefined>;
+export type ChainSolver = (mostStates: number) => Promise<ProgramValue | undefined>;
 
 /** Nothing where the initial states that matter are not proved to be few. The program must be safe. */
 export async function chainSolver(
   problem: ExpectationProblem,
-  _setting: Setting,
+  { safety }: Setting,
   context: Context,
 ): Promise<ChainSolver | undefined> {
   const starts = loopsOf(problem.program).length > 0 && (await startsOf(problem, context));
@@ -38,13 +35,12 @@ export async function chainSolver(
     if (conditions.some((condition) => condition.kind === "judgement" && !condition.holds)) return undefined;
     const description = `Runs reach ${count(chain.size, "state")}, whose equations were solved exactly`;
     return {
-      status: "proved",
+      status: "established",
       direction: "exact",
       value,
       rule: "finite-chain",
       ruleWitness: [{ description }],
-      chain: proof,
-      proof: { obligations: conditions, provers: ["exact linear algebra"] },
+      proof: { safety, value: proof },
     };
   };
 }
@@ -56,5 +52,4 @@ const ENDLESS: ProgramValue = {
   direction: "exact",
   reason:
     "The value is infinite from some allowed initial state: a run can enter states that it never leaves, and keep paying there.",
-  proof: NO_PROOF_NEEDED,
 };

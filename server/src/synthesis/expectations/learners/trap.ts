@@ -4,7 +4,7 @@ import { complement } from "../../../algebra/definedness";
 import { bracket, ONE } from "../../../algebra/expression";
 import { distinct } from "../../../algebra/queries";
 import type { Context } from "../../../core/context";
-import { afterIteration } from "../../../kernel/calculus/pre-expectation";
+import { afterIteration } from "../calculus";
 import { provesQuickly } from "../../../provers/prove";
 import { isInequality } from "../distances";
 import { postAtExit, type LoopTask } from "../task";

@@ -5,9 +5,8 @@ import { subtract, type Expression } from "../../../algebra/expression";
 import * as Q from "../../../algebra/rational";
 import type { Context } from "../../../core/context";
 import type { Effort } from "../../../provers/prove";
-import { afterIteration } from "../../../kernel/calculus/pre-expectation";
-import type { Proof } from "../proof";
-import { checkInduction } from "../rules/induction";
+import { afterIteration } from "../calculus";
+import { checkInduction, type Induction } from "../rules/induction";
 import { sampleStates } from "../simulation/sample-states";
 import { toVector, valuationOf } from "../../../program/states";
 import { runningSpace, type Direction, type LoopTask } from "../task";
@@ -19,7 +18,7 @@ export function inductionCheck(
   direction: Direction,
   context: Context,
   effort: Effort = "thorough",
-): Check<Proof> {
+): Check<Induction> {
   return async (candidate) => {
     const verdict = await checkInduction(task, candidate, direction, context, effort);
     if (verdict.kind === "inductive") return { kind: "accepted", evidence: verdict };
@@ -37,7 +36,7 @@ export function worstFirstCheck(
   direction: Direction,
   upTo: number,
   context: Context,
-): Check<Proof> {
+): Check<Induction> {
   const states = sampleStates(runningSpace(task, upTo), SCREENED_STATES, context.random);
   const everywhere = inductionCheck(task, direction, context);
   return async (candidate) => {

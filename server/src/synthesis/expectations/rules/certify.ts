@@ -1,60 +1,27 @@
-/** Decides whether an invariant is proved: it must be inductive, and a rule must tie it to the true value. */
-import type { Expression } from "../../../algebra/expression";
+/** Searches for the proof of an invariant: it must be inductive, and a rule must tie it to the true value. */
+import { ZERO, constantOf, type Expression } from "../../../algebra/expression";
+import * as Q from "../../../algebra/rational";
 import type { Context } from "../../../core/context";
-import { argument, joinProofs, type Derivation, type Proof } from "../proof";
+import { loopConditions, type LoopProof, type RuleProof } from "../../../kernel/loop-proof";
+import { viewOf } from "../../../kernel/loop-view";
+import type { Sign } from "../../../kernel/magnitudes";
+import { postHasSign, type Candidate } from "../../../kernel/rules/rule";
+import { ruleFor, type RuleName, type RuleUse } from "../../../kernel/rules/rules";
+import { discharge } from "../../../kernel/verification-condition";
 import type { Direction, LoopTask } from "../task";
-import { boundedDifferences } from "./bounded-differences";
-import { boundedInvariant } from "./bounded-invariant";
-import { boundedIterations } from "./bounded-iterations";
-import { contraction } from "./contraction";
-import { exponentialTail } from "./exponential-tail";
+import { solvedRunningTime } from "../termination/running-time";
+import { findTermination } from "../termination/termination";
+import { establishes } from "./establish";
 import { checkInduction, type Induction } from "./induction";
-import { viewOf, type LoopView } from "./loop-view";
-import { proveSign } from "./magnitudes/proofs";
-import { nonNegative } from "./non-negative";
-import { park } from "./park";
-import { polynomialMoments } from "./polynomial-moments";
-import type { Candidate, Rule, Witness } from "./rule";
-import { stoppedAtZero } from "./stopped-at-zero";
-import { solvedRunningTime } from "./termination/running-time";
-import { proveTermination } from "./termination/termination";
-import { vanishingInvariant } from "./vanishing-invariant";
+import { RULE_SEARCHES, type Attempt } from "./rule-searches";
 
-export type Certificate =
-  /** On the task's support, the invariant stands to the true value in the given direction. */
-  | ({ readonly kind: "proved"; readonly rule: string; readonly ruleWitness: Witness } & Proof)
-  | ({ readonly kind: "inductive"; readonly reason: string } & Proof)
+export type Certification =
+  /** The kernel's conditions for this proof are discharged. */
+  | { readonly kind: "established"; readonly proof: RuleProof }
+  | { readonly kind: "inductive"; readonly reason: string }
   | Exclude<Induction, { kind: "inductive" }>;
 
-export function certify(
-  task: LoopTask,
-  invariant: Expression,
-  direction: Direction,
-  context: Context,
-): Promise<Certificate> {
-  return certifyBy(RULES, task, invariant, direction, context);
-}
-
-/** From the cheapest to the dearest. */
-const TERMINATION_RULES: readonly Rule[] = [
-  boundedIterations,
-  exponentialTail,
-  polynomialMoments,
-  boundedInvariant,
-  boundedDifferences,
-  contraction,
-];
-
-const RULES: readonly Rule[] = [
-  park,
-  nonNegative,
-  ...TERMINATION_RULES,
-  stoppedAtZero(async (task, { invariant }, context) => {
-    const certificate = await certifyBy(TERMINATION_RULES, task, invariant, "lower", context);
-    return certificate.kind === "proved" ? { ...certificate, witness: certificate.ruleWitness } : undefined;
-  }),
-  vanishingInvariant,
-];
+const ALL_RULES = Object.keys(RULE_SEARCHES) as RuleName[];
 
 const NO_RULE = "The invariant is inductive, but no proof rule ties it to the true value.";
 const MAY_NOT_END =
@@ -62,60 +29,82 @@ const MAY_NOT_END =
 const GROWS_TOO_FAST =
   "The loop ends almost surely, but the invariant may grow too fast for how slowly it ends; the true value may be different or infinite.";
 
-async function certifyBy(
-  rules: readonly Rule[],
+export async function certify(
   task: LoopTask,
   invariant: Expression,
   direction: Direction,
   context: Context,
-): Promise<Certificate> {
+  rules: readonly RuleName[] = ALL_RULES,
+): Promise<Certification> {
   const induction = await checkInduction(task, invariant, direction, context);
   if (induction.kind !== "inductive") return induction;
   const view = viewOf(task);
-  let sign: ReturnType<Candidate["postSign"]> | undefined;
-  const postSign: Candidate["postSign"] = () => (sign ??= signOfPost(task, view, context));
-  // A rule that wants the solver's bound on the running time gets a second turn, after all the others.
-  const turns = rules.map((rule) => ({ rule, isSecond: false }));
-  for (const { rule, isSecond } of turns) {
-    context.deadline.check();
-    const solveRunningTime = (): Promise<Derivation | undefined> => {
-      if (isSecond) return solvedRunningTime(view);
-      turns.push({ rule, isSecond: true });
-      return Promise.resolve(undefined);
-    };
-    const evidence = await rule.apply(
-      { task, view, invariant, direction, postSign, solveRunningTime },
-      context,
-    );
-    if (!evidence) continue;
-    const conclusion = argument(`The rule ${rule.name} ties the invariant to the loop's true value.`);
-    return {
-      kind: "proved",
-      rule: rule.name,
-      ruleWitness: evidence.witness,
-      ...joinProofs(induction, evidence, conclusion),
-    };
-  }
-  const candidate = {
-    task,
-    view,
-    invariant,
-    direction,
-    postSign,
-    solveRunningTime: () => Promise.resolve(undefined),
+  const inductive = { kind: "rule", invariant, direction, inner: induction.inner } as const;
+  const candidate = { question: task, view, invariant, direction };
+  let sign: Promise<Sign | undefined> | undefined;
+  const attempt: Attempt = {
+    ...candidate,
+    context,
+    postSign: () => (sign ??= signOfPost(candidate, context)),
+    lowerBoundFor: async (other) => {
+      const ending = ALL_RULES.filter((name) => ruleFor({ name }).needs);
+      const found = await certify(other, invariant, "lower", context, ending);
+      return found.kind === "established" ? found.proof : undefined;
+    },
   };
-  const ends = await proveTermination(candidate, "almost-sure", context);
-  return { ...induction, reason: `${NO_RULE} ${ends ? GROWS_TOO_FAST : MAY_NOT_END}` };
+  const ownTime = (): Promise<LoopProof | undefined> => asRunningTime(task, inductive, context);
+  const completed = async (rule: RuleUse, time: typeof ownTime): Promise<RuleProof | undefined> => {
+    const { needs } = ruleFor(rule);
+    const termination = needs && (await findTermination(view, needs, context, time));
+    if (needs && !termination) return undefined;
+    const proof = { ...inductive, rule, termination };
+    return (await discharge(loopConditions(task, direction, proof), context)).kind === "discharged"
+      ? proof
+      : undefined;
+  };
+  const waiting: RuleUse[] = [];
+  for (const name of rules) {
+    context.deadline.check();
+    const rule = await firstThatApplies(name, attempt);
+    const proof = rule && (await completed(rule, ownTime));
+    if (proof) return { kind: "established", proof };
+    if (rule) waiting.push(rule);
+  }
+  // The search for a bound on the running time is dear, so it comes last. It must not ask for the task's own value.
+  const isTimeItself = task.cost === "iterations" && Q.isZero(constantOf(task.post) ?? Q.ONE);
+  for (const rule of isTimeItself ? [] : waiting) {
+    const proof = await completed(rule, () => solvedRunningTime(task));
+    if (proof) return { kind: "established", proof };
+  }
+  const ends = await findTermination(view, "almost-sure", context, ownTime);
+  return { kind: "inductive", reason: `${NO_RULE} ${ends ? GROWS_TOO_FAST : MAY_NOT_END}` };
 }
 
-async function signOfPost(
+/** The first guess of a rule's constants whose side conditions hold, but for termination. */
+async function firstThatApplies(name: RuleName, attempt: Attempt): Promise<RuleUse | undefined> {
+  for await (const constants of RULE_SEARCHES[name](attempt)) {
+    const rule = { name, ...constants } as RuleUse;
+    if (await establishes(ruleFor(rule).conditions(rule, attempt), attempt.view, attempt.context))
+      return rule;
+  }
+  return undefined;
+}
+
+async function signOfPost(candidate: Candidate, context: Context): Promise<Sign | undefined> {
+  for (const sign of [">=", "<="] as const) {
+    if (await establishes(postHasSign(sign, candidate), candidate.view, context)) return sign;
+  }
+  return undefined;
+}
+
+/** A super-invariant that counts the iterations, and is not negative, bounds their mean by Park induction. */
+async function asRunningTime(
   task: LoopTask,
-  view: LoopView,
+  inductive: Omit<RuleProof, "rule">,
   context: Context,
-): ReturnType<Candidate["postSign"]> {
-  const nonNegativePost = await proveSign("the post", task.post, ">=", view.ended, context);
-  if (nonNegativePost) return { ...nonNegativePost, isNonNegative: true };
-  const nonPositivePost =
-    task.cost === "none" ? await proveSign("the post", task.post, "<=", view.ended, context) : undefined;
-  return nonPositivePost && { ...nonPositivePost, isNonNegative: false };
+): Promise<LoopProof | undefined> {
+  if (task.cost !== "iterations" || inductive.direction === "lower") return undefined;
+  const proof: RuleProof = { ...inductive, direction: "upper", rule: { name: "park-induction" } };
+  const conditions = loopConditions({ ...task, post: ZERO }, "upper", proof);
+  return (await establishes(conditions, viewOf(task), context)) ? proof : undefined;
 }

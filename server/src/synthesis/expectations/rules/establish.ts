@@ -1,35 +1,38 @@
-/** Claims about all the states of a region, tried on a few samples first. */
+/** Tries a guess by its verification conditions, at a few sampled states first. */
 import { entryOf } from "../../../algebra/collections";
-import { and, isTruth, TRUE, type Condition } from "../../../algebra/condition";
-import { holds, rationalValue, type Valuation } from "../../../algebra/evaluate";
-import type { Expression } from "../../../algebra/expression";
-import type * as Q from "../../../algebra/rational";
+import type { Condition } from "../../../algebra/condition";
+import { holds, type Valuation } from "../../../algebra/evaluate";
 import { nodesOf, type Node } from "../../../algebra/traverse";
+import type { Claim } from "../../../core/claim";
 import type { Context } from "../../../core/context";
 import { Random } from "../../../core/random";
-import { prove, type Effort } from "../../../provers/prove";
-import { provedStep, type Proof } from "../proof";
-import { sampleAtScales } from "../simulation/sample-states";
+import type { LoopView } from "../../../kernel/loop-view";
+import { decide, isDecided, type VerificationCondition } from "../../../kernel/verification-condition";
 import type { Region } from "../../../program/states";
+import type { Effort } from "../../../provers/prove";
+import { sampleAtScales } from "../simulation/sample-states";
 
-/** Proves a guess about a region. One that fails at a sampled state costs no call of a prover. */
-export async function establish(
-  region: Region,
-  goal: Condition,
-  description: string,
+/** Whether conditions about a loop are proved. One that fails at a sampled state costs no call of a prover. */
+export async function establishes(
+  conditions: readonly VerificationCondition[],
+  { running, ended, atHead }: LoopView,
   context: Context,
-  { premise = TRUE, effort = effortFor(goal) }: { premise?: Condition; effort?: Effort } = {},
-): Promise<Proof | undefined> {
-  const fails = (state: Valuation): boolean => holds(premise, state) === true && holds(goal, state) === false;
-  if (!isTruth(goal, true) && samplesOf(region).some(fails)) return undefined;
-  const claim = { variables: region.variables, assumption: and(region.condition, premise), goal };
-  const verdict = await prove(claim, context, effort);
-  return verdict.kind === "valid" ? provedStep(description, claim, verdict) : undefined;
-}
-
-/** The rational values of an expression at the sampled states, from which constants are guessed. */
-export function sampledValues(region: Region, expression: Expression): Q.Rational[] {
-  return samplesOf(region).flatMap((state) => rationalValue(expression, state) ?? []);
+  effort?: Effort,
+): Promise<boolean> {
+  if (conditions.some((own) => own.kind === "judgement" && !own.holds)) return false;
+  const claims = conditions.flatMap((own) => (own.kind === "claim" ? [own.claim] : []));
+  const failsAtSample = ({ variables, assumption, goal }: Claim): boolean => {
+    const place = [ended, atHead].find(({ condition }) => condition === assumption) ?? running;
+    const region = variables === place.variables ? place : { variables, condition: place.condition };
+    return samplesOf(region).some(
+      (state) => holds(goal, state) === false && holds(assumption, state) === true,
+    );
+  };
+  if (claims.some((claim) => !isDecided(claim, context) && failsAtSample(claim))) return false;
+  for (const claim of claims) {
+    if ((await decide(claim, context, effort ?? effortFor(claim.goal))).kind !== "valid") return false;
+  }
+  return true;
 }
 
 export function samplesOf(region: Region): readonly Valuation[] {

@@ -1,15 +1,16 @@
 /** The exact value of one loop: searched as a whole and, where it has several fixed points, in parts. */
-import { all, and, any, not, type Condition } from "../../../algebra/condition";
+import { all, and, not, type Condition } from "../../../algebra/condition";
 import { bracket, multiply, sum, type Expression } from "../../../algebra/expression";
 import { print } from "../../../algebra/print";
 import { distinct } from "../../../algebra/queries";
 import { lengthOf } from "../../../algebra/readable-fraction";
 import type { Context } from "../../../core/context";
 import type { ExpectationOptions } from "../../../core/problem";
-import { prove, type Effort } from "../../../provers/prove";
+import { loopConditions, type LoopProof } from "../../../kernel/loop-proof";
+import { discharge } from "../../../kernel/verification-condition";
+import type { Effort } from "../../../provers/prove";
 import { regimesOf } from "../learners/regimes";
 import { stoppedAtTrap } from "../learners/trap";
-import { joinProofs, NO_PROOF_NEEDED, provedStep } from "../proof";
 import type { LoopTask } from "../task";
 import { isAmbiguous, learnLoopValue, type Lesson } from "./learn-loop";
 import type { LoopValue } from "./loop-value";
@@ -29,11 +30,11 @@ export async function findLoopValue(
   const partitions = async (): Promise<Condition[][]> => (known ??= await regimesOf(task, context));
   const hasRegimes = async (): Promise<boolean> => (await partitions()).length > 0;
   const found = await learnLoopValue({ ...lesson, stopsEarly: hasRegimes });
-  if (found.status === "proved" || !(found.invariant || isAmbiguous(found))) return found;
+  if (found.status === "established" || !(found.invariant || isAmbiguous(found))) return found;
   let partial: LoopValue | undefined;
   for (const regimes of await partitions()) {
     const value = await valueByRegimes(regimes, lesson);
-    if (value?.status === "proved") return value;
+    if (value?.status === "established") return value;
     partial ??= value;
   }
   if (partial) return partial;
@@ -44,7 +45,7 @@ export async function findLoopValue(
 
 /** A long proved value, such as a table, gives way to a much shorter one that holds for any limit. */
 export async function withShorterInvariant(found: LoopValue, lesson: Lesson): Promise<LoopValue> {
-  const length = found.status === "proved" ? lengthOf(found.invariant!) : 0;
+  const length = found.status === "established" ? lengthOf(found.invariant!) : 0;
   const general = length > LONG_INVARIANT ? await valueForAnyLimit(lesson) : undefined;
   return general && lengthOf(general.invariant!) < SHORTER_SHARE * length ? general : found;
 }
@@ -56,7 +57,8 @@ const SHORTER_SHARE = 0.9;
 async function valueForAnyLimit(lesson: Lesson): Promise<LoopValue | undefined> {
   const general = withSymbolicLimit(lesson.task);
   const found = general && (await learnLoopValue({ ...lesson, task: general.task, effort: "quick" }));
-  return found?.status === "proved" ? general!.specialise(found) : undefined;
+  const proof = found?.proof && general!.specialise(found.proof);
+  return proof && { ...found, invariant: proof.invariant, proof };
 }
 
 /** One proof for each regime. If only some succeed, the first of those is the candidate; if none does, nothing. */
@@ -69,7 +71,7 @@ async function valueByRegimes(regimes: readonly Condition[], lesson: Lesson): Pr
       task: { ...task, support: and(task.support, regime) },
       effort: "quick",
     });
-    if (found.status === "proved") proved.push({ ...found, regime });
+    if (found.status === "established") proved.push({ ...found, regime });
   }
   const [first] = proved;
   if (!first) return undefined;
@@ -77,26 +79,13 @@ async function valueByRegimes(regimes: readonly Condition[], lesson: Lesson): Pr
   const rounds = proved.flatMap((found) => found.rounds ?? []);
   if (proved.length < regimes.length) {
     const reason = `The candidate is proved only where ${print(regime)}. Add \`when ${print(regime)}\`.`;
-    return { status: "unknown", invariant, reason, features, rounds, proof: NO_PROOF_NEEDED };
+    return { status: "unknown", invariant, reason, features, rounds };
   }
-  const claim = { variables: task.variables, assumption: task.support, goal: any(regimes) };
-  const covered = await prove(claim, lesson.context, "quick");
-  if (covered.kind !== "valid") return undefined;
-  const cases = provedStep("One of the cases holds, and the loop never changes which.", claim, covered);
-  return {
-    status: "proved",
-    invariant: pieced(proved),
-    rule: [...new Set(proved.map(({ rule }) => rule))].join(", "),
-    ruleWitness: proved.flatMap((found) =>
-      (found.ruleWitness ?? []).map((step) => ({
-        ...step,
-        description: `Where ${print(found.regime)}: ${step.description}`,
-      })),
-    ),
-    features,
-    rounds,
-    proof: joinProofs(...proved.map(({ proof }) => proof), cases),
-  };
+  const cases = proved.map((found) => ({ condition: found.regime, proof: found.proof! }));
+  const proof: LoopProof = { kind: "cases", invariant: pieced(proved), direction: "exact", cases };
+  const outcome = await discharge(loopConditions(task, "exact", proof), lesson.context, "quick");
+  if (outcome.kind === "failure") return undefined;
+  return { status: "established", invariant: proof.invariant, features, rounds, proof };
 }
 
 /** Each invariant once, where none of the regimes with another one holds. */

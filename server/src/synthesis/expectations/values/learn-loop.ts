@@ -12,7 +12,6 @@ import { cegis, type Check, type Learner } from "../learners/cegis";
 import { MODEL_TREE_ROUNDS, modelTreeLearner } from "../learners/model-tree/learner";
 import { Referee } from "../learners/referee";
 import { inductionCheck, worstFirstCheck } from "../learners/verifier";
-import { NO_PROOF_NEEDED } from "../proof";
 import type { LoopTask } from "../task";
 import { judgeInvariant, type LoopValue } from "./loop-value";
 
@@ -56,7 +55,7 @@ export async function learnLoopValue({
     if (await referee.seesWrongSign(candidate, false)) return CONTRADICTED;
     const judged = await judgeInvariant(task, candidate, "exact", context);
     const isFalse =
-      judged.status !== "proved" &&
+      judged.status !== "established" &&
       ((await referee.seesWrongSign(candidate, true)) || referee.objectsTo(candidate));
     return isFalse ? CONTRADICTED : { kind: "accepted", evidence: judged };
   };
@@ -65,7 +64,7 @@ export async function learnLoopValue({
   const mostRounds = usesTree ? MODEL_TREE_ROUNDS : EXACT_FIT_ROUNDS;
   const { guess, evidence, rounds } = await cegis(untilStopped, check, mostRounds, context);
   if (evidence) return { ...evidence, features: guess?.features, rounds };
-  const open = { status: "unknown", features: guess?.features, rounds, proof: NO_PROOF_NEEDED } as const;
+  const open = { status: "unknown", features: guess?.features, rounds } as const;
   if (referee.hasObjected) return { ...open, reason: REASONS.contradicted };
   if (doubt) return { ...open, invariant: guess?.candidate, reason: doubt };
   return usesTree

@@ -2,17 +2,21 @@
 import type { Expression } from "../../../algebra/expression";
 import type { Context } from "../../../core/context";
 import type { Answer } from "../../../core/result";
-import { NO_PROOF_NEEDED, type Proof } from "../proof";
+import type { LoopProof } from "../../../kernel/loop-proof";
 import { certify } from "../rules/certify";
 import type { Direction, LoopTask } from "../task";
 
 /** With the status `unknown`, the invariant is an unverified candidate, if there is one at all. */
-export interface LoopValue extends Pick<
+export interface Finding extends Pick<
   Answer,
-  "invariant" | "rule" | "ruleWitness" | "inductionFailures" | "reason" | "features" | "rounds"
+  "invariant" | "inductionFailures" | "reason" | "features" | "rounds"
 > {
-  readonly status: "proved" | "inductive" | "unknown";
-  readonly proof: Proof;
+  /** What is `established` has a proof, which the kernel has yet to check as part of the whole. */
+  readonly status: "established" | "inductive" | "unknown";
+}
+
+export interface LoopValue extends Finding {
+  readonly proof?: LoopProof;
 }
 
 export async function judgeInvariant(
@@ -24,27 +28,15 @@ export async function judgeInvariant(
   context.progress("proving the invariant");
   const verdict = await certify(task, invariant, direction, context);
   switch (verdict.kind) {
-    case "proved":
-      return {
-        status: "proved",
-        invariant,
-        rule: verdict.rule,
-        ruleWitness: verdict.ruleWitness,
-        proof: verdict,
-      };
+    case "established":
+      return { status: "established", invariant, proof: verdict.proof };
     case "inductive":
-      return { status: "inductive", invariant, reason: verdict.reason, proof: verdict };
+      return { status: "inductive", invariant, reason: verdict.reason };
     case "fails": {
       const reason = "The invariant is not inductive. That alone does not make a claim false.";
-      return {
-        status: "unknown",
-        invariant,
-        reason,
-        inductionFailures: verdict.failures,
-        proof: NO_PROOF_NEEDED,
-      };
+      return { status: "unknown", invariant, reason, inductionFailures: verdict.failures };
     }
     case "unknown":
-      return { status: "unknown", invariant, reason: verdict.reason, proof: NO_PROOF_NEEDED };
+      return { status: "unknown", invariant, reason: verdict.reason };
   }
 }

@@ -1,24 +1,25 @@
 /** The value of a whole program: the calculus, with an invariant for each outermost loop. */
-import { power, variable, type Expression } from "../../../algebra/expression";
-import { print } from "../../../algebra/print";
-import { mentionsAny } from "../../../algebra/queries";
-import { isWorthExpanding } from "../../../algebra/readable";
-import { rewrite, substitute } from "../../../algebra/traverse";
+import type { Expression } from "../../../algebra/expression";
 import type { Context } from "../../../core/context";
 import type { ExpectationProblem } from "../../../core/problem";
-import { changedBy, loopsOf, type Statement } from "../../../core/program";
-import { preExpectation } from "../../../kernel/calculus/pre-expectation";
-import { joinProofs, NO_PROOF_NEEDED } from "../proof";
-import { checkIntegrable } from "../rules/integrability";
+import { loopsOf } from "../../../core/program";
+import type { Answer } from "../../../core/result";
+import { directionOf, type ProgramProof } from "../../../kernel/check";
+import { namedBases } from "../../../kernel/invariants";
+import { preExpectation } from "../calculus";
+import { findIntegrability } from "../rules/integrability";
 import { postAndCost, type Direction, type LoopTask, type Setting } from "../task";
 import { findLoopValue } from "./find-loop-value";
-import { judgeInvariant, type LoopValue } from "./loop-value";
+import { judgeInvariant, type Finding, type LoopValue } from "./loop-value";
 
 /** The status is the weakest of any loop's. The other details are those of the first outermost loop. */
-export interface ProgramValue extends LoopValue {
+export interface ProgramValue extends Finding, Pick<Answer, "rule" | "ruleWitness"> {
   /** A function of the allowed initial states. */
   readonly value?: Expression;
+  /** A weaker bound that reads better. */
+  readonly shown?: Expression;
   readonly direction: Direction;
+  readonly proof?: Pick<ProgramProof, "safety" | "value">;
 }
 
 /** What follows from the user's invariant for the first outermost loop, in the direction of the goal. */
@@ -37,11 +38,6 @@ export function valueByInvariant(
   return programValue(problem, direction, solveLoop, setting, context);
 }
 
-export function directionOf({ goal }: ExpectationProblem): Direction {
-  if (goal.kind !== "prove") return goal.kind === "find" ? "exact" : "upper";
-  return ({ "==": "exact", "<=": "upper", ">=": "lower" } as const)[goal.relation];
-}
-
 /** `solveOutermost` gives the invariant of each loop that is in no other. */
 export async function programValue(
   problem: ExpectationProblem,
@@ -52,71 +48,43 @@ export async function programValue(
 ): Promise<ProgramValue> {
   const { program, quantity } = problem;
   const firstSite = loopsOf(program)[0]?.site;
-  const loopValues: LoopValue[] = [];
-  const bases = new Map<string, Expression>();
+  const { prepared, restored } = namedBases(program);
+  const found: LoopValue[] = [];
   let first: LoopValue | undefined;
   // Unlike the shared setting, this one lets unproved invariants through; the status says so.
   const solveLoop: Setting["solveLoop"] = async (task) => {
-    const found = await solveOutermost({ ...task, setting });
+    const own = await solveOutermost({ ...task, setting });
     const isFirst = task.loop.site === firstSite;
-    loopValues.push(found);
-    if (isFirst) first = found;
-    if (!found.invariant || (!isFirst && found.status === "unknown")) return undefined;
-    return {
-      ...found.proof,
-      value: isFirst ? withNamedBases(found.invariant, program, bases) : found.invariant,
-    };
+    found.push(own);
+    if (isFirst) first = own;
+    if (!own.invariant || (!isFirst && own.status === "unknown")) return undefined;
+    return { value: prepared(own.invariant, task.loop.site), proof: own.proof };
   };
   const { post, cost } = postAndCost(quantity);
-  const derivation = await preExpectation(program, post, {
+  const calculated = await preExpectation(program, post, {
     setting: { ...setting, solveLoop },
     cost,
     direction,
   });
-  const value = derivation && substitute(derivation.value, bases);
-  const details = { rule: "calculus", ...(first ?? loopValues.at(-1)), invariant: first?.invariant };
-  const unproved = {
-    ...details,
-    rule: undefined,
-    ruleWitness: undefined,
+  const value = calculated && restored(calculated.value);
+  const details = {
+    ...(first ?? found.at(-1)),
+    invariant: first?.invariant,
+    proof: undefined,
     value,
     direction,
   };
   const weakest =
-    loopValues.find(({ status }) => status === "unknown") ??
-    loopValues.find(({ status }) => status !== "proved");
-  if (!derivation || weakest?.status === "unknown") {
-    const reason = weakest?.reason ?? "No closed form was found.";
-    return { ...unproved, status: "unknown", reason, proof: NO_PROOF_NEEDED };
-  }
-  if (weakest) return { ...unproved, status: "inductive", reason: weakest.reason, proof: derivation };
-  const integrable = await checkIntegrable(problem, setting, context);
-  if (!integrable) {
+    found.find(({ status }) => status === "unknown") ?? found.find(({ status }) => status !== "established");
+  if (!calculated || weakest?.status === "unknown")
+    return { ...details, status: "unknown", reason: weakest?.reason ?? "No closed form was found." };
+  if (weakest) return { ...details, status: "inductive", reason: weakest.reason };
+  const integrability = await findIntegrability(problem, setting, context);
+  if (!integrability) {
     const reason =
       "The post takes both signs, and the mean of its absolute value was not shown to be finite.";
-    return { ...unproved, status: "unknown", reason, proof: NO_PROOF_NEEDED };
+    return { ...details, status: "unknown", reason };
   }
-  const proof = joinProofs(derivation, integrable);
-  return { ...details, status: "proved", value, direction, proof };
-}
-
-/**
- * Gives a name, recorded in `bases`, to each base of a power that the program never changes. The calculus
- * would otherwise multiply out `(1 - p)^n` when it meets `n := 1000` before the loop.
- */
-function withNamedBases(
-  invariant: Expression,
-  program: Statement,
-  bases: Map<string, Expression>,
-): Expression {
-  const changed = changedBy(program);
-  return rewrite(invariant, {
-    expression: (node, original) => {
-      if (original.kind !== "power" || isWorthExpanding(original) || mentionsAny(original.base, changed))
-        return node;
-      const name = `#${print(original.base)}#`;
-      bases.set(name, original.base);
-      return power(variable(name), original.exponent);
-    },
-  });
+  const invariants = { kind: "invariants", direction, loops: calculated.loops, integrability } as const;
+  return { ...details, status: "established", proof: { safety: setting.safety, value: invariants } };
 }

@@ -4,14 +4,14 @@ import { print } from "../../../algebra/print";
 import type { Context } from "../../../core/context";
 import type { ExpectationProblem } from "../../../core/problem";
 import type { Loop } from "../../../core/program";
+import type { SafetyProof } from "../../../kernel/safety";
 import { boundLoop } from "../bounds/proved-bounds";
-import { joinProofs, type Derivation } from "../proof";
-import type { LoopTask, Setting, Supports } from "../task";
+import type { LoopSolution, LoopTask, Setting } from "../task";
 import { findLoopValue } from "./find-loop-value";
 
-export function createSetting(problem: ExpectationProblem, supports: Supports, context: Context): Setting {
+export function createSetting(problem: ExpectationProblem, safety: SafetyProof, context: Context): Setting {
   // By the statement and not its site, which a sliced or stopped copy of a loop shares with it.
-  const tables = new WeakMap<Loop, Map<string, Derivation | undefined>>();
+  const tables = new WeakMap<Loop, Map<string, LoopSolution | undefined>>();
   const solveLoop: Setting["solveLoop"] = async (task, direction) => {
     const known = entryOf(tables, task.loop, () => new Map());
     const key = [task.cost, direction, print(task.support), print(task.post)].join("\n");
@@ -26,9 +26,9 @@ export function createSetting(problem: ExpectationProblem, supports: Supports, c
     );
     return known.get(key);
   };
-  const solveExactly = async (task: LoopTask): Promise<Derivation | undefined> => {
-    const { status, invariant, proof } = await findLoopValue(task, problem.options, "quick", context);
-    return status === "proved" ? { ...joinProofs(proof), value: invariant! } : undefined;
+  const solveExactly = async (task: LoopTask): Promise<LoopSolution | undefined> => {
+    const { proof } = await findLoopValue(task, problem.options, "quick", context);
+    return proof && { value: proof.invariant, proof };
   };
-  return { variables: problem.variables, supports, solveLoop };
+  return { variables: problem.variables, supports: safety.supports, safety, solveLoop };
 }

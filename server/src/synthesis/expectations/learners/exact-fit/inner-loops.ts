@@ -14,7 +14,6 @@ import { print } from "../../../../algebra/print";
 import { mentionsAny, mentionsOnly } from "../../../../algebra/queries";
 import { changedBy } from "../../../../core/program";
 import { fromExpression } from "../../../../algebra/guarded-sum";
-import { NO_PROOF_NEEDED } from "../../proof";
 import type { LoopTask, Setting } from "../../task";
 
 type Guesser = (task: LoopTask) => Promise<Expression | undefined>;
@@ -40,7 +39,7 @@ export function guessingSetting(setting: Setting, guess: Guesser): Setting {
       if (!value) return undefined;
       terms.push(multiply(factor, value));
     }
-    return { value: sum(terms), ...NO_PROOF_NEEDED };
+    return { value: sum(terms) };
   };
   const made = { ...setting, solveLoop };
   guessing.set(setting, made).set(made, made);

@@ -9,7 +9,7 @@ import { substitute, variablesOf } from "../../../../algebra/traverse";
 import type { Context } from "../../../../core/context";
 import { allOperandsOf, changedBy, operandsOf, statementsOf } from "../../../../core/program";
 import { isIntegerType, toPoint } from "../../../../core/variables";
-import { afterIteration } from "../../../../kernel/calculus/pre-expectation";
+import { afterIteration } from "../../calculus";
 import { nearBoundaries } from "../../simulation/boundary-states";
 import { sampleStates, spaceAround, type StateSpace } from "../../simulation/sample-states";
 import { relevantVariables, slicedLoop } from "../../slice";

@@ -4,9 +4,5 @@
  * whole program is checked in integrability.ts.
  */
 import type { Rule } from "./rule";
-import { proveTermination } from "./termination/termination";
 
-export const boundedIterations: Rule = {
-  name: "bounded-iterations",
-  apply: (candidate, context) => proveTermination(candidate, "bounded", context),
-};
+export const boundedIterations: Rule = { needs: "bounded", conditions: () => [] };

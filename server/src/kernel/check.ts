@@ -1,0 +1,170 @@
+/** The kernel for programs: from a proof object to its verification conditions, and from those to a theorem. */
+import { all, and, compare, or, TRUE, type Relation } from "../algebra/condition";
+import { definedWhere, undefinedWhere } from "../algebra/definedness";
+import { call, constantOf, variable, type Expression } from "../algebra/expression";
+import { print } from "../algebra/print";
+import { distinct, mentionsOnly } from "../algebra/queries";
+import { isWorthExpanding } from "../algebra/readable";
+import { nodesOf, rewrite, substitute, type Node } from "../algebra/traverse";
+import type { Claim } from "../core/claim";
+import type { Context } from "../core/context";
+import type { ExpectationProblem, Goal } from "../core/problem";
+import { boundsOfTypes, isIntegerType, pointText, type Point } from "../core/variables";
+import { pinnedValues } from "../program/states";
+import { chainValue, type ChainProof } from "./chain";
+import type { Derived, Direction } from "./derived";
+import { invariantValue, type InvariantProof } from "./invariants";
+import { IN_WORDS, RELATIONS } from "./loop-proof";
+import { safetyConditions, type SafetyProof } from "./safety";
+import { derive, type Theorem } from "./theorem";
+import { unrolledValue, type UnrollingProof } from "./unrolling";
+import { claimed, refusal, type Failure, type VerificationCondition } from "./verification-condition";
+
+export type ValueProof = InvariantProof | ChainProof | UnrollingProof;
+
+/** Plain data that holds every guess. */
+export interface ProgramProof {
+  readonly safety: SafetyProof;
+  readonly value: ValueProof;
+  /** The value or the bound, as it is printed. Only a refutation can do without. */
+  readonly result?: Expression;
+  /** An allowed initial state at which the query's claim fails. */
+  readonly witness?: Point;
+}
+
+export function check(
+  problem: ExpectationProblem,
+  proof: ProgramProof,
+  context: Context,
+): Promise<Theorem | Failure> {
+  const { result, witness } = proof;
+  return derive(
+    { kind: witness ? "fails" : "holds", result, witness, proof },
+    conditions(problem, proof),
+    context,
+  );
+}
+
+/** Pure: it samples nothing, searches for nothing and asks no prover. */
+export function conditions(problem: ExpectationProblem, proof: ProgramProof): VerificationCondition[] {
+  const { result, witness } = proof;
+  const derived = valueOf(problem, proof);
+  const printed = { ...derived, value: result ?? derived.value };
+  return [
+    ...safetyConditions(problem, proof.safety),
+    ...derived.conditions,
+    ...(result ? [resultCondition(problem, result, derived)] : []),
+    ...(witness ? refutes(problem, printed, witness) : answers(problem, printed, result !== undefined)),
+  ];
+}
+
+function valueOf(problem: ExpectationProblem, { safety, value }: ProgramProof): Derived {
+  switch (value.kind) {
+    case "invariants":
+      return invariantValue(problem, { variables: problem.variables, supports: safety.supports }, value);
+    case "chain":
+      return chainValue(problem, value);
+    case "unrolling":
+      return unrolledValue(problem, value, safety.supports);
+  }
+}
+
+/** How a value must stand to the truth to answer the query. */
+export function directionOf({ goal }: { readonly goal: Goal }): Direction {
+  if (goal.kind !== "prove") return goal.kind === "find" ? "exact" : "upper";
+  return ({ "==": "exact", "<=": "upper", ">=": "lower" } as const)[goal.relation];
+}
+
+function answers(
+  problem: ExpectationProblem,
+  { value, direction, where }: Derived,
+  isPrinted: boolean,
+): VerificationCondition[] {
+  const { goal, variables, initial } = problem;
+  if (!isPrinted || where || (direction !== "exact" && direction !== directionOf(problem)))
+    return [refusal("The proof gives no result of the kind that the query asks for.")];
+  if (goal.kind !== "prove") return [];
+  const claim = { variables, assumption: initial, goal: compare(value, goal.relation, goal.bound) };
+  return [claimed("The claim follows from the result at every allowed initial state.", claim)];
+}
+
+/** How a value of each direction must stand to the claimed bound, so that the claim is false. */
+const CONTRARY: Record<Direction, Partial<Record<Relation, Relation>>> = {
+  exact: { "==": "!=", "<=": ">", ">=": "<" },
+  lower: { "==": ">", "<=": ">" },
+  upper: { "==": "<", ">=": "<" },
+};
+
+function refutes(
+  { goal, variables, initial }: ExpectationProblem,
+  { value, direction, where = TRUE }: Derived,
+  witness: Point,
+): VerificationCondition[] {
+  const contrary = goal.kind === "prove" && CONTRARY[direction][goal.relation];
+  const isState = [...variables.keys()].every(
+    (name) => witness.has(name) && mentionsOnly(witness.get(name)!, NONE),
+  );
+  if (!contrary || !isState) return [refusal("The proof refutes nothing.")];
+  const integers = [...variables].filter(([, type]) => isIntegerType(type)).map(([name]) => variable(name));
+  const isTyped = and(
+    boundsOfTypes(variables),
+    all(integers.map((own) => compare(call("floor", [own]), "==", own))),
+  );
+  const fails = or(undefinedWhere(goal.bound), compare(value, contrary, goal.bound));
+  const atWitness = {
+    variables: NONE,
+    assumption: TRUE,
+    goal: substitute(and(isTyped, initial, where, fails), witness),
+  };
+  return [
+    claimed(`The initial state ${pointText(witness)} is allowed, and the claim fails there.`, atWitness),
+  ];
+}
+
+const NONE = new Map<string, never>();
+
+/** Links the printed result to the value that the calculus carries back to the program's start. */
+export function resultCondition(
+  { variables, initial }: Pick<ExpectationProblem, "variables" | "initial">,
+  result: Expression,
+  { value, direction, where = TRUE }: Omit<Derived, "conditions">,
+): VerificationCondition {
+  if (!mentionsOnly(result, variables))
+    return refusal("The result mentions a variable that the program does not have.");
+  const description = `At every allowed initial state, the result ${IN_WORDS[direction]} the value at the program's start.`;
+  return claimed(
+    description,
+    comparison(result, RELATIONS[direction], value, { variables, assumption: and(initial, where) }),
+  );
+}
+
+/**
+ * Implies that a form stands so to a value, which is defined wherever the assumption holds. The form's high powers
+ * count as unknown numbers, so that no prover multiplies them out.
+ */
+function comparison(
+  form: Expression,
+  relation: Relation,
+  value: Expression,
+  { variables, assumption }: Omit<Claim, "goal">,
+): Claim {
+  const goal = compare(form, relation, value);
+  if (print(form) === print(value))
+    return { variables, assumption: and(assumption, definedWhere(value)), goal };
+  const isHighPower = (node: Node): node is Expression =>
+    node.kind === "power" && constantOf(node.exponent) !== undefined && !isWorthExpanding(node);
+  const powers = distinct(nodesOf(form).filter(isHighPower));
+  if (powers.length === 0) return { variables, assumption, goal };
+  const names = new Map(powers.map((own, index) => [print(own), `power ${index + 1}`]));
+  const named = (expression: Expression): Expression =>
+    rewrite(expression, {
+      expression: (node) =>
+        isHighPower(node) && names.has(print(node)) ? variable(names.get(print(node))!) : node,
+    });
+  const known = named(substitute(value, pinnedValues(assumption)));
+  return {
+    variables: new Map([...variables, ...[...names.values()].map((name) => [name, "real"] as const)]),
+    assumption: and(assumption, definedWhere(known)),
+    goal: and(compare(named(form), relation, known), ...powers.map(definedWhere)),
+  };
+}

@@ -1,0 +1,98 @@
+/** One loop as the kernel sees it: what is asked of it, and what its form shows whatever the post. */
+import { entryOf } from "../algebra/collections";
+import { and, TRUE, type Condition } from "../algebra/condition";
+import { complement } from "../algebra/definedness";
+import { bracket, multiply, ZERO, type Expression } from "../algebra/expression";
+import { print } from "../algebra/print";
+import type { Quantity } from "../core/problem";
+import type { Cost, Loop, Supports } from "../core/program";
+import type { Variables } from "../core/variables";
+import type { LoopRequest } from "./calculus/pre-expectation";
+import { boundsWhere, sideKey, SIDES, type Bounds } from "./form/boundedness";
+import { rangesOf, type Ranges } from "./form/ranges";
+
+/** What holds of a whole program, once it is proved safe. */
+export interface Scope {
+  readonly variables: Variables;
+  readonly supports: Supports;
+}
+
+/** Asks for the value of a loop at the states of the support that runs reach. */
+export interface LoopQuestion<S extends Scope = Scope> extends LoopRequest {
+  readonly setting: S;
+  readonly support: Condition;
+}
+
+export function loopQuestion<S extends Scope>(setting: S, request: LoopRequest): LoopQuestion<S> {
+  return { ...request, setting, support: setting.supports.get(request.loop.site) ?? TRUE };
+}
+
+/** The post where the guard fails, and 0 elsewhere. */
+export function postAtExit({ loop, post }: Pick<LoopRequest, "loop" | "post">): Expression {
+  return multiply(bracket(complement(loop.guard)), post);
+}
+
+/** A query's quantity, as the calculus takes it. */
+export function postAndCost(quantity: Quantity): { post: Expression; cost: Cost } {
+  return quantity.kind === "wpe"
+    ? { post: quantity.post, cost: "none" }
+    : { post: ZERO, cost: quantity.counts };
+}
+
+/** A set of states, with what is known of the variables in those of them that one start can reach. */
+export interface Place {
+  readonly variables: Variables;
+  readonly condition: Condition;
+  readonly bounds: Bounds;
+  /** Such as "where the guard holds". */
+  readonly inWords: string;
+}
+
+export interface LoopView {
+  readonly setting: Scope;
+  readonly loop: Loop;
+  readonly support: Condition;
+  readonly ranges: Ranges;
+  /** The support; its part where the guard holds; and the rest of it. */
+  readonly atHead: Place;
+  readonly running: Place;
+  readonly ended: Place;
+  /** The bounds that hold at every point of the body. */
+  readonly throughout: Bounds;
+}
+
+/** The same object for the same loop and support, so that what is derived from it can be kept. */
+export function viewOf({ setting, loop, support }: Omit<LoopQuestion, "post" | "cost">): LoopView {
+  const { variables, supports } = setting;
+  const table = entryOf(views, loop, () => new Map());
+  const known = table.get(print(support));
+  if (known?.setting.variables === variables && known.setting.supports === supports) return known;
+  const ranges = rangesOf(loop, support, variables);
+  const place = (condition: Condition, bounds: Bounds, inWords: string): Place => ({
+    variables,
+    condition,
+    bounds,
+    inWords,
+  });
+  const exit = complement(loop.guard);
+  const sides = new Set([...ranges.confined].flatMap((name) => SIDES.map((side) => sideKey(name, side))));
+  const view = {
+    setting: { variables, supports },
+    loop,
+    support,
+    ranges,
+    atHead: place(support, ranges.afterBody, "at the loop's head"),
+    running: place(and(support, loop.guard), ranges.running, "where the guard holds"),
+    ended: place(and(support, exit), boundsWhere(exit, ranges.afterBody), "where the guard fails"),
+    throughout: { ...ranges.running, sides },
+  };
+  table.set(print(support), view);
+  return view;
+}
+
+const views = new WeakMap<Loop, Map<string, LoopView>>();
+
+/** The view of a loop on its whole support. */
+export function wholeView(setting: Scope, loop: Loop): LoopView {
+  return viewOf(loopQuestion(setting, { loop, post: ZERO, cost: "none" }));
+}

@@ -1,0 +1,144 @@
+/**
+ * What one iteration does to a quantity, without solving inner loops. An inner loop may never end, and the
+ * statements behind it may then be dead code, of which safety says nothing. So no value is taken from them
+ * without a floor.
+ */
+import { entryOf } from "../algebra/collections";
+import { all, and, compare, conjunctsOf, TRUE, type Condition } from "../algebra/condition";
+import * as E from "../algebra/expression";
+import type { Expression } from "../algebra/expression";
+import { simplify, simplifyWhere } from "../algebra/guarded-sum";
+import { print } from "../algebra/print";
+import { mentionsAny } from "../algebra/queries";
+import { substitute } from "../algebra/traverse";
+import { changedBy, loopsOf } from "../core/program";
+import { boundsOfTypes } from "../core/variables";
+import { claimsFor } from "./calculus/demands";
+import { isNonNegative } from "./calculus/evident";
+import { preExpectation, type LoopRequest } from "./calculus/pre-expectation";
+import { hasBoundedSteps } from "./form/ranges";
+import type { LoopView } from "./loop-view";
+import { areConstant, type Limit } from "./magnitudes";
+import { claimed, judged, type VerificationCondition } from "./verification-condition";
+
+/** No program has this name. */
+const BEFORE_NAME = "'before";
+/** Stands in a post for the value that a quantity had when the iteration began. */
+export const BEFORE = E.variable(BEFORE_NAME);
+
+/** Claims that almost every iteration that ends does so where the goal holds. */
+export function alwaysAfter(
+  { loop, setting, running }: LoopView,
+  goal: Condition,
+  before: Expression,
+  description: string,
+): VerificationCondition[] {
+  const values = new Map([[BEFORE_NAME, before]]);
+  return claimsFor(loop.body, { ...setting, assumption: TRUE, atEnd: [{ tag: 0, goal }] }).map(({ claim }) =>
+    claimed(description, {
+      variables: claim.variables,
+      assumption: and(running.condition, substitute(claim.assumption, values)),
+      goal: substitute(claim.goal, values),
+    }),
+  );
+}
+
+/** That no iteration changes the quantity by more than a constant. */
+export function stepsAreBounded(limit: Limit, quantity: Expression, view: LoopView): VerificationCondition[] {
+  const statement = `One iteration changes ${print(quantity)} by`;
+  if (limit === "by form")
+    return [
+      judged("bounded steps", `${statement} a bounded amount.`, hasBoundedSteps(quantity, view.ranges)),
+    ];
+  const goal = and(
+    compare(quantity, "<=", E.add(BEFORE, limit)),
+    compare(quantity, ">=", E.subtract(BEFORE, limit)),
+  );
+  return [
+    ...areConstant(view.running, limit),
+    ...alwaysAfter(view, goal, quantity, `${statement} at most ${print(limit)}.`),
+  ];
+}
+
+/** Any constant would do. */
+const FALL_OF_A_LOST_RUN = 1_000_000;
+
+/** At most the mean fall of a quantity, where a run that stays in an inner loop counts as a fall by a constant. */
+export function meanFall(view: LoopView, quantity: Expression): Expression | undefined {
+  const rise = meanAfter(view, E.subtract(quantity, BEFORE), E.number(-FALL_OF_A_LOST_RUN));
+  return rise && simplify(E.negate(withBefore(rise, quantity)));
+}
+
+/** At least the mean absolute or squared change of a quantity, and just that where the body has no loop. */
+export function meanChange(
+  view: LoopView,
+  quantity: Expression,
+  measure: "absolute" | "squared",
+): Expression | undefined {
+  const change = E.subtract(quantity, BEFORE);
+  const mean = meanAfter(view, measure === "absolute" ? E.call("abs", [change]) : E.power(change, 2), E.ZERO);
+  return mean && simplify(withBefore(mean, quantity));
+}
+
+/** A quantity, and the least fall of it that counts as progress. */
+export interface Variant {
+  readonly value: Expression;
+  readonly stride: Expression;
+}
+
+const WORK = { firstStep: 100_000, lookahead: 8_000 };
+
+/** At most the chance that within so many iterations the loop stops, or the variant falls by its stride. */
+export function chanceOfProgress(
+  view: LoopView,
+  variant: Variant | undefined,
+  iterations: number,
+): Expression | undefined {
+  const { loop, running, setting } = view;
+  const inner = new Set(loopsOf(loop.body).flatMap((own) => [...changedBy(own)]));
+  // The calculus holds only where the whole guard does.
+  if (!Number.isInteger(iterations) || (iterations > 1 && mentionsAny(loop.guard, inner))) return undefined;
+  const isStuck = and(
+    all(conjunctsOf(loop.guard).filter((test) => !mentionsAny(test, inner))),
+    variant ? compare(variant.value, ">", E.subtract(BEFORE, variant.stride)) : TRUE,
+  );
+  let stuck: Expression | undefined = E.ONE;
+  for (let done = 0; stuck && done < iterations; done++) {
+    const mostWork = done === 0 ? WORK.firstStep : WORK.lookahead;
+    stuck = meanAfter(view, E.multiply(E.bracket(isStuck), stuck), E.ZERO, { ceiling: E.ONE, mostWork });
+  }
+  if (!stuck) return undefined;
+  const known = and(running.condition, boundsOfTypes(setting.variables));
+  return simplifyWhere(known, E.subtract(E.ONE, variant ? withBefore(stuck, variant.value) : stuck));
+}
+
+export function withBefore(mean: Expression, value: Expression): Expression {
+  return substitute(mean, new Map([[BEFORE_NAME, value]]));
+}
+
+/**
+ * At least the mean of a post after one iteration, where a run that stays in an inner loop counts as `floor`, a
+ * number that is at most 0. An inner loop that changes nothing in its post gives that post if it ends, so the
+ * greater of the two is a bound. Any other gives the post's `ceiling`, if it has one.
+ */
+function meanAfter(
+  view: LoopView,
+  post: Expression,
+  floor: Expression,
+  { ceiling, mostWork }: { ceiling?: Expression; mostWork?: number } = {},
+): Expression | undefined {
+  const { variables } = view.setting;
+  const valueOfLoop = (inner: LoopRequest): Expression | undefined => {
+    if (mentionsAny(inner.post, changedBy(inner.loop))) return ceiling;
+    if (E.isTotal(inner.post) && isNonNegative(inner.post, variables)) return inner.post;
+    return E.add(floor, E.call("max", [E.subtract(inner.post, floor), E.ZERO]));
+  };
+  const key = [post, floor].map(print).join(ceiling ? " up to 1 from " : " from ");
+  return entryOf(
+    entryOf(means, view, () => new Map()),
+    key,
+    () => preExpectation(view.loop.body, post, { variables, cost: "none", mostWork }, valueOfLoop),
+  );
+}
+
+const means = new WeakMap<LoopView, Map<string, Expression | undefined>>();

@@ -1,0 +1,92 @@
+/** Termination from a quantity that has a floor while the loop runs, and does not rise in the mean. */
+import type { Expression } from "../../algebra/expression";
+import { print } from "../../algebra/print";
+import { loopsOf } from "../../core/program";
+import type { LoopView } from "../loop-view";
+import { hasFloor, hasSign, hasValue, isBoundedBy, staysPositive, type Limit } from "../magnitudes";
+import { meanChange, meanFall, stepsAreBounded } from "../steps";
+import { refusal, type VerificationCondition } from "../verification-condition";
+import type { TerminationArgument } from "./termination";
+import { makesProgress, type Progress } from "./variants";
+
+interface Supermartingale {
+  readonly rank: Expression;
+  readonly floor: Limit;
+}
+
+/**
+ * To run for n iterations, a ranking supermartingale must stay above its floor, which is about ε n above its
+ * mean. If its steps are bounded, the chance of that falls exponentially, by Azuma's inequality.
+ */
+export const rankingSupermartingale: TerminationArgument<
+  Supermartingale & { readonly drift: Limit; readonly steps: Limit }
+> = {
+  strength: "exponential-tail",
+  conditions: (witness, view) => [
+    ...stepsAreBounded(witness.steps, witness.rank, view),
+    ...falls(witness, witness.drift, view),
+  ],
+  summary: ({ rank }) => ({ description: "A ranking supermartingale has bounded steps", value: rank }),
+};
+
+/**
+ * A mean fall of at least ε, and a mean squared step of at most c. Cutting each fall at 2c / ε keeps half of
+ * the mean fall and limits the overshoot, which leaves a ranking supermartingale.
+ */
+export const boundedVariance: TerminationArgument<
+  Supermartingale & { readonly drift: Limit; readonly variance: Limit }
+> = {
+  strength: "finite-mean",
+  conditions(witness, view) {
+    const subject = `the mean squared step of ${print(witness.rank)}`;
+    // A run that stays in an inner loop has no step to square.
+    const square = loopsOf(view.loop.body).length === 0 && meanChange(view, witness.rank, "squared");
+    if (!square) return [refusal(`There is no closed form for ${subject}.`)];
+    return [
+      ...falls(witness, witness.drift, view),
+      ...isBoundedBy(witness.variance, subject, square, view.running),
+    ];
+  },
+  summary: ({ rank }) => ({
+    description: "A ranking supermartingale has steps of bounded variance",
+    value: rank,
+  }),
+};
+
+/**
+ * A supermartingale with bounded steps and a floor converges. If it also falls by a stride with a chance of at
+ * least ε, it can converge only by the loop's end.
+ */
+export const recurrence: TerminationArgument<
+  Supermartingale & Progress & { readonly stride: Expression; readonly steps: Limit }
+> = {
+  strength: "almost-sure",
+  conditions: (witness, view) => [
+    ...stepsAreBounded(witness.steps, witness.rank, view),
+    ...falls(witness, undefined, view),
+    ...makesProgress(witness, { value: witness.rank, stride: witness.stride }, view),
+  ],
+  summary: ({ rank }) => ({
+    description:
+      "A supermartingale has bounded steps and a floor, and falls with a chance that stays away from 0",
+    value: rank,
+  }),
+};
+
+/** With no `drift`, the mean fall may be 0. */
+function falls(
+  { rank, floor }: Supermartingale,
+  drift: Limit | undefined,
+  view: LoopView,
+): VerificationCondition[] {
+  const subject = `the mean fall of ${print(rank)}`;
+  const fall = meanFall(view, rank);
+  if (!fall) return [refusal(`There is no closed form for ${subject}.`)];
+  return [
+    ...hasValue(rank, view.atHead),
+    ...(drift
+      ? staysPositive(drift, subject, fall, view.running)
+      : [hasSign(subject, fall, ">=", view.running)]),
+    ...hasFloor(floor, rank, view.running),
+  ];
+}

@@ -1,0 +1,37 @@
+/** Guesses of the constants in side conditions. */
+import { rationalValue, type Valuation } from "../../../algebra/evaluate";
+import { number, type Expression } from "../../../algebra/expression";
+import * as Q from "../../../algebra/rational";
+import { substitute } from "../../../algebra/traverse";
+import { hasFinitelyManyValues, isBounded } from "../../../kernel/form/boundedness";
+import type { LoopView, Place } from "../../../kernel/loop-view";
+import type { Limit } from "../../../kernel/magnitudes";
+import { samplesOf } from "./establish";
+
+/** Somewhat above every sampled magnitude, where the form shows no bound. */
+export function limitOf(value: Expression, place: Place): Limit {
+  return isBounded(value, place.bounds) ? "by form" : sampledLimit(value, place);
+}
+
+export function sampledLimit(value: Expression, place: Place): Expression {
+  return number(16n * Q.ceil(sampledValues(value, place).map(Q.abs).reduce(Q.max, Q.ONE)));
+}
+
+/** Well below every sampled value. Nothing if one is not positive. */
+export function leastOf(value: Expression, place: Place): Limit | undefined {
+  if (hasFinitelyManyValues(value, place.bounds)) return "by form";
+  const least = sampledValues(value, place).reduce(Q.min, Q.ONE);
+  return Q.sign(least) > 0 ? number(Q.of(1, 1000n * Q.ceil(Q.reciprocal(least)))) : undefined;
+}
+
+/** The expression with the variables that the loop changes fixed as in a state: a guess at a symbolic constant. */
+export function atState(value: Expression, state: Valuation, { ranges }: LoopView): Expression {
+  return substitute(
+    value,
+    new Map([...ranges.running.changed].map((name) => [name, number(state.get(name)!)])),
+  );
+}
+
+function sampledValues(value: Expression, place: Place): Q.Rational[] {
+  return samplesOf(place).flatMap((state) => rationalValue(value, state) ?? []);
+}

@@ -1,0 +1,71 @@
+/** Searches for a witness that a loop ends, as quickly as a rule needs. Each search is made once. */
+import { entryOf } from "../../../algebra/collections";
+import type { Context } from "../../../core/context";
+import type { LoopProof } from "../../../kernel/loop-proof";
+import type { LoopView } from "../../../kernel/loop-view";
+import {
+  argumentFor,
+  suffices,
+  type Strength,
+  type Termination,
+} from "../../../kernel/termination/termination";
+import { establishes } from "../rules/establish";
+import { timeWitnesses } from "./running-time";
+import { boundedVariances, rankingSupermartingales, recurrences } from "./supermartingales";
+import { boundedVariants, chancesOfExit, fallingVariants } from "./variants";
+
+type Guesser = (view: LoopView) => Iterable<Termination> | AsyncIterable<Termination>;
+
+const ONE_STEP = [1];
+const LOOKAHEAD = [2, 3, 4, 5];
+
+/** From the cheapest to the dearest. */
+const GUESSERS: readonly (readonly [Termination["kind"], Guesser])[] = [
+  ["variant", fallingVariants],
+  ["ranking-supermartingale", rankingSupermartingales],
+  ["chance-of-exit", (view) => chancesOfExit(view, ONE_STEP)],
+  ["chance-of-exit", (view) => boundedVariants(view, ONE_STEP)],
+  ["bounded-variance", boundedVariances],
+  ["recurrence", recurrences],
+  ["chance-of-exit", (view) => chancesOfExit(view, LOOKAHEAD)],
+  ["chance-of-exit", (view) => boundedVariants(view, LOOKAHEAD)],
+];
+
+/** `runningTime` is the last resort: a proved bound on the mean number of iterations. */
+export async function findTermination(
+  view: LoopView,
+  needed: Strength,
+  context: Context,
+  runningTime?: () => Promise<LoopProof | undefined>,
+): Promise<Termination | undefined> {
+  const known = entryOf(outcomes, view, () => new Map());
+  for (const [kind, guesser] of GUESSERS) {
+    if (!suffices({ kind }, needed)) continue;
+    if (!known.has(guesser)) known.set(guesser, await firstProved(guesser(view), view, context));
+    if (known.get(guesser)) return known.get(guesser);
+  }
+  const time = needed === "bounded" ? undefined : await runningTime?.();
+  return time && firstProved(timeWitnesses(time, needed, view), view, context);
+}
+
+const outcomes = new WeakMap<LoopView, Map<Guesser, Termination | undefined>>();
+
+/** An exponential tail with constants that the view's bounds give, whatever the loop's own first state. */
+export async function findUniformTail(view: LoopView, context: Context): Promise<Termination | undefined> {
+  return (
+    (await firstProved(chancesOfExit(view, ONE_STEP), view, context)) ??
+    firstProved(boundedVariants(view, ONE_STEP), view, context)
+  );
+}
+
+async function firstProved(
+  guesses: ReturnType<Guesser>,
+  view: LoopView,
+  context: Context,
+): Promise<Termination | undefined> {
+  for await (const guess of guesses) {
+    context.deadline.check();
+    if (await establishes(argumentFor(guess).conditions(guess, view), view, context)) return guess;
+  }
+  return undefined;
+}
