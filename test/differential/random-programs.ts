@@ -3,16 +3,17 @@ import {
   assign,
   choice,
   conditional,
+  finiteDraw,
   fraction,
+  infiniteDraw,
   loop,
   sequence,
   skip,
   term,
   tick,
-  uniformInt,
 } from "./reference";
 
-export const DECLARATIONS = "var p: prob; var f: bool; var n, z: nat; var x: int;";
+export const DECLARATIONS = "var p: prob; var f: bool; var n, z: nat; var x: int; var r, u: real;";
 
 export function randomState(random) {
   return {
@@ -21,19 +22,25 @@ export function randomState(random) {
     n: random.integer(0, 4),
     z: random.integer(0, 3),
     x: random.integer(-2, 5),
+    r: random.integer(-4, 10) / 4,
+    u: random.integer(-1, 2) / 2,
   };
 }
 
 /** Without a post, the query is about the running time. */
 export function randomProblem(random) {
-  const post = random.next() < 0.25 ? undefined : random.pick(POSTS);
-  const parts = [randomLoop(random, 1)];
-  if (random.next() < 0.2) parts.unshift(randomEffect(random, 1));
-  if (random.next() < 0.2) parts.push(random.next() < 0.5 ? randomEffect(random, 1) : randomLoop(random, 0));
+  const stock = random.next() < 0.4 ? WITH_REALS : INTEGERS;
+  const post = random.next() < 0.25 ? undefined : random.pick(stock.posts);
+  const parts = [randomLoop(random, stock, 1)];
+  if (random.next() < 0.2) parts.unshift(randomEffect(random, stock, 1));
+  if (random.next() < 0.2)
+    parts.push(random.next() < 0.5 ? randomEffect(random, stock, 1) : randomLoop(random, stock, 0));
+  if (random.next() < 0.1) parts.splice(random.integer(0, parts.length), 0, randomDeadCode(random));
   if (random.next() < 0.35) parts.unshift(...randomStart(random));
   return {
     program: sequence(...parts),
     post,
+    hasReals: stock === WITH_REALS,
     when: random.next() < 0.3 ? random.pick(RESTRICTIONS) : undefined,
   };
 }
@@ -115,7 +122,18 @@ const EFFECTS = [
     "f",
     term("1 - f", ({ f }) => 1 - f),
   ),
-  uniformInt("x", 0, 3),
+  finiteDraw("x", "uniform_int(0, 3)", () => [0, 1, 2, 3].map((value) => [value, fraction(1, 4)])),
+  finiteDraw("x", "uniform_int(0, n)", ({ n }) =>
+    Array.from({ length: n + 1 }, (_, value) => [value, fraction(1, n + 1)]),
+  ),
+  finiteDraw("f", "bernoulli(p)", ({ p }) => [
+    [1, p],
+    [0, p.neg().add(1)],
+  ]),
+  finiteDraw("x", "{x - 1: 2/3, x + 2: 1/3}", ({ x }) => [
+    [x - 1, fraction(2, 3)],
+    [x + 2, fraction(1, 3)],
+  ]),
   tick(constant(1)),
   tick(term("n", ({ n }) => n)),
 ];
@@ -131,17 +149,124 @@ const GUARDS = [
   [term("f == 0 && n > 0", ({ f, n }) => f === 0 && n > 0), step("n", -1), [assign("f", constant(1))]],
 ];
 
-function randomLoop(random, depth) {
-  const [guard, progress, others] = random.pick(GUARDS);
-  const other = sequence(random.pick(others), randomEffect(random, 0));
+const real = (text, at) => assign("r", term(text, at));
+
+const gaussian = (next) => Math.sqrt(-2 * Math.log(next())) * Math.cos(2 * Math.PI * next());
+
+/** Each sets `u`. */
+const REAL_DRAWS = [
+  infiniteDraw("u", "uniform(0, 1)", (next) => next()),
+  infiniteDraw("u", "uniform(-1, n + 2)", (next, { n }) => -1 + (n + 3) * next()),
+  infiniteDraw("u", "normal(1, 2)", (next) => 1 + 2 * gaussian(next)),
+  infiniteDraw("u", "normal(0, p)", (next, { p }) => p * gaussian(next)),
+  infiniteDraw("u", "exponential(2)", (next) => -Math.log(next()) / 2),
+  infiniteDraw("u", "exponential(1 / (z + 1))", (next, { z }) => -Math.log(next()) * (z + 1)),
+];
+
+const ADD_NOISE = REAL_DRAWS.map((draw) =>
+  sequence(
+    draw,
+    real("r + u", ({ r, u }) => r + u),
+  ),
+);
+const HALVE = real("r / 2", ({ r }) => r / 2);
+
+const INTEGERS = { posts: POSTS, tests: TESTS, effects: EFFECTS, guards: GUARDS };
+
+const WITH_REALS = {
+  posts: [
+    ...POSTS.slice(0, 2),
+    term("r^2", ({ r }) => r * r),
+    term("[r > 1]", ({ r }) => r > 1),
+    term("abs(r)", ({ r }) => Math.abs(r)),
+    { ...term("r", ({ r }) => r), isSigned: true },
+    { ...term("r + u", ({ r, u }) => r + u), isSigned: true },
+  ],
+  tests: [TESTS[1], term("u > 1/2", ({ u }) => u > 0.5), term("r < 1", ({ r }) => r < 1)],
+  effects: [
+    ...EFFECTS.slice(0, 3),
+    ...ADD_NOISE,
+    HALVE,
+    step("r", 0.5),
+    real("-2 * r", ({ r }) => -2 * r),
+    sequence(
+      REAL_DRAWS[0],
+      real("r * u", ({ r, u }) => r * u),
+    ),
+  ],
+  guards: [
+    ...GUARDS.slice(0, 2),
+    ...GUARDS.slice(0, 2),
+    [term("r > 0", ({ r }) => r > 0), step("r", -1), [skip, step("r", 0.5), HALVE]],
+    [term("r > 1", ({ r }) => r > 1), HALVE, [skip, real("2 * r", ({ r }) => 2 * r)]],
+    [term("r < 2", ({ r }) => r < 2), ADD_NOISE[0], [skip, ...ADD_NOISE]],
+    [term("u <= 1/2", ({ u }) => u <= 0.5), REAL_DRAWS[0], [skip, ...REAL_DRAWS]],
+  ],
+};
+
+/** Loops that some runs never leave, and the statements that would break a type if a run came past them. */
+const DEAD_ENDS = [
+  [
+    loop(constant(true), skip),
+    assign(
+      "f",
+      term("2 * f + 2", ({ f }) => 2 * f + 2),
+    ),
+  ],
+  [
+    loop(
+      term("z >= 0", ({ z }) => z >= 0),
+      step("z", 1),
+    ),
+    step("n", -5),
+  ],
+  [
+    loop(
+      term("x > 1", ({ x }) => x > 1),
+      step("x", 1),
+    ),
+    conditional(TESTS[0], step("z", -7), skip),
+  ],
+  [
+    loop(TESTS[2], skip),
+    conditional(
+      TESTS[2],
+      assign(
+        "f",
+        term("f + z", ({ f, z }) => f + z),
+      ),
+      skip,
+    ),
+  ],
+  [
+    loop(
+      term("x > 0", ({ x }) => x > 0),
+      choice(step("x", -1), CHANCES[3], step("x", 1)),
+    ),
+    skip,
+  ],
+];
+
+function randomDeadCode(random) {
+  const deadEnd = sequence(...random.pick(DEAD_ENDS));
+  const draw = random.next();
+  if (draw < 0.4) return choice(deadEnd, random.pick(CHANCES), skip);
+  return draw < 0.8 ? conditional(random.pick(TESTS), deadEnd, skip) : deadEnd;
+}
+
+function randomLoop(random, stock, depth) {
+  const [guard, progress, others] = random.pick(stock.guards);
+  const other = sequence(random.pick(others), randomEffect(random, stock, 0));
   const move = random.next() < 0.25 ? progress : choice(progress, random.pick(CHANCES), other);
-  const rest = depth > 0 && random.next() < 0.1 ? randomLoop(random, depth - 1) : randomEffect(random, 1);
+  const draw = depth > 0 ? random.next() : 1;
+  if (draw < 0.15) return loop(guard, sequence(randomDeadCode(random), move));
+  const rest = draw < 0.25 ? randomLoop(random, stock, depth - 1) : randomEffect(random, stock, 1);
   return loop(guard, sequence(move, rest));
 }
 
-function randomEffect(random, depth) {
+function randomEffect(random, stock, depth) {
   const draw = depth > 0 ? random.next() : 1;
-  const part = () => randomEffect(random, depth - 1);
+  const part = () => randomEffect(random, stock, depth - 1);
   if (draw < 0.3) return choice(part(), random.pick(CHANCES), part());
-  return draw < 0.4 ? conditional(random.pick(TESTS), part(), part()) : random.pick(EFFECTS);
+  return draw < 0.4 ? conditional(random.pick(stock.tests), part(), part()) : random.pick(stock.effects);
 }

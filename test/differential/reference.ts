@@ -1,33 +1,53 @@
 /**
  * A second meaning for programs, which shares no code with the product: each piece of a program is its
- * text together with its effect on a distribution of states, in mathjs fractions. Loops are unrolled.
+ * text, its effect on a distribution of states in mathjs fractions (`run`, which unrolls loops), and its
+ * effect on one state by chance (`sample`). A draw with infinitely many values has only the last.
  */
 import { create, fractionDependencies } from "mathjs";
 
 export const { fraction } = create({ fractionDependencies });
 const [ZERO, ONE] = [fraction(0), fraction(1)];
+const LONGEST_RUN = 200;
+const LARGEST_DENOMINATOR = 2n ** 300n;
 
 export const term = (text, at) => ({ text, at });
 
-export const skip = { text: "skip;", run: (states) => states };
+export const skip = { text: "skip;", run: (states) => states, sample: () => undefined };
 
 export const assign = (name, value) => ({
   text: `${name} := ${value.text};`,
   run: (states) =>
     merge(states.map(({ state, mass }) => ({ state: { ...state, [name]: value.at(state) }, mass }))),
+  sample: (state) => void (state[name] = value.at(state)),
 });
 
-export const uniformInt = (name, low, high) => ({
-  text: `${name} ~ uniform_int(${low}, ${high});`,
+/** `outcomesAt` gives each value with its probability. */
+export const finiteDraw = (name, text, outcomesAt) => ({
+  text: `${name} ~ ${text};`,
   run: (states) =>
     merge(
       states.flatMap(({ state, mass }) =>
-        Array.from({ length: high - low + 1 }, (_, offset) => ({
-          state: { ...state, [name]: low + offset },
-          mass: mass.div(high - low + 1),
+        outcomesAt(state).map(([value, chance]) => ({
+          state: { ...state, [name]: value },
+          mass: mass.mul(chance),
         })),
       ),
     ),
+  sample: (state, { random }) => {
+    let rest = random.next();
+    const outcomes = outcomesAt(state);
+    state[name] = (outcomes.find(([, chance]) => (rest -= chance.valueOf()) < 0) ?? outcomes[0])[0];
+  },
+});
+
+/** `valueAt` turns uniform numbers from (0, 1] into a value. */
+export const infiniteDraw = (name, text, valueAt) => ({
+  text: `${name} ~ ${text};`,
+  run: (states, tally) => {
+    tally.needsSampling ||= states.length > 0;
+    return [];
+  },
+  sample: (state, { random }) => void (state[name] = valueAt(() => 1 - random.next(), state)),
 });
 
 export const tick = (cost) => ({
@@ -36,21 +56,26 @@ export const tick = (cost) => ({
     tally.ticks = tally.ticks.add(expectation(states, cost));
     return states;
   },
+  sample: (state, tally) => void (tally.ticks += cost.at(state)),
 });
 
 export const sequence = (...parts) => ({
   text: parts.map((part) => part.text).join(" "),
   run: (states, tally) => parts.reduce((reached, part) => part.run(reached, tally), states),
+  sample: (state, tally) => parts.forEach((part) => tally.isCut || part.sample(state, tally)),
 });
 
 export const choice = (left, chance, right) => ({
   text: `{ ${left.text} } [${chance.text}] { ${right.text} }`,
   run: (states, tally) => branch(states, tally, chance, left, right),
+  sample: (state, tally) =>
+    (tally.random.next() < Number(chance.at(state)) ? left : right).sample(state, tally),
 });
 
 export const conditional = (guard, left, right) => ({
   text: `if (${guard.text}) { ${left.text} } else { ${right.text} }`,
   run: (states, tally) => branch(states, tally, guard, left, right),
+  sample: (state, tally) => (guard.at(state) ? left : right).sample(state, tally),
 });
 
 export const loop = (guard, body) => ({
@@ -64,13 +89,20 @@ export const loop = (guard, body) => ({
         round < tally.depth &&
         tally.work-- > 0 &&
         mass.valueOf() > 1e-14 &&
-        Object.values(state).every((value) => Math.abs(Number(value)) < 1e6);
+        mass.d < LARGEST_DENOMINATOR &&
+        isModest(state);
       running = inside.filter(isKept);
       tally.isExact &&= running.length === inside.length;
       tally.iterations = running.reduce((total, { mass }) => total.add(mass), tally.iterations);
       running = body.run(running, tally);
     }
     return ended;
+  },
+  sample: (state, tally) => {
+    while (!tally.isCut && guard.at(state)) {
+      tally.isCut = ++tally.iterations > LONGEST_RUN || !isModest(state);
+      if (!tally.isCut) body.sample(state, tally);
+    }
   },
 });
 
@@ -83,7 +115,35 @@ export function unroll(program, post, state, depth = 150) {
   const ended = program.run([{ state, mass: ONE }], tally);
   const cost = program.text.includes("tick") ? tally.ticks : tally.iterations;
   const endedMass = expectation(ended, { at: () => 1 }).valueOf();
-  return { value: post ? expectation(ended, post) : cost, isExact: tally.isExact, endedMass };
+  const { isExact, needsSampling } = tally;
+  return { value: post ? expectation(ended, post) : cost, isExact, needsSampling, endedMass };
+}
+
+/** The same value from runs by chance, with its standard error. `isTame` says that all ended, and none weighs much. */
+export function simulate(program, post, start, random, runs = 2000) {
+  let isTame = true;
+  const values = Array.from({ length: runs }, () => {
+    const [state, tally] = [{ ...start }, { ticks: 0, iterations: 0, isCut: false, random }];
+    program.sample(state, tally);
+    isTame &&= !tally.isCut;
+    if (post) return tally.isCut ? 0 : Number(post.at(state));
+    return program.text.includes("tick") ? tally.ticks : tally.iterations - Number(tally.isCut);
+  });
+  const mean = values.reduce((total, value) => total + value, 0) / runs;
+  const squares = values.map((value) => (value - mean) ** 2);
+  const spread = squares.reduce((total, square) => total + square, 0);
+  return { mean, error: Math.sqrt(spread) / runs, isTame: isTame && Math.max(...squares) <= spread / 25 };
+}
+
+/** Exact for an integer, and otherwise within 2^-40. */
+export function fractionNear(value) {
+  return Number.isInteger(value)
+    ? fraction(BigInt(value))
+    : fraction(BigInt(Math.round(value * 2 ** 40)), 2n ** 40n);
+}
+
+function isModest(state) {
+  return Object.values(state).every((value) => Math.abs(Number(value)) < 1e6);
 }
 
 function branch(states, tally, chance, left, right) {
@@ -101,7 +161,7 @@ function expectation(states, quantity) {
 
 function valueOf({ at }, state) {
   const value = at(state);
-  return typeof value === "object" ? value : fraction(Number(value));
+  return typeof value === "object" ? value : fractionNear(Number(value));
 }
 
 function merge(states) {
