@@ -23,6 +23,7 @@ const mayImport = {
   lsp: [...frontEnd, "library"],
   cli: [...frontEnd, "library", "lsp"],
 };
+const trusted = ["kernel", ...mayImport.kernel];
 const mayDoInputOutput = ["jobs", "library", "lsp", "cli"];
 
 function layerRule([layer, allowed]) {
@@ -40,6 +41,9 @@ function layerRule([layer, allowed]) {
       importNames: ["derive"],
       message: "Only the kernel makes a theorem: call one of its checks.",
     });
+  }
+  if (trusted.includes(layer) && layer !== "core") {
+    patterns.push({ regex: "/random$", message: "The kernel and what it imports do not sample." });
   }
   if (!mayDoInputOutput.includes(layer)) {
     patterns.push({ regex: "^(node:|vscode)", message: `${layer}/ does no I/O and knows no editor.` });
@@ -64,6 +68,15 @@ export default defineConfig(
     },
   },
   Object.entries(mayImport).map(layerRule),
+  {
+    files: trusted.filter((layer) => layer !== "core").map((layer) => `server/src/${layer}/**`),
+    rules: {
+      "no-restricted-properties": [
+        "error",
+        { property: "random", message: "The kernel and what it imports do not sample." },
+      ],
+    },
+  },
   {
     files: ["server/src/**"],
     ignores: ["server/src/kernel/theorem.ts"],
