@@ -11,8 +11,8 @@ import * as Q from "./rational";
 export function rangeOf(
   expression: Expression,
   rangeOfVariable: (name: string) => R.Range,
-  known: Map<Expression, R.Range> | WeakMap<Expression, R.Range> = new Map(),
 ): R.Range {
+  const known = new Map<Expression, R.Range>();
   const of = (part: Expression): R.Range => entryOf(known, part, () => compute(part));
   const compute = (node: Expression): R.Range => {
     switch (node.kind) {

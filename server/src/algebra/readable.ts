@@ -1,15 +1,17 @@
-import { remembered } from "./collections";
-import { all, conjunctsOf, type Condition } from "./condition";
+import { entryOf, remembered } from "./collections";
+import { all, type Condition } from "./condition";
 import { complement } from "./definedness";
-import { expand, expressionOf, type Atoms } from "./expand";
+import { expand, expressionOf } from "./expand";
 import { bracket, call, constantOf, isTotal, power, sum, variable, type Expression } from "./expression";
 import * as F from "./fraction";
+import { fromExpression, normalCondition } from "./guarded-sum";
 import * as P from "./polynomial";
 import { print } from "./print";
-import { distinct } from "./queries";
+import { comparisonsIn } from "./queries";
 import * as Q from "./rational";
 import { lengthOf, shortest, writeFraction, type Style } from "./readable-fraction";
 import { childrenOf, nodesOf, rewrite, substitute, variablesOf } from "./traverse";
+import { atomsForWork, tryClosedForm } from "./work";
 
 /**
  * An expression as a person would write it: factored, with common terms pulled out of the brackets.
@@ -24,22 +26,22 @@ export function readable(expression: Expression, probabilities: ReadonlySet<stri
 export function readableWriter(
   order: readonly string[],
   probabilities: ReadonlySet<string>,
-): (expression: Expression) => Expression {
+): Writer {
   const style: Style = { atoms: new Map(), order, probabilities, forms: new Map(), standIns: new Map() };
-  const write = (expression: Expression): Expression =>
-    substitute(regrouped(expression, style), style.standIns);
+  const write = (expression: Expression): Expression => substitute(regrouped(expression, style, inner), style.standIns);
+  const known = new Map<string, Expression>();
   const inner = (operand: Expression): Expression =>
-    childrenOf(operand).length > 0 ? write(operand) : substitute(operand, style.standIns);
-  const withReadableOperands = (node: Expression): Expression => {
-    if (node.kind === "call") return call(node.name, node.operands.map(inner));
-    if (node.kind !== "power" || isWorthExpanding(node)) return node;
-    const whole = power(inner(node.base), inner(node.exponent));
-    if (!constantOf(whole.kind === "power" ? whole.exponent : whole)) return whole;
+    childrenOf(operand).length > 0 ? entryOf(known, print(operand), () => write(operand)) : substitute(operand, style.standIns);
+  const withStandIn = (node: Expression): Expression => {
+    if (node.kind !== "power" || isWorthExpanding(node) || !constantOf(node.exponent)) return node;
+    const whole = withOperands(node, inner);
     style.standIns.set(`{${print(whole)}}`, whole);
     return variable(`{${print(whole)}}`);
   };
-  return (expression) => write(rewrite(expression, { expression: withReadableOperands }));
+  return (expression) => write(rewrite(expression, { expression: withStandIn }));
 }
+
+type Writer = (expression: Expression) => Expression;
 
 /** `(1 - p)^10` is shorter than its expansion, and `p^8000000` is no polynomial to compute with. */
 export function isWorthExpanding({ base, exponent }: Extract<Expression, { kind: "power" }>): boolean {
@@ -47,14 +49,15 @@ export function isWorthExpanding({ base, exponent }: Extract<Expression, { kind:
   return times !== undefined && Math.abs(Q.toNumber(times)) <= (base.kind === "variable" ? 64 : 4);
 }
 
-function regrouped(expression: Expression, style: Style): Expression {
-  const written = remembered((piece: Piece) => writePiece(piece, style));
-  const write = (pieces: readonly Piece[]): Expression =>
+function regrouped(expression: Expression, style: Style, writeOperand: Writer): Expression {
+  const written = remembered((piece: Case) => writeCase(piece, style));
+  const write = (pieces: readonly Case[]): Expression =>
     sum(pieces.toSorted((a, b) => Number(a.guards.length > 0) - Number(b.guards.length > 0)).map(written));
-  let pieces = piecesOf(expression, style.atoms);
+  let pieces = casesOf(expression, style, writeOperand);
+  if (!pieces) return expression;
   for (;;) {
     const current = write(pieces);
-    const better =
+    const better: Case[] | undefined =
       pieces.length > MOST_PIECES_TO_MERGE
         ? undefined
         : mergings(pieces, style).find((merged) => shortest([current, write(merged)]) !== current);
@@ -67,37 +70,42 @@ const MOST_PIECES_TO_MERGE = 24;
 /** The given form is kept only where it is much shorter, since it may have been made by a machine. */
 const KEPT_SHARE = 0.75;
 
-/** A term that counts where all of its guards hold. */
-interface Piece {
+/** A piece of a guarded sum, with its divisors cancelled. */
+interface Case {
   readonly guards: readonly Condition[];
   readonly value: F.Fraction;
 }
 
-function piecesOf(expression: Expression, atoms: Atoms): Piece[] {
-  const pieces = [...expand(expression, atoms).values()].map(({ monomial, coefficient }) => {
-    const guardOf = (name: string): Condition | undefined => {
-      const atom = atoms.get(name);
-      return atom?.kind === "bracket" ? atom.condition : undefined;
-    };
-    const guards = monomial.flatMap(([name]) => guardOf(name) ?? []).flatMap(conjunctsOf);
-    const term = expressionOf(
-      P.fromTerms([{ monomial: monomial.filter(([name]) => !guardOf(name)), coefficient }]),
-      atoms,
-    );
-    const hasInnerBracket = nodesOf(term).some((node) => node.kind === "bracket");
-    return {
-      guards: distinct(guards),
-      value: hasInnerBracket ? F.of(expand(term, atoms)) : F.fromExpression(term, atoms),
-    };
+/** Nothing if the normal form is too large. Guards keep their spelling, and atoms get readable operands. */
+function casesOf(expression: Expression, style: Style, write: Writer): Case[] | undefined {
+  const atoms = atomsForWork();
+  const pieces = tryClosedForm(() => {
+    const spellings = new Map(comparisonsIn(expression).map((own) => [print(normalCondition(own, atoms)), own]));
+    const spelled = (guard: Condition): Condition =>
+      rewrite(guard, { condition: (node) => spellings.get(print(node)) ?? node });
+    return [...fromExpression(expression, atoms).values()].map(({ guards, polynomial }) => ({ guards: guards.map(spelled), polynomial }));
   });
-  return gathered(pieces);
+  for (const [name, atom] of atoms) atoms.set(name, withOperands(atom, write));
+  const cases = pieces?.flatMap(({ guards, polynomial }) =>
+    [...polynomial.values()].map((own) => {
+      const term = expressionOf(P.fromTerms([own]), atoms);
+      const hasInnerBracket = nodesOf(term).some((node) => node.kind === "bracket");
+      return { guards, value: hasInnerBracket ? F.of(expand(term, style.atoms)) : F.fromExpression(term, style.atoms) };
+    }),
+  );
+  return cases && gathered(cases);
+}
+
+function withOperands(node: Expression, write: Writer): Expression {
+  if (node.kind === "call") return call(node.name, node.operands.map(write));
+  return node.kind === "power" ? power(write(node.base), write(node.exponent)) : node;
 }
 
 /** Adds up the pieces that have the same guards. */
-function gathered(pieces: readonly Piece[]): Piece[] {
-  const byGuards = new Map<string, Piece>();
+function gathered(pieces: readonly Case[]): Case[] {
+  const byGuards = new Map<string, Case>();
   for (const piece of pieces) {
-    const key = keyOf(piece.guards);
+    const key = keyOf(all(piece.guards));
     const earlier = byGuards.get(key);
     byGuards.set(key, earlier ? { guards: earlier.guards, value: F.add(earlier.value, piece.value) } : piece);
   }
@@ -105,17 +113,17 @@ function gathered(pieces: readonly Piece[]): Piece[] {
 }
 
 /** The ways to write one `[G] * A + [!G] * B` as `B + [G] * (A - B)`, which needs B to be defined on G too. */
-function mergings(pieces: readonly Piece[], style: Style): Piece[][] {
+function mergings(pieces: readonly Case[], style: Style): Case[][] {
   return pieces.flatMap((kept) =>
     pieces.flatMap((lifted) => {
       const common = lifted.guards.filter((guard) =>
         kept.guards.some((other) => print(other) === print(guard)),
       );
-      const own = ({ guards }: Piece): Condition =>
+      const own = ({ guards }: Case): Condition =>
         all(guards.filter((guard) => !common.some((other) => print(other) === print(guard))));
       if (
         kept === lifted ||
-        print(complement(own(kept))) !== print(own(lifted)) ||
+        keyOf(complement(own(kept))) !== keyOf(own(lifted)) ||
         !isTotalFraction(lifted.value, style)
       )
         return [];
@@ -135,10 +143,11 @@ function isTotalFraction({ numerator, denominator }: F.Fraction, { atoms, standI
   );
 }
 
-function writePiece({ guards, value }: Piece, style: Style): Expression {
+function writeCase({ guards, value }: Case, style: Style): Expression {
   return writeFraction(value, style, 2, [bracket(all(guards))]);
 }
 
-function keyOf(guards: readonly Condition[]): string {
-  return guards.map(print).sort().join(" && ");
+/** The same for conditions that differ only in their order. */
+function keyOf(condition: Condition): string {
+  return "operands" in condition ? `${condition.kind}(${condition.operands.map(keyOf).sort().join()})` : print(condition);
 }

@@ -152,7 +152,7 @@ function comparison(
   if (print(form) === print(value))
     return { variables, assumption: and(assumption, definedWhere(value)), goal };
   const isHighPower = (node: Node): node is Expression =>
-    node.kind === "power" && constantOf(node.exponent) !== undefined && !isWorthExpanding(node);
+    node.kind === "power" && !constantOf(node.base) && !!constantOf(node.exponent) && !isWorthExpanding(node);
   const powers = distinct(nodesOf(form).filter(isHighPower));
   if (powers.length === 0) return { variables, assumption, goal };
   const names = new Map(powers.map((own, index) => [print(own), `power ${index + 1}`]));

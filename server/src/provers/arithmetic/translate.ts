@@ -2,8 +2,10 @@
 import { remembered } from "../../algebra/collections";
 import type { Condition, Relation } from "../../algebra/condition";
 import { definedWhere } from "../../algebra/definedness";
-import type { Expression, FunctionName } from "../../algebra/expression";
+import { holds } from "../../algebra/evaluate";
+import { constantOf, power as raised, type Expression, type FunctionName } from "../../algebra/expression";
 import * as P from "../../algebra/polynomial";
+import { namesIn } from "../../algebra/queries";
 import * as Q from "../../algebra/rational";
 import * as F from "./formula";
 import type { Terms } from "./terms";
@@ -35,6 +37,8 @@ export function translator(
   const formulaOf = remembered((condition: Condition): F.Formula => {
     if (condition.kind === "truth") return condition.value ? F.TRUE : F.FALSE;
     if (condition.kind !== "comparison") return F.connect(condition.kind, condition.operands.map(formulaOf));
+    const known = namesIn(condition).size === 0 ? holds(condition, new Map()) : undefined;
+    if (known !== undefined) return known ? F.TRUE : F.FALSE;
     const { left, relation, right } = condition;
     const difference = P.subtract(valueOf(left), valueOf(right));
     return F.connect("and", [domainOf(left), domainOf(right), literal(difference, SIGNS[relation])]);
@@ -59,8 +63,11 @@ export function translator(
         return terms.multiply(valueOf(expression.dividend), terms.reciprocal(valueOf(expression.divisor)));
       case "remainder":
         return remainder(valueOf(expression.dividend), valueOf(expression.divisor));
-      case "power":
-        return power(valueOf(expression.base), valueOf(expression.exponent));
+      case "power": {
+        // A result may show a number as a power, which is that number again when it is read.
+        const folded = constantOf(raised(expression.base, expression.exponent));
+        return folded ? P.constant(folded) : power(valueOf(expression.base), valueOf(expression.exponent));
+      }
       case "call":
         return call(expression.name, expression.operands.map(valueOf));
       case "bracket":

@@ -6,6 +6,7 @@ import { OutOfWork } from "../../core/budget";
 
 export interface Field<T> {
   readonly ZERO: T;
+  readonly ONE: T;
   readonly isZero: (a: T) => boolean;
   readonly subtract: (a: T, b: T) => T;
   readonly multiply: (a: T, b: T) => T;
@@ -29,31 +30,27 @@ export const RIGHT_SIDE = -1;
 export class Elimination<T> {
   /** The coefficients that were divided by. Their product is the determinant, up to its sign. */
   readonly pivots: T[] = [];
+  /** The weights of the results of all operations so far. */
+  work = 0;
+  /** Each unknown that is not free plus its `rest` is the right side. A rest has only later unknowns. */
   private readonly solved = new Map<number, { rank: number; rest: Equation<T> }>();
 
   constructor(
     private readonly field: Field<T>,
-    private work: number,
+    private readonly mostWork: number,
   ) {}
 
   /** Takes the equation over and solves it for the preferred unknown, or else the lightest. False on a contradiction. */
-  add(equation: Equation<T>, preferred?: number): boolean {
+  add(equation: Equation<T>, preferred?: number | "first"): boolean {
     const { field, solved } = this;
     for (const [unknown, coefficient] of equation) if (field.isZero(coefficient)) equation.delete(unknown);
-    for (let next; (next = this.earliestSolved(equation)) !== undefined;) {
-      const factor = equation.get(next)!;
-      equation.delete(next);
-      for (const [unknown, coefficient] of solved.get(next)!.rest) {
-        const value = this.minusProduct(equation.get(unknown) ?? field.ZERO, factor, coefficient);
-        if (field.isZero(value)) equation.delete(unknown);
-        else equation.set(unknown, value);
-      }
-    }
+    this.reduce(equation);
     const unknowns = [...equation].filter(([unknown]) => unknown !== RIGHT_SIDE);
     if (unknowns.length === 0) return equation.size === 0;
+    const costOf = ([unknown, coefficient]: [number, T]): number => (preferred === "first" ? unknown : field.weight(coefficient));
     const [chosen, pivot] =
       unknowns.find(([unknown]) => unknown === preferred) ??
-      unknowns.reduce((a, b) => (field.weight(b[1]) < field.weight(a[1]) ? b : a));
+      unknowns.reduce((a, b) => (costOf(b) < costOf(a) ? b : a));
     equation.delete(chosen);
     for (const [unknown, coefficient] of equation) equation.set(unknown, field.divide(coefficient, pivot));
     solved.set(chosen, { rank: solved.size, rest: equation });
@@ -61,9 +58,18 @@ export class Elimination<T> {
     return true;
   }
 
-  /** The values of the unknowns, where those that no equation fixes are 0 and left out. */
-  solution(): Map<number, T> {
-    const values = new Map<number, T>();
+  /** Where the right sides are 0: an unknown in terms of the free ones. */
+  formOf(unknown: number): Map<number, T> {
+    const { field } = this;
+    const rest = this.solved.get(unknown)?.rest;
+    if (!rest) return new Map([[unknown, field.ONE]]);
+    this.reduce(rest);
+    return new Map([...rest].map(([free, coefficient]) => [free, field.subtract(field.ZERO, coefficient)]));
+  }
+
+  /** The values of the unknowns. Those that no equation fixes have the given values, or are 0 and left out. */
+  solution(free: ReadonlyMap<number, T> = new Map()): Map<number, T> {
+    const values = new Map(free);
     for (const [unknown, { rest }] of [...this.solved].reverse()) {
       let value = rest.get(RIGHT_SIDE) ?? this.field.ZERO;
       for (const [other, coefficient] of rest) {
@@ -73,6 +79,20 @@ export class Elimination<T> {
       values.set(unknown, value);
     }
     return values;
+  }
+
+  /** Replaces the solved unknowns. */
+  private reduce(equation: Equation<T>): void {
+    const { field, solved } = this;
+    for (let next; (next = this.earliestSolved(equation)) !== undefined;) {
+      const factor = equation.get(next)!;
+      equation.delete(next);
+      for (const [unknown, coefficient] of solved.get(next)!.rest) {
+        const value = this.minusProduct(equation.get(unknown) ?? field.ZERO, factor, coefficient);
+        if (field.isZero(value)) equation.delete(unknown);
+        else equation.set(unknown, value);
+      }
+    }
   }
 
   private earliestSolved(equation: Equation<T>): number | undefined {
@@ -86,8 +106,8 @@ export class Elimination<T> {
 
   private minusProduct(value: T, first: T, second: T): T {
     const result = this.field.subtract(value, this.field.multiply(first, second));
-    this.work -= this.field.weight(result);
-    if (this.work < 0) throw new OutOfWork();
+    this.work += this.field.weight(result);
+    if (this.work > this.mostWork) throw new OutOfWork();
     return result;
   }
 }

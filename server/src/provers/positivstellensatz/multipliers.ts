@@ -7,9 +7,9 @@ import * as P from "../../algebra/polynomial";
 import * as Q from "../../algebra/rational";
 import type { Deadline } from "../../core/deadline";
 import { isRefutation, type PositivstellensatzIdentity, type Premise } from "./check";
+import { Elimination, RATIONALS } from "../linear-systems/elimination";
 import { nullSpace } from "./matrices";
 import { iterationCost, mostDefinite, type Combination, type Entry } from "./semidefinite";
-import { Subspace } from "./subspace";
 
 /** A premise, and the monomials of its multiplier, or for an inequality those of the squares in that. */
 export interface Slot {
@@ -31,6 +31,10 @@ const NULL_THRESHOLD = 1e-5;
 const NULL_VECTOR_TOLERANCE = 2e-4;
 /** An operation on fractions takes as long as this many on doubles. */
 const EXACT_COST = 30;
+const SMALL_RATIONALS = { ...RATIONALS, weight: () => 1 };
+
+/** The multipliers that make the identity hold. */
+type Subspace = Elimination<Q.Rational>;
 
 /** Whether a certificate was found and checked. `mostCost` limits the operations in one numerical step. */
 export function findIdentity(slots: readonly Slot[], mostCost: number, deadline: Deadline): boolean {
@@ -47,25 +51,25 @@ export function findIdentity(slots: readonly Slot[], mostCost: number, deadline:
     }));
 
   const equations = coefficientsOf(grams, multiples);
-  const space = new Subspace();
+  const space = new Elimination(SMALL_RATIONALS, Infinity);
   dropForcedRows(equations, grams, space);
   for (const equation of equations) {
-    space.require(equation);
+    space.add(new Map(equation), "first");
     if (space.work * EXACT_COST > 10 * mostCost) return false;
   }
-  const identityAt = (free: ReadonlyMap<number, Q.Rational>): PositivstellensatzIdentity => ({
+  const identityAt = (values: ReadonlyMap<number, Q.Rational>): PositivstellensatzIdentity => ({
     squares: grams
       .filter(({ rows }) => rows.length > 0)
       .map((gram) => ({
         ...gram,
         gram: gram.basis.map((_, i) =>
-          gram.basis.slice(0, i + 1).map((_, j) => space.valueOf(unknownAt(gram, i, j), free)),
+          gram.basis.slice(0, i + 1).map((_, j) => values.get(unknownAt(gram, i, j)) ?? Q.ZERO),
         ),
       })),
     multiples: multiples.map(({ premise, basis, first }) => ({
       premise,
       multiplier: P.fromTerms(
-        basis.map((monomial, index) => ({ monomial, coefficient: space.valueOf(first + index, free) })),
+        basis.map((monomial, index) => ({ monomial, coefficient: values.get(first + index) ?? Q.ZERO })),
       ),
     })),
   });
@@ -79,7 +83,7 @@ export function findIdentity(slots: readonly Slot[], mostCost: number, deadline:
     if (iterationCost(sizes, [...matrices.values()]) > mostCost) return false;
     const best = mostDefinite(sizes, [...matrices.values()], deadline);
     if (best.margin > LEAST_MARGIN) {
-      return [0.1, 1e-4].some((share) => isRefutation(identityAt(rounded(best, matrices, share))));
+      return [0.1, 1e-4].some((share) => isRefutation(identityAt(space.solution(rounded(best, matrices, share)))));
     }
     if (!imposeNullVectors(live, best, space)) return false;
   }
@@ -129,7 +133,7 @@ function dropForcedRows(
   for (let hasDropped = true; hasDropped;) {
     hasDropped = false;
     for (const equation of equations) {
-      for (const unknown of equation.keys()) if (space.isZero(unknown)) equation.delete(unknown);
+      for (const unknown of equation.keys()) if (space.formOf(unknown).size === 0) equation.delete(unknown);
       const signs = new Set(
         [...equation].map(([unknown, factor]) => (diagonal.has(unknown) ? Q.sign(factor) : 0)),
       );
@@ -145,7 +149,7 @@ function dropForcedRows(
 
 function dropZeroRows(grams: readonly Gram[], space: Subspace): void {
   for (const gram of grams) {
-    const row = gram.rows.find((index) => space.isZero(unknownAt(gram, index, index)));
+    const row = gram.rows.find((index) => space.formOf(unknownAt(gram, index, index)).size === 0);
     if (row === undefined) continue;
     impose(gram, row, new Map([[row, Q.ONE]]), space);
     return dropZeroRows(grams, space);
@@ -173,7 +177,7 @@ function imposeNullVectors(grams: readonly Gram[], { blocks }: Combination, spac
 /** Requires a null vector, which makes one of the rows that it involves depend on the others. */
 function impose(gram: Gram, dropped: number, vector: ReadonlyMap<number, Q.Rational>, space: Subspace): void {
   for (const row of gram.basis.keys()) {
-    space.require(new Map([...vector].map(([column, factor]) => [unknownAt(gram, row, column), factor])));
+    space.add(new Map([...vector].map(([column, factor]) => [unknownAt(gram, row, column), factor])), "first");
   }
   gram.rows = gram.rows.filter((row) => row !== dropped);
 }

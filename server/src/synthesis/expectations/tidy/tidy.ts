@@ -1,6 +1,7 @@
 /** Writes an expectation as a person would. */
 import { entryOf } from "../../../algebra/collections";
 import type { Condition } from "../../../algebra/condition";
+import { withShortNumbers } from "../../../algebra/decimal";
 import type { Valuation } from "../../../algebra/evaluate";
 import { polynomialOf } from "../../../algebra/expand";
 import { add, constantOf, negate, subtract, termsOf, type Expression } from "../../../algebra/expression";
@@ -43,7 +44,7 @@ export function tidyWithin(
   const plain = factored(expression, variables);
   const states = tellingStates(expression, variables, condition, random);
   const spelled = (form: Expression): Expression =>
-    respelled(form, variables, source ? [source.program] : []);
+    withShortNumbers(respelled(form, variables, source ? [source.program] : []));
   if (states.length === 0) return [spelled(plain)];
   const fixed = fixedValues(states);
   const refactored = (form: Expression): Expression => (form === plain ? plain : factored(form, variables));
