@@ -1,9 +1,10 @@
-/** Each query of test/corpus has the status and the value that its `// want:` comment states. */
+/** Each query of test/corpus has the status and the value that its `// want:` comment states. Its answer is proved as a claim too. */
 import { readFileSync } from "node:fs";
 import { extname } from "node:path";
 import { globSync } from "tinyglobby";
 import { expect, test } from "vitest";
 import { check } from "./support/check";
+import { withAnswersAsClaims } from "./support/read-back";
 import { disagreements, wantOf } from "./support/wanted";
 
 /** The lines, by file, of the queries that are not settled yet. Any other that ends so is a lost answer. */
@@ -30,4 +31,9 @@ test.each(globSync("*/*.{pint,prob}", { cwd: "test/corpus" }).sort())("%s", asyn
       expect.soft(disagreements(text, answers[index].problem, result, want), result.result).toEqual([]);
     }
   }
+  const claims = withAnswersAsClaims(text, results);
+  if (!claims) return;
+  const again = await check(claims, { language: extname(file).slice(1), defaults: { timeout: 100 } });
+  expect(again.diagnostics.filter(({ severity }) => severity === "error")).toEqual([]);
+  for (const { query, status } of again.results) expect.soft(status, query).toBe("proved");
 });

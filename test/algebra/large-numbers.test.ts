@@ -47,7 +47,7 @@ test.each([
   [E.power(decimal("0.999"), 100), "0.904792"],
   [E.subtract(E.ONE, E.power(decimal("0.9999999999"), 8_000_000)), "0.00079968"],
   [E.power(decimal("0.5"), 100_000), "1.001e-30103"],
-  [E.power(E.number(-3), 50_001), "-3.46622e23856"],
+  [E.power(E.number(-3), 50_001), "-3.46623e23856"],
   [E.divide(E.number(4), E.PI), "1.27324"],
   [E.number(0), "0"],
   [x, undefined],
@@ -67,10 +67,16 @@ test("a long number is shown as a power, with the same value", () => {
   ]);
   const small = fc.integer({ min: 1, max: 100_000 });
   fc.assert(
-    fc.property(small, small, fc.integer({ min: -50, max: 50 }), fc.nat(200), (top, bottom, factor, exponent) => {
-      const value = Q.multiply(Q.of(factor), Q.power(Q.of(top, bottom), exponent));
-      expect(rationalValue(shown(value), new Map())).toEqual(value);
-    }),
+    fc.property(
+      small,
+      small,
+      fc.integer({ min: -50, max: 50 }),
+      fc.nat(200),
+      (top, bottom, factor, exponent) => {
+        const value = Q.multiply(Q.of(factor), Q.power(Q.of(top, bottom), exponent));
+        expect(rationalValue(shown(value), new Map())).toEqual(value);
+      },
+    ),
     { numRuns: 40 },
   );
 });

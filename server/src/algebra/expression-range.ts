@@ -8,10 +8,7 @@ import * as R from "./range";
 import * as Q from "./rational";
 
 /** Holds every value that the expression has where each variable is in its range. */
-export function rangeOf(
-  expression: Expression,
-  rangeOfVariable: (name: string) => R.Range,
-): R.Range {
+export function rangeOf(expression: Expression, rangeOfVariable: (name: string) => R.Range): R.Range {
   const known = new Map<Expression, R.Range>();
   const of = (part: Expression): R.Range => entryOf(known, part, () => compute(part));
   const compute = (node: Expression): R.Range => {

@@ -2,7 +2,17 @@ import { entryOf, remembered } from "./collections";
 import { all, type Condition } from "./condition";
 import { complement } from "./definedness";
 import { expand, expressionOf } from "./expand";
-import { bracket, call, constantOf, isTotal, power, sum, variable, type Expression } from "./expression";
+import {
+  bracket,
+  call,
+  constantOf,
+  isTotal,
+  power,
+  remainder,
+  sum,
+  variable,
+  type Expression,
+} from "./expression";
 import * as F from "./fraction";
 import { fromExpression, normalCondition } from "./guarded-sum";
 import * as P from "./polynomial";
@@ -23,15 +33,15 @@ export function readable(expression: Expression, probabilities: ReadonlySet<stri
 }
 
 /** `readable` with one order of the variables. It remembers its work, which makes related expressions cheap. */
-export function readableWriter(
-  order: readonly string[],
-  probabilities: ReadonlySet<string>,
-): Writer {
+export function readableWriter(order: readonly string[], probabilities: ReadonlySet<string>): Writer {
   const style: Style = { atoms: new Map(), order, probabilities, forms: new Map(), standIns: new Map() };
-  const write = (expression: Expression): Expression => substitute(regrouped(expression, style, inner), style.standIns);
+  const write = (expression: Expression): Expression =>
+    substitute(regrouped(expression, style, inner), style.standIns);
   const known = new Map<string, Expression>();
   const inner = (operand: Expression): Expression =>
-    childrenOf(operand).length > 0 ? entryOf(known, print(operand), () => write(operand)) : substitute(operand, style.standIns);
+    childrenOf(operand).length > 0
+      ? entryOf(known, print(operand), () => write(operand))
+      : substitute(operand, style.standIns);
   const withStandIn = (node: Expression): Expression => {
     if (node.kind !== "power" || isWorthExpanding(node) || !constantOf(node.exponent)) return node;
     const whole = withOperands(node, inner);
@@ -80,17 +90,26 @@ interface Case {
 function casesOf(expression: Expression, style: Style, write: Writer): Case[] | undefined {
   const atoms = atomsForWork();
   const pieces = tryClosedForm(() => {
-    const spellings = new Map(comparisonsIn(expression).map((own) => [print(normalCondition(own, atoms)), own]));
+    const spellings = new Map(
+      comparisonsIn(expression).map((own) => [print(normalCondition(own, atoms)), own]),
+    );
     const spelled = (guard: Condition): Condition =>
       rewrite(guard, { condition: (node) => spellings.get(print(node)) ?? node });
-    return [...fromExpression(expression, atoms).values()].map(({ guards, polynomial }) => ({ guards: guards.map(spelled), polynomial }));
+    return [...fromExpression(expression, atoms).values()].map(({ guards, polynomial }) => ({
+      guards: guards.map(spelled),
+      polynomial,
+    }));
   });
-  for (const [name, atom] of atoms) atoms.set(name, withOperands(atom, write));
+  for (const [name, atom] of atoms)
+    atoms.set(name, rewrite(atom, { expression: (node) => withOperands(node, write) }));
   const cases = pieces?.flatMap(({ guards, polynomial }) =>
     [...polynomial.values()].map((own) => {
       const term = expressionOf(P.fromTerms([own]), atoms);
       const hasInnerBracket = nodesOf(term).some((node) => node.kind === "bracket");
-      return { guards, value: hasInnerBracket ? F.of(expand(term, style.atoms)) : F.fromExpression(term, style.atoms) };
+      return {
+        guards,
+        value: hasInnerBracket ? F.of(expand(term, style.atoms)) : F.fromExpression(term, style.atoms),
+      };
     }),
   );
   return cases && gathered(cases);
@@ -98,7 +117,10 @@ function casesOf(expression: Expression, style: Style, write: Writer): Case[] | 
 
 function withOperands(node: Expression, write: Writer): Expression {
   if (node.kind === "call") return call(node.name, node.operands.map(write));
-  return node.kind === "power" ? power(write(node.base), write(node.exponent)) : node;
+  if (node.kind === "remainder") return remainder(write(node.dividend), write(node.divisor));
+  return node.kind === "power" && !isWorthExpanding(node)
+    ? power(write(node.base), write(node.exponent))
+    : node;
 }
 
 /** Adds up the pieces that have the same guards. */
@@ -149,5 +171,7 @@ function writeCase({ guards, value }: Case, style: Style): Expression {
 
 /** The same for conditions that differ only in their order. */
 function keyOf(condition: Condition): string {
-  return "operands" in condition ? `${condition.kind}(${condition.operands.map(keyOf).sort().join()})` : print(condition);
+  return "operands" in condition
+    ? `${condition.kind}(${condition.operands.map(keyOf).sort().join()})`
+    : print(condition);
 }

@@ -47,7 +47,8 @@ export class Elimination<T> {
     this.reduce(equation);
     const unknowns = [...equation].filter(([unknown]) => unknown !== RIGHT_SIDE);
     if (unknowns.length === 0) return equation.size === 0;
-    const costOf = ([unknown, coefficient]: [number, T]): number => (preferred === "first" ? unknown : field.weight(coefficient));
+    const costOf = ([unknown, coefficient]: [number, T]): number =>
+      preferred === "first" ? unknown : field.weight(coefficient);
     const [chosen, pivot] =
       unknowns.find(([unknown]) => unknown === preferred) ??
       unknowns.reduce((a, b) => (costOf(b) < costOf(a) ? b : a));

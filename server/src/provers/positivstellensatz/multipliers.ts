@@ -83,7 +83,9 @@ export function findIdentity(slots: readonly Slot[], mostCost: number, deadline:
     if (iterationCost(sizes, [...matrices.values()]) > mostCost) return false;
     const best = mostDefinite(sizes, [...matrices.values()], deadline);
     if (best.margin > LEAST_MARGIN) {
-      return [0.1, 1e-4].some((share) => isRefutation(identityAt(space.solution(rounded(best, matrices, share)))));
+      return [0.1, 1e-4].some((share) =>
+        isRefutation(identityAt(space.solution(rounded(best, matrices, share)))),
+      );
     }
     if (!imposeNullVectors(live, best, space)) return false;
   }
@@ -177,7 +179,10 @@ function imposeNullVectors(grams: readonly Gram[], { blocks }: Combination, spac
 /** Requires a null vector, which makes one of the rows that it involves depend on the others. */
 function impose(gram: Gram, dropped: number, vector: ReadonlyMap<number, Q.Rational>, space: Subspace): void {
   for (const row of gram.basis.keys()) {
-    space.add(new Map([...vector].map(([column, factor]) => [unknownAt(gram, row, column), factor])), "first");
+    space.add(
+      new Map([...vector].map(([column, factor]) => [unknownAt(gram, row, column), factor])),
+      "first",
+    );
   }
   gram.rows = gram.rows.filter((row) => row !== dropped);
 }
