@@ -45,7 +45,7 @@ export function areConstant(place: Place, ...values: Expression[]): Verification
 }
 
 export function isPositiveConstant(value: Expression, place: Place): VerificationCondition[] {
-  const isPositive = holdsIn(place, compare(value, ">", ZERO), `${print(value)} is positive`);
+  const isPositive = holdsIn(place, compare(value, ">", ZERO), `the constant ${print(value)} is positive`);
   return [...areConstant(place, value), isPositive];
 }
 
