@@ -9,7 +9,7 @@ import { simplify } from "../../server/src/algebra/guarded-sum";
 import { print } from "../../server/src/algebra/print";
 import * as Q from "../../server/src/algebra/rational";
 import { NoClosedForm } from "../../server/src/algebra/work";
-import { isNonNegative } from "../../server/src/kernel/calculus/evident";
+import { isNonNegative } from "../../server/src/program/form/evident";
 import { check } from "../support/check";
 import { withAnswersAsClaims } from "../support/read-back";
 

@@ -16,11 +16,11 @@ import {
   type Statement,
 } from "../core/program";
 import { hasFewOutcomes } from "../program/updates";
-import { updatesOf } from "./calculus/changes";
+import { updatesOf } from "../program/form/changes";
 import { claimsFor } from "./calculus/demands";
-import { isNonNegative } from "./calculus/evident";
-import { isBounded, type Bounds } from "./form/boundedness";
-import { isPolynomiallyBounded, keepsMoments } from "./form/growth";
+import { isNonNegative } from "../program/form/evident";
+import { isBounded, type Bounds } from "../program/form/boundedness";
+import { isPolynomiallyBounded, keepsMoments } from "../program/form/growth";
 import { valueThrough, type LoopProofs } from "./loop-proof";
 import { postAndCost, wholeView, type Scope } from "./loop-view";
 import type { Sign } from "./magnitudes";

@@ -8,8 +8,8 @@ import type { Quantity } from "../core/problem";
 import type { Cost, Loop, Supports } from "../core/program";
 import type { Variables } from "../core/variables";
 import type { LoopRequest } from "./calculus/pre-expectation";
-import { boundsWhere, sideKey, SIDES, type Bounds } from "./form/boundedness";
-import { rangesOf, type Ranges } from "./form/ranges";
+import { boundsWhere, sideKey, SIDES, type Bounds } from "../program/form/boundedness";
+import { rangesOf, type Ranges } from "../program/form/ranges";
 
 /** What holds of a whole program, once it is proved safe. */
 export interface Scope {

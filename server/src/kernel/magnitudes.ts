@@ -10,7 +10,7 @@ import { fromExpression, simplifyWhere } from "../algebra/guarded-sum";
 import { print } from "../algebra/print";
 import { distinct, mentionsAny, mentionsOnly } from "../algebra/queries";
 import { atomsForWork, tryClosedForm } from "../algebra/work";
-import { hasFinitelyManyValues, isBounded, isBoundedOn } from "./form/boundedness";
+import { hasFinitelyManyValues, isBounded, isBoundedOn } from "../program/form/boundedness";
 import type { Place } from "./loop-view";
 import { claimed, judged, refusal, type VerificationCondition } from "./verification-condition";
 

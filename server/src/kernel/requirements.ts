@@ -20,7 +20,7 @@ import type { Distribution, Statement } from "../core/program";
 import { isIntegerType, typeBounds, type Variables } from "../core/variables";
 import { isInteger as isWhole } from "../program/distributions/needs";
 import { lawOf } from "../program/distributions/table";
-import { isIntegerValued } from "./calculus/evident";
+import { isIntegerValued } from "../program/form/evident";
 
 export interface Requirement {
   readonly code: Fault["code"];

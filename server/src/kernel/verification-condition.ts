@@ -7,7 +7,7 @@ import type { Claim, Verdict, VerificationCondition } from "../core/claim";
 import type { Context } from "../core/context";
 import type { Variables } from "../core/variables";
 import { prove, type Effort } from "../provers/prove";
-import { isEvident } from "./calculus/evident";
+import { isEvident } from "../program/form/evident";
 
 export type { VerificationCondition };
 export type ClaimCondition = Extract<VerificationCondition, { kind: "claim" }>;

@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { loopsOf } from "../../../server/src/core/program";
-import { isBoundedOn } from "../../../server/src/kernel/form/boundedness";
-import { polynomialGrowth } from "../../../server/src/kernel/form/growth";
+import { isBoundedOn } from "../../../server/src/program/form/boundedness";
+import { polynomialGrowth } from "../../../server/src/program/form/growth";
 import { postAndCost, wholeView } from "../../../server/src/kernel/loop-view";
 import { expectationProblem } from "../../support/problem";
 

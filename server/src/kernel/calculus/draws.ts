@@ -7,7 +7,7 @@ import type { Distribution } from "../../core/program";
 import type { Variables } from "../../core/variables";
 import * as G from "../../algebra/guarded-sum";
 import { DRAWN, integrate, isPolynomialInDraw } from "./integrate";
-import { isStrictProbability } from "./evident";
+import { isStrictProbability } from "../../program/form/evident";
 import { NoClosedForm } from "../../algebra/work";
 import type { Outcome } from "../../program/distributions/family";
 import { lawOf, outcomesOf } from "../../program/distributions/table";

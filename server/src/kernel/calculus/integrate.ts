@@ -21,7 +21,7 @@ import { print } from "../../algebra/print";
 import { mentions } from "../../algebra/queries";
 import { isCondition, nodesOf, rewrite } from "../../algebra/traverse";
 import type { Variables } from "../../core/variables";
-import { isIntegerValued } from "./evident";
+import { isIntegerValued } from "../../program/form/evident";
 import * as G from "../../algebra/guarded-sum";
 import type { DensityLaw, Stretch } from "../../program/distributions/family";
 

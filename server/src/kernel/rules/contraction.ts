@@ -9,7 +9,7 @@ import { and, compare } from "../../algebra/condition";
 import * as E from "../../algebra/expression";
 import type { Expression } from "../../algebra/expression";
 import { print } from "../../algebra/print";
-import { isNonNegative } from "../calculus/evident";
+import { isNonNegative } from "../../program/form/evident";
 import { valueThrough, type LoopProofs } from "../loop-proof";
 import type { LoopView } from "../loop-view";
 import { areConstant, holdsIn, unboundedTerms, type Sign } from "../magnitudes";

@@ -3,7 +3,7 @@
  * I holds: the remainder is at most their product, which tends to 0. The same product is summable, so a
  * post that is bounded in the same way is integrable.
  */
-import { polynomialGrowth, type Growth } from "../form/growth";
+import { polynomialGrowth, type Growth } from "../../program/form/growth";
 import type { Sign } from "../magnitudes";
 import { judged, type VerificationCondition } from "../verification-condition";
 import { postIsTame, type Candidate, type Rule } from "./rule";

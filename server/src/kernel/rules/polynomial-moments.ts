@@ -6,7 +6,7 @@
  * at most sqrt(P(T > n) * E(I(X(n))^2)), which tends to 0 and is summable.
  */
 import type { Loop, Site } from "../../core/program";
-import { boundsWhere } from "../form/boundedness";
+import { boundsWhere } from "../../program/form/boundedness";
 import { wholeView, type LoopView } from "../loop-view";
 import type { Sign } from "../magnitudes";
 import { terminationConditions, type Termination } from "../termination/termination";

@@ -18,7 +18,7 @@ import {
 import type { Answer } from "../../core/result";
 import type { Expression } from "../../algebra/expression";
 import { preExpectation, type LoopRequest } from "../../kernel/calculus/pre-expectation";
-import { isBounded } from "../../kernel/form/boundedness";
+import { isBounded } from "../../program/form/boundedness";
 import { hasFewOutcomes } from "../../program/updates";
 import { sampleAtScales } from "./simulation/sample-states";
 import { sliceOf } from "../../program/slice";

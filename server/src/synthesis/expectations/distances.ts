@@ -8,7 +8,7 @@ import { simplify, simplifyCondition } from "../../algebra/guarded-sum";
 import { comparisonsIn, distinct, mentionsAny } from "../../algebra/queries";
 import { changedBy, loopsOf, type Loop } from "../../core/program";
 import type { Variables } from "../../core/variables";
-import { isIntegerValued } from "../../kernel/calculus/evident";
+import { isIntegerValued } from "../../program/form/evident";
 import { afterIteration } from "./calculus";
 import type { LoopTask } from "./task";
 

@@ -4,7 +4,7 @@ import type { Valuation } from "../../../algebra/evaluate";
 import type { Context } from "../../../core/context";
 import type { ExpectationProblem } from "../../../core/problem";
 import { loopsOf, type Statement } from "../../../core/program";
-import { isNonNegative } from "../../../kernel/calculus/evident";
+import { isNonNegative } from "../../../program/form/evident";
 import { certify } from "../rules/certify";
 import { stepFrom } from "../../../program/successors";
 import {

@@ -5,7 +5,7 @@ import { number } from "../../../algebra/expression";
 import * as Q from "../../../algebra/rational";
 import type { InductionFailure } from "../../../core/expectation-details";
 import type { Answer } from "../../../core/result";
-import { updatesOf } from "../../../kernel/calculus/changes";
+import { updatesOf } from "../../../program/form/changes";
 import { afterIteration } from "../calculus";
 import { isAt, stateKey, valuationOf } from "../../../program/states";
 import { noiseOf } from "../../../program/updates";

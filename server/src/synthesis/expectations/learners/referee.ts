@@ -5,7 +5,7 @@ import { holds } from "../../../algebra/evaluate";
 import { add, multiply, number, ZERO, type Expression } from "../../../algebra/expression";
 import type { Context } from "../../../core/context";
 import { prove } from "../../../provers/prove";
-import { isNonNegative } from "../../../kernel/calculus/evident";
+import { isNonNegative } from "../../../program/form/evident";
 import { samplesOf } from "../rules/establish";
 import { sampleStates } from "../simulation/sample-states";
 import { runningSpace, type LoopTask } from "../task";

@@ -6,7 +6,7 @@ import { distinct } from "../../../algebra/queries";
 import type { Context } from "../../../core/context";
 import { loopsOf, statementsOf } from "../../../core/program";
 import { provesQuickly } from "../../../provers/prove";
-import { isStrictProbability } from "../../../kernel/calculus/evident";
+import { isStrictProbability } from "../../../program/form/evident";
 import { simplifyCondition } from "../../../algebra/guarded-sum";
 import { chancesOf } from "../../../program/updates";
 import { isParametric, parametricDriftsOf } from "../distances";

@@ -3,7 +3,7 @@ import { rationalValue, type Valuation } from "../../../algebra/evaluate";
 import { number, type Expression } from "../../../algebra/expression";
 import * as Q from "../../../algebra/rational";
 import { substitute } from "../../../algebra/traverse";
-import { hasFinitelyManyValues, isBounded } from "../../../kernel/form/boundedness";
+import { hasFinitelyManyValues, isBounded } from "../../../program/form/boundedness";
 import type { LoopView, Place } from "../../../kernel/loop-view";
 import type { Limit } from "../../../kernel/magnitudes";
 import { samplesOf } from "./establish";

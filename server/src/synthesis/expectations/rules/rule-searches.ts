@@ -8,7 +8,7 @@ import * as Q from "../../../algebra/rational";
 import { readable } from "../../../algebra/readable";
 import type { Context } from "../../../core/context";
 import type { Site } from "../../../core/program";
-import { hasBoundedSteps } from "../../../kernel/form/ranges";
+import { hasBoundedSteps } from "../../../program/form/ranges";
 import type { LoopProof } from "../../../kernel/loop-proof";
 import { isBoundedBy, unboundedTerms, type Sign } from "../../../kernel/magnitudes";
 import { changesLittle, type Change, type Changes } from "../../../kernel/rules/bounded-differences";

@@ -6,7 +6,7 @@ import { variablesOf } from "../../../algebra/traverse";
 import type { Context } from "../../../core/context";
 import type { Fault } from "../../../core/expectation-details";
 import { operandsOf, statementsOf } from "../../../core/program";
-import { updatesOf } from "../../../kernel/calculus/changes";
+import { updatesOf } from "../../../program/form/changes";
 import { requirementsIn, type SafetyProof, type Subject } from "../../../kernel/safety";
 import { holdWhereReached } from "../../../program/reachable-values";
 import { candidateFacts } from "../supports/candidates";

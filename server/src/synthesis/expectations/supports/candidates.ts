@@ -6,8 +6,8 @@ import { distinct, mentions, mentionsAny } from "../../../algebra/queries";
 import { substitute, variablesOf } from "../../../algebra/traverse";
 import { changedBy, type Loop, type Site, type Statement } from "../../../core/program";
 import type { Variables } from "../../../core/variables";
-import { extremesOf, type Update } from "../../../kernel/calculus/changes";
-import { isEvident } from "../../../kernel/calculus/evident";
+import { extremesOf, type Update } from "../../../program/form/changes";
+import { isEvident } from "../../../program/form/evident";
 import { simplify } from "../../../algebra/guarded-sum";
 
 /** For each loop: the initial condition, and what earlier statements and tests leave true, with weaker forms. */

@@ -17,7 +17,7 @@ import * as Q from "../../../algebra/rational";
 import { substitute } from "../../../algebra/traverse";
 import { changedBy, type Loop } from "../../../core/program";
 import { isIntegerType, type Variables } from "../../../core/variables";
-import { extremesOf, updatesOf } from "../../../kernel/calculus/changes";
+import { extremesOf, updatesOf } from "../../../program/form/changes";
 
 /**
  * The conditions that safety wants; that a variable stays within the values that the loop gives it; that

@@ -1,7 +1,7 @@
 /** Guesses of supermartingales, among the distances from failing the guard. */
 import type { Expression } from "../../../algebra/expression";
 import { loopsOf } from "../../../core/program";
-import { hasBoundedSteps } from "../../../kernel/form/ranges";
+import { hasBoundedSteps } from "../../../program/form/ranges";
 import type { LoopView } from "../../../kernel/loop-view";
 import type { Limit } from "../../../kernel/magnitudes";
 import { meanChange, meanFall } from "../../../kernel/steps";

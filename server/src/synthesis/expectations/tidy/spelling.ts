@@ -27,7 +27,7 @@ import * as Q from "../../../algebra/rational";
 import { rewrite } from "../../../algebra/traverse";
 import { allOperandsOf, type Statement } from "../../../core/program";
 import type { Variables } from "../../../core/variables";
-import { isIntegerValued } from "../../../kernel/calculus/evident";
+import { isIntegerValued } from "../../../program/form/evident";
 import { simplifyCondition } from "../../../algebra/guarded-sum";
 
 /** Each comparison as the programs write it, with `flag == 1` for `flag != 0` and `n == 0` for a natural `n <= 0`. */

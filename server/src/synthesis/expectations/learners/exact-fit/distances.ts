@@ -12,7 +12,7 @@ import * as Q from "../../../../algebra/rational";
 import { shortest } from "../../../../algebra/readable-fraction";
 import { substitute, variablesOf } from "../../../../algebra/traverse";
 import { statementsOf } from "../../../../core/program";
-import { isIntegerValued } from "../../../../kernel/calculus/evident";
+import { isIntegerValued } from "../../../../program/form/evident";
 import { distanceOf } from "../../distances";
 import type { Subject } from "./subject";
 

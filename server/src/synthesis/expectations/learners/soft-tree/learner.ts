@@ -8,7 +8,7 @@ import * as Q from "../../../../algebra/rational";
 import type { Context } from "../../../../core/context";
 import type { ExpectationOptions } from "../../../../core/problem";
 import type { Statement } from "../../../../core/program";
-import { isIntegerValued } from "../../../../kernel/calculus/evident";
+import { isIntegerValued } from "../../../../program/form/evident";
 import { sampleStates } from "../../simulation/sample-states";
 import { relevantVariables } from "../../slice";
 import type { LoopTask } from "../../task";

@@ -6,7 +6,7 @@ import { isPiecewiseLinear } from "../../algebra/piecewise";
 import { mentionsAny } from "../../algebra/queries";
 import { changedBy, type Loop, type Statement } from "../../core/program";
 import type { Variables } from "../../core/variables";
-import { extremesOf, isNotPast, type Side, type Update } from "../calculus/changes";
+import { extremesOf, isNotPast, type Side, type Update } from "./changes";
 import { simplify } from "../../algebra/guarded-sum";
 import { boundsWhere, isBounded, isBoundedOn, sideKey, SIDES, type Bounds } from "./boundedness";
 

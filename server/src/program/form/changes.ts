@@ -4,7 +4,7 @@ import * as Q from "../../algebra/rational";
 import { statementsOf, type Statement, type Update } from "../../core/program";
 import type { Variables } from "../../core/variables";
 import { simplify } from "../../algebra/guarded-sum";
-import { extremesOf } from "../../program/updates";
+import { extremesOf } from "../updates";
 import { isNonNegative, isStrictProbability } from "./evident";
 
 export type { Update };

@@ -9,9 +9,9 @@ import { FUNCTIONS } from "../../algebra/functions/table";
 import * as Q from "../../algebra/rational";
 import { childrenOf } from "../../algebra/traverse";
 import { loopsOf, type Loop, type Statement } from "../../core/program";
-import { extremesOf, noiseOf } from "../../program/updates";
-import { updatesOf, type Update } from "../calculus/changes";
-import { isIntegerValued } from "../calculus/evident";
+import { extremesOf, noiseOf } from "../updates";
+import { updatesOf, type Update } from "./changes";
+import { isIntegerValued } from "./evident";
 import { isBounded, staysAwayFromZero, type Bounds } from "./boundedness";
 
 export interface Growth {

@@ -11,8 +11,8 @@ import { mentionsAny } from "../../algebra/queries";
 import * as Q from "../../algebra/rational";
 import { childrenOf } from "../../algebra/traverse";
 import { isIntegerType, type Variables } from "../../core/variables";
-import type { Side } from "../calculus/changes";
-import { isIntegerValued, isNonNegative, isStrictProbability } from "../calculus/evident";
+import type { Side } from "./changes";
+import { isIntegerValued, isNonNegative, isStrictProbability } from "./evident";
 import { simplifyCondition } from "../../algebra/guarded-sum";
 
 export interface Bounds {
