@@ -52,3 +52,11 @@ describe("remarks", () => {
     expect([tight.status, tight.reason]).toEqual(["proved", undefined]);
   });
 });
+
+test("a refutation gives the true value in decimals, where it has a closed form", async () => {
+  const { status, reason } = await checkOne(`var sent, failed: nat; sent := 0; failed := 0;
+    while (failed < 5 && sent < 8000000) { { failed := 0; sent := sent + 1; } [0.99] { failed := failed + 1; } }
+    prove Pr(failed == 5) <= 0.0001;`);
+  expect(status).toBe("refuted");
+  expect(reason).toMatch(/true value is about 0\.00079968\d*, which is above/);
+});

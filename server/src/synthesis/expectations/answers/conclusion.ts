@@ -1,5 +1,7 @@
 /** From the value of a program to the answer that its query asks for, by way of the kernel. */
-import { compare, isTruth, type Relation } from "../../../algebra/condition";
+import { approximate } from "../../../algebra/compile";
+import { compare, isTruth } from "../../../algebra/condition";
+import { decimalOf } from "../../../algebra/decimal";
 import { definedWhere } from "../../../algebra/definedness";
 import { holds } from "../../../algebra/evaluate";
 import { constantOf, number, type Expression } from "../../../algebra/expression";
@@ -13,7 +15,6 @@ import { pointText } from "../../../core/variables";
 import { check, resultCondition, type ProgramProof } from "../../../kernel/check";
 import { settled } from "../../../kernel/theorem";
 import { decide, discharge } from "../../../kernel/verification-condition";
-import { valuationOf } from "../../../program/states";
 import { postAndCost, type Direction } from "../task";
 import { tidy, tidyWithin } from "../tidy/tidy";
 import type { ProgramValue } from "../values/program-value";
@@ -44,19 +45,29 @@ export async function answerFrom(
   const witness = verdict.point;
   const at = (expression: Expression): string => print(substitute(expression, witness));
   if (proof && direction === "exact") {
-    const state = valuationOf(witness);
-    const isUndefined = state && holds(definedWhere(goal.bound), state) === false;
-    const fault = isUndefined
-      ? "and the claimed bound has no value"
-      : `which is ${FAILS[goal.relation]} ${at(goal.bound)}`;
-    const reason = `At this state the true value is ${at(result)}, ${fault}.`;
+    const reason = trueValueReason(substitute(result, witness), substitute(goal.bound, witness));
     return checked(problem, { ...proof, result, witness }, { ...details, reason }, context);
   }
   const reason = `The invariant is inductive, but it does not give the claim: at ${pointText(witness)} it gives ${at(result)}, and the claim has ${at(goal.bound)}.`;
   return { ...open, reason };
 }
 
-const FAILS: Partial<Record<Relation, string>> = { "<=": "above", ">=": "below", "==": "not" };
+/** Both are constants, and they differ. */
+export function trueValueReason(value: Expression, claimed: Expression): string {
+  const text = (own: Expression): string => {
+    const decimal = print(own).length > LONGEST_EXACT ? decimalOf(own) : undefined;
+    return decimal ? `about ${decimal}` : print(own);
+  };
+  const isBelow = holds(compare(value, "<", claimed), new Map()) ?? approximate(value) < approximate(claimed);
+  const fault =
+    holds(definedWhere(claimed), new Map()) === false
+      ? "and the claimed bound has no value"
+      : `which is ${isBelow ? "below" : "above"} ${text(claimed)}`;
+  return `At this state the true value is ${text(value)}, ${fault}.`;
+}
+
+/** In characters. */
+const LONGEST_EXACT = 14;
 
 /** What the kernel makes of a proof: `proved`, `refuted` if it has a witness, or else `unknown`. */
 export async function checked(

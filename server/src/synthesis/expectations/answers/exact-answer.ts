@@ -8,7 +8,7 @@ import type { Effort } from "../../../provers/prove";
 import { chainSolver } from "../chains/finite-chain";
 import { listedSupport } from "../supports/listed-support";
 import type { LoopTask, Setting } from "../task";
-import { findLoopValue, withShorterInvariant } from "../values/find-loop-value";
+import { findLoopValue, valueForAnyLimit, withShorterInvariant } from "../values/find-loop-value";
 import type { LoopValue } from "../values/loop-value";
 import { programValue, valueByInvariant, type ProgramValue } from "../values/program-value";
 import { createSetting } from "../values/setting";
@@ -28,6 +28,24 @@ export async function exactAnswer(
   return answerFrom(value, problem, context);
 }
 
+/** The same from one initial state, by the methods that fail soon. */
+export async function valueAtOneState(
+  problem: ExpectationProblem,
+  setting: Setting,
+  context: Context,
+): Promise<Answer> {
+  const { options } = problem;
+  const solveLoop = async (task: LoopTask): Promise<LoopValue> =>
+    (await valueForAnyLimit({ task, options, effort: "quick", context })) ??
+    findLoopValue(task, options, "quick", context);
+  const chain = await (await chainSolver(problem, setting, context))?.(CHAIN_STATES.small);
+  return answerFrom(
+    chain ?? (await programValue(problem, "exact", solveLoop, setting, context)),
+    problem,
+    context,
+  );
+}
+
 const CHAIN_STATES = { small: 1500, medium: 12_000, large: 60_000 };
 
 /** An invariant says more than the numbers that a chain gives, so it is sought first. */
@@ -37,20 +55,30 @@ async function exactValue(
   setting: Setting,
   context: Context,
 ): Promise<ProgramValue> {
-  const quick = await valueByLearning(problem, "quick", setting, context);
-  if (quick.status === "established") return quick;
+  let learned = await valueByLearning(problem, "quick", setting, context);
+  if (learned.status === "established") return learned;
+  if (effort === "thorough" && learned.value && problem.goal.kind === "find")
+    context.offer(await answerFrom(learned, problem, context));
   const solveChain = await chainSolver(problem, setting, context);
-  if (effort === "quick") return (await solveChain?.(CHAIN_STATES.small)) ?? quick;
-  if (quick.value && problem.goal.kind === "find") context.offer(await answerFrom(quick, problem, context));
-  const small =
-    (await solveChain?.(CHAIN_STATES.medium)) ?? (await valueOnListedSupport(problem, setting, context));
-  if (small) return small;
-  const best =
-    quick.status === "inductive" ? quick : await valueByLearning(problem, "thorough", setting, context);
-  if (best.status === "established") return best;
-  return (
-    (await valueAsClaimed(problem, setting, context)) ?? (await solveChain?.(CHAIN_STATES.large)) ?? best
-  );
+  const strategies: Record<Effort, (() => Promise<ProgramValue | undefined> | undefined)[]> = {
+    quick: [() => solveChain?.(CHAIN_STATES.small)],
+    thorough: [
+      () => solveChain?.(CHAIN_STATES.medium),
+      () => valueOnListedSupport(problem, setting, context),
+      async () => {
+        if (learned.status !== "inductive")
+          learned = await valueByLearning(problem, "thorough", setting, context);
+        return learned.status === "established" ? learned : undefined;
+      },
+      () => valueAsClaimed(problem, setting, context),
+      () => solveChain?.(CHAIN_STATES.large),
+    ],
+  };
+  for (const method of strategies[effort]) {
+    const value = await method();
+    if (value) return value;
+  }
+  return learned;
 }
 
 /** The other side of a claimed equation may be an invariant that no template holds. Nothing unless it is proved. */

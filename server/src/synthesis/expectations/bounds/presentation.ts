@@ -1,13 +1,12 @@
-/** Writes a bound and its invariant for a reader. */
+/** Writes a bound and its invariant for a reader, before the kernel checks them. */
 import { and, compare } from "../../../algebra/condition";
-import { multiply, number } from "../../../algebra/expression";
+import { multiply, number, type Expression } from "../../../algebra/expression";
 import * as Q from "../../../algebra/rational";
 import { nodesOf } from "../../../algebra/traverse";
 import type { Context } from "../../../core/context";
 import type { ExpectationProblem } from "../../../core/problem";
-import type { Answer } from "../../../core/result";
+import type { Variables } from "../../../core/variables";
 import { decideByArithmetic } from "../../../provers/arithmetic/decide";
-import { answerFrom } from "../answers/conclusion";
 import { tidy } from "../tidy/tidy";
 import type { ProgramValue } from "../values/program-value";
 
@@ -15,18 +14,8 @@ const LARGEST_TIDIED = 150;
 /** Above these a fraction is short enough; below them a decimal is past what the language reads. */
 const DECIMAL_LOGARITHMS = { least: -20_000, most: -5 };
 
-export async function answerFromBound(
-  bound: ProgramValue,
-  problem: ExpectationProblem,
-  context: Context,
-): Promise<Answer> {
-  const answer = await answerFrom(bound, problem, context);
-  const { invariant } = answer;
-  const isSmall = invariant && nodesOf(invariant).length <= LARGEST_TIDIED;
-  return {
-    ...answer,
-    invariant: isSmall ? tidy(invariant, problem.variables) : invariant,
-  };
+export function readableInvariant(invariant: Expression, variables: Variables): Expression {
+  return nodesOf(invariant).length <= LARGEST_TIDIED ? tidy(invariant, variables) : invariant;
 }
 
 /**

@@ -19,7 +19,7 @@ import { judgeInvariant, type LoopValue } from "../values/loop-value";
 import { programValue, type ProgramValue } from "../values/program-value";
 import type { Target } from "./constraints";
 import { exponentialGuesses } from "./exponential";
-import { asDecimal } from "./presentation";
+import { asDecimal, readableInvariant } from "./presentation";
 import type { Query } from "./query";
 import { TemplateSearch, type Proposal } from "./template-search";
 import { whileRunning } from "./template";
@@ -36,7 +36,12 @@ export async function boundFrom(
 ): Promise<ProgramValue> {
   const setting = settingWith(proposal, target, context);
   const judge = (task: LoopTask): Promise<LoopValue> =>
-    judgeInvariant({ ...task, setting }, proposal.invariantOf(task), target.direction, context);
+    judgeInvariant(
+      { ...task, setting },
+      readableInvariant(proposal.invariantOf(task), task.variables),
+      target.direction,
+      context,
+    );
   return {
     ...(await programValue(problem, target.direction, judge, target.setting, context)),
     rounds: [...rounds],
@@ -85,7 +90,7 @@ export async function* exponentialBounds(
   )) {
     if (logarithm > Math.log(most) + 1e-9) return;
     const judge = (task: LoopTask): Promise<LoopValue> =>
-      judgeInvariant(task, whileRunning(task, value), "upper", context);
+      judgeInvariant(task, readableInvariant(whileRunning(task, value), task.variables), "upper", context);
     yield asDecimal(
       await programValue(problem, "upper", judge, setting, context),
       logarithm,

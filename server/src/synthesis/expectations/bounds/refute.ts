@@ -1,15 +1,20 @@
 /** Refutes a claim at one allowed state, by following the runs from it exactly or by a bound from the other side. */
-import { compare, signSatisfies } from "../../../algebra/condition";
+import { and, compare, signSatisfies } from "../../../algebra/condition";
+import { decimalOf } from "../../../algebra/decimal";
 import { rationalValue, type Valuation } from "../../../algebra/evaluate";
+import { number, type Expression } from "../../../algebra/expression";
+import { print } from "../../../algebra/print";
 import * as Q from "../../../algebra/rational";
+import { substitute } from "../../../algebra/traverse";
 import type { Context } from "../../../core/context";
 import type { ExpectationProblem, Goal } from "../../../core/problem";
 import type { Answer } from "../../../core/result";
 import { toPoint } from "../../../core/variables";
 import { decide } from "../../../kernel/verification-condition";
-import { checked } from "../answers/conclusion";
+import { checked, trueValueReason } from "../answers/conclusion";
+import { valueAtOneState } from "../answers/exact-answer";
 import type { Query } from "./query";
-import { valuationOf } from "../../../program/states";
+import { isAt, valuationOf } from "../../../program/states";
 import { unroll } from "../../../kernel/unrolling";
 import type { ProgramValue } from "../values/program-value";
 
@@ -59,11 +64,35 @@ export async function refuteByBound(
   return checked(problem, { ...proof, witness: toPoint(state) }, { reason, invariant }, context);
 }
 
-/** A bound is shown as a short fraction a little nearer to the claimed value. */
+/** A refutation by a bound gets the true value at its witness, where a quick search proves one. */
+export async function withTrueValue(
+  answer: Answer,
+  { problem, setting, context }: Query,
+  { bound }: Claimed,
+): Promise<Answer> {
+  const state = valuationOf(answer.witness!);
+  if (!state || answer.result) return answer;
+  context.offer(answer);
+  context.progress("computing the true value at the refuting state");
+  const atWitness = {
+    ...problem,
+    initial: and(problem.initial, isAt(state)),
+    goal: { kind: "find" } as const,
+  };
+  const { status, result } = await valueAtOneState(atWitness, setting, context);
+  const value = status === "proved" && substitute(result as Expression, answer.witness!);
+  return value ? { ...answer, reason: trueValueReason(value, substitute(bound, answer.witness!)) } : answer;
+}
+
+/** A bound is shown with few digits, a little nearer to the claimed value. */
 function reasonFor(known: Q.Rational, claimed: Q.Rational, isExact: boolean): string {
-  const [limit, side] = Q.compare(known, claimed) > 0 ? ["at least", "above"] : ["at most", "below"];
-  const nearer = Q.add(known, Q.multiply(Q.of(1, 100), Q.subtract(claimed, known)));
-  const short = Q.size(known) <= 16 ? known : Q.simplestBetween(Q.min(known, nearer), Q.max(known, nearer));
-  const value = isExact && Q.size(known) <= 128 ? Q.toString(known) : `${limit} ${Q.toString(short)}`;
-  return `At this state the true value is ${value}, which is ${side} ${Q.toString(claimed)}.`;
+  if (isExact) return trueValueReason(number(known), number(claimed));
+  const isAbove = Q.compare(known, claimed) > 0;
+  const near = Q.abs(Q.multiply(Q.of(1, 100), Q.subtract(claimed, known)));
+  let unit = Q.ONE;
+  while (Q.compare(unit, near) > 0) unit = Q.divide(unit, Q.of(10));
+  const short = Q.multiply(Q.of((isAbove ? Q.floor : Q.ceil)(Q.divide(known, unit))), unit);
+  const [limit, side] = isAbove ? ["at least", "above"] : ["at most", "below"];
+  const digits = Q.toString(Q.divide(short, unit)).length;
+  return `At this state the true value is ${limit} ${decimalOf(number(short), digits)}, which is ${side} ${print(number(claimed))}.`;
 }

@@ -16,10 +16,10 @@ import { checkInduction } from "../rules/induction";
 import { valueByInvariant } from "../values/program-value";
 import type { BoundSide } from "./constraints";
 import { inductionIterate } from "./k-induction";
-import { answerFromBound } from "./presentation";
+import { readableInvariant } from "./presentation";
 import { boundFrom, exponentialBounds, finalLoopOf } from "./proved-bounds";
 import { someStates, targetOf, type Query } from "./query";
-import { refuteByBound, refuteByUnrolling, type Claimed } from "./refute";
+import { refuteByBound, refuteByUnrolling, withTrueValue, type Claimed } from "./refute";
 import { TemplateSearch } from "./template-search";
 
 /** A search of templates goes on where it stopped, up to the given work in all. */
@@ -27,19 +27,19 @@ const STRATEGY: readonly Method[] = [
   byInduction(1, 1),
   byTemplates(15_000, "upper"),
   byExactValue("quick"),
-  byUnrolling({ rounds: 8, steps: 60 }),
+  byUnrolling({ steps: 60 }),
   byExponentials,
   byTemplates(250_000),
   byInduction(2, 5),
   byOpposingBounds(100_000),
 
   byChain(10_000),
-  byUnrolling({ rounds: 200, steps: 1500 }),
+  byUnrolling({ steps: 1500 }),
   byTemplates(1_000_000),
   byOpposingBounds(400_000),
 
   byExactValue("thorough"),
-  byUnrolling({ rounds: 5000, steps: 15_000 }),
+  byUnrolling({ steps: 15_000 }),
   byTemplates(4_000_000),
   byOpposingBounds(1_000_000),
 ];
@@ -52,7 +52,8 @@ export async function settleClaim(query: Query, goal: Claimed): Promise<Answer> 
   let inductive: Answer | undefined;
   for (const method of STRATEGY) {
     for await (const answer of method(trial)) {
-      if (answer?.status === "proved" || answer?.status === "refuted") return answer;
+      if (answer?.status === "proved") return answer;
+      if (answer?.status === "refuted") return withTrueValue(answer, query, goal);
       if (answer?.status === "inductive" && !inductive) query.context.offer((inductive = answer));
     }
   }
@@ -87,7 +88,8 @@ function byInduction(first: number, last: number): Method {
     const final = finalLoopOf(trial);
     if (!side || !final || final.before.length > 0) return;
     for (let k = first; k <= last; k++) {
-      const iterate = await inductionIterate(final.task, goal.bound, side, k);
+      const plain = await inductionIterate(final.task, goal.bound, side, k);
+      const iterate = plain && readableInvariant(plain, problem.variables);
       // A draw without limits seldom has a closed mean under the guard's bracket, but the bare claim may have one.
       const invariant =
         k === 1 &&
@@ -103,7 +105,7 @@ function byInduction(first: number, last: number): Method {
       }
       const rounds = [{ outcome: k === 1 ? "the claim is inductive" : `the claim is ${k}-inductive` }];
       const value = await valueByInvariant(problem, invariant, setting, context);
-      return yield answerFromBound({ ...value, rounds }, problem, context);
+      return yield answerFrom({ ...value, rounds }, problem, context);
     }
   };
 }
@@ -129,7 +131,7 @@ function byTemplates(work: number, only?: BoundSide): Method {
     for (let tried = 0; tried < MOST_PROPOSALS_PER_TURN; tried++) {
       const proposal = await proving.next(work);
       if (!proposal) return;
-      yield answerFromBound(await boundFrom(proposal, proving, problem, context), problem, context);
+      yield answerFrom(await boundFrom(proposal, proving, problem, context), problem, context);
     }
   };
 }
@@ -141,12 +143,12 @@ async function* byExponentials(trial: Trial): ReturnType<Method> {
   if (!claimed) return;
   for await (const bound of exponentialBounds(trial, state, Q.toNumber(claimed))) {
     yield goal.relation === "<="
-      ? answerFromBound(bound, problem, context)
+      ? answerFrom(bound, problem, context)
       : refuteByBound(problem, goal, bound, context);
   }
 }
 
-function byUnrolling(reach: { rounds: number; steps: number }): Method {
+function byUnrolling(reach: { steps: number }): Method {
   return async function* (trial) {
     trial.context.progress("looking for a state that refutes the claim");
     yield refuteByUnrolling(trial, trial.goal, suspectsOf(trial), reach);

@@ -5,7 +5,7 @@ import { print } from "../../../algebra/print";
 import * as Q from "../../../algebra/rational";
 import type { Answer } from "../../../core/result";
 import type { Effort } from "../../../provers/prove";
-import { answerFromBound } from "./presentation";
+import { answerFrom } from "../answers/conclusion";
 import { boundFrom, exponentialBounds } from "./proved-bounds";
 import { someStates, targetOf, type Query } from "./query";
 import { TemplateSearch, type Proposal } from "./template-search";
@@ -75,7 +75,7 @@ async function byExponentials(contest: Contest): ReturnType<Method> {
   if (!state) return undefined;
   const known = best && rationalValue(best.result as Expression, state);
   for await (const bound of exponentialBounds(contest, state, known ? Q.toNumber(known) / 2 : Infinity)) {
-    const answer = await answerFromBound(bound, problem, context);
+    const answer = await answerFrom(bound, problem, context);
     if (answer.status !== "proved") continue;
     contest.best = answer;
     return "done";
@@ -85,7 +85,7 @@ async function byExponentials(contest: Contest): ReturnType<Method> {
 
 async function enter(proposal: Proposal, contest: Contest): Promise<"best" | "unproved" | "too long"> {
   const { search, best, problem, context } = contest;
-  const answer = await answerFromBound(await boundFrom(proposal, search, problem, context), problem, context);
+  const answer = await answerFrom(await boundFrom(proposal, search, problem, context), problem, context);
   if (answer.status !== "proved") return "unproved";
   if (best && lengthOf(answer) > Math.max(READABLE_LENGTH, lengthOf(best))) return "too long";
   context.offer((contest.best = answer));

@@ -1,5 +1,6 @@
 /** Searches for the order, factors and slacks with which the terms of an invariant shrink. */
 import { rationalValue } from "../../../algebra/evaluate";
+import { polynomialOf } from "../../../algebra/expand";
 import * as E from "../../../algebra/expression";
 import type { Expression } from "../../../algebra/expression";
 import { mentions, namesIn } from "../../../algebra/queries";
@@ -7,8 +8,9 @@ import * as Q from "../../../algebra/rational";
 import { readable } from "../../../algebra/readable";
 import type { LoopView } from "../../../kernel/loop-view";
 import { magnitudesOfTerms, shrinks, type Shrinking } from "../../../kernel/rules/contraction";
+import { solveInequalities, unknown } from "../bounds/farkas";
 import { afterIteration } from "../calculus";
-import { atState } from "./constants";
+import { atState, sampledLimit } from "./constants";
 import { establishes, samplesOf } from "./establish";
 import type { Attempt } from "./rule-searches";
 
@@ -26,9 +28,6 @@ export async function shrinkingTerms(attempt: Attempt): Promise<Shrinking[] | un
   return settled.length === terms.length ? settled : undefined;
 }
 
-const SLACK = E.number(1_000_000);
-const NEARLY_ONE = E.number(Q.of(999, 1000));
-
 async function shrinkingOf(
   term: Expression,
   earlier: readonly Shrinking[],
@@ -41,15 +40,27 @@ async function shrinkingOf(
   const parameters = [...namesIn(next.value)].filter(
     (name) => !changed.has(name) && variables.get(name) !== "prob",
   );
-  const slack = E.multiply(
-    SLACK,
-    E.add(E.ONE, ...parameters.map((name) => E.call("abs", [E.variable(name)]))),
-  );
-  for (const factor of [...guessedFactor(term, next.value, view), NEARLY_ONE]) {
+  const size = E.add(E.ONE, ...parameters.map((name) => E.call("abs", [E.variable(name)])));
+  const [ownFactor, ownSlack] = [unknown("factor"), E.multiply(unknown("slack"), size)];
+  const rest = E.multiply(ownSlack, E.add(E.ONE, ...earlier.map((own) => own.term)));
+  const holdsWith = async (factor: Expression, slack: Expression): Promise<Shrinking | undefined> => {
     const guess = { term, factor, slack, inner: next.loops };
-    if (await establishes(shrinks(guess, earlier, view), view, context, "quick")) return guess;
+    return (await establishes(shrinks(guess, earlier, view), view, context, "quick")) ? guess : undefined;
+  };
+  // A linear program finds no factor that depends on a parameter.
+  for (const factor of guessedFactor(term, next.value, view)) {
+    const found = await holdsWith(factor, E.multiply(sampledLimit(next.value, view.running), size));
+    if (found) return found;
   }
-  return undefined;
+  const values = [ownFactor, E.subtract(E.add(E.multiply(ownFactor, term), rest), next.value)];
+  const inequalities = values.map((value) => ({ where: view.running.condition, value }));
+  const solved = await solveInequalities(
+    inequalities,
+    [polynomialOf(ownFactor)!],
+    variables,
+    context.deadline,
+  );
+  return solved && holdsWith(solved(ownFactor), solved(ownSlack));
 }
 
 /** Halfway from the slope between two sampled states to 1. It mentions no variable that the loop changes. */

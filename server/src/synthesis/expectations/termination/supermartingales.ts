@@ -1,4 +1,4 @@
-/** Guesses of supermartingales, among the distances from failing the guard. */
+/** Guesses of supermartingales, by default among the distances from failing the guard. */
 import type { Expression } from "../../../algebra/expression";
 import { loopsOf } from "../../../core/program";
 import { hasBoundedSteps } from "../../../program/form/ranges";
@@ -10,15 +10,18 @@ import { exitDistancesOf } from "../distances";
 import { leastOf, limitOf } from "../rules/constants";
 import { floorsOf, progressesOf, withStride } from "./variants";
 
-export function* rankingSupermartingales(view: LoopView): Generator<Termination> {
-  for (const guess of ranksOf(view, true)) {
+export function* rankingSupermartingales(
+  view: LoopView,
+  ranks?: readonly Expression[],
+): Generator<Termination> {
+  for (const guess of ranksOf(view, true, ranks)) {
     const drift = driftOf(guess.rank, view);
     if (drift) yield { kind: "ranking-supermartingale", ...guess, drift, steps: "by form" };
   }
 }
 
-export function* boundedVariances(view: LoopView): Generator<Termination> {
-  for (const guess of loopsOf(view.loop.body).length > 0 ? [] : ranksOf(view, false)) {
+export function* boundedVariances(view: LoopView, ranks?: readonly Expression[]): Generator<Termination> {
+  for (const guess of loopsOf(view.loop.body).length > 0 ? [] : ranksOf(view, false, ranks)) {
     const drift = driftOf(guess.rank, view);
     const square = drift && meanChange(view, guess.rank, "squared");
     if (square) yield { kind: "bounded-variance", ...guess, drift, variance: limitOf(square, view.running) };
@@ -33,8 +36,12 @@ export function* recurrences(view: LoopView): Generator<Termination> {
   }
 }
 
-function ranksOf(view: LoopView, isSteady: boolean): { rank: Expression; floor: Limit }[] {
-  return exitDistancesOf(view.loop, view.setting.variables)
+function ranksOf(
+  view: LoopView,
+  isSteady: boolean,
+  ranks: readonly Expression[] = exitDistancesOf(view.loop, view.setting.variables),
+): { rank: Expression; floor: Limit }[] {
+  return ranks
     .filter((rank) => hasBoundedSteps(rank, view.ranges) === isSteady)
     .flatMap((rank) => floorsOf(rank, view).map((floor) => ({ rank, floor })));
 }

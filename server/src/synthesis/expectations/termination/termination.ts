@@ -10,11 +10,12 @@ import {
   type Termination,
 } from "../../../kernel/termination/termination";
 import { establishes } from "../rules/establish";
+import { linearRank } from "./linear-ranks";
 import { timeWitnesses } from "./running-time";
 import { boundedVariances, rankingSupermartingales, recurrences } from "./supermartingales";
 import { boundedVariants, chancesOfExit, fallingVariants } from "./variants";
 
-type Guesser = (view: LoopView) => Iterable<Termination> | AsyncIterable<Termination>;
+type Guesser = (view: LoopView, context: Context) => Iterable<Termination> | AsyncIterable<Termination>;
 
 const ONE_STEP = [1];
 const LOOKAHEAD = [2, 3, 4, 5];
@@ -22,14 +23,25 @@ const LOOKAHEAD = [2, 3, 4, 5];
 /** From the cheapest to the dearest. */
 const GUESSERS: readonly (readonly [Termination["kind"], Guesser])[] = [
   ["variant", fallingVariants],
-  ["ranking-supermartingale", rankingSupermartingales],
+  ["ranking-supermartingale", (view) => rankingSupermartingales(view)],
   ["chance-of-exit", (view) => chancesOfExit(view, ONE_STEP)],
   ["chance-of-exit", (view) => boundedVariants(view, ONE_STEP)],
-  ["bounded-variance", boundedVariances],
+  ["bounded-variance", (view) => boundedVariances(view)],
   ["recurrence", recurrences],
+  ["ranking-supermartingale", synthesised(rankingSupermartingales)],
+  ["bounded-variance", synthesised(boundedVariances)],
   ["chance-of-exit", (view) => chancesOfExit(view, LOOKAHEAD)],
   ["chance-of-exit", (view) => boundedVariants(view, LOOKAHEAD)],
 ];
+
+function synthesised(guesses: typeof boundedVariances): Guesser {
+  return async function* (view, context) {
+    const rank = await entryOf(ranks, view, () => linearRank(view, context));
+    if (rank) yield* guesses(view, [rank]);
+  };
+}
+
+const ranks = new WeakMap<LoopView, ReturnType<typeof linearRank>>();
 
 /** `runningTime` is the last resort: a proved bound on the mean number of iterations. */
 export async function findTermination(
@@ -41,7 +53,7 @@ export async function findTermination(
   const known = entryOf(outcomes, view, () => new Map());
   for (const [kind, guesser] of GUESSERS) {
     if (!suffices({ kind }, needed)) continue;
-    if (!known.has(guesser)) known.set(guesser, await firstProved(guesser(view), view, context));
+    if (!known.has(guesser)) known.set(guesser, await firstProved(guesser(view, context), view, context));
     if (known.get(guesser)) return known.get(guesser);
   }
   const time = needed === "bounded" ? undefined : await runningTime?.();

@@ -14,7 +14,7 @@ import { stoppedAtTrap } from "../learners/trap";
 import type { LoopTask } from "../task";
 import { isAmbiguous, learnLoopValue, type Lesson } from "./learn-loop";
 import type { LoopValue } from "./loop-value";
-import { withSymbolicLimit } from "./symbolic-limit";
+import { withSymbolicLimits } from "./symbolic-limit";
 
 export async function findLoopValue(
   task: LoopTask,
@@ -54,11 +54,13 @@ const LONG_INVARIANT = 70;
 const SHORTER_SHARE = 0.9;
 
 /** Nothing unless it is proved. */
-async function valueForAnyLimit(lesson: Lesson): Promise<LoopValue | undefined> {
-  const general = withSymbolicLimit(lesson.task);
-  const found = general && (await learnLoopValue({ ...lesson, task: general.task, effort: "quick" }));
-  const proof = found?.proof && general!.specialise(found.proof);
-  return proof && { ...found, invariant: proof.invariant, proof };
+export async function valueForAnyLimit(lesson: Lesson): Promise<LoopValue | undefined> {
+  for (const { task, specialise } of withSymbolicLimits(lesson.task)) {
+    const found = await learnLoopValue({ ...lesson, task, effort: "quick" });
+    const proof = found.proof && specialise(found.proof);
+    if (proof) return { ...found, invariant: proof.invariant, proof };
+  }
+  return undefined;
 }
 
 /** One proof for each regime. If only some succeed, the first of those is the candidate; if none does, nothing. */

@@ -1,6 +1,7 @@
-/** Proposes to put a name in the place of the largest number that a loop's guard compares with. */
-import { compare } from "../../../algebra/condition";
-import { constantOf, number, variable } from "../../../algebra/expression";
+/** Proposes to put names in the place of the large numbers that a loop's guard compares with. */
+import { distinctBy } from "../../../algebra/collections";
+import { all, compare } from "../../../algebra/condition";
+import { constantOf, number, variable, type Expression } from "../../../algebra/expression";
 import { comparisonsIn } from "../../../algebra/queries";
 import * as Q from "../../../algebra/rational";
 import { substitute } from "../../../algebra/traverse";
@@ -14,16 +15,28 @@ export interface GeneralTask {
   readonly specialise: (proof: LoopProof) => LoopProof;
 }
 
-export function withSymbolicLimit(task: LoopTask): GeneralTask | undefined {
-  const limits = comparisonsIn(task.loop.guard).flatMap(
-    ({ left, right }) => constantOf(left) ?? constantOf(right) ?? [],
+/** For each number by itself, the largest first, and then for all of them together. */
+export function withSymbolicLimits(task: LoopTask): GeneralTask[] {
+  const numbers = comparisonsIn(task.loop.guard)
+    .flatMap(({ left, right }) => constantOf(left) ?? constantOf(right) ?? [])
+    .filter((limit) => Q.isInteger(limit) && Q.toNumber(limit) >= SMALLEST_LIMIT);
+  const limits = distinctBy(numbers, Q.toString)
+    .sort((a, b) => Q.compare(b, a))
+    .slice(0, MOST_LIMITS);
+  const sets = [...limits.map((limit) => [limit]), ...(limits.length > 1 ? [limits] : [])];
+  return sets.flatMap((set) => generalTask(task, set) ?? []);
+}
+
+/** The names keep the order of the limits, which fall. */
+function generalTask(task: LoopTask, limits: readonly Q.Rational[]): GeneralTask | undefined {
+  const constants = new Map<string, Expression>();
+  for (let name = "limit"; constants.size < limits.length; name += "_") {
+    if (!task.variables.has(name)) constants.set(name, number(limits[constants.size]!));
+  }
+  const names = [...constants.keys()].map(variable);
+  const assumption = all(
+    names.map((name, at) => compare(name, ">=", names[at + 1] ?? number(SMALLEST_LIMIT))),
   );
-  const limit = limits.filter(Q.isInteger).reduce(Q.max, Q.ZERO);
-  if (Q.toNumber(limit) < SMALLEST_LIMIT) return undefined;
-  let name = "limit";
-  while (task.variables.has(name)) name += "_";
-  const constants = new Map([[name, number(limit)]]);
-  const assumption = compare(variable(name), ">=", number(SMALLEST_LIMIT));
   const general = generalised(task, { constants, assumption });
   if (!general) return undefined;
   const setting = { ...task.setting, ...general.setting, solveLoop: async () => undefined };
@@ -41,3 +54,4 @@ export function withSymbolicLimit(task: LoopTask): GeneralTask | undefined {
 }
 
 const SMALLEST_LIMIT = 8;
+const MOST_LIMITS = 2;
