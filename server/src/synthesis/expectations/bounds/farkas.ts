@@ -3,7 +3,6 @@ import type { Condition } from "../../../algebra/condition";
 import * as E from "../../../algebra/expression";
 import type { Expression } from "../../../algebra/expression";
 import * as P from "../../../algebra/polynomial";
-import * as Q from "../../../algebra/rational";
 import { rewrite } from "../../../algebra/traverse";
 import { Budget } from "../../../core/budget";
 import type { Deadline } from "../../../core/deadline";

@@ -10,7 +10,6 @@ import {
   bracket,
   isTotal,
   multiply,
-  number,
   subtract,
   ZERO,
   type Expression,
