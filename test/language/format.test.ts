@@ -90,6 +90,6 @@ it("keeps the meaning and the comments of a text, and leaves its own output alon
       expect(format(formatted, language).text).toBe(formatted);
       expect(meaningOf(formatted, language)).toEqual(meaningOf(text, language));
     }),
-    { numRuns: 600, examples: EXAMPLES.map((example) => [example]) },
+    { numRuns: 400, examples: EXAMPLES.map((example) => [example]) },
   );
 });

@@ -9,7 +9,7 @@ import type { Environment } from "../semantics/environment";
 import { lowerExpression, lowerInteger } from "../semantics/terms";
 import { alternatives, fail, replacement, SourceError, withinLimits } from "../syntax/diagnostic";
 import type { Reader } from "../syntax/parser";
-import { unknownWord } from "../syntax/spelling";
+import { knownWord } from "../syntax/spelling";
 import { unsupported } from "../syntax/syntax-errors";
 import * as T from "../syntax/tokens";
 import type { IndexRange, List, Name } from "../syntax/tree";
@@ -93,10 +93,13 @@ function typeOf(name: Name, { language }: Environment): VariableType {
   if (language === "pint" && type !== "real") {
     fail(name, "type", "The variables of a .pint file are `real`.", [replacement(name, "real")]);
   }
-  if (TYPES.has(type)) return type as VariableType;
-  throw new SourceError(
-    unknownWord(name, TYPES.keys(), "type", `Expected a type: ${alternatives(TYPES.keys())}.`),
-  );
+  return knownWord(
+    name,
+    type,
+    TYPES,
+    "type",
+    `Expected a type: ${alternatives(TYPES.keys())}.`,
+  ) as VariableType;
 }
 
 /** Gives the names of the variables that it adds. */

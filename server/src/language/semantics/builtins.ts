@@ -10,22 +10,15 @@ export interface Signature {
   readonly isVariadic?: boolean;
 }
 
+const INDEX = "i in low..high";
+
 export const FUNCTIONS: ReadonlyMap<string, Signature> = new Map(Object.entries(BUILT_INS));
 
 export const FOLDS: ReadonlyMap<string, Signature> = new Map([
-  [
-    "all",
-    { parameters: ["i in low..high", "condition"], description: "Holds if the condition does for every i." },
-  ],
-  [
-    "any",
-    { parameters: ["i in low..high", "condition"], description: "Holds if the condition does for some i." },
-  ],
-  ["sum", { parameters: ["i in low..high", "term"], description: "The sum of the term over every i." }],
-  [
-    "prod",
-    { parameters: ["i in low..high", "factor"], description: "The product of the factor over every i." },
-  ],
+  entry("all", [INDEX, "condition"], "Holds if the condition does for every i."),
+  entry("any", [INDEX, "condition"], "Holds if the condition does for some i."),
+  entry("sum", [INDEX, "term"], "The sum of the term over every i."),
+  entry("prod", [INDEX, "factor"], "The product of the factor over every i."),
 ]);
 
 export const DISTRIBUTIONS: ReadonlyMap<string, Signature> = new Map(
@@ -33,28 +26,13 @@ export const DISTRIBUTIONS: ReadonlyMap<string, Signature> = new Map(
 );
 
 export const QUANTITIES: ReadonlyMap<string, Signature> = new Map([
-  [
-    "wpe",
-    {
-      parameters: ["e"],
-      description: "The expected value of e when the program ends. Runs that never end count as 0.",
-    },
-  ],
-  [
-    "Pr",
-    {
-      parameters: ["condition"],
-      description: "The probability that the program ends with the condition true.",
-    },
-  ],
-  [
+  entry("wpe", ["e"], "The expected value of e when the program ends. Runs that never end count as 0."),
+  entry("Pr", ["condition"], "The probability that the program ends with the condition true."),
+  entry(
     "ert",
-    {
-      parameters: [],
-      description:
-        "The expected sum of the tick costs or, with no tick, the expected number of loop iterations.",
-    },
-  ],
+    [],
+    "The expected sum of the tick costs or, with no tick, the expected number of loop iterations.",
+  ),
 ]);
 
 export const TYPES: ReadonlyMap<string, string> = new Map<VariableType, string>([
@@ -99,4 +77,8 @@ export function isBuiltinCallee(word: string): boolean {
 
 export function signatureText(name: string, { parameters, isVariadic }: Signature): string {
   return parameters.length > 0 ? `${name}(${parameters.join(", ")}${isVariadic ? ", …" : ""})` : name;
+}
+
+function entry(name: string, parameters: string[], description: string): [string, Signature] {
+  return [name, { parameters, description }];
 }

@@ -9,12 +9,12 @@ import {
   type ExpectationOptions,
   type InterpolationOptions,
 } from "../../core/problem";
-import { alternatives, fail, SourceError, withinLimits } from "../syntax/diagnostic";
+import { alternatives, fail, withinLimits } from "../syntax/diagnostic";
 import type { Language } from "../syntax/source";
 import type { Option, Term } from "../syntax/tree";
 import { canonicalWord } from "./builtins";
 import type { Environment } from "./environment";
-import { unknownWord } from "../syntax/spelling";
+import { knownWord } from "../syntax/spelling";
 import { lowerExpression } from "./terms";
 
 export interface OptionRule {
@@ -31,120 +31,47 @@ const FRACTION = numberReader("a number strictly between 0 and 1", (value) => va
 const POSITIVE = numberReader("a positive number", isPositive);
 const COUNT = numberReader("a positive integer", (value) => Number.isSafeInteger(value) && value > 0);
 
-const COMMON_OPTIONS: [string, OptionRule][] = [
-  [
-    "seed",
-    {
-      field: "seed",
-      description: "Seeds the random source. The same seed gives the same answer.",
-      read: numberReader(
-        "an integer from 0 to 2^53 - 1",
-        (value) => Number.isSafeInteger(value) && value >= 0,
-      ),
-    },
-  ],
-  [
-    "timeout",
-    {
-      field: "timeout",
-      description: "The seconds that this query may take.",
-      read: numberReader("a positive number of seconds", isPositive, "timeout"),
-    },
-  ],
+const SEED = numberReader(
+  "an integer from 0 to 2^53 - 1",
+  (value) => Number.isSafeInteger(value) && value >= 0,
+);
+const SECONDS = numberReader("a positive number of seconds", isPositive, "timeout");
+
+const COMMON_OPTIONS = [
+  option("seed", SEED, "Seeds the random source. The same seed gives the same answer."),
+  option("timeout", SECONDS, "The seconds that this query may take."),
 ];
 
-const INTERPOLATION_OPTIONS = new Map<string, OptionRule>([
-  [
+const INTERPOLATION_OPTIONS = new Map([
+  option(
     "epsilon",
-    {
-      field: "epsilon",
-      description: "The violation level: the share of points on which a PAC interpolant may be wrong.",
-      read: FRACTION,
-    },
-  ],
-  [
-    "beta",
-    {
-      field: "beta",
-      description: "The confidence parameter: the chance that a PAC claim is false.",
-      read: FRACTION,
-    },
-  ],
-  ["degree", { field: "degree", description: "h combines all monomials up to this degree.", read: COUNT }],
-  [
-    "template",
-    {
-      field: "template",
-      description: "The functions that h combines linearly, as in [1, y, exp(x)].",
-      read: readList,
-    },
-  ],
-  [
-    "margin",
-    {
-      field: "margin",
-      description: "The least gap that the scenario program keeps between the two sides.",
-      read: POSITIVE,
-    },
-  ],
-  [
-    "max_coefficient",
-    {
-      field: "maxCoefficient",
-      description: "The scenario program's bound on the magnitude of each coefficient.",
-      read: POSITIVE,
-    },
-  ],
-  [
-    "max_gap",
-    {
-      field: "maxGap",
-      description: "The scenario program's bound on the gap between the two sides.",
-      read: POSITIVE,
-    },
-  ],
-  methodOption([
-    ["auto", "Chooses the template, rounds to simple numbers and looks for a proof."],
-    ["scenario", "Solves one scenario program for a PAC claim, with no rounding and no proof."],
-  ]),
+    FRACTION,
+    "The violation level: the share of points on which a PAC interpolant may be wrong.",
+  ),
+  option("beta", FRACTION, "The confidence parameter: the chance that a PAC claim is false."),
+  option("degree", COUNT, "h combines all monomials up to this degree."),
+  option("template", readList, "The functions that h combines linearly, as in [1, y, exp(x)]."),
+  option("margin", POSITIVE, "The least gap that the scenario program keeps between the two sides."),
+  option("maxCoefficient", POSITIVE, "The scenario program's bound on the magnitude of each coefficient."),
+  option("maxGap", POSITIVE, "The scenario program's bound on the gap between the two sides."),
+  wordOption("method", "How the answer is looked for.", {
+    auto: "Chooses the template, rounds to simple numbers and looks for a proof.",
+    scenario: "Solves one scenario program for a PAC claim, with no rounding and no proof.",
+  }),
   ...COMMON_OPTIONS,
 ]);
 
-const EXPECTATION_OPTIONS = new Map<string, OptionRule>([
-  [
-    "invariant",
-    {
-      field: "invariant",
-      description: "An invariant to try for the first outermost loop.",
-      read: ({ value }, environment) => lowerExpression(value, environment),
-    },
-  ],
-  [
-    "features",
-    {
-      field: "features",
-      description: "Terms that the learners should try, as in [n * p, 1 / p].",
-      read: readList,
-    },
-  ],
-  ["states", { field: "states", description: "How many initial states are sampled.", read: COUNT }],
-  [
-    "runs",
-    { field: "runs", description: "How many runs are simulated from each sampled state.", read: COUNT },
-  ],
-  [
-    "sample_up_to",
-    {
-      field: "sampleUpTo",
-      description: "The largest magnitude of a variable in a sampled state.",
-      read: POSITIVE,
-    },
-  ],
-  methodOption([
-    ["auto", "Uses whichever learners and proof rules suit the query."],
-    ["model_tree", "Learns an exact invariant with model trees only."],
-    ["soft_tree", "Learns a sub-invariant with soft trees only."],
-  ]),
+const EXPECTATION_OPTIONS = new Map([
+  option("invariant", readExpression, "An invariant to try for the first outermost loop."),
+  option("features", readList, "Terms that the learners should try, as in [n * p, 1 / p]."),
+  option("states", COUNT, "How many initial states are sampled."),
+  option("runs", COUNT, "How many runs are simulated from each sampled state."),
+  option("sampleUpTo", POSITIVE, "The largest magnitude of a variable in a sampled state."),
+  wordOption("method", "How the answer is looked for.", {
+    auto: "Uses whichever learners and proof rules suit the query.",
+    model_tree: "Learns an exact invariant with model trees only.",
+    soft_tree: "Learns a sub-invariant with soft trees only.",
+  }),
   ...COMMON_OPTIONS,
 ]);
 
@@ -164,17 +91,14 @@ export function lowerOptions<Options extends CommonOptions>(
 ): Options {
   const rules = optionRules(environment.language);
   const values = new Map<string, unknown>();
-  for (const option of options) {
-    const { name } = option;
-    const rule = rules.get(canonicalWord(name.text));
-    if (!rule) {
-      const message = `\`${name.text}\` is not an option here. Expected ${alternatives(rules.keys())}.`;
-      throw new SourceError(unknownWord(name, rules.keys(), "option", message));
-    }
+  for (const given of options) {
+    const { name } = given;
+    const message = `\`${name.text}\` is not an option here. Expected ${alternatives(rules.keys())}.`;
+    const rule = rules.get(knownWord(name, canonicalWord(name.text), rules, "option", message))!;
     if (values.has(rule.field)) fail(name, "option", `\`${name.text}\` is set twice.`);
     values.set(
       rule.field,
-      withinLimits(option.value, () => rule.read(option, environment)),
+      withinLimits(given.value, () => rule.read(given, environment)),
     );
   }
   const fallback = defaultOptions(environment.language);
@@ -202,13 +126,33 @@ function readList({ name, value }: Option, environment: Environment): Expression
   return value.elements.map((element: Term) => lowerExpression(element, environment));
 }
 
-function methodOption(methods: [string, string][]): [string, OptionRule] {
-  const words = new Map(methods);
-  const message = `\`method\` must be ${alternatives(words.keys())}.`;
-  const read: Reader = ({ value }) => {
+function readExpression({ value }: Option, environment: Environment): Expression {
+  return lowerExpression(value, environment);
+}
+
+/** A query writes the field's name in snake case. */
+function option(
+  field: OptionRule["field"],
+  read: Reader,
+  description: string,
+  words?: OptionRule["words"],
+): [string, OptionRule] {
+  return [
+    field.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`),
+    { field, read, description, words },
+  ];
+}
+
+function wordOption(
+  field: OptionRule["field"],
+  description: string,
+  meanings: Record<string, string>,
+): [string, OptionRule] {
+  const words = new Map(Object.entries(meanings));
+  const read: Reader = ({ name, value }) => {
+    const message = `\`${name.text}\` must be ${alternatives(words.keys())}.`;
     if (value.kind !== "name") fail(value, "option", message);
-    if (!words.has(value.text)) throw new SourceError(unknownWord(value, words.keys(), "option", message));
-    return value.text;
+    return knownWord(value, value.text, words, "option", message);
   };
-  return ["method", { field: "method", description: "How the answer is looked for.", words, read }];
+  return option(field, read, description, words);
 }

@@ -1,23 +1,31 @@
 import { distance } from "fastest-levenshtein";
-import { errorAt, replacement, type Diagnostic, type DiagnosticCode, type Fix } from "./diagnostic";
-import type { Span } from "./source";
+import { errorAt, replacement, type Diagnostic, type DiagnosticCode, SourceError } from "./diagnostic";
+import type { Name } from "./tree";
 
 const LONGEST_WORD_COMPARED = 60;
 
 /** An error for a word that is none of the known ones. It suggests the nearest, if one is near. */
 export function unknownWord(
-  name: Span & { readonly text: string },
+  name: Omit<Name, "kind">,
   known: Iterable<string>,
   code: DiagnosticCode,
   message: string,
-  otherFixes: Fix[] = [],
 ): Diagnostic {
   const nearest = nearestWord(name.text, known);
-  if (!nearest) return errorAt(name, code, message, otherFixes);
-  return errorAt(name, code, `${message} Did you mean \`${nearest}\`?`, [
-    replacement(name, nearest),
-    ...otherFixes,
-  ]);
+  if (!nearest) return errorAt(name, code, message);
+  return errorAt(name, code, `${message} Did you mean \`${nearest}\`?`, [replacement(name, nearest)]);
+}
+
+/** Gives back `word`, the canonical spelling of a name, if the table has it. */
+export function knownWord(
+  name: Name,
+  word: string,
+  table: ReadonlyMap<string, unknown>,
+  code: DiagnosticCode,
+  message: string,
+): string {
+  if (!table.has(word)) throw new SourceError(unknownWord(name, table.keys(), code, message));
+  return word;
 }
 
 export function nearestWord(word: string, known: Iterable<string>): string | undefined {
