@@ -1,15 +1,15 @@
 /** Every value that some variables can reach. The others are unknown, and a test that reads one goes both ways. */
 import { groupedBy } from "../algebra/collections";
-import { conjunctsOf, MIRRORED, type Condition } from "../algebra/condition";
+import { and, conjunctsOf, type Condition } from "../algebra/condition";
 import { holds, type Valuation } from "../algebra/evaluate";
-import { constantOf, variable } from "../algebra/expression";
 import { mentionsOnly } from "../algebra/queries";
 import * as Q from "../algebra/rational";
 import type { ExpectationProblem } from "../core/problem";
 import type { Statement } from "../core/program";
-import { isIntegerType, typeBounds } from "../core/variables";
+import { boundsOfTypes, isIntegerType } from "../core/variables";
 import { Graph, type Location } from "./graph";
 import { keyOf, sizeOf, type State } from "./layout";
+import { boundsOn, integersBetween, linearConstraint } from "./linear-bounds";
 
 type Started = Pick<ExpectationProblem, "variables" | "initial" | "program">;
 
@@ -53,36 +53,24 @@ const MOST_WORK = 60_000;
 const MOST_VALUES = 1_000;
 const MOST_BITS = 256;
 
-/** Every value of each followed variable that constant bounds leave few of, as far as the listing stays short. */
+/** Every value of each followed variable that linear bounds leave few of, as far as the listing stays short. */
 function firstStates({ variables, initial }: Started, followed: readonly string[]): Valuation[] {
+  const facts = conjunctsOf(and(initial, boundsOfTypes(variables)));
+  const constraints = facts.flatMap((fact) => (fact.kind === "comparison" && linearConstraint(fact)) || []);
   let states: Valuation[] = [new Map()];
   for (const name of followed) {
-    const type = variables.get(name)!;
-    const facts = [...conjunctsOf(initial), ...conjunctsOf(typeBounds(variable(name), type))];
-    const [low, high] = [limitOn(name, ">", facts), limitOn(name, "<", facts)];
-    if (!low || !high || (!isIntegerType(type) && !Q.equals(low, high))) continue;
-    const first = isIntegerType(type) ? Q.of(Q.ceil(low)) : low;
-    const count = Math.max(0, Number(Q.floor(Q.subtract(high, first))) + 1);
-    if (count * states.length > MOST_VALUES) continue;
-    states = states
-      .flatMap((state) =>
-        Array.from({ length: count }, (_, step) => new Map(state).set(name, Q.add(first, Q.of(step)))),
-      )
-      .filter((state) => facts.every((fact) => !mentionsOnly(fact, state) || holds(fact, state) !== false));
+    const isInteger = isIntegerType(variables.get(name) ?? "real");
+    states = states.flatMap((state, _, { length }) => {
+      const { low, high } = boundsOn(name, constraints, state);
+      if (!low || !high) return [state];
+      if (!isInteger) return [Q.equals(low.value, high.value) ? new Map(state).set(name, low.value) : state];
+      const [first, last] = integersBetween(low, high);
+      const count = Number(last - first) + 1;
+      if (count * length > MOST_VALUES) return [state];
+      return Array.from({ length: count }, (_, step) => new Map(state).set(name, Q.of(first + BigInt(step))));
+    });
   }
-  return states;
-}
-
-/** The tightest constant that a fact says the variable is at least (`>`) or at most (`<`). */
-function limitOn(name: string, side: "<" | ">", facts: readonly Condition[]): Q.Rational | undefined {
-  const limits = facts.flatMap((fact) => {
-    if (fact.kind !== "comparison") return [];
-    const forms = [fact, { left: fact.right, relation: MIRRORED[fact.relation], right: fact.left }];
-    return forms.flatMap(({ left, relation, right }) =>
-      left.kind === "variable" && left.name === name && (relation[0] === side || relation === "==")
-        ? (constantOf(right) ?? [])
-        : [],
-    );
-  });
-  return limits.length > 0 ? limits.reduce(side === "<" ? Q.min : Q.max) : undefined;
+  return states.filter((state) =>
+    facts.every((fact) => !mentionsOnly(fact, state) || holds(fact, state) !== false),
+  );
 }

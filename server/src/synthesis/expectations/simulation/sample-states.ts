@@ -1,14 +1,13 @@
 /** Random states, drawn by type and under a condition. */
 import { remembered } from "../../../algebra/collections";
-import { linearDifference } from "../../../algebra/comparison";
-import { conjunctsOf, MIRRORED, type Comparison, type Condition } from "../../../algebra/condition";
+import { conjunctsOf, type Comparison, type Condition } from "../../../algebra/condition";
 import { holds, type Valuation } from "../../../algebra/evaluate";
-import * as P from "../../../algebra/polynomial";
 import * as Q from "../../../algebra/rational";
 import type { Random } from "../../../core/random";
 import { boundsOfTypes, isIntegerType, type Variables, type VariableType } from "../../../core/variables";
 import { closed, tighter, type End } from "../../../algebra/range";
 import { regionAround, type Region } from "../../../program/states";
+import { boundsOn, integersBetween, linearConstraint, type Constraint } from "../../../program/linear-bounds";
 
 export interface StateSpace extends Region {
   /** The largest magnitude drawn; where the condition rules that out, the largest distance from its bounds. */
@@ -63,30 +62,11 @@ const ATTEMPTS_PER_STATE = 60;
 /** Values that need not be integers lie on a grid of this many steps. */
 const GRID_STEPS = 100;
 
-/** `constant + Σ coefficient · variable`, in some relation to 0. */
-interface Constraint {
-  readonly coefficients: ReadonlyMap<string, Q.Rational>;
-  readonly constant: Q.Rational;
-  readonly relation: Comparison["relation"];
-}
-
 function pickDisjunct(condition: Condition, random: Random): Comparison[] {
   if (condition.kind === "truth") return [];
   if (condition.kind === "comparison") return [condition];
   if (condition.kind === "or") return pickDisjunct(random.pick(condition.operands), random);
   return condition.operands.flatMap((operand) => pickDisjunct(operand, random));
-}
-
-function linearConstraint(comparison: Comparison): Constraint | undefined {
-  const { relation } = comparison;
-  const difference = relation === "!=" ? undefined : linearDifference(comparison);
-  return (
-    difference && {
-      coefficients: P.slopesOf(difference),
-      constant: P.coefficientOf(difference, []),
-      relation,
-    }
-  );
 }
 
 /** Draws the variables in a random order, each within the bounds that the earlier ones leave it. */
@@ -107,30 +87,6 @@ function drawState(
   return new Map([...space.variables.keys()].map((name) => [name, drawn.get(name)!]));
 }
 
-function boundsOn(
-  name: string,
-  constraints: readonly Constraint[],
-  drawn: Valuation,
-): { low?: End; high?: End } {
-  let low: End | undefined;
-  let high: End | undefined;
-  for (const { coefficients, constant, relation } of constraints) {
-    const slope = coefficients.get(name);
-    if (!slope) continue;
-    const others = [...coefficients].filter(([other]) => other !== name);
-    if (others.some(([other]) => !drawn.has(other))) continue;
-    const rest = others.reduce(
-      (total, [other, factor]) => Q.add(total, Q.multiply(factor, drawn.get(other)!)),
-      constant,
-    );
-    const solved = Q.sign(slope) > 0 ? relation : MIRRORED[relation];
-    const bound = { value: Q.divide(Q.negate(rest), slope), isOpen: solved.length === 1 };
-    if (solved[0] !== "<") low = tighter(low, bound, 1);
-    if (solved[0] !== ">") high = tighter(high, bound, -1);
-  }
-  return { low, high };
-}
-
 function drawValue(
   type: VariableType,
   { low, high }: { low?: End; high?: End },
@@ -143,8 +99,7 @@ function drawValue(
   const from = tighter(low, closed(Q.subtract(isBelow ? high.value : Q.ZERO, reach)), 1);
   const to = tighter(high, closed(Q.add(isAbove ? low.value : Q.ZERO, reach)), -1);
   if (isIntegerType(type)) {
-    const first = from.isOpen ? Q.floor(from.value) + 1n : Q.ceil(from.value);
-    const last = to.isOpen ? Q.ceil(to.value) - 1n : Q.floor(to.value);
+    const [first, last] = integersBetween(from, to);
     return first <= last ? Q.of(first + BigInt(random.integer(0, Number(last - first)))) : undefined;
   }
   const width = Q.subtract(to.value, from.value);
