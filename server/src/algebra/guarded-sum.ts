@@ -46,18 +46,24 @@ export function simplify(expression: Expression): Expression {
 
 /** A normal form that has the expression's value where the condition holds, without the guards that it settles. */
 export function simplifyWhere(condition: Condition, expression: Expression): Expression {
+  return restrictionsOf(expression)(condition);
+}
+
+/** The same for many conditions, with one conversion of the expression. */
+export function restrictionsOf(expression: Expression): (condition: Condition) => Expression {
   const atoms = atomsForWork();
-  const simplified = tryClosedForm(() => {
+  const whole = tryClosedForm(() => [...fromExpression(expression, atoms).values()]);
+  const restricted = (condition: Condition, pieces: readonly Piece[]): Expression => {
     const known = conjunctsOf(normalCondition(condition, atoms));
-    const pieces = [...fromExpression(expression, atoms).values()]
+    const kept = pieces
       .filter(({ guards }) => conjoin(guards, known))
       .map(({ guards, polynomial }) => ({
         guards: guards.filter((guard) => !known.some((fact) => implies(fact, guard))),
         polynomial,
       }));
-    return toExpression(fromPieces(pieces), atoms);
-  });
-  return simplified ?? expression;
+    return toExpression(fromPieces(kept), atoms);
+  };
+  return (condition) => (whole && tryClosedForm(() => restricted(condition, whole))) ?? expression;
 }
 
 /** The normal form of a condition, or the condition itself where that would be too large. */

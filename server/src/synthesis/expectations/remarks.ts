@@ -10,7 +10,7 @@ import { Random } from "../../core/random";
 import type { Answer } from "../../core/result";
 import { pointText, toPoint } from "../../core/variables";
 import { decimal } from "../../core/words";
-import { sidesOf, trapAmong } from "./learners/trap";
+import { sidesOf, trapAmong } from "./learners/inductive-predicates";
 import { followRuns, startOf, type Trail } from "./safety/possible-runs";
 import { compileRun } from "./simulation/compile-run";
 import { summarise } from "./simulation/estimate";
@@ -46,8 +46,8 @@ const RULES_THAT_END = new Set([
 ]);
 const STATES_PER_SCALE = 4;
 const SHORT_RUN = 200;
-const SIMULATION = { runs: 400, iterationsPerRun: 20_000, iterations: 40_000 };
-const FEWEST_RUNS = 20;
+const SIMULATION = { runs: 60, iterationsPerRun: 5_000, iterations: 5_000 };
+const FEWEST_RUNS = 10;
 const LOOSE_FACTOR = 3;
 
 /** One of the states from which an exact run enters a set that a loop is proved never to leave. */
@@ -87,7 +87,7 @@ function loosenessOf(
   const run = compileRun(problem, new Random(1));
   const boundAt = compileExpression(bound, [...variables.keys()]);
   const [worst] = states
-    .slice(STATES_PER_SCALE)
+    .slice(-2)
     .map((state) => {
       const start = toVector(state, variables);
       const { mean, margin, runs, cutRuns } = summarise(run, start, SIMULATION);

@@ -7,7 +7,7 @@ import { holds } from "../../../algebra/evaluate";
 import { constantOf, number, type Expression } from "../../../algebra/expression";
 import { print } from "../../../algebra/print";
 import * as Q from "../../../algebra/rational";
-import { substitute } from "../../../algebra/traverse";
+import { nodesOf, substitute } from "../../../algebra/traverse";
 import type { Context } from "../../../core/context";
 import type { ExpectationProblem } from "../../../core/problem";
 import type { Answer } from "../../../core/result";
@@ -15,6 +15,7 @@ import { pointText } from "../../../core/variables";
 import { check, resultCondition, type ProgramProof } from "../../../kernel/check";
 import { settled } from "../../../kernel/theorem";
 import { decide, discharge } from "../../../kernel/verification-condition";
+import { pinnedValues } from "../../../program/states";
 import { postAndCost, type Direction } from "../task";
 import { tidy, tidyWithin } from "../tidy/tidy";
 import type { ProgramValue } from "../values/program-value";
@@ -98,9 +99,17 @@ async function writtenForm(
   problem: ExpectationProblem,
   context: Context,
 ): Promise<Expression> {
-  const { variables, initial, program, quantity } = problem;
+  const { variables, initial, program, quantity, goal } = problem;
   const source = { program, post: postAndCost(quantity).post };
-  for (const tidied of shown ? [shown] : tidyWithin(value, variables, initial, context.random, source)) {
+  // Nobody reads a long bound, and the claim that follows from it is a bound too.
+  const isLong =
+    goal.kind === "prove" &&
+    direction !== "exact" &&
+    nodesOf(substitute(value, pinnedValues(initial))).length > LARGEST_SHOWN_BOUND;
+  const preferred = shown ?? (isLong ? goal.bound : undefined);
+  for (const tidied of preferred
+    ? [preferred]
+    : tidyWithin(value, variables, initial, context.random, source)) {
     for (const form of new Set([roundedOutward(tidied, direction, problem), tidied])) {
       if (print(form) === print(value)) return value;
       const link = await discharge([resultCondition(problem, form, { value, direction })], context, "quick");
@@ -112,6 +121,8 @@ async function writtenForm(
 
 const LONGEST_FRACTION_BITS = 24;
 const DIGITS = 4;
+/** In nodes. */
+const LARGEST_SHOWN_BOUND = 120;
 
 /** A long constant bound gives way to a short and slightly weaker one, if that still gives the claim. */
 function roundedOutward(bound: Expression, direction: Direction, { goal }: ExpectationProblem): Expression {

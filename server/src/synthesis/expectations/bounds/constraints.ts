@@ -4,6 +4,7 @@
  */
 import { and, type Condition } from "../../../algebra/condition";
 import { add, subtract, variable, ZERO, type Expression } from "../../../algebra/expression";
+import { restrictionsOf } from "../../../algebra/guarded-sum";
 import * as P from "../../../algebra/polynomial";
 import type { Budget } from "../../../core/budget";
 import type { Site, Statement } from "../../../core/program";
@@ -44,6 +45,8 @@ export interface Constraints extends Program {
 }
 
 const MOST_UNKNOWNS = 600;
+/** With more, it pays to drop the terms that a piece rules out before its polyhedra are cut. */
+const FEW_PIECES = 4;
 
 /** For the calculus, which does not count its own work. */
 const WORK_PER_UNKNOWN = 200;
@@ -81,9 +84,10 @@ export async function constraintsOf(
     const invariant = invariantOf(task, template, direction);
     const step = await afterIteration(task, invariant, direction);
     if (!step) return undefined;
+    const stepWhere = template.length > FEW_PIECES ? restrictionsOf(step.value) : () => step.value;
     for (const piece of template) {
       const value = valueOf(piece);
-      const rows = rowsOf(beyond(value, step.value), piece.zone, budget);
+      const rows = rowsOf(beyond(value, stepWhere(and(guard, piece.condition))), piece.zone, budget);
       steps.push(
         ...(piece.zone.isStripOf(running!) ? rows.map((row) => ({ ...row, isAtBoundary: true })) : rows),
       );
