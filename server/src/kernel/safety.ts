@@ -79,13 +79,12 @@ export function requirementClaims(
     ({ tag }) => tag.statement,
   );
   const before = (statement: Statement): Demand<PlacedRequirement>[] => demands.get(statement) ?? [];
-  return claimsFor(program, {
-    variables,
+  return entryOf(
+    entryOf(claimLists, problem, () => new WeakMap()),
     supports,
-    assumption: initial,
-    before,
-    atEnd: demands.get(undefined),
-  });
+    () =>
+      claimsFor(program, { variables, supports, assumption: initial, before, atEnd: demands.get(undefined) }),
+  );
 }
 
 export interface Fact {
@@ -112,6 +111,7 @@ export function supportClaims(
 
 const derived = new WeakMap<Subject, WeakMap<SafetyProof, VerificationCondition[]>>();
 const requirementLists = new WeakMap<Subject, readonly PlacedRequirement[]>();
+const claimLists = new WeakMap<Subject, WeakMap<Supports, { tag: PlacedRequirement; claim: Claim }[]>>();
 const FEW_ASSUMPTIONS = 24;
 
 /** Of many assumptions, only those linked to the goal. That misses a contradiction among the others. */

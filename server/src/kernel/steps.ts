@@ -94,6 +94,15 @@ export function chanceOfProgress(
   variant: Variant | undefined,
   iterations: number,
 ): Expression | undefined {
+  const key = variant ? `${iterations} ${print(variant.value)} by ${print(variant.stride)}` : `${iterations}`;
+  return remembered(view, key, () => progressWithin(view, variant, iterations));
+}
+
+function progressWithin(
+  view: LoopView,
+  variant: Variant | undefined,
+  iterations: number,
+): Expression | undefined {
   const { loop, running, setting } = view;
   const inner = new Set(loopsOf(loop.body).flatMap((own) => [...changedBy(own)]));
   // The calculus holds only where the whole guard does.
@@ -134,10 +143,20 @@ function meanAfter(
     return E.add(floor, E.call("max", [E.subtract(inner.post, floor), E.ZERO]));
   };
   const key = [post, floor].map(print).join(ceiling ? " up to 1 from " : " from ");
+  return remembered(view, key, () =>
+    preExpectation(view.loop.body, post, { variables, cost: "none", mostWork }, valueOfLoop),
+  );
+}
+
+function remembered(
+  view: LoopView,
+  key: string,
+  compute: () => Expression | undefined,
+): Expression | undefined {
   return entryOf(
     entryOf(means, view, () => new Map()),
     key,
-    () => preExpectation(view.loop.body, post, { variables, cost: "none", mostWork }, valueOfLoop),
+    compute,
   );
 }
 

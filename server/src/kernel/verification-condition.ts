@@ -78,7 +78,7 @@ export async function decide(claim: Claim, context: Context, effort: Effort): Pr
 }
 
 export function isDecided(claim: Claim, context: Context): boolean {
-  return context.verdicts.has(claimKey(claim));
+  return isPlain(claim) || context.verdicts.has(claimKey(claim));
 }
 
 const BY_FORM: Verdict = { kind: "valid", provers: [] };

@@ -2,6 +2,7 @@
  * The arguments that a loop ends, each from every state of its support. T is the number of iterations. A run
  * that stays in an inner loop makes no more of them, so inner loops need not end.
  */
+import { entryOf } from "../../algebra/collections";
 import type { Expression } from "../../algebra/expression";
 import type { LoopView } from "../loop-view";
 import { refusal, type VerificationCondition } from "../verification-condition";
@@ -51,6 +52,13 @@ export function terminationConditions(
   needed: Strength,
   view: LoopView,
 ): VerificationCondition[] {
-  if (witness && suffices(witness, needed)) return argumentFor(witness).conditions(witness, view);
-  return [refusal(`The loop needs a termination witness of the strength ${needed}.`)];
+  if (!witness || !suffices(witness, needed))
+    return [refusal(`The loop needs a termination witness of the strength ${needed}.`)];
+  return entryOf(
+    entryOf(derived, view, () => new WeakMap()),
+    witness,
+    () => argumentFor(witness).conditions(witness, view),
+  );
 }
+
+const derived = new WeakMap<LoopView, WeakMap<Termination, VerificationCondition[]>>();

@@ -4,7 +4,7 @@ import type { Context } from "../../../core/context";
 import type { LoopProof } from "../../../kernel/loop-proof";
 import type { LoopView } from "../../../kernel/loop-view";
 import {
-  argumentFor,
+  terminationConditions,
   suffices,
   type Strength,
   type Termination,
@@ -77,7 +77,7 @@ async function firstProved(
 ): Promise<Termination | undefined> {
   for await (const guess of guesses) {
     context.deadline.check();
-    if (await establishes(argumentFor(guess).conditions(guess, view), view, context)) return guess;
+    if (await establishes(terminationConditions(guess, "almost-sure", view), view, context)) return guess;
   }
   return undefined;
 }
