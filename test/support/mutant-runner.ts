@@ -1,0 +1,53 @@
+/** Stands in for vitest in scripts/mutate-kernel.ts, which runs the same tests many times in one process. */
+import { JestAsymmetricMatchers, JestChaiExpect, JestExtend } from "@vitest/expect";
+import * as chai from "chai";
+
+for (const plugin of [JestExtend, JestChaiExpect, JestAsymmetricMatchers]) chai.use(plugin);
+export const { expect } = chai;
+
+const tests = [];
+
+export const test = (name, ...rest) => void tests.push({ name, run: rest.at(-1), reaches: new Set(), ms: 0 });
+test.each = (rows) => (name, run) =>
+  rows.forEach((row) => test(`${name} ${row}`, () => (Array.isArray(row) ? run(...row) : run(row))));
+
+export const it = test;
+export const describe = (_, declare) => declare();
+
+/** A mutant that is reached so often in one test has made a loop endless. */
+const MOST_VISITS = 1e6;
+
+export async function hunt(mutants) {
+  let [current, active, visits] = [undefined, -1, 0];
+  globalThis.isMutant = (index) => {
+    if (active < 0) current.reaches.add(index);
+    if (index === active && ++visits > MOST_VISITS) throw new Error("An endless loop.");
+    return index === active;
+  };
+  for (current of tests) {
+    const start = performance.now();
+    await current.run();
+    current.ms = performance.now() - start;
+  }
+  tests.sort((a, b) => a.ms - b.ms);
+  const isKilled = async () => {
+    for (const { run } of tests.filter(({ reaches }) => reaches.has(active))) {
+      visits = 0;
+      if (
+        await (async () => run())().then(
+          () => false,
+          () => true,
+        )
+      )
+        return true;
+    }
+    return false;
+  };
+  let killed = 0;
+  for (active of mutants.keys()) {
+    if (await isKilled()) killed++;
+    else console.log(`survived: ${mutants[active]}`);
+  }
+  console.log(`${mutants.length} mutants, ${killed} killed by ${tests.length} tests`);
+  process.exit();
+}
