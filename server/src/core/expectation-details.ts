@@ -42,6 +42,8 @@ export interface LoopOutline {
 }
 
 export interface InductionFailure {
+  /** Of the loop. */
+  readonly site: Site;
   readonly state: Point;
   readonly invariant: Expression;
   readonly afterOneStep: Expression;

@@ -1,10 +1,12 @@
 /** A query with everything that it needs, as plain data: no names to resolve and no places in a text. */
 import type { Condition } from "../algebra/condition";
 import type { Expression } from "../algebra/expression";
-import type { Statement } from "./program";
+import { mentionsOnly } from "../algebra/queries";
+import { contains, hasAdversary, type Loop, type Site, type Statement } from "./program";
+import type { Measure, Quantity } from "./quantity";
 import type { Variables } from "./variables";
 
-export type Problem = InterpolationProblem | ExpectationProblem;
+export type Problem = InterpolationProblem | ProgramProblem;
 
 export interface CommonOptions {
   readonly seed: number;
@@ -45,29 +47,67 @@ export interface InterpolationOptions extends CommonOptions {
   readonly maxGap: number;
 }
 
-export interface ExpectationProblem {
+/** A query about a program. With an adversary, claims and bounds are about every adversary. */
+export interface ProgramProblem {
   readonly kind: "expectation";
   readonly variables: Variables;
+  /** The variables that are assigned before they are read, and that no result or witness mentions. */
+  readonly locals?: ReadonlySet<string>;
   /** Ranges, `assume` and `when`. It restricts the initial states only. */
   readonly initial: Condition;
   readonly program: Statement;
   readonly quantity: Quantity;
   readonly goal: Goal;
+  /** `after n`: at most so many iterations of the last outermost loop, or the limit of that. A new n is in `variables`. */
+  readonly horizon?: Expression | "infinity";
   readonly options: ExpectationOptions;
 }
 
-export type Quantity =
-  | { readonly kind: "wpe"; readonly post: Expression }
-  | { readonly kind: "ert"; readonly counts: "ticks" | "iterations" };
+/** What the searches solve: one measure, which no `observe` divides, and a goal with no `infinity` in it. */
+export interface ExpectationProblem extends ProgramProblem {
+  readonly quantity: Measure;
+  readonly goal: MeasureGoal;
+  readonly horizon?: undefined;
+  /** Where the program is another one cut off by `after`. */
+  readonly cut?: Cut;
+}
+
+/** The program is `prefix`, and then `loop` for at most so many steps. With `isLimit`, the steps are a new variable. */
+export interface Cut {
+  readonly prefix: Statement;
+  readonly loop: Loop;
+  readonly steps: Expression;
+  readonly isLimit: boolean;
+}
+
+export type Optimum = "max" | "min";
+
+export type MeasureGoal =
+  | { readonly kind: "find"; readonly optimum?: Optimum }
+  | { readonly kind: "bound"; readonly fromBelow?: boolean }
+  | { readonly kind: "prove"; readonly relation: "<=" | ">=" | "=="; readonly bound: Expression };
 
 export type Goal =
-  | { readonly kind: "find" }
-  | { readonly kind: "bound" }
-  | { readonly kind: "prove"; readonly relation: "<=" | ">=" | "=="; readonly bound: Expression };
+  | MeasureGoal
+  | { readonly kind: "prove"; readonly relation: "<" | ">"; readonly bound: Expression }
+  /** Its quantity is the mean number of iterations, which need not be finite. */
+  | { readonly kind: "terminates" }
+  /** Of the post of its quantity, a `wpe`. */
+  | { readonly kind: "distribution" };
+
+/** What a user says of one loop. */
+export interface LoopHint {
+  readonly invariant?: Expression;
+  /** To be proved at its head, and then used. */
+  readonly facts?: Condition;
+  readonly ranking?: Expression;
+}
 
 export interface ExpectationOptions extends CommonOptions {
   readonly method: "auto" | "model_tree" | "soft_tree";
+  /** For the first outermost loop. */
   readonly invariant?: Expression;
+  readonly hints?: ReadonlyMap<Site, LoopHint>;
   readonly features: readonly Expression[];
   readonly states: number;
   readonly runs: number;
@@ -94,3 +134,23 @@ export const DEFAULT_EXPECTATION_OPTIONS: ExpectationOptions = {
   runs: 500,
   sampleUpTo: 20,
 };
+
+/** The same problem, if it asks about one measure just as that is. */
+export function asMeasured(problem: ProgramProblem): ExpectationProblem | undefined {
+  const { quantity, goal, program, horizon } = problem;
+  const isCost = quantity.kind === "ert" && quantity.counts !== "failures";
+  const isMeasure =
+    isCost || ((quantity.kind === "wpe" || quantity.kind === "ert") && !contains(program, "observe"));
+  const isPlain =
+    goal.kind === "prove"
+      ? goal.relation.length === 2 && mentionsOnly(goal.bound, problem.variables)
+      : goal.kind === "find" || goal.kind === "bound";
+  return isMeasure && isPlain && !horizon ? (problem as ExpectationProblem) : undefined;
+}
+
+/** The extreme over adversaries that decides the query. An equation needs both, and so has none. */
+export function optimumOf({ goal, program }: ExpectationProblem): Optimum | undefined {
+  if (!hasAdversary(program)) return undefined;
+  if (goal.kind !== "prove") return goal.kind === "find" ? goal.optimum : goal.fromBelow ? "min" : "max";
+  return ({ "<=": "max", ">=": "min", "==": undefined } as const)[goal.relation];
+}

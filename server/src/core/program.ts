@@ -30,6 +30,18 @@ export type Statement =
       readonly consequent: Statement;
       readonly alternative: Statement;
     }
+  /** Where the condition is false, the run ends: it fails, or it is rejected. */
+  | { readonly kind: "assert" | "observe"; readonly site: Site; readonly condition: Condition }
+  /** An adversary picks a side. */
+  | { readonly kind: "adversary"; readonly site: Site; readonly left: Statement; readonly right: Statement }
+  /** An adversary picks a value of the target's type, from `low` to `high`. */
+  | {
+      readonly kind: "choose";
+      readonly site: Site;
+      readonly target: string;
+      readonly low: Expression;
+      readonly high: Expression;
+    }
   | Loop;
 
 export interface Loop {
@@ -40,7 +52,7 @@ export interface Loop {
 }
 
 export type Draw = Extract<Statement, { kind: "draw" }>;
-export type Update = Extract<Statement, { kind: "assign" | "draw" }>;
+export type Update = Extract<Statement, { kind: "assign" | "draw" | "choose" }>;
 
 export interface Distribution {
   /** Its name in the table of distributions. */
@@ -48,8 +60,11 @@ export interface Distribution {
   readonly parameters: readonly Expression[];
 }
 
-/** A statement's value is its expected cost, plus the expected post over the runs that end. */
-export type Cost = "none" | "ticks" | "iterations";
+/** A statement's value is its expected cost, plus the expected post over the runs that reach its end. */
+export type Cost = "none" | "ticks" | "iterations" | "failures" | "rejections";
+
+/** The cost under which a run pays 1 for ending at such a statement. */
+export const COST_OF_ENDING = { assert: "failures", observe: "rejections" } as const;
 
 /** For each loop, a set that holds every state in which an allowed run tests its guard. */
 export type Supports = ReadonlyMap<Site, Condition>;
@@ -67,6 +82,7 @@ export function partsOf(statement: Statement): readonly Statement[] {
     case "sequence":
       return statement.statements;
     case "choice":
+    case "adversary":
       return [statement.left, statement.right];
     case "if":
       return [statement.consequent, statement.alternative];
@@ -74,7 +90,10 @@ export function partsOf(statement: Statement): readonly Statement[] {
       return [statement.body];
     case "assign":
     case "draw":
+    case "choose":
     case "tick":
+    case "assert":
+    case "observe":
       return [];
   }
 }
@@ -85,6 +104,7 @@ export function withParts(statement: Statement, change: (part: Statement) => Sta
     case "sequence":
       return { ...statement, statements: statement.statements.map(change) };
     case "choice":
+    case "adversary":
       return { ...statement, left: change(statement.left), right: change(statement.right) };
     case "if":
       return {
@@ -96,7 +116,10 @@ export function withParts(statement: Statement, change: (part: Statement) => Sta
       return { ...statement, body: change(statement.body) };
     case "assign":
     case "draw":
+    case "choose":
     case "tick":
+    case "assert":
+    case "observe":
       return statement;
   }
 }
@@ -105,7 +128,10 @@ export function withParts(statement: Statement, change: (part: Statement) => Sta
 export function operandsOf(statement: Statement): (Expression | Condition)[] {
   switch (statement.kind) {
     case "sequence":
+    case "adversary":
       return [];
+    case "choose":
+      return [statement.low, statement.high];
     case "assign":
       return [statement.value];
     case "draw":
@@ -115,6 +141,8 @@ export function operandsOf(statement: Statement): (Expression | Condition)[] {
     case "choice":
       return [statement.probability];
     case "if":
+    case "assert":
+    case "observe":
       return [statement.condition];
     case "while":
       return [statement.guard];
@@ -132,6 +160,14 @@ export function splitAtFirstLoop(program: Statement): [prefix: Statement, rest: 
   const first = statements.findIndex((statement) => loopsOf(statement).length > 0);
   const end = first < 0 ? statements.length : first;
   return [{ kind: "sequence", statements: statements.slice(0, end) }, statements.slice(end)];
+}
+
+export function contains(statement: Statement, ...kinds: Statement["kind"][]): boolean {
+  return statementsOf(statement).some(({ kind }) => kinds.includes(kind));
+}
+
+export function hasAdversary(statement: Statement): boolean {
+  return contains(statement, "adversary", "choose");
 }
 
 export function loopsOf(statement: Statement): Loop[] {

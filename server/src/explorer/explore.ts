@@ -1,4 +1,5 @@
 import type { Context } from "../core/context";
+import { asMeasured } from "../core/problem";
 import type { Choice, Exploration, Subject } from "./exploration";
 import { exploreExpectation } from "./expectation-plots";
 import { exploreInterpolation } from "./interpolant-plots";
@@ -11,7 +12,9 @@ export async function explore(
   { problem, answer, choice = {} }: ExplorationRequest,
   context: Context,
 ): Promise<Exploration> {
-  return problem.kind === "interpolation"
-    ? exploreInterpolation({ problem, answer }, choice)
-    : exploreExpectation({ problem, answer }, choice, context);
+  if (problem.kind === "interpolation") return exploreInterpolation({ problem, answer }, choice);
+  const measured = asMeasured(problem);
+  return measured
+    ? exploreExpectation({ problem: measured, answer }, choice, context)
+    : { plots: [], variables: [], notes: [] };
 }

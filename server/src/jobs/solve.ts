@@ -37,6 +37,6 @@ async function loadEngine(problem: Problem): Promise<(context: Context) => Promi
     const { solveInterpolation } = await import("../synthesis/interpolants/solve");
     return (context) => solveInterpolation(problem, context);
   }
-  const { solveExpectation } = await import("../synthesis/expectations/solve");
-  return (context) => solveExpectation(problem, context);
+  const { solveProgram } = await import("../synthesis/expectations/query");
+  return (context) => solveProgram(problem, context);
 }

@@ -8,7 +8,7 @@ import { isWorthExpanding } from "../algebra/readable";
 import { nodesOf, rewrite, substitute, type Node } from "../algebra/traverse";
 import type { Claim } from "../core/claim";
 import type { Context } from "../core/context";
-import type { ExpectationProblem, Goal } from "../core/problem";
+import { optimumOf, type ExpectationProblem, type MeasureGoal } from "../core/problem";
 import { boundsOfTypes, isIntegerType, pointText, type Point } from "../core/variables";
 import { pinnedValues } from "../program/states";
 import { chainValue, type ChainProof } from "./chain";
@@ -61,7 +61,11 @@ export function conditions(problem: ExpectationProblem, proof: ProgramProof): Ve
 function valueOf(problem: ExpectationProblem, { safety, value }: ProgramProof): Derived {
   switch (value.kind) {
     case "invariants":
-      return invariantValue(problem, { variables: problem.variables, supports: safety.supports }, value);
+      return invariantValue(
+        problem,
+        { variables: problem.variables, supports: safety.supports, optimum: optimumOf(problem) },
+        value,
+      );
     case "chain":
       return chainValue(problem, value);
     case "unrolling":
@@ -70,8 +74,8 @@ function valueOf(problem: ExpectationProblem, { safety, value }: ProgramProof): 
 }
 
 /** How a value must stand to the truth to answer the query. */
-export function directionOf({ goal }: { readonly goal: Goal }): Direction {
-  if (goal.kind !== "prove") return goal.kind === "find" ? "exact" : "upper";
+export function directionOf({ goal }: { readonly goal: MeasureGoal }): Direction {
+  if (goal.kind !== "prove") return goal.kind === "find" ? "exact" : goal.fromBelow ? "lower" : "upper";
   return ({ "==": "exact", "<=": "upper", ">=": "lower" } as const)[goal.relation];
 }
 

@@ -39,7 +39,7 @@ export function generalised(
     }) as Node as T;
   const support = and(general(own), assumption);
   return {
-    setting: { variables, supports: new Map([[loop.site, support]]) },
+    setting: { optimum: setting.optimum, variables, supports: new Map([[loop.site, support]]) },
     loop: { ...loop, guard: general(loop.guard), body: withConditions(loop.body, general) },
     support,
     post: general(post),

@@ -22,7 +22,7 @@ import { isNonNegative } from "../program/form/evident";
 import { isBounded, type Bounds } from "../program/form/boundedness";
 import { isPolynomiallyBounded, keepsMoments } from "../program/form/growth";
 import { valueThrough, type LoopProofs } from "./loop-proof";
-import { postAndCost, wholeView, type Scope } from "./loop-view";
+import { atWorst, postAndCost, wholeView, type Scope } from "./loop-view";
 import type { Sign } from "./magnitudes";
 import { terminationConditions, type Termination } from "./termination/termination";
 import { claimed, judged, type VerificationCondition } from "./verification-condition";
@@ -71,7 +71,12 @@ export function integrabilityConditions(
       );
     }
     case "magnitude": {
-      const walked = { setting, cost: "none", direction: "upper", loops: proof.loops } as const;
+      const walked = {
+        setting: atWorst(setting, program),
+        cost: "none",
+        direction: "upper",
+        loops: proof.loops,
+      } as const;
       return valueThrough(program, magnitudeOf(post, proof.measure), walked).conditions;
     }
   }
@@ -102,7 +107,9 @@ function leavesAllTo(loop: Loop, statement: Statement): boolean {
   const parts = partsOf(statement);
   const place = parts.findIndex((part) => loopsOf(part).includes(loop));
   const isCertain = (part: Statement): boolean =>
-    statementsOf(part).every(({ kind }) => ["sequence", "assign", "tick", "if"].includes(kind));
+    statementsOf(part).every(({ kind }) =>
+      ["sequence", "assign", "tick", "if", "assert", "observe"].includes(kind),
+    );
   return parts.every((part, index) => {
     if (index === place) return leavesAllTo(loop, part);
     return statement.kind === "sequence" && index > place ? isCertain(part) : isFinite(part);

@@ -82,6 +82,7 @@ function isSame(a: LoopQuestion, b: LoopQuestion): boolean {
     a.loop === b.loop &&
     a.setting.variables === b.setting.variables &&
     a.setting.supports === b.setting.supports &&
+    a.setting.optimum === b.setting.optimum &&
     a.cost === b.cost &&
     print(a.support) === print(b.support) &&
     print(a.post) === print(b.post)
@@ -204,7 +205,12 @@ export function valueThrough(
     conditions.push(...loopConditions(loopQuestion(setting, request), direction, proof));
     return prepared?.(proof.invariant, request.loop.site) ?? proof.invariant;
   };
-  const value = preExpectation(statement, post, { variables: setting.variables, cost }, valueOfLoop);
+  const value = preExpectation(
+    statement,
+    post,
+    { variables: setting.variables, optimum: setting.optimum, cost },
+    valueOfLoop,
+  );
   if (!value) conditions.push(refusal("A loop has no proof, or a mean over a draw has no closed form."));
   return { value, conditions };
 }

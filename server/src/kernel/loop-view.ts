@@ -4,8 +4,9 @@ import { and, TRUE, type Condition } from "../algebra/condition";
 import { complement } from "../algebra/definedness";
 import { bracket, multiply, ZERO, type Expression } from "../algebra/expression";
 import { print } from "../algebra/print";
-import type { Quantity } from "../core/problem";
-import type { Cost, Loop, Supports } from "../core/program";
+import type { Optimum } from "../core/problem";
+import type { Measure } from "../core/quantity";
+import { hasAdversary, type Cost, type Loop, type Statement, type Supports } from "../core/program";
 import type { Variables } from "../core/variables";
 import type { LoopRequest } from "./calculus/pre-expectation";
 import { boundsWhere, sideKey, SIDES, type Bounds } from "../program/form/boundedness";
@@ -15,6 +16,8 @@ import { rangesOf, type Ranges } from "../program/form/ranges";
 export interface Scope {
   readonly variables: Variables;
   readonly supports: Supports;
+  /** With an adversary, a true value is the supremum or the infimum over all of them. */
+  readonly optimum?: Optimum;
 }
 
 /** Asks for the value of a loop at the states of the support that runs reach. */
@@ -33,7 +36,7 @@ export function postAtExit({ loop, post }: Pick<LoopRequest, "loop" | "post">): 
 }
 
 /** A query's quantity, as the calculus takes it. */
-export function postAndCost(quantity: Quantity): { post: Expression; cost: Cost } {
+export function postAndCost(quantity: Measure): { post: Expression; cost: Cost } {
   return quantity.kind === "wpe"
     ? { post: quantity.post, cost: "none" }
     : { post: ZERO, cost: quantity.counts };
@@ -49,6 +52,7 @@ export interface Place {
 }
 
 export interface LoopView {
+  /** Side conditions hold for every adversary, so they bound each mean by its greatest value. */
   readonly setting: Scope;
   readonly loop: Loop;
   readonly support: Condition;
@@ -77,7 +81,7 @@ export function viewOf({ setting, loop, support }: Omit<LoopQuestion, "post" | "
   const exit = complement(loop.guard);
   const sides = new Set([...ranges.confined].flatMap((name) => SIDES.map((side) => sideKey(name, side))));
   const view = {
-    setting: { variables, supports },
+    setting: atWorst({ variables, supports }, loop),
     loop,
     support,
     ranges,
@@ -91,6 +95,11 @@ export function viewOf({ setting, loop, support }: Omit<LoopQuestion, "post" | "
 }
 
 const views = new WeakMap<Loop, Map<string, LoopView>>();
+
+/** The setting in which a statement's adversary, if it has one, makes each mean as great as it can. */
+export function atWorst<S extends Scope>(setting: S, statement: Statement): S {
+  return hasAdversary(statement) && setting.optimum !== "max" ? { ...setting, optimum: "max" } : setting;
+}
 
 /** The view of a loop on its whole support. */
 export function wholeView(setting: Scope, loop: Loop): LoopView {

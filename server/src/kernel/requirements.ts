@@ -12,7 +12,7 @@ import {
   type Condition,
 } from "../algebra/condition";
 import { definedWhere } from "../algebra/definedness";
-import { isTotal, ONE, ZERO, type Expression } from "../algebra/expression";
+import { call, isTotal, ONE, ZERO, type Expression } from "../algebra/expression";
 import { print } from "../algebra/print";
 import { isCondition, nodesOf } from "../algebra/traverse";
 import type { Fault } from "../core/expectation-details";
@@ -34,7 +34,10 @@ export interface Requirement {
 export function requirementsOf(statement: Statement, variables: Variables): Requirement[] {
   switch (statement.kind) {
     case "sequence":
+    case "adversary":
       return [];
+    case "choose":
+      return chooseRequirements(statement, variables);
     case "assign":
       return [
         isDefined(statement.value),
@@ -58,10 +61,32 @@ export function requirementsOf(statement: Statement, variables: Variables): Requ
     case "choice":
       return isProbability(statement.probability);
     case "if":
+    case "assert":
+    case "observe":
       return [isDefined(statement.condition)];
     case "while":
       return [isDefined(statement.guard)];
   }
+}
+
+function chooseRequirements(
+  { target, low, high }: Extract<Statement, { kind: "choose" }>,
+  variables: Variables,
+): Requirement[] {
+  const type = variables.get(target)!;
+  const first = isIntegerType(type) && !isIntegerValued(low, variables) ? call("ceil", [low]) : low;
+  const range = `The range from ${print(low)} to ${print(high)}`;
+  return [
+    isDefined(low),
+    isDefined(high),
+    {
+      code: "undefined-value",
+      goal: compare(first, "<=", high),
+      inWords: `${range} holds a value for ${target}.`,
+      failure: `${range} can hold no value for ${target}.`,
+    },
+    keepsType(target, variables, and(typeBounds(low, type), typeBounds(high, type))),
+  ];
 }
 
 /** A condition is defined where it or its negation holds, so `x != 0 && 1 / x < 2` always is. */

@@ -69,7 +69,7 @@ export function meanFall(view: LoopView, quantity: Expression): Expression | und
   return rise && simplify(E.negate(withBefore(rise, quantity)));
 }
 
-/** At least the mean absolute or squared change of a quantity, and just that where the body has no loop. */
+/** At least the mean absolute or squared change of a quantity, and just that where the body has no loop and no adversary. */
 export function meanChange(
   view: LoopView,
   quantity: Expression,
@@ -126,8 +126,8 @@ export function withBefore(mean: Expression, value: Expression): Expression {
 }
 
 /**
- * At least the mean of a post after one iteration, where a run that stays in an inner loop counts as `floor`, a
- * number that is at most 0. An inner loop that changes nothing in its post gives that post if it ends, so the
+ * At least the mean of a post after one iteration, under any adversary, where a run that fails,
+ * is rejected or stays in an inner loop counts as `floor`, a number that is at most 0. An inner loop that changes nothing in its post gives that post if it ends, so the
  * greater of the two is a bound. Any other gives the post's `ceiling`, if it has one.
  */
 function meanAfter(
@@ -144,7 +144,12 @@ function meanAfter(
   };
   const key = [post, floor].map(print).join(ceiling ? " up to 1 from " : " from ");
   return remembered(view, key, () =>
-    preExpectation(view.loop.body, post, { variables, cost: "none", mostWork }, valueOfLoop),
+    preExpectation(
+      view.loop.body,
+      post,
+      { variables, cost: "none", optimum: "max", whenStopped: floor, mostWork },
+      valueOfLoop,
+    ),
   );
 }
 

@@ -1,5 +1,6 @@
 /** The work behind plots, hints and certificates. It has workers of its own, so that it never waits for a long query. */
 import type { CancellationToken } from "vscode-languageserver";
+import { asMeasured } from "../core/problem";
 import type { Result } from "../core/result";
 import type { Annotation } from "../synthesis/expectations/annotations";
 import type { Choice, Exploration, Picture } from "../explorer/exploration";
@@ -24,8 +25,9 @@ export class ExplorerJobs {
   }
 
   async sampledTable({ problem, result }: Answered): Promise<string> {
-    if (problem.kind !== "expectation") throw new Error("Only a program has a table of sampled states.");
-    return this.pool.run("sampledTable", { problem, answer: result }, drawingOptions(problem));
+    const measured = problem.kind === "expectation" && asMeasured(problem);
+    if (!measured) throw new Error("Only a program's wpe or ert has a table of sampled states.");
+    return this.pool.run("sampledTable", { problem: measured, answer: result }, drawingOptions(problem));
   }
 
   /** Draws ahead of time, since a hover cannot wait. If that fails, the hover goes without. */
@@ -43,9 +45,10 @@ export class ExplorerJobs {
 
   async annotations({ problem, result }: Answered): Promise<readonly Annotation[]> {
     const { invariant } = result;
-    if (problem.kind !== "expectation" || !invariant) return [];
+    const measured = problem.kind === "expectation" && asMeasured(problem);
+    if (!measured || !invariant) return [];
     if (!this.annotated.has(result)) {
-      const job = this.pool.run("annotateBody", { problem, invariant }, drawingOptions(problem));
+      const job = this.pool.run("annotateBody", { problem: measured, invariant }, drawingOptions(problem));
       this.annotated.set(
         result,
         job.catch(() => []),

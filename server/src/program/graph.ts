@@ -74,6 +74,11 @@ export class Graph {
           return [after];
         case "choice":
           return branches(statement.left, statement.right);
+        case "assert":
+        case "observe":
+        case "adversary":
+        case "choose":
+          throw new Error("no exact step for this statement");
         case "if":
           return branches(statement.consequent, statement.alternative);
         case "while":

@@ -27,11 +27,16 @@ export function sliceOf(statement: Statement, after: Set<string>, cost: Cost): S
     }
     case "assign":
     case "draw":
+    case "choose":
       if (!after.has(statement.target)) return dropped;
       return { statement, needed: reading([...after].filter((name) => name !== statement.target)) };
     case "tick":
       return cost === "ticks" ? { statement, needed: reading(after) } : dropped;
-    case "choice": {
+    case "assert":
+    case "observe":
+      return { statement, needed: reading(after) };
+    case "choice":
+    case "adversary": {
       const [left, right] = [sliceOf(statement.left, after, cost), sliceOf(statement.right, after, cost)];
       if (left.statement === SKIP && right.statement === SKIP) return dropped;
       return {

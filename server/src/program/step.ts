@@ -39,6 +39,11 @@ export function stepOf(command: Command, layout: Layout): Stepper {
       return (state) =>
         sides(state).map(({ value, probability }) => ({ branch: value as number, state, probability }));
     }
+    case "assert":
+    case "observe":
+    case "adversary":
+    case "choose":
+      throw new Error("no exact step for this statement");
     case "if":
       return testing(command.condition, layout);
     case "while":

@@ -12,6 +12,7 @@ export function isContinuousDraw(statement: Statement): statement is Draw {
 
 /** Whether a statement itself has finitely many outcomes from each state. */
 export function hasFewOutcomes(statement: Statement): boolean {
+  if (statement.kind === "choose") return false;
   return statement.kind !== "draw" || (!isContinuousDraw(statement) && !noiseOf(statement));
 }
 
@@ -33,6 +34,7 @@ export function valueOperandsOf(statement: Statement): (Expression | Condition)[
  */
 export function extremesOf(update: Update, side: 1 | -1): Expression[] | undefined {
   if (update.kind === "assign") return [update.value];
+  if (update.kind === "choose") return [side > 0 ? update.high : update.low];
   const law = lawOf(update.distribution);
   if (law.kind !== "listed") {
     const end = side > 0 ? law.high : law.low;
@@ -45,7 +47,7 @@ export function extremesOf(update: Update, side: 1 | -1): Expression[] | undefin
 
 /** How large a draw without limits is. Every other update has extremes on both sides. */
 export function noiseOf(update: Update): Noise | undefined {
-  if (update.kind === "assign") return undefined;
+  if (update.kind !== "draw") return undefined;
   const law = lawOf(update.distribution);
   return law.kind === "listed" ? undefined : law.noise;
 }

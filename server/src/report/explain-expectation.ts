@@ -1,17 +1,18 @@
 import { isTruth } from "../algebra/condition";
 import { print } from "../algebra/print";
 import type { Estimate, Fault, InductionFailure } from "../core/expectation-details";
-import type { ExpectationProblem } from "../core/problem";
+import type { ProgramProblem } from "../core/problem";
+import { asArithmetic, countedBy } from "../core/quantity";
 import type { Answer } from "../core/result";
 import { pointText } from "../core/variables";
 import { count, decimal } from "../core/words";
 import { claimed, fact, pointPhrase, withDecimal, type Fact, type Phrase } from "./phrase";
 
-export function expectationHeadline(problem: ExpectationProblem, answer: Answer): Phrase {
+export function expectationHeadline(problem: ProgramProblem, answer: Answer): Phrase {
   return [...claimOf(problem, answer), ...(answer.endless ? [" (some runs never end, and count as 0)"] : [])];
 }
 
-function claimOf(problem: ExpectationProblem, answer: Answer): Phrase {
+function claimOf(problem: ProgramProblem, answer: Answer): Phrase {
   const { goal } = problem;
   const { status, result, witness } = answer;
   if (status === "refuted") return witness ? ["fails from ", ...pointPhrase(witness)] : [];
@@ -19,16 +20,19 @@ function claimOf(problem: ExpectationProblem, answer: Answer): Phrase {
     const invariant = (goal.kind === "prove" && answer.invariant) || result;
     return invariant ? ["I", ...withDecimal("=", invariant)] : [];
   }
+  if (goal.kind === "terminates") return ["ends almost surely"];
   if (goal.kind === "prove") return [...quantityName(problem), ...claimed(goal.relation, goal.bound)];
-  return result ? [...quantityName(problem), ...withDecimal(goal.kind === "find" ? "=" : "<=", result)] : [];
+  const optimum = goal.kind === "find" && goal.optimum ? [`${goal.optimum} `] : [];
+  const relation = goal.kind !== "bound" ? "=" : goal.fromBelow ? ">=" : "<=";
+  return result ? [...optimum, ...quantityName(problem), ...withDecimal(relation, result)] : [];
 }
 
-export function expectationFacts(problem: ExpectationProblem, answer: Answer): Fact[] {
+export function expectationFacts(problem: ProgramProblem, answer: Answer): Fact[] {
   const { quantity } = problem;
   const { status, invariant, rule, ruleWitness = [], inductionFailures = [], estimates = [] } = answer;
   const facts = status === "unknown" ? [] : [fact("Guarantee", ...guarantee(problem, answer))];
-  if (quantity.kind === "ert") {
-    const counted = quantity.counts === "ticks" ? "the sum of tick costs" : "loop iterations";
+  if (countedBy(quantity)) {
+    const counted = countedBy(quantity) === "ticks" ? "the sum of tick costs" : "loop iterations";
     facts.push(fact("Counts", `ert counts ${counted}, in runs that never end too.`));
   }
   if (answer.endless) facts.push(fact("Endless", `Some runs from ${pointText(answer.endless)} never end.`));
@@ -55,7 +59,7 @@ export function faultMessage({ message, state }: Fault): string {
 }
 
 /** A claim is often settled by way of a stronger one. */
-function findingBehindClaim(problem: ExpectationProblem, { status, result, invariant }: Answer): Fact[] {
+function findingBehindClaim(problem: ProgramProblem, { status, result, invariant }: Answer): Fact[] {
   const { goal } = problem;
   if (goal.kind !== "prove" || status !== "proved" || !result) return [];
   if ([goal.bound, invariant].some((shown) => shown && print(shown) === print(result))) return [];
@@ -63,13 +67,13 @@ function findingBehindClaim(problem: ExpectationProblem, { status, result, invar
   return [fact("Shown by", ...quantityName(problem), ...withDecimal(relation, result))];
 }
 
-export function quantityName({ quantity }: ExpectationProblem): Phrase {
-  if (quantity.kind === "ert") return ["ert"];
+export function quantityName({ quantity }: ProgramProblem): Phrase {
+  if (quantity.kind !== "wpe") return [print(asArithmetic(quantity).formula)];
   const { post } = quantity;
   return post.kind === "bracket" ? ["Pr(", post.condition, ")"] : ["wpe(", post, ")"];
 }
 
-function guarantee({ goal, initial }: ExpectationProblem, { status }: Answer): Phrase {
+function guarantee({ goal, initial }: ProgramProblem, { status }: Answer): Phrase {
   if (status === "refuted") return ["The claim is false from this initial state, which was checked exactly."];
   if (status === "inductive") {
     const isEquation = goal.kind === "find" || (goal.kind === "prove" && goal.relation === "==");
@@ -78,9 +82,13 @@ function guarantee({ goal, initial }: ExpectationProblem, { status }: Answer): P
         "proof rule ties it to the true value, from which it may differ.",
     ];
   }
-  const claim = { find: "This is the exact value", bound: "This bound holds", prove: "The claim holds" }[
-    goal.kind
-  ];
+  const claim = {
+    find: "This is the exact value",
+    bound: "This bound holds",
+    prove: "The claim holds",
+    terminates: "The claim holds",
+    distribution: "This is the exact distribution",
+  }[goal.kind];
   if (isTruth(initial, true)) return [`${claim} from every initial state.`];
   return [`${claim} from every initial state where `, initial, "."];
 }

@@ -1,5 +1,6 @@
 import { print } from "../algebra/print";
 import type { Problem } from "../core/problem";
+import { countedBy } from "../core/quantity";
 import type { Result } from "../core/result";
 import type { Point } from "../core/variables";
 import { constantValue } from "./phrase";
@@ -20,7 +21,7 @@ export function resultRecord(place: QueryPlace, problem: Problem, answer: Result
     overlap: answer.overlap,
     overlapEstimate: answer.overlapEstimate,
     scenario: answer.scenario,
-    counts: quantity?.kind === "ert" ? quantity.counts : undefined,
+    counts: quantity && countedBy(quantity),
     invariant: answer.invariant && print(answer.invariant),
     rule: answer.rule,
     ruleWitness: answer.ruleWitness?.map(({ description, value }) =>

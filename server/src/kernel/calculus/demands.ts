@@ -100,6 +100,35 @@ function back<Tag>(
       const drawn = freshVariable(target, law.kind === "integer" ? "int" : "real", walk);
       return [...own, ...rewritten(after, new Map([[target, drawn]]), law.canBe(drawn), walk)];
     }
+    case "assert":
+    case "observe":
+      return [
+        ...own,
+        ...joined(
+          [
+            [statement.condition, after],
+            [complement(statement.condition), []],
+          ],
+          walk,
+        ),
+      ];
+    case "adversary":
+      return [
+        ...own,
+        ...joined(
+          [
+            [TRUE, back(statement.left, after, walk)],
+            [TRUE, back(statement.right, after, walk)],
+          ],
+          walk,
+        ),
+      ];
+    case "choose": {
+      const { target, low, high } = statement;
+      const chosen = freshVariable(target, walk.variables.get(target)!, walk);
+      const isWithin = and(compare(low, "<=", chosen), compare(chosen, "<=", high));
+      return [...own, ...rewritten(after, new Map([[target, chosen]]), isWithin, walk)];
+    }
     case "choice": {
       const left: Branch<Tag> = [isPossible(statement.probability, walk), back(statement.left, after, walk)];
       const isRightPossible = isPossible(subtract(ONE, statement.probability), walk);

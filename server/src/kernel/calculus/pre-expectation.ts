@@ -4,13 +4,29 @@ import type { Atoms } from "../../algebra/expand";
 import { add, ONE, subtract, ZERO, type Expression } from "../../algebra/expression";
 import * as G from "../../algebra/guarded-sum";
 import { atomsForWork, NoClosedForm } from "../../algebra/work";
-import { loopsOf, statementsOf, type Cost, type Loop, type Site, type Statement } from "../../core/program";
+import type { Optimum } from "../../core/problem";
+import {
+  contains,
+  COST_OF_ENDING,
+  loopsOf,
+  type Cost,
+  type Loop,
+  type Site,
+  type Statement,
+} from "../../core/program";
 import type { Variables } from "../../core/variables";
+import { bestOf, optionsOf } from "./adversary";
 import { meanOverDraw, mix } from "./draws";
 
 export interface Calculus {
   readonly variables: Variables;
   readonly cost: Cost;
+  /** What an adversary aims at. With none, its choices must not matter. */
+  readonly optimum?: Optimum;
+  /** The value of a run that an `assert` or an `observe` ends at no cost. By default it is 0. */
+  readonly whenStopped?: Expression;
+  /** For searches: given the value after each option of an adversary, may give the value before its choice. */
+  readonly resolve?: (site: Site, values: Expression[], options: Expression[]) => Expression | undefined;
   /** Makes it give up sooner than usual; see work.ts. */
   readonly mostWork?: number;
   /** Hears the value before each statement, but for those inside loops. */
@@ -49,17 +65,19 @@ export function* walkBack(
   post: Expression,
   calculus: Calculus,
 ): Walk<Expression | undefined> {
-  const { variables, cost, listener } = calculus;
+  const { variables, cost, optimum, listener, resolve, whenStopped } = calculus;
+  const isPlain = !listener && !resolve && !whenStopped;
   const known = entryOf(results, statement, () => new WeakMap());
   const last = known.get(post);
-  if (last?.variables === variables && last.cost === cost && !listener) return last.value;
+  if (last?.variables === variables && last.cost === cost && last.optimum === optimum && isPlain)
+    return last.value;
   const atoms = atomsForWork(calculus.mostWork);
   try {
     const value = G.toExpression(
       yield* before(statement, G.fromExpression(post, atoms), { ...calculus, atoms }),
       atoms,
     );
-    if (loopsOf(statement).length === 0) known.set(post, { variables, cost, value });
+    if (isPlain && loopsOf(statement).length === 0) known.set(post, { variables, cost, optimum, value });
     return value;
   } catch (error) {
     if (error instanceof NoClosedForm) return undefined;
@@ -113,13 +131,44 @@ function* transform(statement: Statement, post: G.GuardedSum, work: Work): Walk<
       const alternative = yield* before(statement.alternative, post, work);
       return G.select(statement.condition, consequent, alternative, atoms);
     }
+    case "assert":
+    case "observe": {
+      const stopped = work.cost === COST_OF_ENDING[statement.kind] ? ONE : (work.whenStopped ?? ZERO);
+      return G.select(statement.condition, post, G.fromExpression(stopped, atoms), atoms);
+    }
+    case "adversary": {
+      const values = [yield* before(statement.left, post, work), yield* before(statement.right, post, work)];
+      return chosen(statement.site, values, [], work);
+    }
+    case "choose": {
+      const options = optionsOf(statement, post, variables, atoms);
+      const values = options.map((option) => G.assign(post, statement.target, option, atoms));
+      return chosen(statement.site, values, options, work);
+    }
     case "while": {
-      const isFree = work.cost === "ticks" && !statementsOf(statement).some(({ kind }) => kind === "tick");
-      const cost = isFree ? "none" : work.cost;
+      const cost = contains(statement, ...PAYING[work.cost]) ? work.cost : "none";
       if (cost === "none" && post.size === 0) return post;
       const value = yield { loop: statement, post: G.toExpression(post, atoms), cost };
       if (!value) throw new NoClosedForm();
       return G.fromExpression(value, atoms);
     }
   }
+}
+
+const PAYING = {
+  none: [],
+  ticks: ["tick"],
+  iterations: ["while"],
+  failures: ["assert"],
+  rejections: ["observe"],
+} as const;
+
+function chosen(site: Site, values: G.GuardedSum[], options: Expression[], work: Work): G.GuardedSum {
+  const { atoms, optimum, resolve } = work;
+  const resolved = resolve?.(
+    site,
+    values.map((value) => G.toExpression(value, atoms)),
+    options,
+  );
+  return resolved ? G.fromExpression(resolved, atoms) : bestOf(values, optimum, atoms);
 }

@@ -5,7 +5,7 @@
  */
 import { compare } from "../../algebra/condition";
 import { multiply, power, type Expression } from "../../algebra/expression";
-import { loopsOf } from "../../core/program";
+import { contains } from "../../core/program";
 import { holdsIn, isBoundedBy, isPositiveConstant, type Limit, type Sign } from "../magnitudes";
 import { meanChange } from "../steps";
 import { refusal } from "../verification-condition";
@@ -35,6 +35,8 @@ export const vanishingInvariant: Rule<{
 };
 
 export function squaredStep({ question, view, invariant }: Candidate): Expression | undefined {
-  const isPlain = question.cost === "none" && loopsOf(view.loop.body).length === 0;
+  const isPlain =
+    !["ticks", "iterations"].includes(question.cost) &&
+    !contains(view.loop.body, "while", "adversary", "choose");
   return isPlain ? meanChange(view, invariant, "squared") : undefined;
 }

@@ -2,7 +2,8 @@
 import { all } from "../../algebra/condition";
 import { bracket } from "../../algebra/expression";
 import { enforceLimit } from "../../core/limits";
-import type { ExpectationOptions, ExpectationProblem, Goal, Quantity } from "../../core/problem";
+import type { ExpectationOptions, Goal, ProgramProblem } from "../../core/problem";
+import type { Quantity } from "../../core/quantity";
 import { fail, replacement } from "../syntax/diagnostic";
 import type { Call, Name, QueryNode } from "../syntax/tree";
 import { QUANTITIES } from "./builtins";
@@ -16,7 +17,7 @@ import { checkOperandCount, lowerCondition, lowerExpression } from "./terms";
 export function lowerExpectationQuery(
   query: QueryNode,
   { program, environment, defaults }: QueryContext,
-): ExpectationProblem {
+): ProgramProblem {
   if (query.verb.text === "interpolate" || query.separates) {
     fail(
       query,

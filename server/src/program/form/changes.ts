@@ -14,7 +14,7 @@ export { extremesOf };
 export type Side = 1 | -1;
 
 export function updatesOf(statement: Statement): Update[] {
-  return statementsOf(statement).filter((part) => part.kind === "assign" || part.kind === "draw");
+  return statementsOf(statement).filter((part) => "target" in part);
 }
 
 /** Whether no part of the statement moves the variable towards that side. */

@@ -92,10 +92,15 @@ function follow(statement: Statement, known: Knowledge, notes: Notes): Knowledge
       return statement.statements.reduce((reached, part) => follow(part, reached, notes), known);
     case "assign":
     case "draw":
+    case "choose":
       return afterUpdate(statement, known, notes);
     case "tick":
       return known;
+    case "assert":
+    case "observe":
+      return given(statement.condition);
     case "choice":
+    case "adversary":
       return either(follow(statement.left, known, notes), follow(statement.right, known, notes));
     case "if":
       return either(

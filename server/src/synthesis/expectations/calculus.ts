@@ -10,7 +10,7 @@ export interface Calculated {
   readonly loops: LoopProofs;
 }
 
-interface Options extends Omit<Calculus, "variables"> {
+interface Options extends Omit<Calculus, "variables" | "optimum"> {
   readonly setting: Setting;
   /** How the result may stand to the true value, where the statement has loops. By default it is exact. */
   readonly direction?: Direction;
@@ -23,7 +23,11 @@ export async function preExpectation(
   { setting, direction = "exact", ...options }: Options,
 ): Promise<Calculated | undefined> {
   const loops = new Map<Site, LoopProof>();
-  const walk = walkBack(statement, post, { ...options, variables: setting.variables });
+  const walk = walkBack(statement, post, {
+    ...options,
+    variables: setting.variables,
+    optimum: setting.optimum,
+  });
   let step = walk.next();
   while (!step.done) {
     const { loop, post: own, cost } = step.value;

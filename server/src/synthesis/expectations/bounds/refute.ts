@@ -7,7 +7,7 @@ import { print } from "../../../algebra/print";
 import * as Q from "../../../algebra/rational";
 import { substitute } from "../../../algebra/traverse";
 import type { Context } from "../../../core/context";
-import type { ExpectationProblem, Goal } from "../../../core/problem";
+import type { ExpectationProblem, MeasureGoal } from "../../../core/problem";
 import type { Answer } from "../../../core/result";
 import { toPoint } from "../../../core/variables";
 import { decide } from "../../../kernel/verification-condition";
@@ -18,7 +18,7 @@ import { isAt, valuationOf } from "../../../program/states";
 import { unroll } from "../../../kernel/unrolling";
 import type { ProgramValue } from "../values/program-value";
 
-export type Claimed = Extract<Goal, { kind: "prove" }>;
+export type Claimed = Extract<MeasureGoal, { kind: "prove" }>;
 
 /** Unless the post is never negative, only runs that all end can refute. */
 export async function refuteByUnrolling(

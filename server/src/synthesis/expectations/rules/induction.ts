@@ -62,6 +62,7 @@ async function check(
     if (verdict.kind !== "counterexample") continue;
     const state = verdict.point;
     failures.push({
+      site: task.loop.site,
       state,
       invariant: substitute(invariant, state),
       afterOneStep: substitute(sides[index]!, state),

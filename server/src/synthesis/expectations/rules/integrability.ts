@@ -3,7 +3,7 @@ import type { Context } from "../../../core/context";
 import type { ExpectationProblem } from "../../../core/problem";
 import { loopsOf, type Site } from "../../../core/program";
 import { integrabilityConditions, magnitudeOf, type Integrability } from "../../../kernel/integrability";
-import { wholeView } from "../../../kernel/loop-view";
+import { atWorst, wholeView } from "../../../kernel/loop-view";
 import type { Termination } from "../../../kernel/termination/termination";
 import { discharge } from "../../../kernel/verification-condition";
 import { preExpectation } from "../calculus";
@@ -38,7 +38,11 @@ async function* guesses(
   yield { kind: "sign", sign: "<=" };
   for (const measure of ["squared", "absolute"] as const) {
     const magnitude = magnitudeOf(postAndCost(quantity).post, measure);
-    const bound = await preExpectation(program, magnitude, { setting, cost: "none", direction: "upper" });
+    const bound = await preExpectation(program, magnitude, {
+      setting: atWorst(setting, program),
+      cost: "none",
+      direction: "upper",
+    });
     if (bound) yield { kind: "magnitude", measure, loops: bound.loops };
   }
 }

@@ -1,7 +1,7 @@
 /** A program as one JavaScript function over doubles. */
 import { conditionCode, expressionCode, generate, type SlotOf } from "../../../algebra/compile";
-import type { Quantity } from "../../../core/problem";
-import type { Distribution, Statement } from "../../../core/program";
+import type { Measure } from "../../../core/quantity";
+import { COST_OF_ENDING, type Distribution, type Statement } from "../../../core/program";
 import type { Random } from "../../../core/random";
 import type { Variables } from "../../../core/variables";
 import { FAMILIES } from "../../../program/distributions/table";
@@ -21,7 +21,7 @@ export type Run = (initial: ArrayLike<number>, iterationLimit: number) => RunRec
 export interface Simulated {
   readonly variables: Variables;
   readonly program: Statement;
-  readonly quantity: Quantity;
+  readonly quantity: Measure;
 }
 
 /** `onIteration` sees the state at the start of each iteration of each loop. */
@@ -39,8 +39,8 @@ export function compileRun(
     ${onIteration ? `onIteration([${locals.join(", ")}]);` : ""}`;
   const value =
     quantity.kind === "wpe"
-      ? `isCut ? 0 : ${expressionCode(quantity.post, slotOf)}`
-      : { ticks: "cost", iterations: "iterations" }[quantity.counts];
+      ? `isCut || failures || rejections ? 0 : ${expressionCode(quantity.post, slotOf)}`
+      : quantity.counts;
   const record: RunRecord = {
     state: new Float64Array(locals.length),
     value: 0.5,
@@ -50,7 +50,7 @@ export function compileRun(
   return generate(
     `return (initial, iterationLimit) => {
       ${locals.map((local, index) => `let ${local} = initial[${index}];`).join("\n")}
-      let cost = 0, iterations = 0, isCut = true;
+      let ticks = 0, iterations = 0, failures = 0, rejections = 0, isCut = true;
       run: {
         ${statementCode(program, slotOf, eachIteration)}
         isCut = false;
@@ -75,9 +75,16 @@ function statementCode(statement: Statement, slotOf: SlotOf, eachIteration: stri
     case "draw":
       return `${slotOf(statement.target)} = ${drawCode(statement.distribution, slotOf)};`;
     case "tick":
-      return `cost += ${expressionCode(statement.cost, slotOf)};`;
+      return `ticks += ${expressionCode(statement.cost, slotOf)};`;
     case "choice":
       return `if (random.next() < ${expressionCode(statement.probability, slotOf)}) ${block(statement.left)} else ${block(statement.right)}`;
+    case "assert":
+    case "observe":
+      return `if (!(${conditionCode(statement.condition, slotOf)})) { ${COST_OF_ENDING[statement.kind]} = 1; isCut = false; break run; }`;
+    case "adversary":
+      return `if (random.next() < 0.5) ${block(statement.left)} else ${block(statement.right)}`;
+    case "choose":
+      return `${slotOf(statement.target)} = random.next() < 0.5 ? ${expressionCode(statement.low, slotOf)} : ${expressionCode(statement.high, slotOf)};`;
     case "if":
       return `if (${conditionCode(statement.condition, slotOf)}) ${block(statement.consequent)} else ${block(statement.alternative)}`;
     case "while":

@@ -27,10 +27,15 @@ export function candidateFacts(
         return statement.statements.reduce((known, part) => after(part, known), facts);
       case "assign":
       case "draw":
+      case "choose":
         return afterUpdate(statement, facts).slice(-MOST_FACTS);
       case "tick":
         return facts;
+      case "assert":
+      case "observe":
+        return given(statement.condition);
       case "choice":
+      case "adversary":
         return telling([...after(statement.left, facts), ...after(statement.right, facts)]);
       case "if":
         return telling([
@@ -58,7 +63,7 @@ const MOST_FACTS = 300;
 function afterUpdate(update: Update, facts: readonly Condition[]): Condition[] {
   const { target } = update;
   const own = variable(target);
-  if (update.kind === "draw") {
+  if (update.kind !== "assign") {
     const ends = ([1, -1] as const).flatMap((side) =>
       (extremesOf(update, side) ?? []).map((end) => compare(own, side > 0 ? "<=" : ">=", end)),
     );

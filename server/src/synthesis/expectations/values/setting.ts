@@ -2,7 +2,7 @@
 import { entryOf } from "../../../algebra/collections";
 import { print } from "../../../algebra/print";
 import type { Context } from "../../../core/context";
-import type { ExpectationProblem } from "../../../core/problem";
+import { optimumOf, type ExpectationProblem } from "../../../core/problem";
 import type { Loop } from "../../../core/program";
 import type { SafetyProof } from "../../../kernel/safety";
 import { boundLoop } from "../bounds/proved-bounds";
@@ -14,7 +14,9 @@ export function createSetting(problem: ExpectationProblem, safety: SafetyProof, 
   const tables = new WeakMap<Loop, Map<string, LoopSolution | undefined>>();
   const solveLoop: Setting["solveLoop"] = async (task, direction) => {
     const known = entryOf(tables, task.loop, () => new Map());
-    const key = [task.cost, direction, print(task.support), print(task.post)].join("\n");
+    const key = [task.cost, task.setting.optimum, direction, print(task.support), print(task.post)].join(
+      "\n",
+    );
     if (known.has(key)) return known.get(key);
     // The entry stays empty meanwhile, so that no proof can lean on its own conclusion.
     known.set(key, undefined);
@@ -30,5 +32,11 @@ export function createSetting(problem: ExpectationProblem, safety: SafetyProof, 
     const { proof } = await findLoopValue(task, problem.options, "quick", context);
     return proof && { value: proof.invariant, proof };
   };
-  return { variables: problem.variables, supports: safety.supports, safety, solveLoop };
+  return {
+    variables: problem.variables,
+    supports: safety.supports,
+    optimum: optimumOf(problem),
+    safety,
+    solveLoop,
+  };
 }

@@ -2,7 +2,7 @@
 import { compileExpression } from "../../../../algebra/compile";
 import type { Valuation } from "../../../../algebra/evaluate";
 import type { Context } from "../../../../core/context";
-import type { Quantity } from "../../../../core/problem";
+import type { Measure } from "../../../../core/quantity";
 import { compileRun } from "../../simulation/compile-run";
 import { summarise } from "../../simulation/estimate";
 import { slicedLoop } from "../../slice";
@@ -24,7 +24,7 @@ export type Observer = (states: readonly Valuation[], runs: number) => Observati
 /** States with no finite mean, or at which the post has no value, give no observation. */
 export function createObserver(task: LoopTask, { random, deadline }: Context): Observer {
   const { variables, post, cost } = task;
-  const quantities: Quantity[] = [{ kind: "wpe", post }];
+  const quantities: Measure[] = [{ kind: "wpe", post }];
   if (cost !== "none") quantities.push({ kind: "ert", counts: cost });
   const program = slicedLoop(task);
   const simulators = quantities.map((quantity) => compileRun({ variables, program, quantity }, random));
