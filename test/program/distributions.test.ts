@@ -10,6 +10,21 @@ import { FAMILIES, outcomesOf } from "../../server/src/program/distributions/tab
 const PARAMETERS = {
   bernoulli: [[0.25]],
   uniform_int: [[-2, 5]],
+  binomial: [
+    [5, 0.25],
+    [1000, 0.375],
+    [3, 1],
+  ],
+  geometric: [[0.25], [1]],
+  poisson: [[2.5], [300], [0]],
+  beta: [
+    [2, 3],
+    [0.5, 1.5],
+  ],
+  gamma: [
+    [2, 3],
+    [0.5, 1],
+  ],
   uniform: [[1, 3]],
   normal: [[1, 2]],
   exponential: [[4]],

@@ -7,8 +7,7 @@ export const USE_QUANTITY = "Write an expected value as `wpe(e)`, and a probabil
 const ADVICE: readonly (readonly [words: string, advice: string])[] = [
   ["E Ex P", USE_QUANTITY],
   ["flip coin prob", "Toss a coin with `b ~ bernoulli(p)`, or choose with `{ … } [p] { … }`."],
-  ["geometric binomial", "Write it as a loop that tosses a coin."],
-  ["rand random randint poisson gaussian", `Draw from ${alternatives(DISTRIBUTIONS.keys())}.`],
+  ["rand random randint gaussian", `Draw from ${alternatives(DISTRIBUTIONS.keys())}.`],
   ["pow", "Write a power with `^`."],
   ["log2 log10", "Divide natural logarithms, as in `log(x) / log(2)`."],
   ["sinh cosh tanh", "Write it with `exp`."],

@@ -28,6 +28,21 @@ export function sumUpTo(last: number, term: (k: number) => Expression): Expressi
   return E.sum(Array.from({ length: last + 1 }, (_, k) => term(k)));
 }
 
+/** The product of a factor over k from 0, with so many factors. */
+export function productUpTo(count: number, factor: (k: number) => Expression): Expression {
+  return E.product(Array.from({ length: count }, (_, k) => factor(k)));
+}
+
+/** The moments of X, from the means of X (X - 1) … (X - k + 1), by Stirling's numbers of the second kind. */
+export function fromFactorialMoments(falling: (k: number) => Expression): (order: number) => Expression {
+  return (order) => {
+    let row = [1n];
+    for (let size = 0; size < order; size++)
+      row = [...row, 0n].map((own, k, above) => BigInt(k) * own + (above[k - 1] ?? 0n));
+    return sumUpTo(order, (k) => E.multiply(E.number(row[k]!), falling(k)));
+  };
+}
+
 /** A moment of `origin + X`, from those of X. */
 export function shiftedMoment(
   origin: Expression,

@@ -2,10 +2,15 @@
 import { entryOf } from "../../algebra/collections";
 import type { Distribution } from "../../core/program";
 import { bernoulli } from "./bernoulli";
+import { beta } from "./beta";
+import { binomial } from "./binomial";
 import { exponential } from "./exponential";
 import type { Family, Law, Outcome } from "./family";
+import { gamma } from "./gamma";
+import { geometric } from "./geometric";
 import { laplace } from "./laplace";
 import { normal } from "./normal";
+import { poisson } from "./poisson";
 import { uniform } from "./uniform";
 import { uniformInt } from "./uniform-int";
 import { weighted } from "./weighted";
@@ -13,9 +18,14 @@ import { weighted } from "./weighted";
 export const FAMILIES: ReadonlyMap<string, Family> = new Map([
   ["bernoulli", bernoulli],
   ["uniform_int", uniformInt],
+  ["binomial", binomial],
+  ["geometric", geometric],
+  ["poisson", poisson],
   ["uniform", uniform],
   ["normal", normal],
   ["exponential", exponential],
+  ["beta", beta],
+  ["gamma", gamma],
   ["laplace", laplace],
   ["weighted", weighted],
 ]);

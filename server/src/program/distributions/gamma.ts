@@ -1,0 +1,37 @@
+import { compare } from "../../algebra/condition";
+import { add, multiply, number, ONE, ZERO } from "../../algebra/expression";
+import type { Family, UniformSource } from "./family";
+import { productUpTo, raised } from "./moments";
+import { positive } from "./needs";
+import { standardNormal } from "./normal";
+
+export const gamma: Family = {
+  signature: { parameters: ["shape", "scale"], description: "A gamma draw, whose mean is shape * scale." },
+  law: (shape, scale) => ({
+    kind: "continuous",
+    needs: [positive("shape", shape), positive("scale", scale)],
+    chances: [shape, scale],
+    low: ZERO,
+    noise: { centre: ZERO, scale: multiply(add(shape, ONE), scale) },
+    canBe: (value) => compare(value, ">", ZERO),
+    moment: (order) =>
+      multiply(
+        productUpTo(order, (k) => add(shape, number(k))),
+        raised(scale, order),
+      ),
+  }),
+  sample: (source, shape, scale) => scale * standardGamma(source, shape),
+};
+
+/** By the rejection method of Marsaglia and Tsang. */
+export function standardGamma(source: UniformSource, shape: number): number {
+  if (!(shape > 0 && shape < Infinity)) return NaN;
+  if (shape < 1) return standardGamma(source, shape + 1) * (1 - source.next()) ** (1 / shape);
+  const mode = shape - 1 / 3;
+  for (;;) {
+    const noise = standardNormal(source);
+    const factor = (1 + noise / Math.sqrt(9 * mode)) ** 3;
+    const exponent = noise ** 2 / 2 + mode * (1 - factor + Math.log(factor));
+    if (factor > 0 && Math.log(source.next()) < exponent) return mode * factor;
+  }
+}
