@@ -4,9 +4,10 @@ import type { Expression } from "../algebra/expression";
 import { mentionsOnly } from "../algebra/queries";
 import { contains, hasAdversary, type Loop, type Site, type Statement } from "./program";
 import type { Measure, Quantity } from "./quantity";
+import type { SystemProblem } from "./system";
 import type { Variables } from "./variables";
 
-export type Problem = InterpolationProblem | ProgramProblem;
+export type Problem = SystemProblem | InterpolationProblem | ProgramProblem;
 
 export interface CommonOptions {
   readonly seed: number;

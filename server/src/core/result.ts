@@ -2,12 +2,13 @@ import type { Node } from "../algebra/traverse";
 import type { VerificationCondition } from "./claim";
 import type { ExpectationDetails } from "./expectation-details";
 import type { InterpolationDetails } from "./interpolation-details";
+import type { SystemDetails } from "./system";
 import type { Point } from "./variables";
 
 export type Status = "proved" | "pac" | "inductive" | "refuted" | "unknown";
 
 /** What an engine says of a problem, as plain data. */
-export interface Answer extends InterpolationDetails, ExpectationDetails {
+export interface Answer extends InterpolationDetails, SystemDetails, ExpectationDetails {
   readonly status: Status;
   /**
    * The interpolant, closed form or bound, exactly as it was checked. With the status `unknown` it is

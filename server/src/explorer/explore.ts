@@ -12,6 +12,7 @@ export async function explore(
   { problem, answer, choice = {} }: ExplorationRequest,
   context: Context,
 ): Promise<Exploration> {
+  if (problem.kind === "system") return { plots: [], variables: [], notes: [] };
   if (problem.kind === "interpolation") return exploreInterpolation({ problem, answer }, choice);
   const measured = asMeasured(problem);
   return measured

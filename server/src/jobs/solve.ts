@@ -33,6 +33,10 @@ export async function solve(
 }
 
 async function loadEngine(problem: Problem): Promise<(context: Context) => Promise<Answer>> {
+  if (problem.kind === "system") {
+    const { solveSystem } = await import("../synthesis/systems/solve");
+    return (context) => solveSystem(problem, context);
+  }
   if (problem.kind === "interpolation") {
     const { solveInterpolation } = await import("../synthesis/interpolants/solve");
     return (context) => solveInterpolation(problem, context);

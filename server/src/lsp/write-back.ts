@@ -35,7 +35,7 @@ function question(query: string): string {
 function claimOf({ analysis }: Snapshot, { query, progress }: Entry): string | undefined {
   if (progress.kind !== "finished") return undefined;
   const { problem, result } = progress;
-  const isClaim = problem.kind === "interpolation" ? problem.separator : problem.goal.kind === "prove";
+  const isClaim = "phi" in problem ? problem.separator : problem.goal.kind === "prove";
   if (isClaim || result.status !== "proved" || !result.result) return undefined;
   const answer = print(result.result);
   if (query.extraQuery !== undefined) return `prove ert <= ${answer};`;
@@ -45,9 +45,10 @@ function claimOf({ analysis }: Snapshot, { query, progress }: Entry): string | u
   const operands = node.operands.map(written).join(", ");
   const timeout = node.options.find(({ name }) => written(name) === "timeout");
   const clauses = [
-    problem.kind === "interpolation"
+    "phi" in problem
       ? `prove ${answer} separates ${operands}`
       : `prove ${operands} ${problem.goal.kind === "find" ? "==" : "<="} ${answer}`,
+    ...(node.along ? [`along ${written(node.along)}`] : []),
     ...node.conditions.map((condition) => `when ${written(condition)}`),
     ...(timeout ? [`with timeout = ${written(timeout.value)}`] : []),
   ];

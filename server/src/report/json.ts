@@ -2,6 +2,7 @@ import { print } from "../algebra/print";
 import type { Problem } from "../core/problem";
 import { countedBy } from "../core/quantity";
 import type { Result } from "../core/result";
+import type { Enclosed } from "../core/system";
 import type { Point } from "../core/variables";
 import { constantValue } from "./phrase";
 import type { PointRecord, ResultRecord } from "./records";
@@ -10,6 +11,7 @@ export type QueryPlace = Pick<ResultRecord, "file" | "line" | "query">;
 
 export function resultRecord(place: QueryPlace, problem: Problem, answer: Result): ResultRecord {
   const quantity = problem.kind === "expectation" ? problem.quantity : undefined;
+  const invariant = answer.invariant ?? answer.strengthening;
   const record: ResultRecord = {
     ...place,
     status: answer.status,
@@ -22,7 +24,14 @@ export function resultRecord(place: QueryPlace, problem: Problem, answer: Result
     overlapEstimate: answer.overlapEstimate,
     scenario: answer.scenario,
     counts: quantity && countedBy(quantity),
-    invariant: answer.invariant && print(answer.invariant),
+    withinRangesOnly: answer.withinRangesOnly,
+    run: answer.run?.map(({ inputs, time, state, ...step }) => ({
+      ...step,
+      inputs: pointRecord(inputs),
+      time: enclosedRecord(time),
+      state: Object.fromEntries([...state].map(([name, value]) => [name, enclosedRecord(value)])),
+    })),
+    invariant: invariant && print(invariant),
     rule: answer.rule,
     ruleWitness: answer.ruleWitness?.map(({ description, value }) =>
       value ? { description, value: print(value) } : { description },
@@ -48,6 +57,10 @@ export function resultRecord(place: QueryPlace, problem: Problem, answer: Result
   return Object.fromEntries(
     Object.entries(record).filter(([, value]) => value !== undefined),
   ) as typeof record;
+}
+
+function enclosedRecord(value: Enclosed): string | readonly [number, number] {
+  return "kind" in value ? print(value) : value;
 }
 
 function pointRecord(point: Point): PointRecord {

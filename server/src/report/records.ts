@@ -34,6 +34,17 @@ export interface ResultRecord {
     readonly slabThickness: number;
     readonly testSamples: number;
   };
+  /** Of a system: whether the proof says nothing of runs that leave the ranges. */
+  readonly withinRangesOnly?: boolean;
+  /** Of a system. It is checked only where the status is `refuted`. A value is exact source text, or an interval. */
+  readonly run?: readonly {
+    readonly kind: "start" | "flow" | "jump";
+    /** The place among the system's flows and jumps, from 0. */
+    readonly transition?: number;
+    readonly inputs: PointRecord;
+    readonly time: string | readonly [number, number];
+    readonly state: Readonly<Record<string, string | readonly [number, number]>>;
+  }[];
   /** What `ert` counts. */
   readonly counts?: "ticks" | "iterations";
   /** Of the first outermost loop. */

@@ -21,6 +21,7 @@ interface Declaration {
   /** Missing after a syntax error. */
   readonly type?: Name;
   readonly range?: List;
+  readonly isInput?: boolean;
 }
 
 interface Declarator {
@@ -35,11 +36,12 @@ export const DECLARATION: Form<Declaration> = {
   opens: (word, next) => word === "var" || next.tokenType === T.Identifier,
   topLevelName: "A declaration",
   read: (reader) => (reader.accept(T.Var) ? readNamesFirst(reader) : readTypeFirst(reader)),
-  lower({ declarators, type: typeName, range }, { environment }) {
+  lower({ declarators, type: typeName, isInput, range }, { environment }) {
     if (!typeName) return;
     const type = typeOf(typeName, environment);
     const names = declarators.flatMap((declarator) => declare(declarator, type, environment));
     for (const name of names) environment.places.set(name, environment.places.size);
+    if (isInput) for (const name of names) environment.inputs.add(name);
     if (!range) return;
     const [low, high] = boundsOf(range, type, environment);
     for (const name of names)
@@ -48,6 +50,19 @@ export const DECLARATION: Form<Declaration> = {
         and(compare(low, "<=", variable(name)), compare(variable(name), "<=", high)),
       );
   },
+};
+
+export const INPUT: Form<Declaration> = {
+  keywords: { input: "Declares inputs of a system, which may take any value in their range at any time." },
+  opens: (_, next) => next.tokenType === T.Identifier,
+  belongsIn: "formulas",
+  read(reader) {
+    reader.take();
+    if (reader.language !== "pint")
+      fail(T.spanOf(reader.peek(0)), "misplaced", "An input belongs in a .pint file.");
+    return { ...readNamesFirst(reader), isInput: true };
+  },
+  lower: DECLARATION.lower,
 };
 
 function readNamesFirst(reader: Reader): Declaration {

@@ -10,6 +10,7 @@ interface Query {
   readonly verb: Name;
   readonly operands: readonly Term[];
   readonly separates?: readonly Term[];
+  readonly along?: Term;
   readonly conditions: readonly Term[];
   readonly options: readonly Option[];
 }
@@ -32,6 +33,10 @@ const CLAUSES: Readonly<Record<string, Clause>> = {
   separates: {
     description: "Claims that the condition is true on the first formula and false on the second.",
     read: (reader) => ({ separates: reader.terms() }),
+  },
+  along: {
+    description: "Names the system whose runs lead from the first formula.",
+    read: (reader) => ({ along: reader.term() }),
   },
   when: {
     description: "Restricts the initial states of this query.",

@@ -7,14 +7,18 @@ import { ASSIGNMENT } from "./assignment";
 import { ASSUME } from "./assume";
 import { BLOCK, SKIP_FORM, TICK } from "./basic";
 import { CHOICE, IF } from "./branches";
-import { DECLARATION } from "./declaration";
+import { DECLARATION, INPUT } from "./declaration";
 import { DEFINITION } from "./definition";
 import type { Form } from "./form";
 import { WHILE } from "./loops";
 import { QUERY } from "./query";
+import { SYSTEM, TRANSITION } from "./system";
 
 const FORMS = {
   var: DECLARATION,
+  input: INPUT,
+  system: SYSTEM,
+  transition: TRANSITION,
   let: DEFINITION,
   assume: ASSUME,
   query: QUERY,

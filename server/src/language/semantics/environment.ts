@@ -3,6 +3,7 @@ import type { Condition } from "../../algebra/condition";
 import type { Expression } from "../../algebra/expression";
 import type { Node } from "../../algebra/traverse";
 import { enforceLimit } from "../../core/limits";
+import type { Transition } from "../../core/system";
 import type { VariableType } from "../../core/variables";
 import type { Language } from "../syntax/source";
 import type { Definition, Names } from "./names";
@@ -16,6 +17,7 @@ export interface Environment {
   /** Where each variable comes in the order of declaration. */
   readonly places: Map<string, number>;
   readonly ranges: Map<string, Condition>;
+  readonly inputs: Set<string>;
   /** Of the term being lowered. */
   extent: Extent;
   /** The operations spent on the file so far. */
@@ -25,6 +27,7 @@ export interface Environment {
 }
 
 export type Binding =
+  | { readonly kind: "system"; readonly transitions: readonly Transition[]; readonly extent: Extent }
   | { readonly kind: "variable"; readonly value: Expression }
   | { readonly kind: "array"; readonly low: bigint; readonly elements: readonly Expression[] }
   | { readonly kind: "value"; readonly value: Node; readonly extent?: Extent };
@@ -45,6 +48,7 @@ export function createEnvironment(language: Language, names: Names): Environment
     variables: new Map(),
     places: new Map(),
     ranges: new Map(),
+    inputs: new Set(),
     extent: emptyExtent(),
     work: 0,
     truncatesSubtraction: false,

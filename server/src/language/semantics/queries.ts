@@ -6,6 +6,7 @@ import type { Environment } from "./environment";
 import { lowerExpectationQuery } from "./expectation-query";
 import { lowerInterpolationQuery } from "./interpolation-query";
 import type { Program } from "./lowering";
+import { lowerSystemQuery } from "./system-query";
 
 export interface QueryContext {
   readonly program: Program;
@@ -22,6 +23,7 @@ interface QueryKind {
 
 /** The first that takes a query lowers it, or says what is wrong with it. */
 const QUERY_KINDS: readonly QueryKind[] = [
+  { takes: ({ along }) => along !== undefined, lower: lowerSystemQuery },
   { takes: (_, { language }) => language !== "pint", lower: lowerExpectationQuery },
   { takes: () => true, lower: lowerInterpolationQuery },
 ];

@@ -171,6 +171,7 @@ function lowerNegation(operand: Term, environment: Environment): Condition {
 function lowerName(name: Name, environment: Environment): Node {
   if (isPi(name, environment)) return PI;
   const binding = bindingOf(name, environment);
+  if (binding.kind === "system") fail(name, "type", `\`${name.text}\` is a system. Name it after \`along\`.`);
   if (binding.kind === "array") {
     fail(
       name,

@@ -16,6 +16,7 @@ export const DIAGNOSTIC_CODES = [
   "arguments",
   "not-constant",
   "range",
+  "system",
   "query",
   "option",
   "limit",
