@@ -33,12 +33,16 @@ export interface Formula {
   readonly name: string;
   /** The ranges of its variables are part of it. */
   readonly condition: Condition;
-  /** The real variables that it mentions, in order of declaration. */
+  /** The variables that it mentions, in order of declaration. */
   readonly variables: readonly string[];
+  /** Those of them that are not real. */
+  readonly integers?: Variables;
 }
 
 export interface InterpolationOptions extends CommonOptions {
   readonly method: "auto" | "scenario";
+  /** Without it, one comparison is preferred where all variables are real. */
+  readonly shape?: "any" | "inequality";
   readonly epsilon: number;
   readonly beta: number;
   readonly degree?: number;

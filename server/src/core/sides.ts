@@ -1,5 +1,6 @@
 /** The two formulas of a problem. */
-import type { InterpolationProblem } from "./problem";
+import type { Formula, InterpolationProblem } from "./problem";
+import type { Variables } from "./variables";
 
 export const SIDES = ["phi", "psi"] as const;
 
@@ -24,4 +25,16 @@ export function allVariables({ phi, psi }: InterpolationProblem): string[] {
 export function haveSameVariables(problem: InterpolationProblem): boolean {
   const { length } = sharedVariables(problem);
   return SIDES.every((side) => problem[side].variables.length === length);
+}
+
+export function typedVariables(...formulas: Formula[]): Variables {
+  return new Map(
+    formulas.flatMap(({ variables, integers }) =>
+      variables.map((name) => [name, integers?.get(name) ?? "real"] as const),
+    ),
+  );
+}
+
+export function hasIntegers(problem: InterpolationProblem): boolean {
+  return SIDES.some((side) => problem[side].integers?.size);
 }

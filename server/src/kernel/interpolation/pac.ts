@@ -46,6 +46,7 @@ export class PacTest {
       provesQuickly(realClaim(variables, all(comparisons), goal), context);
     const samplers = bySide((): UniformSampler[] => []);
     for (const side of SIDES) {
+      if (problem[side].integers?.size) return { side, cause: { kind: "flat" } };
       for (const [index, region] of regionsOf(problem[side]).entries()) {
         const box = boxes[side][index];
         const isInBox = box && (await implies(region, withinBox(region.variables, box)));

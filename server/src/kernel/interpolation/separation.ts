@@ -4,8 +4,8 @@ import { print } from "../../algebra/print";
 import { variablesOf } from "../../algebra/traverse";
 import type { Claim } from "../../core/claim";
 import type { Context } from "../../core/context";
-import type { InterpolationProblem } from "../../core/problem";
-import { allVariables, sharedVariables, SIDES, type Side } from "../../core/sides";
+import type { Formula, InterpolationProblem } from "../../core/problem";
+import { sharedVariables, SIDES, typedVariables, type Side } from "../../core/sides";
 import { pointText, type Point } from "../../core/variables";
 import { isCounterexample } from "../../provers/points/point-check";
 import type { Effort } from "../../provers/prove";
@@ -68,13 +68,16 @@ export function unsharedVariable(problem: InterpolationProblem, condition: Condi
 
 /** That the condition is true on phi, or false on psi. */
 export function sideClaim(problem: InterpolationProblem, side: Side, condition: Condition): Claim {
-  const { variables, condition: formula } = problem[side];
-  return realClaim(variables, formula, side === "phi" ? condition : not(condition));
+  return claimOn(problem[side], side === "phi" ? condition : not(condition));
+}
+
+export function claimOn(formula: Formula, goal: Condition): Claim {
+  return { variables: typedVariables(formula), assumption: formula.condition, goal };
 }
 
 /** Its counterexamples are the common points. */
-export function disjointness(problem: InterpolationProblem): Claim {
-  return realClaim(allVariables(problem), and(problem.phi.condition, problem.psi.condition), FALSE);
+export function disjointness({ phi, psi }: InterpolationProblem): Claim {
+  return { variables: typedVariables(phi, psi), assumption: and(phi.condition, psi.condition), goal: FALSE };
 }
 
 export function realClaim(names: readonly string[], assumption: Condition, goal: Condition): Claim {

@@ -105,8 +105,10 @@ function refuseValue(reader: Reader): void {
 
 function typeOf(name: Name, { language }: Environment): VariableType {
   const type = canonicalWord(name.text);
-  if (language === "pint" && type !== "real") {
-    fail(name, "type", "The variables of a .pint file are `real`.", [replacement(name, "real")]);
+  if (language === "pint" && type === "prob") {
+    fail(name, "type", "The variables of a .pint file are `real`, `int`, `nat` or `bool`.", [
+      replacement(name, "real"),
+    ]);
   }
   return knownWord(
     name,

@@ -58,7 +58,10 @@ export function formulaOf(
   const mentioned = mentionedVariables(extent);
   const variables = [...mentioned].sort((a, b) => environment.places.get(a)! - environment.places.get(b)!);
   const ranges = variables.flatMap((variable) => environment.ranges.get(variable) ?? []);
-  return { name, condition: all([condition, ...ranges]), variables };
+  const integers = new Map(
+    [...environment.variables].filter(([own, type]) => type !== "real" && mentioned.has(own)),
+  );
+  return { name, condition: all([condition, ...ranges]), variables, ...(integers.size > 0 && { integers }) };
 }
 
 function lowerFormula(name: string, term: Term, environment: Environment): Formula {

@@ -54,6 +54,10 @@ const INTERPOLATION_OPTIONS = new Map([
   option("margin", POSITIVE, "The least gap that the scenario program keeps between the two sides."),
   option("maxCoefficient", POSITIVE, "The scenario program's bound on the magnitude of each coefficient."),
   option("maxGap", POSITIVE, "The scenario program's bound on the gap between the two sides."),
+  wordOption("shape", "The form of the interpolant.", {
+    any: "Any Boolean combination of comparisons, as short as can be found.",
+    inequality: "Only `h > 0` or `h >= 0`.",
+  }),
   wordOption("method", "How the answer is looked for.", {
     auto: "Chooses the template, rounds to simple numbers and looks for a proof.",
     scenario: "Solves one scenario program for a PAC claim, with no rounding and no proof.",

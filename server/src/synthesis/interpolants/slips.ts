@@ -10,7 +10,7 @@ import type { Formula, InterpolationProblem } from "../../core/problem";
 import type { Answer } from "../../core/result";
 import { SIDES } from "../../core/sides";
 import { pointText } from "../../core/variables";
-import { realClaim } from "../../kernel/interpolation/separation";
+import { claimOn } from "../../kernel/interpolation/separation";
 import { decide } from "../../kernel/verification-condition";
 import type { Effort } from "../../provers/prove";
 import type { Pool } from "./sample-pool";
@@ -23,9 +23,9 @@ export async function emptyFormulaAnswer(
   effort: Effort,
 ): Promise<Answer | undefined> {
   for (const side of problem.reportsSlips ? SIDES : []) {
-    const { name, variables, condition } = problem[side];
+    const { name } = problem[side];
     if (pool[side].some(({ points }) => points.length > 0)) continue;
-    if ((await decide(realClaim(variables, condition, FALSE), context, effort)).kind !== "valid") continue;
+    if ((await decide(claimOn(problem[side], FALSE), context, effort)).kind !== "valid") continue;
     const reason = `The formula ${name} is empty: no point satisfies it within the ranges, so separating it would say nothing. Check its comparisons and units.`;
     return { status: "unknown", reason };
   }
@@ -42,7 +42,8 @@ export async function domainNotes(problem: InterpolationProblem, context: Contex
 
 const MOST_TERMS = 6;
 
-async function domainNote({ name, variables, condition }: Formula, context: Context): Promise<string[]> {
+async function domainNote(formula: Formula, context: Context): Promise<string[]> {
+  const { name, condition } = formula;
   const partial = nodesOf(condition).filter(
     (node): node is Expression => !isCondition(node) && canFail(node),
   );
@@ -56,7 +57,7 @@ async function domainNote({ name, variables, condition }: Formula, context: Cont
           : part,
     });
     const verdict = await decide(
-      realClaim(variables, and(relaxed, undefinedWhere(term)), condition),
+      claimOn({ ...formula, condition: and(relaxed, undefinedWhere(term)) }, condition),
       context,
       "quick",
     );
