@@ -6,7 +6,7 @@ import * as I from "./interval";
 
 export const PI: I.Interval = I.widen(I.of(Math.PI));
 
-const UNIT = I.of(-1, 1);
+export const UNIT = I.of(-1, 1);
 
 export function sin(a: I.Interval): I.Interval {
   return wave(Math.sin, a, 1 / 4);
@@ -69,7 +69,7 @@ export function tan(a: I.Interval): I.Interval {
 }
 
 /** `exactAt` is the one argument at which the function has a rational value, which it returns exactly. */
-function increasing(of: (value: number) => number, a: I.Interval, exactAt: number): I.Interval {
+export function increasing(of: (value: number) => number, a: I.Interval, exactAt: number): I.Interval {
   const wide = I.widen(I.of(of(a.low), of(a.high)));
   return I.of(
     a.low >= exactAt ? Math.max(wide.low, of(exactAt)) : wide.low,

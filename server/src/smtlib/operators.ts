@@ -55,7 +55,22 @@ export const CONSTANTS: ReadonlyMap<string, Value> = new Map<string, Value>([
   ["real.pi", quantity(PI)],
 ]);
 
-const UNARY_FUNCTIONS: readonly FunctionName[] = ["sin", "cos", "tan", "exp", "log", "sqrt", "abs"];
+const UNARY_FUNCTIONS: readonly FunctionName[] = [
+  "sin",
+  "cos",
+  "tan",
+  "asin",
+  "acos",
+  "atan",
+  "sinh",
+  "cosh",
+  "tanh",
+  "exp",
+  "log",
+  "erf",
+  "sqrt",
+  "abs",
+];
 const ORDERS: readonly Relation[] = ["<", "<=", ">", ">="];
 
 export const OPERATORS: ReadonlyMap<string, Operator> = new Map<string, Operator>([
@@ -88,6 +103,10 @@ export const OPERATORS: ReadonlyMap<string, Operator> = new Map<string, Operator
   ["to_real", unary((value) => value)],
   ["to_int", unary((value) => call("floor", [value]))],
   ...UNARY_FUNCTIONS.map((name): [string, Operator] => [name, unary((value) => call(name, [value]))]),
+  ...(["sin", "cos", "tan"] as const).map((name): [string, Operator] => [
+    `arc${name}`,
+    unary((value) => call(`a${name}`, [value])),
+  ]),
   ["ln", unary((value) => call("log", [value]))],
   ["sec", unary((value) => divide(ONE, call("cos", [value])))],
   ["csc", unary((value) => divide(ONE, call("sin", [value])))],

@@ -1,6 +1,6 @@
-import type { Condition } from "../condition";
+import { and, compare, or, type Condition } from "../condition";
 import type { ExactValue } from "../exact-power";
-import type { Expression } from "../expression";
+import { ZERO, type Expression } from "../expression";
 import type { Interval } from "../interval";
 import * as Q from "../rational";
 
@@ -29,8 +29,11 @@ export interface BuiltIn {
   readonly invert?: (result: Interval, ...operands: Interval[]) => readonly Interval[];
   /** Holds each partial derivative, or at a corner each one-sided one. All the reals stand for a jump. */
   readonly slopes: (result: Interval, ...operands: Interval[]) => readonly Interval[];
+  /** Its partial derivatives. They have no value wherever it is not continuously differentiable. */
+  readonly derivative?: (...operands: Expression[]) => Expression[];
   /** The method of mathjs's long decimals that computes it. */
-  readonly precise?: "sin" | "cos" | "acos" | "exp" | "ln" | "sqrt";
+  readonly precise?:
+    "sin" | "cos" | "asin" | "acos" | "atan" | "sinh" | "cosh" | "tanh" | "exp" | "ln" | "sqrt";
 
   /** Conditions that hold wherever `value`, a call with these operands, is defined. */
   readonly facts?: (value: Expression, ...operands: Expression[]) => Condition[];
@@ -66,4 +69,19 @@ export interface Series {
 /** `exact` for a total function that is taken to be rational at one operand only. */
 export function exactOnlyAt(operand: Q.Rational, value: Q.Rational): BuiltIn["exact"] {
   return (given) => (Q.equals(given, operand) ? value : "inexact");
+}
+
+/** Says that `first <= value <= second` where `sign` is at least 0, and the reverse where it is at most 0. */
+export function liesBetween(
+  value: Expression,
+  first: Expression,
+  second: Expression,
+  sign: Expression,
+): Condition[] {
+  return (["<=", ">="] as const).map((relation) =>
+    or(
+      compare(sign, relation === "<=" ? "<" : ">", ZERO),
+      and(compare(first, relation, value), compare(value, relation, second)),
+    ),
+  );
 }

@@ -15,6 +15,7 @@ const exp: BuiltIn = {
   range: F.exp,
   invert: (result) => [F.log(result)],
   slopes: (result) => [result],
+  derivative: (x) => [E.call("exp", [x])],
   precise: "exp",
   facts: (value, x) => [
     compare(value, ">", E.ZERO),
@@ -45,6 +46,7 @@ const log: BuiltIn = {
   range: F.log,
   invert: (result) => [F.exp(result)],
   slopes: (_, x) => [I.divide(I.ONE, x)],
+  derivative: (x) => [E.divide(E.ONE, x)],
   precise: "ln",
   facts: (value, x) => [
     compare(value, "<=", E.subtract(x, E.ONE)),
@@ -67,6 +69,7 @@ const sqrt: BuiltIn = {
   range: (x) => F.root(x, 2),
   invert: (result) => [I.integerPower(result, 2)],
   slopes: (result) => [result.high > 0 ? I.divide(I.of(1 / 2), result) : I.REALS],
+  derivative: (x) => [E.divide(E.number(Q.of(1, 2)), E.call("sqrt", [x]))],
   precise: "sqrt",
   facts: (value, x) => [compare(value, ">=", E.ZERO), compare(E.power(value, 2), "==", x)],
   square: (x) => x,

@@ -4,11 +4,13 @@
  */
 import * as I from "../interval";
 import type { BuiltIn } from "./built-in";
+import { COUNTING } from "./counting";
 import { EXPONENTIAL } from "./exponential";
 import { PIECEWISE } from "./piecewise";
+import { SIGMOID } from "./sigmoid";
 import { TRIGONOMETRIC } from "./trigonometric";
 
-const ENTRIES = { ...TRIGONOMETRIC, ...EXPONENTIAL, ...PIECEWISE };
+const ENTRIES = { ...TRIGONOMETRIC, ...EXPONENTIAL, ...PIECEWISE, ...SIGMOID, ...COUNTING };
 
 export type FunctionName = keyof typeof ENTRIES;
 export const FUNCTIONS: Readonly<Record<FunctionName, BuiltIn>> = ENTRIES;
