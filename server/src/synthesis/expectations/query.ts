@@ -1,11 +1,21 @@
 /** Answers a query about a program, by way of queries about single measures. */
 import type { Context } from "../../core/context";
-import { asMeasured, type ProgramProblem } from "../../core/problem";
+import type { ProgramProblem } from "../../core/problem";
 import type { Answer } from "../../core/result";
+import { decompose, singleMeasure } from "../../kernel/measures";
+import { solveByParts } from "./answers/by-parts";
 import { solveExpectation } from "./solve";
 
 export async function solveProgram(problem: ProgramProblem, context: Context): Promise<Answer> {
-  const measured = asMeasured(problem);
-  if (measured) return solveExpectation(measured, context);
-  return { status: "unknown", reason: "This kind of query is not supported." };
+  const measured = singleMeasure(problem);
+  if (measured) return withoutCounters(await solveExpectation(measured, context), problem);
+  const whole = decompose(problem);
+  if (typeof whole === "string") return { status: "unknown", reason: whole };
+  return withoutCounters(await solveByParts(problem, whole, context), problem);
+}
+
+/** A witness speaks only of the problem's own variables. */
+function withoutCounters(answer: Answer, { variables }: ProgramProblem): Answer {
+  const { witness } = answer;
+  return witness ? { ...answer, witness: new Map([...witness].filter(([name]) => variables.has(name))) } : answer;
 }
