@@ -13,6 +13,14 @@ export interface ExpectationDetails {
   readonly ruleWitness?: readonly Remark[];
   /** Every loop, in source order. */
   readonly loops?: readonly LoopOutline[];
+  /** The initial states from which the quantity has no value, since its condition has probability 0. */
+  readonly undefinedWhere?: Condition;
+  /** The result is the chance that the value is `variable`. The table has every value with a chance, in order. */
+  readonly distribution?: { readonly variable: string; readonly table?: readonly Outcome[] };
+  /** What was proved of the measures from which a quantity is made. In them, a rejected run counts as 0. */
+  readonly measures?: readonly MeasureFinding[];
+  /** How an adversary reaches the extreme value. */
+  readonly policy?: readonly PolicyRule[];
   /** States where an invariant is not inductive, with both sides there. They refute nothing. */
   readonly inductionFailures?: readonly InductionFailure[];
   /** Ways in which the program can go wrong. */
@@ -21,6 +29,26 @@ export interface ExpectationDetails {
   readonly endless?: Point;
   /** Simulated means, which prove nothing. */
   readonly estimates?: readonly Estimate[];
+}
+
+export interface Outcome {
+  readonly value: Expression;
+  readonly probability: Expression;
+}
+
+export interface MeasureFinding {
+  readonly name: string;
+  readonly relation: "==" | "<=" | ">=";
+  readonly value: Expression;
+  readonly invariant?: Expression;
+  readonly rule?: string;
+}
+
+export interface PolicyRule {
+  /** Of the `[]` or the `choose`. */
+  readonly site: Site;
+  /** Such as "left where x < 3, and else right". */
+  readonly description: string;
 }
 
 export interface Remark {

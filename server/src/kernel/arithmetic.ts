@@ -34,16 +34,28 @@ export interface ArithmeticProof {
   readonly witness?: Point;
 }
 
-export function checkArithmetic(problem: ProgramProblem, proof: ArithmeticProof, context: Context): Promise<Theorem | Failure> {
+export function checkArithmetic(
+  problem: ProgramProblem,
+  proof: ArithmeticProof,
+  context: Context,
+): Promise<Theorem | Failure> {
   const { result, witness } = proof;
-  return derive({ kind: witness ? "fails" : "holds", result, witness, proof }, arithmeticConditions(problem, proof), context);
+  return derive(
+    { kind: witness ? "fails" : "holds", result, witness, proof },
+    arithmeticConditions(problem, proof),
+    context,
+  );
 }
 
-export function arithmeticConditions(problem: ProgramProblem, proof: ArithmeticProof): VerificationCondition[] {
+export function arithmeticConditions(
+  problem: ProgramProblem,
+  proof: ArithmeticProof,
+): VerificationCondition[] {
   const whole = decompose(problem);
   if (typeof whole === "string") return [refusal(whole)];
   const isComplete = [...whole.parts.keys()].every((name) => proof.parts.some((part) => part.name === name));
-  if (!isComplete || proof.parts.some(({ name }) => !whole.parts.has(name))) return [refusal("Each measure needs a proof.")];
+  if (!isComplete || proof.parts.some(({ name }) => !whole.parts.has(name)))
+    return [refusal("Each measure needs a proof.")];
   return [
     ...proof.parts.flatMap(({ name, goal, proof: own }) =>
       conditions(partProblem(problem, whole.parts.get(name)!, goal), own).map((condition) => ({
@@ -56,7 +68,11 @@ export function arithmeticConditions(problem: ProgramProblem, proof: ArithmeticP
 }
 
 /** The conditions that lead from the parts to the answer. */
-export function conclusion(problem: ProgramProblem, whole: Decomposition, proof: ArithmeticProof): VerificationCondition[] {
+export function conclusion(
+  problem: ProgramProblem,
+  whole: Decomposition,
+  proof: ArithmeticProof,
+): VerificationCondition[] {
   const { goal } = problem;
   const { result, witness } = proof;
   if (goal.kind === "terminates" || (witness && goal.kind !== "prove")) return [NO_ANSWER];
@@ -69,11 +85,21 @@ export function conclusion(problem: ProgramProblem, whole: Decomposition, proof:
   if (goal.kind === "find" || goal.kind === "distribution")
     return result && isExact ? isValue(problem, whole, values, result, proof.undefinedWhere) : [NO_ANSWER];
   const bound = goal.kind === "bound" ? result : substitute(whole.bound!, values);
-  if (!bound || !mentionsOnly(bound, goal.kind === "bound" ? whole.variables : variables) || (goal.kind === "prove" && result))
+  if (
+    !bound ||
+    !mentionsOnly(bound, goal.kind === "bound" ? whole.variables : variables) ||
+    (goal.kind === "prove" && result)
+  )
     return [NO_ANSWER];
   const claim = compare(formula, goal.kind === "prove" ? goal.relation : goal.fromBelow ? ">=" : "<=", bound);
   if (witness) return isExact ? [failsAt(problem, complement(claim), witness)] : [NO_ANSWER];
-  return [claimed("The answer follows from what is proved of each measure.", { variables, assumption, goal: claim })];
+  return [
+    claimed("The answer follows from what is proved of each measure.", {
+      variables,
+      assumption,
+      goal: claim,
+    }),
+  ];
 }
 
 const NO_ANSWER = refusal("The proofs of the measures give no answer of the kind that the query asks for.");
@@ -87,13 +113,21 @@ function isValue(
 ): VerificationCondition[] {
   const isDefined = substitute(definedWhere(formula), values);
   // A quotient of two limits that are 0 may have a limit.
-  if ((horizon === "infinity" && undefinedWhere !== FALSE) || !mentionsOnly(undefinedWhere, variables)) return [NO_ANSWER];
+  if ((horizon === "infinity" && undefinedWhere !== FALSE) || !mentionsOnly(undefinedWhere, variables))
+    return [NO_ANSWER];
   const assumption = and(initial, complement(undefinedWhere));
   const elsewhere = { variables, assumption: and(initial, undefinedWhere), goal: complement(isDefined) };
   return [
-    ...(isDefined === TRUE ? [] : [claimed("No divisor in the quantity is 0.", { variables, assumption, goal: isDefined })]),
-    ...(undefinedWhere === FALSE ? [] : [claimed(`The quantity has no value where ${print(undefinedWhere)}.`, elsewhere)]),
-    resultCondition({ variables, initial: assumption }, result, { value: substitute(formula, values), direction: "exact" }),
+    ...(isDefined === TRUE
+      ? []
+      : [claimed("No divisor in the quantity is 0.", { variables, assumption, goal: isDefined })]),
+    ...(undefinedWhere === FALSE
+      ? []
+      : [claimed(`The quantity has no value where ${print(undefinedWhere)}.`, elsewhere)]),
+    resultCondition({ variables, initial: assumption }, result, {
+      value: substitute(formula, values),
+      direction: "exact",
+    }),
   ];
 }
 
@@ -106,14 +140,22 @@ interface Knowledge {
 }
 
 /** Nothing unless each part is known to be finite. One side is enough for a part that the query compares alone. */
-function knowledgeOf(problem: ProgramProblem, whole: Decomposition, proofs: readonly PartProof[]): Knowledge | undefined {
+function knowledgeOf(
+  problem: ProgramProblem,
+  whole: Decomposition,
+  proofs: readonly PartProof[],
+): Knowledge | undefined {
   const values = new Map<string, Expression>();
   const variables = new Map(whole.variables);
   const facts = [problem.initial];
   for (const [name, part] of whole.parts) {
     const sides = new Map<Direction, Expression>(evidentBounds(part));
     for (const { goal, proof } of proofs.filter((own) => own.name === name)) {
-      const direction = directionFor(goal, part, problem.goal.kind === "find" ? optimumOfPart(problem, whole) : undefined);
+      const direction = directionFor(
+        goal,
+        part,
+        problem.goal.kind === "find" ? optimumOfPart(problem, whole) : undefined,
+      );
       if (proof.witness || !proof.result || !mentionsOnly(proof.result, whole.variables)) return undefined;
       sides.set(direction, proof.result);
     }
@@ -122,43 +164,69 @@ function knowledgeOf(problem: ProgramProblem, whole: Decomposition, proofs: read
     else if (!(lower && upper) && !isAlone(whole)) return undefined;
     else {
       variables.set(name, "real");
-      facts.push(lower ? compare(E.variable(name), ">=", lower) : TRUE, upper ? compare(E.variable(name), "<=", upper) : TRUE);
+      facts.push(
+        lower ? compare(E.variable(name), ">=", lower) : TRUE,
+        upper ? compare(E.variable(name), "<=", upper) : TRUE,
+      );
     }
   }
   return { values, variables, assumption: all(facts) };
 }
 
 function evidentBounds({ quantity, variables }: Part): [Direction, Expression][] {
-  const isChance = quantity.kind === "wpe" ? quantity.post.kind === "bracket" : ["failures", "rejections"].includes(quantity.counts);
-  const lower: [Direction, Expression][] = quantity.kind === "ert" || isNonNegative(quantity.post, variables) ? [["lower", E.ZERO]] : [];
+  const isChance =
+    quantity.kind === "wpe"
+      ? quantity.post.kind === "bracket"
+      : ["failures", "rejections"].includes(quantity.counts);
+  const lower: [Direction, Expression][] =
+    quantity.kind === "ert" || isNonNegative(quantity.post, variables) ? [["lower", E.ZERO]] : [];
   return isChance ? [...lower, ["upper", E.ONE]] : lower;
 }
 
 /** An extreme value is only a bound for the other adversaries, unless it is the very one that is asked for. */
 function directionFor(goal: MeasureGoal, { program }: Part, wanted: Optimum | undefined): Direction {
-  if (goal.kind !== "find" || !goal.optimum || goal.optimum === wanted || !hasAdversary(program)) return directionOf({ goal });
+  if (goal.kind !== "find" || !goal.optimum || goal.optimum === wanted || !hasAdversary(program))
+    return directionOf({ goal });
   return goal.optimum === "max" ? "upper" : "lower";
 }
 
 /** The extreme of the one measure that gives that of the quantity, where that is a multiple of it plus a constant. */
-export function optimumOfPart({ goal }: ProgramProblem, { formula, parts }: Decomposition): Optimum | undefined {
+export function optimumOfPart(
+  { goal }: ProgramProblem,
+  { formula, parts }: Decomposition,
+): Optimum | undefined {
   const [name, ...others] = parts.keys();
   if (goal.kind !== "find" || !goal.optimum || others.length > 0) return undefined;
   const at = (value: Expression): Expression => substitute(formula, new Map([[name!, value]]));
   const slope = E.constantOf(simplify(E.subtract(at(E.ONE), at(E.ZERO))));
-  const rest = slope && E.isTotal(formula) && simplify(E.subtract(formula, E.multiply(E.number(slope), E.variable(name!))));
+  const rest =
+    slope &&
+    E.isTotal(formula) &&
+    simplify(E.subtract(formula, E.multiply(E.number(slope), E.variable(name!))));
   if (!rest || variablesOf(rest).has(name!)) return undefined;
   return Q.sign(slope) >= 0 === (goal.optimum === "max") ? "max" : "min";
 }
 
 /** Whether the quantity is one measure, and the bound has none. */
 export function isAlone({ formula, bound, parts, variables }: Decomposition): boolean {
-  return parts.size === 1 && formula.kind === "variable" && parts.has(formula.name) && (!bound || mentionsOnly(bound, variables));
+  return (
+    parts.size === 1 &&
+    formula.kind === "variable" &&
+    parts.has(formula.name) &&
+    (!bound || mentionsOnly(bound, variables))
+  );
 }
 
 /** Whether the only part is a refutation of the same claim, or of a weaker one. */
-function refutedByPart(relation: Relation, whole: Decomposition, { parts, witness, result }: ArithmeticProof): boolean {
+function refutedByPart(
+  relation: Relation,
+  whole: Decomposition,
+  { parts, witness, result }: ArithmeticProof,
+): boolean {
   const { goal, proof } = parts[0]!;
-  if (!isAlone(whole) || result || !witness || proof.witness !== witness || goal.kind !== "prove") return false;
-  return print(goal.bound) === print(whole.bound!) && (relation === "==" || goal.relation === `${relation[0]}=`);
+  if (!isAlone(whole) || result || !witness || proof.witness !== witness || goal.kind !== "prove")
+    return false;
+  return (
+    print(goal.bound) === print(whole.bound!) && (relation === "==" || goal.relation === `${relation[0]}=`)
+  );
 }

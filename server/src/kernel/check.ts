@@ -1,5 +1,5 @@
 /** The kernel for programs: from a proof object to its verification conditions, and from those to a theorem. */
-import { all, and, compare, or, TRUE, type Relation } from "../algebra/condition";
+import { all, and, compare, or, TRUE, type Condition, type Relation } from "../algebra/condition";
 import { definedWhere, undefinedWhere } from "../algebra/definedness";
 import { call, constantOf, variable, type Expression } from "../algebra/expression";
 import { print } from "../algebra/print";
@@ -48,6 +48,8 @@ export function check(
 /** Pure: it samples nothing, searches for nothing and asks no prover. */
 export function conditions(problem: ExpectationProblem, proof: ProgramProof): VerificationCondition[] {
   const { result, witness } = proof;
+  if (problem.cut?.isLimit && !OF_LIMITS.includes(proof.value.kind))
+    return [refusal("The proof is about a number of steps, and not about their limit.")];
   const derived = valueOf(problem, proof);
   const printed = { ...derived, value: result ?? derived.value };
   return [
@@ -57,6 +59,8 @@ export function conditions(problem: ExpectationProblem, proof: ProgramProof): Ve
     ...(witness ? refutes(problem, printed, witness) : answers(problem, printed, result !== undefined)),
   ];
 }
+
+const OF_LIMITS: readonly string[] = ["recurrence"];
 
 function valueOf(problem: ExpectationProblem, { safety, value }: ProgramProof): Derived {
   switch (value.kind) {
@@ -100,29 +104,41 @@ const CONTRARY: Record<Direction, Partial<Record<Relation, Relation>>> = {
 };
 
 function refutes(
-  { goal, variables, initial }: ExpectationProblem,
+  problem: ExpectationProblem,
   { value, direction, where = TRUE }: Derived,
   witness: Point,
 ): VerificationCondition[] {
+  const { goal } = problem;
   const contrary = goal.kind === "prove" && CONTRARY[direction][goal.relation];
-  const isState = [...variables.keys()].every(
-    (name) => witness.has(name) && mentionsOnly(witness.get(name)!, NONE),
-  );
-  if (!contrary || !isState) return [refusal("The proof refutes nothing.")];
+  if (!contrary) return [refusal("The proof refutes nothing.")];
+  return [
+    failsAt(
+      problem,
+      and(where, or(undefinedWhere(goal.bound), compare(value, contrary, goal.bound))),
+      witness,
+    ),
+  ];
+}
+
+/** That the witness is an allowed initial state, at which a condition holds that makes the claim false. */
+export function failsAt(
+  { variables, initial }: Pick<ExpectationProblem, "variables" | "initial">,
+  fails: Condition,
+  witness: Point,
+): VerificationCondition {
+  if (![...variables.keys()].every((name) => witness.has(name) && mentionsOnly(witness.get(name)!, NONE)))
+    return refusal("The witness is no state.");
   const integers = [...variables].filter(([, type]) => isIntegerType(type)).map(([name]) => variable(name));
   const isTyped = and(
     boundsOfTypes(variables),
     all(integers.map((own) => compare(call("floor", [own]), "==", own))),
   );
-  const fails = or(undefinedWhere(goal.bound), compare(value, contrary, goal.bound));
-  const atWitness = {
+  const claim = {
     variables: NONE,
     assumption: TRUE,
-    goal: substitute(and(isTyped, initial, where, fails), witness),
+    goal: substitute(and(isTyped, initial, fails), witness),
   };
-  return [
-    claimed(`The initial state ${pointText(witness)} is allowed, and the claim fails there.`, atWitness),
-  ];
+  return claimed(`The initial state ${pointText(witness)} is allowed, and the claim fails there.`, claim);
 }
 
 const NONE = new Map<string, never>();

@@ -40,11 +40,21 @@ export function decompose(problem: ProgramProblem): Decomposition | string {
 
 /** The same object for the same part and goal, so that what is derived from it can be kept. */
 export function partProblem(problem: ProgramProblem, part: Part, goal: MeasureGoal): ExpectationProblem {
-  return entryOf(entryOf(partProblems, part, () => new WeakMap()), goal, () => {
-    const added = [...part.variables.keys()].filter((name) => !problem.variables.has(name));
-    const counters = added.filter((name) => changedBy(part.program).has(name));
-    return { ...problem, ...part, goal, horizon: undefined, locals: new Set([...(problem.locals ?? []), ...counters]) };
-  });
+  return entryOf(
+    entryOf(partProblems, part, () => new WeakMap()),
+    goal,
+    () => {
+      const added = [...part.variables.keys()].filter((name) => !problem.variables.has(name));
+      const counters = added.filter((name) => changedBy(part.program).has(name));
+      return {
+        ...problem,
+        ...part,
+        goal,
+        horizon: undefined,
+        locals: new Set([...(problem.locals ?? []), ...counters]),
+      };
+    },
+  );
 }
 
 /** The problem about one measure that says just what this one does, if there is one. */
@@ -54,8 +64,10 @@ export function singleMeasure(problem: ProgramProblem): ExpectationProblem | und
   const measured = asMeasured(problem);
   if (measured || goal.kind === "terminates" || goal.kind === "distribution") return measured;
   const whole = decompose(problem);
-  const part = typeof whole !== "string" && whole.formula.kind === "variable" && whole.parts.get(whole.formula.name);
-  const isPlain = goal.kind !== "prove" || (goal.relation.length === 2 && mentionsOnly(goal.bound, variables));
+  const part =
+    typeof whole !== "string" && whole.formula.kind === "variable" && whole.parts.get(whole.formula.name);
+  const isPlain =
+    goal.kind !== "prove" || (goal.relation.length === 2 && mentionsOnly(goal.bound, variables));
   return part && isPlain ? partProblem(problem, part, goal as MeasureGoal) : undefined;
 }
 
@@ -72,23 +84,29 @@ function decomposed(problem: ProgramProblem): Decomposition {
   const { goal, horizon } = problem;
   const { variables, valueName, quantity } = asked(problem);
   const own = { program: problem.program, variables };
-  const subject = horizon ? (cutOff(own, horizon) ?? refuse("`after` needs a last loop that stands in no branch.")) : own;
+  const subject = horizon
+    ? (cutOff(own, horizon) ?? refuse("`after` needs a last loop that stands in no branch."))
+    : own;
   const observes = contains(subject.program, "observe");
-  if (observes && hasAdversary(subject.program)) refuse("`observe` together with an adversary has no agreed meaning.");
+  if (observes && hasAdversary(subject.program))
+    refuse("`observe` together with an adversary has no agreed meaning.");
   const parts = new Map<string, Part>();
   const named = (name: string, part: Part): Expression => {
     if (!parts.has(name)) parts.set(name, part);
     return E.variable(name);
   };
   const raw = (measure: Measure): Expression => named(termName(measure), { ...subject, quantity: measure });
-  const accepted = (): Expression => (observes ? E.subtract(E.ONE, raw({ kind: "ert", counts: "rejections" })) : E.ONE);
+  const accepted = (): Expression =>
+    observes ? E.subtract(E.ONE, raw({ kind: "ert", counts: "rejections" })) : E.ONE;
   const mean = (post: Expression): Expression => E.divide(raw({ kind: "wpe", post }), accepted());
   const tail = (term: Extract<Term, { kind: "tail" }>, relation: Relation): Expression => {
-    if (observes || horizon === "infinity") refuse("The tail of `ert` is not defined with `observe` or `after infinity`.");
+    if (observes || horizon === "infinity")
+      refuse("The tail of `ert` is not defined with `observe` or `after infinity`.");
     if (relation === "==") return E.subtract(tail(term, ">="), tail(term, ">"));
     if (relation !== ">" && relation !== ">=") return E.subtract(E.ONE, tail(term, NEGATED[relation]));
     const { post, ...stopped } =
-      stoppedPast(subject, term.counts, relation, term.limit) ?? refuse("Where costs are not whole numbers, compare `ert` with `>` or `<=`.");
+      stoppedPast(subject, term.counts, relation, term.limit) ??
+      refuse("Where costs are not whole numbers, compare `ert` with `>` or `<=`.");
     return named(termName({ ...term, relation }), { ...stopped, quantity: { kind: "wpe", post } });
   };
   const meaningOf = (term: Term): Expression => {
@@ -101,13 +119,19 @@ function decomposed(problem: ProgramProblem): Decomposition {
         return accepted();
       case "conditional": {
         const given = E.bracket(term.given);
-        const both = term.post.kind === "bracket" ? E.bracket(and(term.given, term.post.condition)) : E.multiply(given, term.post);
+        const both =
+          term.post.kind === "bracket"
+            ? E.bracket(and(term.given, term.post.condition))
+            : E.multiply(given, term.post);
         return E.divide(raw({ kind: "wpe", post: both }), raw({ kind: "wpe", post: given }));
       }
       case "variance":
         return E.subtract(mean(E.power(term.value, 2)), E.power(mean(term.value), 2));
       case "covariance":
-        return E.subtract(mean(E.multiply(term.left, term.right)), E.multiply(mean(term.left), mean(term.right)));
+        return E.subtract(
+          mean(E.multiply(term.left, term.right)),
+          E.multiply(mean(term.left), mean(term.right)),
+        );
       case "tail":
         return tail(term, term.relation);
     }
@@ -121,7 +145,9 @@ function decomposed(problem: ProgramProblem): Decomposition {
 }
 
 /** A distribution is the chance of each value, as a function of that. */
-function asked(problem: ProgramProblem): Pick<ProgramProblem, "variables" | "quantity"> & { valueName?: string } {
+function asked(
+  problem: ProgramProblem,
+): Pick<ProgramProblem, "variables" | "quantity"> & { valueName?: string } {
   const { goal, quantity } = problem;
   if (goal.kind !== "distribution") return problem;
   if (quantity.kind !== "wpe" || !isIntegerValued(quantity.post, problem.variables))

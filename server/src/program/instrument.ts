@@ -21,7 +21,8 @@ export function withVariable(variables: Variables, wanted: string, type: Variabl
 
 /** Cuts off the last outermost loop, and leaves out the statements behind it. Nothing if it stands in a branch. */
 export function cutOff(own: Instrumented, horizon: Expression | "infinity"): Instrumented | undefined {
-  const flat = (part: Statement): Statement[] => (part.kind === "sequence" ? part.statements.flatMap(flat) : [part]);
+  const flat = (part: Statement): Statement[] =>
+    part.kind === "sequence" ? part.statements.flatMap(flat) : [part];
   const statements = flat(own.program);
   const place = statements.findLastIndex((part) => contains(part, "while"));
   const loop = statements[place];
@@ -55,32 +56,51 @@ export function stoppedPast(
   relation: ">" | ">=",
   limit: Expression,
 ): (Instrumented & { readonly post: Expression }) | undefined {
-  const costs = statementsOf(own.program).flatMap((part) => (counts === "ticks" && part.kind === "tick" ? [part.cost] : []));
+  const costs = statementsOf(own.program).flatMap((part) =>
+    counts === "ticks" && part.kind === "tick" ? [part.cost] : [],
+  );
   const isWhole = (value: Expression): boolean => isIntegerValued(value, own.variables);
   if (relation === ">=" && contains(own.program, "while") && !costs.every(isWhole)) return undefined;
-  const [variables, target] = withVariable(own.variables, "budget", [limit, ...costs].every(isWhole) ? "int" : "real");
+  const [variables, target] = withVariable(
+    own.variables,
+    "budget",
+    [limit, ...costs].every(isWhole) ? "int" : "real",
+  );
   const budget = variable(target);
   const isWithin: Condition = compare(budget, relation === ">" ? ">=" : ">", ZERO);
   const nextSite = sitesAfter(own.program);
   const set = (value: Expression): Statement => ({ kind: "assign", site: nextSite(), target, value });
   const inOrder = ([first, ...rest]: readonly Statement[]): Statement[] => {
-    if (!first || rest.length === 0 || !contains(first, "while", "assert")) return first ? [stopped(first), ...inOrder(rest)] : [];
+    if (!first || rest.length === 0 || !contains(first, "while", "assert"))
+      return first ? [stopped(first), ...inOrder(rest)] : [];
     const consequent = sequence(...inOrder(rest));
-    return [stopped(first), { kind: "if", site: nextSite(), condition: isWithin, consequent, alternative: SKIP }];
+    return [
+      stopped(first),
+      { kind: "if", site: nextSite(), condition: isWithin, consequent, alternative: SKIP },
+    ];
   };
   const stopped = (statement: Statement): Statement => {
     if (statement.kind === "sequence") return sequence(...inOrder(statement.statements));
-    if (statement.kind === "tick" && counts === "ticks") return sequence(statement, set(subtract(budget, statement.cost)));
-    if (statement.kind === "assert") return { ...statement, condition: or(not(isWithin), statement.condition) };
+    if (statement.kind === "tick" && counts === "ticks")
+      return sequence(statement, set(subtract(budget, statement.cost)));
+    if (statement.kind === "assert")
+      return { ...statement, condition: or(not(isWithin), statement.condition) };
     if (statement.kind !== "while") return withParts(statement, stopped);
     const pay = counts === "iterations" ? [set(subtract(budget, ONE))] : [];
-    return { ...statement, guard: and(isWithin, statement.guard), body: sequence(...pay, stopped(statement.body)) };
+    return {
+      ...statement,
+      guard: and(isWithin, statement.guard),
+      body: sequence(...pay, stopped(statement.body)),
+    };
   };
   return { variables, program: sequence(set(limit), stopped(own.program)), post: bracket(not(isWithin)) };
 }
 
 function sequence(...parts: Statement[]): Statement {
-  return { kind: "sequence", statements: parts.flatMap((part) => (part.kind === "sequence" ? part.statements : [part])) };
+  return {
+    kind: "sequence",
+    statements: parts.flatMap((part) => (part.kind === "sequence" ? part.statements : [part])),
+  };
 }
 
 function sitesAfter(program: Statement): () => Site {

@@ -1,6 +1,6 @@
 import { isTruth } from "../algebra/condition";
 import { print } from "../algebra/print";
-import type { Estimate, Fault, InductionFailure } from "../core/expectation-details";
+import type { Estimate, Fault, InductionFailure, Outcome } from "../core/expectation-details";
 import type { ProgramProblem } from "../core/problem";
 import { asArithmetic, countedBy } from "../core/quantity";
 import type { Answer } from "../core/result";
@@ -22,9 +22,21 @@ function claimOf(problem: ProgramProblem, answer: Answer): Phrase {
   }
   if (goal.kind === "terminates") return ["ends almost surely"];
   if (goal.kind === "prove") return [...quantityName(problem), ...claimed(goal.relation, goal.bound)];
+  const { distribution, undefinedWhere } = answer;
+  if (distribution?.table) return tablePhrase(distribution.table);
+  if (result && distribution) return [`Pr(value == ${distribution.variable})`, ...withDecimal("=", result)];
+  const exception = undefinedWhere ? [" (no value where ", undefinedWhere, ")"] : [];
   const optimum = goal.kind === "find" && goal.optimum ? [`${goal.optimum} `] : [];
   const relation = goal.kind !== "bound" ? "=" : goal.fromBelow ? ">=" : "<=";
-  return result ? [...optimum, ...quantityName(problem), ...withDecimal(relation, result)] : [];
+  return result ? [...optimum, ...quantityName(problem), ...withDecimal(relation, result), ...exception] : [];
+}
+
+const LONGEST_HEADLINE_TABLE = 12;
+
+function tablePhrase(table: readonly Outcome[]): Phrase {
+  if (table.length > LONGEST_HEADLINE_TABLE)
+    return [`${table.length} values, from `, table[0]!.value, " to ", table.at(-1)!.value];
+  return table.flatMap(({ value, probability }, index) => [index > 0 ? ", " : "", value, ": ", probability]);
 }
 
 export function expectationFacts(problem: ProgramProblem, answer: Answer): Fact[] {
@@ -42,6 +54,7 @@ export function expectationFacts(problem: ProgramProblem, answer: Answer): Fact[
   if (invariant && !isInHeadline)
     facts.push(fact(status === "unknown" ? "Candidate" : "Invariant", invariant));
   facts.push(...findingBehindClaim(problem, answer));
+  facts.push(...partFacts(answer));
   if (rule) facts.push(fact("Rule", rule));
   return [
     ...facts,
@@ -50,6 +63,21 @@ export function expectationFacts(problem: ProgramProblem, answer: Answer): Fact[
     ),
     ...inductionFailures.map(inductionFailureFact),
     ...estimates.map(estimateFact),
+  ];
+}
+
+function partFacts({ distribution, measures = [], policy = [] }: Answer): Fact[] {
+  const table = distribution?.table ?? [];
+  return [
+    ...(table.length > LONGEST_HEADLINE_TABLE ? table : []).map(({ value, probability }) =>
+      fact("Value", "Pr(", value, ")", ...withDecimal("=", probability)),
+    ),
+    ...(distribution ? [] : measures).map(({ name, relation, value, rule }) =>
+      fact("From", name, ...withDecimal(relation === "==" ? "=" : relation, value), rule ? ` (${rule})` : ""),
+    ),
+    ...policy.map(({ description }, index) =>
+      fact("Policy", policy.length > 1 ? `Choice ${index + 1}: ${description}` : description),
+    ),
   ];
 }
 

@@ -41,6 +41,18 @@ export function resultRecord(place: QueryPlace, problem: Problem, answer: Result
       invariant: print(invariant),
       afterOneStep: print(afterOneStep),
     })),
+    undefinedWhere: answer.undefinedWhere && print(answer.undefinedWhere),
+    valueName: answer.distribution?.variable,
+    distribution: answer.distribution?.table?.map(({ value, probability }) => ({
+      value: print(value),
+      probability: print(probability),
+    })),
+    measures: answer.measures?.map(({ value, invariant, ...measure }) => ({
+      ...measure,
+      value: print(value),
+      ...(invariant && { invariant: print(invariant) }),
+    })),
+    policy: answer.policy?.map(({ description }) => description),
     endless: answer.endless && pointRecord(answer.endless),
     estimates: answer.estimates?.map((estimate) => ({
       ...estimate,

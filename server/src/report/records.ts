@@ -57,6 +57,22 @@ export interface ResultRecord {
     readonly invariant: string;
     readonly afterOneStep: string;
   }[];
+  /** The initial states from which the quantity has no value, since its condition has probability 0. */
+  readonly undefinedWhere?: string;
+  /** For `distribution(e)`, the name that stands for a value of e in `result`. */
+  readonly valueName?: string;
+  /** The same as a table in numeric order, where the values are few. */
+  readonly distribution?: readonly { readonly value: string; readonly probability: string }[];
+  /** What was proved of the means from which a quantity is made. In them, a rejected run counts as 0. */
+  readonly measures?: readonly {
+    readonly name: string;
+    readonly relation: "==" | "<=" | ">=";
+    readonly value: string;
+    readonly invariant?: string;
+    readonly rule?: string;
+  }[];
+  /** How an adversary reaches the extreme value, for each of its choices in source order. */
+  readonly policy?: readonly string[];
   /** An initial state from which some runs are known never to end. They count as 0. */
   readonly endless?: PointRecord;
   /** Simulated means, each with half the width of its 95% confidence interval. They prove nothing. */

@@ -17,5 +17,7 @@ export async function solveProgram(problem: ProgramProblem, context: Context): P
 /** A witness speaks only of the problem's own variables. */
 function withoutCounters(answer: Answer, { variables }: ProgramProblem): Answer {
   const { witness } = answer;
-  return witness ? { ...answer, witness: new Map([...witness].filter(([name]) => variables.has(name))) } : answer;
+  return witness
+    ? { ...answer, witness: new Map([...witness].filter(([name]) => variables.has(name))) }
+    : answer;
 }

@@ -16,7 +16,12 @@ import type { Setting } from "./task";
 import { valueByInvariant } from "./values/program-value";
 import { createSetting } from "./values/setting";
 
-export async function solveExpectation(problem: ExpectationProblem, context: Context): Promise<Answer> {
+/** Nobody sees the estimates of a measure that is part of a larger quantity. */
+export async function solveExpectation(
+  problem: ExpectationProblem,
+  context: Context,
+  { isPart = false } = {},
+): Promise<Answer> {
   if (await allowsNoState(problem, context)) {
     return {
       status: "unknown",
@@ -37,7 +42,7 @@ export async function solveExpectation(problem: ExpectationProblem, context: Con
   context.offer(answer);
   if (answer.status === "proved")
     return { ...answer, ...(await remarksOn(answer, problem, setting, context)) };
-  if (answer.status === "refuted") return answer;
+  if (answer.status === "refuted" || isPart) return answer;
   context.progress("estimating by simulation");
   return { ...answer, estimates: estimatesOf(problem, context) };
 }

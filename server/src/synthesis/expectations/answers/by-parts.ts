@@ -14,7 +14,14 @@ import { contains, hasAdversary } from "../../../core/program";
 import { asArithmetic } from "../../../core/quantity";
 import type { Answer } from "../../../core/result";
 import type { Point } from "../../../core/variables";
-import { checkArithmetic, conclusion, isAlone, optimumOfPart, type ArithmeticProof, type PartProof } from "../../../kernel/arithmetic";
+import {
+  checkArithmetic,
+  conclusion,
+  isAlone,
+  optimumOfPart,
+  type ArithmeticProof,
+  type PartProof,
+} from "../../../kernel/arithmetic";
 import type { ProgramProof } from "../../../kernel/check";
 import { partProblem, type Decomposition } from "../../../kernel/measures";
 import { settled } from "../../../kernel/theorem";
@@ -34,21 +41,32 @@ interface Solved extends PartProof {
   readonly answer: Answer;
 }
 
-export async function solveByParts(problem: ProgramProblem, whole: Decomposition, context: Context): Promise<Answer> {
+export async function solveByParts(
+  problem: ProgramProblem,
+  whole: Decomposition,
+  context: Context,
+): Promise<Answer> {
   const job = { problem, whole, context };
   const { goal, program } = problem;
   if (goal.kind === "prove" && isAlone(whole)) return byWeakerClaims(job);
   const optimum = optimumOfPart(problem, whole);
   const needsValue = goal.kind === "find" || goal.kind === "distribution";
   if (hasAdversary(program) && needsValue && !optimum)
-    return { status: "unknown", reason: "An adversary's best choice is found only for one mean, probability or running time." };
+    return {
+      status: "unknown",
+      reason: "An adversary's best choice is found only for one mean, probability or running time.",
+    };
   const parts: Solved[] = [];
   for (const name of whole.parts.keys()) {
-    const exact = hasAdversary(program) && !optimum ? undefined : await solvePart(name, { kind: "find", optimum }, job);
+    const exact =
+      hasAdversary(program) && !optimum ? undefined : await solvePart(name, { kind: "find", optimum }, job);
     if (exact && isFinite(exact, job)) parts.push(exact);
     else if (exact && (needsValue || exact.answer.faults)) return without(exact);
     else {
-      const bounds = [await solvePart(name, { kind: "bound" }, job), await solvePart(name, { kind: "bound", fromBelow: true }, job)];
+      const bounds = [
+        await solvePart(name, { kind: "bound" }, job),
+        await solvePart(name, { kind: "bound", fromBelow: true }, job),
+      ];
       if (!bounds.some((own) => isFinite(own, job))) return without(bounds[0]!);
       parts.push(...bounds.filter((own) => isFinite(own, job)));
     }
@@ -58,8 +76,14 @@ export async function solveByParts(problem: ProgramProblem, whole: Decomposition
 }
 
 async function solvePart(name: string, goal: MeasureGoal, { problem, whole, context }: Job): Promise<Solved> {
-  const quiet = { ...context, offer: () => undefined, progress: (text: string) => context.progress(`${name}: ${text}`) };
-  const answer = await solveExpectation(partProblem(problem, whole.parts.get(name)!, goal), quiet, { isPart: true });
+  const quiet = {
+    ...context,
+    offer: () => undefined,
+    progress: (text: string) => context.progress(`${name}: ${text}`),
+  };
+  const answer = await solveExpectation(partProblem(problem, whole.parts.get(name)!, goal), quiet, {
+    isPart: true,
+  });
   return { name, goal, answer, proof: answer.proof as ProgramProof };
 }
 
@@ -69,7 +93,10 @@ function isFinite({ answer: { status, result } }: Solved, { whole }: Job): boole
 
 function without({ name, answer: { status, result, reason, faults } }: Solved): Answer {
   if (faults) return { status: "unknown", reason, faults };
-  const cause = status === "proved" ? `${name} is ${print(result!)}, and arithmetic needs finite values.` : `${name} was not settled. ${reason ?? ""}`;
+  const cause =
+    status === "proved"
+      ? `${name} is ${print(result!)}, and arithmetic needs finite values.`
+      : `${name} was not settled. ${reason ?? ""}`;
   return { status: "unknown", reason: `The quantity is made from ${name}. ${cause}`.trim() };
 }
 
@@ -89,7 +116,10 @@ async function byWeakerClaims(job: Job): Promise<Answer> {
   }
   let answer = await judgeClaim(parts, job);
   const optimum = hasAdversary(problem.program) ? (weaker[0] === "<=" ? "max" : "min") : undefined;
-  for (const goal of [{ kind: "find", optimum }, { kind: "bound", fromBelow: weaker[0] === ">=" }] as const) {
+  for (const goal of [
+    { kind: "find", optimum },
+    { kind: "bound", fromBelow: weaker[0] === ">=" },
+  ] as const) {
     if (answer.status !== "unknown") break;
     const part = await solvePart(name!, goal, job);
     if (isFinite(part, job)) answer = await judgeClaim([part], job);
@@ -103,11 +133,15 @@ async function judgeClaim(parts: readonly Solved[], job: Job): Promise<Answer> {
   if (outcome.kind === "discharged") return concluded(parts, {}, job);
   const isExact = parts.every(({ goal }) => goal.kind === "find" && !goal.optimum);
   if (!isExact || outcome.verdict?.kind !== "counterexample") {
-    const found = parts.map(({ name, goal, answer }) => `${name} ${relationOf(goal)} ${print(answer.result!)}`);
+    const found = parts.map(
+      ({ name, goal, answer }) => `${name} ${relationOf(goal)} ${print(answer.result!)}`,
+    );
     return { status: "unknown", reason: `The claim was not shown to follow from ${found.join(" and ")}.` };
   }
   const witness = outcome.verdict.point;
-  const [value, claimed] = [whole.formula, whole.bound!].map((side) => substitute(substitute(side, valuesOf(parts)), witness)) as [Expression, Expression];
+  const [value, claimed] = [whole.formula, whole.bound!].map((side) =>
+    substitute(substitute(side, valuesOf(parts)), witness),
+  ) as [Expression, Expression];
   const reason =
     holds(definedWhere(value), new Map()) === false
       ? "At this state the quantity has no value, since what it is conditioned on has probability 0."
@@ -126,13 +160,21 @@ async function giveValue(parts: readonly Solved[], job: Job): Promise<Answer> {
     (await decide({ variables, assumption: problem.initial, goal }, context, "thorough")).kind === "valid";
   const undefinedWhere = (await follows(isDefined)) ? undefined : simplifyCondition(complement(isDefined));
   if (undefinedWhere && (await follows(undefinedWhere)))
-    return { status: "unknown", reason: "The quantity has no value, since what it is conditioned on has probability 0." };
+    return {
+      status: "unknown",
+      reason: "The quantity has no value, since what it is conditioned on has probability 0.",
+    };
   const where = and(problem.initial, complement(undefinedWhere ?? FALSE));
   const table = valueName === undefined ? undefined : asTable(value, valueName, variables);
-  for (const result of [...(table ? [table] : []), ...tidyWithin(value, variables, where, context.random), value]) {
+  for (const result of [
+    ...(table ? [table] : []),
+    ...tidyWithin(value, variables, where, context.random),
+    value,
+  ]) {
     const proof = { parts, result, undefinedWhere };
     if ((await discharge(conclusion(problem, whole, proof), context, "quick")).kind === "failure") continue;
-    const distribution = valueName === undefined ? undefined : { variable: valueName, table: tableOf(result, valueName) };
+    const distribution =
+      valueName === undefined ? undefined : { variable: valueName, table: tableOf(result, valueName) };
     return concluded(parts, proof, job, { undefinedWhere, distribution });
   }
   return { status: "unknown", result: value, reason: "It was not decided where the quantity has a value." };
@@ -142,7 +184,8 @@ async function giveValue(parts: readonly Solved[], job: Job): Promise<Answer> {
 async function giveBound(parts: readonly Solved[], job: Job): Promise<Answer> {
   const { problem, whole, context } = job;
   const corners = [...whole.parts.keys()].reduce<Solved[][]>(
-    (chosen, name) => chosen.flatMap((corner) => parts.filter((part) => part.name === name).map((part) => [...corner, part])),
+    (chosen, name) =>
+      chosen.flatMap((corner) => parts.filter((part) => part.name === name).map((part) => [...corner, part])),
     [[]],
   );
   for (const corner of corners.slice(0, MOST_CORNERS)) {
@@ -152,7 +195,10 @@ async function giveBound(parts: readonly Solved[], job: Job): Promise<Answer> {
       if (outcome.kind === "discharged") return concluded(parts, { result }, job);
     }
   }
-  return { status: "unknown", reason: "The bounds on its measures give no bound on the quantity. It may have no value at some state." };
+  return {
+    status: "unknown",
+    reason: "The bounds on its measures give no bound on the quantity. It may have no value at some state.",
+  };
 }
 
 const MOST_CORNERS = 16;
@@ -166,22 +212,45 @@ async function concluded(
   const parts = solved.map(({ name, goal, proof }) => ({ name, goal, proof }));
   const outcome = await checkArithmetic(problem, { ...rest, parts }, context);
   if (outcome.kind === "failure")
-    return { status: "unknown", reason: `A step of the proof was not confirmed: ${outcome.condition.description}` };
+    return {
+      status: "unknown",
+      reason: `A step of the proof was not confirmed: ${outcome.condition.description}`,
+    };
   const measures = solved.flatMap(({ name, goal, answer: { status, result, invariant, rule } }) =>
-    status === "proved" ? [{ name, relation: relationOf(goal), value: result as Expression, invariant, rule }] : [],
+    status === "proved"
+      ? [{ name, relation: relationOf(goal), value: result as Expression, invariant, rule }]
+      : [],
   );
   const { loops, policy, invariant, rule, ruleWitness } = solved[0]!.answer;
-  const endless = solved.map(({ answer }) => answer.endless).find((state): state is Point => state !== undefined);
+  const endless = solved
+    .map(({ answer }) => answer.endless)
+    .find((state): state is Point => state !== undefined);
   const single = solved.length === 1 ? { policy, invariant, rule, ruleWitness } : {};
-  return settled(outcome, { reason: zeroRunsRemark(problem, solved), ...details, ...single, loops, endless, measures });
+  return settled(outcome, {
+    reason: zeroRunsRemark(problem, solved),
+    ...details,
+    ...single,
+    loops,
+    endless,
+    measures,
+  });
 }
 
 const RULES_THAT_MAY_NOT_END = ["park-induction", "non-negative", "stopped-at-zero", "vanishing-invariant"];
 
-function zeroRunsRemark({ quantity, program }: ProgramProblem, solved: readonly Solved[]): string | undefined {
-  const isSpread = [...asArithmetic(quantity).terms.values()].some(({ kind }) => kind === "variance" || kind === "covariance");
-  const mayNotEnd = solved.some(({ answer }) => answer.loops?.some(({ rule }) => RULES_THAT_MAY_NOT_END.some((name) => rule?.includes(name))));
-  return isSpread && (mayNotEnd || contains(program, "assert")) ? "Runs that fail or never end count as 0." : undefined;
+function zeroRunsRemark(
+  { quantity, program }: ProgramProblem,
+  solved: readonly Solved[],
+): string | undefined {
+  const isSpread = [...asArithmetic(quantity).terms.values()].some(
+    ({ kind }) => kind === "variance" || kind === "covariance",
+  );
+  const mayNotEnd = solved.some(({ answer }) =>
+    answer.loops?.some(({ rule }) => RULES_THAT_MAY_NOT_END.some((name) => rule?.includes(name))),
+  );
+  return isSpread && (mayNotEnd || contains(program, "assert"))
+    ? "Runs that fail or never end count as 0."
+    : undefined;
 }
 
 function valuesOf(parts: readonly Solved[]): Map<string, Expression> {

@@ -22,7 +22,10 @@ export function asTable(chance: Expression, name: string, variables: Variables):
   const [low, high] = [Q.floor(ends.reduce(Q.min)), Q.ceil(ends.reduce(Q.max))];
   const values = tests.every(({ relation }) => relation === "==")
     ? [...new Set(ends.map(Q.floor))].sort((a, b) => (a < b ? -1 : 1))
-    : Array.from({ length: high - low < MOST_ROWS ? Number(high - low) + 1 : 0 }, (_, index) => low + BigInt(index));
+    : Array.from(
+        { length: high - low < MOST_ROWS ? Number(high - low) + 1 : 0 },
+        (_, index) => low + BigInt(index),
+      );
   const rows = values.flatMap((own) => {
     const value = E.number(own);
     const probability = tidy(substitute(chance, new Map([[name, value]])), variables);
