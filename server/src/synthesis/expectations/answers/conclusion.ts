@@ -16,6 +16,7 @@ import { check, resultCondition, type ProgramProof } from "../../../kernel/check
 import { settled } from "../../../kernel/theorem";
 import { decide, discharge } from "../../../kernel/verification-condition";
 import { pinnedValues } from "../../../program/states";
+import { policyOf } from "../adversary/policy-iteration";
 import { postAndCost, type Direction } from "../task";
 import { tidy, tidyWithin } from "../tidy/tidy";
 import type { ProgramValue } from "../values/program-value";
@@ -78,7 +79,10 @@ export async function checked(
   context: Context,
 ): Promise<Answer> {
   const outcome = await check(problem, proof, context);
-  if (outcome.kind === "theorem") return settled(outcome, { ...details, ...outlineOf(proof) });
+  if (outcome.kind === "theorem") {
+    const policy = details.policy ?? (await policyOf(problem, proof, context));
+    return settled(outcome, { ...details, ...outlineOf(proof), policy });
+  }
   const { invariant, features, rounds } = details;
   const reason = `A step of the proof was not confirmed: ${outcome.condition.description}`;
   return {

@@ -3,7 +3,7 @@ import { ZERO, constantOf, type Expression } from "../../../algebra/expression";
 import * as Q from "../../../algebra/rational";
 import type { Context } from "../../../core/context";
 import { loopConditions, type LoopProof, type RuleProof } from "../../../kernel/loop-proof";
-import { viewOf } from "../../../kernel/loop-view";
+import { atWorst, viewOf } from "../../../kernel/loop-view";
 import type { Sign } from "../../../kernel/magnitudes";
 import { postHasSign, type Candidate } from "../../../kernel/rules/rule";
 import { ruleFor, type RuleName, type RuleUse } from "../../../kernel/rules/rules";
@@ -71,7 +71,8 @@ export async function certify(
     if (rule) waiting.push(rule);
   }
   // The search for a bound on the running time is dear, so it comes last. It must not ask for the task's own value.
-  const isTimeItself = task.cost === "iterations" && Q.isZero(constantOf(task.post) ?? Q.ONE);
+  const isTimeItself =
+    task.setting.optimum !== "min" && task.cost === "iterations" && Q.isZero(constantOf(task.post) ?? Q.ONE);
   for (const rule of isTimeItself ? [] : waiting) {
     const proof = await completed(rule, () => solvedRunningTime(task));
     if (proof) return { kind: "established", proof };
@@ -105,6 +106,10 @@ async function asRunningTime(
 ): Promise<LoopProof | undefined> {
   if (task.cost !== "iterations" || inductive.direction === "lower") return undefined;
   const proof: RuleProof = { ...inductive, direction: "upper", rule: { name: "park-induction" } };
-  const conditions = loopConditions({ ...task, post: ZERO }, "upper", proof);
+  const conditions = loopConditions(
+    { ...task, setting: atWorst(task.setting, task.loop), post: ZERO },
+    "upper",
+    proof,
+  );
   return (await establishes(conditions, viewOf(task), context)) ? proof : undefined;
 }

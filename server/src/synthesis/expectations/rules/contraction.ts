@@ -6,7 +6,7 @@ import type { Expression } from "../../../algebra/expression";
 import { mentions, namesIn } from "../../../algebra/queries";
 import * as Q from "../../../algebra/rational";
 import { readable } from "../../../algebra/readable";
-import type { LoopView } from "../../../kernel/loop-view";
+import { atWorst, type LoopView } from "../../../kernel/loop-view";
 import { magnitudesOfTerms, shrinks, type Shrinking } from "../../../kernel/rules/contraction";
 import { solveInequalities, unknown } from "../bounds/farkas";
 import { afterIteration } from "../calculus";
@@ -34,7 +34,11 @@ async function shrinkingOf(
   { question, view, context }: Attempt,
 ): Promise<Shrinking | undefined> {
   const whileRunning = E.multiply(E.bracket(view.loop.guard), term);
-  const next = await afterIteration({ ...question, cost: "none" }, whileRunning, "upper");
+  const next = await afterIteration(
+    { ...question, setting: atWorst(question.setting, view.loop), cost: "none" },
+    whileRunning,
+    "upper",
+  );
   if (!next) return undefined;
   const { changed, variables } = view.running.bounds;
   const parameters = [...namesIn(next.value)].filter(

@@ -2,7 +2,7 @@
 import { ZERO } from "../../../algebra/expression";
 import { Random } from "../../../core/random";
 import type { LoopProof } from "../../../kernel/loop-proof";
-import { viewOf, type LoopView } from "../../../kernel/loop-view";
+import { atWorst, viewOf, type LoopView } from "../../../kernel/loop-view";
 import { meanChange } from "../../../kernel/steps";
 import { suffices, type Strength, type Termination } from "../../../kernel/termination/termination";
 import { toVector } from "../../../program/states";
@@ -13,7 +13,12 @@ import type { LoopTask } from "../task";
 
 export async function solvedRunningTime(task: LoopTask): Promise<LoopProof | undefined> {
   if (seemsEndless(viewOf(task))) return undefined;
-  return (await task.setting.solveLoop({ ...task, post: ZERO, cost: "iterations" }, "upper"))?.proof;
+  return (
+    await task.setting.solveLoop(
+      { ...task, setting: atWorst(task.setting, task.loop), post: ZERO, cost: "iterations" },
+      "upper",
+    )
+  )?.proof;
 }
 
 export function* timeWitnesses(time: LoopProof, needed: Strength, view: LoopView): Generator<Termination> {

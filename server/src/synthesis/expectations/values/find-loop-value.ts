@@ -6,9 +6,11 @@ import { distinct } from "../../../algebra/queries";
 import { lengthOf } from "../../../algebra/readable-fraction";
 import type { Context } from "../../../core/context";
 import type { ExpectationOptions } from "../../../core/problem";
+import { hasAdversary } from "../../../core/program";
 import { loopConditions, type LoopProof } from "../../../kernel/loop-proof";
 import { discharge } from "../../../kernel/verification-condition";
 import type { Effort } from "../../../provers/prove";
+import { optimalLoopValue } from "../adversary/policy-iteration";
 import { regimesOf, stoppedAtTrap } from "../learners/inductive-predicates";
 import type { LoopTask } from "../task";
 import { isAmbiguous, learnLoopValue, type Lesson } from "./learn-loop";
@@ -21,6 +23,8 @@ export async function findLoopValue(
   effort: Effort,
   context: Context,
 ): Promise<LoopValue> {
+  if (hasAdversary(task.loop))
+    return optimalLoopValue(task, (own) => findLoopValue(own, options, "quick", context), context);
   const lesson = { task, options, effort, context };
   if (options.method === "model_tree") return learnLoopValue(lesson);
   const general = effort === "thorough" ? await valueForAnyLimit(lesson) : undefined;
@@ -54,6 +58,7 @@ const SHORTER_SHARE = 0.9;
 
 /** Nothing unless it is proved. */
 export async function valueForAnyLimit(lesson: Lesson): Promise<LoopValue | undefined> {
+  if (hasAdversary(lesson.task.loop)) return undefined;
   for (const { task, specialise } of withSymbolicLimits(lesson.task)) {
     const found = await learnLoopValue({ ...lesson, task, effort: "quick" });
     const proof = found.proof && specialise(found.proof);

@@ -1,0 +1,113 @@
+/**
+ * Guesses a loop's extreme value over adversaries: solve it under one policy, improve that, and go on. The rules
+ * then judge the guess as a fixed point for the best choices, so nothing here is trusted.
+ */
+import { and } from "../../../algebra/condition";
+import * as E from "../../../algebra/expression";
+import type { Expression } from "../../../algebra/expression";
+import { simplifyWhere } from "../../../algebra/guarded-sum";
+import { nodesOf } from "../../../algebra/traverse";
+import type { Context } from "../../../core/context";
+import type { PolicyRule } from "../../../core/expectation-details";
+import { optimumOf, type ExpectationProblem } from "../../../core/problem";
+import type { Cost, Loop, Site, Statement } from "../../../core/program";
+import { preExpectation as calculate } from "../../../kernel/calculus/pre-expectation";
+import type { ProgramProof } from "../../../kernel/check";
+import type { LoopProofs } from "../../../kernel/loop-proof";
+import { afterIteration, preExpectation } from "../calculus";
+import { checkInduction } from "../rules/induction";
+import { postAndCost, postAtExit, type LoopTask } from "../task";
+import { judgeInvariant, type LoopValue } from "../values/loop-value";
+import { constantPolicy, following, greedyPolicy, inWords, type Choice, type Policy } from "./policy";
+
+const MOST_IMPROVEMENTS = 5;
+
+/** `solve` gives the value of a loop with no adversary. */
+export async function optimalLoopValue(
+  task: LoopTask,
+  solve: (task: LoopTask) => Promise<LoopValue>,
+  context: Context,
+): Promise<LoopValue> {
+  const tried = new Set<string>();
+  let best: LoopValue = { status: "unknown", reason: "No policy was found whose value is the extreme one." };
+  const settles = async (invariant: Expression): Promise<boolean> => {
+    if ((await checkInduction(task, invariant, "exact", context, "quick")).kind !== "inductive") return false;
+    best = await judgeInvariant(task, invariant, "exact", context);
+    return best.status === "established";
+  };
+  for (const side of [0, 1] as const) {
+    let policy: Policy | undefined = constantPolicy(task.loop, side);
+    for (let round = 0; policy && round < MOST_IMPROVEMENTS; round++) {
+      const text = JSON.stringify(inWords(policy));
+      if (tried.has(text)) break;
+      tried.add(text);
+      context.progress("solving the loop under one policy");
+      const { invariant }: LoopValue = await solve({ ...task, loop: following(policy, task.loop) as Loop });
+      if (invariant && (await settles(invariant))) return best;
+      policy = invariant && (await improved(policy, invariant, task, context));
+    }
+  }
+  for await (const iterate of iterates(task)) if (await settles(iterate)) break;
+  return best;
+}
+
+async function improved(
+  policy: Policy,
+  invariant: Expression,
+  task: LoopTask,
+  context: Context,
+): Promise<Policy> {
+  const { setting, loop, support, cost } = task;
+  const { choices, resolve } = listener();
+  await preExpectation(loop.body, invariant, { setting, cost, resolve });
+  const stretch = { setting, statement: loop.body, assumption: and(support, loop.guard) };
+  return new Map([...policy, ...(await greedyPolicy(choices, stretch, context))]);
+}
+
+const MOST_ITERATES = 12;
+const LARGEST_ITERATE = 1500;
+
+/** Value iteration, which reaches the value of a loop with few iterations. */
+async function* iterates(task: LoopTask): AsyncGenerator<Expression> {
+  let value = postAtExit(task);
+  for (let count = 0; count < MOST_ITERATES && nodesOf(value).length < LARGEST_ITERATE; count++) {
+    const step = await afterIteration(task, value);
+    if (!step) return;
+    value = simplifyWhere(
+      task.support,
+      E.add(E.multiply(E.bracket(task.loop.guard), step.value), postAtExit(task)),
+    );
+    yield value;
+  }
+}
+
+/** The policy that is greedy for the invariants of a proof of the extreme value. */
+export async function policyOf(
+  problem: ExpectationProblem,
+  { safety, value }: ProgramProof,
+  context: Context,
+): Promise<PolicyRule[] | undefined> {
+  const { variables, program, initial } = problem;
+  const optimum = optimumOf(problem);
+  if (!optimum || value.kind !== "invariants" || value.direction !== "exact") return undefined;
+  const { choices, resolve } = listener();
+  const walk = (statement: Statement, post: Expression, cost: Cost, loops: LoopProofs): void =>
+    void calculate(statement, post, { variables, cost, optimum, resolve }, (request) => {
+      const proof = loops.get(request.loop.site);
+      if (!proof) return undefined;
+      walk(request.loop.body, proof.invariant, request.cost, proof.kind === "rule" ? proof.inner : new Map());
+      return proof.invariant;
+    });
+  const { post, cost } = postAndCost(problem.quantity);
+  walk(program, post, cost, value.loops);
+  const setting = { variables, supports: safety.supports, optimum };
+  return inWords(await greedyPolicy(choices, { setting, statement: program, assumption: initial }, context));
+}
+
+function listener(): {
+  choices: Choice[];
+  resolve: (site: Site, values: Expression[], options: Expression[]) => undefined;
+} {
+  const choices: Choice[] = [];
+  return { choices, resolve: (site, values, options) => void choices.push({ site, values, options }) };
+}
