@@ -2,7 +2,7 @@
 import type { Condition } from "../algebra/condition";
 import type { Expression } from "../algebra/expression";
 import { mentionsOnly } from "../algebra/queries";
-import { contains, hasAdversary, type Loop, type Site, type Statement } from "./program";
+import { contains, hasAdversary, type Loop, type LoopHint, type Site, type Statement } from "./program";
 import type { Measure, Quantity } from "./quantity";
 import type { SystemProblem } from "./system";
 import type { Variables } from "./variables";
@@ -99,14 +99,6 @@ export type Goal =
   | { readonly kind: "terminates" }
   /** Of the post of its quantity, a `wpe`. */
   | { readonly kind: "distribution" };
-
-/** What a user says of one loop. */
-export interface LoopHint {
-  readonly invariant?: Expression;
-  /** To be proved at its head, and then used. */
-  readonly facts?: Condition;
-  readonly ranking?: Expression;
-}
 
 export interface ExpectationOptions extends CommonOptions {
   readonly method: "auto" | "model_tree" | "soft_tree";

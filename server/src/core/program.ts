@@ -49,6 +49,16 @@ export interface Loop {
   readonly site: Site;
   readonly guard: Condition;
   readonly body: Statement;
+  /** The kernel never reads it. */
+  readonly hint?: LoopHint;
+}
+
+/** What a user says of one loop. */
+export interface LoopHint {
+  readonly invariant?: Expression;
+  /** To be proved at its head, and then used. */
+  readonly facts?: Condition;
+  readonly ranking?: Expression;
 }
 
 export type Draw = Extract<Statement, { kind: "draw" }>;

@@ -20,6 +20,7 @@ import type { Expression } from "../../algebra/expression";
 import { preExpectation, type LoopRequest } from "../../kernel/calculus/pre-expectation";
 import { isBounded } from "../../program/form/boundedness";
 import { hasFewOutcomes } from "../../program/updates";
+import { hasGivenInvariant } from "./hints";
 import { sampleAtScales } from "./simulation/sample-states";
 import { sliceOf } from "../../program/slice";
 import { postAndCost, postAtExit } from "./task";
@@ -36,7 +37,13 @@ export async function withAdvice(
 ): Promise<Answer> {
   const { status, result, invariant, reason } = answer;
   const { goal, options, variables } = problem;
-  if (status !== "unknown" || result || invariant || options.invariant || options.method !== "auto")
+  if (
+    status !== "unknown" ||
+    result ||
+    invariant ||
+    hasGivenInvariant(problem.program) ||
+    options.method !== "auto"
+  )
     return answer;
   const { post, cost } = postAndCost(problem.quantity);
   const { statement: program, needed } = sliceOf(problem.program, variablesOf(post), cost);

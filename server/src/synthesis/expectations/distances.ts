@@ -33,9 +33,9 @@ export function exitDistancesOf(loop: Loop, variables: Variables): Expression[] 
     .map(distancesTo)
     .filter((distances) => distances.length > 0);
   const together = perConjunct.length > 1 ? [E.sum(perConjunct.map((distances) => distances[0]!))] : [];
-  return distinct([...perConjunct.flat(), ...together].map(simplify)).filter((distance) =>
-    mentionsAny(distance, changed),
-  );
+  return distinct(
+    [...(loop.hint?.ranking ? [loop.hint.ranking] : []), ...perConjunct.flat(), ...together].map(simplify),
+  ).filter((distance) => mentionsAny(distance, changed));
 }
 
 function distancesTo(test: Condition): Expression[] {

@@ -4,9 +4,11 @@ import type { ProgramProblem } from "../../core/problem";
 import type { Answer } from "../../core/result";
 import { decompose, singleMeasure } from "../../kernel/measures";
 import { solveByParts } from "./answers/by-parts";
+import { withHintsOnLoops } from "./hints";
 import { solveExpectation } from "./solve";
 
-export async function solveProgram(problem: ProgramProblem, context: Context): Promise<Answer> {
+export async function solveProgram(asked: ProgramProblem, context: Context): Promise<Answer> {
+  const problem = withHintsOnLoops(asked);
   const measured = singleMeasure(problem);
   if (measured) return withoutCounters(await solveExpectation(measured, context), problem);
   const whole = decompose(problem);

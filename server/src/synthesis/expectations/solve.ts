@@ -9,11 +9,11 @@ import { answerFrom } from "./answers/conclusion";
 import { exactAnswer } from "./answers/exact-answer";
 import { proveBySoftTree } from "./answers/soft-tree-answer";
 import { solveBound } from "./bounds/solve-bound";
+import { hasGivenInvariant, unprovedFact, valueByHints } from "./hints";
 import { remarksOn } from "./remarks";
 import { checkSafety } from "./safety/check-safety";
 import { estimatesOf } from "./simulation/estimate";
 import type { Setting } from "./task";
-import { valueByInvariant } from "./values/program-value";
 import { createSetting } from "./values/setting";
 
 /** Nobody sees the estimates of a measure that is part of a larger quantity. */
@@ -48,10 +48,12 @@ export async function solveExpectation(
 }
 
 async function answerQuery(problem: ExpectationProblem, setting: Setting, context: Context): Promise<Answer> {
-  const { invariant, method } = problem.options;
-  if (method === "soft_tree" && !invariant) return proveBySoftTree(problem, setting, context);
-  if (invariant)
-    return answerFrom(await valueByInvariant(problem, invariant, setting, context), problem, context);
+  const { method } = problem.options;
+  const unproved = await unprovedFact(problem, setting, context);
+  if (unproved) return unproved;
+  if (hasGivenInvariant(problem.program))
+    return answerFrom(await valueByHints(problem, setting, context), problem, context);
+  if (method === "soft_tree") return proveBySoftTree(problem, setting, context);
   const exactly = (effort?: Effort): Promise<Answer> => exactAnswer(problem, setting, context, effort);
   return problem.goal.kind === "find" || method !== "auto"
     ? exactly()

@@ -1,5 +1,5 @@
 /** Guesses of facts that hold at each loop. None is trusted. */
-import { compare, conjunctsOf, type Comparison, type Condition } from "../../../algebra/condition";
+import { compare, conjunctsOf, TRUE, type Comparison, type Condition } from "../../../algebra/condition";
 import { complement } from "../../../algebra/definedness";
 import { add, ONE, subtract, variable, type Expression } from "../../../algebra/expression";
 import { distinct, mentions, mentionsAny } from "../../../algebra/queries";
@@ -44,6 +44,7 @@ export function candidateFacts(
         ]);
       case "while": {
         const candidates = telling([
+          ...conjunctsOf(statement.hint?.facts ?? TRUE),
           ...facts.flatMap(withWeakerForms),
           ...overshoots(statement, facts),
           ...moreFacts(statement, facts),

@@ -22,7 +22,7 @@ export interface ProgramValue extends Finding, Pick<Answer, "rule" | "ruleWitnes
   readonly proof?: Pick<ProgramProof, "safety" | "value">;
 }
 
-/** What follows from the user's invariant for the first outermost loop, in the direction of the goal. */
+/** What follows from an invariant for the first outermost loop, in the direction of the goal. */
 export function valueByInvariant(
   problem: ExpectationProblem,
   invariant: Expression,

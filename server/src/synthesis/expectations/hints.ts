@@ -1,0 +1,96 @@
+/** What a user says of the loops. It only steers the search. */
+import { and, conjunctsOf, TRUE } from "../../algebra/condition";
+import { print } from "../../algebra/print";
+import type { Context } from "../../core/context";
+import type { ExpectationProblem, ProgramProblem } from "../../core/problem";
+import { loopsOf, withParts, type Statement } from "../../core/program";
+import type { Answer } from "../../core/result";
+import { pointText } from "../../core/variables";
+import { directionOf } from "../../kernel/check";
+import { supportClaims } from "../../kernel/safety";
+import { decide } from "../../kernel/verification-condition";
+import { loopName } from "./advice";
+import type { LoopTask, Setting } from "./task";
+import { findLoopValue } from "./values/find-loop-value";
+import { judgeInvariant, type LoopValue } from "./values/loop-value";
+import { programValue, type ProgramValue } from "./values/program-value";
+
+/** The same problem, in which each loop carries its hint. */
+export function withHintsOnLoops(problem: ProgramProblem): ProgramProblem {
+  const { invariant, hints = new Map() } = problem.options;
+  const first = loopsOf(problem.program)[0]?.site;
+  const hinted = (statement: Statement): Statement => {
+    const own = withParts(statement, hinted);
+    if (own.kind !== "while") return own;
+    return {
+      ...own,
+      hint: { ...hints.get(own.site), ...(invariant && own.site === first && { invariant }) },
+    };
+  };
+  return invariant || hints.size > 0 ? { ...problem, program: hinted(problem.program) } : problem;
+}
+
+export function hasGivenInvariant(program: Statement): boolean {
+  return loopsOf(program).some(({ hint }) => hint?.invariant);
+}
+
+/** What follows from the given invariants, in the direction of the goal. Those of the other loops are searched for. */
+export async function valueByHints(
+  problem: ExpectationProblem,
+  plain: Setting,
+  context: Context,
+): Promise<ProgramValue> {
+  const direction = directionOf(problem);
+  let failed: LoopValue | undefined;
+  const solveLoop: Setting["solveLoop"] = async (task, wanted) => {
+    const given = task.loop.hint?.invariant;
+    const found = given && (await judgeInvariant(task, given, wanted, context));
+    if (found?.proof) return { value: given!, proof: found.proof };
+    // The invariant of an inner loop fits one post, and a search for the outer one asks about many.
+    if (!found || !isAllGiven || wanted !== direction)
+      return plain.solveLoop({ ...task, setting: { ...task.setting, solveLoop: plain.solveLoop } }, wanted);
+    failed ??= found;
+    return undefined;
+  };
+  const isAllGiven = loopsOf(problem.program).every(
+    (loop) => loop.hint?.invariant || !hasGivenInvariant(loop.body),
+  );
+  const solveOutermost = (task: LoopTask): Promise<LoopValue> =>
+    task.loop.hint?.invariant
+      ? judgeInvariant(task, task.loop.hint.invariant, direction, context)
+      : findLoopValue(task, problem.options, "thorough", context);
+  const value = await programValue(problem, direction, solveOutermost, { ...plain, solveLoop }, context);
+  if (value.status === "established" || !failed) return value;
+  return {
+    ...value,
+    reason: `In an inner loop: ${failed.reason}`,
+    inductionFailures: failed.inductionFailures,
+  };
+}
+
+/** Says why a given fact is not among those proved of its loop. */
+export async function unprovedFact(
+  problem: ExpectationProblem,
+  { supports }: Setting,
+  context: Context,
+): Promise<Answer | undefined> {
+  for (const loop of loopsOf(problem.program)) {
+    const given = loop.hint?.facts;
+    if (!given) continue;
+    const { site } = loop;
+    const assumed = new Map([...supports, [site, and(supports.get(site) ?? TRUE, given)]]);
+    const facts = conjunctsOf(given).map((condition) => ({ site, condition }));
+    for (const { tag, claim } of supportClaims(problem, assumed, facts)) {
+      const verdict = await decide(claim, context, "quick");
+      if (verdict.kind === "valid") continue;
+      const reason = `${print(tag.condition)} was not shown to hold whenever ${loopName(loop)} tests its guard.`;
+      if (verdict.kind === "unknown") return { status: "unknown", reason };
+      const state = new Map([...verdict.point].filter(([name]) => problem.variables.has(name)));
+      return {
+        status: "unknown",
+        reason: `${reason} It can be false after a start or an iteration from ${pointText(state)}.`,
+      };
+    }
+  }
+  return undefined;
+}
