@@ -1,0 +1,57 @@
+/** Guesses which variables have only a few values at a loop's head, one variable at a time. */
+import type { Expression } from "../../../algebra/expression";
+import { distinct, mentionsAny } from "../../../algebra/queries";
+import * as Q from "../../../algebra/rational";
+import { substitute, variablesOf } from "../../../algebra/traverse";
+import type { Cut } from "../../../core/problem";
+import { changedBy, partsOf, type Statement } from "../../../core/program";
+import type { FiniteValues } from "../../../kernel/recurrence/moments";
+import { outcomesOf } from "../../../program/distributions/table";
+
+const MOST_VALUES = 24;
+
+export function finiteValues({ prefix, loop }: Cut): FiniteValues {
+  const changed = new Set([...changedBy(prefix), ...changedBy(loop)]);
+  const valuesOf = (value: Expression, known: FiniteValues): Expression[] | undefined => {
+    let values = [value];
+    for (const name of [...variablesOf(value)].filter((own) => changed.has(own))) {
+      const list = known.get(name);
+      if (!list || list.length * values.length > 10 * MOST_VALUES) return undefined;
+      values = distinct(values.flatMap((own) => list.map((at) => substitute(own, new Map([[name, at]])))));
+    }
+    return values;
+  };
+  const after = (statement: Statement, known: FiniteValues): FiniteValues => {
+    if (statement.kind === "sequence") return statement.statements.reduce((at, part) => after(part, at), known);
+    if (!("target" in statement)) {
+      const parts = partsOf(statement).map((part) => after(part, known));
+      return parts.length > 0 ? parts.reduce(joined) : known;
+    }
+    const outcomes =
+      statement.kind === "draw" ? outcomesOf(statement.distribution, MOST_VALUES) : "value" in statement && [statement];
+    const lists = (outcomes || undefined)?.map(({ value }) => valuesOf(value, known));
+    const result = new Map(known);
+    if (lists?.every((list) => list !== undefined)) return result.set(statement.target, distinct(lists.flat()));
+    result.delete(statement.target);
+    return result;
+  };
+  const size = (known: FiniteValues): string => `${known.size} ${[...known.values()].flat().length}`;
+  let known = after(prefix, new Map());
+  for (let before = ""; before !== size(known); known = joined(known, after(loop.body, known))) before = size(known);
+  return new Map([...known].filter(([, list]) => isUsable(list) && !mentionsAny(list[0]!, changed)));
+}
+
+function joined(first: FiniteValues, second: FiniteValues): FiniteValues {
+  return new Map(
+    [...first].flatMap(([name, list]) => {
+      const other = second.get(name);
+      const both = other === list ? list : other && distinct([...list, ...other]);
+      return both && isUsable(both) ? [[name, both] as const] : [];
+    }),
+  );
+}
+
+function isUsable(list: readonly Expression[]): boolean {
+  const isShort = (own: Expression): boolean => own.kind === "number" && Q.size(own.value) < 64;
+  return list.length === 1 || (list.length <= MOST_VALUES && list.every(isShort));
+}
