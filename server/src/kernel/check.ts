@@ -9,18 +9,20 @@ import { nodesOf, rewrite, substitute, type Node } from "../algebra/traverse";
 import type { Claim } from "../core/claim";
 import type { Context } from "../core/context";
 import { optimumOf, type ExpectationProblem, type MeasureGoal } from "../core/problem";
+import { INFINITY } from "../core/quantity";
 import { boundsOfTypes, isIntegerType, pointText, type Point } from "../core/variables";
 import { pinnedValues } from "../program/states";
 import { chainValue, type ChainProof } from "./chain";
 import type { Derived, Direction } from "./derived";
 import { invariantValue, type InvariantProof } from "./invariants";
 import { IN_WORDS, RELATIONS } from "./loop-proof";
+import { recurrenceValue, type RecurrenceProof } from "./recurrence/recurrence";
 import { safetyConditions, type SafetyProof } from "./safety";
 import { derive, type Theorem } from "./theorem";
 import { unrolledValue, type UnrollingProof } from "./unrolling";
 import { claimed, refusal, type Failure, type VerificationCondition } from "./verification-condition";
 
-export type ValueProof = InvariantProof | ChainProof | UnrollingProof;
+export type ValueProof = InvariantProof | ChainProof | UnrollingProof | RecurrenceProof;
 
 /** Plain data that holds every guess. */
 export interface ProgramProof {
@@ -48,19 +50,23 @@ export function check(
 /** Pure: it samples nothing, searches for nothing and asks no prover. */
 export function conditions(problem: ExpectationProblem, proof: ProgramProof): VerificationCondition[] {
   const { result, witness } = proof;
-  if (problem.cut?.isLimit && !OF_LIMITS.includes(proof.value.kind))
+  if (problem.cut?.isLimit && proof.value.kind !== "recurrence")
     return [refusal("The proof is about a number of steps, and not about their limit.")];
   const derived = valueOf(problem, proof);
   const printed = { ...derived, value: result ?? derived.value };
+  const premises = [...safetyConditions(problem, proof.safety), ...derived.conditions];
+  if (derived.value === INFINITY) {
+    const isAnswer = problem.goal.kind === "find" && result === INFINITY && !witness;
+    return isAnswer && !mentionsOnly(INFINITY, problem.variables)
+      ? premises
+      : [refusal("The limit is finite.")];
+  }
   return [
-    ...safetyConditions(problem, proof.safety),
-    ...derived.conditions,
+    ...premises,
     ...(result ? [resultCondition(problem, result, derived)] : []),
     ...(witness ? refutes(problem, printed, witness) : answers(problem, printed, result !== undefined)),
   ];
 }
-
-const OF_LIMITS: readonly string[] = ["recurrence"];
 
 function valueOf(problem: ExpectationProblem, { safety, value }: ProgramProof): Derived {
   switch (value.kind) {
@@ -70,6 +76,8 @@ function valueOf(problem: ExpectationProblem, { safety, value }: ProgramProof): 
         { variables: problem.variables, supports: safety.supports, optimum: optimumOf(problem) },
         value,
       );
+    case "recurrence":
+      return recurrenceValue(problem, { variables: problem.variables, supports: safety.supports }, value);
     case "chain":
       return chainValue(problem, value);
     case "unrolling":

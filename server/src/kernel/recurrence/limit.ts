@@ -44,7 +44,9 @@ function schurCohn([constant, ...rest]: readonly F.Fraction[], atoms: Atoms): Co
   if (!constant) return all([]);
   const scale = F.subtract(F.ONE, F.multiply(constant, constant));
   if (F.isZero(scale)) return FALSE;
-  const lower = rest.map((own, at) => F.divide(F.subtract(own, F.multiply(constant, rest.at(-1 - at)!)), scale));
+  const lower = rest.map((own, at) =>
+    F.divide(F.subtract(own, F.multiply(constant, rest.at(-1 - at)!)), scale),
+  );
   const value = expressionOfFraction(constant, atoms);
   return all([compare(value, ">", number(-1)), compare(value, "<", ONE), schurCohn(lower, atoms)]);
 }

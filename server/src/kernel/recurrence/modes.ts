@@ -39,7 +39,8 @@ export function modesOf(factors: readonly Factor[], n: Expression, atoms: Atoms)
         const earlier = values.slice(-factor.length).map((value, at) => F.multiply(value, coefficients[at]!));
         values.push(earlier.reduce(F.subtract, F.ZERO));
       }
-      const weight = (step: number, degree: number): F.Fraction => F.of(P.constant(Q.power(Q.of(step), degree)));
+      const weight = (step: number, degree: number): F.Fraction =>
+        F.of(P.constant(Q.power(Q.of(step), degree)));
       return copies.map((_, degree) => ({
         wave,
         degree,
@@ -50,14 +51,23 @@ export function modesOf(factors: readonly Factor[], n: Expression, atoms: Atoms)
 }
 
 /** A combination of modes, with each wave written once. */
-export function combination(modes: readonly Mode[], weights: readonly Expression[], n: Expression): Expression {
-  const terms = modes.map(({ wave, degree }, at) => ({ wave, term: E.multiply(weights[at]!, E.power(n, degree)) }));
+export function combination(
+  modes: readonly Mode[],
+  weights: readonly Expression[],
+  n: Expression,
+): Expression {
+  const terms = modes.map(({ wave, degree }, at) => ({
+    wave,
+    term: E.multiply(weights[at]!, E.power(n, degree)),
+  }));
   const groups = [...groupedBy(terms, ({ wave }) => print(wave)).values()].flatMap((group) => {
     const [wave, weight] = [group[0]!.wave, E.sum(group.map(({ term }) => term))];
     if (print(weight) === "0") return [];
     return wave.kind === "bracket" ? E.multiply(wave, weight) : E.multiply(weight, wave);
   });
-  return E.sum(groups.toSorted((a, b) => Number(E.guardsOf(a).length > 0) - Number(E.guardsOf(b).length > 0)));
+  return E.sum(
+    groups.toSorted((a, b) => Number(E.guardsOf(a).length > 0) - Number(E.guardsOf(b).length > 0)),
+  );
 }
 
 /** With the roots a and b of a quadratic, these are (a^n + b^n) / 2 and (a^n - b^n) / (a - b). */

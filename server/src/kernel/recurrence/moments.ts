@@ -168,7 +168,10 @@ function separated(
       const term = E.multiply(bracket(true), monomialExpression(monomial, atoms));
       if (!E.isTotal(term) || P.monomialDegree(monomial) > HIGHEST_DEGREE) throw new NoClosedForm();
       const part = entryOf(parts, print(term), () => ({ term, coefficient: E.ZERO }));
-      part.coefficient = E.add(part.coefficient, E.multiply(bracket(false), expressionOf(coefficient, atoms)));
+      part.coefficient = E.add(
+        part.coefficient,
+        E.multiply(bracket(false), expressionOf(coefficient, atoms)),
+      );
     }
   }
   return [...parts.values()];

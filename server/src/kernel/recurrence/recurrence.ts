@@ -17,7 +17,16 @@ import { postAndCost, type Scope } from "../loop-view";
 import { claimed, judged, refusal, type VerificationCondition } from "../verification-condition";
 import { limitOf, type Limit } from "./limit";
 import { combination, modesOf, type Factor } from "./modes";
-import { applied, expressionOfFraction, firstValues, momentSystem, needsOf, type FiniteValues, type Moments, type MomentSystem } from "./moments";
+import {
+  applied,
+  expressionOfFraction,
+  firstValues,
+  momentSystem,
+  needsOf,
+  type FiniteValues,
+  type Moments,
+  type MomentSystem,
+} from "./moments";
 
 export interface RecurrenceProof {
   readonly kind: "recurrence";
@@ -61,7 +70,9 @@ export function recurrenceValue(problem: ExpectationProblem, scope: Scope, proof
   const system = moments && areFixed && !hasAdversary(program) && momentSystem(moments, values);
   if (!system || cut.isLimit !== (solution.kind === "limit"))
     return { value: E.ZERO, direction: "exact", conditions: [refusal("The moments close.")] };
-  const listed = [...values].map(([name, list]) => any(list.map((own) => compare(E.variable(name), "==", own))));
+  const listed = [...values].map(([name, list]) =>
+    any(list.map((own) => compare(E.variable(name), "==", own))),
+  );
   const atHead = { variables, assumption: scope.supports.get(cut.loop.site) ?? TRUE, goal: all(listed) };
   const conditions = [
     claimed("At the loop's head, these variables have only the listed values.", atHead),
@@ -141,7 +152,10 @@ function integrability(
   values: FiniteValues,
 ): VerificationCondition[] {
   const once: Statement = { kind: "sequence", statements: [moments.prefix, moments.loop.body] };
-  const byShape = integrabilityConditions({ ...problem, program: once }, scope, { kind: "shape", short: new Map() });
+  const byShape = integrabilityConditions({ ...problem, program: once }, scope, {
+    kind: "shape",
+    short: new Map(),
+  });
   if (byShape.every((own) => own.kind === "judgement" && own.holds)) return byShape;
   const squared = momentSystem({ ...moments, post: E.power(moments.post, 2) }, new Map(values));
   const { variables, initial } = problem;

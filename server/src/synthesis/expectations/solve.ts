@@ -10,6 +10,7 @@ import { exactAnswer } from "./answers/exact-answer";
 import { proveBySoftTree } from "./answers/soft-tree-answer";
 import { solveBound } from "./bounds/solve-bound";
 import { hasGivenInvariant, unprovedFact, valueByHints } from "./hints";
+import { solveByRecurrence } from "./recurrences/solve";
 import { remarksOn } from "./remarks";
 import { checkSafety } from "./safety/check-safety";
 import { estimatesOf } from "./simulation/estimate";
@@ -54,6 +55,10 @@ async function answerQuery(problem: ExpectationProblem, setting: Setting, contex
   if (hasGivenInvariant(problem.program))
     return answerFrom(await valueByHints(problem, setting, context), problem, context);
   if (method === "soft_tree") return proveBySoftTree(problem, setting, context);
+  const { cut } = problem;
+  const recurred = cut && (await solveByRecurrence({ ...problem, cut }, setting.safety, context));
+  if (typeof recurred === "object") return recurred;
+  if (cut?.isLimit) return { status: "unknown", reason: recurred };
   const exactly = (effort?: Effort): Promise<Answer> => exactAnswer(problem, setting, context, effort);
   return problem.goal.kind === "find" || method !== "auto"
     ? exactly()

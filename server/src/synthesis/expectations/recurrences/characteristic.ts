@@ -18,7 +18,7 @@ export const MOST_WORK = 3_000_000;
 export function characteristicFactors(system: MomentSystem, deadline: Deadline): Monic[] {
   const reach = remembered((index: number) => reachedFrom([index], (own) => system.rows[own]!.keys()));
   const factors: Monic[] = [];
-  for (let row = system.post; row.size > 0; ) {
+  for (let row = system.post; row.size > 0;) {
     deadline.check();
     const first = [...row.keys()].reduce((a, b) => (reach(b).size > reach(a).size ? b : a));
     const block = new Set([...reach(first)].filter((index) => reach(index).has(first)));
@@ -61,7 +61,8 @@ function factorsOf(monic: Monic, likelyRoots: readonly F.Fraction[]): Monic[] {
   for (const { base } of factor(rest).factors) {
     for (const divisor of numericDivisors(base)) divideOut(divisor);
   }
-  for (const { base, exponent } of factor(rest).factors) found.push(...Array<P.Polynomial>(exponent).fill(base));
+  for (const { base, exponent } of factor(rest).factors)
+    found.push(...Array<P.Polynomial>(exponent).fill(base));
   return found.flatMap((polynomial) => {
     const coefficients = P.coefficientsIn(polynomial, NAME);
     const leading = coefficients.pop()!;
@@ -70,7 +71,8 @@ function factorsOf(monic: Monic, likelyRoots: readonly F.Fraction[]): Monic[] {
 }
 
 function wholeOf(monic: Monic): P.Polynomial {
-  return monic.reduceRight((value, coefficient) => F.add(F.multiply(value, ROOT), coefficient), F.ONE).numerator;
+  return monic.reduceRight((value, coefficient) => F.add(F.multiply(value, ROOT), coefficient), F.ONE)
+    .numerator;
 }
 
 /** Guesses of the linear and then the quadratic factors, where the coefficients are numbers. */
@@ -85,5 +87,7 @@ function numericDivisors(polynomial: P.Polynomial): P.Polynomial[] {
   ];
   return guesses
     .filter((guess) => guess.every(Number.isFinite) && Math.abs(guess.at(-1)!) < 1e-8)
-    .map((guess) => wholeOf(guess.slice(0, -1).map((value) => F.of(P.constant(Q.simplestNear(value, 1e-10))))));
+    .map((guess) =>
+      wholeOf(guess.slice(0, -1).map((value) => F.of(P.constant(Q.simplestNear(value, 1e-10))))),
+    );
 }

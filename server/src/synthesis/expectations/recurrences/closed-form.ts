@@ -62,7 +62,9 @@ export async function fitClosedForm(
 
 /** The distinct factors of the denominators, the simplest first. */
 function polesOf(weights: readonly F.Fraction[], atoms: Atoms): P.Polynomial[] {
-  const poles = weights.flatMap(({ denominator }) => factor(denominator).factors.map(({ base }) => primitive(base)));
+  const poles = weights.flatMap(({ denominator }) =>
+    factor(denominator).factors.map(({ base }) => primitive(base)),
+  );
   return distinctBy(poles, (pole) => print(expressionOf(pole, atoms))).sort(
     (a, b) => P.degree(a) - P.degree(b) || a.size - b.size,
   );

@@ -2,10 +2,15 @@ type Complex = readonly [re: number, im: number];
 
 /** Of a polynomial with simple roots, given from its lowest coefficient, by the Durand-Kerner iteration. */
 export function complexRoots(coefficients: readonly number[]): Complex[] {
-  const roots = coefficients.slice(1).map((_, index): Complex => [Math.cos(index + 0.4), Math.sin(index + 0.4)]);
+  const roots = coefficients
+    .slice(1)
+    .map((_, index): Complex => [Math.cos(index + 0.4), Math.sin(index + 0.4)]);
   for (let round = 0; round < 200; round++) {
     for (const [index, root] of roots.entries()) {
-      const value = coefficients.reduceRight<Complex>((sum, own) => minus(times(sum, root), [-own, 0]), [0, 0]);
+      const value = coefficients.reduceRight<Complex>(
+        (sum, own) => minus(times(sum, root), [-own, 0]),
+        [0, 0],
+      );
       const [re, im] = roots.reduce<Complex>(
         (product, other, at) => (at === index ? product : times(product, minus(root, other))),
         [coefficients.at(-1)!, 0],

@@ -22,22 +22,27 @@ export function finiteValues({ prefix, loop }: Cut): FiniteValues {
     return values;
   };
   const after = (statement: Statement, known: FiniteValues): FiniteValues => {
-    if (statement.kind === "sequence") return statement.statements.reduce((at, part) => after(part, at), known);
+    if (statement.kind === "sequence")
+      return statement.statements.reduce((at, part) => after(part, at), known);
     if (!("target" in statement)) {
       const parts = partsOf(statement).map((part) => after(part, known));
       return parts.length > 0 ? parts.reduce(joined) : known;
     }
     const outcomes =
-      statement.kind === "draw" ? outcomesOf(statement.distribution, MOST_VALUES) : "value" in statement && [statement];
+      statement.kind === "draw"
+        ? outcomesOf(statement.distribution, MOST_VALUES)
+        : "value" in statement && [statement];
     const lists = (outcomes || undefined)?.map(({ value }) => valuesOf(value, known));
     const result = new Map(known);
-    if (lists?.every((list) => list !== undefined)) return result.set(statement.target, distinct(lists.flat()));
+    if (lists?.every((list) => list !== undefined))
+      return result.set(statement.target, distinct(lists.flat()));
     result.delete(statement.target);
     return result;
   };
   const size = (known: FiniteValues): string => `${known.size} ${[...known.values()].flat().length}`;
   let known = after(prefix, new Map());
-  for (let before = ""; before !== size(known); known = joined(known, after(loop.body, known))) before = size(known);
+  for (let before = ""; before !== size(known); known = joined(known, after(loop.body, known)))
+    before = size(known);
   return new Map([...known].filter(([, list]) => isUsable(list) && !mentionsAny(list[0]!, changed)));
 }
 

@@ -1,0 +1,146 @@
+/** A quantity after n iterations, or its limit, from the linear recurrence of its moments. This is Polar's method. */
+import { and, any, compare, conjunctsOf, TRUE } from "../../../algebra/condition";
+import { naturalExponent, ONE, variable, ZERO, type Expression } from "../../../algebra/expression";
+import * as F from "../../../algebra/fraction";
+import { readableWriter } from "../../../algebra/readable";
+import { variablesOf } from "../../../algebra/traverse";
+import { OutOfWork } from "../../../core/budget";
+import type { Context } from "../../../core/context";
+import type { Cut, ExpectationProblem } from "../../../core/problem";
+import { changedBy, hasAdversary, loopsOf } from "../../../core/program";
+import { INFINITY } from "../../../core/quantity";
+import type { Answer } from "../../../core/result";
+import { probabilitiesIn } from "../../../core/variables";
+import { postAndCost } from "../../../kernel/loop-view";
+import { shifted } from "../../../kernel/recurrence/limit";
+import {
+  expressionOfFraction,
+  firstValues,
+  momentSystem,
+  type FiniteValues,
+  type MomentSystem,
+} from "../../../kernel/recurrence/moments";
+import { MOST_ITERATED, recurrenceValue, type RecurrenceProof } from "../../../kernel/recurrence/recurrence";
+import type { SafetyProof } from "../../../kernel/safety";
+import { decide, discharge } from "../../../kernel/verification-condition";
+import { sliceOf } from "../../../program/slice";
+import { pinnedValues } from "../../../program/states";
+import { answerFrom, checked } from "../answers/conclusion";
+import { houdini } from "../supports/houdini";
+import { characteristicFactors, type Monic } from "./characteristic";
+import { fitClosedForm } from "./closed-form";
+import { finiteValues } from "./finite-values";
+
+type CutProblem = ExpectationProblem & { readonly cut: Cut };
+
+/** A text says what stopped the method. */
+export async function solveByRecurrence(
+  problem: CutProblem,
+  known: SafetyProof,
+  context: Context,
+): Promise<Answer | string> {
+  const { program, cut, variables } = problem;
+  if (hasAdversary(program) || loopsOf(program).length > 1)
+    return "Recurrences are solved only for a single loop with no adversary.";
+  context.progress("closing the moments");
+  const closed = await closedMoments(problem, known, context);
+  if (!closed) return "The moments of the loop do not close under one iteration.";
+  const { system, values, safety } = closed;
+  context.progress("solving the recurrence");
+  const solved = await solve(problem, system, context).catch((error: unknown) => {
+    if (error instanceof OutOfWork) return "The recurrence of the moments is too large to solve.";
+    throw error;
+  });
+  if (typeof solved === "string") return solved;
+  const proof = { safety, value: { kind: "recurrence", values, ...solved } } as const;
+  const { value, conditions } = recurrenceValue(
+    problem,
+    { variables, supports: safety.supports },
+    proof.value,
+  );
+  const outcome = await discharge(conditions, context);
+  if (outcome.kind === "failure") {
+    const advice = cut.isLimit
+      ? " The quantity may swing or grow exponentially, or do so for some parameters."
+      : "";
+    return `This step was not proved: ${outcome.condition.description}${advice}`;
+  }
+  const details = { rule: "linear-recurrence" };
+  if (value === INFINITY) return checked(problem, { ...proof, result: value }, details, context);
+  const shown = solved.solution.kind === "modes" || solved.solution.kind === "split" ? value : undefined;
+  return answerFrom(
+    { ...details, status: "established", direction: "exact", value, shown, proof },
+    problem,
+    context,
+  );
+}
+
+/** The values that the support lists already are free. Others need a stronger one, so they come second. */
+async function closedMoments(
+  problem: CutProblem,
+  safety: SafetyProof,
+  context: Context,
+): Promise<{ system: MomentSystem; values: FiniteValues; safety: SafetyProof } | undefined> {
+  const { cut, variables, program } = problem;
+  const moments = { ...cut, variables, ...postAndCost(problem.quantity) };
+  const support = safety.supports.get(cut.loop.site) ?? TRUE;
+  const { needed } = sliceOf(cut.loop, variablesOf(moments.post), moments.cost);
+  const changed = changedBy(program);
+  const relevant = (values: Iterable<readonly [string, readonly Expression[]]>): FiniteValues =>
+    new Map([...values].filter(([name]) => needed.has(name)));
+  const given = relevant([
+    ...[...variables].flatMap(([name, type]) =>
+      type === "bool" && changed.has(name) ? [[name, [ZERO, ONE]] as const] : [],
+    ),
+    ...[...pinnedValues(support)].map(([name, value]) => [name, [value]] as const),
+  ]);
+  const direct = momentSystem(moments, given);
+  if (direct) return { system: direct, values: given, safety };
+  const values = relevant([...given, ...finiteValues(cut)]);
+  const system = values.size > 0 ? momentSystem(moments, values) : undefined;
+  if (!system) return undefined;
+  const facts = [...values].map(([name, list]) => any(list.map((own) => compare(variable(name), "==", own))));
+  const candidates = new Map([[cut.loop.site, [...conjunctsOf(support), ...facts]]]);
+  return { system, values, safety: { ...safety, supports: await houdini(problem, candidates, context) } };
+}
+
+/** Short horizons are quicker to take step by step, and their values read better. */
+const MOST_STEPS_TAKEN_FIRST = 12;
+
+async function solve(
+  { cut, variables, initial }: CutProblem,
+  system: MomentSystem,
+  context: Context,
+): Promise<Pick<RecurrenceProof, "factors" | "solution"> | string> {
+  const iterated = { factors: [], solution: { kind: "iterated" } } as const;
+  const steps = naturalExponent(cut.steps) ?? Infinity;
+  if (steps <= MOST_STEPS_TAKEN_FIRST) return iterated;
+  const readable = readableWriter([...variables.keys()], probabilitiesIn(variables));
+  const write = (fraction: F.Fraction): Expression => readable(expressionOfFraction(fraction, system.atoms));
+  const monics = characteristicFactors(system, context.deadline);
+  const factors = monics.map((monic) => monic.map(write));
+  const first = firstValues(system, monics.flat().length);
+  if (cut.isLimit) return { factors, solution: { kind: "limit", dropped: needlessIn(monics, first) } };
+  const degree = Math.max(0, ...monics.map(({ length }) => length));
+  if (degree > 1 && steps <= MOST_ITERATED) return iterated;
+  if (degree > 2) return `The recurrence has roots of degree ${degree}, which have no closed form here.`;
+  const solution = await fitClosedForm({ factors: monics, first }, TRUE, {
+    atoms: system.atoms,
+    write,
+    holds: async (goal, where) =>
+      (await decide({ variables, assumption: and(initial, where), goal }, context, "quick")).kind === "valid",
+  });
+  return solution
+    ? { factors, solution }
+    : "The roots of the recurrence meet in too many ways. Fix or narrow some parameters with `when`.";
+}
+
+/** The factors without which the others still annihilate the sequence. */
+function needlessIn(factors: readonly Monic[], first: readonly F.Fraction[]): number[] {
+  const dropped: number[] = [];
+  for (const index of factors.keys()) {
+    const others = factors.filter((_, other) => other !== index && !dropped.includes(other));
+    if (others.reduce(shifted, first).every(F.isZero)) dropped.push(index);
+  }
+  return dropped;
+}
