@@ -1,6 +1,7 @@
 import { commands, Uri, window, type ExtensionContext } from "vscode";
 import { LanguageClient, TransportKind } from "vscode-languageclient/node";
 import {
+  CHOOSE_QUERY,
   NOTE_WRITE_BACK,
   SHOW_RESULT,
   type InitializationOptions,
@@ -11,9 +12,10 @@ import { openExample, openManual, tick } from "./help";
 import { LANGUAGE_IDS } from "./languages";
 import { ResultPanel } from "./panel/result-panel";
 import { QueryStore } from "./query-store";
-import { cancelAll, runFile, runQuery, targetAtCursor } from "./run-commands";
+import { cancelAll, chooseQuery, runFile, runQuery, targetAtCursor } from "./run-commands";
 import { convertSmtLib, writeCertificates } from "./smt-lib-commands";
 import { showStatusBar } from "./status-bar";
+import { ClaimTests } from "./tests";
 
 let runningClient: LanguageClient | undefined;
 
@@ -40,6 +42,7 @@ export async function activate(context: ExtensionContext): Promise<void> {
     "pinvar.cancel": () => cancelAll(store),
     [SHOW_RESULT]: (file, target) =>
       panel.show(target ?? targetAtCursor(store, file)).then(() => tick("panel")),
+    [CHOOSE_QUERY]: (_, target) => chooseQuery(store, target && Uri.parse(target.uri)),
     [NOTE_WRITE_BACK]: () => tick("keep"),
     "pinvar.openExample": () => openExample(context.extensionUri),
     "pinvar.openManual": () => openManual(context.extensionUri),
@@ -64,6 +67,7 @@ export async function activate(context: ExtensionContext): Promise<void> {
   );
   runningClient = client;
   await client.start();
+  context.subscriptions.push(new ClaimTests(client));
 }
 
 export async function deactivate(): Promise<void> {

@@ -1,4 +1,4 @@
-import { commands, type Uri } from "vscode";
+import { commands, window, type Uri } from "vscode";
 import { SERVER_COMMANDS, type Target } from "../../server/src/lsp/protocol";
 import { requireEditor } from "./languages";
 import type { QueryStore } from "./query-store";
@@ -13,6 +13,20 @@ export async function runFile(file?: Uri): Promise<void> {
 
 export async function cancelAll(store: QueryStore): Promise<void> {
   await Promise.all(store.uris.map((uri) => commands.executeCommand(SERVER_COMMANDS.cancel, { uri })));
+}
+
+/** Asks which query the loops and hints are to follow, and runs it if need be. */
+export async function chooseQuery(store: QueryStore, file?: Uri): Promise<void> {
+  const { document } = requireEditor(file);
+  const items = (store.get(document)?.queries ?? []).map(({ id, text, state }) => ({
+    label: text,
+    description: state === "idle" ? "not run" : state,
+    id,
+    command: state === "idle" || state === "stale" ? SERVER_COMMANDS.run : SERVER_COMMANDS.follow,
+  }));
+  const chosen = await window.showQuickPick(items, { placeHolder: "Show the invariants of which query?" });
+  if (chosen)
+    await commands.executeCommand(chosen.command, { uri: document.uri.toString(), query: chosen.id });
 }
 
 /** The query under the cursor, or else the next one, or else the last. */

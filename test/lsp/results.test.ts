@@ -16,7 +16,10 @@ const FINISHED = /proved|pac|inductive|refuted|unknown/;
 
 let session;
 // A server knows a result again in any file, so each test has its own.
-beforeEach(async () => (session = await EditorSession.start()));
+beforeEach(async () => {
+  session = await EditorSession.start();
+  await session.configure({ liveResults: false });
+});
 afterEach(() => session.stop());
 
 async function run(text, language) {
@@ -26,7 +29,8 @@ async function run(text, language) {
   return file;
 }
 
-const titles = async (file) => (await file.lenses()).map(({ title }) => title);
+const titles = async (file) =>
+  (await file.lenses(/^(find|prove|bound|interpolate)/)).map(({ title }) => title);
 const view = (target) => session.connection.sendRequest("pinvar/resultView", target);
 const actions = (file, part) =>
   file.request("textDocument/codeAction", { range: file.rangeOf(part), context: { diagnostics: [] } });
@@ -73,10 +77,9 @@ describe("a result", () => {
     const file = await run(GEOMETRIC);
     expect(await titles(file)).toEqual([`✓ proved: wpe(z) = ${ANSWER}`]);
     expect(await file.diagnostics((all) => all.length > 0)).toMatchObject([{ code: "proved", severity: 3 }]);
-    for (const word of ["find", "while"]) {
-      expect(await file.hover(word)).toContain(ANSWER);
-      expect(await file.hover(word)).toContain("exact value from every initial state");
-    }
+    expect(await file.hover("find")).toContain(ANSWER);
+    expect(await file.hover("find")).toContain("exact value from every initial state");
+    expect(await file.hover("while")).toContain(`**Invariant:** \`${ANSWER}\``);
   });
 
   test("is the one that the command line gives", async () => {
@@ -132,7 +135,7 @@ describe("a result", () => {
     const file = await run(LONG_JOB.replace("600", "0.1"), "pint");
     const before = await titles(file);
     file.replace("timeout = 0.1", "timeout = 600");
-    await session.configure({ timeout: 5 });
+    await session.configure({ liveResults: false, timeout: 5 });
     expect(await titles(file)).toEqual(before);
     await file.click(/unknown/);
     await file.click(/cancel/);

@@ -139,8 +139,10 @@ export class OpenFile {
     this.notify("textDocument/didChange", { contentChanges });
   }
 
-  async lenses(): Promise<Command[]> {
-    return (await this.request<CodeLens[]>("textDocument/codeLens")).map(({ command }) => command!);
+  /** All of them, or those on such a text. */
+  async lenses(on = /^/): Promise<Command[]> {
+    const lenses = await this.request<CodeLens[]>("textDocument/codeLens");
+    return lenses.filter(({ range }) => on.test(this.text.getText(range))).map(({ command }) => command!);
   }
 
   /** Waits for a lens with such a title. */

@@ -14,5 +14,7 @@ export type ToPage =
 export type FromPage =
   | { readonly kind: "ready" | "run" | "cancel" | "saveTable" }
   | { readonly kind: "explore"; readonly request: number; readonly choice: Choice }
+  /** Shows a loop of the outline in the editor. */
+  | { readonly kind: "reveal"; readonly loop: number }
   | { readonly kind: "copy"; readonly text: string }
   | { readonly kind: "savePlot"; readonly name: string; readonly svg: string };

@@ -21,6 +21,7 @@ import {
   type Target,
 } from "../../../server/src/lsp/protocol";
 import { saveBeside } from "../files";
+import { currentEditor } from "../languages";
 import type { QueryStore } from "../query-store";
 import type { FromPage, ToPage } from "./messages";
 import { pageShell } from "./shell";
@@ -93,6 +94,8 @@ export class ResultPanel {
         return commands.executeCommand(SERVER_COMMANDS[message.kind], target);
       case "explore":
         return this.explore(message.request, message.choice);
+      case "reveal":
+        return this.reveal(target, message.loop);
       case "copy":
         window.setStatusBarMessage("Copied", 2000);
         return env.clipboard.writeText(message.text);
@@ -105,6 +108,16 @@ export class ResultPanel {
           await this.client.sendRequest(SAMPLED_TABLE, target),
         );
     }
+  }
+
+  private async reveal(target: Followed, loop: number): Promise<void> {
+    const view = await this.client.sendRequest<ResultView | null>(RESULT_VIEW, target);
+    const uri = Uri.parse((view?.target ?? target).uri);
+    const range = view?.loops?.[loop]?.range;
+    await window.showTextDocument(uri, {
+      viewColumn: currentEditor(uri)?.viewColumn ?? ViewColumn.One,
+      selection: range && this.client.protocol2CodeConverter.asRange(range),
+    });
   }
 
   private async refresh(): Promise<void> {

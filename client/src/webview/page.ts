@@ -3,15 +3,16 @@ import type { ResultView } from "../../../server/src/lsp/protocol";
 import type { ToPage } from "../panel/messages";
 import { element, send } from "./dom";
 import { Explorer } from "./explorer";
-import { answerAndFacts, header, learningRounds } from "./report";
+import { answerAndFacts, header, learningRounds, proofOutline } from "./report";
 
 /** The last result stays, dimmed, while its query is edited or runs again. So do the controls of its plots. */
 class Page {
   readonly explorer = new Explorer();
   private readonly top = element("div", "");
   private readonly report = element("div", "");
+  private readonly proof = element("div", "");
   private readonly rounds = element("div", "");
-  private readonly result = element("div", "", this.report, this.explorer.root, this.rounds);
+  private readonly result = element("div", "", this.report, this.proof, this.explorer.root, this.rounds);
   private last?: ResultView;
   private run?: number;
 
@@ -27,6 +28,7 @@ class Page {
     if (hadFocus) this.top.querySelector("button")?.focus();
     const report = this.last?.report;
     this.result.classList.toggle("outdated", !report);
+    if (report && view) this.proof.replaceChildren(proofOutline(report, view.loops) ?? "");
     if (!report || this.last!.run === this.run) return;
     this.run = this.last!.run;
     this.result.hidden = false;

@@ -1,6 +1,6 @@
 /** The parts of the page that a result's words and formulas fill. */
-import type { ResultView } from "../../../server/src/lsp/protocol";
-import type { TypesetReport } from "../../../server/src/report/typeset";
+import type { LoopPlace, ResultView } from "../../../server/src/lsp/protocol";
+import type { TypesetFact, TypesetReport } from "../../../server/src/report/typeset";
 import { button, element, section, typeset } from "./dom";
 
 export function header(view: ResultView | undefined, isOpen: boolean): HTMLElement[] {
@@ -34,15 +34,39 @@ export function answerAndFacts({ headline, answer, facts }: TypesetReport): HTML
       answer && button("Copy as text", { kind: "copy", text: answer.source }),
       answer && button("Copy as LaTeX", { kind: "copy", text: answer.latex }),
     ),
-    element(
-      "dl",
-      "",
-      ...facts.flatMap(({ label, phrase }) => [
-        element("dt", "", label),
-        element("dd", "", ...typeset(phrase)),
-      ]),
-    ),
+    factList(facts),
   );
+}
+
+/** Each loop links to its place in the text. */
+export function proofOutline(
+  { outline, steps }: TypesetReport,
+  loops: readonly LoopPlace[] = [],
+): HTMLElement | undefined {
+  if (outline.length + steps.length === 0) return undefined;
+  const items = loops.map(({ header, range, depth }, loop) => {
+    const link = button(header, { kind: "reveal", loop });
+    link.className = "link";
+    const { facts } = outline[loop]!;
+    const body = facts.length > 0 ? factList(facts) : element("p", "muted", "No invariant.");
+    const item = element("li", "", link, element("span", "muted", ` line ${range.start.line + 1}`), body);
+    item.style.marginLeft = `${1.5 * depth}em`;
+    return item;
+  });
+  const conditions = element("ol", "rounds", ...steps.map((step) => element("li", "", step)));
+  return section(
+    "Proof",
+    element("ul", "outline", ...items),
+    steps.length > 0 && element("details", "", element("summary", "", "Verification conditions"), conditions),
+  );
+}
+
+function factList(facts: readonly TypesetFact[]): HTMLElement {
+  const rows = facts.flatMap(({ label, phrase }) => [
+    element("dt", "", label),
+    element("dd", "", ...typeset(phrase)),
+  ]);
+  return element("dl", "", ...rows);
 }
 
 export function learningRounds({ rounds }: TypesetReport): HTMLElement | undefined {

@@ -1,16 +1,18 @@
 /** `pinvar check`. */
 import type { CommonOptions } from "../core/problem";
+import { solveWatched, type Interim } from "../jobs/interim";
 import { WorkerPool } from "../jobs/pool";
 import { commonOptionsOf } from "../library/common-options";
 import type { Checking, Solver } from "../library/check-source";
 import type { LocatedDiagnostic } from "../library/located-diagnostic";
+import { interimText } from "../report/interim";
 import type { Report } from "../report/records";
 import { isSuccess, resultText, summaryText } from "../report/text";
 import type { Language } from "../language/syntax/source";
 import { EXIT, type ExitStatus } from "./exit-status";
 import { exporter, type ExportFolders } from "./exports";
 import { filesUnder, readSource } from "./files";
-import { printDiagnostic, printLine, showProgress, styleFor } from "./terminal";
+import { printDiagnostic, printLine, showProgress, showsProgress, styleFor } from "./terminal";
 
 export interface CheckFlags extends Partial<CommonOptions>, ExportFolders {
   readonly json?: boolean;
@@ -22,8 +24,9 @@ export interface CheckFlags extends Partial<CommonOptions>, ExportFolders {
 
 export async function runCheck(paths: readonly string[], flags: CheckFlags): Promise<ExitStatus> {
   const pool = new WorkerPool({ size: flags.jobs });
+  const sidePool = new WorkerPool({ size: 1 });
   pool.warmUp();
-  const { solver, describe } = watchedSolver(pool);
+  const { solver, describe } = watchedSolver(pool, sidePool);
   const stopProgress = showProgress(describe);
   try {
     // Only now, so that the parser is built while the first worker starts.
@@ -52,18 +55,20 @@ export async function runCheck(paths: readonly string[], flags: CheckFlags): Pro
     return exitStatusOf(report);
   } finally {
     stopProgress();
-    await pool.dispose();
+    await Promise.all([pool.dispose(), sidePool.dispose()]);
   }
 }
 
-function watchedSolver(pool: WorkerPool): { solver: Solver; describe: () => string } {
+function watchedSolver(pool: WorkerPool, sidePool: WorkerPool): { solver: Solver; describe: () => string } {
   let [asked, answered] = [0, 0];
   const activities = new Map<object, string>();
   const solver: Solver = async (problem, place) => {
-    const onProgress = (activity: string): void =>
-      void activities.set(place, `${place.file}:${place.line}: ${activity}`);
+    const onInterim = (interim: Interim): void =>
+      void activities.set(place, `${place.file}:${place.line}: ${interimText(problem, interim)}`);
     asked++;
-    const result = await pool.solve(problem, { onProgress });
+    const result = await (showsProgress()
+      ? solveWatched([pool, sidePool], problem, { onInterim })
+      : pool.solve(problem));
     answered++;
     activities.delete(place);
     return result;

@@ -24,10 +24,14 @@ export function printDiagnostic({ record, excerpt }: LocatedDiagnostic): void {
   printLine(diagnosticText(record, excerpt, styleFor(process.stderr)), process.stderr);
 }
 
+export function showsProgress(): boolean {
+  return process.stderr.isTTY && process.env.TERM !== "dumb";
+}
+
 /** Keeps the last line of the terminal up to date, until the function that it returns is called. */
 export function showProgress(describe: () => string): () => void {
   const { stderr } = process;
-  if (!stderr.isTTY || process.env.TERM === "dumb") return () => undefined;
+  if (!showsProgress()) return () => undefined;
   const timer = setInterval(() => {
     const line = visible(describe()).slice(0, (stderr.columns || PIPED_WIDTH) - 1);
     stderr.write(CLEAR_LINE + styleFor(stderr).paint.dim(line));

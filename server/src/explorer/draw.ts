@@ -1,6 +1,6 @@
 /** The pictures of a result, for the hover and `--plot`. The panel draws its own, to fit its width. */
 import type { Context } from "../core/context";
-import { SIZES, svgOf } from "../report/svg";
+import { drawingOf, SIZES } from "../report/svg";
 import type { Picture, Subject } from "./exploration";
 import { explore } from "./explore";
 
@@ -16,7 +16,11 @@ export async function draw(
   const { plots, notes } = await explore(subject, context);
   const drawn = size === "small" ? plots.slice(0, 1) : plots;
   return {
-    plots: drawn.map((plot) => ({ name: plot.name, title: plot.title, svg: svgOf(plot, SIZES[size]) })),
+    plots: drawn.map((plot) => ({
+      name: plot.name,
+      title: plot.title,
+      svg: drawingOf(plot, SIZES[size]).svg,
+    })),
     notes,
   };
 }

@@ -18,7 +18,7 @@ import { COLOURS, histograms, type Pair, type Plot, type Series } from "../repor
 import { typesetPhrase } from "../report/typeset";
 import { curvesOf, type Curve } from "./curves";
 import type { Choice, Exploration, Subject } from "./exploration";
-import { readState, statesAlong, typicalState } from "./initial-state";
+import { readState, slidersAt, statesAlong, typicalState } from "./initial-state";
 import { piecesOf } from "./pieces";
 
 const BUDGET = { runs: 2000, iterationsPerRun: 100_000, iterations: 2_000_000 };
@@ -61,6 +61,7 @@ export async function exploreExpectation(
     axes: axis === undefined ? [] : [axis],
     state: typed ?? [...state].map(([name, value]) => ({ name, value: printNumber(value) })),
     values: curves.map((curve) => typesetPhrase(valueAt(curve, state))),
+    sliders: slidersAt(state, problem, random),
     plots,
     notes,
   };

@@ -1,7 +1,7 @@
 /** What the explorer is asked, and what it shows of a result. Nothing here has any bearing on a status. */
 import type { Problem } from "../core/problem";
 import type { Answer } from "../core/result";
-import type { Plot } from "../report/plot";
+import type { Plot, Window } from "../report/plot";
 import type { Formula, TypesetPhrase } from "../report/typeset";
 
 export interface Subject<P extends Problem = Problem> {
@@ -15,6 +15,8 @@ export interface Choice {
   readonly axes?: readonly string[];
   /** An initial state, as the user typed it. */
   readonly state?: readonly Input[];
+  /** The part of the plane that the user has zoomed or panned to, in which regions are traced anew. */
+  readonly window?: Window;
 }
 
 export interface Input {
@@ -28,9 +30,18 @@ export interface Exploration extends Choice {
   readonly variables: readonly string[];
   /** The values at the state, or the function h of the plots. */
   readonly values?: readonly TypesetPhrase[];
+  /** For the variables that can vary at this state. */
+  readonly sliders?: readonly Slider[];
   readonly pieces?: Pieces;
   /** What is left out or wrong, in plain sentences. */
   readonly notes: readonly string[];
+}
+
+export interface Slider {
+  readonly name: string;
+  readonly min: number;
+  readonly max: number;
+  readonly step: number;
 }
 
 export interface Picture extends Pick<Plot, "name" | "title"> {

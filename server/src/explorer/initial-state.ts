@@ -10,7 +10,7 @@ import { compileRun } from "../synthesis/expectations/simulation/compile-run";
 import { sampleStates } from "../synthesis/expectations/simulation/sample-states";
 import { isAt, toVector } from "../program/states";
 import { thinned } from "../report/plot";
-import type { Input } from "./exploration";
+import type { Input, Slider } from "./exploration";
 
 const HALF = Q.of(1, 2);
 const NUMERAL = /^\s*(-?)\s*((?:\d+\.?\d*|\.\d+)(?:e[-+]?\d{1,3})?)\s*(?:\/\s*(0*[1-9]\d*)\s*)?$/i;
@@ -84,3 +84,18 @@ export function statesAlong(
   const shown = variables.get(axis) === "prob" && moderate.length > sampled.length / 2 ? moderate : sampled;
   return ordered([...thinned(ordered(shown), MOST_STATES_ON_A_LINE), state]);
 }
+
+/** A slider for each variable, over its allowed values near this state. */
+export function slidersAt(state: Valuation, problem: ExpectationProblem, random: Random): Slider[] {
+  return [...state.keys()].slice(0, MOST_SLIDERS).flatMap((name) => {
+    const type = problem.variables.get(name)!;
+    const values = statesAlong(name, state, problem, random).map((one) => Q.toNumber(one.get(name)!));
+    const [low, high] = [values[0]!, values.at(-1)!];
+    const step = isIntegerType(type) ? 1 : 10 ** Math.floor(Math.log10((high - low) / 40));
+    const onGrid = (value: number, round: (x: number) => number): number =>
+      Number((round(value / step) * step).toPrecision(12));
+    return high > low ? { name, min: onGrid(low, Math.ceil), max: onGrid(high, Math.floor), step } : [];
+  });
+}
+
+const MOST_SLIDERS = 24;

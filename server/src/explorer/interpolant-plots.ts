@@ -63,7 +63,7 @@ export function exploreInterpolation(subject: Subject<InterpolationProblem>, cho
     points.map((point) => axes.map((name) => point[variables.indexOf(name)]!)),
   );
   const marked = axes.map((name) => coordinateOf(name, witness) ?? NaN);
-  const window = windowOf(projections, marked, axes.length);
+  const window = choice.window?.slice(0, axes.length) ?? windowOf(projections, marked, axes.length);
   const plots =
     x === undefined ? [] : [y === undefined ? linePlot(scene, x, window) : planePlot(scene, x, y, window)];
   if (variables.length > 2) plots.push(...histogramOfH(scene));

@@ -12,10 +12,9 @@ export interface PoolOptions extends ThreadOptions {
   readonly keepsSpare: boolean;
 }
 
-export interface JobControl {
+export interface JobControl extends Pick<Job, "onProgress" | "onOffer"> {
   /** Aborting it kills the job, whose promise then rejects with the signal's reason. */
   readonly signal?: AbortSignal;
-  readonly onProgress?: (activity: string) => void;
 }
 
 /** Runs jobs in worker threads, in order of arrival. A job's time starts when it leaves the queue. */
@@ -68,7 +67,7 @@ export class WorkerPool {
     await Promise.all(ended);
   }
 
-  private submit(request: Request, { signal, onProgress }: JobControl): Promise<Outcome> {
+  private submit(request: Request, { signal, ...listeners }: JobControl): Promise<Outcome> {
     return new Promise((resolve, reject) => {
       signal?.throwIfAborted();
       if (this.isDisposed) throw closed();
@@ -86,7 +85,7 @@ export class WorkerPool {
         reject(reason);
       };
       const abort = (): void => cancel(signal!.reason);
-      const job: Job = { request, onProgress, finish };
+      const job: Job = { request, ...listeners, finish };
       signal?.addEventListener("abort", abort);
       this.cancellers.add(cancel);
       this.queue.push(job);

@@ -1,7 +1,6 @@
-import type { Expression } from "../algebra/expression";
 import type { Claim } from "../core/claim";
 import type { Context } from "../core/context";
-import type { ExpectationProblem, Problem } from "../core/problem";
+import type { ExpectationProblem, Problem, ProgramProblem } from "../core/problem";
 import type { DrawingRequest } from "../explorer/draw";
 import type { Subject } from "../explorer/exploration";
 import type { ExplorationRequest } from "../explorer/explore";
@@ -19,8 +18,10 @@ export const TASKS = {
     (await import("../explorer/draw")).draw(request, context),
   sampledTable: async (subject: Subject<ExpectationProblem>, context: Context) =>
     (await import("../explorer/sampled-table")).sampledTable(subject, context),
-  annotateBody: async ({ problem, invariant }: { problem: ExpectationProblem; invariant: Expression }) =>
-    (await import("../synthesis/expectations/annotations")).annotateBody(problem, invariant),
+  annotateLoops: async ({ problem, answer }: Subject<ExpectationProblem>) =>
+    (await import("../synthesis/expectations/annotations")).annotateLoops(problem, answer.loops ?? []),
+  estimate: async (problem: ProgramProblem, context: Context) =>
+    (await import("../explorer/quick-estimate")).quickEstimate(problem, context),
   confirmByZ3: async (claim: Claim, { deadline }: Context) =>
     (await import("../provers/smt/z3")).isEasyForZ3(claim, deadline),
 } satisfies Record<string, Task>;

@@ -12,6 +12,7 @@ export interface ThreadOptions {
 export interface Job {
   readonly request: Request;
   readonly onProgress?: (activity: string) => void;
+  readonly onOffer?: (answer: Answer) => void;
   readonly finish: (outcome: Outcome) => void;
 }
 
@@ -87,7 +88,7 @@ export class Thread {
         return this.job?.onProgress?.(reply.activity);
       case "offer":
         if (this.running) this.running.best = reply.answer;
-        return;
+        return this.job?.onOffer?.(reply.answer);
       case "done":
         this.job?.finish(reply);
         if (reply.isSpent) void this.kill();

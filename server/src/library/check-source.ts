@@ -2,6 +2,7 @@
 import { distinctBy } from "../algebra/collections";
 import type { Fault } from "../core/expectation-details";
 import type { Problem } from "../core/problem";
+import type { Site } from "../core/program";
 import type { Result } from "../core/result";
 import { faultMessage } from "../report/explain-expectation";
 import { resultRecord, type QueryPlace } from "../report/json";
@@ -63,8 +64,9 @@ export function startChecking(
     diagnostics.push(fileDiagnostic(file, "warning", "no-query", message));
   }
 
+  const lineOf = (site: Site): number => lines.position(sites.get(site)?.start ?? 0).line;
   const answers = queries.flatMap(({ problem, ...query }) => {
-    const place = { file, line: lines.position(spanOf(query).start).line, query: query.text };
+    const place = { file, line: lines.position(spanOf(query).start).line, query: query.text, lineOf };
     return problem ? [solver(problem, place).then((result) => ({ place, problem, result }))] : [];
   });
   const locateFault = (fault: Fault): LocatedDiagnostic => {

@@ -15,6 +15,8 @@ interface Listener {
 
 export class Boards {
   readonly runs: Runs;
+  /** The meanings that something other than an open query waits for. */
+  readonly pinned: string[] = [];
   private readonly boards = new Map<string, { readonly board: QueryBoard; document?: Document }>();
 
   constructor(
@@ -61,7 +63,9 @@ export class Boards {
     return document && { ...document, entries: this.get(uri)?.entries ?? [] };
   }
 
-  private dropUnwanted(): void {
-    this.runs.retain(new Set([...this.boards.values()].flatMap(({ board }) => board.keys)));
+  dropUnwanted(): void {
+    this.runs.retain(
+      new Set([...this.pinned, ...[...this.boards.values()].flatMap(({ board }) => board.keys)]),
+    );
   }
 }

@@ -33,15 +33,19 @@ export class Documents {
     const live = this.texts.get(uri);
     if (known || !live) return known;
     // The live text changes in place, and the spans of an analysis fit one version only.
-    const text = TextDocument.create(uri, live.languageId, live.version, live.getText());
+    const document = this.read(TextDocument.create(uri, live.languageId, live.version, live.getText()));
+    this.analysed.set(uri, document);
+    return document;
+  }
+
+  /** Of any text, open or not. */
+  read(text: TextDocument): Document {
     const language = languageOf(text);
-    const document = {
+    return {
       text,
       language,
       analysis: analyseForEditor(text.getText(), language, { defaults: this.defaults }),
     };
-    this.analysed.set(uri, document);
-    return document;
   }
 }
 
@@ -54,7 +58,7 @@ export function hasErrors({ analysis }: Document): boolean {
 }
 
 /** An untitled file has only a language id, and other editors choose their own ids. */
-function languageOf({ languageId, uri }: TextDocument): Language {
+export function languageOf({ languageId, uri }: Pick<TextDocument, "languageId" | "uri">): Language {
   return (
     LANGUAGES.find((language) => languageId.endsWith(language)) ??
     LANGUAGES.find((language) => uri.toLowerCase().endsWith(`.${language}`)) ??

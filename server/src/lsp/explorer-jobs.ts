@@ -7,12 +7,13 @@ import type { Choice, Exploration, Picture } from "../explorer/exploration";
 import { WorkerPool } from "../jobs/pool";
 import { certificateOf } from "../library/certificate";
 import { drawingOptions } from "../library/common-options";
+import { outlinesOf } from "../report/explain-loop";
 import type { Finished } from "./runs";
 
 type Answered = Pick<Finished, "problem" | "result">;
 
 export class ExplorerJobs {
-  private readonly pool = new WorkerPool({ size: 2 });
+  readonly pool = new WorkerPool({ size: 2 });
   private readonly smallPlots = new WeakMap<Result, Picture>();
   private readonly annotated = new WeakMap<Result, Promise<readonly Annotation[]>>();
   /** They are drawn one by one, which leaves a worker free for the panel. */
@@ -44,11 +45,15 @@ export class ExplorerJobs {
   }
 
   async annotations({ problem, result }: Answered): Promise<readonly Annotation[]> {
-    const { invariant } = result;
+    const loops = outlinesOf(problem, result);
     const measured = problem.kind === "expectation" && asMeasured(problem);
-    if (!measured || !invariant) return [];
+    if (!measured || loops.length === 0) return [];
     if (!this.annotated.has(result)) {
-      const job = this.pool.run("annotateBody", { problem: measured, invariant }, drawingOptions(problem));
+      const job = this.pool.run(
+        "annotateLoops",
+        { problem: measured, answer: { status: result.status, loops } },
+        drawingOptions(problem),
+      );
       this.annotated.set(
         result,
         job.catch(() => []),

@@ -1,22 +1,20 @@
-/** Before each statement of a loop's body, the pre-expectation of one query's invariant. */
+/** Before each statement of each loop's body, the pre-expectation of one query's invariant. */
 import { Range, type InlayHint } from "vscode-languageserver";
 import { print } from "../algebra/print";
 import { shortened } from "../report/summary";
 import type { Snapshot } from "./boards";
 import type { ExplorerJobs } from "./explorer-jobs";
 import { excerpt } from "./features/definitions";
-import { finishedOf } from "./query-board";
+import { finishedOf, followedOf } from "./query-board";
 
 const LONGEST_HINT = 60;
 
 /** Hints stand only at the ends of lines, where they push no code aside. */
 export async function inlayHints(snapshot: Snapshot, range: Range, jobs: ExplorerJobs): Promise<InlayHint[]> {
   const { text, analysis, entries } = snapshot;
-  const chosenFirst = entries.toSorted((a, b) => Number(b.isChosen) - Number(a.isChosen));
-  const subject = finishedOf(chosenFirst).find(
-    ({ result }) => result.invariant && (result.status === "proved" || result.status === "inductive"),
-  );
-  if (!subject) return [];
+  const followed = followedOf(entries);
+  const [subject] = finishedOf(entries.filter((entry) => entry === followed));
+  if (subject?.result.status !== "proved" && subject?.result.status !== "inductive") return [];
   const lineText = (line: number): string => text.getText(Range.create(line, 0, line + 1, 0)).trimEnd();
   const steps = (await jobs.annotations(subject)).flatMap(({ site, value }) => {
     const span = analysis.sites.get(site);

@@ -1,6 +1,7 @@
 /** The lenses above a query: what can be done with it, and how far it is. */
 import type { CodeLens, Command } from "vscode-languageserver";
 import type { Status } from "../core/result";
+import { interimText } from "../report/interim";
 import { shortened, summary } from "../report/summary";
 import type { Snapshot } from "./boards";
 import { hasErrors, rangeOf } from "./documents";
@@ -42,9 +43,8 @@ function commandsOf(snapshot: Snapshot, { id, query, progress }: Entry, isPinvar
   // A query that is not in the text says what it asks.
   const subject = query.extraQuery === undefined ? "" : "Expected running time, ";
   if (progress.kind === "running") {
-    return [
-      lens("running", `Running${progress.activity && `: ${progress.activity}`} (click to cancel)`, cancel),
-    ];
+    const interim = interimText(progress.problem, progress.interim);
+    return [lens("running", `Running${interim && `: ${interim}`} (click to cancel)`, cancel)];
   }
   if (hasErrors(snapshot)) {
     const title = `${progress.kind === "stale" ? "Stale. " : ""}Fix the errors to run this query`;

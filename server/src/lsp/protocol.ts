@@ -10,7 +10,11 @@ export interface InitializationOptions {
 }
 
 /** For `workspace/executeCommand`. Each takes one `Target`, and returns before the jobs end. */
-export const SERVER_COMMANDS = { run: "pinvar.server.run", cancel: "pinvar.server.cancel" } as const;
+export const SERVER_COMMANDS = {
+  run: "pinvar.server.run",
+  cancel: "pinvar.server.cancel",
+  follow: "pinvar.server.follow",
+} as const;
 
 /** One query, or without `query` all those of a document. */
 export interface Target {
@@ -31,12 +35,16 @@ export interface QueryStates {
 export interface QueryState {
   /** Stays with a query while the text around it changes. */
   readonly id: number;
+  readonly text: string;
   readonly range: Range;
   readonly state: Status | "idle" | "running" | "stale";
 }
 
 /** A command of the client, which takes a `Target`. */
 export const SHOW_RESULT = "pinvar.showResult";
+
+/** A command of the client, which takes a `Target` and asks which query the file's loops are to follow. */
+export const CHOOSE_QUERY = "pinvar.chooseQuery";
 
 /** A command of the client, which follows the edit that writes a result into the file. */
 export const NOTE_WRITE_BACK = "pinvar.noteWriteBack";
@@ -57,6 +65,15 @@ export interface ResultView {
   /** Differs between two runs. */
   readonly run?: number;
   readonly report?: TypesetReport;
+  /** For each loop of the report's outline. */
+  readonly loops?: readonly LoopPlace[];
+}
+
+export interface LoopPlace {
+  readonly header: string;
+  readonly range: Range;
+  /** How many loops are around it. */
+  readonly depth: number;
 }
 
 /** A request with `ExploreParameters`. The answer is an `Exploration`. */
@@ -82,3 +99,25 @@ export interface Certificate {
 
 /** A request with `{ text }`, an SMT-LIB script. The answer is the text of a .pint file. */
 export const CONVERT_SMT_LIB = "pinvar/convertSmtLib";
+
+/** A request with a `SourceFile`. The answer is a `ClaimPlace` for each `prove` query. */
+export const CLAIMS = "pinvar/claims";
+
+export interface SourceFile {
+  readonly uri: string;
+  readonly text: string;
+}
+
+export interface ClaimPlace {
+  readonly text: string;
+  readonly range: Range;
+}
+
+/** A request with a `SourceFile` and the `index` of a claim. The answer is a `ClaimOutcome`, once it has run. */
+export const CHECK_CLAIM = "pinvar/checkClaim";
+
+export interface ClaimOutcome {
+  readonly status: Status | "error" | "cancelled";
+  readonly message: string;
+  readonly ms?: number;
+}

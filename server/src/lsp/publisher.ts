@@ -12,7 +12,7 @@ export interface Client {
 }
 
 /** Editors redraw lenses only after a pause in the requests to do so, which progress must leave them. */
-const PROGRESS_INTERVAL_MS = 1000;
+const PROGRESS_INTERVAL_MS = 700;
 
 export class Publisher {
   private readonly changed = new Set<string>();
@@ -71,6 +71,7 @@ function queryStates(snapshot: Snapshot): QueryStates {
     hasErrors: hasErrors(snapshot),
     queries: snapshot.entries.map(({ id, query, progress }) => ({
       id,
+      text: query.text,
       range: rangeOf(snapshot, query.span),
       state: stateOf(progress),
     })),

@@ -18,7 +18,7 @@ export interface Entry {
   /** Its meaning in the last text without errors. */
   readonly key?: string;
   readonly progress: Progress;
-  /** Whether it is the last query that was run by itself. */
+  /** Whether the user picked it for the loops and hints to follow, or ran it by itself. */
   readonly isChosen: boolean;
 }
 
@@ -31,6 +31,8 @@ interface Slot extends Pick<Entry, "id" | "query" | "key"> {
 
 /** How many deleted queries are known again when they are pasted. */
 const REMEMBERED = 50;
+
+const QUICK_MS = 2000;
 
 let nextId = 0;
 
@@ -89,6 +91,18 @@ export class QueryBoard {
     }
   }
 
+  follow(id: number): void {
+    this.chosenId = id;
+  }
+
+  /** The queries that an edit has made stale, and whose last run was quick. */
+  get quickAndStale(): Entry[] {
+    return this.entries.filter(
+      ({ progress }) =>
+        progress.kind === "stale" && !progress.last.result.interrupted && progress.last.result.ms < QUICK_MS,
+    );
+  }
+
   cancel(id?: number): void {
     for (const { key } of id === undefined ? this.placed : this.select(id)) if (key) this.runs.cancel(key);
   }
@@ -112,6 +126,15 @@ const IDLE: Progress = { kind: "idle" };
 
 export function stateOf(progress: Progress): QueryState["state"] {
   return progress.kind === "finished" ? progress.result.status : progress.kind;
+}
+
+/** The query that the loops and hints show: the chosen one, or else the first that has run. */
+export function followedOf(entries: readonly Entry[]): Entry | undefined {
+  return (
+    entries.find(({ isChosen }) => isChosen) ??
+    entries.find(({ progress }) => progress.kind !== "idle") ??
+    entries[0]
+  );
 }
 
 export function finishedOf(entries: readonly Entry[]): (Finished & { readonly query: Query })[] {

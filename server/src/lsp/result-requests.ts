@@ -6,6 +6,7 @@ import { ScriptError } from "../smtlib/s-expression";
 import { toPint } from "../smtlib/to-pint";
 import type { Boards, Snapshot } from "./boards";
 import type { ExplorerJobs } from "./explorer-jobs";
+import { placeOf } from "./loops";
 import {
   CERTIFICATES,
   CONVERT_SMT_LIB,
@@ -56,7 +57,7 @@ export function registerResultRequests(connection: Connection, boards: Boards, j
 
   answer(RESULT_VIEW, (target: Followed) => {
     const located = locate(target);
-    return located ? viewOf(located) : null;
+    return located ? viewOf(boards.snapshot(located.uri)!, located) : null;
   });
   answer(EXPLORE, (parameters: ExploreParameters, token) =>
     jobs.explore(resultOf(parameters), parameters.choice, token),
@@ -92,8 +93,14 @@ function converted(script: string): string {
   }
 }
 
-function viewOf({ uri, entry: { id, key, query, progress } }: Located): ResultView {
+function viewOf(snapshot: Snapshot, { uri, entry: { id, key, query, progress } }: Located): ResultView {
   const view = { target: { uri, query: id, key }, query: query.text, state: stateOf(progress) };
   if (progress.kind !== "finished") return view;
-  return { ...view, run: progress.run, report: typesetReport(progress.problem, progress.result) };
+  const report = typesetReport(progress.problem, progress.result);
+  return {
+    ...view,
+    run: progress.run,
+    report,
+    loops: report.outline.map(({ site }) => placeOf(snapshot, site)),
+  };
 }

@@ -3,9 +3,9 @@
  * place in it, so a result survives other edits, a save under a new name and a closed tab.
  */
 import type { Problem } from "../core/problem";
+import type { Interim, Watch } from "../jobs/interim";
 import type { JobResult } from "../jobs/interruption";
 import { meaningKey } from "../jobs/key";
-import type { WorkerPool } from "../jobs/pool";
 
 export interface Finished {
   readonly kind: "finished";
@@ -18,7 +18,10 @@ export interface Finished {
 
 export interface Running {
   readonly kind: "running";
-  activity: string;
+  readonly problem: Problem;
+  /** Whether an edit started it, and not the user. */
+  readonly isLive: boolean;
+  interim: Interim;
 }
 
 export interface RunListener {
@@ -26,15 +29,22 @@ export interface RunListener {
   onProgress(): void;
 }
 
-export type Solver = Pick<WorkerPool, "solve">;
+export type Solver = (problem: Problem, watch: Watch) => Promise<JobResult>;
+
+interface Job extends Running {
+  readonly controller: AbortController;
+  readonly ended: Promise<void>;
+}
 
 /** How many results are kept, beside those that open files show. */
 const REMEMBERED = 200;
+/** A live job that an edit overtakes may take this long to end by itself, which keeps its worker warm. */
+const GRACE_MS = 400;
 
 export class Runs {
   /** The least recently used comes first. */
   private readonly results = new Map<string, Finished>();
-  private readonly jobs = new Map<string, Running & { readonly controller: AbortController }>();
+  private readonly jobs = new Map<string, Job>();
   private count = 0;
 
   constructor(
@@ -51,33 +61,33 @@ export class Runs {
     return this.results.get(key);
   }
 
-  async start(problem: Problem): Promise<void> {
+  /** Resolves when the job for this meaning has ended, or was cancelled. */
+  start(problem: Problem, isLive = false): Promise<void> {
     const key = meaningKey(problem);
-    if (this.jobs.has(key)) return;
-    const job = { kind: "running" as const, activity: "", controller: new AbortController() };
-    this.jobs.set(key, job);
-    this.listener.onChange(key);
-    const onProgress = (activity: string): void => {
-      job.activity = activity;
+    const known = this.jobs.get(key);
+    if (known) return known.ended;
+    const controller = new AbortController();
+    const onInterim = (interim: Interim): void => {
+      job.interim = interim;
       this.listener.onProgress();
     };
     // The pool rejects only a job that was cancelled.
-    const result = await this.solver
-      .solve(problem, { signal: job.controller.signal, onProgress })
-      .catch(() => undefined);
-    if (!result || this.jobs.get(key) !== job) return;
-    this.jobs.delete(key);
-    const earlier = this.results.get(key)?.result;
-    const isSetback = result.interrupted && earlier && !earlier.interrupted && earlier.status !== "unknown";
-    if (!isSetback) this.results.set(key, { kind: "finished", key, problem, result, run: this.count++ });
+    const ended = this.solver(problem, { signal: controller.signal, onInterim }).then(
+      (result) => void (this.jobs.get(key) === job && this.finish(key, problem, result)),
+      () => undefined,
+    );
+    const job: Job = { kind: "running", problem, isLive, interim: { activity: "" }, controller, ended };
+    this.jobs.set(key, job);
     this.listener.onChange(key);
+    return ended;
   }
 
   cancel(key: string): void {
     const job = this.jobs.get(key);
     if (!job) return;
     this.jobs.delete(key);
-    job.controller.abort();
+    if (job.isLive) setTimeout(() => job.controller.abort(), GRACE_MS).unref();
+    else job.controller.abort();
     this.listener.onChange(key);
   }
 
@@ -90,5 +100,13 @@ export class Runs {
     }
     const unused = [...this.results.keys()].filter((key) => !wanted.has(key));
     for (const key of unused.slice(0, -REMEMBERED)) this.results.delete(key);
+  }
+
+  private finish(key: string, problem: Problem, result: JobResult): void {
+    this.jobs.delete(key);
+    const earlier = this.results.get(key)?.result;
+    const isSetback = result.interrupted && earlier && !earlier.interrupted && earlier.status !== "unknown";
+    if (!isSetback) this.results.set(key, { kind: "finished", key, problem, result, run: this.count++ });
+    this.listener.onChange(key);
   }
 }

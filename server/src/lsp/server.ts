@@ -8,16 +8,19 @@ import {
   type Connection,
   type ServerCapabilities,
 } from "vscode-languageserver";
+import { solveWatched } from "../jobs/interim";
 import { WorkerPool } from "../jobs/pool";
 import { Boards } from "./boards";
 import { codeActionsFor, hoverFor } from "./client-support";
-import { Documents, hasErrors } from "./documents";
+import { Documents, hasErrors, languageOf } from "./documents";
 import { ExplorerJobs } from "./explorer-jobs";
 import { languageHover } from "./features/hover";
 import { quickFixes } from "./features/quick-fixes";
 import { registerLanguageFeatures } from "./features/register";
 import { inlayHints } from "./inlay-hints";
 import { lenses } from "./lenses";
+import { LiveRuns } from "./live";
+import { loopLenses } from "./loops";
 import { SERVER_COMMANDS, type InitializationOptions, type Target } from "./protocol";
 import { Publisher, type Client } from "./publisher";
 import { queryActions } from "./query-actions";
@@ -25,6 +28,8 @@ import { resultHover } from "./result-hover";
 import { registerResultRequests } from "./result-requests";
 import type { Solver } from "./runs";
 import { settingsOf, watchSettings } from "./settings";
+import { registerTestRequests } from "./test-requests";
+import { warmer } from "./warm-up";
 
 export function serve(connection: Connection): void {
   connection.onInitialize(({ capabilities, initializationOptions }) => {
@@ -44,12 +49,18 @@ function start(connection: Connection, client: Client): ServerCapabilities {
   const publisher: Publisher = new Publisher(connection, client, (uri) => boards.snapshot(uri));
   const explorer = new ExplorerJobs();
   const showsPlots = (): boolean => client.isPinvarClient && settings.hoverPlots;
-  const solve: Solver["solve"] = async (problem, control) => {
-    const result = await pool.solve(problem, control);
+  const solve: Solver = async (problem, watch) => {
+    const result = await solveWatched([pool, explorer.pool], problem, watch);
     if (showsPlots()) explorer.prepareSmallPlot({ problem, result });
     return result;
   };
-  const boards = new Boards(documents, { solve }, publisher);
+  const boards = new Boards(documents, solve, publisher);
+  const live = new LiveRuns(boards);
+  const warmUp = warmer(pool);
+  documents.texts.onDidChangeContent(({ document }) => {
+    if (settings.liveResults) live.noteEdit(document.uri);
+    warmUp(languageOf(document));
+  });
 
   connection.onInitialized(() => {
     pool.warmUp();
@@ -65,7 +76,10 @@ function start(connection: Connection, client: Client): ServerCapabilities {
     const { uri = "", query } = (target ?? {}) as Partial<Target>;
     const document = documents.get(uri);
     if (command === SERVER_COMMANDS.cancel) boards.get(uri)?.cancel(query);
-    else if (command !== SERVER_COMMANDS.run) {
+    else if (command === SERVER_COMMANDS.follow) {
+      if (query !== undefined) boards.get(uri)?.follow(query);
+      publisher.noteChange(uri);
+    } else if (command !== SERVER_COMMANDS.run) {
       throw new ResponseError(ErrorCodes.InvalidParams, `There is no command ${command}.`);
     } else if (document && hasErrors(document)) {
       const message = "Fix the errors in this file first.";
@@ -74,9 +88,12 @@ function start(connection: Connection, client: Client): ServerCapabilities {
   });
   documents.texts.onDidSave(({ document }) => settings.runOnSave && boards.get(document.uri)?.run());
 
-  connection.onCodeLens(({ textDocument }) => {
+  connection.onCodeLens(async ({ textDocument }) => {
+    await live.settled(textDocument.uri);
     const snapshot = boards.snapshot(textDocument.uri);
-    return snapshot && lenses(snapshot, client.isPinvarClient);
+    return (
+      snapshot && [...lenses(snapshot, client.isPinvarClient), ...loopLenses(snapshot, client.isPinvarClient)]
+    );
   });
   connection.onHover(({ textDocument, position }) => {
     const snapshot = boards.snapshot(textDocument.uri);
@@ -95,11 +112,13 @@ function start(connection: Connection, client: Client): ServerCapabilities {
       ...quickFixes(snapshot, { range, context }),
     ]);
   });
-  connection.languages.inlayHint.on(({ textDocument, range }) => {
+  connection.languages.inlayHint.on(async ({ textDocument, range }) => {
+    await live.settled(textDocument.uri);
     const snapshot = boards.snapshot(textDocument.uri);
     return snapshot && settings.inlayHints ? inlayHints(snapshot, range, explorer) : [];
   });
   registerResultRequests(connection, boards, explorer);
+  registerTestRequests(connection, documents, boards);
 
   return {
     ...registerLanguageFeatures(connection, documents, client),

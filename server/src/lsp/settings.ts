@@ -9,6 +9,7 @@ import { DEFAULT_COMMON_OPTIONS } from "../core/problem";
 
 export interface Settings {
   readonly runOnSave: boolean;
+  readonly liveResults: boolean;
   /** In seconds. */
   readonly timeout: number;
   readonly inlayHints: boolean;
@@ -24,6 +25,7 @@ export function settingsOf(written: Written): Settings {
   const timeout = written?.timeout;
   return {
     runOnSave: written?.runOnSave === true,
+    liveResults: written?.liveResults !== false,
     timeout: isTimeout(timeout) ? timeout : DEFAULT_COMMON_OPTIONS.timeout,
     inlayHints: written?.inlayHints !== false,
     hoverPlots: written?.hoverPlots !== false,

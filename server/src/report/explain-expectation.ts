@@ -1,4 +1,5 @@
 import { isTruth } from "../algebra/condition";
+import { withShortNumbers } from "../algebra/decimal";
 import { print } from "../algebra/print";
 import type { Estimate, Fault, InductionFailure, Outcome } from "../core/expectation-details";
 import type { ProgramProblem } from "../core/problem";
@@ -6,6 +7,7 @@ import { asArithmetic, countedBy } from "../core/quantity";
 import type { Answer } from "../core/result";
 import { pointText } from "../core/variables";
 import { count, decimal } from "../core/words";
+import { remarkFact } from "./explain-loop";
 import { claimed, fact, pointPhrase, withDecimal, type Fact, type Phrase } from "./phrase";
 
 export function expectationHeadline(problem: ProgramProblem, answer: Answer): Phrase {
@@ -52,15 +54,13 @@ export function expectationFacts(problem: ProgramProblem, answer: Answer): Fact[
     (part) => typeof part !== "string" && invariant && print(part) === print(invariant),
   );
   if (invariant && !isInHeadline)
-    facts.push(fact(status === "unknown" ? "Candidate" : "Invariant", invariant));
+    facts.push(fact(status === "unknown" ? "Candidate" : "Invariant", withShortNumbers(invariant)));
   facts.push(...findingBehindClaim(problem, answer));
   facts.push(...partFacts(answer));
   if (rule) facts.push(fact("Rule", rule));
   return [
     ...facts,
-    ...ruleWitness.map(({ description, value }) =>
-      value ? fact("Premise", `${description}: `, value) : fact("Premise", description),
-    ),
+    ...ruleWitness.map((remark) => remarkFact("Premise", remark)),
     ...inductionFailures.map(inductionFailureFact),
     ...estimates.map(estimateFact),
   ];

@@ -1,17 +1,26 @@
 import { print } from "../algebra/print";
 import type { Problem } from "../core/problem";
 import { countedBy } from "../core/quantity";
+import type { Site } from "../core/program";
 import type { Result } from "../core/result";
 import type { Enclosed } from "../core/system";
 import type { Point } from "../core/variables";
+import { outlinesOf } from "./explain-loop";
 import { constantValue } from "./phrase";
 import type { PointRecord, ResultRecord } from "./records";
 
-export type QueryPlace = Pick<ResultRecord, "file" | "line" | "query">;
+export interface QueryPlace extends Pick<ResultRecord, "file" | "line" | "query"> {
+  readonly lineOf: (site: Site) => number;
+}
 
-export function resultRecord(place: QueryPlace, problem: Problem, answer: Result): ResultRecord {
+export function resultRecord(
+  { lineOf, ...place }: QueryPlace,
+  problem: Problem,
+  answer: Result,
+): ResultRecord {
   const quantity = problem.kind === "expectation" ? problem.quantity : undefined;
   const invariant = answer.invariant ?? answer.strengthening;
+  const loops = outlinesOf(problem, answer);
   const record: ResultRecord = {
     ...place,
     status: answer.status,
@@ -33,6 +42,15 @@ export function resultRecord(place: QueryPlace, problem: Problem, answer: Result
     })),
     invariant: invariant && print(invariant),
     rule: answer.rule,
+    loops:
+      loops.length > 0
+        ? loops.map(({ site, invariant, rule, support }) => ({
+            line: lineOf(site),
+            ...(invariant && { invariant: print(invariant) }),
+            ...(rule && { rule }),
+            facts: print(support),
+          }))
+        : undefined,
     ruleWitness: answer.ruleWitness?.map(({ description, value }) =>
       value ? { description, value: print(value) } : { description },
     ),

@@ -3,7 +3,7 @@ import { print } from "../algebra/print";
 import type { Problem } from "../core/problem";
 import type { Result } from "../core/result";
 import { explain, headline } from "./explain";
-import { duration, plainText, withCode, type Phrase } from "./phrase";
+import { duration, plainText, withCode, type Fact, type Phrase } from "./phrase";
 import { shortened } from "./summary";
 
 export const RULE = "\n\n---\n\n";
@@ -20,9 +20,7 @@ export function markdownReport(
   plot?: { title: string; svg: string },
 ): string {
   const answer = plainText(headline(problem, result));
-  const [first, ...others] = explain(problem, result).map(
-    ({ label, phrase }) => `**${label}:** ${markdownText(phrase)}`,
-  );
+  const [first, ...others] = explain(problem, result).map(markdownFact);
   // A hover shows only its first lines without scrolling, so the plot comes right after the guarantee.
   const picture = plot && plot.svg.length <= LARGEST_IMAGE && image(plot.title, plot.svg);
   const paragraphs = [
@@ -31,6 +29,10 @@ export function markdownReport(
     [first, picture, ...others].filter(Boolean).join("  \n"),
   ];
   return paragraphs.filter(Boolean).join("\n\n");
+}
+
+export function markdownFact({ label, phrase }: Fact): string {
+  return `**${label}:** ${markdownText(phrase)}`;
 }
 
 /** Source text has no backticks, so none can end the block. */

@@ -1,6 +1,9 @@
 /** What a plot shows, apart from how it is drawn. */
 export type Pair = readonly [number, number];
 
+/** The ranges of the two axes. */
+export type Window = readonly [Pair, Pair];
+
 export interface Plot {
   /** Fit for a file name. */
   readonly name: string;
@@ -25,6 +28,7 @@ export type Series = { readonly label: string; readonly colour: string } & (
       readonly kind: "means";
       readonly means: readonly (readonly [x: number, mean: number, margin: number])[];
     }
+  | { readonly kind: "band"; readonly rows: readonly (readonly [x: number, low: number, high: number])[] }
   | { readonly kind: "bars"; readonly bars: readonly Bar[] }
 );
 

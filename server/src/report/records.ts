@@ -50,6 +50,13 @@ export interface ResultRecord {
   /** Of the first outermost loop. */
   readonly invariant?: string;
   readonly rule?: string;
+  /** Each loop, in source order. One whose value the query does not need has only the `facts` that hold at its head. */
+  readonly loops?: readonly {
+    readonly line: number;
+    readonly invariant?: string;
+    readonly rule?: string;
+    readonly facts: string;
+  }[];
   readonly ruleWitness?: readonly { readonly description: string; readonly value?: string }[];
   /** States where an invariant is not inductive. They refute nothing. */
   readonly inductionFailures?: readonly {

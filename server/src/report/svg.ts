@@ -5,7 +5,7 @@ import { GridComponent, LegendComponent } from "echarts/components";
 import { init, use } from "echarts/core";
 import { SVGRenderer } from "echarts/renderers";
 import { decimal } from "../core/words";
-import { thinned, type Axis, type Pair, type Plot, type Series } from "./plot";
+import { thinned, type Axis, type Pair, type Plot, type Series, type Window } from "./plot";
 import { shortened } from "./summary";
 
 use([CustomChart, LineChart, ScatterChart, GridComponent, LegendComponent, SVGRenderer]);
@@ -27,7 +27,14 @@ const INK = "#84888e";
 const GRID_LINE = "rgba(132, 136, 142, 0.18)";
 const LONGEST_LABEL = 40;
 
-export function svgOf({ x, y, series }: Plot, size: Size): string {
+export interface Drawing {
+  readonly svg: string;
+  readonly window: Window;
+  /** The pixels at the ends of the two axes. */
+  readonly frame: Window;
+}
+
+export function drawingOf({ x, y, series }: Plot, size: Size): Drawing {
   const { width, height, fontSize } = size;
   const chart = init(null, null, { renderer: "svg", ssr: true, width, height });
   const textStyle = { color: INK, fontSize, fontFamily: "sans-serif" };
@@ -35,16 +42,13 @@ export function svgOf({ x, y, series }: Plot, size: Size): string {
   const legendRows = Math.ceil(
     (labels.reduce((sum, { length }) => sum + 0.55 * length + 2.5, 0) * fontSize) / width,
   );
+  const [left, right] = [5.5 * fontSize, width - 1.5 * fontSize];
+  const [top, bottom] = [(legendRows * 1.8 + 1.2) * fontSize, height - 3.5 * fontSize];
   chart.setOption({
     animation: false,
     textStyle,
     legend: { top: 0, textStyle, itemWidth: fontSize + 2, itemHeight: fontSize - 2 },
-    grid: {
-      top: (legendRows * 1.8 + 1.2) * fontSize,
-      left: 4.5 * fontSize,
-      right: 1.5 * fontSize,
-      bottom: 3.5 * fontSize,
-    },
+    grid: { top, left, right: width - right, bottom: height - bottom },
     xAxis: axisOption(x, fontSize),
     yAxis: axisOption(y, fontSize),
     series: series.flatMap((one) =>
@@ -59,8 +63,22 @@ export function svgOf({ x, y, series }: Plot, size: Size): string {
     ),
   });
   const svg = chart.renderToSVGString();
+  const [low, high] = [
+    [left, bottom],
+    [right, top],
+  ].map((pixel) => chart.convertFromPixel({ gridIndex: 0 }, pixel));
   chart.dispose();
-  return svg;
+  return {
+    svg,
+    window: [
+      [low![0]!, high![0]!],
+      [low![1]!, high![1]!],
+    ],
+    frame: [
+      [left, right],
+      [bottom, top],
+    ],
+  };
 }
 
 /** ECharts keys plain objects by label, so that one such as `__proto__` would corrupt every object. */
@@ -135,6 +153,24 @@ function seriesOptions(series: Series, size: Size): SeriesOption[] {
           renderItem: (_, api) => errorBarShape(series.colour, api),
         },
       ];
+    case "band": {
+      const outline = [
+        ...series.rows.map(([x, low]): Pair => [x, low]),
+        ...series.rows.map(([x, , high]): Pair => [x, high]).reverse(),
+      ];
+      const region = { ...series, kind: "region" as const, outlines: [outline] };
+      // The rows are its data, so that the axes fit them, and the first draws them all.
+      return [
+        {
+          type: "custom",
+          z: 1,
+          encode: { x: 0, y: [1, 2] },
+          data: rows(series.rows),
+          renderItem: ({ dataIndexInside }, api) =>
+            dataIndexInside === 0 ? regionShape(region, api) : undefined,
+        },
+      ];
+    }
     case "bars":
       return [
         {

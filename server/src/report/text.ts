@@ -4,7 +4,7 @@ import type { Result, Status } from "../core/result";
 import { count } from "../core/words";
 import { explain, headline } from "./explain";
 import type { QueryPlace } from "./json";
-import { duration, plainText } from "./phrase";
+import { duration, fact, plainText, type Fact } from "./phrase";
 import type { DiagnosticRecord, Report } from "./records";
 
 type Colour = "green" | "cyan" | "yellow" | "red";
@@ -45,7 +45,8 @@ export function resultText(place: QueryPlace, problem: Problem, result: Result, 
   const { paint, width, isQuiet } = style;
   const status = paint.bold(paint[COLOURS[result.status]](result.status));
   const answer = plainText(headline(problem, result));
-  const facts = isQuiet && isSuccess(result.status) ? [] : explain(problem, result);
+  const facts =
+    isQuiet && isSuccess(result.status) ? [] : [...explain(problem, result), ...otherLoops(place, result)];
   const indent = 4 + Math.max(0, ...facts.map(({ label }) => label.length + 2));
   return [
     `${visible(`${place.file}:${place.line}: ${place.query}`)} ${paint.dim(`(${duration(result.ms)})`)}`,
@@ -55,6 +56,14 @@ export function resultText(place: QueryPlace, problem: Problem, result: Result, 
       return paint.dim(`    ${label}`.padEnd(indent)) + lines.join(`\n${" ".repeat(indent)}`);
     }),
   ].join("\n");
+}
+
+/** The facts of a result have the invariant of one loop only. */
+function otherLoops({ lineOf }: QueryPlace, { loops = [], invariant: shown }: Result): Fact[] {
+  const solved = loops.filter(({ invariant }) => invariant);
+  return solved
+    .slice(shown ? 1 : 0)
+    .map(({ site, invariant }) => fact("Invariant", `On line ${lineOf(site)}: `, invariant!));
 }
 
 export function diagnosticText(

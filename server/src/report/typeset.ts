@@ -3,12 +3,14 @@ import { withShortNumbers } from "../algebra/decimal";
 import { print } from "../algebra/print";
 import type { Node } from "../algebra/traverse";
 import type { Problem } from "../core/problem";
+import type { Site } from "../core/program";
 import type { Result } from "../core/result";
 import { decimal } from "../core/words";
 import { explain, headline } from "./explain";
 import { quantityName } from "./explain-expectation";
+import { loopFacts, outlinesOf } from "./explain-loop";
 import { latex, wordsLatex } from "./latex";
-import { duration, plainText, withCode, type Phrase } from "./phrase";
+import { duration, plainText, withCode, type Fact, type Phrase } from "./phrase";
 
 export interface Code {
   readonly source: string;
@@ -20,12 +22,21 @@ export interface Formula extends Code {
 
 export type TypesetPhrase = readonly (string | Code | Formula)[];
 
+export interface TypesetFact {
+  readonly label: string;
+  readonly phrase: TypesetPhrase;
+}
+
 export interface TypesetReport {
   readonly duration: string;
   readonly headline: TypesetPhrase;
   /** What the copy buttons give. */
   readonly answer?: Formula;
-  readonly facts: readonly { readonly label: string; readonly phrase: TypesetPhrase }[];
+  readonly facts: readonly TypesetFact[];
+  /** The proof, loop by loop. */
+  readonly outline: readonly { readonly site: Site; readonly facts: readonly TypesetFact[] }[];
+  /** The verification conditions, in words. */
+  readonly steps: readonly string[];
   readonly rounds: readonly {
     readonly candidate?: Formula;
     readonly outcome: string;
@@ -34,11 +45,22 @@ export interface TypesetReport {
 }
 
 export function typesetReport(problem: Problem, result: Result): TypesetReport {
+  const outline = outlinesOf(problem, result).map((loop) => ({
+    site: loop.site,
+    facts: loopFacts(loop, result),
+  }));
+  const outlined = new Set(outline.flatMap(({ facts }) => facts.map(({ phrase }) => plainText(phrase))));
+  const isInOutline = ({ phrase }: Fact): boolean => outlined.has(plainText(phrase));
+  const typesetFact = ({ label, phrase }: Fact): TypesetFact => ({ label, phrase: typesetPhrase(phrase) });
   return {
     duration: duration(result.ms),
     headline: typesetPhrase(headline(problem, result)),
     answer: copied(problem, result),
-    facts: explain(problem, result).map(({ label, phrase }) => ({ label, phrase: typesetPhrase(phrase) })),
+    facts: explain(problem, result)
+      .filter((own) => !isInOutline(own))
+      .map(typesetFact),
+    outline: outline.map(({ site, facts }) => ({ site, facts: facts.map(typesetFact) })),
+    steps: (result.obligations ?? []).slice(0, MOST_STEPS).map(({ description }) => description),
     rounds: (result.rounds ?? []).map(({ candidate, outcome, loss }) => ({
       candidate: candidate && formula(candidate),
       outcome,
@@ -75,6 +97,8 @@ export function typesetPhrase(phrase: Phrase): TypesetPhrase {
 export function formula(node: Node): Formula {
   return { latex: latex(node), source: print(node) };
 }
+
+const MOST_STEPS = 200;
 
 const SIGNS = new Map([
   ["<=", "≤"],

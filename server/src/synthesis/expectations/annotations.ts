@@ -1,7 +1,8 @@
-/** The steps of the calculus through a loop's body, for display. */
+/** The steps of the calculus through the bodies of loops, for display. */
 import type { Expression } from "../../algebra/expression";
 import { readable } from "../../algebra/readable";
 import { nodesOf } from "../../algebra/traverse";
+import type { LoopOutline } from "../../core/expectation-details";
 import type { ExpectationProblem } from "../../core/problem";
 import { loopsOf, type Site } from "../../core/program";
 import { probabilitiesIn } from "../../core/variables";
@@ -13,27 +14,24 @@ export interface Annotation {
   readonly value: Expression;
 }
 
-/**
- * The pre-expectation before each statement in the body of the first outermost loop, in source order.
- * Inner loops are not solved, so the statements up to the last of them get none.
- */
-export function annotateBody(
+/** The pre-expectation before each statement in the body of each loop that has an invariant, in source order. */
+export function annotateLoops(
   { program, variables, quantity }: ExpectationProblem,
-  invariant: Expression,
+  outlines: readonly LoopOutline[],
 ): Annotation[] {
-  const [loop] = loopsOf(program);
-  if (!loop) return [];
+  const invariants = new Map(outlines.map(({ site, invariant }) => [site, invariant]));
   const probabilities = probabilitiesIn(variables);
-  const annotations: Annotation[] = [];
-  preExpectation(loop.body, invariant, {
-    variables,
-    cost: quantity.kind === "ert" ? quantity.counts : "none",
-    listener: (site, value) => {
-      if (nodesOf(value).length <= LARGEST_ANNOTATION)
-        annotations.push({ site, value: readable(value, probabilities) });
-    },
-  });
-  return annotations.sort((a, b) => a.site - b.site);
+  const values = new Map<Site, Expression>();
+  const listener = (site: Site, value: Expression): void => {
+    if (nodesOf(value).length <= LARGEST_ANNOTATION) values.set(site, readable(value, probabilities));
+  };
+  const cost = quantity.kind === "ert" ? quantity.counts : "none";
+  for (const { site, body } of loopsOf(program)) {
+    const invariant = invariants.get(site);
+    if (invariant)
+      preExpectation(body, invariant, { variables, cost, listener }, ({ loop }) => invariants.get(loop.site));
+  }
+  return [...values].map(([site, value]) => ({ site, value })).sort((a, b) => a.site - b.site);
 }
 
 /** In nodes. Nobody reads a larger one. */

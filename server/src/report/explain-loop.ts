@@ -1,0 +1,34 @@
+/** One loop's part in a proof. */
+import { isTruth, TRUE } from "../algebra/condition";
+import { withShortNumbers } from "../algebra/decimal";
+import type { LoopOutline, Remark } from "../core/expectation-details";
+import type { Problem } from "../core/problem";
+import { loopsOf } from "../core/program";
+import type { Answer } from "../core/result";
+import { fact, type Fact } from "./phrase";
+
+export function loopFacts(
+  { support, invariant, rule, termination = [], remarks = [] }: LoopOutline,
+  { status }: Answer,
+): Fact[] {
+  return [
+    ...(invariant
+      ? [fact(status === "unknown" ? "Candidate invariant" : "Invariant", withShortNumbers(invariant))]
+      : []),
+    ...(isTruth(support, true) ? [] : [fact("Always here", support)]),
+    ...termination.map((remark) => remarkFact("Why it ends", remark)),
+    ...(rule ? [fact("Rule", rule)] : []),
+    ...remarks.map((remark) => remarkFact("Premise", remark)),
+  ];
+}
+
+export function remarkFact(label: string, { description, value }: Remark): Fact {
+  return value ? fact(label, `${description}: `, value) : fact(label, description);
+}
+
+/** An answer that no proof stands behind has only the invariant of the first loop. */
+export function outlinesOf(problem: Problem, { loops = [], invariant }: Answer): readonly LoopOutline[] {
+  const firstLoop = problem.kind === "expectation" ? loopsOf(problem.program)[0]?.site : undefined;
+  if (loops.length > 0 || !invariant || firstLoop === undefined) return loops;
+  return [{ site: firstLoop, support: TRUE, invariant }];
+}
