@@ -107,7 +107,7 @@ it.each([
   ["let a = z[«x»]", "not-constant", "constant integer"],
   ["var w: real in [0, «x»]", "not-constant", "constant"],
   ["var w: real in «[1, -1]»", "range", "empty"],
-  ["var n: «int»", "type", "`real`", "var n: real"],
+  ["var n: «prob»", "type", "`real`", "var n: real"],
   ["«skip»", "misplaced", ".prob"],
   ["«interpolate x > 0»", "query", "two formulas"],
   ["interpolate x > 0, x < 0 with epsilon = «1»", "option", "between 0 and 1"],
