@@ -11,6 +11,7 @@ import { isStrictProbability } from "../../program/form/evident";
 import { NoClosedForm } from "../../algebra/work";
 import type { Outcome } from "../../program/distributions/family";
 import { lawOf, outcomesOf } from "../../program/distributions/table";
+import { meanOfWaves } from "./waves";
 
 export interface Branch {
   readonly probability: Expression;
@@ -61,6 +62,7 @@ export function meanOverDraw(
       const mean =
         (isPolynomialInDraw(piece, atoms) ? undefined : listed()) ??
         integrate(piece, law, variables, atoms) ??
+        meanOfWaves(piece, law, atoms) ??
         listed(MOST_OUTCOMES);
       if (!mean) throw new NoClosedForm();
       return mean;

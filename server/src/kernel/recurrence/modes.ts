@@ -72,10 +72,10 @@ export function combination(
 
 /** With the roots a and b of a quadratic, these are (a^n + b^n) / 2 and (a^n - b^n) / (a - b). */
 function wavesOf([constant, slope]: Factor, n: Expression): { wave: Expression; first: Expression[] }[] {
-  if (!slope) return [{ wave: raised(negated(constant!), n), first: [E.ONE] }];
-  const centre = E.divide(negated(slope), E.number(2));
+  if (!slope) return [{ wave: raised(E.negate(constant!), n), first: [E.ONE] }];
+  const centre = E.divide(E.negate(slope), E.number(2));
   const gap = E.subtract(E.power(centre, 2), constant!);
-  const [real, imaginary] = [squareRoot(gap), squareRoot(negated(gap))];
+  const [real, imaginary] = [squareRoot(gap), squareRoot(E.negate(gap))];
   const [upper, lower] = [raised(E.add(centre, real), n), raised(E.subtract(centre, real), n)];
   const radius = squareRoot(constant!);
   const angle = E.multiply(angleOf(centre, constant!), n);
@@ -125,10 +125,6 @@ const TWELFTHS_OF_PI = new Map([
 
 function raised(base: Expression, n: Expression): Expression {
   return print(base) === "1" ? base : E.power(base, n);
-}
-
-function negated(value: Expression): Expression {
-  return E.sum(E.termsOf(value).map(E.negate));
 }
 
 /** `sqrt(5) / 2` for 5/4. */

@@ -1,4 +1,5 @@
 import { compare } from "../../algebra/condition";
+import { add, call, divide, power } from "../../algebra/expression";
 import * as E from "../../algebra/expression";
 import type { Expression } from "../../algebra/expression";
 import type { Family } from "./family";
@@ -18,6 +19,10 @@ export const exponential: Family = {
       chances: [rate],
       low: E.ZERO,
       noise: { centre: E.ZERO, scale: E.divide(E.ONE, rate) },
+      characteristic: (t) => ({
+        size: divide(rate, call("sqrt", [add(power(rate, 2), power(t, 2))])),
+        angle: call("atan", [divide(t, rate)]),
+      }),
       canBe: (value) => compare(value, ">", E.ZERO),
       moment,
       stretches: [

@@ -49,6 +49,8 @@ export type DensityLaw = CommonLaw &
     readonly canBe: (value: Expression) => Condition;
     /** The mean of the drawn value to a power. */
     readonly moment: (order: number) => Expression;
+    /** The mean of e^(itX) as `size` * e^(i `angle`), for t > 0 and where the law is not degenerate. */
+    readonly characteristic?: (t: Expression) => { readonly size: Expression; readonly angle: Expression };
     /** Disjoint stretches that hold all the mass. Without them, a comparison on the draw has no closed form. */
     readonly stretches?: readonly Stretch[];
     /** Parameters at which all the mass is on one value, and the stretches do not apply. */

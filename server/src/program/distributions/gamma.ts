@@ -1,5 +1,5 @@
 import { compare } from "../../algebra/condition";
-import { add, multiply, number, ONE, ZERO } from "../../algebra/expression";
+import { add, call, divide, multiply, number, ONE, power, ZERO } from "../../algebra/expression";
 import type { Family, UniformSource } from "./family";
 import { productUpTo, raised } from "./moments";
 import { positive } from "./needs";
@@ -13,6 +13,10 @@ export const gamma: Family = {
     chances: [shape, scale],
     low: ZERO,
     noise: { centre: ZERO, scale: multiply(add(shape, ONE), scale) },
+    characteristic: (t) => ({
+      size: power(add(ONE, power(multiply(scale, t), 2)), divide(shape, number(-2))),
+      angle: multiply(shape, call("atan", [multiply(scale, t)])),
+    }),
     canBe: (value) => compare(value, ">", ZERO),
     moment: (order) =>
       multiply(

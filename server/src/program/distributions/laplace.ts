@@ -1,4 +1,5 @@
 import { TRUE } from "../../algebra/condition";
+import { ONE, add, divide, multiply, power } from "../../algebra/expression";
 import * as E from "../../algebra/expression";
 import type { Expression } from "../../algebra/expression";
 import * as Q from "../../algebra/rational";
@@ -27,6 +28,10 @@ export const laplace: Family = {
       needs: [positive("scale", scale)],
       chances: [centre, scale],
       noise: { centre, scale },
+      characteristic: (t) => ({
+        size: divide(ONE, add(ONE, power(multiply(scale, t), 2))),
+        angle: multiply(centre, t),
+      }),
       canBe: () => TRUE,
       moment: (order) =>
         shiftedMoment(centre, order, (k) =>

@@ -1,5 +1,5 @@
 import { compare, or } from "../../algebra/condition";
-import { multiply, number, ZERO } from "../../algebra/expression";
+import { call, divide, multiply, number, power, ZERO } from "../../algebra/expression";
 import type { Family, UniformSource } from "./family";
 import { factorial, raised, shiftedMoment } from "./moments";
 import { notNegative } from "./needs";
@@ -14,6 +14,10 @@ export const normal: Family = {
     needs: [notNegative("standard deviation", deviation)],
     chances: [mean, deviation],
     noise: { centre: mean, scale: deviation },
+    characteristic: (t) => ({
+      size: call("exp", [divide(power(multiply(deviation, t), 2), number(-2))]),
+      angle: multiply(mean, t),
+    }),
     canBe: (value) => or(compare(deviation, "!=", ZERO), compare(value, "==", mean)),
     degenerate: { when: compare(deviation, "==", ZERO), value: mean },
     moment: (order) =>

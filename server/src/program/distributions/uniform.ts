@@ -1,4 +1,5 @@
 import { and, compare, or } from "../../algebra/condition";
+import { add, call, divide, multiply, number, subtract } from "../../algebra/expression";
 import * as P from "../../algebra/polynomial";
 import { print } from "../../algebra/print";
 import * as Q from "../../algebra/rational";
@@ -13,6 +14,13 @@ export const uniform: Family = {
     chances: [low, high],
     low,
     high,
+    characteristic: (t) => {
+      const half = divide(multiply(subtract(high, low), t), number(2));
+      return {
+        size: divide(call("sin", [half]), half),
+        angle: divide(multiply(add(low, high), t), number(2)),
+      };
+    },
     canBe: (value) =>
       or(
         and(compare(low, "<", value), compare(value, "<", high)),

@@ -41,6 +41,7 @@ export async function withAdvice(
     status !== "unknown" ||
     result ||
     invariant ||
+    problem.cut?.isLimit ||
     hasGivenInvariant(problem.program) ||
     options.method !== "auto"
   )

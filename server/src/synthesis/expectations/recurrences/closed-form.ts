@@ -2,7 +2,7 @@
 import { distinctBy } from "../../../algebra/collections";
 import { and, compare, type Condition } from "../../../algebra/condition";
 import { expressionOf, type Atoms } from "../../../algebra/expand";
-import { ZERO, type Expression } from "../../../algebra/expression";
+import { negate, ZERO, type Expression } from "../../../algebra/expression";
 import { factor } from "../../../algebra/factor";
 import * as F from "../../../algebra/fraction";
 import * as P from "../../../algebra/polynomial";
@@ -35,7 +35,7 @@ export async function fitClosedForm(
   depth = 0,
 ): Promise<ClosedForm | undefined> {
   const { atoms, write, holds } = fitting;
-  const factors = sequence.factors.map((monic) => monic.map(write));
+  const factors = sequence.factors.map((monic) => writtenFactor(monic, write));
   const modes = modesOf(factors, ZERO, atoms);
   const elimination = new Elimination(FRACTIONS, MOST_WORK);
   for (const [step, value] of sequence.first.entries()) {
@@ -46,7 +46,7 @@ export async function fitClosedForm(
   const weights = modes.map((_, index) => solution.get(index) ?? F.ZERO);
   const splits: { sides: [Expression, Expression]; equal: ClosedForm }[] = [];
   for (const pole of polesOf(weights, atoms)) {
-    const sides = sidesOf(pole, atoms);
+    const sides = sidesOf(pole, write);
     const apart = compare(sides[0], "!=", sides[1]);
     if (await holds(apart, where)) continue;
     const within = and(where, compare(sides[0], "==", sides[1]));
@@ -60,6 +60,11 @@ export async function fitClosedForm(
   return splits.reduceRight<ClosedForm>((apart, split) => ({ kind: "split", ...split, apart }), generic);
 }
 
+/** So that the root of a linear factor reads well. */
+export function writtenFactor(monic: Monic, write: Fitting["write"]): Expression[] {
+  return monic.map((coefficient) => negate(write(F.subtract(F.ZERO, coefficient))));
+}
+
 /** The distinct factors of the denominators, the simplest first. */
 function polesOf(weights: readonly F.Fraction[], atoms: Atoms): P.Polynomial[] {
   const poles = weights.flatMap(({ denominator }) =>
@@ -71,11 +76,10 @@ function polesOf(weights: readonly F.Fraction[], atoms: Atoms): P.Polynomial[] {
 }
 
 /** `p` and `1` for p - 1. */
-function sidesOf(pole: P.Polynomial, atoms: Atoms): [Expression, Expression] {
-  const positive = P.fromTerms(
-    [...pole.values()].filter(({ monomial, coefficient }) => monomial.length > 0 && Q.sign(coefficient) > 0),
-  );
-  return [expressionOf(positive, atoms), expressionOf(P.subtract(positive, pole), atoms)];
+function sidesOf(pole: P.Polynomial, write: Fitting["write"]): [Expression, Expression] {
+  const constant = P.constant(P.coefficientOf(pole, []));
+  const [varying, level] = [P.subtract(pole, constant), P.negate(constant)];
+  return [write(F.of(varying)), write(F.of(level))];
 }
 
 /** The sequence where a polynomial is 0: solved for a variable if it can be, and with equal roots written alike. */

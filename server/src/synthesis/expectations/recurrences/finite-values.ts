@@ -1,4 +1,5 @@
 /** Guesses which variables have only a few values at a loop's head, one variable at a time. */
+import { isTruth, not, type Condition } from "../../../algebra/condition";
 import type { Expression } from "../../../algebra/expression";
 import { distinct, mentionsAny } from "../../../algebra/queries";
 import * as Q from "../../../algebra/rational";
@@ -24,6 +25,13 @@ export function finiteValues({ prefix, loop }: Cut): FiniteValues {
   const after = (statement: Statement, known: FiniteValues): FiniteValues => {
     if (statement.kind === "sequence")
       return statement.statements.reduce((at, part) => after(part, at), known);
+    if (statement.kind === "if") {
+      const { condition, consequent, alternative } = statement;
+      return joined(
+        after(consequent, given(condition, known)),
+        after(alternative, given(not(condition), known)),
+      );
+    }
     if (!("target" in statement)) {
       const parts = partsOf(statement).map((part) => after(part, known));
       return parts.length > 0 ? parts.reduce(joined) : known;
@@ -41,9 +49,24 @@ export function finiteValues({ prefix, loop }: Cut): FiniteValues {
   };
   const size = (known: FiniteValues): string => `${known.size} ${[...known.values()].flat().length}`;
   let known = after(prefix, new Map());
-  for (let before = ""; before !== size(known); known = joined(known, after(loop.body, known)))
+  for (
+    let before = "";
+    before !== size(known);
+    known = joined(known, after(loop.body, given(loop.guard, known)))
+  )
     before = size(known);
   return new Map([...known].filter(([, list]) => isUsable(list) && !mentionsAny(list[0]!, changed)));
+}
+
+/** Without the values that fail the condition whatever the other variables are. */
+function given(condition: Condition, known: FiniteValues): FiniteValues {
+  const result = new Map(known);
+  for (const name of variablesOf(condition)) {
+    const isPossible = (value: Expression): boolean =>
+      !isTruth(substitute(condition, new Map([[name, value]])), false);
+    if (known.has(name)) result.set(name, known.get(name)!.filter(isPossible));
+  }
+  return result;
 }
 
 function joined(first: FiniteValues, second: FiniteValues): FiniteValues {

@@ -1,7 +1,17 @@
 /** A quantity after n iterations, or its limit, from the linear recurrence of its moments. This is Polar's method. */
 import { and, any, compare, conjunctsOf, TRUE } from "../../../algebra/condition";
-import { naturalExponent, ONE, variable, ZERO, type Expression } from "../../../algebra/expression";
+import {
+  constantOf,
+  naturalExponent,
+  negate,
+  ONE,
+  variable,
+  ZERO,
+  type Expression,
+} from "../../../algebra/expression";
 import * as F from "../../../algebra/fraction";
+import { print } from "../../../algebra/print";
+import * as Q from "../../../algebra/rational";
 import { readableWriter } from "../../../algebra/readable";
 import { variablesOf } from "../../../algebra/traverse";
 import { OutOfWork } from "../../../core/budget";
@@ -28,10 +38,13 @@ import { pinnedValues } from "../../../program/states";
 import { answerFrom, checked } from "../answers/conclusion";
 import { houdini } from "../supports/houdini";
 import { characteristicFactors, type Monic } from "./characteristic";
-import { fitClosedForm } from "./closed-form";
+import { fitClosedForm, writtenFactor } from "./closed-form";
 import { finiteValues } from "./finite-values";
 
 type CutProblem = ExpectationProblem & { readonly cut: Cut };
+
+/** In characters. A longer value gains little from tidying, and the proof that it is the same takes long. */
+const LONGEST_TIDIED = 200;
 
 /** A text says what stopped the method. */
 export async function solveByRecurrence(
@@ -60,14 +73,12 @@ export async function solveByRecurrence(
   );
   const outcome = await discharge(conditions, context);
   if (outcome.kind === "failure") {
-    const advice = cut.isLimit
-      ? " The quantity may swing or grow exponentially, or do so for some parameters."
-      : "";
+    const advice = cut.isLimit ? " The quantity may have no limit, or none for some parameters." : "";
     return `This step was not proved: ${outcome.condition.description}${advice}`;
   }
   const details = { rule: "linear-recurrence" };
   if (value === INFINITY) return checked(problem, { ...proof, result: value }, details, context);
-  const shown = solved.solution.kind === "modes" || solved.solution.kind === "split" ? value : undefined;
+  const shown = print(value).length > LONGEST_TIDIED ? value : undefined;
   return answerFrom(
     { ...details, status: "established", direction: "exact", value, shown, proof },
     problem,
@@ -118,9 +129,15 @@ async function solve(
   const readable = readableWriter([...variables.keys()], probabilitiesIn(variables));
   const write = (fraction: F.Fraction): Expression => readable(expressionOfFraction(fraction, system.atoms));
   const monics = characteristicFactors(system, context.deadline);
-  const factors = monics.map((monic) => monic.map(write));
+  const factors = monics.map((monic) => writtenFactor(monic, write));
   const first = firstValues(system, monics.flat().length);
-  if (cut.isLimit) return { factors, solution: { kind: "limit", dropped: needlessIn(monics, first) } };
+  if (cut.isLimit) {
+    const dropped = needlessIn(monics, first);
+    const roots = factors.flatMap(([own, slope], index) =>
+      slope || dropped.includes(index) ? [] : (constantOf(negate(own!)) ?? []),
+    );
+    return { factors, solution: { kind: "limit", dropped, dominant: roots.reduce(Q.max, Q.ONE) } };
+  }
   const degree = Math.max(0, ...monics.map(({ length }) => length));
   if (degree > 1 && steps <= MOST_ITERATED) return iterated;
   if (degree > 2) return `The recurrence has roots of degree ${degree}, which have no closed form here.`;
