@@ -78,7 +78,7 @@ export async function solveByRecurrence(
   }
   const details = { rule: "linear-recurrence" };
   if (value === INFINITY) return checked(problem, { ...proof, result: value }, details, context);
-  const shown = print(value).length > LONGEST_TIDIED ? value : undefined;
+  const shown = solved.solution.kind === "split" || print(value).length > LONGEST_TIDIED ? value : undefined;
   return answerFrom(
     { ...details, status: "established", direction: "exact", value, shown, proof },
     problem,
