@@ -1,72 +1,71 @@
-/** Claim: where runs reach finitely many states, the one solution of their equations is the value. */
+/**
+ * Claim: where runs reach finitely many states, the one solution of their equations is the value. With an adversary
+ * they are the equations of one policy, and no other choice may do better.
+ */
 import { entryOf } from "../algebra/collections";
-import { all, any, compare } from "../algebra/condition";
+import { all, any, compare, type Condition } from "../algebra/condition";
 import type { Valuation } from "../algebra/evaluate";
 import * as E from "../algebra/expression";
 import type { Expression } from "../algebra/expression";
 import { print } from "../algebra/print";
 import * as Q from "../algebra/rational";
-import type { ExpectationProblem } from "../core/problem";
+import { optimumOf, type ExpectationProblem, type Optimum } from "../core/problem";
 import { pointText, toPoint } from "../core/variables";
 import { count } from "../core/words";
-import { withoutCounters, type Accumulated } from "../program/accumulators";
-import { Chain } from "../program/chain";
-import { fateOf } from "../program/reachability";
+import { meanAfter, type Chain, type Policy } from "../program/chain";
+import { rewardsOf } from "../program/counters";
+import { modelOf, type Model, type Start } from "../program/models";
+import { idleStates, Reachability, surelyReaching } from "../program/reachability";
 import { isAt } from "../program/states";
 import type { Derived } from "./derived";
-import { postAndCost } from "./loop-view";
 import { claimed, judged, refusal, type VerificationCondition } from "./verification-condition";
 
-export interface ChainProof {
+export interface ChainProof extends Start {
   readonly kind: "chain";
-  /** Values of the same variables, one of which every allowed initial state has. */
-  readonly starts: readonly Valuation[];
-  /** By the number of the state. */
-  readonly values: readonly Q.Rational[];
+  readonly policy: Policy;
+  /** For each monomial in the counters, its coefficient in the value of each state, times the denominator. */
+  readonly numerators: readonly (readonly bigint[])[];
+  readonly denominator: bigint;
 }
 
-export interface Model extends Pick<Accumulated, "offset" | "counters"> {
-  readonly chain: Chain;
-  /** The number of each start. */
-  readonly entries: readonly number[];
+export function chainValue(problem: ExpectationProblem, proof: ChainProof): Derived {
+  return entryOf(entryOf(derived, problem, () => new WeakMap()), proof, () => checkedValue(problem, proof));
 }
 
-/** The chain from some starts. It is made once, so a check finds the states that a search has listed. */
-export function modelOf(problem: ExpectationProblem, starts: readonly Valuation[]): Model {
-  const known = entryOf(models, problem, () => new Map());
-  return entryOf(known, starts.map((start) => print(isAt(start))).join(";"), () => {
-    const accumulated = withoutCounters({ program: problem.program, ...postAndCost(problem.quantity) });
-    const chain = new Chain(accumulated);
-    return { ...accumulated, chain, entries: starts.map((start) => chain.start(start)) };
-  });
-}
+const derived = new WeakMap<ExpectationProblem, WeakMap<ChainProof, Derived>>();
 
-export function chainValue(problem: ExpectationProblem, { starts, values }: ChainProof): Derived {
-  const model = modelOf(problem, starts);
-  const { chain, entries, offset, counters } = model;
-  if (!chain.complete(values.length) || chain.size !== values.length) {
-    return {
-      value: E.ZERO,
-      direction: "exact",
-      conditions: [refusal("The values are those of all states.")],
-    };
-  }
-  const { isRewarded, isTransient, endsAlmostSurely } = fateOf(chain);
-  const isSolved = values.every((value, index) =>
-    Q.equals(value, isRewarded[index] ? chain.meanAfter(index, values) : Q.ZERO),
+function checkedValue(problem: ExpectationProblem, proof: ChainProof): Derived {
+  const { starts, policy, numerators, denominator } = proof;
+  const model = modelOf(problem, proof);
+  const { chain, entries, counters, layers } = model;
+  const isWhole = chain.complete(numerators[0]?.length ?? 0) && numerators.every(({ length }) => length === chain.size);
+  const rewards = layers.map(
+    (_, layer) => isWhole && numerators[layer] && rewardsOf(chain, layers, numerators.slice(0, layer), denominator),
   );
-  const ending =
-    counters.length > 0 ? ` Almost every run ends, so what ${counters.join(" and ")} gain is a reward.` : "";
-  const listing = judged(
-    "finite chain",
-    `Exact execution lists the ${count(chain.size, "state")} that runs reach. Those that can reach no reward have the value 0. A run is sure to leave the others, so their equations have one solution, which was checked exactly.${ending}`,
-    isSolved && isTransient && (endsAlmostSurely || counters.length === 0),
+  if (denominator <= 0n || !rewards.every((own) => typeof own === "object"))
+    return { value: E.ZERO, direction: "exact", conditions: [refusal("The values are those of all states.")] };
+  const isSolved = rewards.every((own, layer) =>
+    solves(model, policy, own, numerators[layer]!, layer === layers.length - 1 ? optimumOf(problem) : undefined),
   );
-  const atStarts = entries.map((entry) => E.number(values[entry]!));
+  const hasChoices = chain.choices.length > 0;
+  const isEndedByAll = !hasChoices || counters.length === 0 || !idleStates(chain, () => false).includes(1);
+  const description = [
+    `Exact execution lists the ${count(chain.size, "state")} that runs reach. Those that can reach no reward have the value 0.`,
+    "A run is sure to leave the others, so their equations have one solution, which was checked exactly.",
+    ...(counters.length > 0 ? [`Each value is a polynomial in ${counters.join(" and ")}, with equations for each coefficient.`] : []),
+    ...(hasChoices ? ["They are those of one policy, and neither another choice nor going on for ever does better."] : []),
+  ].join(" ");
+  const atStarts = entries.map((entry) =>
+    E.sum(layers.map(({ atStart }, layer) => E.multiply(E.number(Q.of(numerators[layer]![entry]!, denominator)), atStart))),
+  );
   return {
-    value: E.add(offset, byStart(starts, atStarts)),
+    value: byStart(starts, atStarts),
     direction: "exact",
-    conditions: [...coverage(problem, starts), listing, equations(model, starts, values)],
+    conditions: [
+      ...coverage(problem, starts),
+      judged("finite chain", description, isSolved && isEndedByAll),
+      equations(model, proof, rewards.at(-1)!),
+    ],
   };
 }
 
@@ -90,38 +89,71 @@ export function byStart(starts: readonly Valuation[], values: readonly Expressio
   return E.sum(starts.map((start, index) => E.multiply(E.bracket(isAt(start)), values[index]!)));
 }
 
-const models = new WeakMap<ExpectationProblem, Map<string, Model>>();
+/** Whether the values are the policy's, and the extreme over all adversaries; with no optimum, every adversary's. */
+function solves(
+  { chain, entries }: Model,
+  policy: Policy,
+  rewards: readonly Q.Rational[],
+  values: readonly bigint[],
+  optimum: Optimum | undefined,
+): boolean {
+  const isRewarded = (index: number): boolean => !Q.isZero(rewards[index]!);
+  const edges = chain.under(policy);
+  const { transient, endless } = new Reachability(edges).fates(isRewarded);
+  const isPolicys = values.every((value, index) =>
+    transient[index]
+      ? Q.equals(Q.of(value), Q.add(rewards[index]!, meanAfter(edges, index, values)))
+      : value === 0n,
+  );
+  if (!isPolicys || entries.some((entry) => endless[entry])) return false;
+  if (chain.choices.length === 0) return true;
+  const isNoBetter = (other: bigint, own: bigint): boolean =>
+    other === own || (optimum === "max" ? other < own : optimum === "min" && other > own);
+  const idle = idleStates(chain, isRewarded);
+  return (
+    (!endless.includes(1) || (optimum === "min" && isEndlessForAll(chain, endless, idle))) &&
+    values.every((value, index) => !idle[index] || isNoBetter(0n, value)) &&
+    chain.choices.every((index) =>
+      chain.successorsOf(index).every((next) => endless[next] || isNoBetter(values[next]!, values[index]!)),
+    )
+  );
+}
+
+/** From these states, no adversary is sure to stop paying. So it may as well keep away from them. */
+function isEndlessForAll(chain: Chain, endless: Uint8Array, idle: Uint8Array): boolean {
+  const { states } = surelyReaching(chain, (index) => chain.isEnd(index) || idle[index] === 1);
+  return endless.every((mark, index) => !mark || !states[index]);
+}
+
 const MOST_PRINTED_STATES = 200;
 
 /** For another solver to check: the equations of all states or, in a large chain, those of the starts. */
 function equations(
-  { chain, entries }: Model,
-  starts: readonly Valuation[],
-  values: readonly Q.Rational[],
+  { chain, entries, counters }: Model,
+  { starts, policy, numerators, denominator }: ChainProof,
+  rewards: readonly Q.Rational[],
 ): VerificationCondition {
+  const edges = chain.under(policy);
+  const { endless } = new Reachability(edges).fates((index) => !Q.isZero(rewards[index]!));
   const isWhole = chain.size <= MOST_PRINTED_STATES;
-  const shown = isWhole ? [...values.keys()] : entries;
+  const shown = isWhole ? [...rewards.keys()].filter((index) => !endless[index]) : entries;
   const mentioned = [...new Set([...shown, ...shown.flatMap((index) => chain.successorsOf(index))])];
   const unknown = (index: number): Expression => E.variable(`state${index}`);
-  const rightSide = (index: number): Expression =>
-    E.sum([
-      E.number(chain.rewards[index]!),
-      ...chain
-        .successorsOf(index)
-        .map((next, at) =>
-          E.multiply(E.number(chain.probabilities[chain.firstEdges[index]! + at]!), unknown(next)),
-        ),
-    ]);
+  const valueOf = (index: number): Expression => E.number(Q.of(numerators.at(-1)![index]!, denominator));
+  const equation = (index: number): Condition => {
+    const terms = [E.number(Q.divide(rewards[index]!, Q.of(denominator)))];
+    for (let edge = edges.firstEdges[index]!; edge < edges.lastEdges[index]!; edge++)
+      terms.push(E.multiply(E.number(edges.probabilities[edge]!), unknown(edges.targets[edge]!)));
+    return compare(unknown(index), "==", E.sum(terms));
+  };
   const named = entries.map((entry, at) => {
     const from = starts[at]!.size > 0 ? ` from ${pointText(toPoint(starts[at]!))}` : "";
-    return `A run${from} starts in state${entry}, whose value is ${Q.toString(values[entry]!)}.`;
+    return `A run${from} starts in state${entry}, whose value is ${print(valueOf(entry))}.`;
   });
-  return claimed(
-    `The values satisfy the equations of ${isWhole ? "the chain" : "its starts"}. ${named.join(" ")}`,
-    {
-      variables: new Map(mentioned.map((index) => [print(unknown(index)), "real"])),
-      assumption: all(mentioned.map((index) => compare(unknown(index), "==", E.number(values[index]!)))),
-      goal: all(shown.map((index) => compare(unknown(index), "==", rightSide(index)))),
-    },
-  );
+  const values = counters.length > 0 ? `With 0 for ${counters.join(" and ")}, the values` : "The values";
+  return claimed(`${values} satisfy the equations of ${isWhole ? "the chain" : "its starts"}. ${named.join(" ")}`, {
+    variables: new Map(mentioned.map((index) => [print(unknown(index)), "real"])),
+    assumption: all(mentioned.map((index) => compare(unknown(index), "==", valueOf(index)))),
+    goal: all(shown.map(equation)),
+  });
 }

@@ -57,23 +57,26 @@ export interface Unrolling {
   readonly isComplete: boolean;
 }
 
-/** A run is dropped where its step cannot be listed. */
+/** A run is dropped where its step cannot be listed, or an adversary chooses. */
 export function unroll(problem: ExpectationProblem, { state, steps }: UnrollingProof): Unrolling {
   const chain = entryOf(
     chains,
     problem,
-    () => new Chain({ program: problem.program, ...postAndCost(problem.quantity) }),
+    () => new Chain({ ...problem, ...postAndCost(problem.quantity) }),
   );
+  const postAt = chain.atEnds(postAndCost(problem.quantity).post);
   let [value, isComplete, stepsLeft] = [Q.ZERO, true, steps];
   for (let masses = new Map([[chain.start(state), Q.ONE]]); masses.size > 0;) {
     const next = new Map<number, Q.Rational>();
     const isLate = stepsLeft <= 0;
     for (const [index, mass] of masses) {
-      if ((isLate && !chain.isEnd(index)) || !chain.expand(index)) {
+      const isFollowed = chain.isEnd(index) || (!isLate && !chain.isChoice(index) && chain.expand(index));
+      const reward = isFollowed && (chain.isEnd(index) ? postAt(index) : chain.costs[index]);
+      if (!reward) {
         isComplete = false;
         continue;
       }
-      value = Q.add(value, Q.multiply(mass, chain.rewards[index]!));
+      value = Q.add(value, Q.multiply(mass, reward));
       const weight = Math.ceil(Math.max(chain.bitsOf(index), Q.size(mass)) / BITS_PER_STEP) ** 2;
       for (let edge = chain.firstEdges[index]!; edge < chain.lastEdges[index]!; edge++) {
         const target = chain.targets[edge]!;

@@ -1,51 +1,84 @@
-/** A program as a Markov chain over the states in which its runs start, test a loop's guard or end. */
+/**
+ * A program as a Markov chain or, with an adversary, a decision process. Its states are those in which a run
+ * starts, tests a loop's guard, meets a choice of the adversary or ends.
+ */
 import type { Valuation } from "../algebra/evaluate";
 import type { Expression } from "../algebra/expression";
 import * as Q from "../algebra/rational";
 import { variablesOf } from "../algebra/traverse";
 import { allOperandsOf, type Cost, type Statement } from "../core/program";
-import { Graph, type Location } from "./graph";
-import { keyOf, sizeOf, toRational, type Reading, type State, type Value } from "./layout";
+import type { Variables } from "../core/variables";
+import { Graph, isChoice, type Location } from "./graph";
+import { keyOf, sizeOf, toRational, type State, type Value } from "./layout";
 import { merged, passagesOf, type Passage, type Passages } from "./passage";
 import { sliceOf } from "./slice";
 
-export interface Rewarded {
+export interface Measured {
+  readonly variables: Variables;
   readonly program: Statement;
   readonly post: Expression;
   readonly cost: Cost;
 }
 
-/**
- * States get their numbers as they are met, and their rewards and edges when they are expanded. The value of a
- * state is its reward plus the mean value at the ends of its edges. A run ends in a state with no edges.
- */
-export class Chain {
+/** The edges of a state are those from its first up to its last, which is left out. */
+export interface Edges {
+  readonly size: number;
+  readonly firstEdges: ArrayLike<number>;
+  readonly lastEdges: ArrayLike<number>;
+  readonly targets: readonly number[];
+  readonly probabilities: readonly Q.Rational[];
+}
+
+/** The mean of integer values over the edges of a state. */
+export function meanAfter(edges: Edges, index: number, values: readonly bigint[]): Q.Rational {
+  let [total, scale] = [0n, 1n];
+  for (let edge = edges.firstEdges[index]!; edge < edges.lastEdges[index]!; edge++) {
+    const { numerator, denominator } = edges.probabilities[edge]!;
+    const common = denominator === scale ? scale : Q.lcm(scale, denominator);
+    total = total * (common / scale) + numerator * (common / denominator) * values[edges.targets[edge]!]!;
+    scale = common;
+  }
+  return Q.of(total, scale);
+}
+
+/** For each state at which an adversary chooses, which of its edges it takes. The default is the first. */
+export type Policy = ReadonlyMap<number, number>;
+
+/** States get their numbers as they are met, and their costs and edges when they are expanded. An end has no edges. */
+export class Chain implements Edges {
+  readonly graph: Graph;
   /** The variables whose initial values can matter. */
-  readonly needed: ReadonlySet<string>;
-  readonly rewards: (Q.Rational | undefined)[] = [];
-  /** The edges of a state are those from its first up to its last, which is left out. */
+  readonly needed: readonly string[];
+  /** The mean cost of each state's step. */
+  readonly costs: (Q.Rational | undefined)[] = [];
   readonly firstEdges: number[] = [];
   readonly lastEdges: number[] = [];
   readonly targets: number[] = [];
+  /** Each option of an adversary has 1. */
   readonly probabilities: Q.Rational[] = [];
+  /** For each counter, what it gains along each edge. */
+  readonly gains: Value[][];
+  readonly locations: Location[] = [];
+  /** The states at which an adversary chooses. */
+  readonly choices: number[] = [];
 
-  private readonly graph: Graph;
   private readonly live: readonly (readonly number[])[];
   private readonly passageFrom: Passages;
-  private readonly post: Reading<Value>;
   private readonly numbers: Map<string, number>[];
-  private readonly locations: Location[] = [];
   private readonly states: State[] = [];
+  private readonly counterSlots: readonly number[];
   private expandedInOrder = 0;
 
-  constructor({ program, post, cost }: Rewarded) {
+  /** The counters, which the post mentions and nothing else reads, are 0 in every state. */
+  constructor({ variables, program, post, cost }: Measured, counters: readonly string[] = []) {
     const { statement, needed } = sliceOf(program, variablesOf(post), cost);
-    this.needed = needed;
-    this.graph = new Graph(statement, variablesOf(post, ...allOperandsOf(statement)));
+    this.needed = [...needed].filter((name) => !counters.includes(name));
+    this.graph = new Graph(statement, variablesOf(post, ...allOperandsOf(statement)), variables);
     this.live = this.graph.liveSlots(variablesOf(post));
     this.passageFrom = passagesOf(this.graph, cost, this.live);
-    this.post = this.graph.layout.value(post);
     this.numbers = this.live.map(() => new Map());
+    this.counterSlots = counters.map((name) => this.graph.layout.slots.get(name)!);
+    this.gains = counters.map(() => []);
   }
 
   get size(): number {
@@ -59,17 +92,16 @@ export class Chain {
 
   /** False where the state's step cannot be listed exactly. */
   expand(index: number): boolean {
-    if (this.rewards[index]) return true;
+    if (this.costs[index]) return true;
     const passage = this.passageOf(index);
-    if (!passage) return false;
-    const { arrivals } = passage;
-    this.rewards[index] = passage.meanCost;
+    const isKnown = ({ state }: { state: State }): boolean => this.counterSlots.every((slot) => state[slot] !== undefined);
+    if (!passage?.arrivals.every(isKnown)) return false;
+    this.costs[index] = passage.meanCost;
     this.firstEdges[index] = this.targets.length;
-    for (const { location, state, probability } of arrivals.length > FEW_EDGES
-      ? merged(arrivals, this.live)
-      : arrivals) {
+    for (const { location, state, probability } of passage.arrivals) {
       this.targets.push(this.numberOf(location, state));
       this.probabilities.push(probability);
+      this.counterSlots.forEach((slot, counter) => this.gains[counter]!.push(state[slot]!));
     }
     this.lastEdges[index] = this.targets.length;
     return true;
@@ -86,8 +118,42 @@ export class Chain {
     return true;
   }
 
+  /** Whether a run has ended there, perhaps by failing or being rejected. */
   isEnd(index: number): boolean {
     return !this.locations[index]!.command;
+  }
+
+  isChoice(index: number): boolean {
+    return isChoice(this.locations[index]!.command);
+  }
+
+  /** What an expression over the post's variables is worth in a state: 0, unless the program has reached its end. */
+  atEnds(expression: Expression): (index: number) => Q.Rational | undefined {
+    const read = this.graph.layout.value(expression);
+    return (index) => {
+      if (this.locations[index] !== this.graph.end) return Q.ZERO;
+      const value = read(this.states[index]!);
+      return value === undefined ? undefined : toRational(value);
+    };
+  }
+
+  /** The known values that can matter from a state on. The state stands for all values of the other variables. */
+  valuationOf(index: number): Valuation {
+    const { layout } = this.graph;
+    const slots = this.live[this.locations[index]!.index]!.filter((slot) => !this.counterSlots.includes(slot));
+    return layout.valuationOf(this.states[index]!, slots.map((slot) => layout.names[slot]!));
+  }
+
+  /** The chain that is left once the adversary follows a policy. */
+  under(policy: Policy): Edges {
+    if (this.choices.length === 0) return this;
+    const [firstEdges, lastEdges] = [[...this.firstEdges], [...this.lastEdges]];
+    for (const index of this.choices.filter((own) => this.costs[own])) {
+      const edge = firstEdges[index]! + (policy.get(index) ?? 0);
+      if (Number.isInteger(edge) && edge > firstEdges[index]! && edge < lastEdges[index]!) firstEdges[index] = edge;
+      lastEdges[index] = firstEdges[index]! + 1;
+    }
+    return { size: this.size, firstEdges, lastEdges, targets: this.targets, probabilities: this.probabilities };
   }
 
   /** The length of the longest value in a state. */
@@ -100,29 +166,26 @@ export class Chain {
     return this.targets.slice(this.firstEdges[index], this.lastEdges[index]);
   }
 
-  /** The right side of an expanded state's equation. */
-  meanAfter(index: number, values: readonly Q.Rational[]): Q.Rational {
-    let total = this.rewards[index]!;
-    for (let edge = this.firstEdges[index]!; edge < this.lastEdges[index]!; edge++)
-      total = Q.add(total, Q.multiply(this.probabilities[edge]!, values[this.targets[edge]!]!));
-    return total;
-  }
-
   private passageOf(index: number): Passage | undefined {
     const [location, state] = [this.locations[index]!, this.states[index]!];
-    if (location.command) return this.passageFrom(location, state, MOST_STATES_IN_A_STEP);
-    const value = this.post(state);
-    return value === undefined ? undefined : { arrivals: [], meanCost: toRational(value) };
+    if (!location.command || this.isChoice(index)) {
+      const arrivals = location.step(state).map((move) => ({ location: location.next[move.branch]!, state: move.state, probability: Q.ONE }));
+      return { arrivals, meanCost: Q.ZERO };
+    }
+    const passage = this.passageFrom(location, state, MOST_STATES_IN_A_STEP);
+    return passage && passage.arrivals.length > FEW_EDGES ? { ...passage, arrivals: merged(passage.arrivals, this.live) } : passage;
   }
 
-  private numberOf(location: Location, state: State): number {
+  private numberOf(location: Location, reached: State): number {
+    const state = this.counterSlots.reduce((own, slot) => own.with(slot, 0), reached);
     const numbers = this.numbers[location.index]!;
     const key = keyOf(state, this.live[location.index]!);
     const known = numbers.get(key);
     if (known !== undefined) return known;
     numbers.set(key, this.size);
+    if (isChoice(location.command)) this.choices.push(this.size);
     this.locations.push(location);
-    this.rewards.push(undefined);
+    this.costs.push(undefined);
     this.firstEdges.push(0);
     this.lastEdges.push(0);
     return this.states.push(state) - 1;

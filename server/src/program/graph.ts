@@ -1,6 +1,7 @@
 /** The control-flow graph of a statement, with the exact step from each of its locations. */
 import { namesIn } from "../algebra/queries";
 import { operandsOf, type Statement } from "../core/program";
+import type { Variables } from "../core/variables";
 import { Layout } from "./layout";
 import { stepOf, type Stepper } from "./step";
 
@@ -15,20 +16,32 @@ export interface Location {
   /** By branch: the first part of a choice, an `if` or a loop is branch 0. */
   readonly next: Location[];
   readonly step: Stepper;
-  /** Every cycle of the graph passes a stop, and every run ends at one. */
+  /** Every cycle of the graph passes a stop, every run ends at one, and an adversary chooses at one. */
   readonly isStop: boolean;
+}
+
+/** Whether an adversary picks among its moves. */
+export function isChoice(command: Command | undefined): boolean {
+  return command?.kind === "adversary" || command?.kind === "choose";
 }
 
 export class Graph {
   readonly layout: Layout;
   readonly entry: Location;
   readonly end: Location;
-  /** In source order, and then the end. */
+  /** Where a run ends that fails or is rejected. */
+  readonly stopped: Location;
+  /** In source order, and then those two. */
   readonly locations: Location[] = [];
 
-  /** Only the named variables are followed. */
-  constructor(statement: Statement, names: Iterable<string>) {
+  /** Only the named variables are followed. An adversary's choice of a value is listed if its type is an integer one. */
+  constructor(
+    statement: Statement,
+    names: Iterable<string>,
+    readonly types: Variables = new Map(),
+  ) {
     this.layout = new Layout(names);
+    this.stopped = this.listed({ index: 0, next: [], step: () => [], isStop: true });
     this.end = this.listed({ index: 0, next: [], step: () => [], isStop: true });
     this.entry = this.before(statement, this.end);
     this.locations.reverse().forEach((location, index) => (location.index = index));
@@ -43,8 +56,9 @@ export class Graph {
         0n,
       );
     const live = this.locations.map(({ command }) =>
-      maskOf(command ? operandsOf(command).flatMap((operand) => [...namesIn(operand)]) : atEnd),
+      maskOf(command ? operandsOf(command).flatMap((operand) => [...namesIn(operand)]) : []),
     );
+    live[this.end.index] = maskOf(atEnd);
     for (let isGrowing = true; isGrowing;) {
       isGrowing = false;
       for (const { index, command, next } of this.locations.toReversed()) {
@@ -62,23 +76,24 @@ export class Graph {
     if (statement.kind === "sequence")
       return statement.statements.reduceRight((next, part) => this.before(part, next), after);
     const next: Location[] = [];
-    const step = stepOf(statement, this.layout);
-    const location = { index: 0, command: statement, next, step, isStop: statement.kind === "while" };
+    const step = stepOf(statement, this.layout, this.types);
+    const isStop = statement.kind === "while" || isChoice(statement);
+    const location = { index: 0, command: statement, next, step, isStop };
     const branches = (...parts: Statement[]): Location[] =>
       parts.reduceRight<Location[]>((later, part) => [this.before(part, after), ...later], []);
     const targets = (): Location[] => {
       switch (statement.kind) {
         case "assign":
         case "draw":
+        case "choose":
         case "tick":
           return [after];
         case "choice":
+        case "adversary":
           return branches(statement.left, statement.right);
         case "assert":
         case "observe":
-        case "adversary":
-        case "choose":
-          throw new Error("no exact step for this statement");
+          return [after, this.stopped];
         case "if":
           return branches(statement.consequent, statement.alternative);
         case "while":

@@ -1,7 +1,7 @@
 /** From one location of a graph to the next stops: the exact distribution of where a run arrives, and its cost. */
 import { entryOf } from "../algebra/collections";
 import * as Q from "../algebra/rational";
-import type { Cost } from "../core/program";
+import { COST_OF_ENDING, type Cost } from "../core/program";
 import type { Graph, Location } from "./graph";
 import { keyOf, toRational, type State } from "./layout";
 
@@ -18,7 +18,10 @@ export interface Passage {
   readonly meanCost: Q.Rational;
 }
 
-/** Nothing where a probability or a cost is not known, or more than `most` states are at one location. */
+/**
+ * From a location at which no adversary chooses. Nothing where a probability or a cost is not known, or more than
+ * `most` states are at one location.
+ */
 export type Passages = (from: Location, state: State, most: number) => Passage | undefined;
 
 /** States that agree in the live slots of their location may be merged. */
@@ -48,16 +51,23 @@ export function passagesOf(graph: Graph, cost: Cost, live: readonly (readonly nu
         if (moves.length * here.length > MOVES_PER_STATE * most) return undefined;
         for (const move of moves) {
           if (!move.probability) return undefined;
-          if (cost === "iterations" && location.command!.kind === "while" && move.branch === 0)
-            meanCost = Q.ONE;
+          const share = times(probability, move.probability);
+          if (costOfBranch(location, move.branch) === cost) meanCost = meanCost === Q.ZERO ? share : Q.add(meanCost, share);
           const next = location.next[move.branch]!;
           const list = next.isStop ? arrivals : (waiting[next.index - from.index] ??= []);
-          list.push({ location: next, state: move.state, probability: times(probability, move.probability) });
+          list.push({ location: next, state: move.state, probability: share });
         }
       }
     }
     return { arrivals, meanCost };
   };
+}
+
+/** The cost under which taking a branch counts 1. */
+function costOfBranch({ command }: Location, branch: number): Cost | undefined {
+  if (command?.kind === "while") return branch === 0 ? "iterations" : undefined;
+  const isEnding = (command?.kind === "assert" || command?.kind === "observe") && branch === 1;
+  return isEnding ? COST_OF_ENDING[command.kind] : undefined;
 }
 
 /** Each state once at each location, with the sum of its probabilities. */

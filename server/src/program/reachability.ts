@@ -1,50 +1,82 @@
-/** What the edges of a complete chain alone show. */
-import * as Q from "../algebra/rational";
-import type { Chain } from "./chain";
+/** What the edges of a chain alone show. A set of states is an array with a 1 for each. */
+import type { Chain, Edges } from "./chain";
 
-export interface Fate {
-  /** 1 for each state from which a reward can be reached. The others have the value 0. */
-  readonly isRewarded: Uint8Array;
-  /** Whether every run is sure to leave those states. Their equations then have one solution. */
-  readonly isTransient: boolean;
-  readonly endsAlmostSurely: boolean;
-}
+export type States = Uint8Array;
+type Test = (index: number) => boolean;
 
-export function fateOf(chain: Chain): Fate {
-  const reaching = backwardSearch(chain);
-  const isEnd = (index: number): boolean => chain.isEnd(index);
-  const isRewarded = reaching((index) => !Q.isZero(chain.rewards[index]!));
-  return {
-    isRewarded,
-    isTransient: !reaching((index) => !isRewarded[index] || isEnd(index)).includes(0),
-    endsAlmostSurely: !reaching(isEnd).includes(0),
-  };
-}
-
-/** Marks the states from which a target can be reached. */
-function backwardSearch(chain: Chain): (isTarget: (index: number) => boolean) => Uint8Array {
-  const { size, targets, firstEdges, lastEdges } = chain;
+/** Searches along the edges, backwards. */
+export class Reachability {
   // The edges into a state form a list: its newest, and for each edge the one before it.
-  const newest = new Int32Array(size).fill(-1);
-  const [earlier, sources] = [new Int32Array(targets.length), new Int32Array(targets.length)];
-  for (let index = 0; index < size; index++) {
-    for (let edge = firstEdges[index]!; edge < lastEdges[index]!; edge++) {
-      sources[edge] = index;
-      earlier[edge] = newest[targets[edge]!]!;
-      newest[targets[edge]!] = edge;
+  private readonly newest: Int32Array;
+  private readonly earlier: Int32Array;
+  private readonly sources: Int32Array;
+
+  constructor(private readonly edges: Edges) {
+    const { size, targets, firstEdges, lastEdges } = edges;
+    this.newest = new Int32Array(size).fill(-1);
+    this.earlier = new Int32Array(targets.length);
+    this.sources = new Int32Array(targets.length);
+    for (let index = 0; index < size; index++) {
+      for (let edge = firstEdges[index]!; edge < lastEdges[index]!; edge++) {
+        this.sources[edge] = index;
+        this.earlier[edge] = this.newest[targets[edge]!]!;
+        this.newest[targets[edge]!] = edge;
+      }
     }
   }
-  return (isTarget) => {
-    const marks = new Uint8Array(size);
-    const pending: number[] = [];
-    const mark = (index: number): void => {
-      if (!marks[index]) pending.push(index);
-      marks[index] = 1;
-    };
-    for (let index = 0; index < size; index++) if (isTarget(index)) mark(index);
-    while (pending.length > 0) {
-      for (let edge = newest[pending.pop()!]!; edge >= 0; edge = earlier[edge]!) mark(sources[edge]!);
+
+  /** The targets, and each state that `admits` when it is asked with an edge from there to a state of the result. */
+  reaching(isTarget: Test, admits: (index: number, edge: number) => boolean = () => true): States {
+    const marks = new Uint8Array(this.edges.size);
+    const found: number[] = [];
+    for (let index = 0; index < marks.length; index++) if (isTarget(index)) found.push(index);
+    for (const index of found) marks[index] = 1;
+    for (const index of found) {
+      for (let edge = this.newest[index]!; edge >= 0; edge = this.earlier[edge]!) {
+        const source = this.sources[edge]!;
+        if (marks[source] || !admits(source, edge)) continue;
+        marks[source] = 1;
+        found.push(source);
+      }
     }
     return marks;
-  };
+  }
+
+  /**
+   * The states of a chain with no choices fall into three sets. Those that can reach no reward have the value 0.
+   * From the `endless` ones a run can go on meeting rewards for ever. A run is sure to leave the `transient` ones,
+   * so their equations have one solution.
+   */
+  fates(isRewarded: Test): { transient: States; endless: States } {
+    const { firstEdges, lastEdges } = this.edges;
+    const rewarded = this.reaching(isRewarded);
+    const escaping = this.reaching((index) => !rewarded[index] || firstEdges[index] === lastEdges[index]);
+    const endless = this.reaching((index) => !escaping[index]);
+    return { transient: rewarded.map((mark, index) => mark & ~endless[index]!), endless };
+  }
+}
+
+/** The states from which an adversary can make sure that a run goes on for ever and meets no reward. */
+export function idleStates(chain: Chain, isRewarded: Test): States {
+  const options = chain.firstEdges.map((first, index) => (chain.isChoice(index) ? chain.lastEdges[index]! - first : 1));
+  return new Reachability(chain)
+    .reaching(
+      (index) => isRewarded(index) || chain.firstEdges[index] === chain.lastEdges[index],
+      (index) => --options[index]! === 0,
+    )
+    .map((mark) => 1 - mark);
+}
+
+/** The states from which an adversary can reach a target almost surely, and a policy that does. */
+export function surelyReaching(chain: Chain, isTarget: Test): { states: States; policy: Map<number, number> } {
+  const search = new Reachability(chain);
+  for (let states: States = new Uint8Array(chain.size).fill(1); ;) {
+    const [within, policy] = [states, new Map<number, number>()];
+    states = search.reaching(isTarget, (index, edge) => {
+      if (!chain.isChoice(index)) return chain.successorsOf(index).every((next) => within[next]);
+      policy.set(index, edge - chain.firstEdges[index]!);
+      return true;
+    });
+    if (states.every((mark, index) => mark === within[index])) return { states, policy };
+  }
 }

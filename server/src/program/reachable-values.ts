@@ -25,7 +25,7 @@ export function holdWhereReached(
   followed: readonly string[],
   goals: readonly Goal[],
 ): boolean {
-  const { layout, locations, entry } = new Graph(problem.program, followed);
+  const { layout, locations, entry, stopped } = new Graph(problem.program, followed, problem.variables);
   const slots = [...layout.slots.values()];
   const byStatement = groupedBy(goals, ({ statement }) => statement);
   const tests = locations.map(({ command }) =>
@@ -40,7 +40,7 @@ export function holdWhereReached(
     const [location, reached] = pending.pop()!;
     const state = reached.map((value) => (sizeOf([value]) > MOST_BITS ? undefined : value));
     const known = seen[location.index]!;
-    if (known.size === known.add(keyOf(state, slots)).size) continue;
+    if (location === stopped || known.size === known.add(keyOf(state, slots)).size) continue;
     const moves = location.step(state);
     if ((work += moves.length) > MOST_WORK || !tests[location.index]!.every((test) => test(state)))
       return false;

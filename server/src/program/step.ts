@@ -1,9 +1,10 @@
 /** The exact step of one statement. Everything that runs a program exactly is built on it. */
 import { entryOf } from "../algebra/collections";
 import type { Condition } from "../algebra/condition";
-import { constantOf, number, ONE, subtract, type Expression } from "../algebra/expression";
+import { call, constantOf, number, ONE, subtract, type Expression } from "../algebra/expression";
 import * as Q from "../algebra/rational";
 import type { Distribution } from "../core/program";
+import { isIntegerType, type Variables } from "../core/variables";
 import type { Outcome } from "./distributions/family";
 import { outcomesOf } from "./distributions/table";
 import type { Command } from "./graph";
@@ -13,14 +14,14 @@ export interface Move {
   /** Which of the location's edges it takes. */
   readonly branch: number;
   readonly state: State;
-  /** Positive. Where it is not known, the move may also be impossible. */
+  /** Positive, and 1 for each option of an adversary. Where it is not known, the move may also be impossible. */
   readonly probability: Q.Rational | undefined;
 }
 
-/** Every move that can happen. A draw whose outcomes cannot be listed makes one move, to an unknown value. */
+/** Every move that can happen. A draw or a choice whose outcomes cannot be listed makes one move, to an unknown value. */
 export type Stepper = (state: State) => readonly Move[];
 
-export function stepOf(command: Command, layout: Layout): Stepper {
+export function stepOf(command: Command, layout: Layout, types: Variables): Stepper {
   switch (command.kind) {
     case "assign":
       return updating(command.target, layout, listing([{ value: command.value, probability: ONE }], layout));
@@ -39,11 +40,12 @@ export function stepOf(command: Command, layout: Layout): Stepper {
       return (state) =>
         sides(state).map(({ value, probability }) => ({ branch: value as number, state, probability }));
     }
+    case "adversary":
+      return (state) => [0, 1].map((branch) => ({ branch, state, probability: Q.ONE }));
+    case "choose":
+      return updating(command.target, layout, choosing(command, layout, types));
     case "assert":
     case "observe":
-    case "adversary":
-    case "choose":
-      throw new Error("no exact step for this statement");
     case "if":
       return testing(command.condition, layout);
     case "while":
@@ -75,6 +77,17 @@ function updating(target: string, layout: Layout, outcomes: Listing): Stepper {
       next[slot] = value;
       return { branch: 0, state: next, probability };
     });
+}
+
+function choosing({ target, low, high }: Extract<Command, { kind: "choose" }>, layout: Layout, types: Variables): Listing {
+  const [first, last] = [layout.value(call("ceil", [low])), layout.value(call("floor", [high]))];
+  const isInteger = isIntegerType(types.get(target) ?? "real");
+  return (state) => {
+    const [from, to] = [first(state), last(state)];
+    return isInteger && typeof from === "number" && typeof to === "number" && from <= to && to - from < MOST_OUTCOMES
+      ? Array.from({ length: to - from + 1 }, (_, offset) => ({ value: from + offset, probability: Q.ONE }))
+      : [{ value: undefined, probability: Q.ONE }];
+  };
 }
 
 function drawing(distribution: Distribution, layout: Layout): Listing {

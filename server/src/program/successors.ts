@@ -3,7 +3,7 @@ import { entryOf } from "../algebra/collections";
 import type { Valuation } from "../algebra/evaluate";
 import * as Q from "../algebra/rational";
 import { variablesOf } from "../algebra/traverse";
-import { allOperandsOf, changedBy, type Statement } from "../core/program";
+import { allOperandsOf, changedBy, type Cost, type Statement } from "../core/program";
 import { Graph } from "./graph";
 import { toRational } from "./layout";
 import { merged, passagesOf } from "./passage";
@@ -15,30 +15,31 @@ export interface Successor {
 }
 
 export interface Step {
-  /** Each state comes once. */
+  /** Each state comes once. Runs that fail or are rejected are left out. */
   readonly successors: readonly Successor[];
-  /** The expected sum of the `tick` costs. */
+  /** Its mean. */
   readonly cost: Q.Rational;
 }
 
 /**
- * Nothing where a run meets a loop or a bad probability, ends with a value that cannot be listed or is undefined
+ * Nothing where a run meets a loop, an adversary or a bad probability, ends with a value that cannot be listed or is undefined
  * or irrational, or where there are more than `most` states at once.
  */
-export function stepFrom(statement: Statement, state: Valuation, most = 4096): Step | undefined {
-  return entryOf(listings, statement, () => listingOf(statement))(state, Math.max(1, most));
+export function stepFrom(statement: Statement, state: Valuation, most = 4096, cost: Cost = "ticks"): Step | undefined {
+  const known = entryOf(listings, statement, () => new Map());
+  return entryOf(known, cost, () => listingOf(statement, cost))(state, Math.max(1, most));
 }
 
 type Listing = (state: Valuation, most: number) => Step | undefined;
 
-const listings = new WeakMap<Statement, Listing>();
+const listings = new WeakMap<Statement, Map<Cost, Listing>>();
 
-function listingOf(statement: Statement): Listing {
+function listingOf(statement: Statement, cost: Cost): Listing {
   const changed = [...changedBy(statement)];
   const graph = new Graph(statement, [...changed, ...variablesOf(...allOperandsOf(statement))]);
   const { layout, entry, end } = graph;
   const live = graph.liveSlots(layout.names);
-  const passageFrom = passagesOf(graph, "ticks", live);
+  const passageFrom = passagesOf(graph, cost, live);
   return (start, most) => {
     if (entry === end) return { successors: [{ state: start, probability: Q.ONE }], cost: Q.ZERO };
     const passage = entry.isStop ? undefined : passageFrom(entry, layout.stateOf(start), most);
@@ -47,6 +48,7 @@ function listingOf(statement: Statement): Listing {
     if (arrivals.length > most) return undefined;
     const successors: Successor[] = [];
     for (const { location, state, probability } of arrivals) {
+      if (location === graph.stopped) continue;
       if (location !== end) return undefined;
       const valuation = new Map(start);
       for (const [slot, name] of changed.entries()) {

@@ -16,9 +16,9 @@ export function residueOf({ numerator, denominator }: Rational): number {
 }
 
 /** NaN for 0. */
-export function inverse(residue: number): number {
+export function inverse(residue: number, prime = PRIME): number {
   if (!residue) return NaN;
-  let [larger, smaller, factor, nextFactor] = [PRIME, residue, 0, 1];
+  let [larger, smaller, factor, nextFactor] = [prime, residue, 0, 1];
   while (smaller > 0) {
     const quotient = Math.floor(larger / smaller);
     const rest = larger - quotient * smaller;
@@ -28,7 +28,7 @@ export function inverse(residue: number): number {
     factor = nextFactor;
     nextFactor = combined;
   }
-  return reduce(factor);
+  return factor < 0 ? factor + prime : factor;
 }
 
 export function raise(base: number, exponent: bigint): number {

@@ -1,10 +1,11 @@
 /** The exact value of a program whose runs reach only finitely many states, with no invariant. */
+import { Budget, OutOfWork } from "../../../core/budget";
 import type { Context } from "../../../core/context";
-import type { ExpectationProblem } from "../../../core/problem";
-import { loopsOf } from "../../../core/program";
+import { optimumOf, type ExpectationProblem } from "../../../core/problem";
+import { hasAdversary } from "../../../core/program";
 import { count } from "../../../core/words";
-import { chainValue, modelOf, type ChainProof } from "../../../kernel/chain";
-import { fateOf } from "../../../program/reachability";
+import { chainValue, type ChainProof } from "../../../kernel/chain";
+import { modelOf, type Start } from "../../../program/models";
 import type { Setting } from "../task";
 import type { ProgramValue } from "../values/program-value";
 import { startsOf } from "./starts";
@@ -19,21 +20,23 @@ export async function chainSolver(
   { safety }: Setting,
   context: Context,
 ): Promise<ChainSolver | undefined> {
-  const starts = loopsOf(problem.program).length > 0 && (await startsOf(problem, context));
-  if (!starts) return undefined;
-  const { chain, counters } = modelOf(problem, starts);
-  return async (mostStates) => {
-    context.progress("solving the chain of reachable states");
-    if (!chain.complete(mostStates, () => context.deadline.check())) return undefined;
-    const { isRewarded, isTransient, endsAlmostSurely } = fateOf(chain);
-    if (counters.length > 0 && !endsAlmostSurely) return undefined;
-    if (!isTransient) return ENDLESS;
-    const values = valuesOf(chain, isRewarded, WORK_PER_STATE * mostStates, context.deadline);
-    if (!values) return undefined;
-    const proof: ChainProof = { kind: "chain", starts, values };
+  const ways: Start[] = [];
+  // An adversary's best choice may depend on a counter.
+  for (const usesCounters of hasAdversary(problem.program) ? [true, false] : [true]) {
+    const starts = await startsOf(problem, usesCounters, context);
+    if (starts && !ways.some((way) => modelOf(problem, way) === modelOf(problem, { starts, usesCounters })))
+      ways.push({ starts, usesCounters });
+  }
+  const solve = (start: Start, mostStates: number): ProgramValue | undefined => {
+    const model = modelOf(problem, start);
+    if (!model.chain.complete(mostStates, () => context.deadline.check())) return undefined;
+    const budget = new Budget(Math.min(WORK_PER_STATE * mostStates, MOST_WORK), context.deadline);
+    const solution = valuesOf(model, optimumOf(problem), budget);
+    if (typeof solution !== "object") return solution && ENDLESS;
+    const proof: ChainProof = { kind: "chain", ...start, ...solution };
     const { value, conditions } = chainValue(problem, proof);
     if (conditions.some((condition) => condition.kind === "judgement" && !condition.holds)) return undefined;
-    const description = `Runs reach ${count(chain.size, "state")}, whose equations were solved exactly`;
+    const description = `Runs reach ${count(model.chain.size, "state")}, whose equations were solved exactly`;
     return {
       status: "established",
       direction: "exact",
@@ -43,9 +46,20 @@ export async function chainSolver(
       proof: { safety, value: proof },
     };
   };
+  if (ways.length === 0) return undefined;
+  return async (mostStates) => {
+    context.progress("solving the chain of reachable states");
+    try {
+      return ways.reduce<ProgramValue | undefined>((found, way) => found ?? solve(way, mostStates), undefined);
+    } catch (error) {
+      if (error instanceof OutOfWork) return undefined;
+      throw error;
+    }
+  };
 }
 
-const WORK_PER_STATE = 100;
+const WORK_PER_STATE = 40_000;
+const MOST_WORK = 1.2e9;
 
 const ENDLESS: ProgramValue = {
   status: "unknown",

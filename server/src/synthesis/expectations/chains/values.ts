@@ -1,50 +1,76 @@
-/** Solves the equations of a complete chain exactly. */
+/** The exact values of a complete chain and, by policy iteration, the best policy of its adversary. */
 import * as Q from "../../../algebra/rational";
-import { OutOfWork } from "../../../core/budget";
-import type { Deadline } from "../../../core/deadline";
+import type { Budget } from "../../../core/budget";
+import type { Optimum } from "../../../core/problem";
+import type { ChainProof } from "../../../kernel/chain";
 import type { Chain } from "../../../program/chain";
-import { Elimination, RATIONALS, RIGHT_SIDE } from "../../../provers/linear-systems/elimination";
+import { rewardsOf } from "../../../program/counters";
+import type { Model } from "../../../program/models";
+import { idleStates, Reachability, surelyReaching, type States } from "../../../program/reachability";
+import { solveExactly } from "./lifting";
 
-/** The value of each state, if runs are sure to leave the rewarded ones; nothing where it takes too long. */
+export type Solution = Pick<ChainProof, "policy" | "numerators" | "denominator">;
+
+/** `endless` where a run from a start collects rewards for ever. It throws `OutOfWork`. */
 export function valuesOf(
-  chain: Chain,
-  isRewarded: Uint8Array,
-  mostWork: number,
-  deadline: Deadline,
-): Q.Rational[] | undefined {
-  const elimination = new Elimination(RATIONALS, mostWork);
-  try {
-    for (const index of successorsFirst(chain).filter((own) => isRewarded[own])) {
-      deadline.check();
-      const equation = new Map([
-        [index, Q.ONE],
-        [RIGHT_SIDE, chain.rewards[index]!],
-      ]);
-      for (let edge = chain.firstEdges[index]!; edge < chain.lastEdges[index]!; edge++) {
-        const next = chain.targets[edge]!;
-        if (isRewarded[next])
-          equation.set(next, Q.subtract(equation.get(next) ?? Q.ZERO, chain.probabilities[edge]!));
-      }
-      elimination.add(equation, index);
+  { chain, entries, layers }: Model,
+  optimum: Optimum | undefined,
+  budget: Budget,
+): Solution | "endless" | undefined {
+  let solution: Solution = { policy: new Map(), numerators: [], denominator: 1n };
+  for (const layer of layers) {
+    const rewards = rewardsOf(chain, layers, solution.numerators, solution.denominator);
+    if (!rewards) return undefined;
+    const isRewarded = (index: number): boolean => !Q.isZero(rewards[index]!);
+    const policy = firstPolicy(chain, isRewarded);
+    for (;;) {
+      const edges = chain.under(policy);
+      const { transient, endless } = new Reachability(edges).fates(isRewarded);
+      if (entries.some((entry) => endless[entry])) return "endless";
+      const values = solveExactly(edges, transient, rewards, budget);
+      if (!values) return undefined;
+      const { numerators, denominator } = values;
+      const isBetter = (a: bigint, b: bigint): boolean => (optimum === "min" ? a < b : a > b);
+      if (layer === layers.at(-1) && improve(policy, chain, numerators, endless, optimum, isBetter)) continue;
+      solution = {
+        policy,
+        numerators: [...solution.numerators.map((own) => own.map((value) => value * denominator)), numerators],
+        denominator: solution.denominator * denominator,
+      };
+      break;
     }
-    const solution = elimination.solution();
-    return Array.from(isRewarded, (_, index) => solution.get(index) ?? Q.ZERO);
-  } catch (error) {
-    if (error instanceof OutOfWork) return undefined;
-    throw error;
   }
+  return solution;
 }
 
-/** Depth-first post-order, in which a chain without cycles needs no elimination at all. */
-function successorsFirst(chain: Chain): number[] {
-  const order: number[] = [];
-  const seen = new Set<number>();
-  const path = [{ index: -1, pending: chain.rewards.keys() as Iterator<number> }];
-  while (path.length > 0) {
-    const { done, value: next } = path.at(-1)!.pending.next();
-    if (done) order.push(path.pop()!.index);
-    else if (seen.size < seen.add(next).size)
-      path.push({ index: next, pending: chain.successorsOf(next).values() });
+/** It idles where it can, and elsewhere makes sure to end or idle. Strict improvements of it lead to the optimum. */
+export function firstPolicy(chain: Chain, isRewarded: (index: number) => boolean): Map<number, number> {
+  if (chain.choices.length === 0) return new Map();
+  const idle = idleStates(chain, isRewarded);
+  const { policy } = surelyReaching(chain, (index) => chain.firstEdges[index] === chain.lastEdges[index] || idle[index] === 1);
+  for (const index of chain.choices.filter((own) => idle[own]))
+    policy.set(index, chain.successorsOf(index).findIndex((next) => idle[next]));
+  return policy;
+}
+
+/** Switches each choice to its best option, if that is strictly better. Says whether any was. */
+export function improve<T>(
+  policy: Map<number, number>,
+  chain: Chain,
+  values: ArrayLike<T>,
+  endless: States,
+  optimum: Optimum | undefined,
+  isBetter: (a: T, b: T) => boolean,
+): boolean {
+  const beats = (a: number, b: number): boolean =>
+    endless[a] || endless[b] ? endless[a] !== endless[b] && !endless[a] === (optimum === "min") : isBetter(values[a]!, values[b]!);
+  let isImproved = false;
+  for (const index of optimum ? chain.choices : []) {
+    const options = chain.successorsOf(index);
+    const current = policy.get(index) ?? 0;
+    const best = options.reduce((leader, next, option) => (beats(next, options[leader]!) ? option : leader), current);
+    policy.set(index, best);
+    isImproved ||= best !== current;
   }
-  return order.slice(0, -1);
+  return isImproved;
 }

@@ -25,7 +25,7 @@ export function findFaults(problem: Subject, doubts: readonly Doubt[], context: 
   const hints = points.flatMap((point) =>
     [...point].flatMap(([name, value]) => (variables.has(name) ? [] : [value])),
   );
-  const graph = new Graph(program, variables.keys());
+  const graph = new Graph(program, variables.keys(), variables);
   const byStatement = groupedBy(requirementsIn(problem), ({ statement }) => statement);
   const checks = graph.locations.map(({ command }) =>
     ((command && byStatement.get(command)) ?? []).map((own) => ({

@@ -4,12 +4,13 @@ import { holds, rationalValue, type Valuation } from "../../../algebra/evaluate"
 import { add, multiply, number, ONE, subtract, type Expression } from "../../../algebra/expression";
 import * as Q from "../../../algebra/rational";
 import type { Deadline } from "../../../core/deadline";
-import type { Statement } from "../../../core/program";
+import type { Statement, Update } from "../../../core/program";
 import type { Random } from "../../../core/random";
 import type { DensityLaw } from "../../../program/distributions/family";
 import { lawOf, outcomesOf } from "../../../program/distributions/table";
-import { Graph, type Location } from "../../../program/graph";
+import { Graph, type Command, type Location } from "../../../program/graph";
 import { keyOf, sizeOf, toValue, type State } from "../../../program/layout";
+import { isIntegerType } from "../../../core/variables";
 
 /** A run so far, from its last step back. */
 export interface Trail {
@@ -58,26 +59,38 @@ export function someOutcome(statement: Statement, start: Valuation, random: Rand
   return graph.layout.valuationOf(trail.state);
 }
 
+const FEW_VALUES = 24;
 const LONGEST_RUN = 2_000;
 const MOST_STEPS = 60_000;
 const MOST_BITS = 2_000;
 const graphs = new WeakMap<Statement, Map<string, Graph>>();
 
-function continuations({ layout }: Graph, before: Trail, hints: readonly Q.Rational[]): Trail[] {
+function continuations(graph: Graph, before: Trail, hints: readonly Q.Rational[]): Trail[] {
   const { location, state } = before;
   const { command, next } = location;
+  const values = command && someValues(command, graph, state, hints);
   const moves =
-    command?.kind === "draw" && !outcomesOf(command.distribution)
-      ? someDraws(lawOf(command.distribution) as DensityLaw, layout.valuationOf(state), hints).map(
-          (value) => ({
-            branch: 0,
-            state: state.with(layout.slots.get(command.target)!, toValue(value)),
-          }),
-        )
-      : location.step(state).filter(({ probability }) => probability);
+    values?.map((value) => ({
+      branch: 0,
+      state: state.with(graph.layout.slots.get((command as Update).target)!, toValue(value)),
+    })) ?? location.step(state).filter(({ probability }) => probability);
   return moves
     .filter((move) => !move.state.includes(undefined) && sizeOf(move.state) <= MOST_BITS)
     .map((move) => ({ location: next[move.branch]!, state: move.state, before }));
+}
+
+/** A few of the values of an update that has many. */
+function someValues(command: Command, { layout, types }: Graph, state: State, hints: readonly Q.Rational[]): Q.Rational[] | undefined {
+  if (command.kind === "draw" && !outcomesOf(command.distribution))
+    return someDraws(lawOf(command.distribution) as DensityLaw, layout.valuationOf(state), hints);
+  if (command.kind !== "choose") return undefined;
+  const [low, high] = [command.low, command.high].map((end) => rationalValue(end, layout.valuationOf(state)));
+  if (!low || !high) return [];
+  const isInteger = isIntegerType(types.get(command.target) ?? "int");
+  const near = Array.from({ length: FEW_VALUES }, (_, step) => Q.of(Q.ceil(low) + BigInt(step)));
+  return [...(isInteger ? near : [low, Q.divide(Q.add(low, high), Q.of(2)), high]), Q.of(Q.floor(high)), ...hints].filter(
+    (value) => Q.compare(low, value) <= 0 && Q.compare(value, high) <= 0 && (!isInteger || Q.isInteger(value)),
+  );
 }
 
 /** Continuous draws get values that are not round, since a fault at one exact value has probability 0. */
