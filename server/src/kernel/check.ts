@@ -12,17 +12,18 @@ import { optimumOf, type ExpectationProblem, type MeasureGoal } from "../core/pr
 import { INFINITY } from "../core/quantity";
 import { boundsOfTypes, isIntegerType, pointText, type Point } from "../core/variables";
 import { pinnedValues } from "../program/states";
-import { chainValue, type ChainProof } from "./chain";
+import { chainValue, type ChainProof } from "./chains/values";
+import { visitsValue, type VisitsProof } from "./chains/visits";
 import type { Derived, Direction } from "./derived";
 import { invariantValue, type InvariantProof } from "./invariants";
 import { IN_WORDS, RELATIONS } from "./loop-proof";
 import { recurrenceValue, type RecurrenceProof } from "./recurrence/recurrence";
 import { safetyConditions, type SafetyProof } from "./safety";
 import { derive, type Theorem } from "./theorem";
-import { unrolledValue, type UnrollingProof } from "./unrolling";
+import { unrolledValue, type UnrollingProof } from "./chains/unrolling";
 import { claimed, refusal, type Failure, type VerificationCondition } from "./verification-condition";
 
-export type ValueProof = InvariantProof | ChainProof | UnrollingProof | RecurrenceProof;
+export type ValueProof = InvariantProof | ChainProof | VisitsProof | UnrollingProof | RecurrenceProof;
 
 /** Plain data that holds every guess. */
 export interface ProgramProof {
@@ -80,6 +81,8 @@ function valueOf(problem: ExpectationProblem, { safety, value }: ProgramProof): 
       return recurrenceValue(problem, { variables: problem.variables, supports: safety.supports }, value);
     case "chain":
       return chainValue(problem, value);
+    case "visits":
+      return visitsValue(problem, value);
     case "unrolling":
       return unrolledValue(problem, value, safety.supports);
   }

@@ -41,6 +41,23 @@ export function meanAfter(edges: Edges, index: number, values: readonly bigint[]
   return Q.of(total, scale);
 }
 
+/** The same edges, each from its target to its source. */
+export function reversed(edges: Edges): Edges {
+  const firstEdges = new Int32Array(edges.size + 1);
+  for (const target of edges.targets) firstEdges[target + 1]!++;
+  for (let index = 0; index < edges.size; index++) firstEdges[index + 1]! += firstEdges[index]!;
+  const lastEdges = firstEdges.slice();
+  const [targets, probabilities] = [[...edges.targets], [...edges.probabilities]];
+  for (let index = 0; index < edges.size; index++) {
+    for (let edge = edges.firstEdges[index]!; edge < edges.lastEdges[index]!; edge++) {
+      const place = lastEdges[edges.targets[edge]!]!++;
+      targets[place] = index;
+      probabilities[place] = edges.probabilities[edge]!;
+    }
+  }
+  return { size: edges.size, firstEdges, lastEdges, targets, probabilities };
+}
+
 /** For each state at which an adversary chooses, which of its edges it takes. The default is the first. */
 export type Policy = ReadonlyMap<number, number>;
 

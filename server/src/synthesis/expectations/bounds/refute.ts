@@ -15,7 +15,7 @@ import { checked, trueValueReason } from "../answers/conclusion";
 import { valueAtOneState } from "../answers/exact-answer";
 import type { Query } from "./query";
 import { isAt, valuationOf } from "../../../program/states";
-import { unroll } from "../../../kernel/unrolling";
+import { unroll } from "../../../kernel/chains/unrolling";
 import type { ProgramValue } from "../values/program-value";
 
 export type Claimed = Extract<MeasureGoal, { kind: "prove" }>;

@@ -54,6 +54,9 @@ function digitsOf(system: System, right: readonly Q.Rational[], prime: number, b
   const solve = inverses.includes(NaN) ? undefined : modularSolver(system, residues, prime, budget);
   if (!solve) return undefined;
   const [shortScales, shortWeights] = [Float64Array.from(scales, Number), Float64Array.from(weights, Number)];
+  const shortRows = scales.map(
+    (_, row) => shortWeights.subarray(starts[row], starts[row + 1]).reduce((a, b) => a + b, shortScales[row]!) < LARGEST_SHORT_ROW,
+  );
   const remainders = right.map((own, row) => own.numerator * (scales[row]! / own.denominator));
   const vector = new Float64Array(right.length);
   return () => {
@@ -62,7 +65,7 @@ function digitsOf(system: System, right: readonly Q.Rational[], prime: number, b
     const digits = new Int32Array(vector).map((digit) => (digit + 2 * prime) % prime);
     let work = 0;
     for (let row = 0; row < digits.length; row++) {
-      const isShort = shortScales[row]! < LONGEST_SHORT_SCALE;
+      const isShort = shortRows[row];
       let [short, long] = isShort ? [shortScales[row]! * digits[row]!, 0n] : [0, scales[row]! * BigInt(digits[row]!)];
       for (let entry = starts[row]!; entry < starts[row + 1]!; entry++) {
         if (isShort) short -= shortWeights[entry]! * digits[columns[entry]!]!;
@@ -76,8 +79,8 @@ function digitsOf(system: System, right: readonly Q.Rational[], prime: number, b
   };
 }
 
-/** The weights of a row add up to at most its scale, so below this their products with digits are exact in doubles. */
-const LONGEST_SHORT_SCALE = 2 ** 27;
+/** Where a row's weights add up to less, its product with the digits is exact in doubles. */
+const LARGEST_SHORT_ROW = 2 ** 28;
 
 /** Takes digits until a mixture of all unknowns is a fraction. Its denominator is then nearly the common one. */
 function lifted(nextDigits: () => Int32Array, size: number, base: bigint, budget: Budget): Fractions {

@@ -2,19 +2,17 @@
 import type { Valuation } from "../../../algebra/evaluate";
 import type { Context } from "../../../core/context";
 import type { ExpectationProblem } from "../../../core/problem";
-import { coverage } from "../../../kernel/chain";
+import { coverage } from "../../../kernel/chains/values";
 import { discharge } from "../../../kernel/verification-condition";
 import { stateKey } from "../../../program/states";
-import { modelOf } from "../../../program/models";
 import { sampleStates, spaceAround } from "../simulation/sample-states";
 
-/** The values that the variables that matter can have at the start: found by sampling, and proved to be all. */
+/** The values that the named variables can have at the start: found by sampling, and proved to be all. */
 export async function startsOf(
   problem: ExpectationProblem,
-  usesCounters: boolean,
+  names: readonly string[],
   context: Context,
 ): Promise<Valuation[] | undefined> {
-  const names = modelOf(problem, { starts: [], usesCounters }).chain.needed;
   if (names.length === 0) return [new Map()];
   const space = spaceAround(names, problem.variables, problem.initial, 10 * MOST_STARTS);
   const found = new Map<string, Valuation>();

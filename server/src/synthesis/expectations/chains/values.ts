@@ -2,10 +2,10 @@
 import * as Q from "../../../algebra/rational";
 import type { Budget } from "../../../core/budget";
 import type { Optimum } from "../../../core/problem";
-import type { ChainProof } from "../../../kernel/chain";
+import type { ChainProof } from "../../../kernel/chains/values";
 import type { Chain } from "../../../program/chain";
 import { rewardsOf } from "../../../program/counters";
-import type { Model } from "../../../program/models";
+import type { Model } from "../../../kernel/chains/model";
 import { idleStates, Reachability, surelyReaching, type States } from "../../../program/reachability";
 import { solveExactly } from "./lifting";
 

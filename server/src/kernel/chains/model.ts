@@ -1,12 +1,12 @@
 /** The chain of a problem from some starts. It is made once, so a check finds the states that a search has listed. */
-import { entryOf } from "../algebra/collections";
-import type { Valuation } from "../algebra/evaluate";
-import { print } from "../algebra/print";
-import type { ExpectationProblem } from "../core/problem";
-import { postAndCost } from "../core/quantity";
-import { Chain } from "./chain";
-import { countersOf, layersOf, type Layer } from "./counters";
-import { isAt } from "./states";
+import { entryOf } from "../../algebra/collections";
+import type { Valuation } from "../../algebra/evaluate";
+import { print } from "../../algebra/print";
+import type { ExpectationProblem } from "../../core/problem";
+import { Chain } from "../../program/chain";
+import { countersOf, layersOf, type Layer } from "../../program/counters";
+import { isAt } from "../../program/states";
+import { postAndCost } from "../loop-view";
 
 export interface Start {
   /** Values of some variables, which allowed initial states have. */

@@ -2,23 +2,23 @@
  * Claim: where runs reach finitely many states, the one solution of their equations is the value. With an adversary
  * they are the equations of one policy, and no other choice may do better.
  */
-import { entryOf } from "../algebra/collections";
-import { all, any, compare, type Condition } from "../algebra/condition";
-import type { Valuation } from "../algebra/evaluate";
-import * as E from "../algebra/expression";
-import type { Expression } from "../algebra/expression";
-import { print } from "../algebra/print";
-import * as Q from "../algebra/rational";
-import { optimumOf, type ExpectationProblem, type Optimum } from "../core/problem";
-import { pointText, toPoint } from "../core/variables";
-import { count } from "../core/words";
-import { meanAfter, type Chain, type Policy } from "../program/chain";
-import { rewardsOf } from "../program/counters";
-import { modelOf, type Model, type Start } from "../program/models";
-import { idleStates, Reachability, surelyReaching } from "../program/reachability";
-import { isAt } from "../program/states";
-import type { Derived } from "./derived";
-import { claimed, judged, refusal, type VerificationCondition } from "./verification-condition";
+import { entryOf } from "../../algebra/collections";
+import { all, any, compare, type Condition } from "../../algebra/condition";
+import type { Valuation } from "../../algebra/evaluate";
+import * as E from "../../algebra/expression";
+import type { Expression } from "../../algebra/expression";
+import { print } from "../../algebra/print";
+import * as Q from "../../algebra/rational";
+import { optimumOf, type ExpectationProblem, type Optimum } from "../../core/problem";
+import { pointText, toPoint } from "../../core/variables";
+import { count } from "../../core/words";
+import { meanAfter, type Chain, type Policy } from "../../program/chain";
+import { rewardsOf } from "../../program/counters";
+import { modelOf, type Model, type Start } from "./model";
+import { idleStates, Reachability, surelyReaching } from "../../program/reachability";
+import { isAt } from "../../program/states";
+import type { Derived } from "../derived";
+import { claimed, judged, refusal, type VerificationCondition } from "../verification-condition";
 
 export interface ChainProof extends Start {
   readonly kind: "chain";

@@ -1,18 +1,18 @@
 /** Claim: what runs collect in their first steps is the value if all have ended, and else at most the value. */
-import { entryOf } from "../algebra/collections";
-import { compare } from "../algebra/condition";
-import type { Valuation } from "../algebra/evaluate";
-import { number, ZERO } from "../algebra/expression";
-import * as Q from "../algebra/rational";
-import type { ExpectationProblem } from "../core/problem";
-import type { Supports } from "../core/program";
-import { pointText, toPoint } from "../core/variables";
-import { Chain } from "../program/chain";
-import { isAt } from "../program/states";
-import { claimsFor } from "./calculus/demands";
-import type { Derived } from "./derived";
-import { postAndCost } from "./loop-view";
-import { claimed, judged, type VerificationCondition } from "./verification-condition";
+import { entryOf } from "../../algebra/collections";
+import { compare } from "../../algebra/condition";
+import type { Valuation } from "../../algebra/evaluate";
+import { number, ZERO } from "../../algebra/expression";
+import * as Q from "../../algebra/rational";
+import type { ExpectationProblem } from "../../core/problem";
+import type { Supports } from "../../core/program";
+import { pointText, toPoint } from "../../core/variables";
+import { Chain } from "../../program/chain";
+import { isAt } from "../../program/states";
+import { claimsFor } from "../calculus/demands";
+import type { Derived } from "../derived";
+import { postAndCost } from "../loop-view";
+import { claimed, judged, type VerificationCondition } from "../verification-condition";
 
 export interface UnrollingProof {
   readonly kind: "unrolling";
