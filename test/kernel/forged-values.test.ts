@@ -276,7 +276,14 @@ test.each([
 });
 
 const start = (b) => new Map([["b", Q.of(b)]]);
-const chain = (starts, ...values) => ({ kind: "chain", starts, usesCounters: true, policy: new Map(), numerators: [values.map(BigInt)], denominator: 1n });
+const chain = (starts, ...values) => ({
+  kind: "chain",
+  starts,
+  usesCounters: true,
+  policy: new Map(),
+  numerators: [values.map(BigInt)],
+  denominator: 1n,
+});
 
 test.each([
   [

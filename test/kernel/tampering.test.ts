@@ -6,7 +6,6 @@ import { expect, test } from "vitest";
 import { entryOf } from "../../server/src/algebra/collections";
 import { FALSE, not } from "../../server/src/algebra/condition";
 import { add, number, ONE, ZERO } from "../../server/src/algebra/expression";
-import * as Q from "../../server/src/algebra/rational";
 import { isCondition } from "../../server/src/algebra/traverse";
 import { solve } from "../../server/src/jobs/solve";
 import { analyse } from "../../server/src/language/semantics/analyse";
@@ -50,7 +49,11 @@ const FALSIFIERS = {
   cases: always([]),
   terms: (terms) => (terms.length > 0 ? [terms.slice(1)] : []),
   supports: (supports) => [...supports.keys()].map((site) => new Map(supports).set(site, FALSE)).slice(0, 1),
-  values: (values) => [values.with(0, Q.add(values[0], Q.ONE)), values.slice(1)],
+  numerators: (own) =>
+    Array.isArray(own[0])
+      ? [[...own.slice(0, -1), own.at(-1).with(0, own.at(-1)[0] + 1n)], own.map((layer) => layer.slice(1))]
+      : [own.with(0, own[0] + 1n), own.slice(1)],
+  denominator: (own, { owner }) => (owner.numerators ? [0n] : []),
 };
 
 /** Copies of a part of a proof, each with one field falsified, and the path to that field. */
@@ -68,7 +71,7 @@ function* tampered(part, context, path = "proof") {
     const falsify = part instanceof Map ? undefined : FALSIFIERS[key];
     for (const wrong of falsify?.(value, { ...context, owner: part }) ?? [])
       yield [`${path}.${key}`, replacing(key, wrong)];
-    if (EXPRESSIONS.has(value?.kind) || key === "values") continue;
+    if (EXPRESSIONS.has(value?.kind) || key === "numerators") continue;
     for (const [inner, copy] of tampered(value, context, `${path}.${key}`))
       yield [inner, replacing(key, copy)];
   }
@@ -134,7 +137,7 @@ test("most files have a proof, and the usual fields are tampered with", async ()
     "floor",
     "least",
     "drift",
-    "values",
+    "numerators",
   ];
   expect(usual.filter((field) => !fields.has(field))).toEqual([]);
 });

@@ -111,7 +111,8 @@ export class Chain implements Edges {
   expand(index: number): boolean {
     if (this.costs[index]) return true;
     const passage = this.passageOf(index);
-    const isKnown = ({ state }: { state: State }): boolean => this.counterSlots.every((slot) => state[slot] !== undefined);
+    const isKnown = ({ state }: { state: State }): boolean =>
+      this.counterSlots.every((slot) => state[slot] !== undefined);
     if (!passage?.arrivals.every(isKnown)) return false;
     this.costs[index] = passage.meanCost;
     this.firstEdges[index] = this.targets.length;
@@ -157,8 +158,13 @@ export class Chain implements Edges {
   /** The known values that can matter from a state on. The state stands for all values of the other variables. */
   valuationOf(index: number): Valuation {
     const { layout } = this.graph;
-    const slots = this.live[this.locations[index]!.index]!.filter((slot) => !this.counterSlots.includes(slot));
-    return layout.valuationOf(this.states[index]!, slots.map((slot) => layout.names[slot]!));
+    const slots = this.live[this.locations[index]!.index]!.filter(
+      (slot) => !this.counterSlots.includes(slot),
+    );
+    return layout.valuationOf(
+      this.states[index]!,
+      slots.map((slot) => layout.names[slot]!),
+    );
   }
 
   /** The chain that is left once the adversary follows a policy. */
@@ -167,10 +173,17 @@ export class Chain implements Edges {
     const [firstEdges, lastEdges] = [[...this.firstEdges], [...this.lastEdges]];
     for (const index of this.choices.filter((own) => this.costs[own])) {
       const edge = firstEdges[index]! + (policy.get(index) ?? 0);
-      if (Number.isInteger(edge) && edge > firstEdges[index]! && edge < lastEdges[index]!) firstEdges[index] = edge;
+      if (Number.isInteger(edge) && edge > firstEdges[index]! && edge < lastEdges[index]!)
+        firstEdges[index] = edge;
       lastEdges[index] = firstEdges[index]! + 1;
     }
-    return { size: this.size, firstEdges, lastEdges, targets: this.targets, probabilities: this.probabilities };
+    return {
+      size: this.size,
+      firstEdges,
+      lastEdges,
+      targets: this.targets,
+      probabilities: this.probabilities,
+    };
   }
 
   /** The length of the longest value in a state. */
@@ -186,11 +199,15 @@ export class Chain implements Edges {
   private passageOf(index: number): Passage | undefined {
     const [location, state] = [this.locations[index]!, this.states[index]!];
     if (!location.command || this.isChoice(index)) {
-      const arrivals = location.step(state).map((move) => ({ location: location.next[move.branch]!, state: move.state, probability: Q.ONE }));
+      const arrivals = location
+        .step(state)
+        .map((move) => ({ location: location.next[move.branch]!, state: move.state, probability: Q.ONE }));
       return { arrivals, meanCost: Q.ZERO };
     }
     const passage = this.passageFrom(location, state, MOST_STATES_IN_A_STEP);
-    return passage && passage.arrivals.length > FEW_EDGES ? { ...passage, arrivals: merged(passage.arrivals, this.live) } : passage;
+    return passage && passage.arrivals.length > FEW_EDGES
+      ? { ...passage, arrivals: merged(passage.arrivals, this.live) }
+      : passage;
   }
 
   private numberOf(location: Location, reached: State): number {

@@ -29,7 +29,11 @@ export function countersOf({ program, post }: Measured): string[] {
   return [...variablesOf(post)].filter((name) => {
     const setting = settingOf(name, program);
     const coefficients = coefficientsIn(post, name);
-    return coefficients && coefficients.length <= MOST_POWERS && statements.every((part) => part === setting || onlyAdds(part, name));
+    return (
+      coefficients &&
+      coefficients.length <= MOST_POWERS &&
+      statements.every((part) => part === setting || onlyAdds(part, name))
+    );
   });
 }
 
@@ -72,21 +76,34 @@ export function rewardsOf(
   const { exponents, coefficient } = layers[solved.length]!;
   const atEnd = chain.atEnds(coefficient);
   const hasCosts = solved.length === layers.length - 1;
-  const rewards = chain.costs.map((cost, index) => (chain.isEnd(index) ? atEnd(index) : (hasCosts && cost) || Q.ZERO));
+  const rewards = chain.costs.map((cost, index) =>
+    chain.isEnd(index) ? atEnd(index) : (hasCosts && cost) || Q.ZERO,
+  );
   if (!rewards.every((reward) => reward !== undefined)) return undefined;
   const scaled = scale === 1n ? rewards : rewards.map((reward) => Q.multiply(reward, Q.of(scale)));
   solved.forEach((values, layer) => {
     // By the binomial theorem, what a gain adds to a higher monomial has a part in this one.
     const higher = layers[layer]!.exponents;
     if (higher.some((exponent, counter) => exponent < exponents[counter]!)) return;
-    const ways = higher.reduce((total, exponent, counter) => total * binomialCoefficient(exponent, exponents[counter]!), 1n);
+    const ways = higher.reduce(
+      (total, exponent, counter) => total * binomialCoefficient(exponent, exponents[counter]!),
+      1n,
+    );
     for (let index = 0; index < chain.size; index++) {
       for (let edge = chain.firstEdges[index]!; edge < chain.lastEdges[index]!; edge++) {
         const share = higher.reduce(
-          (total, exponent, counter) => Q.multiply(total, Q.power(toRational(chain.gains[counter]![edge]!), exponent - exponents[counter]!)),
+          (total, exponent, counter) =>
+            Q.multiply(
+              total,
+              Q.power(toRational(chain.gains[counter]![edge]!), exponent - exponents[counter]!),
+            ),
           chain.probabilities[edge]!,
         );
-        if (!Q.isZero(share)) scaled[index] = Q.add(scaled[index]!, Q.multiply(share, Q.of(ways * values[chain.targets[edge]!]!)));
+        if (!Q.isZero(share))
+          scaled[index] = Q.add(
+            scaled[index]!,
+            Q.multiply(share, Q.of(ways * values[chain.targets[edge]!]!)),
+          );
       }
     }
   });

@@ -52,7 +52,8 @@ export function passagesOf(graph: Graph, cost: Cost, live: readonly (readonly nu
         for (const move of moves) {
           if (!move.probability) return undefined;
           const share = times(probability, move.probability);
-          if (costOfBranch(location, move.branch) === cost) meanCost = meanCost === Q.ZERO ? share : Q.add(meanCost, share);
+          if (costOfBranch(location, move.branch) === cost)
+            meanCost = meanCost === Q.ZERO ? share : Q.add(meanCost, share);
           const next = location.next[move.branch]!;
           const list = next.isStop ? arrivals : (waiting[next.index - from.index] ??= []);
           list.push({ location: next, state: move.state, probability: share });

@@ -58,7 +58,9 @@ export class Reachability {
 
 /** The states from which an adversary can make sure that a run goes on for ever and meets no reward. */
 export function idleStates(chain: Chain, isRewarded: Test): States {
-  const options = chain.firstEdges.map((first, index) => (chain.isChoice(index) ? chain.lastEdges[index]! - first : 1));
+  const options = chain.firstEdges.map((first, index) =>
+    chain.isChoice(index) ? chain.lastEdges[index]! - first : 1,
+  );
   return new Reachability(chain)
     .reaching(
       (index) => isRewarded(index) || chain.firstEdges[index] === chain.lastEdges[index],
@@ -68,7 +70,10 @@ export function idleStates(chain: Chain, isRewarded: Test): States {
 }
 
 /** The states from which an adversary can reach a target almost surely, and a policy that does. */
-export function surelyReaching(chain: Chain, isTarget: Test): { states: States; policy: Map<number, number> } {
+export function surelyReaching(
+  chain: Chain,
+  isTarget: Test,
+): { states: States; policy: Map<number, number> } {
   const search = new Reachability(chain);
   for (let states: States = new Uint8Array(chain.size).fill(1); ;) {
     const [within, policy] = [states, new Map<number, number>()];

@@ -79,12 +79,20 @@ function updating(target: string, layout: Layout, outcomes: Listing): Stepper {
     });
 }
 
-function choosing({ target, low, high }: Extract<Command, { kind: "choose" }>, layout: Layout, types: Variables): Listing {
+function choosing(
+  { target, low, high }: Extract<Command, { kind: "choose" }>,
+  layout: Layout,
+  types: Variables,
+): Listing {
   const [first, last] = [layout.value(call("ceil", [low])), layout.value(call("floor", [high]))];
   const isInteger = isIntegerType(types.get(target) ?? "real");
   return (state) => {
     const [from, to] = [first(state), last(state)];
-    return isInteger && typeof from === "number" && typeof to === "number" && from <= to && to - from < MOST_OUTCOMES
+    return isInteger &&
+      typeof from === "number" &&
+      typeof to === "number" &&
+      from <= to &&
+      to - from < MOST_OUTCOMES
       ? Array.from({ length: to - from + 1 }, (_, offset) => ({ value: from + offset, probability: Q.ONE }))
       : [{ value: undefined, probability: Q.ONE }];
   };

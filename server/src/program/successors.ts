@@ -25,7 +25,12 @@ export interface Step {
  * Nothing where a run meets a loop, an adversary or a bad probability, ends with a value that cannot be listed or is undefined
  * or irrational, or where there are more than `most` states at once.
  */
-export function stepFrom(statement: Statement, state: Valuation, most = 4096, cost: Cost = "ticks"): Step | undefined {
+export function stepFrom(
+  statement: Statement,
+  state: Valuation,
+  most = 4096,
+  cost: Cost = "ticks",
+): Step | undefined {
   const known = entryOf(listings, statement, () => new Map());
   return entryOf(known, cost, () => listingOf(statement, cost))(state, Math.max(1, most));
 }

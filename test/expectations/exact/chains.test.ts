@@ -52,6 +52,21 @@ test.each([
     "873/4",
   ],
   [
+    "a counter on runs that never end",
+    "var x, z: nat; x := 1; while (x > 0) { if (x == 1) { z := z + 1; { x := 0; } [1/3] { x := 2; } } } find wpe(z);",
+    "(z + 1) / 3",
+  ],
+  [
+    "the square of a counter",
+    `${DIE.replace("size := 1;", "size := 1; tosses := 0;")} find wpe(tosses^2);`,
+    "137/9",
+  ],
+  [
+    "a post with a parameter",
+    `var k: real; ${DIE} find wpe([roll == 5] * k + [roll == 2] * sqrt(roll));`,
+    "(k + sqrt(2)) / 6",
+  ],
+  [
     "a few initial states",
     "var x: nat in [1, 2]; while (x > 0) { { x := x - 1; } [1 / (x + 1)] { skip; } } find ert;",
     "2 * [x == 1] + 5 * [x == 2]",
@@ -68,10 +83,6 @@ test.each([
   [
     "infinitely many states",
     "var x: nat; x := 1; while (x > 0) { { x := x - 1; } [2/3] { x := x + 1; } } find ert;",
-  ],
-  [
-    "a counter on runs that never end",
-    "var x, z: nat; x := 1; while (x > 0) { if (x == 1) { z := z + 1; { x := 0; } [1/3] { x := 2; } } } find wpe(z);",
   ],
   [
     "a counter that is doubled",

@@ -23,14 +23,30 @@ export interface Model {
   readonly layers: readonly Layer[];
 }
 
-export function modelOf({ variables, program, quantity }: ExpectationProblem, { starts, usesCounters }: Start): Model {
-  const known = entryOf(entryOf(models, quantity, () => new WeakMap()), program, () => new Map());
+export function modelOf(
+  { variables, program, quantity }: ExpectationProblem,
+  { starts, usesCounters }: Start,
+): Model {
+  const known = entryOf(
+    entryOf(models, quantity, () => new WeakMap()),
+    program,
+    () => new Map(),
+  );
   const measured = { variables, program, ...postAndCost(quantity) };
   const counters = usesCounters ? countersOf(measured) : [];
-  return entryOf(known, [counters, ...starts.map((start) => print(isAt(start))), ...variables].join(";"), () => {
-    const chain = new Chain(measured, counters);
-    return { chain, counters, layers: layersOf(measured, counters), entries: starts.map((start) => chain.start(start)) };
-  });
+  return entryOf(
+    known,
+    [counters, ...starts.map((start) => print(isAt(start))), ...variables].join(";"),
+    () => {
+      const chain = new Chain(measured, counters);
+      return {
+        chain,
+        counters,
+        layers: layersOf(measured, counters),
+        entries: starts.map((start) => chain.start(start)),
+      };
+    },
+  );
 }
 
 const models = new WeakMap<object, WeakMap<object, Map<string, Model>>>();

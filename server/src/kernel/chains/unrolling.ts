@@ -59,11 +59,7 @@ export interface Unrolling {
 
 /** A run is dropped where its step cannot be listed, or an adversary chooses. */
 export function unroll(problem: ExpectationProblem, { state, steps }: UnrollingProof): Unrolling {
-  const chain = entryOf(
-    chains,
-    problem,
-    () => new Chain({ ...problem, ...postAndCost(problem.quantity) }),
-  );
+  const chain = entryOf(chains, problem, () => new Chain({ ...problem, ...postAndCost(problem.quantity) }));
   const postAt = chain.atEnds(postAndCost(problem.quantity).post);
   let [value, isComplete, stepsLeft] = [Q.ZERO, true, steps];
   for (let masses = new Map([[chain.start(state), Q.ONE]]); masses.size > 0;) {

@@ -29,7 +29,11 @@ export interface ChainProof extends Start {
 }
 
 export function chainValue(problem: ExpectationProblem, proof: ChainProof): Derived {
-  return entryOf(entryOf(derived, problem, () => new WeakMap()), proof, () => checkedValue(problem, proof));
+  return entryOf(
+    entryOf(derived, problem, () => new WeakMap()),
+    proof,
+    () => checkedValue(problem, proof),
+  );
 }
 
 const derived = new WeakMap<ExpectationProblem, WeakMap<ChainProof, Derived>>();
@@ -38,25 +42,45 @@ function checkedValue(problem: ExpectationProblem, proof: ChainProof): Derived {
   const { starts, policy, numerators, denominator } = proof;
   const model = modelOf(problem, proof);
   const { chain, entries, counters, layers } = model;
-  const isWhole = chain.complete(numerators[0]?.length ?? 0) && numerators.every(({ length }) => length === chain.size);
+  const isWhole =
+    chain.complete(numerators[0]?.length ?? 0) && numerators.every(({ length }) => length === chain.size);
   const rewards = layers.map(
-    (_, layer) => isWhole && numerators[layer] && rewardsOf(chain, layers, numerators.slice(0, layer), denominator),
+    (_, layer) =>
+      isWhole && numerators[layer] && rewardsOf(chain, layers, numerators.slice(0, layer), denominator),
   );
   if (denominator <= 0n || !rewards.every((own) => typeof own === "object"))
-    return { value: E.ZERO, direction: "exact", conditions: [refusal("The values are those of all states.")] };
+    return {
+      value: E.ZERO,
+      direction: "exact",
+      conditions: [refusal("The values are those of all states.")],
+    };
   const isSolved = rewards.every((own, layer) =>
-    solves(model, policy, own, numerators[layer]!, layer === layers.length - 1 ? optimumOf(problem) : undefined),
+    solves(
+      model,
+      policy,
+      own,
+      numerators[layer]!,
+      layer === layers.length - 1 ? optimumOf(problem) : undefined,
+    ),
   );
   const hasChoices = chain.choices.length > 0;
   const isEndedByAll = !hasChoices || counters.length === 0 || !idleStates(chain, () => false).includes(1);
   const description = [
     `Exact execution lists the ${count(chain.size, "state")} that runs reach. Those that can reach no reward have the value 0.`,
     "A run is sure to leave the others, so their equations have one solution, which was checked exactly.",
-    ...(counters.length > 0 ? [`Each value is a polynomial in ${counters.join(" and ")}, with equations for each coefficient.`] : []),
-    ...(hasChoices ? ["They are those of one policy, and neither another choice nor going on for ever does better."] : []),
+    ...(counters.length > 0
+      ? [`Each value is a polynomial in ${counters.join(" and ")}, with equations for each coefficient.`]
+      : []),
+    ...(hasChoices
+      ? ["They are those of one policy, and neither another choice nor going on for ever does better."]
+      : []),
   ].join(" ");
   const atStarts = entries.map((entry) =>
-    E.sum(layers.map(({ atStart }, layer) => E.multiply(E.number(Q.of(numerators[layer]![entry]!, denominator)), atStart))),
+    E.sum(
+      layers.map(({ atStart }, layer) =>
+        E.multiply(E.number(Q.of(numerators[layer]![entry]!, denominator)), atStart),
+      ),
+    ),
   );
   return {
     value: byStart(starts, atStarts),
@@ -151,9 +175,12 @@ function equations(
     return `A run${from} starts in state${entry}, whose value is ${print(valueOf(entry))}.`;
   });
   const values = counters.length > 0 ? `With 0 for ${counters.join(" and ")}, the values` : "The values";
-  return claimed(`${values} satisfy the equations of ${isWhole ? "the chain" : "its starts"}. ${named.join(" ")}`, {
-    variables: new Map(mentioned.map((index) => [print(unknown(index)), "real"])),
-    assumption: all(mentioned.map((index) => compare(unknown(index), "==", valueOf(index)))),
-    goal: all(shown.map(equation)),
-  });
+  return claimed(
+    `${values} satisfy the equations of ${isWhole ? "the chain" : "its starts"}. ${named.join(" ")}`,
+    {
+      variables: new Map(mentioned.map((index) => [print(unknown(index)), "real"])),
+      assumption: all(mentioned.map((index) => compare(unknown(index), "==", valueOf(index)))),
+      goal: all(shown.map(equation)),
+    },
+  );
 }

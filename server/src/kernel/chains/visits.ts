@@ -36,7 +36,11 @@ export function visitsValue(problem: ExpectationProblem, { starts, visits }: Vis
     chain.complete(visits[0]?.numerators.length ?? 0) &&
     visits.every(({ numerators, denominator }) => numerators.length === chain.size && denominator > 0n);
   if (!isWhole || quantity.kind !== "wpe" || chain.choices.length > 0)
-    return { value: E.ZERO, direction: "exact", conditions: [refusal("The visits are those to all states of a chain.")] };
+    return {
+      value: E.ZERO,
+      direction: "exact",
+      conditions: [refusal("The visits are those to all states of a chain.")],
+    };
   const isFinal = (index: number): boolean => chain.locations[index] === chain.graph.end;
   const transient = new Reachability(chain).reaching(isFinal);
   const backwards = reversed(chain);
@@ -44,7 +48,10 @@ export function visitsValue(problem: ExpectationProblem, { starts, visits }: Vis
     numerators.every(
       (own, index) =>
         !transient[index] ||
-        Q.equals(Q.of(index === entries[start] ? own - denominator : own), meanAfter(backwards, index, numerators)),
+        Q.equals(
+          Q.of(index === entries[start] ? own - denominator : own),
+          meanAfter(backwards, index, numerators),
+        ),
     ),
   );
   const outcomes = new Map<string, { value: Expression; states: number[] }>();

@@ -28,7 +28,9 @@ export function dissect(block: Int32Array, { firstEdges, lastEdges, targets }: E
     stamps[root] = ++stamp;
     const levels = [[root]];
     for (const level of levels) {
-      const next = level.flatMap((place) => neighbours[place]!.filter((other) => stamps[other]! < stamp && (stamps[other] = stamp)));
+      const next = level.flatMap((place) =>
+        neighbours[place]!.filter((other) => stamps[other]! < stamp && (stamps[other] = stamp)),
+      );
       if (next.length > 0) levels.push(next);
     }
     return levels;

@@ -29,13 +29,18 @@ export async function chainSolver(
   context: Context,
 ): Promise<ChainSolver | undefined> {
   const { program, quantity } = problem;
-  const neededBy = (usesCounters: boolean): readonly string[] => modelOf(problem, { starts: [], usesCounters }).chain.needed;
+  const neededBy = (usesCounters: boolean): readonly string[] =>
+    modelOf(problem, { starts: [], usesCounters }).chain.needed;
   const used = new Set([...changedBy(program), ...variablesOf(...allOperandsOf(program))]);
   const plans: Plan[] = [{ names: neededBy(true), usesCounters: true, solve: byValues }];
   // An adversary's best choice may depend on a counter.
   if (hasAdversary(program)) plans.push({ names: neededBy(false), usesCounters: false, solve: byValues });
   else if (quantity.kind === "wpe")
-    plans.push({ names: neededBy(false).filter((name) => used.has(name)), usesCounters: false, solve: byVisits });
+    plans.push({
+      names: neededBy(false).filter((name) => used.has(name)),
+      usesCounters: false,
+      solve: byVisits,
+    });
   const found = new Map<string, Valuation[] | undefined>();
   for (const { names } of plans)
     if (!found.has(names.join())) found.set(names.join(), await startsOf(problem, names, context));
@@ -58,14 +63,17 @@ export async function chainSolver(
       }
       if (proof === "endless") return ENDLESS;
       if (!proof) continue;
-      const { value, conditions } = proof.kind === "chain" ? chainValue(problem, proof) : visitsValue(problem, proof);
+      const { value, conditions } =
+        proof.kind === "chain" ? chainValue(problem, proof) : visitsValue(problem, proof);
       if (conditions.some((condition) => condition.kind === "judgement" && !condition.holds)) continue;
       return {
         status: "established",
         direction: "exact",
         value,
         rule: "finite-chain",
-        ruleWitness: [{ description: `Runs reach ${count(chain.size, "state")}, whose equations were solved exactly` }],
+        ruleWitness: [
+          { description: `Runs reach ${count(chain.size, "state")}, whose equations were solved exactly` },
+        ],
         policy: proof.kind === "chain" && optimumOf(problem) ? policyInWords(chain, proof) : undefined,
         proof: { safety, value: proof },
       };
@@ -78,7 +86,11 @@ interface Plan {
   /** The variables whose initial values it needs. */
   readonly names: readonly string[];
   readonly usesCounters: boolean;
-  readonly solve: (problem: ExpectationProblem, start: Start, budget: Budget) => ChainProof | VisitsProof | "endless" | undefined;
+  readonly solve: (
+    problem: ExpectationProblem,
+    start: Start,
+    budget: Budget,
+  ) => ChainProof | VisitsProof | "endless" | undefined;
 }
 
 function byValues(problem: ExpectationProblem, start: Start, budget: Budget): ReturnType<Plan["solve"]> {
@@ -90,9 +102,16 @@ function byVisits(problem: ExpectationProblem, start: Start, budget: Budget): Re
   const { chain, entries } = modelOf(problem, start);
   const transient = new Reachability(chain).reaching((index) => chain.locations[index] === chain.graph.end);
   const visits = entries.map((entry) =>
-    solveExactly(reversed(chain), transient, chain.costs.map((_, index) => (index === entry ? Q.ONE : Q.ZERO)), budget),
+    solveExactly(
+      reversed(chain),
+      transient,
+      chain.costs.map((_, index) => (index === entry ? Q.ONE : Q.ZERO)),
+      budget,
+    ),
   );
-  return visits.every((own) => own !== undefined) ? { kind: "visits", starts: start.starts, visits } : undefined;
+  return visits.every((own) => own !== undefined)
+    ? { kind: "visits", starts: start.starts, visits }
+    : undefined;
 }
 
 const WORK_PER_STATE = 40_000;

@@ -40,22 +40,34 @@ const SPARE_BITS = 48n;
 const LONG_WORK = 60;
 
 /** Each call gives the next digit of every unknown. Nothing if the prime divides a denominator or a pivot. */
-function digitsOf(system: System, right: readonly Q.Rational[], prime: number, budget: Budget): (() => Int32Array) | undefined {
+function digitsOf(
+  system: System,
+  right: readonly Q.Rational[],
+  prime: number,
+  budget: Budget,
+): (() => Int32Array) | undefined {
   const { starts, columns, probabilities } = system;
   const base = BigInt(prime);
   const inverseOf = remembered((integer: bigint) => inverse(Number(integer % base), prime));
   // Each row is multiplied by the common denominator of its entries.
-  const scales = right.map((own, row) => Q.commonDenominator([own, ...probabilities.slice(starts[row], starts[row + 1])]));
+  const scales = right.map((own, row) =>
+    Q.commonDenominator([own, ...probabilities.slice(starts[row], starts[row + 1])]),
+  );
   const weights = scales.flatMap((scale, row) =>
     probabilities.slice(starts[row], starts[row + 1]).map((own) => own.numerator * (scale / own.denominator)),
   );
   const inverses = Float64Array.from(scales, inverseOf);
-  const residues = Float64Array.from(probabilities, (own) => (Number(own.numerator % base) * inverseOf(own.denominator)) % prime);
+  const residues = Float64Array.from(
+    probabilities,
+    (own) => (Number(own.numerator % base) * inverseOf(own.denominator)) % prime,
+  );
   const solve = inverses.includes(NaN) ? undefined : modularSolver(system, residues, prime, budget);
   if (!solve) return undefined;
   const [shortScales, shortWeights] = [Float64Array.from(scales, Number), Float64Array.from(weights, Number)];
   const shortRows = scales.map(
-    (_, row) => shortWeights.subarray(starts[row], starts[row + 1]).reduce((a, b) => a + b, shortScales[row]!) < LARGEST_SHORT_ROW,
+    (_, row) =>
+      shortWeights.subarray(starts[row], starts[row + 1]).reduce((a, b) => a + b, shortScales[row]!) <
+      LARGEST_SHORT_ROW,
   );
   const remainders = right.map((own, row) => own.numerator * (scales[row]! / own.denominator));
   const vector = new Float64Array(right.length);
@@ -66,7 +78,9 @@ function digitsOf(system: System, right: readonly Q.Rational[], prime: number, b
     let work = 0;
     for (let row = 0; row < digits.length; row++) {
       const isShort = shortRows[row];
-      let [short, long] = isShort ? [shortScales[row]! * digits[row]!, 0n] : [0, scales[row]! * BigInt(digits[row]!)];
+      let [short, long] = isShort
+        ? [shortScales[row]! * digits[row]!, 0n]
+        : [0, scales[row]! * BigInt(digits[row]!)];
       for (let entry = starts[row]!; entry < starts[row + 1]!; entry++) {
         if (isShort) short -= shortWeights[entry]! * digits[columns[entry]!]!;
         else long -= weights[entry]! * BigInt(digits[columns[entry]!]!);
@@ -90,7 +104,8 @@ function lifted(nextDigits: () => Int32Array, size: number, base: bigint, budget
     while (digits.length < wanted) {
       const own = nextDigits();
       digits.push(own);
-      mixture += modulus * BigInt(own.reduce((total, digit, row) => total + digit * (1 + ((row * 7919) % 127)), 0));
+      mixture +=
+        modulus * BigInt(own.reduce((total, digit, row) => total + digit * (1 + ((row * 7919) % 127)), 0));
       modulus *= base;
     }
     budget.spend(LONG_WORK * wanted * (10 + wanted / 10));
@@ -99,7 +114,8 @@ function lifted(nextDigits: () => Int32Array, size: number, base: bigint, budget
   budget.spend(size * digits.length * (LONG_WORK + digits.length));
   const power = remembered((count: number) => base ** BigInt(count));
   const joined = (row: number, from: number, count: number): bigint => {
-    if (count <= 2) return BigInt(digits[from]![row]! + (count === 2 ? digits[from + 1]![row]! * Number(base) : 0));
+    if (count <= 2)
+      return BigInt(digits[from]![row]! + (count === 2 ? digits[from + 1]![row]! * Number(base) : 0));
     const half = 2 ** Math.ceil(Math.log2(count) - 1);
     return joined(row, from, half) + power(half) * joined(row, from + half, count - half);
   };
@@ -122,7 +138,13 @@ function denominatorOf(residue: bigint, modulus: bigint): bigint | undefined {
   for (;;) {
     const quotient = smaller === 0n ? undefined : larger / smaller;
     if (quotient === undefined && larger >> SPARE_BITS === 0n) return undefined;
-    if (quotient === undefined || quotient >> SPARE_BITS > 0n) return nextFactor < 0n ? -nextFactor : nextFactor;
-    [larger, smaller, factor, nextFactor] = [smaller, larger - quotient * smaller, nextFactor, factor - quotient * nextFactor];
+    if (quotient === undefined || quotient >> SPARE_BITS > 0n)
+      return nextFactor < 0n ? -nextFactor : nextFactor;
+    [larger, smaller, factor, nextFactor] = [
+      smaller,
+      larger - quotient * smaller,
+      nextFactor,
+      factor - quotient * nextFactor,
+    ];
   }
 }

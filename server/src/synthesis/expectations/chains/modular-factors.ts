@@ -17,7 +17,9 @@ export function modularSolver(
   const reciprocal = 1 / prime;
   const reduce = (integer: number): number => integer - prime * Math.floor(integer * reciprocal);
   const blockStarts = new Int32Array(size);
-  blockEnds.forEach((end, block) => blockStarts.fill(blockEnds[block - 1] ?? 0, blockEnds[block - 1] ?? 0, end));
+  blockEnds.forEach((end, block) =>
+    blockStarts.fill(blockEnds[block - 1] ?? 0, blockEnds[block - 1] ?? 0, end),
+  );
   // Each entry within a block belongs to the later of its row and its column.
   const borders: number[][] = [];
   const rows = new Int32Array(residues.length);
@@ -31,7 +33,11 @@ export function modularSolver(
   const factors: number[][] = [];
   const inverses = new Float64Array(size);
   const [across, down] = [new Float64Array(size), new Float64Array(size)];
-  const [parents, visits, pattern] = [0, 0, 0].map(() => new Int32Array(size).fill(-1)) as [Int32Array, Int32Array, Int32Array];
+  const [parents, visits, pattern] = [0, 0, 0].map(() => new Int32Array(size).fill(-1)) as [
+    Int32Array,
+    Int32Array,
+    Int32Array,
+  ];
   let stored = 0;
   for (let k = 0; k < size; k++) {
     let [top, work] = [size, 0];
@@ -85,7 +91,8 @@ export function modularSolver(
       for (let row = end - 1; row >= first; row--) {
         let value = vector[row]!;
         const entries = factors[row] ?? NONE;
-        for (let at = 0; at < entries.length; at += 3) value = reduce(value - entries[at + 2]! * vector[entries[at]!]!);
+        for (let at = 0; at < entries.length; at += 3)
+          value = reduce(value - entries[at + 2]! * vector[entries[at]!]!);
         vector[row] = reduce(value * inverses[row]!);
       }
       first = end;

@@ -27,7 +27,8 @@ export function policyInWords(chain: Chain, { policy, numerators }: ChainProof):
     const best = chain
       .successorsOf(index)
       .flatMap((next, option, { length }) =>
-        option === (policy.get(index) ?? 0) || (!mayIdle && values[index] !== 0n && values[next] === values[index])
+        option === (policy.get(index) ?? 0) ||
+        (!mayIdle && values[index] !== 0n && values[next] === values[index])
           ? namesOf(chain, index, state, option, length)
           : [],
       );
@@ -49,7 +50,10 @@ function namesOf(chain: Chain, index: number, state: Valuation, option: number, 
   if (!low) return ["any value"];
   const value = `${Q.ceil(low) + BigInt(option)}`;
   const isLowEnd = option === 0 && Q.isInteger(low);
-  const isHighEnd = option === options - 1 && mentionsOnly(command.high, state) && Q.isInteger(rationalValue(command.high, state) ?? HALF);
+  const isHighEnd =
+    option === options - 1 &&
+    mentionsOnly(command.high, state) &&
+    Q.isInteger(rationalValue(command.high, state) ?? HALF);
   return [value, ...(isLowEnd ? [print(command.low)] : []), ...(isHighEnd ? [print(command.high)] : [])];
 }
 
@@ -61,9 +65,13 @@ function rulesFor(cases: readonly Case[]): string {
   let left = cases;
   while (cases.length <= MOST_CASES && rules.length < MOST_RULES) {
     const option = commonOption(left);
-    if (option) return rules.length === 0 ? `always ${option}` : `${rules.join(", else ")}, and else ${option}`;
+    if (option)
+      return rules.length === 0 ? `always ${option}` : `${rules.join(", else ")}, and else ${option}`;
     const [rule] = testsFor(left)
-      .map((test) => ({ test, met: left.filter(({ state }) => !mentionsOnly(test, state) || holds(test, state)) }))
+      .map((test) => ({
+        test,
+        met: left.filter(({ state }) => !mentionsOnly(test, state) || holds(test, state)),
+      }))
       .filter(({ met }) => commonOption(met))
       .sort((a, b) => b.met.length - a.met.length);
     if (!rule) break;
@@ -81,12 +89,21 @@ function commonOption(cases: readonly Case[]): string | undefined {
 function testsFor(cases: readonly Case[]): Condition[] {
   const names = [...cases[0]!.state.keys()].filter((name) => cases.every(({ state }) => state.has(name)));
   const thresholds = names.flatMap((name) => {
-    const values = [...groupedBy(cases.map(({ state }) => state.get(name)!), Q.toString).values()].map(([value]) => value!);
+    const values = [
+      ...groupedBy(
+        cases.map(({ state }) => state.get(name)!),
+        Q.toString,
+      ).values(),
+    ].map(([value]) => value!);
     return values
       .slice(0, MOST_THRESHOLDS)
-      .flatMap((value) => (["==", "<=", ">="] as const).map((relation) => compare(variable(name), relation, number(value))));
+      .flatMap((value) =>
+        (["==", "<=", ">="] as const).map((relation) => compare(variable(name), relation, number(value))),
+      );
   });
-  const orders = pairsOf(names).flatMap(([a, b]) => (["<", ">", "=="] as const).map((relation) => compare(variable(a), relation, variable(b))));
+  const orders = pairsOf(names).flatMap(([a, b]) =>
+    (["<", ">", "=="] as const).map((relation) => compare(variable(a), relation, variable(b))),
+  );
   const pairs = cases.length > MOST_THRESHOLDS ? [] : cases.map(({ state }) => isAt(state));
   return [...thresholds, ...orders, ...pairs];
 }

@@ -64,7 +64,8 @@ function componentsOf(
       path.pop();
       if (lows[state]! < ranks[state]!) continue;
       const first = placed;
-      for (let member = -1; member !== state; lows[member] = size + 1) states[placed++] = member = open.pop()!;
+      for (let member = -1; member !== state; lows[member] = size + 1)
+        states[placed++] = member = open.pop()!;
       if (placed > first + 1) states.subarray(first, placed).sort().reverse();
       blockEnds.push(placed);
     }

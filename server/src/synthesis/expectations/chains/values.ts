@@ -34,7 +34,10 @@ export function valuesOf(
       if (layer === layers.at(-1) && improve(policy, chain, numerators, endless, optimum, isBetter)) continue;
       solution = {
         policy,
-        numerators: [...solution.numerators.map((own) => own.map((value) => value * denominator)), numerators],
+        numerators: [
+          ...solution.numerators.map((own) => own.map((value) => value * denominator)),
+          numerators,
+        ],
         denominator: solution.denominator * denominator,
       };
       break;
@@ -47,9 +50,15 @@ export function valuesOf(
 export function firstPolicy(chain: Chain, isRewarded: (index: number) => boolean): Map<number, number> {
   if (chain.choices.length === 0) return new Map();
   const idle = idleStates(chain, isRewarded);
-  const { policy } = surelyReaching(chain, (index) => chain.firstEdges[index] === chain.lastEdges[index] || idle[index] === 1);
+  const { policy } = surelyReaching(
+    chain,
+    (index) => chain.firstEdges[index] === chain.lastEdges[index] || idle[index] === 1,
+  );
   for (const index of chain.choices.filter((own) => idle[own]))
-    policy.set(index, chain.successorsOf(index).findIndex((next) => idle[next]));
+    policy.set(
+      index,
+      chain.successorsOf(index).findIndex((next) => idle[next]),
+    );
   return policy;
 }
 
@@ -63,12 +72,17 @@ export function improve<T>(
   isBetter: (a: T, b: T) => boolean,
 ): boolean {
   const beats = (a: number, b: number): boolean =>
-    endless[a] || endless[b] ? endless[a] !== endless[b] && !endless[a] === (optimum === "min") : isBetter(values[a]!, values[b]!);
+    endless[a] || endless[b]
+      ? endless[a] !== endless[b] && !endless[a] === (optimum === "min")
+      : isBetter(values[a]!, values[b]!);
   let isImproved = false;
   for (const index of optimum ? chain.choices : []) {
     const options = chain.successorsOf(index);
     const current = policy.get(index) ?? 0;
-    const best = options.reduce((leader, next, option) => (beats(next, options[leader]!) ? option : leader), current);
+    const best = options.reduce(
+      (leader, next, option) => (beats(next, options[leader]!) ? option : leader),
+      current,
+    );
     policy.set(index, best);
     isImproved ||= best !== current;
   }

@@ -80,7 +80,12 @@ function continuations(graph: Graph, before: Trail, hints: readonly Q.Rational[]
 }
 
 /** A few of the values of an update that has many. */
-function someValues(command: Command, { layout, types }: Graph, state: State, hints: readonly Q.Rational[]): Q.Rational[] | undefined {
+function someValues(
+  command: Command,
+  { layout, types }: Graph,
+  state: State,
+  hints: readonly Q.Rational[],
+): Q.Rational[] | undefined {
   if (command.kind === "draw" && !outcomesOf(command.distribution))
     return someDraws(lawOf(command.distribution) as DensityLaw, layout.valuationOf(state), hints);
   if (command.kind !== "choose") return undefined;
@@ -88,8 +93,13 @@ function someValues(command: Command, { layout, types }: Graph, state: State, hi
   if (!low || !high) return [];
   const isInteger = isIntegerType(types.get(command.target) ?? "int");
   const near = Array.from({ length: FEW_VALUES }, (_, step) => Q.of(Q.ceil(low) + BigInt(step)));
-  return [...(isInteger ? near : [low, Q.divide(Q.add(low, high), Q.of(2)), high]), Q.of(Q.floor(high)), ...hints].filter(
-    (value) => Q.compare(low, value) <= 0 && Q.compare(value, high) <= 0 && (!isInteger || Q.isInteger(value)),
+  return [
+    ...(isInteger ? near : [low, Q.divide(Q.add(low, high), Q.of(2)), high]),
+    Q.of(Q.floor(high)),
+    ...hints,
+  ].filter(
+    (value) =>
+      Q.compare(low, value) <= 0 && Q.compare(value, high) <= 0 && (!isInteger || Q.isInteger(value)),
   );
 }
 

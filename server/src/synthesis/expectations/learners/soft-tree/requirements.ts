@@ -55,13 +55,13 @@ function negatedMeanAfter(
   const run = compileRun({ variables, program, quantity }, random);
   const count = Math.min(runs, MOST_SUCCESSORS);
   return (start) => {
-    const step = stepFrom(program, start, MOST_SUCCESSORS);
+    const step = stepFrom(program, start, MOST_SUCCESSORS, cost);
     if (step) {
       const terms = step.successors.map(({ state, probability }) => ({
         state: toVector(state, variables),
         weight: -Q.toNumber(probability),
       }));
-      return { terms, constant: cost === "ticks" ? -Q.toNumber(step.cost) : 0 };
+      return { terms, constant: -Q.toNumber(step.cost) };
     }
     const vector = toVector(start, variables);
     const samples = Array.from({ length: count }, () => {
