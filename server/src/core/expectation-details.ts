@@ -27,6 +27,9 @@ export interface ExpectationDetails {
   readonly faults?: readonly Fault[];
   /** An allowed initial state from which some runs never end. They count as 0. */
   readonly endless?: Point;
+  /** Proved bounds on a quantity that has no closed form, from every allowed initial state. */
+  readonly lower?: Expression;
+  readonly upper?: Expression;
   /** Simulated means, which prove nothing. */
   readonly estimates?: readonly Estimate[];
 }

@@ -49,3 +49,8 @@ export function pointText(point: Point): string {
 export function probabilitiesIn(variables: Variables): Set<string> {
   return new Set([...variables].flatMap(([name, type]) => (type === "prob" ? [name] : [])));
 }
+
+/** Whether the lowering made this variable up. Such a name has a character that no user's name has. */
+export function isHelper(name: string): boolean {
+  return /[^\p{L}\p{M}\p{N}_[\]-]/u.test(name);
+}

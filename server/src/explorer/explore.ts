@@ -1,5 +1,4 @@
 import type { Context } from "../core/context";
-import { asMeasured } from "../core/problem";
 import type { Choice, Exploration, Subject } from "./exploration";
 import { exploreExpectation } from "./expectation-plots";
 import { exploreInterpolation } from "./interpolant-plots";
@@ -14,8 +13,5 @@ export async function explore(
 ): Promise<Exploration> {
   if (problem.kind === "system") return { plots: [], variables: [], notes: [] };
   if (problem.kind === "interpolation") return exploreInterpolation({ problem, answer }, choice);
-  const measured = asMeasured(problem);
-  return measured
-    ? exploreExpectation({ problem: measured, answer }, choice, context)
-    : { plots: [], variables: [], notes: [] };
+  return exploreExpectation({ problem, answer }, choice, context);
 }

@@ -1,48 +1,54 @@
 /** The initial state at which a program is explored, and the states that differ from it in one variable. */
+import { compileExpression } from "../algebra/compile";
 import { and } from "../algebra/condition";
 import { holds, type Valuation } from "../algebra/evaluate";
 import { number } from "../algebra/expression";
 import * as Q from "../algebra/rational";
-import type { ExpectationProblem } from "../core/problem";
+import type { ProgramProblem } from "../core/problem";
 import type { Random } from "../core/random";
-import { isIntegerType, probabilitiesIn, typeBounds } from "../core/variables";
+import { isIntegerType, probabilitiesIn, typeBounds, type Variables } from "../core/variables";
 import { compileRun } from "../synthesis/expectations/simulation/compile-run";
 import { sampleStates } from "../synthesis/expectations/simulation/sample-states";
-import { isAt, toVector } from "../program/states";
+import { isAt } from "../program/states";
 import { thinned } from "../report/plot";
 import type { Input, Slider } from "./exploration";
+import { vectorOf } from "./simulator";
 
 const HALF = Q.of(1, 2);
 const NUMERAL = /^\s*(-?)\s*((?:\d+\.?\d*|\.\d+)(?:e[-+]?\d{1,3})?)\s*(?:\/\s*(0*[1-9]\d*)\s*)?$/i;
 const REACH = 12;
 const MOST_STATES_ON_A_LINE = 16;
 
+/** The variables that have an initial value. */
+export function inputsOf({ variables, locals }: ProgramProblem): Variables {
+  return locals?.size ? new Map([...variables].filter(([name]) => !locals.has(name))) : variables;
+}
+
 /** A small allowed state from which the loop runs for a while, with fair coins where they are allowed. */
-export function typicalState(problem: ExpectationProblem, random: Random): Valuation | undefined {
-  const { variables, initial } = problem;
+export function typicalState(problem: ProgramProblem, random: Random): Valuation | undefined {
+  const [variables, { initial, horizon }] = [inputsOf(problem), problem];
   const fairCoins = isAt(new Map([...probabilitiesIn(variables)].map((name) => [name, HALF])));
   const fair = sampleStates({ variables, condition: and(initial, fairCoins), upTo: 8 }, 150, random);
   const states =
     fair.length > 0 ? fair : sampleStates({ variables, condition: initial, upTo: 8 }, 150, random);
-  const run = compileRun(problem, random);
+  const run = compileRun({ ...problem, quantity: { kind: "ert", counts: "iterations" } }, random);
   const liveliness = (state: Valuation): number => {
-    const start = toVector(state, variables);
+    const start = vectorOf(state, problem.variables);
     const iterations = Array.from({ length: 20 }, () => run(start, 12).iterations).reduce((a, b) => a + b);
     const size = start.reduce((total, value) => total + Math.abs(value), 0);
-    return iterations === 0 ? -Infinity : iterations / 20 - size / 4;
+    const steps =
+      typeof horizon === "object" ? compileExpression(horizon, [...problem.variables.keys()])(start) : 1;
+    return iterations === 0 || steps < 1 ? -Infinity : iterations / 20 - size / 4 + Math.min(steps - 1, 5);
   };
   return states.map((state) => ({ state, score: liveliness(state) })).sort((a, b) => b.score - a.score)[0]
     ?.state;
 }
 
 /** The state that the user typed, or a sentence that says what is wrong with it. */
-export function readState(
-  { variables, initial }: ExpectationProblem,
-  inputs: readonly Input[],
-): Valuation | string {
+export function readState(problem: ProgramProblem, inputs: readonly Input[]): Valuation | string {
   const typed = new Map(inputs.map(({ name, value }) => [name, value]));
   const state = new Map<string, Q.Rational>();
-  for (const [name, type] of variables) {
+  for (const [name, type] of inputsOf(problem)) {
     const [, minus, numeral, divisor = "1"] = NUMERAL.exec(asNumeral(typed.get(name) ?? "")) ?? [];
     if (numeral === undefined) {
       return `Give ${name} ${type === "bool" ? "true or false" : "a number, such as 2, 0.25 or 1/3"}.`;
@@ -53,7 +59,7 @@ export function readState(
     if (!fits) return `${name} is a ${type}, so it cannot be ${typed.get(name)}.`;
     state.set(name, value);
   }
-  return holds(initial, state) === false
+  return holds(problem.initial, state) === false
     ? "The query's ranges, assume or when rule this initial state out."
     : state;
 }
@@ -69,9 +75,10 @@ function asNumeral(typed: string): string {
 export function statesAlong(
   axis: string,
   state: Valuation,
-  { variables, initial }: ExpectationProblem,
+  problem: ProgramProblem,
   random: Random,
 ): Valuation[] {
+  const [variables, { initial }] = [inputsOf(problem), problem];
   const others = isAt(new Map([...state].filter(([name]) => name !== axis)));
   const upTo = Math.min(Math.max(REACH, Math.abs(Q.toNumber(state.get(axis)!))), Number.MAX_SAFE_INTEGER);
   const ordered = (states: readonly Valuation[]): Valuation[] =>
@@ -86,7 +93,7 @@ export function statesAlong(
 }
 
 /** A slider for each variable, over its allowed values near this state. */
-export function slidersAt(state: Valuation, problem: ExpectationProblem, random: Random): Slider[] {
+export function slidersAt(state: Valuation, problem: ProgramProblem, random: Random): Slider[] {
   return [...state.keys()].slice(0, MOST_SLIDERS).flatMap((name) => {
     const type = problem.variables.get(name)!;
     const values = statesAlong(name, state, problem, random).map((one) => Q.toNumber(one.get(name)!));

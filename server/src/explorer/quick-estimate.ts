@@ -1,13 +1,20 @@
 import type { Context } from "../core/context";
 import type { Estimate } from "../core/expectation-details";
-import { asMeasured, type ProgramProblem } from "../core/problem";
+import type { ProgramProblem } from "../core/problem";
 import { hasAdversary } from "../core/program";
-import { estimatesOf } from "../synthesis/expectations/simulation/estimate";
+import { toPoint } from "../core/variables";
+import { typicalState } from "./initial-state";
+import { measuresOf, simulatorOf } from "./simulator";
+
+const BUDGET = { runs: 4000, iterations: 1_000_000 };
 
 /** A simulated mean to show while a query runs. */
-export function quickEstimate(problem: ProgramProblem, context: Context): Estimate | undefined {
-  const measured = asMeasured(problem);
-  if (!measured || hasAdversary(problem.program)) return undefined;
-  const options = { ...measured.options, runs: 100 };
-  return estimatesOf({ ...measured, options }, context).find(({ cutRuns }) => cutRuns === 0);
+export function quickEstimate(problem: ProgramProblem, { random }: Context): Estimate | undefined {
+  const measures = hasAdversary(problem.program) ? undefined : measuresOf(problem);
+  const state = measures && typicalState(problem, random);
+  if (!state) return undefined;
+  const summary = simulatorOf(measures, random)(state, BUDGET);
+  return summary.cutRuns === 0 && Number.isFinite(summary.margin)
+    ? { state: toPoint(state), ...summary }
+    : undefined;
 }

@@ -1,22 +1,21 @@
-import { compileExpression } from "../algebra/compile";
 import type { Context } from "../core/context";
-import type { ExpectationProblem } from "../core/problem";
-import { compileRun } from "../synthesis/expectations/simulation/compile-run";
-import { summarise } from "../synthesis/expectations/simulation/estimate";
+import type { ProgramProblem } from "../core/problem";
 import { sampleStates } from "../synthesis/expectations/simulation/sample-states";
-import { toVector } from "../program/states";
 import { curvesOf } from "./curves";
 import type { Subject } from "./exploration";
+import { inputsOf } from "./initial-state";
+import { measuresOf, simulatorOf, vectorOf } from "./simulator";
 
 const ITERATIONS_IN_ALL = 100_000_000;
+const NO_RUNS = { mean: NaN, margin: NaN, runs: 0, cutRuns: 0 };
 
 /** As CSV: sampled initial states, the simulated mean from each, and the answer there. A cut run leaves no mean. */
-export function sampledTable(subject: Subject<ExpectationProblem>, { random, deadline }: Context): string {
-  const { variables, initial, options } = subject.problem;
-  const names = [...variables.keys()];
+export function sampledTable(subject: Subject<ProgramProblem>, { random, deadline }: Context): string {
+  const { initial, options } = subject.problem;
+  const variables = inputsOf(subject.problem);
+  const measures = measuresOf(subject.problem);
+  const simulator = measures ? simulatorOf(measures, random) : () => NO_RUNS;
   const curves = curvesOf(subject);
-  const compiled = curves.map(({ value }) => compileExpression(value, names));
-  const run = compileRun(subject.problem, random);
   const states = sampleStates(
     { variables, condition: initial, upTo: options.sampleUpTo },
     options.states,
@@ -24,17 +23,22 @@ export function sampledTable(subject: Subject<ExpectationProblem>, { random, dea
   );
   const rows = states.map((state) => {
     deadline.check();
-    const start = toVector(state, variables);
-    const { mean, margin, runs, cutRuns } = summarise(run, start, {
+    const { mean, margin, runs, cutRuns } = simulator(state, {
       runs: options.runs,
       iterations: ITERATIONS_IN_ALL / states.length,
     });
-    const estimate = cutRuns === 0 ? [mean, margin] : ["", ""];
-    return [...start, ...estimate, runs, cutRuns, ...compiled.map((valueAt) => valueAt(start))];
+    const estimate = runs > 0 && cutRuns === 0 ? [mean, margin] : ["", ""];
+    return [
+      ...vectorOf(state, variables),
+      ...estimate,
+      runs,
+      cutRuns,
+      ...curves.map(({ heightAt }) => heightAt(state)),
+    ];
   });
   // A heading with a space in it is no variable's name.
   const header = [
-    ...names,
+    ...variables.keys(),
     "simulated mean",
     "95% margin",
     "all runs",

@@ -16,7 +16,7 @@ export const TASKS = {
     (await import("../explorer/explore")).explore(request, context),
   draw: async (request: DrawingRequest, context: Context) =>
     (await import("../explorer/draw")).draw(request, context),
-  sampledTable: async (subject: Subject<ExpectationProblem>, context: Context) =>
+  sampledTable: async (subject: Subject<ProgramProblem>, context: Context) =>
     (await import("../explorer/sampled-table")).sampledTable(subject, context),
   annotateLoops: async ({ problem, answer }: Subject<ExpectationProblem>) =>
     (await import("../synthesis/expectations/annotations")).annotateLoops(problem, answer.loops ?? []),

@@ -26,9 +26,8 @@ export class ExplorerJobs {
   }
 
   async sampledTable({ problem, result }: Answered): Promise<string> {
-    const measured = problem.kind === "expectation" && asMeasured(problem);
-    if (!measured) throw new Error("Only a program's wpe or ert has a table of sampled states.");
-    return this.pool.run("sampledTable", { problem: measured, answer: result }, drawingOptions(problem));
+    if (problem.kind !== "expectation") throw new Error("Only a program has a table of sampled states.");
+    return this.pool.run("sampledTable", { problem, answer: result }, drawingOptions(problem));
   }
 
   /** Draws ahead of time, since a hover cannot wait. If that fails, the hover goes without. */

@@ -10,7 +10,7 @@ import { explain, headline } from "./explain";
 import { quantityName } from "./explain-expectation";
 import { loopFacts, outlinesOf } from "./explain-loop";
 import { latex, wordsLatex } from "./latex";
-import { duration, plainText, withCode, type Fact, type Phrase } from "./phrase";
+import { duration, fact, plainText, withCode, type Fact, type Phrase } from "./phrase";
 
 export interface Code {
   readonly source: string;
@@ -33,7 +33,7 @@ export interface TypesetReport {
   /** What the copy buttons give. */
   readonly answer?: Formula;
   readonly facts: readonly TypesetFact[];
-  /** The proof, loop by loop. */
+  /** The proof, loop by loop, and then what an adversary does at each of its choices. */
   readonly outline: readonly { readonly site: Site; readonly facts: readonly TypesetFact[] }[];
   /** The verification conditions, in words. */
   readonly steps: readonly string[];
@@ -49,8 +49,11 @@ export function typesetReport(problem: Problem, result: Result): TypesetReport {
     site: loop.site,
     facts: loopFacts(loop, result),
   }));
+  for (const { site, description } of result.policy ?? [])
+    outline.push({ site, facts: [fact("Policy", description)] });
   const outlined = new Set(outline.flatMap(({ facts }) => facts.map(({ phrase }) => plainText(phrase))));
-  const isInOutline = ({ phrase }: Fact): boolean => outlined.has(plainText(phrase));
+  const isInOutline = ({ label, phrase }: Fact): boolean =>
+    label === "Policy" || outlined.has(plainText(phrase));
   const typesetFact = ({ label, phrase }: Fact): TypesetFact => ({ label, phrase: typesetPhrase(phrase) });
   return {
     duration: duration(result.ms),

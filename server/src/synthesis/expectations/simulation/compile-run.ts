@@ -14,6 +14,8 @@ export interface RunRecord {
   value: number;
   iterations: number;
   isCut: boolean;
+  /** Where an `assert` or an `observe` stopped the run. */
+  ending?: "failed" | "rejected";
 }
 
 export type Run = (initial: ArrayLike<number>, iterationLimit: number) => RunRecord;
@@ -46,6 +48,7 @@ export function compileRun(
     value: 0.5,
     iterations: 0,
     isCut: false,
+    ending: undefined,
   };
   return generate(
     `return (initial, iterationLimit) => {
@@ -59,6 +62,7 @@ export function compileRun(
       record.value = ${value};
       record.iterations = iterations;
       record.isCut = isCut;
+      record.ending = failures ? "failed" : rejections ? "rejected" : undefined;
       return record;
     };`,
     { ...SAMPLERS, random, record, onIteration },
