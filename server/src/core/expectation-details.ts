@@ -82,7 +82,7 @@ export interface InductionFailure {
 
 export interface Fault {
   readonly site: Site;
-  readonly code: "leaves-type" | "undefined-value" | "negative-cost" | "bad-probability";
+  readonly code: "leaves-type" | "undefined-value" | "negative-cost" | "bad-probability" | "bad-index";
   readonly message: string;
   /** An allowed initial state from which a run reaches the fault. */
   readonly state: Point;

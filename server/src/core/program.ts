@@ -7,7 +7,7 @@ export type Site = number;
 export type Statement =
   /** With no statements, it is `skip`. */
   | { readonly kind: "sequence"; readonly statements: readonly Statement[] }
-  | { readonly kind: "assign"; readonly site: Site; readonly target: string; readonly value: Expression }
+  | { readonly kind: "assign"; readonly site: Site; readonly target: string; readonly value: Expression; readonly check?: Check }
   | {
       readonly kind: "draw";
       readonly site: Site;
@@ -43,6 +43,13 @@ export type Statement =
       readonly high: Expression;
     }
   | Loop;
+
+/** What an assignment stands for if its only purpose is that the value be of the target's type. */
+export interface Check {
+  readonly code: "bad-index" | "leaves-type";
+  readonly inWords: string;
+  readonly failure: string;
+}
 
 export interface Loop {
   readonly kind: "while";
@@ -156,6 +163,34 @@ export function operandsOf(statement: Statement): (Expression | Condition)[] {
       return [statement.condition];
     case "while":
       return [statement.guard];
+  }
+}
+
+/** The statement with each of its own operands changed, an expression to an expression and a condition to a condition. */
+export function withOperands(statement: Statement, change: (operand: Expression | Condition) => Expression | Condition): Statement {
+  const changed = <Operand extends Expression | Condition>(operand: Operand): Operand => change(operand) as Operand;
+  switch (statement.kind) {
+    case "sequence":
+    case "adversary":
+      return statement;
+    case "assign":
+      return { ...statement, value: changed(statement.value) };
+    case "draw": {
+      const { family, parameters } = statement.distribution;
+      return { ...statement, distribution: { family, parameters: parameters.map(changed) } };
+    }
+    case "choose":
+      return { ...statement, low: changed(statement.low), high: changed(statement.high) };
+    case "tick":
+      return { ...statement, cost: changed(statement.cost) };
+    case "choice":
+      return { ...statement, probability: changed(statement.probability) };
+    case "if":
+    case "assert":
+    case "observe":
+      return { ...statement, condition: changed(statement.condition) };
+    case "while":
+      return { ...statement, guard: changed(statement.guard) };
   }
 }
 

@@ -1,89 +1,100 @@
 /** Assignments and draws. */
-import { bracket, constantOf, number, sum, type Expression } from "../../algebra/expression";
-import { print } from "../../algebra/print";
-import * as Q from "../../algebra/rational";
-import { isCondition } from "../../algebra/traverse";
-import type { Distribution } from "../../core/program";
-import { canonicalWord, DISTRIBUTIONS } from "../semantics/builtins";
-import type { Environment } from "../semantics/environment";
-import { bindingOf, checkOperandCount, isPi, lowerExpression, lowerTerm } from "../semantics/terms";
+import type { Expression } from "../../algebra/expression";
+import { enforceLimit } from "../../core/limits";
+import { elementAt } from "../semantics/arrays";
+import { DISTRIBUTIONS } from "../semantics/builtins";
+import { isDraw } from "../semantics/calls";
+import { combine, lowerExpression } from "../semantics/terms";
+import { assignAll, type Update } from "../semantics/updates";
 import { alternatives, errorAt, fail, replacement } from "../syntax/diagnostic";
 import type { Reader } from "../syntax/parser";
 import { spanning } from "../syntax/source";
 import * as T from "../syntax/tokens";
-import { LEVEL, type Call, type Name, type Term } from "../syntax/tree";
+import { LEVEL, type Row, type Term } from "../syntax/tree";
 import type { Form } from "./form";
 
-interface Assignment {
+export interface Assignment {
   readonly kind: "assign";
-  readonly target: Name;
-  readonly hasTilde: boolean;
-  readonly value: Term | Outcome[];
-}
-
-interface Outcome {
-  readonly value: Term;
-  readonly probability: Term;
+  readonly places: readonly Term[];
+  /** `:=`, `~`, or the arithmetic operator of one such as `+=`. */
+  readonly operator: string;
+  readonly values: readonly Term[];
 }
 
 export const ASSIGNMENT: Form<Assignment> = {
   keywords: {},
   belongsIn: "programs",
   read(reader) {
-    const [target, operator] = [reader.target(), reader.take()];
-    if (operator.tokenType === T.Equals) {
-      const span = T.spanOf(operator);
-      reader.report(
-        errorAt(span, "syntax", `Write \`:=\` to assign to \`${target.text}\`.`, [replacement(span, ":=")]),
-      );
-    }
-    return { kind: "assign", target, hasTilde: operator.tokenType === T.Tilde, value: readValue(reader) };
+    const places = reader.separated(() => reader.target());
+    const token = reader.take();
+    const operator = operatorOf(token, reader);
+    const isStep = token.tokenType === T.Plus || token.tokenType === T.Minus;
+    const readValues = (): Term[] => (places.length > 1 ? reader.separated(() => readValue(reader)) : [readValue(reader)]);
+    const values = isStep ? [readStep(token, reader)] : readValues();
+    return { kind: "assign", places, operator, values };
   },
   lower(item, lowering) {
     const { environment } = lowering;
-    const { value } = item;
-    const [site, target] = [lowering.siteAt(item), targetOf(item.target, environment)];
-    if (Array.isArray(value))
-      return lowering.emit({
-        kind: "draw",
-        site,
-        target,
-        distribution: weighted(value, target, environment),
-      });
-    if (isDraw(value))
-      return lowering.emit({
-        kind: "draw",
-        site,
-        target,
-        distribution: distributionOf(value, target, environment),
-      });
-    if (item.hasTilde) refuseDraw(item.target, value);
-    lowering.emit({ kind: "assign", site, target, value: assignedValue(value, target, environment) });
+    const { places, operator, values } = item;
+    enforceLimit("indexedElements", places.length);
+    if (places.length !== values.length)
+      fail(item, "arguments", `This assigns ${places.length} variables at once, so it needs as many values.`);
+    const plain = operator === "~" && values.find((value) => !isDraw(value, environment));
+    if (plain) {
+      const message = `Expected a distribution: ${alternatives([...DISTRIBUTIONS.keys(), "{value: probability, …}"])}.`;
+      fail(plain, "type", message, [replacement({ start: places.at(-1)!.end, end: values[0]!.start }, " := ", "Assign with :=")]);
+    }
+    const update: Update = (index, cases, term) => {
+      const old = (): Expression => (index ? elementAt(index, cases, environment) : cases[0]!.element);
+      const operands = lowering.inOrder([old, () => lowerExpression(term, environment)]) as Expression[];
+      return combine(operands, [operator], environment);
+    };
+    assignAll(places, values, lowering, operator === ":=" || operator === "~" ? undefined : update);
   },
 };
 
 /** A term, `{1: 1/3, 2: 2/3}` or `1 : 1/3 + 2 : 2/3`. */
-function readValue(reader: Reader): Term | Outcome[] {
-  if (reader.accept(T.OpenBrace)) return readTable(reader);
+export function readValue(reader: Reader): Term {
+  const { startOffset: start } = reader.peek();
+  const table = (rows: Row[]): Term => ({ kind: "table", rows, start, end: T.endOf(reader.peek(0)) });
+  if (reader.accept(T.OpenBrace)) return table(readRows(reader));
   const first = reader.term();
   if (!reader.is(T.Colon)) return first;
-  const outcomes = [{ value: first, probability: readWeight(reader) }];
-  while (reader.accept(T.Plus)) outcomes.push({ value: reader.term(), probability: readWeight(reader) });
-  return outcomes;
+  const rows = [{ value: first, probability: readWeight(reader) }];
+  while (reader.accept(T.Plus)) rows.push({ value: reader.term(), probability: readWeight(reader) });
+  return table(rows);
 }
 
-function readTable(reader: Reader): Term | Outcome[] {
-  const outcomes = reader.recovering(() => {
-    const rows = reader.separated(() => {
+function operatorOf(token: T.Token, reader: Reader): string {
+  if (token.tokenType === T.Equals) {
+    const span = T.spanOf(token);
+    if (token.image === "==") reader.report(errorAt(span, "syntax", "`==` compares. To assign, write `:=`.", [replacement(span, ":=")]));
+    reader.style(token, { text: ":=" });
+    return ":=";
+  }
+  return token.tokenType === T.Assign ? ":=" : T.spellingOf(token)[0]!;
+}
+
+/** The second sign of `x++`. */
+function readStep(first: T.Token, reader: Reader): Term {
+  const second = reader.take();
+  reader.style(first, { text: `${T.spellingOf(first)}=` });
+  reader.style(second, { text: "1" });
+  return { kind: "number", text: "1", ...T.spanOf(second) };
+}
+
+function readRows(reader: Reader): Row[] {
+  const rows = reader.recovering(() => {
+    const read = reader.separated(() => {
       if (reader.is(T.CloseBrace)) reader.refuse("a value and its probability");
       const value = reader.term();
       reader.expect(T.Colon, "`:` and a probability");
       return { value, probability: reader.term() };
     });
     reader.expect(T.CloseBrace);
-    return rows;
+    return read;
   });
-  if (outcomes) return outcomes;
+  if (rows) return rows;
   reader.accept(T.CloseBrace);
   return [{ value: reader.missing(), probability: reader.missing() }];
 }
@@ -94,71 +105,5 @@ function readWeight(reader: Reader): Term {
   const operands = reader.separated(() => reader.term(LEVEL.product), T.Minus);
   if (operands.length === 1) return operands[0]!;
   const operators = operands.slice(1).map(() => "-");
-  return {
-    kind: "chain",
-    level: LEVEL.sum,
-    operands,
-    operators,
-    ...spanning(operands[0]!, operands.at(-1)!),
-  };
-}
-
-function targetOf(name: Name, environment: Environment): string {
-  if (isPi(name, environment) || bindingOf(name, environment).kind !== "variable") {
-    fail(
-      name,
-      "type",
-      `\`${name.text}\` is not a variable, so it cannot be assigned. Declare it with \`var\`.`,
-    );
-  }
-  return name.text;
-}
-
-/** A `bool` also takes a condition. */
-function assignedValue(term: Term, target: string, environment: Environment): Expression {
-  if (environment.variables.get(target) !== "bool") return lowerExpression(term, environment);
-  const value = lowerTerm(term, environment);
-  if (value.kind === "truth") return number(Number(value.value));
-  return isCondition(value) ? bracket(value) : value;
-}
-
-function isDraw(term: Term): term is Call {
-  return term.kind === "call" && DISTRIBUTIONS.has(canonicalWord(term.callee.text));
-}
-
-function refuseDraw(target: Name, term: Term): never {
-  const message = `Expected a distribution: ${alternatives([...DISTRIBUTIONS.keys(), "{value: probability, …}"])}.`;
-  return fail(term, "type", message, [
-    replacement({ start: target.end, end: term.start }, " := ", "Assign with :="),
-  ]);
-}
-
-function distributionOf(term: Call, target: string, environment: Environment): Distribution {
-  const kind = canonicalWord(term.callee.text);
-  checkOperandCount(term, DISTRIBUTIONS.get(kind)!);
-  const type = environment.variables.get(target);
-  if (kind === "uniform" && (type === "nat" || type === "int" || type === "bool")) {
-    const message = `\`uniform\` draws a real number, which \`${target}\` cannot hold. For an integer, write \`uniform_int\`.`;
-    fail(term.callee, "type", message, [replacement(term.callee, "uniform_int")]);
-  }
-  return { family: kind, parameters: term.operands.map((operand) => lowerExpression(operand, environment)) };
-}
-
-function weighted(nodes: readonly Outcome[], target: string, environment: Environment): Distribution {
-  const outcomes = nodes.map(({ value, probability }) => ({
-    value: assignedValue(value, target, environment),
-    probability: lowerExpression(probability, environment),
-  }));
-  const total = sum(outcomes.map(({ probability }) => probability));
-  if (!Q.equals(constantOf(total) ?? Q.ONE, Q.ONE)) {
-    fail(
-      spanning(nodes[0]!.value, nodes.at(-1)!.probability),
-      "range",
-      `These probabilities add up to ${print(total)}, not 1.`,
-    );
-  }
-  return {
-    family: "weighted",
-    parameters: outcomes.flatMap(({ value, probability }) => [value, probability]),
-  };
+  return { kind: "chain", level: LEVEL.sum, operands, operators, ...spanning(operands[0]!, operands.at(-1)!) };
 }

@@ -1,5 +1,5 @@
-/** Blocks, `skip` and `tick`. */
-import { lowerExpression } from "../semantics/terms";
+/** Blocks, `skip`, `tick`, `observe` and `assert`. */
+import { lowerCondition, lowerExpression } from "../semantics/terms";
 import { errorAt, insertion } from "../syntax/diagnostic";
 import * as T from "../syntax/tokens";
 import type { Term } from "../syntax/tree";
@@ -19,7 +19,7 @@ export const BLOCK: Form<{ readonly kind: "block" }> = {
     return { kind: "block" };
   },
   lower({ parts }, lowering) {
-    for (const part of parts) lowering.emit(lowering.statement(part));
+    for (const part of parts) lowering.item(part);
   },
 };
 
@@ -43,6 +43,23 @@ export const TICK: Form<{ readonly kind: "tick"; readonly cost: Term }> = {
   },
   lower(item, lowering) {
     const cost = lowerExpression(item.cost, lowering.environment);
-    lowering.emit({ kind: "tick", site: lowering.siteAt(item), cost });
+    lowering.emit({ kind: "tick", site: lowering.site(), cost });
+  },
+};
+
+export const TEST: Form<{ readonly kind: "test"; readonly word: "observe" | "assert"; readonly condition: Term }> = {
+  keywords: {
+    observe: "Rejects the run unless a condition holds. Means and probabilities are then conditional.",
+    assert: "Where its condition is false, the run fails and stops.",
+  },
+  belongsIn: "programs",
+  read(reader) {
+    const keyword = reader.take();
+    reader.style(keyword, { touchesNext: true });
+    return { kind: "test", word: keyword.image === "observe" ? "observe" : "assert", condition: reader.guard() };
+  },
+  lower(item, lowering) {
+    const condition = lowerCondition(item.condition, lowering.environment);
+    lowering.emit({ kind: item.word, site: lowering.site(), condition });
   },
 };

@@ -1,9 +1,7 @@
-/** `if` and probabilistic choice. */
+/** `if` and the choices of chance and of an adversary. */
 import { SKIP } from "../../core/program";
+import { folded } from "../semantics/rewriting";
 import { lowerCondition, lowerExpression } from "../semantics/terms";
-import { SourceError } from "../syntax/diagnostic";
-import { spanning } from "../syntax/source";
-import { unsupported } from "../syntax/syntax-errors";
 import * as T from "../syntax/tokens";
 import type { Item, Term } from "../syntax/tree";
 import type { Form } from "./form";
@@ -11,13 +9,17 @@ import type { Form } from "./form";
 /** Its parts are the consequent and, if there is one, the alternative. */
 export const IF: Form<{ readonly kind: "if"; readonly condition: Term }> = {
   keywords: { if: "Branches on a condition." },
-  connectives: { then: "May follow the condition of an `if`." },
+  connectives: { then: "May follow the condition of an `if`.", elif: "The same as `else if`." },
   belongsIn: "programs",
   read(reader) {
-    reader.take();
+    reader.style(reader.take(), { text: "if" });
     const condition = reader.guard("then");
     const consequent = reader.part(condition);
-    if (reader.acceptAfterPart(T.Else)) {
+    const elif = reader.is(T.Semicolon) ? 2 : 1;
+    if (reader.peek(elif).image === "elif" && !reader.startsItem(elif)) {
+      reader.accept(T.Semicolon);
+      reader.nested("branches", () => reader.link(undefined, IF));
+    } else if (reader.acceptAfterPart(T.Else)) {
       if (reader.is(T.If)) reader.nested("branches", () => reader.link());
       else reader.part();
     } else if (reader.language === "pgcl" && consequent.kind === "block" && reader.is(T.OpenBrace)) {
@@ -26,36 +28,36 @@ export const IF: Form<{ readonly kind: "if"; readonly condition: Term }> = {
     return { kind: "if", condition };
   },
   lower(item, lowering) {
-    const site = lowering.siteAt(spanning(item, item.condition));
+    const site = lowering.site();
     const condition = lowering.checked(item.condition, lowerCondition);
     const [consequent = SKIP, alternative = SKIP] = item.parts.map((part) => lowering.statement(part));
-    if (condition) lowering.emit({ kind: "if", site, condition, consequent, alternative });
+    if (!condition) return;
+    const statement = { kind: "if", site, condition, consequent, alternative } as const;
+    lowering.emit(lowering.environment.expansions > 0 ? folded(statement) : statement);
   },
 };
 
-/** Its left part has been read when the parser meets the `[`. */
-export const CHOICE: Form<{ readonly kind: "choice"; readonly probability: Term }> = {
+/** Its left part has been read when the parser meets the `[`. With no probability, an adversary chooses. */
+export const CHOICE: Form<{ readonly kind: "choice"; readonly probability?: Term }> = {
   keywords: {},
   belongsIn: "programs",
   read(reader) {
-    const start = reader.acceptAfterPart(T.OpenBracket)!.startOffset;
-    const probability = reader.termOrMissing(() => {
-      if (reader.is(T.CloseBracket))
-        throw new SourceError(
-          unsupported({ start, end: T.endOf(reader.peek()) }, "Nondeterministic choice `[]` is"),
-        );
+    reader.acceptAfterPart(T.OpenBracket);
+    const readProbability = (): Term => {
       const inner = reader.term();
       reader.expect(T.CloseBracket);
       return inner;
-    });
+    };
+    const probability = reader.accept(T.CloseBracket) ? undefined : reader.termOrMissing(readProbability);
     reader.nested("branches", () => reader.link(probability));
     return { kind: "choice", probability };
   },
   lower(item, lowering) {
-    const site = lowering.siteAt(item);
-    const probability = lowering.checked(item.probability, lowerExpression);
+    const site = lowering.site();
+    const probability = item.probability && lowering.checked(item.probability, lowerExpression);
     const [left = SKIP, right = SKIP] = item.parts.map((part) => lowering.statement(part));
-    if (probability) lowering.emit({ kind: "choice", site, probability, left, right });
+    if (!item.probability) lowering.emit({ kind: "adversary", site, left, right });
+    else if (probability) lowering.emit({ kind: "choice", site, probability, left, right });
   },
 };
 

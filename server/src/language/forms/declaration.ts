@@ -5,14 +5,16 @@ import { variablesOf } from "../../algebra/traverse";
 import { enforceLimit } from "../../core/limits";
 import { typeBounds, VARIABLE_TYPES, type VariableType } from "../../core/variables";
 import { canonicalWord, TYPES } from "../semantics/builtins";
-import type { Environment } from "../semantics/environment";
+import { purely, variableNamed, type Environment } from "../semantics/environment";
+import type { Lowering } from "../semantics/lowering";
 import { lowerExpression, lowerInteger } from "../semantics/terms";
-import { alternatives, fail, replacement, SourceError, withinLimits } from "../syntax/diagnostic";
+import { assignTerm } from "../semantics/updates";
+import { alternatives, fail, insertion, replacement, withinLimits } from "../syntax/diagnostic";
 import type { Reader } from "../syntax/parser";
 import { knownWord } from "../syntax/spelling";
-import { unsupported } from "../syntax/syntax-errors";
 import * as T from "../syntax/tokens";
-import type { IndexRange, List, Name } from "../syntax/tree";
+import type { IndexRange, List, Name, Term } from "../syntax/tree";
+import { readValue } from "./assignment";
 import type { Form } from "./form";
 
 interface Declaration {
@@ -21,6 +23,8 @@ interface Declaration {
   /** Missing after a syntax error. */
   readonly type?: Name;
   readonly range?: List;
+  /** Its initialiser. */
+  readonly value?: Term;
   readonly isInput?: boolean;
 }
 
@@ -30,25 +34,30 @@ interface Declarator {
 }
 
 export const DECLARATION: Form<Declaration> = {
-  keywords: { var: "Declares variables." },
+  keywords: { var: "Declares variables, and may give them a first value." },
   synonyms: [...VARIABLE_TYPES, "nparam", "rparam"],
   connectives: { in: "Gives a closed range." },
   opens: (word, next) => word === "var" || next.tokenType === T.Identifier,
-  topLevelName: "A declaration",
   read: (reader) => (reader.accept(T.Var) ? readNamesFirst(reader) : readTypeFirst(reader)),
-  lower({ declarators, type: typeName, isInput, range }, { environment }) {
+  lower(item, lowering) {
+    const { environment, isAtTop } = lowering;
+    const { declarators, type: typeName, isInput, range, value } = item;
     if (!typeName) return;
     const type = typeOf(typeName, environment);
-    const names = declarators.flatMap((declarator) => declare(declarator, type, environment));
-    for (const name of names) environment.places.set(name, environment.places.size);
+    const names = purely(environment, () => declarators.flatMap((declarator) => declare(declarator, type, lowering)));
+    if (isAtTop) for (const name of names) environment.places.set(name, environment.places.size);
     if (isInput) for (const name of names) environment.inputs.add(name);
-    if (!range) return;
-    const [low, high] = boundsOf(range, type, environment);
-    for (const name of names)
-      environment.ranges.set(
-        name,
-        and(compare(low, "<=", variable(name)), compare(variable(name), "<=", high)),
-      );
+    if (environment.language === "pint" && (value || !isAtTop))
+      fail(value ?? item, "misplaced", value ? "A variable of a formula has no value. Name one with `let`." : "A declaration belongs at the top level.");
+    if (!value && !isAtTop) {
+      const first = type === "bool" ? "false" : type === "prob" ? "1/2" : "0";
+      fail(item, "misplaced", "Inside a block, a variable is local and needs a first value. An unknown belongs at the top level.", [insertion(item.end, ` := ${first}`)]);
+    }
+    const bounds = range && purely(environment, () => boundsOf(range, type, environment));
+    for (const name of names) {
+      if (value) lowering.scoped(item, false, () => assignTerm(name, value, lowering));
+      else if (bounds) environment.ranges.set(name, and(compare(bounds[0], "<=", variable(name)), compare(variable(name), "<=", bounds[1])));
+    }
   },
 };
 
@@ -73,17 +82,17 @@ function readNamesFirst(reader: Reader): Declaration {
       declarators.push({ name });
       if (!reader.accept(T.OpenBracket)) return;
       reader.style(token, { touchesNext: true });
+      reader.arrays.add(name.text);
       declarators.splice(-1, 1, { name, indices: reader.indexRange() });
       reader.expect(T.CloseBracket);
     });
-    refuseValue(reader);
+    refuseMissingType(reader);
     reader.expect(T.Colon, "`:` and a type");
     const type = reader.name("a type");
     const hasRange = reader.accept(T.In);
     if (hasRange && !reader.is(T.OpenBracket)) reader.refuse("a closed range such as `[0, 1]`");
     const range = hasRange && reader.list();
-    reader.recovering(() => refuseValue(reader));
-    return { type, range };
+    return { type, range, value: readInitialiser(reader) };
   });
   return { kind: "var", declarators, ...rest };
 }
@@ -92,18 +101,24 @@ function readTypeFirst(reader: Reader): Declaration {
   const type = reader.name();
   const declarators = reader.separated(() => ({ name: reader.declared() }));
   const range = reader.is(T.OpenBracket) ? reader.recovering(() => reader.list()) : undefined;
-  reader.recovering(() => refuseValue(reader));
-  return { kind: "var", declarators, type, range };
+  return { kind: "var", declarators, type, range, value: readInitialiser(reader) };
 }
 
-function refuseValue(reader: Reader): void {
+function readInitialiser(reader: Reader): Term | undefined {
+  const operator = reader.accept(T.Assign) ?? reader.accept(T.Tilde) ?? reader.accept(T.Equals);
+  if (!operator) return undefined;
+  reader.style(operator, { text: ":=" });
+  reader.initialise();
+  return reader.termOrMissing(() => readValue(reader));
+}
+
+function refuseMissingType(reader: Reader): void {
   if (!reader.is(T.Equals) && !reader.is(T.Assign)) return;
-  const message =
-    "A declaration gives no value, only a type. Assign one in a statement, or name a constant with `let`.";
-  fail(T.spanOf(reader.peek()), "syntax", message);
+  const fixes = ["int", "real", "bool"].map((type) => insertion(T.endOf(reader.peek(0)), `: ${type}`));
+  fail(T.spanOf(reader.peek()), "syntax", "A variable needs a type before its value. Name a constant with `let`.", fixes);
 }
 
-function typeOf(name: Name, { language }: Environment): VariableType {
+export function typeOf(name: Name, { language }: Environment): VariableType {
   const type = canonicalWord(name.text);
   if (language === "pint" && type === "prob") {
     fail(name, "type", "The variables of a .pint file are `real`, `int`, `nat` or `bool`.", [
@@ -120,23 +135,27 @@ function typeOf(name: Name, { language }: Environment): VariableType {
 }
 
 /** Gives the names of the variables that it adds. */
-function declare({ name, indices }: Declarator, type: VariableType, environment: Environment): string[] {
+function declare({ name, indices }: Declarator, type: VariableType, lowering: Lowering): string[] {
+  const { environment, isAtTop } = lowering;
   const { variables, bindings, names } = environment;
   const definition = names.meanings.get(name)!;
+  const add = (text: string): string => {
+    if (!isAtTop) return lowering.local(text.replace(/\[-?(.*)]/, "_$1"), type);
+    variables.set(text, type);
+    return text;
+  };
   if (!indices) {
     withinLimits(name, () => enforceLimit("variables", variables.size + 1));
-    variables.set(name.text, type);
-    bindings.set(definition, { kind: "variable", value: variable(name.text) });
-    return [name.text];
+    const own = add(name.text);
+    bindings.set(definition, { kind: "variable", value: variableNamed(own) });
+    return [own];
   }
-  if (environment.language !== "pint") throw new SourceError(unsupported(name, "Arrays are"));
   const low = lowerInteger(indices.low, environment, "The first index");
   const length = Number(lowerInteger(indices.high, environment, "The last index") - low + 1n);
   if (length < 1) fail(indices, "range", "This array is empty: its first index is past its last.");
   withinLimits(indices, () => enforceLimit("variables", variables.size + length));
-  const elements = Array.from({ length }, (_, offset) => `${name.text}[${low + BigInt(offset)}]`);
-  for (const element of elements) variables.set(element, type);
-  bindings.set(definition, { kind: "array", low, elements: elements.map(variable) });
+  const elements = Array.from({ length }, (_, offset) => add(`${name.text}[${low + BigInt(offset)}]`));
+  bindings.set(definition, { kind: "array", name: name.text, low, elements: elements.map(variableNamed) });
   return elements;
 }
 

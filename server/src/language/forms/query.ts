@@ -8,7 +8,11 @@ import type { Form } from "./form";
 interface Query {
   readonly kind: "query";
   readonly verb: Name;
+  /** `max` or `min`. */
+  readonly optimum?: Name;
   readonly operands: readonly Term[];
+  readonly isFromBelow?: boolean;
+  readonly after?: Term;
   readonly separates?: readonly Term[];
   readonly along?: Term;
   readonly conditions: readonly Term[];
@@ -38,6 +42,17 @@ const CLAUSES: Readonly<Record<string, Clause>> = {
     description: "Names the system whose runs lead from the first formula.",
     read: (reader) => ({ along: reader.term() }),
   },
+  from: {
+    description: "`from below` asks for a lower bound.",
+    read(reader) {
+      if (reader.acceptWord("above")) return {};
+      return reader.acceptWord("below") ? { isFromBelow: true } : reader.refuse("`below`");
+    },
+  },
+  after: {
+    description: "Cuts the program's last loop off after so many iterations, or takes the limit of that.",
+    read: (reader) => ({ after: reader.term() }),
+  },
   when: {
     description: "Restricts the initial states of this query.",
     isRepeatable: true,
@@ -60,9 +75,12 @@ export const QUERY: Form<Query> = {
   topLevelName: "A query",
   read(reader) {
     const verb = reader.name();
-    if (reader.is(T.OpenParenthesis) && reader.is(T.Comma, 3))
+    if (verb.text === "interpolate" && reader.is(T.OpenParenthesis) && reader.is(T.Comma, 3))
       fail(T.spanOf(reader.peek()), "syntax", "Leave out these parentheses, as in `interpolate phi, psi`.");
-    let query: Query = { kind: "query", verb, operands: reader.terms(), conditions: [], options: [] };
+    const hasOptimum = /^(max|min)$/.test(reader.peek().image) && [T.Identifier, T.Numeral].some((type) => reader.is(type, 2));
+    const isOwnWord = hasOptimum && reader.language !== "pint" && !Object.hasOwn(CLAUSES, reader.peek(2).image) && !reader.startsItem(2);
+    const optimum = isOwnWord ? reader.name() : undefined;
+    let query: Query = { kind: "query", verb, optimum, operands: reader.terms(), conditions: [], options: [] };
     const open = new Map(Object.entries(CLAUSES));
     for (;;) {
       const word = reader.peek().image;

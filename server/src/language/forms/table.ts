@@ -5,12 +5,13 @@ import type { Token } from "../syntax/tokens";
 import type { Item } from "../syntax/tree";
 import { ASSIGNMENT } from "./assignment";
 import { ASSUME } from "./assume";
-import { BLOCK, SKIP_FORM, TICK } from "./basic";
+import { BLOCK, SKIP_FORM, TEST, TICK } from "./basic";
 import { CHOICE, IF } from "./branches";
 import { DECLARATION, INPUT } from "./declaration";
 import { DEFINITION } from "./definition";
 import type { Form } from "./form";
-import { WHILE } from "./loops";
+import { DO, FOR, JUMP, WHILE } from "./loops";
+import { CALL, PROCEDURE, RETURN } from "./procedure";
 import { QUERY } from "./query";
 import { SYSTEM, TRANSITION } from "./system";
 
@@ -29,6 +30,13 @@ const FORMS = {
   choice: CHOICE,
   if: IF,
   while: WHILE,
+  do: DO,
+  for: FOR,
+  jump: JUMP,
+  test: TEST,
+  proc: PROCEDURE,
+  call: CALL,
+  return: RETURN,
 };
 
 export type FormNode = ReturnType<(typeof FORMS)[keyof typeof FORMS]["read"]>;
@@ -59,7 +67,7 @@ export function formOpenedBy({ image }: Token, next: Token): Form<FormNode> | un
 }
 
 export function isStatement(item: Item): boolean {
-  return formOf(item).topLevelName === undefined;
+  return item.kind !== "var" && formOf(item).topLevelName === undefined;
 }
 
 export function isAllowedIn(language: Language, { belongsIn }: Form<FormNode>): boolean {

@@ -4,13 +4,13 @@ import { attempt, errorAt, isHopeless, type Diagnostic } from "../syntax/diagnos
 import { parse, type Parsed } from "../syntax/parse";
 import { hasLineBreak, type Language, type Span } from "../syntax/source";
 import { oneLine, tokenIndexAt, withSemicolon } from "../syntax/tokens";
-import type { QueryNode } from "../syntax/tree";
+import { allTerms, type QueryNode, type Term } from "../syntax/tree";
 import { createEnvironment, measured, type Environment } from "./environment";
-import { Lowering } from "./lowering";
+import { Lowering, type Program } from "./lowering";
 import { misreadingsOf } from "./misreadings";
 import { lowerQuery } from "./queries";
 import { isError, toReport } from "./reporting";
-import { resolveNames } from "./names";
+import { inOrderOfUse, resolveNames, type Names } from "./names";
 
 export interface AnalysisOptions {
   /** Queries to ask after the file's own, each read as if it stood at the end of the file. */
@@ -47,9 +47,14 @@ export interface Query extends Origin {
   readonly problem?: Problem;
 }
 
+interface LoweredFile {
+  readonly lowering: Lowering;
+  readonly program: Program;
+}
+
 export const EXAMPLE_QUERIES: Readonly<Record<Language, string>> = {
   pint: "interpolate phi, psi",
-  prob: "find wpe(x)",
+  prob: "find E(x)",
   pgcl: "bound ert",
 };
 
@@ -58,14 +63,29 @@ export function analyse(text: string, language: Language, options: AnalysisOptio
   const { extraQueries = [], defaults = {} } = options;
   const source = parse(text, language);
   const inFile = [...source.diagnostics];
-  const environment = createEnvironment(language, resolveNames(source, inFile));
-  const lowering = new Lowering(environment, inFile);
-  const program = lowering.program(source.items);
+  const extras = extraQueries.map((queryText) => parse(queryText, language));
+  const names = resolveNames(source, inFile);
+  const sites = new Map<Site, Span>();
+  const reserved = reservedNames([source, ...extras]);
+  const lowerFile = (diagnostics: Diagnostic[], mayUnroll: boolean): LoweredFile => {
+    const lowering = new Lowering(createEnvironment(language, names), { diagnostics, sites, reserved, mayUnroll });
+    return { lowering, program: lowering.program(inOrderOfUse(source)) };
+  };
+  const looped = lowerFile(inFile, false);
+  let unrolled: LoweredFile | undefined;
+  const fileFor = (query: QueryNode): LoweredFile => {
+    if (!looped.lowering.hasShortLoop || needsLoops(query, looped.program) || inFile.some(isError)) return looped;
+    unrolled ??= lowerFile([], true);
+    return unrolled.lowering.diagnostics.some(isError) ? looped : unrolled;
+  };
 
-  const lowerQueries = (parsed: Parsed, found: Diagnostic[], origin: Origin, scope: Environment): Query[] =>
+  const lowerQueries = (parsed: Parsed, found: Diagnostic[], origin: Origin, { meanings }: Names): Query[] =>
     parsed.items
       .filter((item) => item.kind === "query")
       .map((query) => {
+        const { lowering, program } = fileFor(query);
+        const own = lowering.environment;
+        const scope = meanings === names.meanings ? own : { ...own, names: { ...names, meanings } };
         const lower = (): Problem =>
           lowerQuery(query, { program, environment: scope, defaults, diagnostics: found });
         const problem =
@@ -81,25 +101,17 @@ export function analyse(text: string, language: Language, options: AnalysisOptio
         };
       });
 
-  let queries = lowerQueries(source, inFile, {}, environment);
+  let queries = lowerQueries(source, inFile, {}, names);
   const diagnostics: (Diagnostic & Origin)[] = toReport([
     ...inFile.filter(({ code, span }) => code !== "type" || !isCutShort(span, source)),
-    ...misreadingsOf(source, lowering.assumptions),
+    ...misreadingsOf(source, looped.lowering.assumptions),
   ]);
   for (const [extraQuery, queryText] of extraQueries.entries()) {
-    const parsed = parse(queryText, language);
+    const parsed = extras[extraQuery]!;
     const found = [...parsed.diagnostics];
     const isQuery = parsed.items.length > 0 && parsed.items.every(({ kind }) => kind === "query");
     if (isQuery) {
-      const { meanings } = resolveNames(parsed, found, environment.names);
-      queries = queries.concat(
-        lowerQueries(
-          parsed,
-          found,
-          { extraQuery },
-          { ...environment, names: { ...environment.names, meanings } },
-        ),
-      );
+      queries = queries.concat(lowerQueries(parsed, found, { extraQuery }, resolveNames(parsed, found, names)));
     } else if (found.length === 0) {
       const example = EXAMPLE_QUERIES[language];
       found.push(
@@ -111,7 +123,21 @@ export function analyse(text: string, language: Language, options: AnalysisOptio
     );
   }
   if (diagnostics.some(isError)) queries = queries.map((query) => ({ ...query, problem: undefined }));
-  return { diagnostics, queries, sites: lowering.sites, source, environment };
+  return { diagnostics, queries, sites, source, environment: looped.lowering.environment };
+}
+
+/** The names of the variables at the top level, and those that a query may add with `after`. */
+function reservedNames(sources: readonly Parsed[]): Set<string> {
+  const terms = sources.flatMap(({ items }) =>
+    items.flatMap((item) => (item.kind === "query" ? allTerms(item.after ? [item.after] : []) : item.kind === "proc" ? [] : item.declares)),
+  );
+  return new Set(["pi", "infinity", "ert", ...terms.flatMap((term) => (term.kind === "name" ? term.text : []))]);
+}
+
+/** Whether a query counts or cuts iterations, or says something of a loop. */
+function needsLoops({ after, options, operands }: QueryNode, { hasTick }: Program): boolean {
+  const isErt = (term: Term): boolean => (term.kind === "call" ? isErt(term.callee) : term.kind === "name" && term.text === "ert");
+  return after !== undefined || options.some(({ name }) => name.text === "invariant") || (!hasTick && allTerms(operands).some(isErt));
 }
 
 /** Whether a syntax error ends this within its line, so that parts of it only seem to be missing. */

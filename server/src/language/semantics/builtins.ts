@@ -27,7 +27,11 @@ export const DISTRIBUTIONS: ReadonlyMap<string, Signature> = new Map(
 
 export const QUANTITIES: ReadonlyMap<string, Signature> = new Map([
   entry("wpe", ["e"], "The expected value of e when the program ends. Runs that never end count as 0."),
-  entry("Pr", ["condition"], "The probability that the program ends with the condition true."),
+  entry("E", ["e"], "The expected value of e when the program ends. `E(e | c)` is conditional on c."),
+  entry("Var", ["e"], "The variance of e when the program ends."),
+  entry("Cov", ["e", "f"], "The covariance of e and f when the program ends."),
+  entry("distribution", ["e"], "Each value of an integer e when the program ends, with its probability."),
+  entry("Pr", ["condition"], "The probability that the program ends with the condition true. `Pr(a | b)` is conditional on b."),
   entry(
     "ert",
     [],
@@ -43,7 +47,35 @@ export const TYPES: ReadonlyMap<string, string> = new Map<VariableType, string>(
   ["prob", "a real number strictly between 0 and 1"],
 ]);
 
-const TICK: Signature = { parameters: ["cost"], description: "Adds a cost to the running time." };
+/** The names that mean something in a query on a program, unless the file declares them. */
+export const QUERY_NAMES: ReadonlyMap<string, string> = new Map([
+  ["ert", QUANTITIES.get("ert")!.description],
+  ["infinity", "A value that a quantity may have. `after infinity` is the limit as the iterations grow."],
+  ["fails", "In `Pr(fails)`: an `assert` fails."],
+  ["accepted", "In `Pr(accepted)`: no `observe` rejects the run."],
+  ["terminates", "Claims that the program ends with probability 1."],
+  ["safe", "Claims that no `assert` fails."],
+]);
+
+export const CHOOSE = "choose";
+
+/** Each with its base. */
+export const LOGARITHMS: ReadonlyMap<string, number> = new Map([["log2", 2], ["log10", 10]]);
+
+const STATEMENTS: ReadonlyMap<string, Signature> = new Map([
+  entry("tick", ["cost"], "Adds a cost to the running time."),
+  entry("observe", ["condition"], "Rejects the run unless the condition holds."),
+  entry("assert", ["condition"], "Where the condition is false, the run fails and stops."),
+]);
+
+const CALLEES: ReadonlyMap<string, Signature> = new Map([
+  ...FUNCTIONS,
+  ...FOLDS,
+  ...DISTRIBUTIONS,
+  ...QUANTITIES,
+  ...[...LOGARITHMS].map(([name, base]) => entry(name, ["x"], `The logarithm to the base ${base}.`)),
+  entry(CHOOSE, ["low", "high"], "An adversary picks a value of the variable's type from low to high."),
+]);
 
 /** What papers and other tools call the built-in words. */
 const SYNONYMS: ReadonlyMap<string, string> = new Map([
@@ -52,6 +84,13 @@ const SYNONYMS: ReadonlyMap<string, string> = new Map([
   ["ε", "epsilon"],
   ["ϵ", "epsilon"],
   ["β", "beta"],
+  ["inf", "infinity"],
+  ["∞", "infinity"],
+  ["P", "Pr"],
+  ["wp", "wpe"],
+  ["flip", "bernoulli"],
+  ...[...DISTRIBUTIONS.keys()].map((name) => [name.replace(/(?:^|_)(.)/g, (_, first: string) => first.toUpperCase()), name] as const),
+  ["DiscreteUniform", "uniform_int"],
   ["unif", "uniform_int"],
   ["unif_d", "uniform_int"],
   ["unif_c", "uniform"],
@@ -66,16 +105,14 @@ export function canonicalWord(word: string): string {
 /** That of any word that takes operands. */
 export function signatureOf(word: string): Signature | undefined {
   const name = canonicalWord(word);
-  return name === "tick"
-    ? TICK
-    : (FUNCTIONS.get(name) ?? FOLDS.get(name) ?? DISTRIBUTIONS.get(name) ?? QUANTITIES.get(name));
+  return CALLEES.get(name) ?? STATEMENTS.get(name);
 }
 
 export function isBuiltinCallee(word: string): boolean {
-  return word !== "tick" && signatureOf(word) !== undefined;
+  return CALLEES.has(canonicalWord(word));
 }
 
-export function signatureText(name: string, { parameters, isVariadic }: Signature): string {
+export function signatureText(name: string, { parameters, isVariadic }: Omit<Signature, "description">): string {
   return parameters.length > 0 ? `${name}(${parameters.join(", ")}${isVariadic ? ", …" : ""})` : name;
 }
 

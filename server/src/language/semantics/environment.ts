@@ -6,6 +6,8 @@ import { enforceLimit } from "../../core/limits";
 import type { Transition } from "../../core/system";
 import type { VariableType } from "../../core/variables";
 import type { Language } from "../syntax/source";
+import { allItems, allTerms, type Call, type Item, type Name, type Term } from "../syntax/tree";
+import type { Emitter } from "./emitter";
 import type { Definition, Names } from "./names";
 
 export interface Environment {
@@ -22,15 +24,32 @@ export interface Environment {
   extent: Extent;
   /** The operations spent on the file so far. */
   work: number;
-  /** Set in the statements of a .pgcl file. */
-  truncatesSubtraction: boolean;
+  /** Set within a statement, whose terms may draw and call. */
+  emitter?: Emitter;
+  /** Set where a query takes quantities, and gives what stands for one. */
+  quantity?: (term: Name | Call) => Expression;
+  /** How many calls and loops are being written out around the current term, and how many statements that has made. */
+  expansions: number;
+  expandedStatements: number;
 }
 
 export type Binding =
   | { readonly kind: "system"; readonly transitions: readonly Transition[]; readonly extent: Extent }
-  | { readonly kind: "variable"; readonly value: Expression }
-  | { readonly kind: "array"; readonly low: bigint; readonly elements: readonly Expression[] }
+  | { readonly kind: "variable"; readonly value: Variable }
+  | ArrayBinding
+  | { readonly kind: "function"; readonly parameters: readonly Definition[]; readonly body: Term }
+  /** `call` emits its body, and gives its result if it has one. */
+  | { readonly kind: "procedure"; readonly call: (term: Call) => Expression | undefined }
   | { readonly kind: "value"; readonly value: Node; readonly extent?: Extent };
+
+export interface ArrayBinding {
+  readonly kind: "array";
+  readonly name: string;
+  readonly low: bigint;
+  readonly elements: readonly Variable[];
+}
+
+export type Variable = Extract<Expression, { kind: "variable" }>;
 
 /** How large a term is once written out, and what it mentions, even where that folds away as in `0 * x`. */
 export interface Extent {
@@ -51,7 +70,8 @@ export function createEnvironment(language: Language, names: Names): Environment
     inputs: new Set(),
     extent: emptyExtent(),
     work: 0,
-    truncatesSubtraction: false,
+    expansions: 0,
+    expandedStatements: 0,
   };
 }
 
@@ -59,6 +79,40 @@ export function createEnvironment(language: Language, names: Names): Environment
 export function measured<T>(environment: Environment, lower: () => T): { value: T; extent: Extent } {
   const extent = (environment.extent = emptyExtent());
   return { value: lower(), extent };
+}
+
+/** Lowers a term that is no part of a statement, even if one is being lowered. */
+export function purely<T>(environment: Environment, lower: () => T): T {
+  const { emitter } = environment;
+  environment.emitter = undefined;
+  try {
+    return lower();
+  } finally {
+    environment.emitter = emitter;
+  }
+}
+
+export function variableNamed(name: string): Variable {
+  return { kind: "variable", name };
+}
+
+/** The variables, declared outside the items, that they or the procedures that they call may assign. */
+export function assignedBy(items: readonly Item[], { names, bindings }: Environment): Set<string> {
+  const [assigned, bodies] = [new Set<string>(), new Set([items])];
+  for (const body of bodies) {
+    for (const item of allItems(body)) {
+      for (const target of item.targets) {
+        const binding = bindings.get(names.meanings.get(target)!);
+        if (binding?.kind === "variable") assigned.add(binding.value.name);
+        if (binding?.kind === "array") for (const { name } of binding.elements) assigned.add(name);
+      }
+      for (const term of allTerms(item.terms)) {
+        const node = term.kind === "call" ? names.meanings.get(term.callee)?.node : undefined;
+        if (node?.kind === "proc") bodies.add(node.parts);
+      }
+    }
+  }
+  return assigned;
 }
 
 export function grow(environment: Environment, operations: number): void {

@@ -1,79 +1,165 @@
 /** Lowers the queries on a program. */
-import { all } from "../../algebra/condition";
-import { bracket } from "../../algebra/expression";
+import { all, MIRRORED, type Relation } from "../../algebra/condition";
+import { isTotal, ZERO, type Expression } from "../../algebra/expression";
+import { variablesOf } from "../../algebra/traverse";
 import { enforceLimit } from "../../core/limits";
-import type { ExpectationOptions, Goal, ProgramProblem } from "../../core/problem";
+import type { ExpectationOptions, Goal, Optimum, ProgramProblem } from "../../core/problem";
+import { changedBy, contains, hasAdversary, loopsOf } from "../../core/program";
 import type { Quantity } from "../../core/quantity";
-import { fail, replacement } from "../syntax/diagnostic";
-import type { Call, Name, QueryNode } from "../syntax/tree";
-import { QUANTITIES } from "./builtins";
-import type { Environment } from "./environment";
+import { isIntegerValued, isNonNegative } from "../../program/form/evident";
+import { fail, insertion, replacement } from "../syntax/diagnostic";
+import { allTerms, LEVEL, type QueryNode, type Term } from "../syntax/tree";
+import { canonicalWord, signatureOf } from "./builtins";
+import { builtinCalled, checkOperandCount } from "./calls";
+import { variableNamed, type Environment } from "./environment";
 import type { Program } from "./lowering";
 import { lowerOptions } from "./options";
+import { Quantities } from "./quantities";
 import type { QueryContext } from "./queries";
-import { claimOf, type ClaimNode } from "./query-shape";
-import { checkOperandCount, lowerCondition, lowerExpression } from "./terms";
+import { lowerCondition, lowerExpression } from "./terms";
 
-export function lowerExpectationQuery(
-  query: QueryNode,
-  { program, environment, defaults }: QueryContext,
-): ProgramProblem {
-  if (query.verb.text === "interpolate" || query.separates) {
-    fail(
-      query,
-      "query",
-      "This query belongs in a .pint file. Here, write `find`, `prove` or `bound` with `wpe(e)`, `Pr(c)` or `ert`.",
-    );
+interface Question {
+  readonly quantity: Quantity;
+  readonly goal: Goal;
+}
+
+export function lowerExpectationQuery(query: QueryNode, context: QueryContext): ProgramProblem {
+  const { program, environment, defaults } = context;
+  if (query.verb.text === "interpolate" || query.separates || query.along) {
+    const message = "This query belongs in a .pint file. Here, write `find`, `prove` or `bound` with `E(e)`, `Pr(c)` or `ert`.";
+    fail(query, "query", message);
   }
-  const claim = claimOf(query) ?? refuseShape(query);
-  const quantity = quantityOf(claim.quantity, program, environment);
-  const goal = goalOf(query, claim, environment);
+  if (contains(program.body, "observe") && hasAdversary(program.body))
+    fail(query, "unsupported", "This program has both `observe` and an adversary, which together have no agreed meaning.");
+  const variables = withHorizonNames(query, context);
+  const { quantity, goal } = questionOf(query, program, environment);
+  const horizon = query.after && horizonOf(query.after, { ...program, variables }, environment);
   const conditions = query.conditions.map((term) => lowerCondition(term, environment));
+  query.conditions.forEach((term) => refuseInitialised(term, environment));
   const initial = conditions.length > 0 ? all([program.initial, ...conditions]) : program.initial;
   const options = lowerOptions<ExpectationOptions>(query.options, environment, defaults);
   enforceLimit("simulatedRuns", options.states * options.runs, "Lower `states` or `runs`.");
   return {
     kind: "expectation",
-    variables: environment.variables,
+    variables,
+    ...(program.locals.size > 0 && { locals: program.locals }),
     initial,
     program: program.body,
     quantity,
     goal,
+    ...(horizon && { horizon }),
     options,
   };
 }
 
+function questionOf(query: QueryNode, program: Program, environment: Environment): Question {
+  const { verb, operands, isFromBelow: fromBelow } = query;
+  const quantities = new Quantities(program, environment);
+  if (operands.length > 1) refuseShape(query);
+  const [term, optimum] = withoutOptimum(query, environment);
+  if (fromBelow && verb.text !== "bound") fail(verb, "query", "Only `bound` takes `from below`.");
+  if (verb.text === "prove") return claimOf(query, term, optimum, quantities);
+  if (term.kind === "chain" && term.level === LEVEL.comparison && quantities.isIn(term))
+    fail(verb, "query", `\`${verb.text}\` takes no comparison. To check a claim, write \`prove\`.`, [replacement(verb, "prove")]);
+
+  if (term.kind === "call" && builtinCalled(term, environment) === "distribution") {
+    checkOperandCount(term, signatureOf("distribution")!);
+    if (verb.text !== "find" || optimum || term.given || hasAdversary(program.body))
+      fail(query, "query", "Write `find distribution(e)`, of a program with no adversary. To condition it, use `observe`.");
+    return { quantity: { kind: "wpe", post: quantities.valueOf(term.operands[0]!) }, goal: { kind: "distribution" } };
+  }
+  if (!quantities.isIn(term)) refuseShape(query);
+  const quantity = quantities.quantityOf(quantities.lower(term));
+  if (verb.text === "bound") {
+    if (optimum === (fromBelow ? "max" : "min")) refuseOptimum(query);
+    return { quantity, goal: fromBelow ? { kind: "bound", fromBelow: true } : { kind: "bound" } };
+  }
+  if (!hasAdversary(program.body)) return { quantity, goal: { kind: "find" } };
+  if (!optimum) {
+    const fixes = ["max", "min"].map((word) => insertion(verb.end, ` ${word}`));
+    fail(query, "query", "This program has an adversary, so ask for the greatest or the least value: `find max` or `find min`.", fixes);
+  }
+  return { quantity, goal: { kind: "find", optimum } };
+}
+
+function claimOf(query: QueryNode, term: Term, optimum: Optimum | undefined, quantities: Quantities): Question {
+  if (term.kind === "name" && (term.text === "terminates" || term.text === "safe")) {
+    if (quantities.isDeclared(term))
+      fail(term, "query", `This file declares \`${term.text}\`. For that name, write \`prove Pr(${term.text}) == 1\`; for the built-in claim, rename it.`);
+    if (optimum) refuseOptimum(query);
+    return term.text === "safe"
+      ? { quantity: { kind: "ert", counts: "failures" }, goal: { kind: "prove", relation: "==", bound: ZERO } }
+      : { quantity: { kind: "ert", counts: "iterations" }, goal: { kind: "terminates" } };
+  }
+  if (term.kind !== "chain" || term.level !== LEVEL.comparison || !quantities.isIn(term)) refuseShape(query);
+  if (term.operands.length > 2) fail(term, "query", "A claim has one comparison. Write a query for each.");
+  const isMirrored = !quantities.isIn(term.operands[0]!);
+  const written = term.operators[0] as Relation;
+  const relation = isMirrored ? MIRRORED[written] : written;
+  if (relation === "!=") fail(term, "query", "A claim compares with `<`, `<=`, `==`, `>=` or `>`.");
+  if (optimum && !relation.startsWith(optimum === "max" ? "<" : ">")) refuseOptimum(query);
+  // A supremum need not be attained.
+  if (optimum && relation.length === 1) refuseOptimum(query);
+  const sides = isMirrored ? term.operands.toReversed() : term.operands;
+  const [formula, bound] = sides.map((side) => quantities.lower(side)) as [Expression, Expression];
+  return { quantity: quantities.quantityOf(formula, bound), goal: { kind: "prove", relation, bound } as Goal };
+}
+
+/** `max Q`, which is also read in `max(Q)`. */
+function withoutOptimum({ operands, optimum }: QueryNode, environment: Environment): [Term, Optimum | undefined] {
+  const term = operands[0]!;
+  const word = builtinCalled(term, environment);
+  if (!optimum && term.kind === "call" && term.operands.length === 1 && (word === "max" || word === "min"))
+    return [term.operands[0]!, word];
+  return [term, optimum?.text as Optimum | undefined];
+}
+
+function refuseOptimum(query: QueryNode): never {
+  const message = "`prove` and `bound` hold for every adversary, so leave this out. For the extreme itself, write `find max` or `find min`.";
+  return fail(query.optimum ?? query, "query", message);
+}
+
 function refuseShape(query: QueryNode): never {
   const verb = query.verb.text;
-  const example = verb === "prove" ? "prove wpe(x) <= x + 1" : `${verb} wpe(x)`;
-  const wanted = `\`wpe(e)\`, \`Pr(c)\` or \`ert\`${verb === "prove" ? " compared with one bound" : " alone"}`;
+  const example = verb === "prove" ? "prove E(x) <= x + 1" : `${verb} E(x)`;
+  const wanted = `a quantity such as \`E(e)\`, \`Pr(c)\` or \`ert\`${verb === "prove" ? ", compared with a bound" : ""}`;
   return fail(query, "query", `Expected ${wanted}, as in \`${example}\`.`);
 }
 
-function quantityOf(term: Name | Call, { hasTick }: Program, environment: Environment): Quantity {
-  if (term.kind === "call") checkOperandCount(term, QUANTITIES.get(term.callee.text)!);
-  if (term.kind === "name" || term.callee.text === "ert")
-    return { kind: "ert", counts: hasTick ? "ticks" : "iterations" };
-  const operand = term.operands[0]!;
-  const post =
-    term.callee.text === "Pr"
-      ? bracket(lowerCondition(operand, environment))
-      : lowerExpression(operand, environment);
-  return { kind: "wpe", post };
+/** A new name after `after` stands for any natural number. */
+function withHorizonNames(query: QueryNode, { program, environment }: QueryContext): Program["variables"] {
+  let { variables } = program;
+  for (const term of allTerms(query.after ? [query.after] : [])) {
+    const definition = term.kind === "name" ? environment.names.meanings.get(term) : undefined;
+    if (definition?.node !== query) continue;
+    environment.bindings.set(definition, { kind: "variable", value: variableNamed(definition.name.text) });
+    variables = new Map([...variables, [definition.name.text, "nat"]]);
+  }
+  return variables;
 }
 
-function goalOf(query: QueryNode, { comparison }: ClaimNode, environment: Environment): Goal {
-  const { verb } = query;
-  if (verb.text !== "prove") {
-    if (comparison)
-      fail(verb, "query", `\`${verb.text}\` takes no comparison. To check a claim, write \`prove\`.`, [
-        replacement(verb, "prove"),
-      ]);
-    return { kind: verb.text as "find" | "bound" };
+function horizonOf(term: Term, { body, variables }: Program, environment: Environment): Expression | "infinity" {
+  const last = (body.kind === "sequence" ? body.statements : [body]).findLast((part) => loopsOf(part).length > 0);
+  if (last?.kind !== "while")
+    fail(term, "query", "`after` cuts off the program's last loop, which must stand outside every branch.");
+  if (term.kind === "name" && canonicalWord(term.text) === "infinity" && !environment.names.meanings.has(term)) return "infinity";
+  const steps = lowerExpression(term, environment);
+  const changed = changedBy(body);
+  const moving = [...variablesOf(steps)].find((name) => changed.has(name));
+  if (moving) fail(term, "query", `The program changes \`${moving}\`. Count the iterations with a new name, as in \`after steps\`.`);
+  if (!isIntegerValued(steps, variables) || !isNonNegative(steps, variables) || !isTotal(steps))
+    fail(term, "type", "A number of iterations must be a `nat`. A new name, as in `after steps`, stands for any.");
+  return steps;
+}
+
+/** `when` looks like conditioning, but the initial value of such a variable is never read. */
+function refuseInitialised(condition: Term, { names }: Environment): void {
+  for (const term of allTerms([condition])) {
+    const node = term.kind === "name" ? names.meanings.get(term)?.node : undefined;
+    if (term.kind !== "name" || node?.kind !== "var" || !node.value) continue;
+    const message =
+      `\`when\` restricts the initial state, but \`${term.text}\` gets its first value in its declaration. ` +
+      "For a condition on the final state, write `Pr(a | b)` or `E(e | b)`.";
+    fail(term, "late-assume", message);
   }
-  const { relation, bound } = comparison ?? refuseShape(query);
-  if (relation !== "<=" && relation !== ">=" && relation !== "==") {
-    fail(query.operands[0]!, "query", "A claim compares with `<=`, `>=` or `==`.");
-  }
-  return { kind: "prove", relation, bound: lowerExpression(bound, environment) };
 }

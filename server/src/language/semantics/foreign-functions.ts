@@ -2,14 +2,13 @@
 import { alternatives } from "../syntax/diagnostic";
 import { DISTRIBUTIONS, FUNCTIONS } from "./builtins";
 
-export const USE_QUANTITY = "Write an expected value as `wpe(e)`, and a probability as `Pr(c)`.";
-
 const ADVICE: readonly (readonly [words: string, advice: string])[] = [
-  ["E Ex P", USE_QUANTITY],
-  ["flip coin prob", "Toss a coin with `b ~ bernoulli(p)`, or choose with `{ … } [p] { … }`."],
+  ["Ex EV mean expect Prob", "Write an expected value as `E(e)`, and a probability as `Pr(c)`."],
+  ["std stddev sd", "Write a standard deviation as `sqrt(Var(e))`."],
+  ["range", "Write a range with both of its ends, as in `for (i in 0..n - 1)`."],
+  ["coin prob", "Toss a coin with `bernoulli(p)`, or choose with `{ … } [p] { … }`."],
   ["rand random randint gaussian", `Draw from ${alternatives(DISTRIBUTIONS.keys())}.`],
   ["pow", "Write a power with `^`."],
-  ["log2 log10", "Divide natural logarithms, as in `log(x) / log(2)`."],
   ["sinh cosh tanh", "Write it with `exp`."],
   ["asin acos atan arcsin arccos arctan cot sec sign", `Use ${alternatives(FUNCTIONS.keys())}.`],
 ];

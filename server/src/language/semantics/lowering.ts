@@ -1,17 +1,42 @@
 /** Lowers all of a file but its queries. Each form emits its own core statements. */
 import { all, type Condition } from "../../algebra/condition";
-import type { Site, Statement } from "../../core/program";
-import { formOf, isAllowedIn, isStatement } from "../forms/table";
+import { ONE } from "../../algebra/expression";
+import { variablesOf } from "../../algebra/traverse";
+import { enforceLimit } from "../../core/limits";
+import { allOperandsOf, changedBy, type Site, type Statement } from "../../core/program";
+import type { Variables } from "../../core/variables";
+import { formOf, isAllowedIn } from "../forms/table";
 import { attempt, fail, isHopeless, type Diagnostic } from "../syntax/diagnostic";
 import type { Span } from "../syntax/source";
 import { allItems, type Item, type Term } from "../syntax/tree";
+import { Emitter } from "./emitter";
 import { measured, type Environment } from "./environment";
+import { withDistinctSites, withJumpsResolved } from "./rewriting";
 
 export interface Program {
   readonly body: Statement;
+  readonly variables: Variables;
+  readonly locals: ReadonlySet<string>;
   /** The ranges and every `assume`. */
   readonly initial: Condition;
   readonly hasTick: boolean;
+}
+
+export interface LoweringSettings {
+  readonly diagnostics: Diagnostic[];
+  readonly sites: Map<Site, Span>;
+  /** The names that no local may take. */
+  readonly reserved: ReadonlySet<string>;
+  /** Whether a short `for` may be written out, since nothing counts its iterations. */
+  readonly mayUnroll: boolean;
+}
+
+/** What each jump does here. `return` also has a variable for its value. */
+export interface Jumps {
+  readonly break?: () => void;
+  readonly continue?: () => void;
+  readonly return?: () => void;
+  readonly result?: { readonly name: string; readonly isTypeKnown: boolean };
 }
 
 const MISPLACED = {
@@ -19,48 +44,65 @@ const MISPLACED = {
   formulas: "This belongs in a .pint file.",
 };
 
-export class Lowering {
-  readonly sites = new Map<Site, Span>();
+export class Lowering extends Emitter {
+  readonly diagnostics: Diagnostic[];
   readonly assumptions = new Map<Item, Condition>();
-  private emitted: Statement[] = [];
+  /** Whether the file has a `for` that is better written out. */
+  hasShortLoop = false;
+  jumps: Jumps = {};
+  private depth = 0;
 
   constructor(
-    readonly environment: Environment,
-    readonly diagnostics: Diagnostic[],
-  ) {}
+    environment: Environment,
+    readonly settings: LoweringSettings,
+  ) {
+    super(environment, settings.sites, settings.reserved);
+    this.diagnostics = settings.diagnostics;
+  }
+
+  get isAtTop(): boolean {
+    return this.depth === 1;
+  }
 
   program(items: readonly Item[]): Program {
-    const { environment } = this;
-    for (const item of items) {
-      if (isHopeless(this.diagnostics)) break;
-      environment.truncatesSubtraction = environment.language === "pgcl" && isStatement(item);
-      measured(environment, () => this.lower(item, true));
+    const { environment, sites } = this;
+    let [, body] = this.captured(() => items.forEach((item) => measured(environment, () => this.item(item))));
+    let { variables } = environment;
+    let locals = this.locals;
+    if (locals.size > 0) {
+      body = withDistinctSites(body, (site) => this.site(sites.get(site)));
+      const used = new Set([...changedBy(body), ...allOperandsOf(body).flatMap((operand) => [...variablesOf(operand)])]);
+      locals = new Set([...locals].filter((name) => used.has(name)));
+      const names = [...[...variables.keys()].filter((name) => !this.locals.has(name)), ...locals];
+      variables = new Map(names.map((name) => [name, environment.variables.get(name)!]));
     }
-    environment.truncatesSubtraction = false;
-    return {
-      body: sequenceOf(this.emitted),
-      initial: all([...environment.ranges.values(), ...this.assumptions.values()]),
-      hasTick: allItems(items).some(({ kind }) => kind === "tick"),
-    };
+    const initial = all([...environment.ranges.values(), ...this.assumptions.values()]);
+    return { body, variables, locals, initial, hasTick: allItems(items).some(({ kind }) => kind === "tick") };
   }
 
-  /** A statement with an error becomes `skip`, so that those around it are still checked. */
+  /** One with an error emits nothing, so that those around it are still checked. */
+  item(item: Item): void {
+    if (isHopeless(this.diagnostics)) return;
+    const { environment } = this;
+    const [form, { emitter }] = [formOf(item), environment];
+    // What a statement mentions is of no interest, so its extent need not be new.
+    environment.extent.size = 0;
+    environment.emitter = form.topLevelName || environment.language === "pint" ? undefined : this;
+    this.depth++;
+    attempt(this.diagnostics, item, () => {
+      enforceLimit("depth", this.depth);
+      if (!isAllowedIn(environment.language, form)) fail(item, "misplaced", MISPLACED[form.belongsIn!]);
+      if (form.topLevelName && !this.isAtTop)
+        fail(item, "misplaced", `${form.topLevelName} belongs at the top level of the file, outside every block.`);
+      const keepsLocals = item.kind === "var" && !this.isAtTop;
+      this.scoped(headerOf(item), keepsLocals, () => form.lower(item, this));
+    });
+    this.depth--;
+    environment.emitter = emitter;
+  }
+
   statement(item: Item): Statement {
-    const outer = this.emitted;
-    const own = (this.emitted = []);
-    this.lower(item, false);
-    this.emitted = outer;
-    return sequenceOf(own);
-  }
-
-  emit(statement: Statement): void {
-    this.emitted.push(statement);
-  }
-
-  /** Numbers a statement. */
-  siteAt({ start, end }: Span): Site {
-    this.sites.set(this.sites.size, { start, end });
-    return this.sites.size - 1;
+    return this.captured(() => this.item(item))[1];
   }
 
   /** Lowers a term of a statement's header, whose error leaves the parts to be checked. */
@@ -68,25 +110,26 @@ export class Lowering {
     return attempt(this.diagnostics, term, () => lower(term, this.environment));
   }
 
-  private lower(item: Item, isAtTop: boolean): void {
-    const form = formOf(item);
-    // What a statement mentions is of no interest, so its extent need not be new.
-    this.environment.extent.size = 0;
-    attempt(this.diagnostics, item, () => {
-      if (!isAllowedIn(this.environment.language, form)) fail(item, "misplaced", MISPLACED[form.belongsIn!]);
-      if (form.topLevelName && !isAtTop)
-        fail(
-          item,
-          "misplaced",
-          `${form.topLevelName} belongs at the top level of the file, outside every block.`,
-        );
-      form.lower(item, this);
-    });
+  /** Runs a step that is given a jump to its own end. `jumpsOf` says which words mean that jump. */
+  leavable(stem: string, jumpsOf: (leave: () => void) => Jumps, step: (flag: string) => void): void {
+    const [outer, flag] = [this.jumps, this.local(stem, "bool")];
+    let isLeft = false;
+    const leave = (): void => {
+      isLeft = true;
+      this.assign(flag, ONE);
+    };
+    this.jumps = { ...outer, ...jumpsOf(leave) };
+    try {
+      const [, statement] = this.captured(() => step(flag));
+      this.emit(isLeft ? withJumpsResolved(statement, flag, () => this.site()) : statement);
+    } finally {
+      this.jumps = outer;
+    }
   }
 }
 
-/** Flat, and without a wrapper around a single statement. */
-function sequenceOf(parts: readonly Statement[]): Statement {
-  const statements = parts.flatMap((part) => (part.kind === "sequence" ? part.statements : [part]));
-  return statements.length === 1 ? statements[0]! : { kind: "sequence", statements };
+/** Of a loop or a branch, only the keyword and the condition. */
+function headerOf(item: Item): Span {
+  const [last, first] = [item.terms.at(-1), item.parts[0]];
+  return last && first && last.end <= first.start ? { start: item.start, end: last.end } : item;
 }

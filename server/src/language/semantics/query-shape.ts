@@ -1,6 +1,6 @@
 import { MIRRORED, type Relation } from "../../algebra/condition";
 import { LEVEL, type Call, type Name, type QueryNode, type Term } from "../syntax/tree";
-import { QUANTITIES } from "./builtins";
+import { canonicalWord, QUANTITIES } from "./builtins";
 
 /** What a query on a program asks about, and what it compares that with. */
 export interface ClaimNode {
@@ -25,5 +25,5 @@ export function claimOf({ verb, operands, separates }: QueryNode): ClaimNode | u
 function isQuantity(term: Term): term is Name | Call {
   return term.kind === "name"
     ? term.text === "ert"
-    : term.kind === "call" && QUANTITIES.has(term.callee.text);
+    : term.kind === "call" && QUANTITIES.has(canonicalWord(term.callee.text));
 }

@@ -1,56 +1,20 @@
 /** Checks the types of terms and lowers them to expressions and conditions, with every `let` written out. */
-import {
-  all,
-  and,
-  any,
-  compare,
-  not,
-  or,
-  truth,
-  type Condition,
-  type Relation,
-} from "../../algebra/condition";
-import {
-  bracket,
-  call,
-  constantOf,
-  divide,
-  negate,
-  number,
-  ONE,
-  PI,
-  remainder,
-  ZERO,
-  type Expression,
-  type FunctionName,
-} from "../../algebra/expression";
+import { all, and, any, compare, not, or, truth, type Condition, type Relation } from "../../algebra/condition";
+import { bracket, constantOf, divide, isTotal, multiply, negate, number, PI, remainder, sealed, sum, type Expression } from "../../algebra/expression";
 import * as Q from "../../algebra/rational";
-import { isCondition, type Node } from "../../algebra/traverse";
+import { isCondition, nodesOf, type Node } from "../../algebra/traverse";
 import { enforceLimit } from "../../core/limits";
-import { count } from "../../core/words";
-import {
-  abandon,
-  alternatives,
-  fail,
-  insertion,
-  SourceError,
-  withinLimits,
-  wrapping,
-} from "../syntax/diagnostic";
-import { unsupported } from "../syntax/syntax-errors";
-import { LEVEL, type Call, type Chain, type Fold, type List, type Name, type Term } from "../syntax/tree";
+import { abandon, alternatives, fail, withinLimits } from "../syntax/diagnostic";
+import { LEVEL, type Chain, type Fold, type List, type Name, type Term } from "../syntax/tree";
+import { casesOf, elementAt, undefinedUnless } from "./arrays";
 import { boundedDepth, boundedNumeral, boundedPower, boundedProduct, boundedSum } from "./bounded-arithmetic";
-import {
-  canonicalWord,
-  DISTRIBUTIONS,
-  FOLDS,
-  FUNCTIONS,
-  QUANTITIES,
-  signatureText,
-  type Signature,
-} from "./builtins";
-import { grow, type Binding, type Environment } from "./environment";
+import { canonicalWord, FOLDS, QUERY_NAMES } from "./builtins";
+import { lowerCall, lowerDraw } from "./calls";
+import type { Operand } from "./emitter";
+import { grow, type ArrayBinding, type Binding, type Environment } from "./environment";
 import { truncatedSum } from "./naturals";
+import { refuseWord } from "./quantities";
+import { asCondition, asExpression, asNumber, booleanValued, conditionOf, negation } from "./values";
 
 export function lowerExpression(term: Term, environment: Environment): Expression {
   return asExpression(lowerTerm(term, environment), term);
@@ -58,6 +22,15 @@ export function lowerExpression(term: Term, environment: Environment): Expressio
 
 export function lowerCondition(term: Term, environment: Environment): Condition {
   return asCondition(lowerTerm(term, environment), term, environment);
+}
+
+/** From left to right. */
+export function lowerOperands(terms: readonly Term[], environment: Environment): Node[] {
+  return inOrder(terms.map((term) => () => lowerTerm(term, environment)), environment);
+}
+
+export function lowerExpressions(terms: readonly Term[], environment: Environment): Expression[] {
+  return lowerOperands(terms, environment).map((node, index) => asExpression(node, terms[index]!));
 }
 
 /** A number or a condition, whichever the term is. */
@@ -75,18 +48,19 @@ export function lowerTerm(term: Term, environment: Environment): Node {
     case "group":
       return lowerTerm(term.inner, environment);
     case "prefix":
-      if (term.operator === "!") return lowerNegation(term.operand, environment);
+      if (term.operator === "!") return negation(lowerTerm(term.operand, environment), term.operand, environment);
       return boundedProduct(
         [number(term.operator === "-" ? -1 : 1), lowerExpression(term.operand, environment)],
         environment,
       );
     case "power": {
-      const [base, exponent] = [
-        lowerExpression(term.base, environment),
-        lowerExpression(term.exponent, environment),
-      ];
+      const [base, exponent] = lowerExpressions([term.base, term.exponent], environment) as [Expression, Expression];
       return withinLimits(term, () => boundedPower(base, exponent, environment));
     }
+    case "conditional":
+      return lowerConditional(term.operands, environment);
+    case "table":
+      return lowerDraw(term, environment);
     case "list":
       return lowerBracket(term, environment);
     case "chain":
@@ -118,41 +92,34 @@ export function isPi(name: Name, { names }: Environment): boolean {
   return canonicalWord(name.text) === "pi" && !names.meanings.has(name);
 }
 
-export function checkOperandCount(term: Call, signature: Signature): void {
-  const [given, wanted] = [term.operands.length, signature.parameters.length];
-  if (given === wanted || (signature.isVariadic && given > wanted)) return;
-  const operands = `${signature.isVariadic ? "at least " : ""}${count(wanted, "operand")}`;
-  fail(
-    term,
-    "arguments",
-    `\`${signatureText(term.callee.text, signature)}\` takes ${operands}, but has ${given}.`,
-  );
+export function arrayOf(name: Name, environment: Environment): ArrayBinding {
+  const binding = isPi(name, environment) ? undefined : bindingOf(name, environment);
+  return binding?.kind === "array" ? binding : fail(name, "type", `\`${name.text}\` is not an array.`);
 }
 
-function asExpression(node: Node, term: Term): Expression {
-  if (!isCondition(node)) return node;
-  if (node.kind === "truth") return node.value ? ONE : ZERO;
-  const message =
-    "Expected a number, but this is a condition. In square brackets, it is 1 where it holds and 0 elsewhere.";
-  return fail(term, "type", message, [wrapping(term, "[", "]", "Put it in square brackets")]);
+/** Joins numbers by operators of one level. */
+export function combine(operands: readonly Expression[], operators: readonly string[], environment: Environment): Expression {
+  if (operators[0] !== "+" && operators[0] !== "-") return multiplied(operands, operators, environment);
+  if (environment.emitter && environment.language === "pgcl") return truncatedSum(operands, operators, environment);
+  return boundedSum(operands.map((operand, index) => (operators[index - 1] === "-" ? negate(operand) : operand)), environment);
 }
 
-function asCondition(node: Node, term: Term, environment: Environment): Condition {
-  if (isCondition(node)) return node;
-  if (isBoolean(node, environment)) return compare(node, "==", ONE);
-  const message = "Expected a condition, but this is a number. Compare it with something.";
-  return fail(term, "type", message, [insertion(term.end, " > 0"), insertion(term.end, " != 0")]);
+function inOrder(operands: readonly Operand[], { emitter }: Environment): Node[] {
+  if (emitter) return emitter.inOrder(operands);
+  const values: Node[] = [];
+  for (const operand of operands) values.push(operand(values));
+  return values;
 }
 
-function isBoolean(node: Node, { variables }: Environment): node is Expression & { kind: "variable" } {
-  return node.kind === "variable" && variables.get(node.name) === "bool";
+function onlyIf(condition: () => Condition, operand: () => Node, { emitter }: Environment): Node {
+  return emitter ? emitter.onlyIf(condition, operand) : operand();
 }
 
 function lowerBracket(list: List, environment: Environment): Expression {
   const [term, ...others] = list.elements;
   if (!term || others.length > 0) fail(list, "type", "Expected one condition between `[` and `]`.");
-  const node = lowerTerm(term, environment);
-  if (isCondition(node) || isBoolean(node, environment)) return bracket(asCondition(node, term, environment));
+  const condition = conditionOf(lowerTerm(term, environment), environment);
+  if (condition) return bracket(condition);
   const edits = [
     { span: { start: list.start, end: list.start + 1 }, text: "(" },
     { span: { start: list.end - 1, end: list.end }, text: ")" },
@@ -161,63 +128,91 @@ function lowerBracket(list: List, environment: Environment): Expression {
   return fail(list, "type", message, [{ title: "Use parentheses", edits }]);
 }
 
-function lowerNegation(operand: Term, environment: Environment): Condition {
-  const node = lowerTerm(operand, environment);
-  return isBoolean(node, environment)
-    ? compare(node, "==", ZERO)
-    : not(asCondition(node, operand, environment));
-}
-
 function lowerName(name: Name, environment: Environment): Node {
   if (isPi(name, environment)) return PI;
+  const word = canonicalWord(name.text);
+  if (!environment.names.meanings.has(name) && QUERY_NAMES.has(word))
+    return environment.quantity?.(name) ?? refuseWord(name, word);
   const binding = bindingOf(name, environment);
-  if (binding.kind === "system") fail(name, "type", `\`${name.text}\` is a system. Name it after \`along\`.`);
-  if (binding.kind === "array") {
-    fail(
-      name,
-      "type",
-      `\`${name.text}\` is an array. Name one element, as in \`${name.text}[${binding.low}]\`.`,
-    );
+  switch (binding.kind) {
+    case "system":
+      return fail(name, "type", `\`${name.text}\` is a system. Name it after \`along\`.`);
+    case "array":
+      return fail(name, "type", `\`${name.text}\` is an array. Name one element, as in \`${name.text}[${binding.low}]\`.`);
+    case "function":
+    case "procedure":
+      return fail(name, "type", `\`${name.text}\` is a ${binding.kind}. Call it, as in \`${name.text}(…)\`.`);
+    case "variable":
+      environment.extent.variables.add(name.text);
+      return binding.value;
+    case "value":
+      if (binding.extent) {
+        grow(environment, binding.extent.size);
+        environment.extent.included.add(binding.extent);
+      }
+      return binding.value;
   }
-  if (binding.kind === "variable") environment.extent.variables.add(name.text);
-  else if (binding.extent) {
-    grow(environment, binding.extent.size);
-    environment.extent.included.add(binding.extent);
-  }
-  return binding.value;
 }
 
-function lowerElement(array: Name, index: Term, environment: Environment): Expression {
-  const binding = isPi(array, environment) ? undefined : bindingOf(array, environment);
-  if (environment.language !== "pint") throw new SourceError(unsupported(array, "Arrays are"));
-  if (binding?.kind !== "array") fail(array, "type", `\`${array.text}\` is not an array.`);
-  const { low, elements } = binding;
-  const place = lowerInteger(index, environment, "An index");
-  const element = elements[Number(place - low)];
-  if (!element) {
-    const high = low + BigInt(elements.length - 1);
-    fail(index, "range", `The index ${place} is outside \`${array.text}[${low}..${high}]\`.`);
-  }
-  environment.extent.variables.add(`${array.text}[${place}]`);
-  return element;
+function lowerElement(name: Name, term: Term, environment: Environment): Expression {
+  const [array, index] = [arrayOf(name, environment), lowerExpression(term, environment)];
+  return elementAt(index, casesOf(array, index, term, environment), environment);
 }
 
 function lowerChain(chain: Chain, environment: Environment): Node {
-  const { level, operators } = chain;
-  if (level === LEVEL.comparison) return lowerComparisons(chain, environment);
-  if (level < LEVEL.comparison) {
-    const conditions = chain.operands.map((operand) => lowerCondition(operand, environment));
-    return level === LEVEL.or ? any(conditions) : all(conditions);
-  }
-  const operands = chain.operands.map((operand) => lowerExpression(operand, environment));
-  return withinLimits(chain, () => {
-    if (level === LEVEL.product) return multiplied(operands, operators, environment);
-    if (environment.truncatesSubtraction) return truncatedSum(operands, operators, environment);
-    return boundedSum(
-      operands.map((operand, index) => (operators[index - 1] === "-" ? negate(operand) : operand)),
-      environment,
-    );
+  if (chain.level === LEVEL.comparison) return lowerComparisons(chain, environment);
+  if (chain.level < LEVEL.comparison) return lowerConnective(chain, environment);
+  const operands = lowerExpressions(chain.operands, environment);
+  return withinLimits(chain, () => combine(operands, chain.operators, environment));
+}
+
+/** An operand is evaluated only if those before it leave the answer open. */
+function lowerConnective({ level, operands }: Chain, environment: Environment): Condition {
+  const conditionsOf = (nodes: readonly Node[]): Condition[] => nodes.map((node, index) => asCondition(node, operands[index]!, environment));
+  const isOpen = (earlier: readonly Node[]): Condition =>
+    all(level === LEVEL.xor ? [] : level === LEVEL.or ? conditionsOf(earlier).map(not) : conditionsOf(earlier));
+  const sizeBefore = environment.extent.size;
+  const conditions = conditionsOf(
+    inOrder(operands.map((term) => (earlier) => onlyIf(() => isOpen(earlier), () => lowerTerm(term, environment), environment)), environment),
+  );
+  if (level === LEVEL.and) return all(conditions);
+  if (level === LEVEL.or) return any(conditions);
+  if (level === LEVEL.implication) return any([...conditions.slice(0, -1).map(not), conditions.at(-1)!]);
+  return conditions.reduce((left, right) => {
+    grow(environment, environment.extent.size - sizeBefore);
+    return equivalence(left, not(right));
   });
+}
+
+function lowerConditional(terms: readonly [Term, Term, Term], environment: Environment): Node {
+  const test = ([node]: readonly Node[]): Condition => asCondition(node!, terms[0], environment);
+  const sizeBefore = environment.extent.size;
+  const nodes = inOrder(
+    [
+      () => {
+        const node = lowerTerm(terms[0], environment);
+        grow(environment, environment.extent.size - sizeBefore);
+        return node;
+      },
+      (earlier) => onlyIf(() => test(earlier), () => lowerTerm(terms[1], environment), environment),
+      (earlier) => onlyIf(() => not(test(earlier)), () => lowerTerm(terms[2], environment), environment),
+    ],
+    environment,
+  );
+  const [condition, sides] = [test(nodes), nodes.slice(1)];
+  if (condition.kind === "truth") return sides[Number(!condition.value)]!;
+  const cases = [condition, negation(nodes[0]!, terms[0], environment)];
+  const truths = sides.map((side) => conditionOf(side, environment));
+  const asTruth = truths.every(Boolean) && any(cases.map((own, side) => and(own, truths[side]!)));
+  if (asTruth && sides.some((side) => isCondition(side) && side.kind !== "truth")) return asTruth;
+  const parts = sides.map((side, index) => multiply(bracket(cases[index]!), asExpression(side, terms[index + 1]!)));
+  const isDecided = nodesOf(condition).every((node) => isCondition(node) || isTotal(node));
+  const value = sealed(sum(isDecided ? parts : [...parts, undefinedUnless(any(cases))]));
+  return asTruth ? booleanValued(value, asTruth) : value;
+}
+
+function equivalence(left: Condition, right: Condition): Condition {
+  return or(and(left, right), and(not(left), not(right)));
 }
 
 function multiplied(
@@ -241,7 +236,7 @@ function multiplied(
 
 function lowerComparisons({ operands, operators }: Chain, environment: Environment): Condition {
   const sizeBefore = environment.extent.size;
-  const sides = operands.map((operand) => lowerTerm(operand, environment));
+  const sides = lowerOperands(operands, environment);
   const [relation] = operators;
   const comparesConditions = sides.some((side) => isCondition(side) && side.kind !== "truth");
   if (comparesConditions && sides.length === 2 && (relation === "==" || relation === "!=")) {
@@ -250,8 +245,7 @@ function lowerComparisons({ operands, operators }: Chain, environment: Environme
       Condition,
       Condition,
     ];
-    const same = relation === "==" ? right : not(right);
-    return or(and(left, same), and(not(left), not(same)));
+    return equivalence(left, relation === "==" ? right : not(right));
   }
   if (sides.length > 2) grow(environment, environment.extent.size - sizeBefore);
   const values = sides.map((side, index) => asExpression(side, operands[index]!));
@@ -261,48 +255,23 @@ function lowerComparisons({ operands, operators }: Chain, environment: Environme
   );
 }
 
-function lowerCall(term: Call, environment: Environment): Expression {
-  const name = canonicalWord(term.callee.text);
-  const signature = FUNCTIONS.get(name);
-  if (signature) {
-    checkOperandCount(term, signature);
-    return call(
-      name as FunctionName,
-      term.operands.map((operand) => lowerExpression(operand, environment)),
-    );
-  }
-  const fold = FOLDS.get(name);
-  if (fold) fail(term, "arguments", `Write this as \`${signatureText(name, fold)}\`.`);
-  if (DISTRIBUTIONS.has(name)) {
-    fail(
-      term,
-      "misplaced",
-      `A draw is a statement of its own, as in \`x ~ ${name}(…)\`. Use the variable here.`,
-    );
-  }
-  if (QUANTITIES.has(name)) fail(term, "misplaced", `\`${name}\` stands alone on one side of a query.`);
-  return abandon(term);
-}
-
 function lowerFold({ callee, index, range, body }: Fold, environment: Environment): Node {
   if (!FOLDS.has(callee.text))
     fail(callee, "arguments", `Only ${alternatives(FOLDS.keys())} takes an index.`);
   const low = lowerInteger(range.low, environment, "The first index");
   const high = lowerInteger(range.high, environment, "The last index");
   const definition = environment.names.meanings.get(index)!;
-  const each = <T>(lower: (term: Term, environment: Environment) => T): T[] => {
-    const values: T[] = [];
-    const sizeBefore = environment.extent.size;
-    for (let value = low; value <= high; value++) {
-      environment.bindings.set(definition, { kind: "value", value: number(value) });
-      values.push(lower(body, environment));
-      // The first round shows how large the whole will be.
-      if (value === low)
-        enforceLimit("expressionSize", (environment.extent.size - sizeBefore) * Number(high - low));
-    }
-    return values;
+  enforceLimit("expressionSize", Number(high - low));
+  const sizeBefore = environment.extent.size;
+  const isLogical = callee.text === "all" || callee.text === "any";
+  const round = (offset: number): Operand => () => {
+    environment.bindings.set(definition, { kind: "value", value: number(low + BigInt(offset)) });
+    // The first round shows how large the whole will be.
+    if (offset === 1) enforceLimit("expressionSize", (environment.extent.size - sizeBefore) * Number(high - low));
+    return isLogical ? lowerCondition(body, environment) : lowerExpression(body, environment);
   };
-  if (callee.text === "sum") return boundedSum(each(lowerExpression), environment);
-  if (callee.text === "prod") return boundedProduct(each(lowerExpression), environment);
-  return (callee.text === "all" ? all : any)(each(lowerCondition));
+  const values = inOrder(Array.from({ length: Number(high - low + 1n) }, (_, offset) => round(offset)), environment);
+  if (callee.text === "sum") return boundedSum(values.map(asNumber), environment);
+  if (callee.text === "prod") return boundedProduct(values.map(asNumber), environment);
+  return (callee.text === "all" ? all : any)(values.map((value) => asCondition(value, body, environment)));
 }

@@ -9,13 +9,14 @@ import {
 } from "../syntax/diagnostic";
 import { productFixes } from "../syntax/factors";
 import type { Parsed } from "../syntax/parse";
-import { lineBreakOf, type Language } from "../syntax/source";
+import { lineBreakOf, touches } from "../syntax/source";
 import { nearestWord } from "../syntax/spelling";
 import { NO_BOUND } from "../syntax/syntax-errors";
 import { tokenIndexAt } from "../syntax/tokens";
 import type { Name } from "../syntax/tree";
 import { canonicalWord, DISTRIBUTIONS, FOLDS, FUNCTIONS, QUANTITIES, signatureText } from "./builtins";
 import { FOREIGN_FUNCTIONS } from "./foreign-functions";
+import { declarationText } from "./inferred-declarations";
 import type { Resolution } from "./names";
 
 const LONGEST_PRODUCT = 24;
@@ -24,10 +25,10 @@ const MOST_READINGS = 4;
 export function undeclared(name: Name, resolution: Resolution): Diagnostic {
   const { scope, declared, missing, source } = resolution;
   const { text } = name;
-  if (declared.has(text)) return errorAt(name, "undeclared", `\`${text}\` is used before it is declared.`);
-  if (text === "ert") return errorAt(name, "misplaced", "`ert` stands alone on one side of a query.");
-  if (/^(inf|infinity|oo)$/i.test(text))
-    return errorAt(name, "undeclared", `There is no infinite number. ${NO_BOUND}`);
+  if (declared.has(text)) return outOfScope(name, resolution);
+  if (text === "ert") return errorAt(name, "misplaced", "`ert` stands in a query only.");
+  if (/^(inf|infinity|oo|∞)$/i.test(text))
+    return errorAt(name, "undeclared", `No variable is infinite. ${NO_BOUND}`);
   const explain = (advice: string, fixes: Fix[] = []): Diagnostic =>
     errorAt(name, "undeclared", `\`${text}\` is not declared. ${advice}`, [
       ...fixes,
@@ -60,12 +61,27 @@ export function unknownCallee(callee: Name, resolution: Resolution): Diagnostic 
       fixes,
     );
   }
+  if (resolution.declared.has(text)) return outOfScope(callee, resolution);
   const known = [FUNCTIONS, FOLDS, DISTRIBUTIONS, QUANTITIES].flatMap((table) => [...table.keys()]);
+  for (const [name, definition] of scope) if (definition.node.kind === "proc" || definition.node.kind === "let") known.push(name);
   const meant = FOREIGN_FUNCTIONS.has(text) ? [] : readingsOf(text, known, resolution, true);
   const advice =
     meant.length > 0 ? `Did you mean ${alternatives(meant)}?` : (FOREIGN_FUNCTIONS.get(text) ?? "");
   const message = `There is no function or distribution \`${text}\`. ${advice}`.trim();
   return errorAt(callee, "undeclared", message, fixesFor(callee, meant, source));
+}
+
+function outOfScope(name: Name, { declared, source }: Resolution): Diagnostic {
+  const owner = declared.get(name.text)!;
+  const isOwn = owner.declares.some(({ text }) => text === name.text);
+  if (isOwn && owner.kind !== "var" && touches(owner, name.start))
+    return errorAt(name, "unsupported", `\`${name.text}\` uses itself, and recursion is not supported. Write it as a loop.`);
+  if (isOwn && source.items.includes(owner)) {
+    const advice = owner.kind === "proc" ? " Move it up: procedures cannot call each other in a cycle." : "";
+    return errorAt(name, "undeclared", `\`${name.text}\` is used before it is declared.${advice}`);
+  }
+  const message = `\`${name.text}\` is local, and not known here. To keep its value, declare a variable at the top level.`;
+  return errorAt(name, "undeclared", message);
 }
 
 function readingsOf(
@@ -139,6 +155,3 @@ function declarationOf(name: string, { items, language, text }: Parsed): Fix {
   return insertion(items[0]?.start ?? 0, line, `Declare ${name}`);
 }
 
-function declarationText(name: string, language: Language): string {
-  return { pint: `var ${name}: real;`, prob: `var ${name}: int;`, pgcl: `nat ${name};` }[language];
-}

@@ -1,10 +1,11 @@
 import { enforceLimit } from "../../core/limits";
 import { commentedDivisors } from "./commented-divisor";
-import { attempt, type Diagnostic } from "./diagnostic";
+import { attempt, errorAt, type Diagnostic } from "./diagnostic";
 import { misleadingIndentation } from "./indentation";
-import { Parser, type Style } from "./parser";
+import { Parser } from "./parser";
 import type { Language } from "./source";
 import { polarSyntax, smtLibSyntax } from "./syntax-errors";
+import type { Style } from "./term-parser";
 import { tokenise, type Token, type Tokenised } from "./tokens";
 import type { Item } from "./tree";
 
@@ -25,6 +26,11 @@ export function parse(text: string, language: Language): Parsed {
   const { tokens, comments } = tokenise(refusals.length > 0 ? "" : text);
   parser ??= new Parser(false);
   const source = { text, language, tokens, comments, ...parser.read(text, tokens, language) };
+  const last = comments.at(-1);
+  if (last?.image.startsWith("/*") && !last.image.slice(2).endsWith("*/")) {
+    const start = last.startOffset;
+    return { ...source, diagnostics: [errorAt({ start, end: start + 2 }, "syntax", "This comment has no closing `*/`.")] };
+  }
   if (source.diagnostics.length === 0) {
     const misleading = [...misleadingIndentation(text, tokens, source.items), ...commentedDivisors(source)];
     return { ...source, diagnostics: [...refusals, ...misleading] };

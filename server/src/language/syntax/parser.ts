@@ -6,10 +6,12 @@ import { EOF, isRecognitionException, type IRecognitionException, type TokenType
 import { ASSIGNMENT } from "../forms/assignment";
 import { CHOICE } from "../forms/branches";
 import type { Form } from "../forms/form";
+import { CALL } from "../forms/procedure";
+import { QUERY_VERBS } from "../forms/query";
 import { formOpenedBy, type FormNode } from "../forms/table";
 import { isHopeless, SourceError, type Diagnostic } from "./diagnostic";
 import type { Parsed } from "./parse";
-import { emptySpan, type Language } from "./source";
+import { emptySpan, hasLineBreak, type Language } from "./source";
 import { strayToken } from "./stray-tokens";
 import { unexpected } from "./syntax-errors";
 import { TermParser } from "./term-parser";
@@ -18,30 +20,25 @@ import type { IndexRange, Item, List, Name, Term } from "./tree";
 
 export type Reader = Omit<Parser, "read">;
 
-/** How the formatter is to write a token, where its type does not say. */
-export interface Style {
-  readonly before?: string;
-  /** Empty for a token that is dropped. */
-  readonly text?: string;
-  readonly after?: string;
-  readonly touchesNext?: boolean;
-  /** Whether a line break before it is dropped. */
-  readonly staysOnLine?: boolean;
-}
-
 /** The anatomy of the item being read. */
 class Notes {
   readonly terms: Term[] = [];
   readonly parts: Item[] = [];
   readonly targets: Name[] = [];
   readonly declares: Name[] = [];
+  readonly binds: Name[] = [];
+  boundFrom = Infinity;
 }
 
-const ASSIGNMENT_OPERATORS = new Set([T.Assign, T.Tilde, T.Equals]);
+const ASSIGNMENT_OPERATORS = new Set([T.Assign, T.Tilde, T.Equals, T.Update]);
+
+/** In tokens. */
+const LONGEST_TARGETS = 2000;
 
 export class Parser extends TermParser {
   private notes = new Notes();
-  private styles = new Map<T.Token, Style>();
+  /** Those defined so far, whose names start a statement. */
+  procedures = new Set<string>();
 
   private readonly file = this.RULE("file", (): void => this.ACTION(() => this.partsUntil(EOF)));
 
@@ -64,6 +61,8 @@ export class Parser extends TermParser {
     this.depths = { nesting: 0, branches: 0 };
     this.notes = new Notes();
     this.styles = new Map();
+    this.arrays = new Set();
+    this.procedures = new Set();
     this.file();
     return { items: this.notes.parts, diagnostics: this.diagnostics, styles: this.styles };
   }
@@ -83,9 +82,7 @@ export class Parser extends TermParser {
 
   /** A word that is not reserved, unless it is the target of the next statement. */
   acceptWord(word: string): T.Token | undefined {
-    return this.LA(1).image === word && !this.is(T.Assign, 2) && !this.is(T.Tilde, 2)
-      ? this.take()
-      : undefined;
+    return this.LA(1).image === word && this.formAt(1) !== ASSIGNMENT ? this.take() : undefined;
   }
 
   /** The part may end in a semicolon. */
@@ -113,8 +110,29 @@ export class Parser extends TermParser {
     return noted(this.notes.declares, this.name());
   }
 
-  target(): Name {
-    return noted(this.notes.targets, noted(this.notes.terms, this.name()));
+  /** The names are known in the rest of the item. */
+  bind(names: readonly Name[]): void {
+    this.notes.binds.push(...names);
+    this.notes.boundFrom = this.end();
+  }
+
+  /** A variable or an element that the item assigns. */
+  target(): Term {
+    const name = noted(this.notes.targets, this.name());
+    if (!this.accept(T.OpenBracket)) return noted(this.notes.terms, name);
+    const index = this.SUBRULE(this.expression);
+    const end = T.endOf(this.expect(T.CloseBracket));
+    return noted(this.notes.terms, { kind: "element", array: name, index, start: name.start, end });
+  }
+
+  /** The names that the item declares get a value. */
+  initialise(): void {
+    this.notes.targets.push(...this.notes.declares);
+  }
+
+  /** A name, with its operands or its index. */
+  operand(): Term {
+    return noted(this.notes.terms, this.SUBRULE(this.named));
   }
 
   /** With the operators that bind at least as tightly as `loosest`. */
@@ -141,17 +159,25 @@ export class Parser extends TermParser {
   }
 
   /** The condition in a statement's header. The formatter puts it in parentheses, and drops the word after it. */
-  guard(optionalWord: string): Term {
+  guard(optionalWord?: string): Term {
     const first = this.LA(1);
     const condition = this.termOrMissing(() => this.term());
     this.style(first, { staysOnLine: true });
-    if (condition.kind !== "group") {
-      this.style(first, { before: "(" });
-      this.style(this.LA(0), { after: ")" });
-    }
-    const word = this.acceptWord(optionalWord);
-    if (word) this.style(word, { text: "" });
+    if (condition.kind !== "group") this.parenthesise(first);
+    if (optionalWord) this.dropWord(optionalWord);
     return condition;
+  }
+
+  /** Has the formatter enclose all that was read from this token on. */
+  parenthesise(first: T.Token): void {
+    this.style(first, { before: "(" });
+    this.style(this.LA(0), { after: ")" });
+  }
+
+  /** Reads a word that adds nothing, if it is there. */
+  dropWord(word: string): void {
+    const token = this.acceptWord(word);
+    if (token) this.style(token, { text: "" });
   }
 
   /** The body of a loop, or a branch. After a broken header, it is no further error to leave it out. */
@@ -161,7 +187,8 @@ export class Parser extends TermParser {
   }
 
   /** A part that carries on a chain such as `else if`, and so is nested no deeper. */
-  link(header?: Term): Item {
+  link(header?: Term, form?: Pick<Form<FormNode>, "read">): Item {
+    if (form) return noted(this.notes.parts, this.itemOf(form));
     if (header?.kind === "missing" && !this.is(T.OpenBrace))
       return noted(this.notes.parts, { kind: "skip", ...new Notes(), ...emptySpan(this.end()) });
     if (!this.is(T.Identifier) && !this.startsItem(1)) this.refuse("a statement");
@@ -183,10 +210,6 @@ export class Parser extends TermParser {
     const result = step();
     this.depths[limit]--;
     return result;
-  }
-
-  style(token: T.Token, style: Style): void {
-    this.styles.set(token, { ...this.styles.get(token), ...style });
   }
 
   report(diagnostic: Diagnostic): void {
@@ -215,15 +238,41 @@ export class Parser extends TermParser {
     return { kind: "missing", ...emptySpan(this.end()) };
   }
 
-  protected startsItem(ahead: number): boolean {
+  startsItem(ahead: number): boolean {
     return this.formAt(ahead) !== undefined;
   }
 
   private formAt(ahead: number): Form<FormNode> | undefined {
-    const next = this.LA(ahead + 1);
-    if (!this.is(T.Identifier, ahead) || !ASSIGNMENT_OPERATORS.has(next.tokenType))
-      return formOpenedBy(this.LA(ahead), next);
-    return this.language === "pint" ? undefined : (ASSIGNMENT as Form<FormNode>);
+    const [token, next] = [this.LA(ahead), this.LA(ahead + 1)];
+    if (token.tokenType !== T.Identifier) return formOpenedBy(token, next);
+    if (ASSIGNMENT_OPERATORS.has(next.tokenType)) return this.language === "pint" ? undefined : (ASSIGNMENT as Form<FormNode>);
+    if (this.language === "pint") return formOpenedBy(token, next);
+    if (this.startsLongerTarget(ahead)) return ASSIGNMENT as Form<FormNode>;
+    const isCall = next.tokenType === T.OpenParenthesis && this.procedures.has(T.nameText(token.image));
+    return isCall ? (CALL as Form<FormNode>) : formOpenedBy(token, next);
+  }
+
+  /** `x++`, `a[i] := …` and `x, y := …`. */
+  private startsLongerTarget(first: number): boolean {
+    for (let ahead = first; this.is(T.Identifier, ahead++) && ahead < first + LONGEST_TARGETS; ahead++) {
+      const isElement = this.is(T.OpenBracket, ahead) && !QUERY_VERBS.has(this.LA(ahead - 1).image);
+      for (let open = Number(isElement); open > 0 && ahead < first + LONGEST_TARGETS; ) {
+        ahead++;
+        open += Number(this.is(T.OpenBracket, ahead)) - Number(this.is(T.CloseBracket, ahead));
+      }
+      if (isElement) ahead++;
+      const [token, next] = [this.LA(ahead), this.LA(ahead + 1)];
+      if (token.tokenType === T.Comma) continue;
+      const isSign = token.tokenType === T.Plus || token.tokenType === T.Minus;
+      if (isSign) return next.image === token.image && next.startOffset === T.endOf(token) && this.endsStatement(ahead + 2);
+      return ASSIGNMENT_OPERATORS.has(token.tokenType) && token.image !== "==";
+    }
+    return false;
+  }
+
+  private endsStatement(ahead: number): boolean {
+    const isCloser = [T.Semicolon, T.CloseBrace, T.Else, T.OpenBracket, EOF].some((type) => this.is(type, ahead));
+    return isCloser || hasLineBreak(this.text, this.LA(ahead - 1).startOffset, this.LA(ahead).startOffset);
   }
 
   private item(): Item {
@@ -234,11 +283,12 @@ export class Parser extends TermParser {
     return isChosen ? this.itemOf(CHOICE, item) : item;
   }
 
-  private itemOf({ read }: Pick<Form<FormNode>, "read">, firstPart?: Item): Item {
+  private itemOf({ read, topLevelName }: Pick<Form<FormNode>, "read" | "topLevelName">, firstPart?: Item): Item {
     const [outer, notes] = [this.notes, new Notes()];
     const start = firstPart?.start ?? this.LA(1).startOffset;
     if (firstPart) notes.parts.push(firstPart);
     this.notes = notes;
+    this.isDeclarative = topLevelName !== undefined;
     const node = read(this);
     this.notes = outer;
     return Object.assign(node, notes, { start, end: this.end() });
@@ -251,7 +301,7 @@ export class Parser extends TermParser {
     return unexpected(this, message, token, this.LA(0));
   }
 
-  private skipStatement(): void {
+  skipStatement(): void {
     while (!this.is(EOF) && !this.is(T.Semicolon)) {
       if ((this.is(T.OpenBrace) || this.is(T.CloseBrace)) && this.language !== "pint") return;
       if (this.startsLine() && this.startsItem(1)) return;

@@ -1,13 +1,13 @@
 /** Explains a token that stands where a statement should start, and starts none. */
 import { openingWords } from "../forms/table";
+import { QUANTITIES } from "../semantics/builtins";
 import { errorAt, insertion, replacement, type Diagnostic } from "./diagnostic";
 import { hasLineBreak, type Language } from "./source";
 import { unknownWord } from "./spelling";
-import { unexpected, unsupported, USE_BRACES } from "./syntax-errors";
+import { unexpected, USE_BRACES } from "./syntax-errors";
 import * as T from "./tokens";
 
-const USE_WHILE = "The only loop is `while (c) { … }`.";
-const USE_GUARD = "A loop ends only by its condition: add a `bool` variable to that.";
+const USE_WHILE = "Write a loop with `while`, `do` or `for`.";
 const USE_ENDLESS_LOOP = "Write `while (true) { skip; }`.";
 const USE_ELSE_IF = "Write `else if`.";
 const USE_WHEN = "Restrict the initial states of a query with `when`.";
@@ -18,21 +18,15 @@ export const FOREIGN_WORDS: ReadonlyMap<string, string> = new Map([
   ["fi", USE_BRACES],
   ["end", USE_BRACES],
   ["begin", USE_BRACES],
-  ["for", USE_WHILE],
   ["repeat", USE_WHILE],
   ["until", USE_WHILE],
-  ["do", USE_WHILE],
-  ["break", USE_GUARD],
-  ["continue", USE_GUARD],
   ["abort", USE_ENDLESS_LOOP],
   ["diverge", USE_ENDLESS_LOOP],
-  ["assert", "Ask for the chance that a condition holds at the end, as in `prove Pr(c) == 1`."],
   ["mod", "Write a remainder as `a % b`."],
   ["div", "To divide and round down, write `floor(a / b)`."],
-  ["elif", USE_ELSE_IF],
   ["elseif", USE_ELSE_IF],
   ["where", USE_WHEN],
-  ["given", USE_WHEN],
+  ["given", "Write a condition on the final state after a bar, as in `Pr(a | b)`."],
 ]);
 
 const BOUNDARIES = new Set([T.Semicolon, T.OpenBrace, T.CloseBrace]);
@@ -46,7 +40,7 @@ export function strayToken(
   const span = T.spanOf(token);
   const isProgram = language !== "pint";
   if (token.tokenType === T.Identifier)
-    return isProgram ? strayProgramWord(text, token, next) : strayFormulaWord(token, next);
+    return isProgram ? strayProgramWord(token, next) : strayFormulaWord(token, next);
   if (token.tokenType === T.Else) return errorAt(span, "syntax", "This `else` follows no `if`.");
   if (token.tokenType === T.CloseBrace)
     return errorAt(span, "syntax", "This `}` closes no `{`.", [replacement(span, "", "Remove it")]);
@@ -88,27 +82,16 @@ function strayFormulaWord(token: T.Token, next: T.Token): Diagnostic {
   ]);
 }
 
-function strayProgramWord(text: string, token: T.Token, next: T.Token): Diagnostic {
+function strayProgramWord(token: T.Token, next: T.Token): Diagnostic {
   const name = { ...T.spanOf(token), text: token.image };
-  if (name.text === "observe") return unsupported(name, "Conditioning with `observe` is");
-  if (/^(proc|procedure|def|fun|function|call|return)$/.test(name.text))
-    return unsupported(name, "Procedures are");
+  if (/^(procedure|def|fun|func|function|void)$/.test(name.text))
+    return errorAt(name, "syntax", "Define a procedure with `proc`.", [replacement(name, "proc")]);
   const advice = FOREIGN_WORDS.get(name.text);
   if (advice) return errorAt(name, "syntax", `\`${name.text}\` is no keyword here. ${advice}`);
-  if (["wpe", "Pr", "ert"].includes(name.text)) {
+  if (QUANTITIES.has(name.text)) {
     const message = "A query starts with `find`, `prove` or `bound`.";
     return errorAt(name, "query", message, [insertion(name.start, "find ")]);
   }
-  const update = /^(?:([-+])\1|([-+*/])=)/.exec(text.slice(next.startOffset, next.startOffset + 2));
-  if (update) {
-    const [written, step, operator] = update;
-    const meant = `${name.text} := ${name.text} ${step ? `${step} 1` : `${operator} …`}`;
-    const span = { start: name.start, end: next.startOffset + written.length };
-    const fixes = step ? [replacement(span, meant)] : [];
-    return errorAt(span, "syntax", `\`${written}\` is not an operator. Write \`${meant}\`.`, fixes);
-  }
-  if (next.tokenType === T.Comma) return errorAt(name, "syntax", "Assign one variable at a time.");
-  if (next.tokenType === T.OpenBracket) return unsupported(name, "Arrays are");
   const message = `Expected \`:=\` or \`~\` after ${T.quoted(token)}.`;
   if (T.levelOf(next) >= 0) return errorAt(name, "syntax", message);
   const misspelt = unknownWord(
@@ -118,7 +101,6 @@ function strayProgramWord(text: string, token: T.Token, next: T.Token): Diagnost
     `Expected a statement, but found ${T.quoted(token)}.`,
   );
   if (misspelt.fixes || next.tokenType === T.Identifier) return misspelt;
-  return next.tokenType === T.OpenParenthesis
-    ? unsupported(name, "Procedures are")
-    : errorAt(name, "syntax", message);
+  const advised = `\`${name.text}\` is no procedure. Define it above with \`proc\`.`;
+  return errorAt(name, "syntax", next.tokenType === T.OpenParenthesis ? advised : message);
 }

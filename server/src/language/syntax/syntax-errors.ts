@@ -1,7 +1,7 @@
 /** Puts a syntax error in a user's words. */
 import { EOF, type IParserErrorMessageProvider } from "chevrotain";
 import { errorAt, insertion, replacement, type Diagnostic } from "./diagnostic";
-import { productFixes } from "./factors";
+import { endsOperand, productFixes } from "./factors";
 import { bareFunction, bracedExponent, characterFixes, isConditioningBar, membershipFixes } from "./notation";
 import { hasLineBreak, type Span } from "./source";
 import * as T from "./tokens";
@@ -23,16 +23,13 @@ const ADVICE_ON_CHARACTERS: readonly (readonly [RegExp, string])[] = [
   [/√/, "Write `sqrt(x)`."],
   [/[∑∏]/, "Write `sum(i in 1..n, …)` or `prod(i in 1..n, …)`."],
   [/[∀∃]/, "Write `all(i in 1..n, …)` or `any(i in 1..n, …)`."],
-  [/[→⇒⟹]/, "Write an implication as `!a || b`."],
   [/[↔⇔⟺]/, "Between two conditions, `==` is “if and only if”."],
   [/[¼-¾⅐-⅞]/, "Write a fraction with `/`."],
   [/⊕/, "Write a probabilistic choice as `{ … } [p] { … }`."],
-  [/∞/, NO_BOUND],
   [/[⌊⌋⌈⌉]/, "Write `floor(x)` or `ceil(x)`."],
   [/[ʰ-˿ⁱⁿ⁺⁻]/, "Write a power with `^`."],
   [/['′’]/, "A name has only letters, digits and `_`."],
   [/[\\$]/, "LaTeX is not read: write the formula as plain text."],
-  [/\?/, "Write a query with `find`, `prove` or `bound`, and `c ? a : b` as `[c] * a + [!c] * b`."],
   [/[\0\ufffd]/, "Save the file as UTF-8 text."],
 ];
 
@@ -46,14 +43,14 @@ export function unexpected(
   const { text, tokens } = source;
   const index = T.tokenIndexAt(tokens, found.startOffset);
   if (found.tokenType === T.Unknown) return unknownCharacter(source, index);
+  if (found.tokenType === T.Question && (!previous || !endsOperand(previous)))
+    return errorAt(T.spanOf(found), "syntax", "Write a query with `find`, `prove` or `bound`.");
   const isAtEnd = found.tokenType === EOF;
   const isCutShort = previous && (isAtEnd || hasLineBreak(text, T.endOf(previous), found.startOffset));
   const span = T.spanOf(isCutShort ? previous : found);
   const closer = /^`([)\]}])`$/.exec(expected)?.[1];
   const fixes = closer && previous ? [insertion(T.endOf(previous), closer)] : [];
   if (isCutShort) return errorAt(span, "syntax", `Expected ${expected} after ${T.quoted(previous)}.`, fixes);
-  if (text.startsWith("/*", found.startOffset))
-    return errorAt(span, "syntax", "Start each line of a comment with `//`.");
   if (previous?.tokenType === T.Caret && found.tokenType === T.OpenBrace)
     return errorAt(
       span,
@@ -98,10 +95,6 @@ export function missingOperator(source: T.Tokenised, before: T.Token, after: T.T
   return bareFunction(source, index) ?? errorAt(span, "missing-operator", message, fixes);
 }
 
-export function unsupported(span: Span, feature: string): Diagnostic {
-  return errorAt(span, "unsupported", `${feature} not supported in a probabilistic program.`);
-}
-
 /** Polar, another analyser, also names its programs .prob. Its blocks open with a colon and close with `end`. */
 export function polarSyntax(text: string): Diagnostic | undefined {
   const header = /(?<=^[ \t]{0,80})while\b[^\n\r{};:]{1,500}:(?!=)/m.exec(text);
@@ -132,7 +125,7 @@ function misspeltOperator(span: Span, written: string): Diagnostic {
   ]).get(written);
   const advice = [
     meant && `To compare, write \`${meant}\`.`,
-    /^[-=]>/.test(written) && "Write an implication as `!a || b`.",
+    /^[-=]>/.test(written) && "Write an implication as `a ==> b`.",
   ];
   const message = [`\`${written}\` is not an operator.`, ...advice].filter(Boolean).join(" ");
   return errorAt(span, "syntax", message, meant ? [replacement(span, meant)] : []);
@@ -146,7 +139,7 @@ function unknownCharacter(source: T.Tokenised, index: number): Diagnostic {
     return errorAt(
       T.spanOf(token),
       "character",
-      "Write the probability of a given b as `Pr(a && b)` over `Pr(b)`.",
+      "The bar of `Pr(a | b)` stands once, outside any inner parentheses.",
     );
   const advice = ADVICE_ON_CHARACTERS.find(([pattern]) => pattern.test(token.image))?.[1] ?? "";
   const message = `The character ${shown} has no meaning here. ${advice}`.trim();

@@ -5,14 +5,27 @@
 import { EmbeddedActionsParser, EOF, type IOrAlt, type TokenType } from "chevrotain";
 import { enforceLimit, LIMITS } from "../../core/limits";
 import { CONNECTIVES } from "../forms/table";
+import { canonicalWord, QUANTITIES } from "../semantics/builtins";
 import { MOST_DIAGNOSTICS, SourceError, withinLimits, type Diagnostic } from "./diagnostic";
-import { hasLineBreak, type Language } from "./source";
+import { hasLineBreak, spanning, type Language, type Span } from "./source";
 import { FOREIGN_WORDS } from "./stray-tokens";
 import { EXPECTATIONS, missingOperator, unexpected } from "./syntax-errors";
 import * as T from "./tokens";
 import { LEVEL, type IndexRange, type List, type Name, type Term } from "./tree";
 
 const TERM_CLOSERS = new Set([T.Semicolon, T.Comma, T.CloseParenthesis, T.CloseBracket, T.CloseBrace]);
+
+/** How the formatter is to write a token, where its type does not say. */
+export interface Style {
+  readonly before?: string;
+  /** Empty for a token that is dropped. */
+  readonly text?: string;
+  readonly after?: string;
+  readonly isSpaced?: boolean;
+  readonly touchesNext?: boolean;
+  /** Whether a line break before it is dropped. */
+  readonly staysOnLine?: boolean;
+}
 
 /** A chain that has an operator after its last operand. */
 interface OpenChain {
@@ -27,19 +40,24 @@ export abstract class TermParser extends EmbeddedActionsParser {
   language: Language = "prob";
   protected diagnostics: Diagnostic[] = [];
   protected depths = { nesting: 0, branches: 0 };
+  protected styles = new Map<T.Token, Style>();
+  /** Those declared so far. `a[i]` is an element of one, where `x[p]` may start a choice. */
+  arrays = new Set<string>();
+  /** Whether the item being read can be no side of a choice. */
+  protected isDeclarative = false;
 
   constructor(validate: boolean) {
     super(T.VOCABULARY, { maxLookahead: 1, skipValidations: !validate, errorMessageProvider: EXPECTATIONS });
   }
 
   /** Whether a statement, a declaration or a query starts this many tokens ahead. */
-  protected abstract startsItem(ahead: number): boolean;
+  abstract startsItem(ahead: number): boolean;
 
   /** Reads the operators that bind at least as tightly as `loosest`. Unfinished chains wait in a list, not on the stack. */
-  protected readonly expression = this.RULE("expression", (loosest: number = LEVEL.or): Term => {
+  protected readonly expression = this.RULE("expression", (loosest: number = LEVEL.conditional): Term => {
     const open: OpenChain[] = [];
     let last = this.plainOperand() ?? this.SUBRULE(this.factor);
-    if (!this.RECORDING_PHASE && this.nextLevel() < loosest) return last;
+    if (!this.RECORDING_PHASE && this.nextLevel() < loosest) return this.conditional(last, loosest);
     this.MANY({
       GATE: () => this.nextLevel() >= loosest,
       DEF: () => {
@@ -48,6 +66,10 @@ export abstract class TermParser extends EmbeddedActionsParser {
           DEF: () => this.CONSUME(T.BinaryOperator),
         });
         this.ACTION(() => {
+          if (!operator && this.isXor()) {
+            this.SKIP_TOKEN();
+            return extend(open, last, LEVEL.xor, "xor");
+          }
           if (!operator) this.diagnostics.push(missingOperator(this, this.LA(0), this.LA(1)));
           extend(
             open,
@@ -59,7 +81,7 @@ export abstract class TermParser extends EmbeddedActionsParser {
         last = this.plainOperand() ?? this.SUBRULE2(this.factor);
       },
     });
-    return close(open, last, -1);
+    return this.ACTION(() => this.conditional(this.withXorStyled(close(open, last, -1)), loosest));
   });
 
   private readonly factor = this.RULE("factor", (): Term => {
@@ -74,6 +96,7 @@ export abstract class TermParser extends EmbeddedActionsParser {
   private readonly factorForms: IOrAlt<Term>[] = [
     { ALT: () => this.SUBRULE(this.named) },
     { ALT: () => this.numberOf(this.CONSUME(T.Numeral)) },
+    { ALT: () => ({ kind: "name", text: "∞", ...T.spanOf(this.CONSUME(T.InfinitySign)) }) },
     { ALT: () => this.SUBRULE(this.parenthesised) },
     { ALT: () => this.SUBRULE(this.bracketed) },
     { ALT: () => this.SUBRULE(this.prefixed) },
@@ -120,7 +143,7 @@ export abstract class TermParser extends EmbeddedActionsParser {
     return terms;
   });
 
-  private readonly named = this.RULE("named", (): Term => {
+  protected readonly named = this.RULE("named", (): Term => {
     const name = this.nameOf(this.CONSUME(T.Identifier));
     const call = this.OPTION(() => this.SUBRULE(this.call, { ARGS: [name] }));
     const element = this.OPTION2({
@@ -128,6 +151,10 @@ export abstract class TermParser extends EmbeddedActionsParser {
       DEF: (): Term => {
         this.CONSUME(T.OpenBracket);
         const index = this.SUBRULE(this.expression);
+        if (!this.RECORDING_PHASE && this.isQuantity(name) && !this.arrays.has(name.text)) {
+          const given = this.given(name);
+          return { kind: "call", callee: name, operands: [index], given, start: name.start, end: T.endOf(this.CONSUME(T.CloseBracket)) };
+        }
         return {
           kind: "element",
           array: name,
@@ -153,12 +180,13 @@ export abstract class TermParser extends EmbeddedActionsParser {
       },
     });
     const operands = this.OPTION2({ GATE: () => !binder, DEF: () => this.SUBRULE(this.expressions) }) ?? [];
+    const given = this.ACTION(() => this.given(callee));
     const end = T.endOf(this.CONSUME(T.CloseParenthesis));
     return this.ACTION((): Term => {
       const { start } = callee;
       return binder
         ? { kind: "fold", callee, ...binder, start, end }
-        : { kind: "call", callee, operands, start, end };
+        : { kind: "call", callee, operands, given, start, end };
     });
   });
 
@@ -182,7 +210,7 @@ export abstract class TermParser extends EmbeddedActionsParser {
     throw new SourceError(unexpected(this, expected, this.LA(1), this.LA(0)));
   }
 
-  protected startsLine(): boolean {
+  startsLine(): boolean {
     return hasLineBreak(this.text, this.end(), this.LA(1).startOffset);
   }
 
@@ -193,6 +221,61 @@ export abstract class TermParser extends EmbeddedActionsParser {
   protected descend(limit: keyof TermParser["depths"]): void {
     if (this.RECORDING_PHASE || ++this.depths[limit] <= LIMITS[limit].most) return;
     withinLimits(T.spanOf(this.LA(0)), () => enforceLimit(limit, this.depths[limit]));
+  }
+
+  /** What goes before and after a token adds up. */
+  style(token: T.Token, style: Style): void {
+    const old = this.styles.get(token);
+    const [before, after] = [(style.before ?? "") + (old?.before ?? ""), (old?.after ?? "") + (style.after ?? "")];
+    this.styles.set(token, { ...old, ...style, before, after });
+  }
+
+  /** `c ? a : b`, if a question mark follows what has been read. */
+  private conditional(condition: Term, loosest: number): Term {
+    if (loosest > LEVEL.conditional || !this.is(T.Question)) return condition;
+    this.SKIP_TOKEN();
+    this.descend("nesting");
+    const consequent = this.SUBRULE(this.expression);
+    this.style(this.CONSUME(T.Colon, { ERR_MSG: "`:` and the value otherwise" }), { isSpaced: true });
+    const alternative = this.SUBRULE(this.expression);
+    this.depths.nesting--;
+    return { kind: "conditional", operands: [condition, consequent, alternative], ...spanning(condition, alternative) };
+  }
+
+  private isQuantity({ text }: Name): boolean {
+    return this.language !== "pint" && QUANTITIES.has(canonicalWord(text));
+  }
+
+  /** What follows the bar of `Pr(a | b)`. */
+  private given(callee: Name): Term | undefined {
+    if (this.LA(1).image !== "|" || !this.isQuantity(callee)) return undefined;
+    this.SKIP_TOKEN();
+    return this.SUBRULE(this.expression);
+  }
+
+  private isXor(): boolean {
+    return this.LA(1).image === "xor" && !this.startsItem(1);
+  }
+
+  /** The formatter writes `a xor b` as `(a) != (b)`. */
+  private withXorStyled(whole: Term): Term {
+    const tokenAt = (offset: number): T.Token => this.tokens[T.tokenIndexAt(this.tokens, offset)]!;
+    const enclose = ({ start, end }: Span): void => {
+      this.style(tokenAt(start), { before: "(" });
+      this.style(tokenAt(end - 1), { after: ")" });
+    };
+    const visit = (term: Term): void => {
+      if (term.kind !== "chain" || term.level > LEVEL.xor) return;
+      if (term.level < LEVEL.xor) return term.operands.forEach(visit);
+      for (const [index, operand] of term.operands.entries()) {
+        if (operand.kind === "chain" || operand.kind === "prefix") enclose(operand);
+        if (index === term.operators.length) return;
+        this.style(tokenAt(operand.end), { text: "!=" });
+        if (index > 0) enclose(spanning(term, operand));
+      }
+    };
+    visit(whole);
+    return whole;
   }
 
   /** A short cut for the commonest factor: a number or a name that an operator or a closing token follows. */
@@ -215,6 +298,7 @@ export abstract class TermParser extends EmbeddedActionsParser {
     const next = this.LA(1);
     const level = T.levelOf(next);
     if (level >= 0) return level;
+    if (this.isXor()) return LEVEL.xor;
     const isWord =
       next.tokenType === T.Identifier && !CONNECTIVES.has(next.image) && !FOREIGN_WORDS.has(next.image);
     const isOperand = isWord || next.tokenType === T.Numeral || next.tokenType === T.OpenParenthesis;
@@ -232,7 +316,8 @@ export abstract class TermParser extends EmbeddedActionsParser {
 
   /** In a program, `[` after a name starts a choice, provided that a statement follows its `]`. */
   private startsIndex(): boolean {
-    if (this.language === "pint") return true;
+    if (this.language === "pint" || this.arrays.has(T.nameText(this.LA(0).image))) return !this.is(T.CloseBracket, 2);
+    if (this.isDeclarative) return true;
     if (!this.is(T.OpenBracket) || this.LA(1).startOffset > this.end() || this.is(T.CloseBracket, 2))
       return false;
     let ahead = 2;

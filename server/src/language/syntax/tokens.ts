@@ -46,6 +46,9 @@ export const Plus = operator("Plus", "+", /\+/, LEVEL.sum, [PrefixOperator]);
 export const Minus = operator("Minus", "-", /[-−–]/, LEVEL.sum, [PrefixOperator]);
 export const Caret = symbol("Caret", "^", /\^|\*\*/);
 export const Assign = symbol("Assign", ":=", /:=|[←≔]/);
+export const Update = symbol("Update", "+=", /[-+*/−]=(?!=)/);
+export const Question = symbol("Question", "?", /\?/);
+export const InfinitySign = symbol("InfinitySign", "infinity", /∞|\\infty(?![a-z])/);
 export const Tilde = symbol("Tilde", "~", /[~∼]/);
 export const Dots = symbol("Dots", "..", /\.\./);
 export const Colon = symbol("Colon", ":", /:/);
@@ -65,12 +68,13 @@ export const VOCABULARY: TokenType[] = [
     pattern: /[ \t\n\r\f\v\u00a0\u00ad\u1680\u2000-\u200f\u2028\u2029\u202f\u205f\u2060\u3000\ufeff]+/,
     group: Lexer.SKIPPED,
   }),
-  createToken({ name: "Comment", pattern: /(?:\/\/|#).*/, group: "comments" }),
+  createToken({ name: "Comment", pattern: /(?:\/\/|#).*|\/\*[^]*?(?:\*\/|(?![^]))/, group: "comments", line_breaks: true }),
   ...[Var, Let, If, Else, While, Skip, True, False, In],
   spelledOut("or", Or),
   spelledOut("and", And),
   spelledOut("not", Not),
-  ...[Dots, Numeral, Superscript, Caret, Assign, Tilde, Colon, Comma, Semicolon],
+  operator("Implies", "==>", /==>|[→⇒⟹]/, LEVEL.implication),
+  ...[Update, Question, InfinitySign, Dots, Numeral, Superscript, Caret, Assign, Tilde, Colon, Comma, Semicolon],
   ...[OpenParenthesis, CloseParenthesis, OpenBracket, CloseBracket, OpenBrace, CloseBrace],
   operator("AtMost", "<=", /<=|[≤⩽≦]/, LEVEL.comparison),
   operator("AtLeast", ">=", />=|[≥⩾≧]/, LEVEL.comparison),
@@ -131,7 +135,7 @@ export function levelOf(token: Token): number {
 /** A token's canonical spelling. That of a superscript is the plain number. */
 export function spellingOf({ tokenType, image }: Token): string {
   if (tokenType === Identifier) return nameText(image);
-  if (tokenType === Numeral) return image.replace("−", "-");
+  if (tokenType === Numeral || tokenType === Update) return image.replace("−", "-");
   if (tokenType !== Superscript) return tokenType === Unknown ? image : (tokenType.LABEL ?? "");
   return image.replace(/./g, (raised) => (raised === "⁻" ? "-" : `${SUPERSCRIPT_DIGITS.indexOf(raised)}`));
 }

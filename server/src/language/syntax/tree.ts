@@ -10,7 +10,7 @@ export interface Name extends Span {
 }
 
 /** Binary operators by how tightly they bind, loosest first. */
-export const LEVEL = { or: 0, and: 1, comparison: 2, sum: 3, product: 4 } as const;
+export const LEVEL = { conditional: 0, implication: 1, or: 2, xor: 3, and: 4, comparison: 5, sum: 6, product: 7 } as const;
 
 /** A number or a condition: the grammar does not tell them apart. */
 export type Term =
@@ -19,6 +19,7 @@ export type Term =
   | Call
   | Fold
   | List
+  | Table
   | (Span &
       (
         | { readonly kind: "number"; readonly text: string }
@@ -27,6 +28,8 @@ export type Term =
         | { readonly kind: "prefix"; readonly operator: string; readonly operand: Term }
         | { readonly kind: "power"; readonly base: Term; readonly exponent: Term }
         | { readonly kind: "element"; readonly array: Name; readonly index: Term }
+        /** `c ? a : b` */
+        | { readonly kind: "conditional"; readonly operands: readonly [Term, Term, Term] }
         /** Stands where a syntax error has been reported. */
         | { readonly kind: "missing" }
       ));
@@ -43,6 +46,20 @@ export interface Call extends Span {
   readonly kind: "call";
   readonly callee: Name;
   readonly operands: readonly Term[];
+  /** What follows the bar of `Pr(a | b)`. */
+  readonly given?: Term;
+}
+
+/** Values with their probabilities, as the right side of an assignment. */
+export interface Table extends Span {
+  readonly kind: "table";
+  readonly rows: readonly Row[];
+}
+
+export interface Row {
+  readonly value: Term;
+  /** The last row may leave it out, and then has the rest. */
+  readonly probability?: Term;
 }
 
 /** `sum(i in 1..9, body)` and its like. */
@@ -75,6 +92,9 @@ export interface Anatomy extends Span {
   readonly targets: readonly Name[];
   /** The names that are known from its end on. */
   readonly declares: readonly Name[];
+  /** The names that are known in its parts, and in its terms from the offset `boundFrom` on. */
+  readonly binds: readonly Name[];
+  readonly boundFrom: number;
 }
 
 /** What may stand in a file or a block. */
@@ -93,8 +113,12 @@ export interface Option {
 export function subtermsOf(term: Term): readonly Term[] {
   switch (term.kind) {
     case "chain":
-    case "call":
+    case "conditional":
       return term.operands;
+    case "call":
+      return term.given ? [...term.operands, term.given] : term.operands;
+    case "table":
+      return term.rows.flatMap(({ value, probability }) => (probability ? [value, probability] : [value]));
     case "fold":
       return [term.range.low, term.range.high, term.body];
     case "list":

@@ -79,7 +79,9 @@ class Formatter {
     const isBlock = item.kind === "block";
     const lead =
       isBody && !isBlock ? this.source.tokens[this.indexAt(item.start) - 1]!.startOffset : item.start;
-    const isTall = hasLineBreak(this.source.text, lead, item.end);
+    const { text, comments } = this.source;
+    const hasComment = (comments[T.tokenIndexAt(comments, lead)]?.startOffset ?? Infinity) < item.end;
+    const isTall = hasComment || hasLineBreak(text, lead, item.end);
     if (isBlock) this.page.commentsBefore(item.start, this.depth);
     this.page.open(this.depth, isBlock ? item.start + 1 : undefined);
     this.depth++;

@@ -1,4 +1,5 @@
 /** How the formatter spells each token, and whether it puts a space before it. */
+import { canonicalWord, isBuiltinCallee, LOGARITHMS } from "../../semantics/builtins";
 import type { Parsed } from "../parse";
 import * as T from "../tokens";
 import { allItems, allTerms } from "../tree";
@@ -17,12 +18,19 @@ const NO_SPACE_AFTER = new Set([...OPENERS, T.Dots, T.Caret]);
 const DIALECT_SPELLINGS = new Set(["&", "=", "not"]);
 
 export function wordsOf({ tokens, items, language, styles }: Parsed): Word[] {
+  const terms = allTerms(allItems(items).flatMap((item) => item.terms));
   // A function, an array or a prefix operator touches the next token.
   const leaders = new Set(
-    allTerms(allItems(items).flatMap(({ terms }) => terms))
+    terms
       .filter(({ kind }) => kind === "call" || kind === "fold" || kind === "element" || kind === "prefix")
       .map(({ start }) => start),
   );
+  const declared = new Set(allItems(items).flatMap((item) => [...item.declares, ...item.binds].map(({ text }) => text)));
+  const bases = new Map<number, number>();
+  for (const term of terms) {
+    const base = term.kind === "call" && !declared.has(term.callee.text) && LOGARITHMS.get(term.callee.text);
+    if (base) bases.set(term.end, base);
+  }
   const is = (index: number, type: unknown): boolean => tokens[index]?.tokenType === type;
   const isOperator = (index: number, ...spellings: string[]): boolean =>
     spellings.includes(tokens[index]?.tokenType.LABEL ?? "");
@@ -35,8 +43,9 @@ export function wordsOf({ tokens, items, language, styles }: Parsed): Word[] {
     !is(index + 2, T.Superscript);
 
   const spell = (token: T.Token, index: number): string => {
+    if (bases.has(T.endOf(token))) return `) / log(${bases.get(T.endOf(token))}))`;
     if (language === "pgcl" && DIALECT_SPELLINGS.has(token.image)) return token.image;
-    if (token.image === "ln" && is(index + 1, T.OpenParenthesis)) return "log";
+    if (token.tokenType === T.Identifier && !declared.has(token.image)) return respelt(token.image, is(index + 1, T.OpenParenthesis) || is(index + 1, T.OpenBracket)) ?? T.spellingOf(token);
     if (token.tokenType === T.Numeral) return T.spellingOf(token).replace(/\.$/, "");
     return (token.tokenType === T.Superscript ? "^" : "") + T.spellingOf(token);
   };
@@ -51,7 +60,15 @@ export function wordsOf({ tokens, items, language, styles }: Parsed): Word[] {
   };
 
   return tokens.map((token, index) => {
-    const { before = "", text = spell(token, index), after = "" } = styles.get(token) ?? {};
-    return { text: before + text + after, isSpaced: isSpaced(token, index) };
+    const style = styles.get(token) ?? {};
+    const { before = "", text = spell(token, index), after = "" } = style;
+    return { text: before + text + after, isSpaced: style.isSpaced ?? isSpaced(token, index) };
   });
+}
+
+/** The canonical spelling of a built-in word. The draws of .pgcl files keep theirs. */
+function respelt(word: string, isCalled: boolean): string | undefined {
+  if (!isCalled) return word === "inf" ? canonicalWord(word) : undefined;
+  if (LOGARITHMS.has(word)) return "(log";
+  return isBuiltinCallee(word) && !word.startsWith("unif") ? canonicalWord(word) : undefined;
 }
