@@ -65,20 +65,25 @@ it.each([
     "if (x > 0) { x := 1 } else { x := 2 }",
     "if (x > 0) { x := 1 } else { skip; } { x := 2 }",
   ],
-  ["y := 0;\nx := 1;\nassume x > 0;\n", "y := 0;\nassume x > 0;\nx := 1;\n"],
+  [
+    "y := 0;\nx := 1;\nassume x > 0;\n",
+    "y := 0;\nassume x > 0;\nx := 1;\n",
+    "y := 0;\nx := 1;\nobserve(x > 0);\n",
+    "y := 0;\nx := 1;\nassert(x > 0);\n",
+  ],
   [
     "x := 1;\nfind ert;\nx := 2; find ert",
     "x := 1;\nx := 2;\nfind ert; find ert",
     "x := 1;\nfind ert;\n/// x := 2;\n find ert",
   ],
-  ["find Pr(x > 0 | y > 0)"],
+  ["find Pr((x > 0 | y > 0))"],
 ])("refuses the program %j, with a fix for each reading", (written, ...meant) => {
   expect(analyse(PROGRAM + written, "prob").diagnostics).toMatchObject([{ severity: "error" }]);
   expect(readings(PROGRAM + written, "prob").map((text) => text.slice(PROGRAM.length))).toEqual(meant);
 });
 
 it("never tells a conditional probability to use ||", () => {
-  expect(analyse(`${PROGRAM}find Pr(x > 0 | y > 0)`, "prob").diagnostics[0].message).not.toContain("||");
+  expect(analyse(`${PROGRAM}find Pr((x > 0 | y > 0))`, "prob").diagnostics[0].message).not.toContain("||");
 });
 
 it("does not let the formatter hide a commented divisor behind a semicolon", () => {

@@ -28,6 +28,13 @@ export function show(statement): string {
       return `tick(${print(statement.cost)})`;
     case "choice":
       return `{${show(statement.left)}} [${print(statement.probability)}] {${show(statement.right)}}`;
+    case "adversary":
+      return `{${show(statement.left)}} [] {${show(statement.right)}}`;
+    case "choose":
+      return `${statement.target} := choose(${print(statement.low)}, ${print(statement.high)})`;
+    case "assert":
+    case "observe":
+      return `${statement.kind}(${print(statement.condition)})`;
     case "if":
       return `if (${print(statement.condition)}) {${show(statement.consequent)}} else {${show(statement.alternative)}}`;
     case "while":

@@ -7,7 +7,13 @@ export type Site = number;
 export type Statement =
   /** With no statements, it is `skip`. */
   | { readonly kind: "sequence"; readonly statements: readonly Statement[] }
-  | { readonly kind: "assign"; readonly site: Site; readonly target: string; readonly value: Expression; readonly check?: Check }
+  | {
+      readonly kind: "assign";
+      readonly site: Site;
+      readonly target: string;
+      readonly value: Expression;
+      readonly check?: Check;
+    }
   | {
       readonly kind: "draw";
       readonly site: Site;
@@ -167,8 +173,12 @@ export function operandsOf(statement: Statement): (Expression | Condition)[] {
 }
 
 /** The statement with each of its own operands changed, an expression to an expression and a condition to a condition. */
-export function withOperands(statement: Statement, change: (operand: Expression | Condition) => Expression | Condition): Statement {
-  const changed = <Operand extends Expression | Condition>(operand: Operand): Operand => change(operand) as Operand;
+export function withOperands(
+  statement: Statement,
+  change: (operand: Expression | Condition) => Expression | Condition,
+): Statement {
+  const changed = <Operand extends Expression | Condition>(operand: Operand): Operand =>
+    change(operand) as Operand;
   switch (statement.kind) {
     case "sequence":
     case "adversary":

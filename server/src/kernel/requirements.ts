@@ -41,7 +41,10 @@ export function requirementsOf(statement: Statement, variables: Variables): Requ
     case "assign":
       return [
         isDefined(statement.value),
-        { ...keepsType(statement.target, variables, fits(statement.value, statement.target, variables)), ...statement.check },
+        {
+          ...keepsType(statement.target, variables, fits(statement.value, statement.target, variables)),
+          ...statement.check,
+        },
       ];
     case "draw":
       return drawRequirements(statement.target, statement.distribution, variables);

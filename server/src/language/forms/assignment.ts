@@ -29,7 +29,8 @@ export const ASSIGNMENT: Form<Assignment> = {
     const token = reader.take();
     const operator = operatorOf(token, reader);
     const isStep = token.tokenType === T.Plus || token.tokenType === T.Minus;
-    const readValues = (): Term[] => (places.length > 1 ? reader.separated(() => readValue(reader)) : [readValue(reader)]);
+    const readValues = (): Term[] =>
+      places.length > 1 ? reader.separated(() => readValue(reader)) : [readValue(reader)];
     const values = isStep ? [readStep(token, reader)] : readValues();
     return { kind: "assign", places, operator, values };
   },
@@ -42,7 +43,9 @@ export const ASSIGNMENT: Form<Assignment> = {
     const plain = operator === "~" && values.find((value) => !isDraw(value, environment));
     if (plain) {
       const message = `Expected a distribution: ${alternatives([...DISTRIBUTIONS.keys(), "{value: probability, …}"])}.`;
-      fail(plain, "type", message, [replacement({ start: places.at(-1)!.end, end: values[0]!.start }, " := ", "Assign with :=")]);
+      fail(plain, "type", message, [
+        replacement({ start: places.at(-1)!.end, end: values[0]!.start }, " := ", "Assign with :="),
+      ]);
     }
     const update: Update = (index, cases, term) => {
       const old = (): Expression => (index ? elementAt(index, cases, environment) : cases[0]!.element);
@@ -68,7 +71,10 @@ export function readValue(reader: Reader): Term {
 function operatorOf(token: T.Token, reader: Reader): string {
   if (token.tokenType === T.Equals) {
     const span = T.spanOf(token);
-    if (token.image === "==") reader.report(errorAt(span, "syntax", "`==` compares. To assign, write `:=`.", [replacement(span, ":=")]));
+    if (token.image === "==")
+      reader.report(
+        errorAt(span, "syntax", "`==` compares. To assign, write `:=`.", [replacement(span, ":=")]),
+      );
     reader.style(token, { text: ":=" });
     return ":=";
   }
@@ -105,5 +111,11 @@ function readWeight(reader: Reader): Term {
   const operands = reader.separated(() => reader.term(LEVEL.product), T.Minus);
   if (operands.length === 1) return operands[0]!;
   const operators = operands.slice(1).map(() => "-");
-  return { kind: "chain", level: LEVEL.sum, operands, operators, ...spanning(operands[0]!, operands.at(-1)!) };
+  return {
+    kind: "chain",
+    level: LEVEL.sum,
+    operands,
+    operators,
+    ...spanning(operands[0]!, operands.at(-1)!),
+  };
 }

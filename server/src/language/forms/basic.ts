@@ -47,7 +47,11 @@ export const TICK: Form<{ readonly kind: "tick"; readonly cost: Term }> = {
   },
 };
 
-export const TEST: Form<{ readonly kind: "test"; readonly word: "observe" | "assert"; readonly condition: Term }> = {
+export const TEST: Form<{
+  readonly kind: "test";
+  readonly word: "observe" | "assert";
+  readonly condition: Term;
+}> = {
   keywords: {
     observe: "Rejects the run unless a condition holds. Means and probabilities are then conditional.",
     assert: "Where its condition is false, the run fails and stops.",
@@ -56,7 +60,11 @@ export const TEST: Form<{ readonly kind: "test"; readonly word: "observe" | "ass
   read(reader) {
     const keyword = reader.take();
     reader.style(keyword, { touchesNext: true });
-    return { kind: "test", word: keyword.image === "observe" ? "observe" : "assert", condition: reader.guard() };
+    return {
+      kind: "test",
+      word: keyword.image === "observe" ? "observe" : "assert",
+      condition: reader.guard(),
+    };
   },
   lower(item, lowering) {
     const condition = lowerCondition(item.condition, lowering.environment);

@@ -44,19 +44,36 @@ export const DECLARATION: Form<Declaration> = {
     const { declarators, type: typeName, isInput, range, value } = item;
     if (!typeName) return;
     const type = typeOf(typeName, environment);
-    const names = purely(environment, () => declarators.flatMap((declarator) => declare(declarator, type, lowering)));
+    const names = purely(environment, () =>
+      declarators.flatMap((declarator) => declare(declarator, type, lowering)),
+    );
     if (isAtTop) for (const name of names) environment.places.set(name, environment.places.size);
     if (isInput) for (const name of names) environment.inputs.add(name);
     if (environment.language === "pint" && (value || !isAtTop))
-      fail(value ?? item, "misplaced", value ? "A variable of a formula has no value. Name one with `let`." : "A declaration belongs at the top level.");
+      fail(
+        value ?? item,
+        "misplaced",
+        value
+          ? "A variable of a formula has no value. Name one with `let`."
+          : "A declaration belongs at the top level.",
+      );
     if (!value && !isAtTop) {
       const first = type === "bool" ? "false" : type === "prob" ? "1/2" : "0";
-      fail(item, "misplaced", "Inside a block, a variable is local and needs a first value. An unknown belongs at the top level.", [insertion(item.end, ` := ${first}`)]);
+      fail(
+        item,
+        "misplaced",
+        "Inside a block, a variable is local and needs a first value. An unknown belongs at the top level.",
+        [insertion(item.end, ` := ${first}`)],
+      );
     }
     const bounds = range && purely(environment, () => boundsOf(range, type, environment));
     for (const name of names) {
       if (value) lowering.scoped(item, false, () => assignTerm(name, value, lowering));
-      else if (bounds) environment.ranges.set(name, and(compare(bounds[0], "<=", variable(name)), compare(variable(name), "<=", bounds[1])));
+      else if (bounds)
+        environment.ranges.set(
+          name,
+          and(compare(bounds[0], "<=", variable(name)), compare(variable(name), "<=", bounds[1])),
+        );
     }
   },
 };
@@ -115,7 +132,12 @@ function readInitialiser(reader: Reader): Term | undefined {
 function refuseMissingType(reader: Reader): void {
   if (!reader.is(T.Equals) && !reader.is(T.Assign)) return;
   const fixes = ["int", "real", "bool"].map((type) => insertion(T.endOf(reader.peek(0)), `: ${type}`));
-  fail(T.spanOf(reader.peek()), "syntax", "A variable needs a type before its value. Name a constant with `let`.", fixes);
+  fail(
+    T.spanOf(reader.peek()),
+    "syntax",
+    "A variable needs a type before its value. Name a constant with `let`.",
+    fixes,
+  );
 }
 
 export function typeOf(name: Name, { language }: Environment): VariableType {

@@ -6,7 +6,12 @@ import * as T from "../syntax/tokens";
 import type { Name, Term } from "../syntax/tree";
 import type { Form } from "./form";
 
-export const DEFINITION: Form<{ readonly kind: "let"; readonly name: Name; readonly parameters?: readonly Name[]; readonly value: Term }> = {
+export const DEFINITION: Form<{
+  readonly kind: "let";
+  readonly name: Name;
+  readonly parameters?: readonly Name[];
+  readonly value: Term;
+}> = {
   keywords: { let: "Names a number, an expression, a condition or a function." },
   synonyms: ["const"],
   opens: (word, next) => word === "let" || next.tokenType === T.Identifier,
@@ -31,7 +36,11 @@ export const DEFINITION: Form<{ readonly kind: "let"; readonly name: Name; reado
     const { bindings, names } = environment;
     const definition = names.meanings.get(name)!;
     if (parameters)
-      return void bindings.set(definition, { kind: "function", parameters: parameters.map((own) => names.meanings.get(own)!), body: term });
+      return void bindings.set(definition, {
+        kind: "function",
+        parameters: parameters.map((own) => names.meanings.get(own)!),
+        body: term,
+      });
     const { value, extent } = measured(environment, () => boundedDepth(lowerTerm(term, environment)));
     bindings.set(definition, { kind: "value", value, extent });
   },

@@ -81,7 +81,10 @@ export const FOR: Form<For> = {
     if (!header) while (reader.accept(T.Semicolon) && !reader.is(T.OpenBrace)) reader.skipStatement();
     reader.part(header ? undefined : missing);
     const nameless: Name = { ...missing, kind: "name", text: "" };
-    return { kind: "for", ...(header ?? { index: nameless, range: { ...missing, low: missing, high: missing } }) };
+    return {
+      kind: "for",
+      ...(header ?? { index: nameless, range: { ...missing, low: missing, high: missing } }),
+    };
   },
   lower(item, lowering) {
     const { environment, diagnostics } = lowering;
@@ -110,7 +113,8 @@ export const JUMP: Form<{ readonly kind: "jump"; readonly word: "break" | "conti
 /** `(i in 1..n)`, with or without the parentheses. */
 function readHeader(reader: Reader): Omit<For, "kind"> {
   const [first, hasParentheses] = [reader.peek(), reader.accept(T.OpenParenthesis)];
-  if (!reader.is(T.In, 2)) fail(T.spanOf(reader.peek(0)), "syntax", "Write this loop as `for (i in 1..n) { … }`, or with `while`.");
+  if (!reader.is(T.In, 2))
+    fail(T.spanOf(reader.peek(0)), "syntax", "Write this loop as `for (i in 1..n) { … }`, or with `while`.");
   const index = reader.name();
   reader.take();
   const range = reader.indexRange();
@@ -126,7 +130,9 @@ function lowerGuard(term: Term, lowering: Lowering): Condition | undefined {
   const guard = lowering.checked(term, lowerCondition);
   const isPlain = (name: string): boolean => lowering.environment.variables.get(name) === "bool";
   const [helpers, read] = [lowering.lastChanged(), guard ? variablesOf(guard) : []];
-  const needsFlag = [...read].some((name) => helpers.has(name) && lowering.locals.has(name) && !isPlain(name));
+  const needsFlag = [...read].some(
+    (name) => helpers.has(name) && lowering.locals.has(name) && !isPlain(name),
+  );
   return needsFlag ? compare(lowering.kept(guard!, "again"), "==", ONE) : guard;
 }
 
@@ -135,7 +141,11 @@ function breakable(lowering: Lowering, step: () => void): void {
 }
 
 function emitPass({ parts }: Anatomy, lowering: Lowering): void {
-  lowering.leavable("skipped", (leave) => ({ continue: leave }), () => lowering.item(parts[0]!));
+  lowering.leavable(
+    "skipped",
+    (leave) => ({ continue: leave }),
+    () => lowering.item(parts[0]!),
+  );
 }
 
 /** `break` makes this pass the last, and so needs no flag at the loop's head. */
@@ -178,13 +188,18 @@ function writeOut(item: For & Anatomy, values: readonly bigint[], lowering: Lowe
   });
 }
 
-function shortRange({ index, parts }: For & Anatomy, low: Expression, high: Expression): bigint[] | undefined {
+function shortRange(
+  { index, parts }: For & Anatomy,
+  low: Expression,
+  high: Expression,
+): bigint[] | undefined {
   const [first, last] = [constantOf(low), constantOf(high)];
   const passes = first && last ? Q.toNumber(Q.subtract(last, first)) + 1 : Infinity;
   if (passes > SHORT.arrayPasses) return undefined;
   const items = allItems(parts);
   const isIndexed = (term: Term): boolean =>
-    term.kind === "element" && allTerms([term.index]).some((inner) => inner.kind === "name" && inner.text === index.text);
+    term.kind === "element" &&
+    allTerms([term.index]).some((inner) => inner.kind === "name" && inner.text === index.text);
   const walksArray = allTerms(items.flatMap(({ terms }) => terms)).some(isIndexed);
   const isShort = passes <= SHORT.passes && !items.some(({ kind }) => kind === "while" || kind === "do");
   if (!walksArray && !isShort) return undefined;

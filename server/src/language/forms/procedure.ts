@@ -26,7 +26,9 @@ interface Procedure {
 }
 
 export const PROCEDURE: Form<Procedure> = {
-  keywords: { proc: "Defines a procedure. Its parameters are passed by value, and it shares the file's variables." },
+  keywords: {
+    proc: "Defines a procedure. Its parameters are passed by value, and it shares the file's variables.",
+  },
   opens: (_, next) => next.tokenType === T.Identifier,
   belongsIn: "programs",
   topLevelName: "A procedure",
@@ -49,7 +51,10 @@ export const PROCEDURE: Form<Procedure> = {
     if (diagnostics.slice(errors).some(({ severity }) => severity === "error")) return;
     const call = (term: Call): Expression | undefined => {
       checkOperandCount(term, { parameters: item.parameters.map(({ name }) => name.text) });
-      const values = lowerOperands(term.operands, environment).map((node, index) => ({ node, term: term.operands[index]! }));
+      const values = lowerOperands(term.operands, environment).map((node, index) => ({
+        node,
+        term: term.operands[index]!,
+      }));
       return expanded(environment, () => writeOut(item, values, lowering));
     };
     environment.bindings.set(environment.names.meanings.get(item.name)!, { kind: "procedure", call });
@@ -62,7 +67,8 @@ export const CALL: Form<{ readonly kind: "call"; readonly call: Term }> = {
   read: (reader) => ({ kind: "call", call: reader.operand() }),
   lower({ call }, { environment }) {
     const binding = call.kind === "call" ? bindingOf(call.callee, environment) : undefined;
-    if (call.kind !== "call" || binding?.kind !== "procedure") fail(call, "type", "Expected the call of a procedure.");
+    if (call.kind !== "call" || binding?.kind !== "procedure")
+      fail(call, "type", "Expected the call of a procedure.");
     binding.call(call);
   },
 };
@@ -72,21 +78,26 @@ export const RETURN: Form<{ readonly kind: "return"; readonly value?: Term }> = 
   belongsIn: "programs",
   read(reader) {
     reader.take();
-    const isBare = [T.Semicolon, T.CloseBrace, T.Else].some((type) => reader.is(type)) || reader.startsItem(1);
+    const isBare =
+      [T.Semicolon, T.CloseBrace, T.Else].some((type) => reader.is(type)) || reader.startsItem(1);
     const isCalled = reader.procedures.has(reader.peek().image) && !reader.startsLine();
     const isCompared = reader.peek(2).image === "==";
     return { kind: "return", value: isBare && !isCalled && !isCompared ? undefined : reader.term() };
   },
   lower(item, lowering) {
     const { return: leave, result } = lowering.jumps;
-    if (!leave) fail(item, "misplaced", "`return` belongs inside a `proc`. To ask for a value, write `find E(x)`.");
+    if (!leave)
+      fail(item, "misplaced", "`return` belongs inside a `proc`. To ask for a value, write `find E(x)`.");
     if (result && !item.value) fail(item, "type", "This procedure has a result, so `return` needs a value.");
     if (result && item.value) assignTerm(result.name, item.value, lowering, result.isTypeKnown);
     leave();
   },
 };
 
-function readHeader(reader: Reader, parameters: Procedure["parameters"][number][]): Pick<Procedure, "resultType"> {
+function readHeader(
+  reader: Reader,
+  parameters: Procedure["parameters"][number][],
+): Pick<Procedure, "resultType"> {
   reader.style(reader.peek(0), { touchesNext: true });
   reader.expect(T.OpenParenthesis);
   const readParameter = (): void => {
@@ -100,7 +111,11 @@ function readHeader(reader: Reader, parameters: Procedure["parameters"][number][
 }
 
 /** Emits the body for these arguments, and gives the result if there is one. */
-function writeOut(item: Procedure & Anatomy, values: readonly { node: Node; term: Term }[], lowering: Lowering): Expression | undefined {
+function writeOut(
+  item: Procedure & Anatomy,
+  values: readonly { node: Node; term: Term }[],
+  lowering: Lowering,
+): Expression | undefined {
   const { environment } = lowering;
   const { name, parameters, resultType, parts } = item;
   const hasResult = resultType || allItems(parts).some((inner) => inner.kind === "return" && inner.value);
@@ -112,32 +127,53 @@ function writeOut(item: Procedure & Anatomy, values: readonly { node: Node; term
   const [, body] = lowering.captured(() =>
     lowering.scoped(item.name, false, () => {
       for (const [index, parameter] of parameters.entries()) bind(parameter, values[index], item, lowering);
-      const jumpsOf = (leave: () => void): Jumps => ({ break: undefined, continue: undefined, return: leave, result });
+      const jumpsOf = (leave: () => void): Jumps => ({
+        break: undefined,
+        continue: undefined,
+        return: leave,
+        result,
+      });
       lowering.leavable("returned", jumpsOf, (flag) => {
         const errors = lowering.diagnostics.length;
         const statement = lowering.statement(parts[0]!);
-        if (result && errors === lowering.diagnostics.length && values.length === 0 && !alwaysJumps(statement, flag))
+        if (
+          result &&
+          errors === lowering.diagnostics.length &&
+          values.length === 0 &&
+          !alwaysJumps(statement, flag)
+        )
           fail(name, "type", `\`${name.text}\` can reach its end without a \`return\`.`);
         // Where a jump is taken by a flag, the form alone does not show that the result is assigned.
-        if (result && statementsOf(statement).some(({ kind }) => kind === "while")) lowering.initialise(result.name);
+        if (result && statementsOf(statement).some(({ kind }) => kind === "while"))
+          lowering.initialise(result.name);
         lowering.emit(statement);
       });
     }),
   );
-  if (result && !isTypeKnown) environment.variables.set(result.name, typeAssigned(result.name, body, environment));
+  if (result && !isTypeKnown)
+    environment.variables.set(result.name, typeAssigned(result.name, body, environment));
   lowering.emit(body);
   return result && variable(result.name);
 }
 
 /** A parameter stands for its argument where the body changes neither, and the argument is surely of its type. */
-function bind(parameter: Procedure["parameters"][number], argument: { node: Node; term: Term } | undefined, { parts }: Anatomy, lowering: Lowering): void {
+function bind(
+  parameter: Procedure["parameters"][number],
+  argument: { node: Node; term: Term } | undefined,
+  { parts }: Anatomy,
+  lowering: Lowering,
+): void {
   const { environment } = lowering;
   const { bindings, names } = environment;
   const [definition, type] = [names.meanings.get(parameter.name)!, typeOf(parameter.type, environment)];
   const node = argument?.node;
   if (node && !assignedNames(parts).some((target) => names.meanings.get(target) === definition)) {
-    const isStable = node.kind === "variable" ? (lowering.locals.has(node.name) || !assignedBy(parts, environment).has(node.name)) : variablesOf(node).size === 0;
-    if (isStable && isOfType(node, type, environment)) return void bindings.set(definition, { kind: "value", value: node });
+    const isStable =
+      node.kind === "variable"
+        ? lowering.locals.has(node.name) || !assignedBy(parts, environment).has(node.name)
+        : variablesOf(node).size === 0;
+    if (isStable && isOfType(node, type, environment))
+      return void bindings.set(definition, { kind: "value", value: node });
   }
   const name = lowering.local(parameter.name.text, type);
   bindings.set(definition, { kind: "variable", value: variableNamed(name) });
@@ -149,7 +185,8 @@ function bind(parameter: Procedure["parameters"][number], argument: { node: Node
 function isOfType(node: Node, type: VariableType, environment: Environment): boolean {
   if (isCondition(node)) return node.kind === "truth" && type === "bool";
   if (node.kind !== "variable" && node.kind !== "number") return false;
-  if (type === "prob" && node.kind === "number") return Q.sign(node.value) > 0 && Q.compare(node.value, Q.ONE) < 0;
+  if (type === "prob" && node.kind === "number")
+    return Q.sign(node.value) > 0 && Q.compare(node.value, Q.ONE) < 0;
   return widestType([typeOfValue(node, environment), type]) === type;
 }
 

@@ -77,10 +77,22 @@ export const QUERY: Form<Query> = {
     const verb = reader.name();
     if (verb.text === "interpolate" && reader.is(T.OpenParenthesis) && reader.is(T.Comma, 3))
       fail(T.spanOf(reader.peek()), "syntax", "Leave out these parentheses, as in `interpolate phi, psi`.");
-    const hasOptimum = /^(max|min)$/.test(reader.peek().image) && [T.Identifier, T.Numeral].some((type) => reader.is(type, 2));
-    const isOwnWord = hasOptimum && reader.language !== "pint" && !Object.hasOwn(CLAUSES, reader.peek(2).image) && !reader.startsItem(2);
+    const hasOptimum =
+      /^(max|min)$/.test(reader.peek().image) && [T.Identifier, T.Numeral].some((type) => reader.is(type, 2));
+    const isOwnWord =
+      hasOptimum &&
+      reader.language !== "pint" &&
+      !Object.hasOwn(CLAUSES, reader.peek(2).image) &&
+      !reader.startsItem(2);
     const optimum = isOwnWord ? reader.name() : undefined;
-    let query: Query = { kind: "query", verb, optimum, operands: reader.terms(), conditions: [], options: [] };
+    let query: Query = {
+      kind: "query",
+      verb,
+      optimum,
+      operands: reader.terms(),
+      conditions: [],
+      options: [],
+    };
     const open = new Map(Object.entries(CLAUSES));
     for (;;) {
       const word = reader.peek().image;

@@ -68,13 +68,19 @@ export function analyse(text: string, language: Language, options: AnalysisOptio
   const sites = new Map<Site, Span>();
   const reserved = reservedNames([source, ...extras]);
   const lowerFile = (diagnostics: Diagnostic[], mayUnroll: boolean): LoweredFile => {
-    const lowering = new Lowering(createEnvironment(language, names), { diagnostics, sites, reserved, mayUnroll });
+    const lowering = new Lowering(createEnvironment(language, names), {
+      diagnostics,
+      sites,
+      reserved,
+      mayUnroll,
+    });
     return { lowering, program: lowering.program(inOrderOfUse(source)) };
   };
   const looped = lowerFile(inFile, false);
   let unrolled: LoweredFile | undefined;
   const fileFor = (query: QueryNode): LoweredFile => {
-    if (!looped.lowering.hasShortLoop || needsLoops(query, looped.program) || inFile.some(isError)) return looped;
+    if (!looped.lowering.hasShortLoop || needsLoops(query, looped.program) || inFile.some(isError))
+      return looped;
     unrolled ??= lowerFile([], true);
     return unrolled.lowering.diagnostics.some(isError) ? looped : unrolled;
   };
@@ -111,7 +117,9 @@ export function analyse(text: string, language: Language, options: AnalysisOptio
     const found = [...parsed.diagnostics];
     const isQuery = parsed.items.length > 0 && parsed.items.every(({ kind }) => kind === "query");
     if (isQuery) {
-      queries = queries.concat(lowerQueries(parsed, found, { extraQuery }, resolveNames(parsed, found, names)));
+      queries = queries.concat(
+        lowerQueries(parsed, found, { extraQuery }, resolveNames(parsed, found, names)),
+      );
     } else if (found.length === 0) {
       const example = EXAMPLE_QUERIES[language];
       found.push(
@@ -129,15 +137,31 @@ export function analyse(text: string, language: Language, options: AnalysisOptio
 /** The names of the variables at the top level, and those that a query may add with `after`. */
 function reservedNames(sources: readonly Parsed[]): Set<string> {
   const terms = sources.flatMap(({ items }) =>
-    items.flatMap((item) => (item.kind === "query" ? allTerms(item.after ? [item.after] : []) : item.kind === "proc" ? [] : item.declares)),
+    items.flatMap((item): readonly Term[] =>
+      item.kind === "query"
+        ? allTerms(item.after ? [item.after] : [])
+        : item.kind === "proc"
+          ? []
+          : item.declares,
+    ),
   );
-  return new Set(["pi", "infinity", "ert", ...terms.flatMap((term) => (term.kind === "name" ? term.text : []))]);
+  return new Set([
+    "pi",
+    "infinity",
+    "ert",
+    ...terms.flatMap((term) => (term.kind === "name" ? term.text : [])),
+  ]);
 }
 
 /** Whether a query counts or cuts iterations, or says something of a loop. */
 function needsLoops({ after, options, operands }: QueryNode, { hasTick }: Program): boolean {
-  const isErt = (term: Term): boolean => (term.kind === "call" ? isErt(term.callee) : term.kind === "name" && term.text === "ert");
-  return after !== undefined || options.some(({ name }) => name.text === "invariant") || (!hasTick && allTerms(operands).some(isErt));
+  const isErt = (term: Term): boolean =>
+    term.kind === "call" ? isErt(term.callee) : term.kind === "name" && term.text === "ert";
+  return (
+    after !== undefined ||
+    options.some(({ name }) => name.text === "invariant") ||
+    (!hasTick && allTerms(operands).some(isErt))
+  );
 }
 
 /** Whether a syntax error ends this within its line, so that parts of it only seem to be missing. */

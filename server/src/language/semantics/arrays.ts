@@ -1,7 +1,17 @@
 /** Elements of arrays. A computed index becomes a case for each element. */
 import { and, any, compare, type Condition } from "../../algebra/condition";
 import { complement } from "../../algebra/definedness";
-import { bracket, constantOf, divide, multiply, number, subtract, sum, ZERO, type Expression } from "../../algebra/expression";
+import {
+  bracket,
+  constantOf,
+  divide,
+  multiply,
+  number,
+  subtract,
+  sum,
+  ZERO,
+  type Expression,
+} from "../../algebra/expression";
 import { print } from "../../algebra/print";
 import * as Q from "../../algebra/rational";
 import { enforceLimit } from "../../core/limits";
@@ -18,7 +28,12 @@ export interface Case {
 }
 
 /** The elements that an index may pick. In a statement, it is a fault of the program if it picks none. */
-export function casesOf(array: ArrayBinding, index: Expression, span: Span, environment: Environment): Case[] {
+export function casesOf(
+  array: ArrayBinding,
+  index: Expression,
+  span: Span,
+  environment: Environment,
+): Case[] {
   const { low, elements } = array;
   const { emitter } = environment;
   const constant = constantOf(index);
@@ -59,9 +74,15 @@ export function undefinedUnless(condition: Condition): Expression {
 function checkIndex(array: ArrayBinding, index: Expression, span: Span, emitter: Emitter): void {
   const { variables } = emitter.environment;
   const [subject, whole] = [`The index ${print(index)}`, rangeText(array)];
-  const check = { code: "bad-index", inWords: `${subject} lies within ${whole}.`, failure: `${subject} can lie outside ${whole}.` } as const;
+  const check = {
+    code: "bad-index",
+    inWords: `${subject} lies within ${whole}.`,
+    failure: `${subject} can lie outside ${whole}.`,
+  } as const;
   const distances = [subtract(index, number(array.low)), subtract(number(highOf(array)), index)];
-  const open = distances.filter((value) => !isNonNegative(value, variables) || !isIntegerValued(value, variables));
+  const open = distances.filter(
+    (value) => !isNonNegative(value, variables) || !isIntegerValued(value, variables),
+  );
   if (open.length === 0) return;
   const target = emitter.scratch();
   for (const value of open) emitter.emit({ kind: "assign", site: emitter.site(span), target, value, check });

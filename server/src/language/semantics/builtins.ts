@@ -31,7 +31,11 @@ export const QUANTITIES: ReadonlyMap<string, Signature> = new Map([
   entry("Var", ["e"], "The variance of e when the program ends."),
   entry("Cov", ["e", "f"], "The covariance of e and f when the program ends."),
   entry("distribution", ["e"], "Each value of an integer e when the program ends, with its probability."),
-  entry("Pr", ["condition"], "The probability that the program ends with the condition true. `Pr(a | b)` is conditional on b."),
+  entry(
+    "Pr",
+    ["condition"],
+    "The probability that the program ends with the condition true. `Pr(a | b)` is conditional on b.",
+  ),
   entry(
     "ert",
     [],
@@ -60,7 +64,10 @@ export const QUERY_NAMES: ReadonlyMap<string, string> = new Map([
 export const CHOOSE = "choose";
 
 /** Each with its base. */
-export const LOGARITHMS: ReadonlyMap<string, number> = new Map([["log2", 2], ["log10", 10]]);
+export const LOGARITHMS: ReadonlyMap<string, number> = new Map([
+  ["log2", 2],
+  ["log10", 10],
+]);
 
 const STATEMENTS: ReadonlyMap<string, Signature> = new Map([
   entry("tick", ["cost"], "Adds a cost to the running time."),
@@ -89,7 +96,9 @@ const SYNONYMS: ReadonlyMap<string, string> = new Map([
   ["P", "Pr"],
   ["wp", "wpe"],
   ["flip", "bernoulli"],
-  ...[...DISTRIBUTIONS.keys()].map((name) => [name.replace(/(?:^|_)(.)/g, (_, first: string) => first.toUpperCase()), name] as const),
+  ...[...DISTRIBUTIONS.keys()].map(
+    (name) => [name.replace(/(?:^|_)(.)/g, (_, first: string) => first.toUpperCase()), name] as const,
+  ),
   ["DiscreteUniform", "uniform_int"],
   ["unif", "uniform_int"],
   ["unif_d", "uniform_int"],
@@ -112,7 +121,10 @@ export function isBuiltinCallee(word: string): boolean {
   return CALLEES.has(canonicalWord(word));
 }
 
-export function signatureText(name: string, { parameters, isVariadic }: Omit<Signature, "description">): string {
+export function signatureText(
+  name: string,
+  { parameters, isVariadic }: Omit<Signature, "description">,
+): string {
   return parameters.length > 0 ? `${name}(${parameters.join(", ")}${isVariadic ? ", …" : ""})` : name;
 }
 

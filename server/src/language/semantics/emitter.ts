@@ -72,7 +72,8 @@ export class Emitter {
     const { variables } = this.environment;
     for (let count = 1; ; count++) {
       const name = count > 1 ? `${stem}_${count}` : stem;
-      const isTaken = variables.has(name) && (!isShared || this.held.has(name) || variables.get(name) !== type);
+      const isTaken =
+        variables.has(name) && (!isShared || this.held.has(name) || variables.get(name) !== type);
       spend(this.environment, 1);
       if (isTaken || name === this.scratchName || this.reserved.has(name)) continue;
       variables.set(name, type);
@@ -112,7 +113,12 @@ export class Emitter {
   kept(node: Node, stem = "value"): Expression {
     const target = this.local(stem, typeOfValue(node, this.environment));
     if (!isCondition(node)) this.assign(target, node);
-    else this.branch(node, () => this.assign(target, ONE), () => this.assign(target, ZERO));
+    else
+      this.branch(
+        node,
+        () => this.assign(target, ONE),
+        () => this.assign(target, ZERO),
+      );
     return variable(target);
   }
 
@@ -170,7 +176,8 @@ export class Emitter {
       this.emit(this.withoutHelperDraws(this.captured(step)[1]));
     } finally {
       this.span = outer;
-      if (!keepsLocals && this.held.size > heldBefore) this.held = new Set([...this.held].slice(0, heldBefore));
+      if (!keepsLocals && this.held.size > heldBefore)
+        this.held = new Set([...this.held].slice(0, heldBefore));
     }
   }
 
@@ -179,7 +186,8 @@ export class Emitter {
     const statements = [...statement.statements];
     for (let index = statements.length - 1; index >= 0; index--) {
       const draw = statements[index]!;
-      if (draw.kind !== "draw" || !this.helperDraws.delete(draw) || statements.length - index > MOST_FUSED) continue;
+      if (draw.kind !== "draw" || !this.helperDraws.delete(draw) || statements.length - index > MOST_FUSED)
+        continue;
       const fused = withoutHelper(draw, statements.slice(index + 1));
       if (fused) statements.splice(index, Infinity, ...fused);
     }
@@ -191,7 +199,13 @@ export class Emitter {
     if (statement.kind !== "draw" || !this.helperDraws.has(statement)) return false;
     const { distribution } = statement;
     const law = lawOf(distribution);
-    const needs = [...law.needs.map(({ goal }) => goal), ...(law.kind === "listed" ? law.chances.map(isProbability) : [])];
-    return distribution.parameters.every(isTotal) && needs.every((need) => isEvident(need, this.environment.variables));
+    const needs = [
+      ...law.needs.map(({ goal }) => goal),
+      ...(law.kind === "listed" ? law.chances.map(isProbability) : []),
+    ];
+    return (
+      distribution.parameters.every(isTotal) &&
+      needs.every((need) => isEvident(need, this.environment.variables))
+    );
   }
 }

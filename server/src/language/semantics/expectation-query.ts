@@ -26,11 +26,16 @@ interface Question {
 export function lowerExpectationQuery(query: QueryNode, context: QueryContext): ProgramProblem {
   const { program, environment, defaults } = context;
   if (query.verb.text === "interpolate" || query.separates || query.along) {
-    const message = "This query belongs in a .pint file. Here, write `find`, `prove` or `bound` with `E(e)`, `Pr(c)` or `ert`.";
+    const message =
+      "This query belongs in a .pint file. Here, write `find`, `prove` or `bound` with `E(e)`, `Pr(c)` or `ert`.";
     fail(query, "query", message);
   }
   if (contains(program.body, "observe") && hasAdversary(program.body))
-    fail(query, "unsupported", "This program has both `observe` and an adversary, which together have no agreed meaning.");
+    fail(
+      query,
+      "unsupported",
+      "This program has both `observe` and an adversary, which together have no agreed meaning.",
+    );
   const variables = withHorizonNames(query, context);
   const { quantity, goal } = questionOf(query, program, environment);
   const horizon = query.after && horizonOf(query.after, { ...program, variables }, environment);
@@ -60,13 +65,22 @@ function questionOf(query: QueryNode, program: Program, environment: Environment
   if (fromBelow && verb.text !== "bound") fail(verb, "query", "Only `bound` takes `from below`.");
   if (verb.text === "prove") return claimOf(query, term, optimum, quantities);
   if (term.kind === "chain" && term.level === LEVEL.comparison && quantities.isIn(term))
-    fail(verb, "query", `\`${verb.text}\` takes no comparison. To check a claim, write \`prove\`.`, [replacement(verb, "prove")]);
+    fail(verb, "query", `\`${verb.text}\` takes no comparison. To check a claim, write \`prove\`.`, [
+      replacement(verb, "prove"),
+    ]);
 
   if (term.kind === "call" && builtinCalled(term, environment) === "distribution") {
     checkOperandCount(term, signatureOf("distribution")!);
     if (verb.text !== "find" || optimum || term.given || hasAdversary(program.body))
-      fail(query, "query", "Write `find distribution(e)`, of a program with no adversary. To condition it, use `observe`.");
-    return { quantity: { kind: "wpe", post: quantities.valueOf(term.operands[0]!) }, goal: { kind: "distribution" } };
+      fail(
+        query,
+        "query",
+        "Write `find distribution(e)`, of a program with no adversary. To condition it, use `observe`.",
+      );
+    return {
+      quantity: { kind: "wpe", post: quantities.valueOf(term.operands[0]!) },
+      goal: { kind: "distribution" },
+    };
   }
   if (!quantities.isIn(term)) refuseShape(query);
   const quantity = quantities.quantityOf(quantities.lower(term));
@@ -77,18 +91,35 @@ function questionOf(query: QueryNode, program: Program, environment: Environment
   if (!hasAdversary(program.body)) return { quantity, goal: { kind: "find" } };
   if (!optimum) {
     const fixes = ["max", "min"].map((word) => insertion(verb.end, ` ${word}`));
-    fail(query, "query", "This program has an adversary, so ask for the greatest or the least value: `find max` or `find min`.", fixes);
+    fail(
+      query,
+      "query",
+      "This program has an adversary, so ask for the greatest or the least value: `find max` or `find min`.",
+      fixes,
+    );
   }
   return { quantity, goal: { kind: "find", optimum } };
 }
 
-function claimOf(query: QueryNode, term: Term, optimum: Optimum | undefined, quantities: Quantities): Question {
+function claimOf(
+  query: QueryNode,
+  term: Term,
+  optimum: Optimum | undefined,
+  quantities: Quantities,
+): Question {
   if (term.kind === "name" && (term.text === "terminates" || term.text === "safe")) {
     if (quantities.isDeclared(term))
-      fail(term, "query", `This file declares \`${term.text}\`. For that name, write \`prove Pr(${term.text}) == 1\`; for the built-in claim, rename it.`);
+      fail(
+        term,
+        "query",
+        `This file declares \`${term.text}\`. For that name, write \`prove Pr(${term.text}) == 1\`; for the built-in claim, rename it.`,
+      );
     if (optimum) refuseOptimum(query);
     return term.text === "safe"
-      ? { quantity: { kind: "ert", counts: "failures" }, goal: { kind: "prove", relation: "==", bound: ZERO } }
+      ? {
+          quantity: { kind: "ert", counts: "failures" },
+          goal: { kind: "prove", relation: "==", bound: ZERO },
+        }
       : { quantity: { kind: "ert", counts: "iterations" }, goal: { kind: "terminates" } };
   }
   if (term.kind !== "chain" || term.level !== LEVEL.comparison || !quantities.isIn(term)) refuseShape(query);
@@ -102,11 +133,17 @@ function claimOf(query: QueryNode, term: Term, optimum: Optimum | undefined, qua
   if (optimum && relation.length === 1) refuseOptimum(query);
   const sides = isMirrored ? term.operands.toReversed() : term.operands;
   const [formula, bound] = sides.map((side) => quantities.lower(side)) as [Expression, Expression];
-  return { quantity: quantities.quantityOf(formula, bound), goal: { kind: "prove", relation, bound } as Goal };
+  return {
+    quantity: quantities.quantityOf(formula, bound),
+    goal: { kind: "prove", relation, bound } as Goal,
+  };
 }
 
 /** `max Q`, which is also read in `max(Q)`. */
-function withoutOptimum({ operands, optimum }: QueryNode, environment: Environment): [Term, Optimum | undefined] {
+function withoutOptimum(
+  { operands, optimum }: QueryNode,
+  environment: Environment,
+): [Term, Optimum | undefined] {
   const term = operands[0]!;
   const word = builtinCalled(term, environment);
   if (!optimum && term.kind === "call" && term.operands.length === 1 && (word === "max" || word === "min"))
@@ -115,7 +152,8 @@ function withoutOptimum({ operands, optimum }: QueryNode, environment: Environme
 }
 
 function refuseOptimum(query: QueryNode): never {
-  const message = "`prove` and `bound` hold for every adversary, so leave this out. For the extreme itself, write `find max` or `find min`.";
+  const message =
+    "`prove` and `bound` hold for every adversary, so leave this out. For the extreme itself, write `find max` or `find min`.";
   return fail(query.optimum ?? query, "query", message);
 }
 
@@ -138,17 +176,37 @@ function withHorizonNames(query: QueryNode, { program, environment }: QueryConte
   return variables;
 }
 
-function horizonOf(term: Term, { body, variables }: Program, environment: Environment): Expression | "infinity" {
-  const last = (body.kind === "sequence" ? body.statements : [body]).findLast((part) => loopsOf(part).length > 0);
+function horizonOf(
+  term: Term,
+  { body, variables }: Program,
+  environment: Environment,
+): Expression | "infinity" {
+  const last = (body.kind === "sequence" ? body.statements : [body]).findLast(
+    (part) => loopsOf(part).length > 0,
+  );
   if (last?.kind !== "while")
     fail(term, "query", "`after` cuts off the program's last loop, which must stand outside every branch.");
-  if (term.kind === "name" && canonicalWord(term.text) === "infinity" && !environment.names.meanings.has(term)) return "infinity";
+  if (
+    term.kind === "name" &&
+    canonicalWord(term.text) === "infinity" &&
+    !environment.names.meanings.has(term)
+  )
+    return "infinity";
   const steps = lowerExpression(term, environment);
   const changed = changedBy(body);
   const moving = [...variablesOf(steps)].find((name) => changed.has(name));
-  if (moving) fail(term, "query", `The program changes \`${moving}\`. Count the iterations with a new name, as in \`after steps\`.`);
+  if (moving)
+    fail(
+      term,
+      "query",
+      `The program changes \`${moving}\`. Count the iterations with a new name, as in \`after steps\`.`,
+    );
   if (!isIntegerValued(steps, variables) || !isNonNegative(steps, variables) || !isTotal(steps))
-    fail(term, "type", "A number of iterations must be a `nat`. A new name, as in `after steps`, stands for any.");
+    fail(
+      term,
+      "type",
+      "A number of iterations must be a `nat`. A new name, as in `after steps`, stands for any.",
+    );
   return steps;
 }
 

@@ -7,7 +7,15 @@ import { allItems, allTerms, LEVEL, subtermsOf, type Item, type Term } from "../
 import { canonicalWord, QUERY_NAMES } from "./builtins";
 import type { Resolution } from "./names";
 
-const INTEGER_VALUED = new Set(["bernoulli", "uniform_int", "binomial", "geometric", "poisson", "floor", "ceil"]);
+const INTEGER_VALUED = new Set([
+  "bernoulli",
+  "uniform_int",
+  "binomial",
+  "geometric",
+  "poisson",
+  "floor",
+  "ceil",
+]);
 const OF_THEIR_OPERANDS = new Set(["min", "max", "abs", "choose"]);
 
 /** Adds the fix to each error about an unknown name, if there are several such names. */
@@ -17,16 +25,26 @@ export function withDeclarationOfAll(resolution: Resolution): void {
   const items = allItems(source.items);
   const unknown = new Set<string>();
   for (const item of items) {
-    for (const term of allTerms(item.kind === "query" ? [...item.operands, ...(item.separates ?? []), ...item.conditions] : item.terms)) {
-      const isBuiltIn = (word: string): boolean => word === "pi" || (item.kind === "query" && QUERY_NAMES.has(word));
-      if (term.kind === "name" && !meanings.has(term) && !declared.has(term.text) && !isBuiltIn(canonicalWord(term.text)))
+    for (const term of allTerms(
+      item.kind === "query" ? [...item.operands, ...(item.separates ?? []), ...item.conditions] : item.terms,
+    )) {
+      const isBuiltIn = (word: string): boolean =>
+        word === "pi" || (item.kind === "query" && QUERY_NAMES.has(word));
+      if (
+        term.kind === "name" &&
+        !meanings.has(term) &&
+        !declared.has(term.text) &&
+        !isBuiltIn(canonicalWord(term.text))
+      )
         unknown.add(term.text);
     }
   }
   if (unknown.size < 2) return;
   const groups = new Map<VariableType, string[]>();
   for (const [name, type] of typesOf(unknown, items, resolution)) entryOf(groups, type, () => []).push(name);
-  const lines = [...groups].map(([type, names]) => declarationText(names.join(", "), source.language, type) + lineBreakOf(source.text));
+  const lines = [...groups].map(
+    ([type, names]) => declarationText(names.join(", "), source.language, type) + lineBreakOf(source.text),
+  );
   const fix = insertion(source.items[0]!.start, lines.join(""), `Declare all ${unknown.size} unknown names`);
   for (const [index, diagnostic] of diagnostics.entries()) {
     if (diagnostic.code === "undeclared" && diagnostic.fixes)
@@ -35,12 +53,20 @@ export function withDeclarationOfAll(resolution: Resolution): void {
 }
 
 export function declarationText(names: string, language: Language, type?: VariableType): string {
-  return language === "pgcl" ? `${type ?? "nat"} ${names};` : `var ${names}: ${type ?? (language === "pint" ? "real" : "int")};`;
+  return language === "pgcl"
+    ? `${type ?? "nat"} ${names};`
+    : `var ${names}: ${type ?? (language === "pint" ? "real" : "int")};`;
 }
 
-function typesOf(names: ReadonlySet<string>, items: readonly Item[], { source, meanings }: Resolution): Map<string, VariableType> {
+function typesOf(
+  names: ReadonlySet<string>,
+  items: readonly Item[],
+  { source, meanings }: Resolution,
+): Map<string, VariableType> {
   const { language } = source;
-  const types = new Map<string, VariableType>([...names].map((name) => [name, language === "pint" ? "real" : "nat"]));
+  const types = new Map<string, VariableType>(
+    [...names].map((name) => [name, language === "pint" ? "real" : "nat"]),
+  );
   if (language === "pint") return types;
   const suggest = (term: Term | undefined, type: VariableType): void => {
     if (term?.kind === "group") suggest(term.inner, type);
@@ -63,28 +89,41 @@ function typesOf(names: ReadonlySet<string>, items: readonly Item[], { source, m
     return term.kind !== "list" && subtermsOf(term).some(isReal);
   };
   const assignments = items.flatMap((item) =>
-    item.kind === "assign" ? item.places.map((place, index) => ({ place, value: item.values[index] ?? place, item })) : [],
+    item.kind === "assign"
+      ? item.places.map((place, index) => ({ place, value: item.values[index] ?? place, item }))
+      : [],
   );
 
   for (const item of items) if (item.kind === "choice") suggest(item.probability, "prob");
   const terms = allTerms(items.flatMap((item) => item.terms));
   for (const term of terms) {
-    if (term.kind === "call" && ["bernoulli", "geometric", "binomial"].includes(canonicalWord(term.callee.text)))
+    if (
+      term.kind === "call" &&
+      ["bernoulli", "geometric", "binomial"].includes(canonicalWord(term.callee.text))
+    )
       suggest(term.operands.at(-1), "prob");
   }
   if (language === "prob") for (const { place } of assignments) suggest(place, "int");
   // Twice over, for a value that is real through a variable assigned further down.
-  for (const { place, value, item } of [...assignments, ...assignments]) if (item.operator === "/" || isReal(value)) suggest(place, "real");
-  for (const { place, value, item } of assignments) if (item.operator === ":=" && isTruthValued(value)) suggest(place, "bool");
+  for (const { place, value, item } of [...assignments, ...assignments])
+    if (item.operator === "/" || isReal(value)) suggest(place, "real");
+  for (const { place, value, item } of assignments)
+    if (item.operator === ":=" && isTruthValued(value)) suggest(place, "bool");
   for (const item of items) if ("condition" in item) suggest(item.condition, "bool");
   for (const term of terms) {
     if (term.kind === "prefix" && term.operator === "!") suggest(term.operand, "bool");
-    if (term.kind === "chain" && term.level < LEVEL.comparison) for (const operand of term.operands) suggest(operand, "bool");
-    if (term.kind === "conditional" || (term.kind === "call" && canonicalWord(term.callee.text) === "Pr")) suggest(term.operands[0], "bool");
+    if (term.kind === "chain" && term.level < LEVEL.comparison)
+      for (const operand of term.operands) suggest(operand, "bool");
+    if (term.kind === "conditional" || (term.kind === "call" && canonicalWord(term.callee.text) === "Pr"))
+      suggest(term.operands[0], "bool");
   }
   return types;
 }
 
 function isTruthValued(term: Term): boolean {
-  return term.kind === "truth" || (term.kind === "chain" && term.level <= LEVEL.comparison) || (term.kind === "prefix" && term.operator === "!");
+  return (
+    term.kind === "truth" ||
+    (term.kind === "chain" && term.level <= LEVEL.comparison) ||
+    (term.kind === "prefix" && term.operator === "!")
+  );
 }

@@ -71,7 +71,10 @@ export class Lowering extends Emitter {
     let locals = this.locals;
     if (locals.size > 0) {
       body = withDistinctSites(body, (site) => this.site(sites.get(site)));
-      const used = new Set([...changedBy(body), ...allOperandsOf(body).flatMap((operand) => [...variablesOf(operand)])]);
+      const used = new Set([
+        ...changedBy(body),
+        ...allOperandsOf(body).flatMap((operand) => [...variablesOf(operand)]),
+      ]);
       locals = new Set([...locals].filter((name) => used.has(name)));
       const names = [...[...variables.keys()].filter((name) => !this.locals.has(name)), ...locals];
       variables = new Map(names.map((name) => [name, environment.variables.get(name)!]));
@@ -93,7 +96,11 @@ export class Lowering extends Emitter {
       enforceLimit("depth", this.depth);
       if (!isAllowedIn(environment.language, form)) fail(item, "misplaced", MISPLACED[form.belongsIn!]);
       if (form.topLevelName && !this.isAtTop)
-        fail(item, "misplaced", `${form.topLevelName} belongs at the top level of the file, outside every block.`);
+        fail(
+          item,
+          "misplaced",
+          `${form.topLevelName} belongs at the top level of the file, outside every block.`,
+        );
       const keepsLocals = item.kind === "var" && !this.isAtTop;
       this.scoped(headerOf(item), keepsLocals, () => form.lower(item, this));
     });

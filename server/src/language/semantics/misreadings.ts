@@ -45,7 +45,10 @@ function lateAssumptions(source: Parsed, assumptions: ReadonlyMap<Item, Conditio
     const message =
       `\`assume\` restricts the initial state wherever it stands, so this is about \`${name}\` before ` +
       "the statements above change it.";
-    const moves = canMove && change.kind !== "var" ? [move(source, item, change, "It is about the initial state: move it up")] : [];
+    const moves =
+      canMove && change.kind !== "var"
+        ? [move(source, item, change, "It is about the initial state: move it up")]
+        : [];
     const condition = source.text.slice(item.terms[0]!.start, item.end);
     const operand = item.terms[0]!.kind === "group" ? condition : `(${condition})`;
     return errorAt(item, "late-assume", message, [
@@ -97,7 +100,9 @@ function move({ text, tokens }: Parsed, item: Item, other: Item, title: string):
 /** `let start = x` looks as if it kept the value that x has here. */
 function aliases(items: readonly Item[]): Diagnostic[] {
   const candidates = items.flatMap((item) =>
-    item.kind === "let" && !item.parameters && item.value.kind === "name" ? [{ item, variable: item.value.text }] : [],
+    item.kind === "let" && !item.parameters && item.value.kind === "name"
+      ? [{ item, variable: item.value.text }]
+      : [],
   );
   if (candidates.length === 0) return [];
   const lastChanges = new Map(assignedNames(items).map(({ text, start }) => [text, start]));

@@ -1,7 +1,16 @@
 /** Ties each use of a name to its definition. */
 import { errorAt, MOST_DIAGNOSTICS, type Diagnostic } from "../syntax/diagnostic";
 import type { Parsed } from "../syntax/parse";
-import { allItems, allTerms, subtermsOf, type Fold, type Item, type Name, type QueryNode, type Term } from "../syntax/tree";
+import {
+  allItems,
+  allTerms,
+  subtermsOf,
+  type Fold,
+  type Item,
+  type Name,
+  type QueryNode,
+  type Term,
+} from "../syntax/tree";
 import { canonicalWord, isBuiltinCallee, QUERY_NAMES } from "./builtins";
 import { withDeclarationOfAll } from "./inferred-declarations";
 import { claimOf } from "./query-shape";
@@ -47,7 +56,15 @@ export function resolveNames(source: Parsed, diagnostics: Diagnostic[], outer?: 
     for (const { text } of [...item.declares, ...item.binds]) declared.set(text, item);
   const names: Names = { definitions: [], meanings: new Map(outer?.meanings), scope: new Map(outer?.scope) };
   const hasVariablePi = (outer?.scope.get("pi")?.node ?? declared.get("pi"))?.kind === "var";
-  const resolution = { ...names, source, diagnostics, declared, missing: new Set<string>(), hasVariablePi, isInQuery: false };
+  const resolution = {
+    ...names,
+    source,
+    diagnostics,
+    declared,
+    missing: new Set<string>(),
+    hasVariablePi,
+    isInQuery: false,
+  };
   for (const item of inOrderOfUse(source)) resolveItem(item, resolution, true);
   resolution.isInQuery = true;
   for (const item of allItems(items)) if (item.kind === "query") resolveQuery(item, resolution);
@@ -58,12 +75,18 @@ export function resolveNames(source: Parsed, diagnostics: Diagnostic[], outer?: 
 /** A .pgcl file may use a `const` before its definition, which then moves up with what it needs. */
 export function inOrderOfUse({ items, language }: Parsed): readonly Item[] {
   if (language !== "pgcl") return items;
-  const movable = new Map(items.flatMap((item) => (item.targets.length > 0 ? [] : item.declares.map(({ text }) => [text, item] as const))));
+  const movable = new Map(
+    items.flatMap((item) =>
+      item.targets.length > 0 ? [] : item.declares.map(({ text }) => [text, item] as const),
+    ),
+  );
   const [seen, ordered] = [new Set<Item>(), [] as Item[]];
   const place = (item: Item, depth: number): void => {
     if (seen.has(item) || depth > DEEPEST_FORWARD_USE) return;
     seen.add(item);
-    for (const term of item.kind === "query" ? [] : allTerms(allItems([item]).flatMap(({ terms }) => terms))) {
+    for (const term of item.kind === "query"
+      ? []
+      : allTerms(allItems([item]).flatMap(({ terms }) => terms))) {
       const needed = term.kind === "name" && movable.get(term.text);
       if (needed && (needed.kind === "let" || depth > 0)) place(needed, depth + 1);
     }
@@ -74,7 +97,9 @@ export function inOrderOfUse({ items, language }: Parsed): readonly Item[] {
 }
 
 export function isCallable({ name, node }: Definition): boolean {
-  return (node.kind === "proc" || (node.kind === "let" && node.parameters !== undefined)) && node.name === name;
+  return (
+    (node.kind === "proc" || (node.kind === "let" && node.parameters !== undefined)) && node.name === name
+  );
 }
 
 /** Gives what takes its names out of scope again. */
@@ -98,14 +123,25 @@ function resolveItem(item: Item, resolution: Resolution, isAtTop = false): () =>
 
 function resolveQuery(query: QueryNode, resolution: Resolution): void {
   const isNew = (term: Term): term is Name =>
-    term.kind === "name" && !resolution.scope.has(term.text) && !["pi", "infinity"].includes(canonicalWord(term.text));
-  const fresh = new Map(allTerms(query.after ? [query.after] : []).filter(isNew).map((name) => [name.text, name]));
+    term.kind === "name" &&
+    !resolution.scope.has(term.text) &&
+    !["pi", "infinity"].includes(canonicalWord(term.text));
+  const fresh = new Map(
+    allTerms(query.after ? [query.after] : [])
+      .filter(isNew)
+      .map((name) => [name.text, name]),
+  );
   const unbind = introduce([...fresh.values()], query, resolution);
-  const words = query.options.filter(({ name }) => ["method", "shape"].includes(name.text)).map(({ value }) => value);
+  const words = query.options
+    .filter(({ name }) => ["method", "shape"].includes(name.text))
+    .map(({ value }) => value);
   // On a side of its own, `ert` is the quantity even if the file has such a variable.
   const quantity = claimOf(query)?.quantity;
-  const terms = query.terms.flatMap((term) => (quantity && term === query.operands[0] && term.kind === "chain" ? term.operands : [term]));
-  for (const term of terms) if (!words.includes(term) && !(term === quantity && term.kind === "name")) resolve(term, resolution);
+  const terms = query.terms.flatMap((term) =>
+    quantity && term === query.operands[0] && term.kind === "chain" ? term.operands : [term],
+  );
+  for (const term of terms)
+    if (!words.includes(term) && !(term === quantity && term.kind === "name")) resolve(term, resolution);
   unbind();
 }
 
@@ -120,7 +156,8 @@ function introduce(names: readonly Name[], node: Definition["node"], resolution:
   const { scope, diagnostics } = resolution;
   const hidden = names.map((name) => {
     const outer = scope.get(name.text);
-    if (outer?.node === node) diagnostics.push(errorAt(name, "redeclared", `\`${name.text}\` is already declared.`));
+    if (outer?.node === node)
+      diagnostics.push(errorAt(name, "redeclared", `\`${name.text}\` is already declared.`));
     scope.set(name.text, define(name, node, resolution));
     return { text: name.text, outer };
   });
@@ -164,7 +201,8 @@ function resolveUse(name: Name, resolution: Resolution): void {
     return;
   } else if (word !== "pi") {
     const isOwnWord = resolution.isInQuery && resolution.source.language !== "pint" && QUERY_NAMES.has(word);
-    if (!isOwnWord && !resolution.missing.has(name.text)) resolution.diagnostics.push(undeclared(name, resolution));
+    if (!isOwnWord && !resolution.missing.has(name.text))
+      resolution.diagnostics.push(undeclared(name, resolution));
   } else if (resolution.hasVariablePi) {
     const message = "The constant π and the variable `pi` would be written alike. Rename the variable.";
     resolution.diagnostics.push(errorAt(name, "redeclared", message));

@@ -28,12 +28,17 @@ export class Quantities {
 
   /** Whether a term mentions a quantity. */
   isIn(term: Term): boolean {
-    return allTerms([term]).some((inner) => this.isWord(inner, "ert") || QUANTITIES.has(builtinCalled(inner, this.environment) ?? ""));
+    return allTerms([term]).some(
+      (inner) => this.isWord(inner, "ert") || QUANTITIES.has(builtinCalled(inner, this.environment) ?? ""),
+    );
   }
 
   /** One side of a claim, or what is to be found. */
   lower(term: Term): Expression {
-    return this.within((inner) => this.lowerQuantity(inner), () => lowerExpression(term, this.environment));
+    return this.within(
+      (inner) => this.lowerQuantity(inner),
+      () => lowerExpression(term, this.environment),
+    );
   }
 
   /** What a quantity is taken of. */
@@ -51,7 +56,8 @@ export class Quantities {
   private lowerQuantity(term: Name | Call): Expression {
     const word = canonicalWord(term.kind === "name" ? term.text : term.callee.text);
     if (word === "infinity") {
-      if (this.environment.variables.has("infinity")) fail(term, "redeclared", "Rename the variable `infinity`, which is written as this is.");
+      if (this.environment.variables.has("infinity"))
+        fail(term, "redeclared", "Rename the variable `infinity`, which is written as this is.");
       return INFINITY;
     }
     if (term.kind === "call") checkOperandCount(term, QUANTITIES.get(word)!);
@@ -65,14 +71,18 @@ export class Quantities {
     const first = operands[0]!;
     const special = givenTerm ? undefined : word === "Pr" ? this.specialChance(first) : undefined;
     if (special) return special;
-    if (!givenTerm && (word === "E" || word === "wpe") && this.isWord(first, "ert")) return this.named({ kind: "ert", counts: this.counts });
+    if (!givenTerm && (word === "E" || word === "wpe") && this.isWord(first, "ert"))
+      return this.named({ kind: "ert", counts: this.counts });
     const [left, right] = operands.map((operand) =>
       word === "Pr" ? bracket(lowerCondition(operand, environment)) : lowerExpression(operand, environment),
     ) as [Expression, Expression];
     const given = givenTerm && lowerCondition(givenTerm, environment);
-    const mean = (post: Expression): Expression => this.named(given ? { kind: "conditional", post, given } : { kind: "wpe", post });
+    const mean = (post: Expression): Expression =>
+      this.named(given ? { kind: "conditional", post, given } : { kind: "wpe", post });
     if (word === "Var")
-      return given ? subtract(mean(power(left, 2)), power(mean(left), 2)) : this.named({ kind: "variance", value: left });
+      return given
+        ? subtract(mean(power(left, 2)), power(mean(left), 2))
+        : this.named({ kind: "variance", value: left });
     if (word !== "Cov") return mean(left);
     return given
       ? subtract(mean(multiply(left, right)), multiply(mean(left), mean(right)))
@@ -88,12 +98,18 @@ export class Quantities {
     }
     if (this.isWord(event, "fails")) return this.named({ kind: "ert", counts: "failures" });
     if (this.isWord(event, "accepted")) return this.named({ kind: "accepted" });
-    if (event.kind !== "chain" || event.level !== LEVEL.comparison || event.operands.length > 2) return undefined;
+    if (event.kind !== "chain" || event.level !== LEVEL.comparison || event.operands.length > 2)
+      return undefined;
     const side = event.operands.findIndex((operand) => this.isWord(operand, "ert"));
     if (side < 0) return undefined;
     const [written, limit] = [event.operators[0] as Relation, event.operands[1 - side]!];
     const relation = side === 0 ? written : MIRRORED[written];
-    return this.named({ kind: "tail", counts: this.counts, relation, limit: lowerExpression(limit, this.environment) });
+    return this.named({
+      kind: "tail",
+      counts: this.counts,
+      relation,
+      limit: lowerExpression(limit, this.environment),
+    });
   }
 
   private named(term: QuantityTerm): Expression {
@@ -124,7 +140,10 @@ export class Quantities {
 export function refuseWord(term: Name | Call, word: string): never {
   const advice = new Map([
     ["ert", "`ert` stands in what a query asks for or claims, or as in `Pr(ert > 100)`."],
-    ["infinity", "`infinity` is a value of a quantity only, as in `prove ert < infinity`, or follows `after`."],
+    [
+      "infinity",
+      "`infinity` is a value of a quantity only, as in `prove ert < infinity`, or follows `after`.",
+    ],
     ["distribution", "`distribution(e)` stands alone after `find`."],
     ["fails", "`fails` stands alone in `Pr(fails)`."],
     ["accepted", "`accepted` stands alone in `Pr(accepted)`."],

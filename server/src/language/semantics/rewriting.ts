@@ -45,7 +45,8 @@ export function withoutHelper(draw: Draw, rest: readonly Statement[]): Statement
   const readers = sequenceOf(rest.slice(0, end));
   const [left, right] = [specialised(readers, target, ONE), specialised(readers, target, ZERO)];
   const choice: Statement = { kind: "choice", site, probability: distribution.parameters[0]!, left, right };
-  const isSmall = sizeOf(choice) <= sizeOf(readers) + 1 + MOST_COPIED && loopsOf(choice).length <= loopsOf(readers).length;
+  const isSmall =
+    sizeOf(choice) <= sizeOf(readers) + 1 + MOST_COPIED && loopsOf(choice).length <= loopsOf(readers).length;
   return isSmall ? [choice, ...rest.slice(end)] : undefined;
 }
 
@@ -83,7 +84,8 @@ export function withJumpsResolved(statement: Statement, flag: string, newSite: (
   const followedBy = (first: Statement, rest: Statement): Statement => {
     if (!jumping.has(first)) return sequenceOf([first, rest]);
     if (first.kind === "assign") return first;
-    if (first.kind === "sequence") return first.statements.reduceRight((later, part) => followedBy(part, later), rest);
+    if (first.kind === "sequence")
+      return first.statements.reduceRight((later, part) => followedBy(part, later), rest);
     if (first.kind !== "while") {
       const openEnds = partsOf(first).filter((part) => !alwaysJumps(part, flag)).length;
       if (openEnds <= 1 || sizeOf(rest) <= 1) return withParts(first, (part) => followedBy(part, rest));
@@ -92,7 +94,10 @@ export function withJumpsResolved(statement: Statement, flag: string, newSite: (
     const own = withParts(first, (part) => followedBy(part, SKIP));
     const guarded = own.kind === "while" ? { ...own, guard: and(goesOn, own.guard) } : own;
     if (sizeOf(rest) === 0) return guarded;
-    return sequenceOf([guarded, { kind: "if", site: newSite(), condition: goesOn, consequent: rest, alternative: SKIP }]);
+    return sequenceOf([
+      guarded,
+      { kind: "if", site: newSite(), condition: goesOn, consequent: rest, alternative: SKIP },
+    ]);
   };
   const withoutJumps = (part: Statement): Statement => {
     const own = isJump(part, flag) ? SKIP : withParts(part, withoutJumps);

@@ -1,6 +1,29 @@
 /** Checks the types of terms and lowers them to expressions and conditions, with every `let` written out. */
-import { all, and, any, compare, not, or, truth, type Condition, type Relation } from "../../algebra/condition";
-import { bracket, constantOf, divide, isTotal, multiply, negate, number, PI, remainder, sealed, sum, type Expression } from "../../algebra/expression";
+import {
+  all,
+  and,
+  any,
+  compare,
+  not,
+  or,
+  truth,
+  type Condition,
+  type Relation,
+} from "../../algebra/condition";
+import {
+  bracket,
+  constantOf,
+  divide,
+  isTotal,
+  multiply,
+  negate,
+  number,
+  PI,
+  remainder,
+  sealed,
+  sum,
+  type Expression,
+} from "../../algebra/expression";
 import * as Q from "../../algebra/rational";
 import { isCondition, nodesOf, type Node } from "../../algebra/traverse";
 import { enforceLimit } from "../../core/limits";
@@ -26,7 +49,10 @@ export function lowerCondition(term: Term, environment: Environment): Condition 
 
 /** From left to right. */
 export function lowerOperands(terms: readonly Term[], environment: Environment): Node[] {
-  return inOrder(terms.map((term) => () => lowerTerm(term, environment)), environment);
+  return inOrder(
+    terms.map((term) => () => lowerTerm(term, environment)),
+    environment,
+  );
 }
 
 export function lowerExpressions(terms: readonly Term[], environment: Environment): Expression[] {
@@ -48,13 +74,17 @@ export function lowerTerm(term: Term, environment: Environment): Node {
     case "group":
       return lowerTerm(term.inner, environment);
     case "prefix":
-      if (term.operator === "!") return negation(lowerTerm(term.operand, environment), term.operand, environment);
+      if (term.operator === "!")
+        return negation(lowerTerm(term.operand, environment), term.operand, environment);
       return boundedProduct(
         [number(term.operator === "-" ? -1 : 1), lowerExpression(term.operand, environment)],
         environment,
       );
     case "power": {
-      const [base, exponent] = lowerExpressions([term.base, term.exponent], environment) as [Expression, Expression];
+      const [base, exponent] = lowerExpressions([term.base, term.exponent], environment) as [
+        Expression,
+        Expression,
+      ];
       return withinLimits(term, () => boundedPower(base, exponent, environment));
     }
     case "conditional":
@@ -98,10 +128,18 @@ export function arrayOf(name: Name, environment: Environment): ArrayBinding {
 }
 
 /** Joins numbers by operators of one level. */
-export function combine(operands: readonly Expression[], operators: readonly string[], environment: Environment): Expression {
+export function combine(
+  operands: readonly Expression[],
+  operators: readonly string[],
+  environment: Environment,
+): Expression {
   if (operators[0] !== "+" && operators[0] !== "-") return multiplied(operands, operators, environment);
-  if (environment.emitter && environment.language === "pgcl") return truncatedSum(operands, operators, environment);
-  return boundedSum(operands.map((operand, index) => (operators[index - 1] === "-" ? negate(operand) : operand)), environment);
+  if (environment.emitter && environment.language === "pgcl")
+    return truncatedSum(operands, operators, environment);
+  return boundedSum(
+    operands.map((operand, index) => (operators[index - 1] === "-" ? negate(operand) : operand)),
+    environment,
+  );
 }
 
 function inOrder(operands: readonly Operand[], { emitter }: Environment): Node[] {
@@ -138,7 +176,11 @@ function lowerName(name: Name, environment: Environment): Node {
     case "system":
       return fail(name, "type", `\`${name.text}\` is a system. Name it after \`along\`.`);
     case "array":
-      return fail(name, "type", `\`${name.text}\` is an array. Name one element, as in \`${name.text}[${binding.low}]\`.`);
+      return fail(
+        name,
+        "type",
+        `\`${name.text}\` is an array. Name one element, as in \`${name.text}[${binding.low}]\`.`,
+      );
     case "function":
     case "procedure":
       return fail(name, "type", `\`${name.text}\` is a ${binding.kind}. Call it, as in \`${name.text}(…)\`.`);
@@ -168,12 +210,25 @@ function lowerChain(chain: Chain, environment: Environment): Node {
 
 /** An operand is evaluated only if those before it leave the answer open. */
 function lowerConnective({ level, operands }: Chain, environment: Environment): Condition {
-  const conditionsOf = (nodes: readonly Node[]): Condition[] => nodes.map((node, index) => asCondition(node, operands[index]!, environment));
+  const conditionsOf = (nodes: readonly Node[]): Condition[] =>
+    nodes.map((node, index) => asCondition(node, operands[index]!, environment));
   const isOpen = (earlier: readonly Node[]): Condition =>
-    all(level === LEVEL.xor ? [] : level === LEVEL.or ? conditionsOf(earlier).map(not) : conditionsOf(earlier));
+    all(
+      level === LEVEL.xor ? [] : level === LEVEL.or ? conditionsOf(earlier).map(not) : conditionsOf(earlier),
+    );
   const sizeBefore = environment.extent.size;
   const conditions = conditionsOf(
-    inOrder(operands.map((term) => (earlier) => onlyIf(() => isOpen(earlier), () => lowerTerm(term, environment), environment)), environment),
+    inOrder(
+      operands.map(
+        (term) => (earlier) =>
+          onlyIf(
+            () => isOpen(earlier),
+            () => lowerTerm(term, environment),
+            environment,
+          ),
+      ),
+      environment,
+    ),
   );
   if (level === LEVEL.and) return all(conditions);
   if (level === LEVEL.or) return any(conditions);
@@ -194,8 +249,18 @@ function lowerConditional(terms: readonly [Term, Term, Term], environment: Envir
         grow(environment, environment.extent.size - sizeBefore);
         return node;
       },
-      (earlier) => onlyIf(() => test(earlier), () => lowerTerm(terms[1], environment), environment),
-      (earlier) => onlyIf(() => not(test(earlier)), () => lowerTerm(terms[2], environment), environment),
+      (earlier) =>
+        onlyIf(
+          () => test(earlier),
+          () => lowerTerm(terms[1], environment),
+          environment,
+        ),
+      (earlier) =>
+        onlyIf(
+          () => not(test(earlier)),
+          () => lowerTerm(terms[2], environment),
+          environment,
+        ),
     ],
     environment,
   );
@@ -205,7 +270,9 @@ function lowerConditional(terms: readonly [Term, Term, Term], environment: Envir
   const truths = sides.map((side) => conditionOf(side, environment));
   const asTruth = truths.every(Boolean) && any(cases.map((own, side) => and(own, truths[side]!)));
   if (asTruth && sides.some((side) => isCondition(side) && side.kind !== "truth")) return asTruth;
-  const parts = sides.map((side, index) => multiply(bracket(cases[index]!), asExpression(side, terms[index + 1]!)));
+  const parts = sides.map((side, index) =>
+    multiply(bracket(cases[index]!), asExpression(side, terms[index + 1]!)),
+  );
   const isDecided = nodesOf(condition).every((node) => isCondition(node) || isTotal(node));
   const value = sealed(sum(isDecided ? parts : [...parts, undefinedUnless(any(cases))]));
   return asTruth ? booleanValued(value, asTruth) : value;
@@ -264,13 +331,19 @@ function lowerFold({ callee, index, range, body }: Fold, environment: Environmen
   enforceLimit("expressionSize", Number(high - low));
   const sizeBefore = environment.extent.size;
   const isLogical = callee.text === "all" || callee.text === "any";
-  const round = (offset: number): Operand => () => {
-    environment.bindings.set(definition, { kind: "value", value: number(low + BigInt(offset)) });
-    // The first round shows how large the whole will be.
-    if (offset === 1) enforceLimit("expressionSize", (environment.extent.size - sizeBefore) * Number(high - low));
-    return isLogical ? lowerCondition(body, environment) : lowerExpression(body, environment);
-  };
-  const values = inOrder(Array.from({ length: Number(high - low + 1n) }, (_, offset) => round(offset)), environment);
+  const round =
+    (offset: number): Operand =>
+    () => {
+      environment.bindings.set(definition, { kind: "value", value: number(low + BigInt(offset)) });
+      // The first round shows how large the whole will be.
+      if (offset === 1)
+        enforceLimit("expressionSize", (environment.extent.size - sizeBefore) * Number(high - low));
+      return isLogical ? lowerCondition(body, environment) : lowerExpression(body, environment);
+    };
+  const values = inOrder(
+    Array.from({ length: Number(high - low + 1n) }, (_, offset) => round(offset)),
+    environment,
+  );
   if (callee.text === "sum") return boundedSum(values.map(asNumber), environment);
   if (callee.text === "prod") return boundedProduct(values.map(asNumber), environment);
   return (callee.text === "all" ? all : any)(values.map((value) => asCondition(value, body, environment)));

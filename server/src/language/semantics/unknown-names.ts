@@ -63,7 +63,8 @@ export function unknownCallee(callee: Name, resolution: Resolution): Diagnostic 
   }
   if (resolution.declared.has(text)) return outOfScope(callee, resolution);
   const known = [FUNCTIONS, FOLDS, DISTRIBUTIONS, QUANTITIES].flatMap((table) => [...table.keys()]);
-  for (const [name, definition] of scope) if (definition.node.kind === "proc" || definition.node.kind === "let") known.push(name);
+  for (const [name, definition] of scope)
+    if (definition.node.kind === "proc" || definition.node.kind === "let") known.push(name);
   const meant = FOREIGN_FUNCTIONS.has(text) ? [] : readingsOf(text, known, resolution, true);
   const advice =
     meant.length > 0 ? `Did you mean ${alternatives(meant)}?` : (FOREIGN_FUNCTIONS.get(text) ?? "");
@@ -75,7 +76,11 @@ function outOfScope(name: Name, { declared, source }: Resolution): Diagnostic {
   const owner = declared.get(name.text)!;
   const isOwn = owner.declares.some(({ text }) => text === name.text);
   if (isOwn && owner.kind !== "var" && touches(owner, name.start))
-    return errorAt(name, "unsupported", `\`${name.text}\` uses itself, and recursion is not supported. Write it as a loop.`);
+    return errorAt(
+      name,
+      "unsupported",
+      `\`${name.text}\` uses itself, and recursion is not supported. Write it as a loop.`,
+    );
   if (isOwn && source.items.includes(owner)) {
     const advice = owner.kind === "proc" ? " Move it up: procedures cannot call each other in a cycle." : "";
     return errorAt(name, "undeclared", `\`${name.text}\` is used before it is declared.${advice}`);
@@ -154,4 +159,3 @@ function declarationOf(name: string, { items, language, text }: Parsed): Fix {
   const line = declarationText(name, language) + lineBreakOf(text);
   return insertion(items[0]?.start ?? 0, line, `Declare ${name}`);
 }
-

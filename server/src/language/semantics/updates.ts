@@ -11,7 +11,15 @@ import { builtinCalled, checkOperandCount, distributionOf, isDraw } from "./call
 import type { Emitter } from "./emitter";
 import type { Environment } from "./environment";
 import { folded } from "./rewriting";
-import { arrayOf, bindingOf, isPi, lowerCondition, lowerExpression, lowerExpressions, lowerTerm } from "./terms";
+import {
+  arrayOf,
+  bindingOf,
+  isPi,
+  lowerCondition,
+  lowerExpression,
+  lowerExpressions,
+  lowerTerm,
+} from "./terms";
 import { asExpression, asNumber } from "./values";
 
 /** The variables that a target may be, and the index that picks one. */
@@ -25,7 +33,7 @@ export function assignTerm(target: string, term: Term, emitter: Emitter, isTypeK
   const { environment } = emitter;
   const type = environment.variables.get(target)!;
   const builtin = builtinCalled(term, environment);
-  if (isDraw(term, environment)) {
+  if (term.kind === "table" || (term.kind === "call" && isDraw(term, environment))) {
     if (builtin === "uniform" && term.kind === "call" && isTypeKnown && isIntegerType(type)) {
       const message = `\`uniform\` draws a real number, which \`${target}\` cannot hold. For an integer, write \`uniform_int\`.`;
       fail(term.callee, "type", message, [replacement(term.callee, "uniform_int")]);
@@ -49,7 +57,12 @@ export function assignTerm(target: string, term: Term, emitter: Emitter, isTypeK
 }
 
 /** Evaluates the indices and then the values, from left to right, and only then assigns. */
-export function assignAll(targets: readonly Term[], terms: readonly Term[], emitter: Emitter, update?: Update): void {
+export function assignAll(
+  targets: readonly Term[],
+  terms: readonly Term[],
+  emitter: Emitter,
+  update?: Update,
+): void {
   const { environment } = emitter;
   const places: Place[] = [];
   const nodes = emitter.inOrder([
@@ -65,7 +78,8 @@ export function assignAll(targets: readonly Term[], terms: readonly Term[], emit
         assignTerm(name, term, emitter);
         return cases[0]!.element;
       }
-      if (builtinCalled(term, environment) !== CHOOSE) return valueFor(name, lowerTerm(term, environment), term, environment);
+      if (builtinCalled(term, environment) !== CHOOSE)
+        return valueFor(name, lowerTerm(term, environment), term, environment);
       const chosen = emitter.local("chosen", environment.variables.get(name)!);
       assignTerm(chosen, term, emitter);
       return variable(chosen);
@@ -97,7 +111,8 @@ function placeOf(target: Term, environment: Environment): Place {
     const cases = casesOf(arrayOf(target.array, environment), index, target.index, environment);
     return constantOf(index) ? { cases } : { index, cases };
   }
-  const binding = target.kind === "name" && !isPi(target, environment) ? bindingOf(target, environment) : undefined;
+  const binding =
+    target.kind === "name" && !isPi(target, environment) ? bindingOf(target, environment) : undefined;
   if (binding?.kind === "variable") return { cases: [{ place: ZERO, element: binding.value }] };
   if (binding?.kind === "array") lowerTerm(target, environment);
   const isIndex = target.kind === "name" && environment.names.meanings.get(target)?.node.kind === "for";
@@ -111,10 +126,17 @@ function placeOf(target: Term, environment: Environment): Place {
 }
 
 /** One after the other, in an order in which none reads what another has changed. A cycle keeps an old value. */
-function emitAtOnce(assignments: readonly (Place & { readonly value: Expression })[], emitter: Emitter): void {
+function emitAtOnce(
+  assignments: readonly (Place & { readonly value: Expression })[],
+  emitter: Emitter,
+): void {
   let pending = [...assignments];
   if (pending.length > 1 && pending.some(({ index }) => index)) {
-    pending = pending.map(({ index, cases, value }) => ({ index: index && emitter.kept(index), cases, value: constantOf(value) ? value : emitter.kept(value) }));
+    pending = pending.map(({ index, cases, value }) => ({
+      index: index && emitter.kept(index),
+      cases,
+      value: constantOf(value) ? value : emitter.kept(value),
+    }));
     return pending.forEach((assignment) => emitCases(assignment, emitter));
   }
   while (pending.length > 0) {
@@ -135,7 +157,11 @@ function emitAtOnce(assignments: readonly (Place & { readonly value: Expression 
 function emitCases({ index, cases, value }: Place & { readonly value: Expression }, emitter: Emitter): void {
   const [{ place, element }, ...others] = cases as [Case, ...Case[]];
   const own = index?.kind === "variable" ? substitute(value, new Map([[index.name, place]])) : value;
-  const emitOwn = (): void => emitter.emit(folded({ kind: "assign", site: emitter.site(), target: element.name, value: own }));
+  const emitOwn = (): void =>
+    emitter.emit(folded({ kind: "assign", site: emitter.site(), target: element.name, value: own }));
   if (!index || others.length === 0) emitOwn();
-  else emitter.branch(compare(index, "==", place), emitOwn, () => emitCases({ index, cases: others, value }, emitter));
+  else
+    emitter.branch(compare(index, "==", place), emitOwn, () =>
+      emitCases({ index, cases: others, value }, emitter),
+    );
 }

@@ -29,7 +29,10 @@ export function parse(text: string, language: Language): Parsed {
   const last = comments.at(-1);
   if (last?.image.startsWith("/*") && !last.image.slice(2).endsWith("*/")) {
     const start = last.startOffset;
-    return { ...source, diagnostics: [errorAt({ start, end: start + 2 }, "syntax", "This comment has no closing `*/`.")] };
+    return {
+      ...source,
+      diagnostics: [errorAt({ start, end: start + 2 }, "syntax", "This comment has no closing `*/`.")],
+    };
   }
   if (source.diagnostics.length === 0) {
     const misleading = [...misleadingIndentation(text, tokens, source.items), ...commentedDivisors(source)];

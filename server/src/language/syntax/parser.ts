@@ -245,7 +245,8 @@ export class Parser extends TermParser {
   private formAt(ahead: number): Form<FormNode> | undefined {
     const [token, next] = [this.LA(ahead), this.LA(ahead + 1)];
     if (token.tokenType !== T.Identifier) return formOpenedBy(token, next);
-    if (ASSIGNMENT_OPERATORS.has(next.tokenType)) return this.language === "pint" ? undefined : (ASSIGNMENT as Form<FormNode>);
+    if (ASSIGNMENT_OPERATORS.has(next.tokenType))
+      return this.language === "pint" ? undefined : (ASSIGNMENT as Form<FormNode>);
     if (this.language === "pint") return formOpenedBy(token, next);
     if (this.startsLongerTarget(ahead)) return ASSIGNMENT as Form<FormNode>;
     const isCall = next.tokenType === T.OpenParenthesis && this.procedures.has(T.nameText(token.image));
@@ -256,7 +257,7 @@ export class Parser extends TermParser {
   private startsLongerTarget(first: number): boolean {
     for (let ahead = first; this.is(T.Identifier, ahead++) && ahead < first + LONGEST_TARGETS; ahead++) {
       const isElement = this.is(T.OpenBracket, ahead) && !QUERY_VERBS.has(this.LA(ahead - 1).image);
-      for (let open = Number(isElement); open > 0 && ahead < first + LONGEST_TARGETS; ) {
+      for (let open = Number(isElement); open > 0 && ahead < first + LONGEST_TARGETS;) {
         ahead++;
         open += Number(this.is(T.OpenBracket, ahead)) - Number(this.is(T.CloseBracket, ahead));
       }
@@ -264,14 +265,19 @@ export class Parser extends TermParser {
       const [token, next] = [this.LA(ahead), this.LA(ahead + 1)];
       if (token.tokenType === T.Comma) continue;
       const isSign = token.tokenType === T.Plus || token.tokenType === T.Minus;
-      if (isSign) return next.image === token.image && next.startOffset === T.endOf(token) && this.endsStatement(ahead + 2);
+      if (isSign)
+        return (
+          next.image === token.image && next.startOffset === T.endOf(token) && this.endsStatement(ahead + 2)
+        );
       return ASSIGNMENT_OPERATORS.has(token.tokenType) && token.image !== "==";
     }
     return false;
   }
 
   private endsStatement(ahead: number): boolean {
-    const isCloser = [T.Semicolon, T.CloseBrace, T.Else, T.OpenBracket, EOF].some((type) => this.is(type, ahead));
+    const isCloser = [T.Semicolon, T.CloseBrace, T.Else, T.OpenBracket, EOF].some((type) =>
+      this.is(type, ahead),
+    );
     return isCloser || hasLineBreak(this.text, this.LA(ahead - 1).startOffset, this.LA(ahead).startOffset);
   }
 
@@ -283,7 +289,10 @@ export class Parser extends TermParser {
     return isChosen ? this.itemOf(CHOICE, item) : item;
   }
 
-  private itemOf({ read, topLevelName }: Pick<Form<FormNode>, "read" | "topLevelName">, firstPart?: Item): Item {
+  private itemOf(
+    { read, topLevelName }: Pick<Form<FormNode>, "read" | "topLevelName">,
+    firstPart?: Item,
+  ): Item {
     const [outer, notes] = [this.notes, new Notes()];
     const start = firstPart?.start ?? this.LA(1).startOffset;
     if (firstPart) notes.parts.push(firstPart);

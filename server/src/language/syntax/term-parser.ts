@@ -153,7 +153,14 @@ export abstract class TermParser extends EmbeddedActionsParser {
         const index = this.SUBRULE(this.expression);
         if (!this.RECORDING_PHASE && this.isQuantity(name) && !this.arrays.has(name.text)) {
           const given = this.given(name);
-          return { kind: "call", callee: name, operands: [index], given, start: name.start, end: T.endOf(this.CONSUME(T.CloseBracket)) };
+          return {
+            kind: "call",
+            callee: name,
+            operands: [index],
+            given,
+            start: name.start,
+            end: T.endOf(this.CONSUME(T.CloseBracket)),
+          };
         }
         return {
           kind: "element",
@@ -226,7 +233,10 @@ export abstract class TermParser extends EmbeddedActionsParser {
   /** What goes before and after a token adds up. */
   style(token: T.Token, style: Style): void {
     const old = this.styles.get(token);
-    const [before, after] = [(style.before ?? "") + (old?.before ?? ""), (old?.after ?? "") + (style.after ?? "")];
+    const [before, after] = [
+      (style.before ?? "") + (old?.before ?? ""),
+      (old?.after ?? "") + (style.after ?? ""),
+    ];
     this.styles.set(token, { ...old, ...style, before, after });
   }
 
@@ -239,7 +249,11 @@ export abstract class TermParser extends EmbeddedActionsParser {
     this.style(this.CONSUME(T.Colon, { ERR_MSG: "`:` and the value otherwise" }), { isSpaced: true });
     const alternative = this.SUBRULE(this.expression);
     this.depths.nesting--;
-    return { kind: "conditional", operands: [condition, consequent, alternative], ...spanning(condition, alternative) };
+    return {
+      kind: "conditional",
+      operands: [condition, consequent, alternative],
+      ...spanning(condition, alternative),
+    };
   }
 
   private isQuantity({ text }: Name): boolean {
@@ -316,7 +330,8 @@ export abstract class TermParser extends EmbeddedActionsParser {
 
   /** In a program, `[` after a name starts a choice, provided that a statement follows its `]`. */
   private startsIndex(): boolean {
-    if (this.language === "pint" || this.arrays.has(T.nameText(this.LA(0).image))) return !this.is(T.CloseBracket, 2);
+    if (this.language === "pint" || this.arrays.has(T.nameText(this.LA(0).image)))
+      return !this.is(T.CloseBracket, 2);
     if (this.isDeclarative) return true;
     if (!this.is(T.OpenBracket) || this.LA(1).startOffset > this.end() || this.is(T.CloseBracket, 2))
       return false;

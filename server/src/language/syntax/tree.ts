@@ -10,7 +10,16 @@ export interface Name extends Span {
 }
 
 /** Binary operators by how tightly they bind, loosest first. */
-export const LEVEL = { conditional: 0, implication: 1, or: 2, xor: 3, and: 4, comparison: 5, sum: 6, product: 7 } as const;
+export const LEVEL = {
+  conditional: 0,
+  implication: 1,
+  or: 2,
+  xor: 3,
+  and: 4,
+  comparison: 5,
+  sum: 6,
+  product: 7,
+} as const;
 
 /** A number or a condition: the grammar does not tell them apart. */
 export type Term =

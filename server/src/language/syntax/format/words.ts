@@ -25,7 +25,9 @@ export function wordsOf({ tokens, items, language, styles }: Parsed): Word[] {
       .filter(({ kind }) => kind === "call" || kind === "fold" || kind === "element" || kind === "prefix")
       .map(({ start }) => start),
   );
-  const declared = new Set(allItems(items).flatMap((item) => [...item.declares, ...item.binds].map(({ text }) => text)));
+  const declared = new Set(
+    allItems(items).flatMap((item) => [...item.declares, ...item.binds].map(({ text }) => text)),
+  );
   const bases = new Map<number, number>();
   for (const term of terms) {
     const base = term.kind === "call" && !declared.has(term.callee.text) && LOGARITHMS.get(term.callee.text);
@@ -45,7 +47,11 @@ export function wordsOf({ tokens, items, language, styles }: Parsed): Word[] {
   const spell = (token: T.Token, index: number): string => {
     if (bases.has(T.endOf(token))) return `) / log(${bases.get(T.endOf(token))}))`;
     if (language === "pgcl" && DIALECT_SPELLINGS.has(token.image)) return token.image;
-    if (token.tokenType === T.Identifier && !declared.has(token.image)) return respelt(token.image, is(index + 1, T.OpenParenthesis) || is(index + 1, T.OpenBracket)) ?? T.spellingOf(token);
+    if (token.tokenType === T.Identifier && !declared.has(token.image))
+      return (
+        respelt(token.image, is(index + 1, T.OpenParenthesis) || is(index + 1, T.OpenBracket)) ??
+        T.spellingOf(token)
+      );
     if (token.tokenType === T.Numeral) return T.spellingOf(token).replace(/\.$/, "");
     return (token.tokenType === T.Superscript ? "^" : "") + T.spellingOf(token);
   };
