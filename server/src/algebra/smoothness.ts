@@ -1,9 +1,10 @@
 /** Where an expression is continuous, or continuously differentiable, in some of its variables. */
 import { all, compare, or, TRUE, type Condition } from "./condition";
 import { definedWhere } from "./definedness";
-import { constantOf, naturalExponent, ONE, power, ZERO, type Expression } from "./expression";
+import { constantOf, multiply, sum, naturalExponent, ONE, power, ZERO, type Expression } from "./expression";
+import { derivativeOf } from "./derivative";
 import { FUNCTIONS } from "./functions/table";
-import { mentionsAny } from "./queries";
+import { mentions, mentionsAny } from "./queries";
 import * as Q from "./rational";
 import { childrenOf } from "./traverse";
 
@@ -20,6 +21,20 @@ export function continuousWhere(expression: Expression, moving: ReadonlySet<stri
 export function smoothWhere(expression: Expression, moving: ReadonlySet<string>): Condition | undefined {
   const conditions = conditionsOf(expression, moving, true);
   return conditions && all([definedWhere(expression), ...conditions]);
+}
+
+/** The rate of change along a field, where the expression is smooth. A variable with no equation stands still. */
+export function lieDerivative(
+  expression: Expression,
+  field: ReadonlyMap<string, Expression>,
+): Expression | undefined {
+  const terms = [...field]
+    .filter(([name]) => mentions(expression, name))
+    .map(([name, rate]) => {
+      const slope = derivativeOf(expression, name);
+      return slope && multiply(slope, rate);
+    });
+  return terms.every((term) => term !== undefined) ? sum(terms) : undefined;
 }
 
 function conditionsOf(

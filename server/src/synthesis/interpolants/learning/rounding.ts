@@ -18,7 +18,7 @@ export interface Rounded {
  * to about one part in `finest` of the largest. The constant term is chosen afresh for each rounding.
  */
 export function* roundings(
-  { template, sizes }: FeatureSpace,
+  { template, sizes }: Pick<FeatureSpace, "template" | "sizes">,
   examples: Examples,
   coefficients: Float64Array,
   floor: Required,

@@ -1,0 +1,265 @@
+/** Learns barriers on templates: fit, search for points that the fit gets wrong, round, and ask the provers. */
+import { approximate } from "../../algebra/compile";
+import { all, and } from "../../algebra/condition";
+import { multiply, number, subtract, variable, type Expression } from "../../algebra/expression";
+import * as I from "../../algebra/interval";
+import { substitute } from "../../algebra/traverse";
+import type { Point } from "../../core/variables";
+import { forbidden } from "../../kernel/systems/check";
+import { comparisonsOf, type Mode } from "../../kernel/systems/invariant";
+import { roundings, shortestNumberBetween } from "../interpolants/learning/rounding";
+import { polynomialTemplate, type Template } from "../interpolants/learning/template";
+import { BarrierProgram, type Multipliers, type Site } from "./barrier-program";
+import { written } from "./candidates";
+import type { Falsifier } from "./falsification";
+import type { Houdini, Ladder } from "./houdini";
+import type { StateSpace } from "./state-space";
+import { widestMargin, type Margin } from "./widest-margin";
+
+export interface Form {
+  readonly template: Template;
+  /** Whether each mode has a barrier of its own. */
+  readonly isByMode?: boolean;
+  /** Whether to go on from a near miss with multipliers that vary from point to point. */
+  readonly isPatient?: boolean;
+  /** Whether every flow conserves the template, so that flows ask nothing. */
+  readonly isConserved?: boolean;
+}
+
+export type Proposal = (mode: Point) => Ladder[];
+
+/** In units of the system's slowest rate. */
+const LAMBDAS = [-1, -0.3, -3, 0, -10, 1, -0.1, 0.3, -30, 3, -0.03, -100];
+const MUS = [0.9, 0.6, 0.97, 0.8, 0.99, 0.3, 1, 0.998, 1.1];
+const FOCUSES = [0.3, 1, 3, 10, 30, 100, 300, 1000];
+const NOISE = 1e-7;
+const AMPLE_MARGIN = 0.03;
+const MOST_ROUNDS = 25;
+const MOST_REFUSALS = 5;
+const MOST_REACHED = 250;
+
+/** A search within some modes that are already inductive. */
+export class BarrierSearch {
+  /** The parts of the unsafe set that the modes do not yet rule out. */
+  readonly unsafe: Site[];
+  /** The last proposal that the provers could not decide. */
+  undecided?: Proposal;
+  private readonly sites: Site[] = [];
+  private readonly pace: number;
+
+  constructor(
+    private readonly space: StateSpace,
+    private readonly falsifier: Falsifier,
+    private readonly houdini: Houdini,
+    readonly modes: readonly Mode[],
+  ) {
+    const { problem, system, names } = space;
+    this.unsafe = [];
+    for (const own of modes) {
+      const [mode, known] = [space.modes.indexOf(own.values), all(comparisonsOf(own))];
+      const reached = falsifier.reached[mode]!;
+      const origins = falsifier.origins.filter((origin) => origin.mode === mode);
+      const stride = Math.ceil(reached.length / MOST_REACHED);
+      const later = reached.filter(
+        (point, at) =>
+          at % stride === 0 && falsifier.simulator.depthAt(falsifier.simulator.stateOf(point, mode)) < -1e-4,
+      );
+      this.sites.push(...origins.map((origin) => ({ ...origin, kind: "reached" as const })), {
+        kind: "reached",
+        mode,
+        points: later,
+      });
+      for (const patch of space.patches(and(known, forbidden(problem)), own.values, 12 + 6 * names.length))
+        this.unsafe.push({ ...patch, kind: "unsafe", mode });
+      for (const transition of system.transitions) {
+        const patches = space.patches(
+          and(known, transition.guard),
+          own.values,
+          Math.min(160, 40 * names.length),
+          true,
+        );
+        this.sites.push(
+          ...patches.map((patch) =>
+            this.enriched({ ...patch, kind: transition.kind, mode, transition }, reached),
+          ),
+        );
+      }
+    }
+    this.pace = this.slowestRate();
+  }
+
+  /** In variables that are centred where the sets lie far from 0. */
+  polynomials(degree: number): Template {
+    const { names, frames } = this.space;
+    const centred = names.map((name): [string, Expression] => {
+      const { centre, unit } = frames.get(name)!;
+      const isFar = degree > 1 && Math.abs(centre) > (degree > 2 ? 0.7 : 2) * unit && unit > 0;
+      return [
+        name,
+        isFar
+          ? subtract(variable(name), number(shortestNumberBetween(centre - unit / 3, centre + unit / 3)))
+          : variable(name),
+      ];
+    });
+    return polynomialTemplate(names, degree).map((term) => substitute(term, new Map(centred)));
+  }
+
+  /** The modes with a barrier more, which rules out these unsafe sites. */
+  async learn(
+    { template, isByMode, isPatient, isConserved }: Form,
+    unsafe: readonly Site[],
+  ): Promise<Mode[] | undefined> {
+    const { space, falsifier, modes, pace } = this;
+    const blocks = isByMode ? modes.map(({ values }) => space.modes.indexOf(values)) : undefined;
+    const changesState = ({ transition }: Site): boolean =>
+      isByMode || space.names.some((name) => transition!.equations.has(name));
+    const sites = this.sites.filter((site) =>
+      site.kind === "flow" ? !isConserved : site.kind !== "jump" || changesState(site),
+    );
+    const program = new BarrierProgram(space, falsifier, [...sites, ...unsafe], template, blocks, pace);
+    const direction = program.direction();
+    if (!direction.every(Number.isFinite) || direction.every((value) => value === 0)) return undefined;
+    const fit = (multipliers: Multipliers, guess?: Float64Array): Margin => {
+      space.context.deadline.check();
+      return widestMargin(program.rows(multipliers), direction, guess);
+    };
+    const ends = program.sites.filter(({ transition }) => !transition);
+    if (widestMargin(program.rows({ lambda: 0, mu: 1, focus: 0 }, ends), direction).margin <= NOISE)
+      return undefined;
+
+    const tried: (Margin & Multipliers)[] = [];
+    for (const multipliers of this.constantMultipliers(sites)) {
+      tried.push({ ...multipliers, ...fit(multipliers, tried.at(-1)?.coefficients) });
+      if (tried.at(-1)!.margin > AMPLE_MARGIN) break;
+    }
+    tried.sort((a, b) => b.margin - a.margin);
+    for (const start of tried.slice(0, isPatient ? 3 : 1)) {
+      let [{ coefficients, margin }, refusals] = [start, 0];
+      for (const focus of [0, ...FOCUSES.slice(0, isPatient ? undefined : 5)]) {
+        for (
+          let round = 0, misses = 0;
+          round < MOST_ROUNDS && misses < (focus === 0 ? 1 : isPatient ? 4 : 2);
+          round++
+        ) {
+          const multipliers = { lambda: start.lambda, mu: start.mu, focus, guide: coefficients };
+          if (focus > 0 || round > 0) ({ coefficients, margin } = fit(multipliers, coefficients));
+          if (!(margin > NOISE)) misses++;
+          else if (program.challenge(coefficients, multipliers, margin) > margin / 4) {
+            const outcome = await this.propose(
+              program,
+              coefficients,
+              { ...multipliers, focus: 3 * focus + 3, guide: coefficients },
+              margin,
+            );
+            if (Array.isArray(outcome)) return outcome;
+            if (outcome === "undecided" || ++refusals > MOST_REFUSALS) return undefined;
+          }
+        }
+      }
+    }
+    return undefined;
+  }
+
+  private constantMultipliers(sites: readonly Site[]): Multipliers[] {
+    const [hasFlow, hasJump] = ["flow", "jump"].map((wanted) => sites.some(({ kind }) => kind === wanted));
+    if (!hasFlow) return (hasJump ? MUS : [1]).map((mu) => ({ lambda: 0, mu, focus: 0 }));
+    return (hasJump ? [1, 0.7, 0.2] : [1]).flatMap((mu) =>
+      LAMBDAS.map((share) => ({ lambda: share * this.pace, mu, focus: 0 })),
+    );
+  }
+
+  /** Rounds as coarsely as the weaker conditions allow. A point at which the provers refute it joins the samples. */
+  private async propose(
+    program: BarrierProgram,
+    coefficients: Float64Array,
+    weaker: Multipliers,
+    margin: number,
+  ): Promise<Mode[] | "refuted" | "undecided"> {
+    const { space, houdini } = this;
+    const { width, sizes, blocks } = program;
+    const marker = (mode: number): string => `mode ${mode}`;
+    const template =
+      blocks?.flatMap((mode) => program.template.map((term) => multiply(variable(marker(mode)), term))) ??
+      program.template;
+    for (let attempt = 0; attempt < 4; attempt++) {
+      const rows = program.rows(weaker);
+      const count = rows.length / width;
+      const examples = { width, count, phiCount: 0, rows, demands: new Float64Array(count) };
+      const [rounded] = roundings({ template, sizes }, examples, coefficients, { base: margin / 5 });
+      if (!rounded) break;
+      if (program.challenge(rounded.coefficients, weaker, margin / 5) < margin / 20) continue;
+      const proposal: Proposal = (values) => {
+        const own = new Map(
+          blocks?.map((mode) => [marker(mode), number(Number(space.modes[mode] === values))]),
+        );
+        return [[written(substitute(rounded.h, own), ">=")]];
+      };
+      space.context.progress("Checking a barrier");
+      const extended = await houdini.extended(this.modes, proposal, true);
+      if (extended && (await this.rulesOut(extended, program.sites))) return extended;
+      const { verdict, values, transition } = houdini.setback!;
+      if (verdict?.kind !== "counterexample") {
+        this.undecided ??= proposal;
+        return "undecided";
+      }
+      for (const { finder, points, mode, transition: own } of program.sites) {
+        const point =
+          finder &&
+          Float64Array.from(finder.region.variables, (name, place) => {
+            const value = verdict.point.get(name);
+            return value ? approximate(value) : points[0]![place]!;
+          });
+        if (point && own === transition && space.modes[mode] === values && finder.project(point))
+          points.push(point);
+      }
+      break;
+    }
+    return "refuted";
+  }
+
+  private async rulesOut(modes: readonly Mode[], sites: readonly Site[]): Promise<boolean> {
+    for (const { kind, mode, finder } of sites) {
+      const own = modes.find(({ values }) => values === this.space.modes[mode]);
+      if (kind === "unsafe" && own && !(await this.houdini.excludes(own, all(finder!.region.comparisons))))
+        return false;
+    }
+    return true;
+  }
+
+  /** Adds points around the reached states, which may fill a tiny part of the ranges, and pushes inputs to their ends. */
+  private enriched(site: Site, reached: readonly Float64Array[]): Site {
+    const { names, box, context } = this.space;
+    const { random } = context;
+    const nearer = site.points.flatMap((far) => {
+      const [near, share] = [reached.length > 0 ? random.pick(reached) : far, 10 ** random.between(-1.5, 0)];
+      const point = far.map((value, place) => {
+        if (place < names.length) return near[place]! + share * (value - near[place]!);
+        return I.isBounded(box[place]!) ? random.pick([box[place]!.low, box[place]!.high]) : value;
+      });
+      return site.finder!.project(point) ? [point] : [];
+    });
+    site.points.push(...nearer);
+    return site;
+  }
+
+  /** The least, over the variables that flow, of the typical speed in units of the frames. */
+  private slowestRate(): number {
+    const {
+      space,
+      falsifier: { simulator },
+    } = this;
+    const velocities = this.sites.flatMap(({ kind, mode, transition, points }) =>
+      points.slice(0, kind === "flow" ? 20 : 0).map((point) => {
+        const state = simulator.stateOf(point, mode);
+        state.set(point);
+        return simulator.valuesOf(space.system.transitions.indexOf(transition!), state);
+      }),
+    );
+    const rates = space.names.map((name, place) => {
+      const speeds = velocities.map((velocity) => Math.abs(velocity[place]!)).filter((speed) => speed > 0);
+      return speeds.sort((a, b) => a - b)[speeds.length >> 1]! / space.frames.get(name)!.unit;
+    });
+    const slowest = Math.min(...rates.filter((rate) => rate > 0));
+    return Number.isFinite(slowest) ? slowest : 1;
+  }
+}

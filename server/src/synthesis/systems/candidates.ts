@@ -1,0 +1,220 @@
+/** Candidates for Houdini: comparisons that the problem states, and bounds on simple functions of the reached states. */
+import { pairsOf } from "../../algebra/collections";
+import { gapOf } from "../../algebra/comparison";
+import { compileExpression } from "../../algebra/compile";
+import {
+  compare,
+  conjunctsOf,
+  FALSE,
+  isTruth,
+  not,
+  type Comparison,
+  type Condition,
+} from "../../algebra/condition";
+import { expand, expressionOf, type Atoms } from "../../algebra/expand";
+import {
+  add,
+  isTotal,
+  number,
+  power,
+  subtract,
+  sum,
+  termsOf,
+  variable,
+  ZERO,
+  type Expression,
+} from "../../algebra/expression";
+import * as P from "../../algebra/polynomial";
+import { print, withoutMinus } from "../../algebra/print";
+import { comparisonsIn, distinct, mentionsOnly } from "../../algebra/queries";
+import * as Q from "../../algebra/rational";
+import { smoothWhere } from "../../algebra/smoothness";
+import { substitute, variablesOf } from "../../algebra/traverse";
+import type { Point } from "../../core/variables";
+import { forbidden } from "../../kernel/systems/check";
+import { casesOf } from "../../provers/conjunctions/cases";
+import { shortestNumberBetween } from "../interpolants/learning/rounding";
+import { positiveFirst } from "../interpolants/learning/tidy";
+import { conservedQuantities } from "./conserved";
+import type { Falsifier } from "./falsification";
+import type { Ladder } from "./houdini";
+import type { StateSpace } from "./state-space";
+
+/** As shares of the spread of the reached values. */
+const SLACKS = [0.1, 0.4, 1.5];
+const MOST_FOR_PAIRS = 3;
+
+export class Candidates {
+  private readonly conserved = new Map<Point, Expression[]>();
+
+  constructor(
+    private readonly space: StateSpace,
+    private readonly falsifier: Falsifier,
+  ) {}
+
+  /** The conjuncts of the query's separator. */
+  claimed(mode: Point): Ladder[] {
+    const { separator } = this.space.problem;
+    const cases = separator ? casesOf(substitute(separator, mode), 8) : undefined;
+    if (cases?.length === 0) return [[FALSE]];
+    const common =
+      cases?.length === 1
+        ? conjunctsOf(cases[0]!)
+        : separator
+          ? conjunctsOf(substitute(separator, mode))
+          : [];
+    return common.filter((part) => part.kind === "comparison").map((part) => [part]);
+  }
+
+  /** Signs, the problem's own comparisons and the exact levels of conserved quantities. */
+  evident(mode: Point): Ladder[] {
+    const { problem, system, names, box } = this.space;
+    const unsafe = casesOf(substitute(forbidden(problem), mode), 16);
+    const apart = unsafe.flatMap((part) => {
+      const gaps = comparisonsIn(part)
+        .filter(({ relation }) => relation === "==")
+        .map(gapOf);
+      return gaps.length > 1 ? [compare(sum(gaps.map((gap) => power(gap, 2))), ">", ZERO)] : [];
+    });
+    const guards = comparisonsIn(...system.transitions.map(({ guard }) => guard)).flatMap(
+      ({ left, right }) => [compare(left, "<=", right), compare(left, ">=", right)],
+    );
+    const signs = names.flatMap((name, place) => {
+      const signed = (relations: readonly Comparison["relation"][]): Ladder =>
+        relations.map((relation) => compare(variable(name), relation, ZERO));
+      return box[place]!.low < 0 && box[place]!.high > 0
+        ? [signed([">", ">="]), signed(["<", "<="])]
+        : box[place]!.low === 0
+          ? [signed([">"])]
+          : [];
+    });
+    const own = [...guards, ...apart, ...comparisonsIn(...unsafe).map(not)].map((part) => [
+      substitute(part, mode),
+    ]);
+    const levels = this.quantities(mode).flatMap((quantity) => this.bounds(quantity, mode, []));
+    return this.screened([...signs, ...own, ...levels], mode);
+  }
+
+  /** Bounds of rising slack on the variables, on conserved quantities, and on the sums and differences of pairs. */
+  templates(mode: Point): Ladder[] {
+    const coordinates = this.space.names.map(variable);
+    const quantities = this.quantities(mode);
+    const combined = (list: readonly Expression[]): Expression[] =>
+      list.length > MOST_FOR_PAIRS ? [] : pairsOf(list).flatMap(([a, b]) => [add(a, b), subtract(a, b)]);
+    const directions = distinct([
+      ...combined(coordinates),
+      ...combined(quantities),
+      ...quantities,
+      ...coordinates,
+    ]);
+    return [
+      ...this.screened(
+        directions.flatMap((direction) => this.bounds(direction, mode, SLACKS)),
+        mode,
+      ),
+      ...this.evident(mode),
+    ];
+  }
+
+  /** Those that the flows of the mode conserve, or all the jumps if there is no flow. */
+  quantities(mode: Point): Expression[] {
+    const { transitions } = this.space.system;
+    const flows = transitions.filter(({ kind }) => kind === "flow");
+    const own = (flows.length > 0 ? flows : transitions).filter(
+      ({ guard }) => !isTruth(substitute(guard, mode), false),
+    );
+    if (!this.conserved.has(mode))
+      this.conserved.set(mode, own.length > 0 ? conservedQuantities(this.space, own, mode) : []);
+    return this.conserved.get(mode)!;
+  }
+
+  private reached(mode: Point): readonly Float64Array[] {
+    return this.falsifier.reached[this.space.modes.indexOf(mode)]!;
+  }
+
+  /** For each end of the reached values: the simplest number at it, and then simple ones farther out. */
+  private bounds(direction: Expression, mode: Point, slacks: readonly number[]): Ladder[] {
+    const valueAt = compileExpression(direction, this.space.names);
+    const origins = this.falsifier.origins.filter((origin) => this.space.modes[origin.mode] === mode);
+    const [low, high] = [-1, 1].map((sign) => {
+      const lower = (point: Float64Array): number => -sign * valueAt(point);
+      const extremes = origins.map(({ finder, points }) =>
+        finder.descend(
+          points.reduce((a, b) => (lower(b) < lower(a) ? b : a)),
+          lower,
+        ),
+      );
+      return (
+        sign *
+        [...extremes, ...this.reached(mode)].reduce((most, point) => Math.max(most, -lower(point)), -Infinity)
+      );
+    }) as [number, number];
+    const size = Math.max(high - low, Math.abs(low), Math.abs(high));
+    if (!(low <= high && size < 1e12)) return [];
+    const [noise, spread] = [1e-5 * size + 1e-9, high - low || size || 1];
+    const bound = (sign: number, from: number, to: number): Condition => {
+      const end = sign > 0 ? high : low;
+      const level = shortestNumberBetween(
+        ...([end + sign * from, end + sign * to].sort((a, b) => a - b) as [number, number]),
+      );
+      return written(subtract(direction, number(level)), sign > 0 ? "<=" : ">=");
+    };
+    const ladders = [-1, 1].map((sign) => [
+      bound(sign, -noise, noise),
+      bound(sign, noise, noise + 0.02 * spread),
+      ...slacks.map((slack) => bound(sign, (slack * spread) / 2, slack * spread)),
+    ]);
+    const level = ladders[0]![0]!;
+    return high - low <= noise && level.kind === "comparison"
+      ? [...ladders, [{ ...level, relation: "==" }]]
+      : ladders;
+  }
+
+  /** Without the comparisons that a reached state breaks. A mode that no run has reached may be unreachable. */
+  private screened(ladders: readonly Ladder[], mode: Point): Ladder[] {
+    const { names } = this.space;
+    const [reached, state] = [this.reached(mode), new Set(names)];
+    const fits = (part: Condition): boolean => {
+      if (part.kind !== "comparison" || !mentionsOnly(part, state) || variablesOf(part).size === 0)
+        return false;
+      const gap = gapOf(part);
+      if (part.relation === "!=" || (!isTotal(gap) && !smoothWhere(gap, state))) return false;
+      const gapAt = compileExpression(gap, names);
+      const noise = 1e-4 * (1 + reached.reduce((most, point) => Math.max(most, Math.abs(gapAt(point))), 0));
+      const isStrict = part.relation.length === 1;
+      return reached.every((point) =>
+        isStrict ? gapAt(point) > -noise && gapAt(point) !== 0 : gapAt(point) >= -noise,
+      );
+    };
+    return [
+      ...(reached.length === 0 ? [[FALSE]] : []),
+      ...ladders.map((ladder) => distinct(ladder).filter(fits)),
+    ];
+  }
+}
+
+/** `g relation 0` as a person would write it: with the constant on the right, and in the shortest scale. */
+export function written(g: Expression, relation: "<=" | ">="): Condition {
+  const atoms: Atoms = new Map();
+  const polynomial = expand(g, atoms);
+  const constant = P.constant(P.coefficientOf(polynomial, []));
+  const terms = P.subtract(polynomial, constant);
+  const sizes = [
+    P.content(terms),
+    P.content(polynomial),
+    ...[...terms.values()].slice(0, 4).map(({ coefficient }) => Q.abs(coefficient)),
+  ];
+  const forms = [terms.size > 0 ? sizes : [Q.ONE]].flat().flatMap((size) =>
+    [Q.reciprocal(size), Q.negate(Q.reciprocal(size))].flatMap((scale) => {
+      const left = positiveFirst(termsOf(expressionOf(P.scale(terms, scale), atoms)));
+      const right = expressionOf(P.scale(constant, Q.negate(scale)));
+      const isFlipped = Q.sign(scale) < 0;
+      return withoutMinus(termsOf(left)[0]!)
+        ? []
+        : [compare(left, isFlipped === (relation === "<=") ? ">=" : "<=", right)];
+    }),
+  );
+  const cost = (form: Condition): number =>
+    print(form).length + 3 * print(form).split("/").length + print(form).split("-").length / 2;
+  return forms.reduce((best, form) => (cost(form) < cost(best) ? form : best), compare(g, relation, ZERO));
+}

@@ -1,0 +1,94 @@
+/** Conserved quantities: the combinations of simple functions that some transitions leave exactly as they are. */
+import { entryOf } from "../../algebra/collections";
+import { expand, monomialExpression, type Atoms } from "../../algebra/expand";
+import { call, subtract, variable, type Expression } from "../../algebra/expression";
+import * as P from "../../algebra/polynomial";
+import { exactQuotient } from "../../algebra/polynomial-division";
+import { distinct, mentionsOnly } from "../../algebra/queries";
+import * as Q from "../../algebra/rational";
+import { lieDerivative } from "../../algebra/smoothness";
+import { nodesOf, substitute } from "../../algebra/traverse";
+import type { Transition } from "../../core/system";
+import type { Point } from "../../core/variables";
+import { Elimination, RATIONALS, type Equation } from "../../provers/linear-systems/elimination";
+import { combination, degreeOf } from "../interpolants/learning/template";
+import type { StateSpace } from "./state-space";
+
+const MOST_MONOMIALS = 40;
+const HIGHEST_DEGREE = 4;
+
+/** A basis, without those that are powers or products of simpler ones. */
+export function conservedQuantities(
+  space: StateSpace,
+  transitions: readonly Transition[],
+  mode: Point,
+): Expression[] {
+  const { names } = space;
+  const fieldDegree = Math.max(
+    ...transitions.flatMap(({ equations }) => [...equations.values()].map(degreeOf)),
+  );
+  const hasJump = transitions.some(({ kind }) => kind === "jump");
+  let degree = hasJump ? (fieldDegree > 4 ? 1 : 2) : Math.min(HIGHEST_DEGREE, Math.max(2, fieldDegree + 1));
+  while (degree > 1 && P.monomialCount(names.length, degree) > MOST_MONOMIALS) degree--;
+  const monomials = P.monomialsUpTo(names, degree).slice(1);
+  const features = [
+    ...monomials.map((monomial) => monomialExpression(monomial)),
+    ...(hasJump ? [] : potentials(space)),
+  ];
+  const elimination = new Elimination(RATIONALS, Infinity);
+  for (const transition of transitions) {
+    const [atoms, rows]: [Atoms, Map<string, Equation<Q.Rational>>] = [new Map(), new Map()];
+    features.forEach((feature, column) => {
+      for (const [key, { coefficient }] of changeOf(feature, transition, mode, atoms))
+        entryOf(rows, key, () => new Map()).set(column, coefficient);
+    });
+    for (const row of rows.values()) elimination.add(row, "first");
+  }
+  const forms = features.map((_, column) => elimination.formOf(column));
+  const leaders: P.Monomial[] = [];
+  return features.flatMap((_, free) => {
+    const powers = new Map(monomials[free]);
+    const isMultiple = leaders.some((leader) =>
+      leader.every(([name, exponent]) => (powers.get(name) ?? 0) >= exponent),
+    );
+    if (!forms[free]!.has(free) || isMultiple) return [];
+    if (monomials[free]) leaders.push(monomials[free]);
+    return [
+      combination(
+        features,
+        forms.map((form) => form.get(free) ?? Q.ZERO),
+      ),
+    ];
+  });
+}
+
+/** The functions beside polynomials that an energy may have: those whose derivatives stand in the system. */
+export function potentials({ system, names, box }: StateSpace): Expression[] {
+  const values = system.transitions.flatMap(({ equations }) => [...equations.values()]);
+  const own = nodesOf(...values).flatMap((node) => {
+    if (node.kind !== "call" || !mentionsOnly(node, new Set(names))) return [];
+    if (node.name === "sin" || node.name === "cos")
+      return [call(node.name === "sin" ? "cos" : "sin", node.operands)];
+    return node.name === "exp" ? [node] : [];
+  });
+  const logarithms = names.filter(
+    (_, place) => box[place]!.low > 0 && values.some((value) => degreeOf(value) > 1),
+  );
+  return distinct([...own, ...logarithms.map((name) => call("log", [variable(name)]))]);
+}
+
+/** Where it cannot be had, a new atom stands for it. */
+function changeOf(
+  feature: Expression,
+  { kind, equations }: Transition,
+  mode: Point,
+  atoms: Atoms,
+): P.Polynomial {
+  const expanded = (term: Expression): P.Polynomial => expand(substitute(term, mode), atoms);
+  if (kind === "jump") return expanded(subtract(substitute(feature, equations), feature));
+  const isLogarithm = feature.kind === "call" && feature.name === "log";
+  const rate = lieDerivative(isLogarithm ? feature.operands[0]! : feature, equations);
+  const change =
+    rate && (isLogarithm ? exactQuotient(expanded(rate), expanded(feature.operands[0]!)) : expanded(rate));
+  return change ?? expand(call("abs", [feature]), atoms);
+}

@@ -1,0 +1,273 @@
+/** The largest inductive part of some candidates (Houdini), and then the smallest part of that which is needed. */
+import { gapOf } from "../../algebra/comparison";
+import { all, and, FALSE, isTruth, not, type Comparison, type Condition } from "../../algebra/condition";
+import { expand, expressionOf, type Atoms } from "../../algebra/expand";
+import { ZERO, type Expression } from "../../algebra/expression";
+import { exactQuotient } from "../../algebra/polynomial-division";
+import { print } from "../../algebra/print";
+import { distinct } from "../../algebra/queries";
+import { lieDerivative } from "../../algebra/smoothness";
+import { substitute } from "../../algebra/traverse";
+import type { Transition } from "../../core/system";
+import type { Point } from "../../core/variables";
+import {
+  flowClaims,
+  hasValues,
+  isClosed,
+  jumpClaims,
+  systemClaims,
+  type FlowRule,
+} from "../../kernel/systems/claims";
+import {
+  canChange,
+  comparisonsOf,
+  initialClaims,
+  safetyClaims,
+  type Barrier,
+  type Mode,
+} from "../../kernel/systems/invariant";
+import { discharge, type Failure, type VerificationCondition } from "../../kernel/verification-condition";
+import type { Effort } from "../../provers/prove";
+import type { StateSpace } from "./state-space";
+
+/** Comparisons from the strongest to the weakest. `false` says that the mode is never entered. */
+export type Ladder = readonly Condition[];
+
+/** A condition that did not hold, and where to find it. */
+export interface Setback extends Failure {
+  readonly values: Point;
+  /** The flow or the jump. Without one, it is about the initial states or the unsafe ones. */
+  readonly transition?: Transition;
+}
+
+export class Houdini {
+  setback?: Setback;
+
+  constructor(
+    private readonly space: StateSpace,
+    private readonly effort: Effort = "quick",
+  ) {}
+
+  /** The modes, which are inductive, with those candidates added that are so too. `isAllOrNothing` stops at the first failure. */
+  async extended(
+    modes: readonly Mode[],
+    candidates: (values: Point) => readonly Ladder[],
+    isAllOrNothing = false,
+  ): Promise<Mode[] | undefined> {
+    const ladders = modes.map((mode) => candidates(mode.values).map((ladder) => [...ladder]));
+    for (;;) {
+      const heads = ladders.map((own, at) => {
+        const known = new Set(comparisonsOf(modes[at]!).map(print));
+        return distinct(own.flatMap((ladder) => ladder.slice(0, 1))).filter(
+          (head) => !known.has(print(head)),
+        );
+      });
+      const outcome = await this.round(modes, heads, isAllOrNothing);
+      if (!(outcome instanceof Set)) return outcome;
+      if (isAllOrNothing) return undefined;
+      ladders.forEach((own, at) => {
+        for (const ladder of own) if (ladder[0] && outcome.has(`${at} ${print(ladder[0])}`)) ladder.shift();
+      });
+    }
+  }
+
+  async isSafe(modes: readonly Mode[]): Promise<boolean> {
+    for (const mode of modes) {
+      if (
+        !(await this.holds(safetyClaims(this.space.problem, mode.values, comparisonsOf(mode)), mode.values))
+      )
+        return false;
+    }
+    return true;
+  }
+
+  excludes(mode: Mode, part: Condition): Promise<boolean> {
+    const { problem, system } = this.space;
+    const claims = systemClaims(
+      system,
+      `The invariant is false on ${problem.psi.name}.`,
+      and(hasValues(mode.values), part),
+      not(all(comparisonsOf(mode))),
+    );
+    return this.holds(claims, mode.values);
+  }
+
+  /** Drops barriers in ever smaller groups, the first ones first, while the rest is safe and inductive. */
+  async minimised(whole: readonly Mode[]): Promise<readonly Mode[]> {
+    let modes = whole;
+    const without = (from: readonly Mode[], keys: readonly string[]): Mode[] =>
+      from.map((mode, at) => ({
+        ...mode,
+        barriers: mode.barriers.filter(
+          ({ comparison }) =>
+            !keys.includes(print(comparison)) && !keys.includes(`${at} ${print(comparison)}`),
+        ),
+      }));
+    const drop = async (keys: readonly string[]): Promise<void> => {
+      const rest = without(modes, keys);
+      const bare = rest.map(({ values }) => ({ values, barriers: [] }));
+      const again =
+        keys.length > 0 &&
+        (await this.isSafe(rest)) &&
+        (await this.isClosedUnderJumps(rest)) &&
+        (await this.extended(
+          bare,
+          (values) => comparisonsOf(rest.find((mode) => mode.values === values)!).map((own) => [own]),
+          true,
+        ));
+      if (again) modes = again;
+      else if (keys.length > 1)
+        for (const half of [keys.slice(0, keys.length >> 1), keys.slice(keys.length >> 1)]) await drop(half);
+    };
+    const texts = [...new Set(modes.flatMap(comparisonsOf).map(print))];
+    const spare: string[] = [];
+    for (const text of texts.length > 1 ? texts : [])
+      if (await this.isSafe(without(modes, [...spare, text]))) spare.push(text);
+    await drop(spare);
+    // What the safety of the first choice needed may be spare, now that others have had to stay.
+    const left = new Set(modes.flatMap(comparisonsOf).map(print));
+    if (spare.some((text) => left.has(text)))
+      for (const text of texts) if (!spare.includes(text)) await drop([text]);
+    const isCommon = (text: string): boolean =>
+      modes.every((mode) => comparisonsOf(mode).some((own) => print(own) === text));
+    await drop(
+      modes.flatMap((mode, at) =>
+        comparisonsOf(mode)
+          .map(print)
+          .filter((text) => !isCommon(text))
+          .map((text) => `${at} ${text}`),
+      ),
+    );
+    return modes;
+  }
+
+  /** That no jump leads into a mode that was found never to be entered. */
+  private async isClosedUnderJumps(modes: readonly Mode[]): Promise<boolean> {
+    const { system } = this.space;
+    for (const target of this.space.modes.filter((values) => !modes.some((mode) => mode.values === values))) {
+      for (const mode of modes) {
+        for (const jump of system.transitions.filter(({ kind }) => kind === "jump")) {
+          const claims = jumpClaims(
+            system,
+            jump,
+            and(hasValues(mode.values), ...comparisonsOf(mode)),
+            hasValues(target),
+            FALSE,
+          );
+          if (!(await this.holds(claims, mode.values, jump))) return false;
+        }
+      }
+    }
+    return true;
+  }
+
+  /** The modes with all the candidates, or else some that fail, each after the place of its mode. */
+  private async round(
+    modes: readonly Mode[],
+    heads: readonly (readonly Condition[])[],
+    stopsEarly: boolean,
+  ): Promise<Mode[] | Set<string>> {
+    const { problem, system } = this.space;
+    const failed = new Set<string>();
+    const test = async (check: (values: Point, head: Condition) => Promise<boolean>): Promise<void> => {
+      for (const [at, { values }] of modes.entries()) {
+        for (const head of heads[at]!) {
+          if (stopsEarly && failed.size > 0) return;
+          if (!failed.has(`${at} ${print(head)}`) && !(await check(values, head)))
+            failed.add(`${at} ${print(head)}`);
+        }
+      }
+    };
+    await test((values, head) => this.holds(initialClaims(problem, values, head), values));
+    if (failed.size > 0) return failed;
+    for (const jump of system.transitions.filter(({ kind }) => kind === "jump")) {
+      for (const [at, mode] of modes.entries()) {
+        const given = and(hasValues(mode.values), ...comparisonsOf(mode), ...heads[at]!);
+        await test((target, head) =>
+          this.holds(jumpClaims(system, jump, given, hasValues(target), head), mode.values, jump),
+        );
+      }
+    }
+    if (failed.size > 0) return failed;
+    const extended: Mode[] = [];
+    for (const [at, { values, barriers: known }] of modes.entries()) {
+      const own = heads[at]!;
+      if (own.some((head) => isTruth(head, false))) continue;
+      const barriers = [...known];
+      let waiting = own.filter((head) => head.kind === "comparison");
+      const closed = [...comparisonsOf(modes[at]!), ...waiting].filter(isClosed);
+      // A barrier that fails at first may hold once later ones can be assumed.
+      for (let placed = -1; waiting.length > 0 && placed < barriers.length;) {
+        placed = barriers.length;
+        for (const comparison of waiting) {
+          const barrier = await this.barrierOf(
+            values,
+            comparison,
+            comparisonsOf({ values, barriers }),
+            closed,
+          );
+          if (barrier) barriers.push(barrier);
+        }
+        waiting = waiting.filter((head) => !barriers.some(({ comparison }) => comparison === head));
+      }
+      for (const head of waiting) failed.add(`${at} ${print(head)}`);
+      if (stopsEarly && failed.size > 0) break;
+      extended.push({ values, barriers });
+    }
+    return failed.size > 0 ? failed : extended;
+  }
+
+  private async barrierOf(
+    values: Point,
+    comparison: Comparison,
+    earlier: readonly Comparison[],
+    closed: readonly Comparison[],
+  ): Promise<Barrier | undefined> {
+    const { system } = this.space;
+    const rules = new Map<number, FlowRule>();
+    for (const [index, flow] of system.transitions.entries()) {
+      if (flow.kind !== "flow" || !canChange(flow, values, comparison)) continue;
+      const cofactor = cofactorOf(comparison, flow, values);
+      const boundary = { assumes: distinct([...closed, ...earlier]).filter((other) => other !== comparison) };
+      const monotone = { multiplier: ZERO, assumes: earlier };
+      const choices = cofactor
+        ? [{ multiplier: cofactor, assumes: [] }, boundary]
+        : comparison.relation === "=="
+          ? [monotone]
+          : [boundary, monotone];
+      let first: Setback | undefined;
+      for (const rule of choices) {
+        if (await this.holds(flowClaims(system, flow, hasValues(values), comparison, rule), values, flow))
+          rules.set(index, rule);
+        if (rules.has(index)) break;
+        first ??= this.setback;
+      }
+      this.setback = first;
+      if (!rules.has(index)) return undefined;
+    }
+    return { comparison, rules };
+  }
+
+  private async holds(
+    conditions: readonly VerificationCondition[],
+    values: Point,
+    transition?: Transition,
+  ): Promise<boolean> {
+    const outcome = await discharge(conditions, this.space.context, this.effort);
+    if (outcome.kind === "failure") this.setback = { ...outcome, values, transition };
+    return outcome.kind !== "failure";
+  }
+}
+
+/** Of a Darboux polynomial, which divides its own Lie derivative. */
+function cofactorOf(
+  comparison: Comparison,
+  { equations }: Transition,
+  values: Point,
+): Expression | undefined {
+  const atoms: Atoms = new Map();
+  const rate = lieDerivative(gapOf(comparison), equations);
+  const quotient =
+    rate && exactQuotient(expand(substitute(rate, values), atoms), expand(gapOf(comparison), atoms));
+  return quotient && expressionOf(quotient, atoms);
+}

@@ -1,0 +1,197 @@
+/** The invariant found so far, and the ways to strengthen it until it rules out the unsafe states. */
+import { ONE } from "../../algebra/expression";
+import { monomialCount } from "../../algebra/polynomial";
+import { print } from "../../algebra/print";
+import type { Answer } from "../../core/result";
+import { pointText } from "../../core/variables";
+import { checkSystem } from "../../kernel/systems/check";
+import { comparisonsOf, rangeClaims, type Mode } from "../../kernel/systems/invariant";
+import { settled } from "../../kernel/theorem";
+import { discharge, type Failure } from "../../kernel/verification-condition";
+import type { Template } from "../interpolants/learning/template";
+import { BarrierSearch, type Form, type Proposal } from "./barrier-search";
+import { Candidates } from "./candidates";
+import { Falsifier } from "./falsification";
+import { Houdini } from "./houdini";
+import type { StateSpace } from "./state-space";
+
+const LARGEST_TEMPLATE = 60;
+const LARGEST_PROGRAM = 100;
+const MOST_SEPARATE_PARTS = 12;
+
+export class SafetySearch {
+  readonly falsifier: Falsifier;
+  readonly candidates: Candidates;
+  readonly hasJumps: boolean;
+  /** They are inductive. */
+  private modes: readonly Mode[];
+  private readonly houdini: Houdini;
+  private barriers?: BarrierSearch;
+  /** Proposals that the provers left open, with the modes that they build on. */
+  private readonly undecided: [readonly Mode[], Proposal][] = [];
+  private obstacle?: Failure;
+  private highestDegree = 0;
+
+  constructor(readonly space: StateSpace) {
+    this.falsifier = new Falsifier(space);
+    this.candidates = new Candidates(space, this.falsifier);
+    this.houdini = new Houdini(space);
+    this.hasJumps = space.system.transitions.some(({ kind }) => kind === "jump");
+    this.modes = space.modes.map((values) => ({ values, barriers: [] }));
+  }
+
+  async strengthen(proposal: Proposal, isWorthwhile = true): Promise<Answer | undefined> {
+    if (!isWorthwhile || this.falsifier.suspect) return undefined;
+    this.space.context.progress("Looking for simple invariants");
+    return this.adopt((await this.houdini.extended(this.modes, proposal))!);
+  }
+
+  async learnConserved(): Promise<Answer | undefined> {
+    const { modes, system } = this.space;
+    const hasFlow = system.transitions.some(({ kind }) => kind === "flow");
+    const quantities = modes.length === 1 && hasFlow ? this.candidates.quantities(modes[0]!) : [];
+    return quantities.length > 0
+      ? this.learnOn([() => ({ template: [ONE, ...quantities], isConserved: true })])
+      : undefined;
+  }
+
+  /** With polynomials of these degrees, unless the query sets a degree or a template. */
+  async learn(
+    degrees: readonly number[],
+    form: Omit<Form, "template"> = {},
+    extra?: Template,
+  ): Promise<Answer | undefined> {
+    const { names, problem } = this.space;
+    const { template, degree: given } = problem.options;
+    if ((form.isByMode && this.modes.length < 2) || extra?.length === 0) return undefined;
+    if (template) return extra ? undefined : this.learnOn([() => ({ ...form, template })]);
+    const blocks = form.isByMode ? this.modes.length : 1;
+    const fits = (degree: number): boolean => {
+      const size = monomialCount(names.length, degree);
+      return (
+        degree === 1 ||
+        (degree <= (given ?? Infinity) &&
+          (given !== undefined || (size <= LARGEST_TEMPLATE && size * blocks <= LARGEST_PROGRAM)))
+      );
+    };
+    const chosen = [
+      ...degrees,
+      ...(given && degrees.includes(6) && !degrees.includes(given) && given > 6 ? [given] : []),
+    ].filter(fits);
+    this.highestDegree = Math.max(this.highestDegree, ...chosen);
+    return this.learnOn(
+      chosen.map((degree) => (search) => ({
+        ...form,
+        template: [...search.polynomials(degree), ...(extra ?? [])],
+      })),
+    );
+  }
+
+  async retryThoroughly(): Promise<Answer | undefined> {
+    const houdini = new Houdini(this.space, "thorough");
+    this.space.context.progress("Checking a barrier thoroughly");
+    for (const [modes, proposal] of this.undecided.splice(0).slice(0, 2)) {
+      const extended = await houdini.extended(modes, proposal, true);
+      const answer = extended && (await houdini.isSafe(extended)) && (await this.concluded(extended));
+      if (answer) return answer;
+      if (extended && modes === this.modes) this.modes = extended;
+    }
+    return undefined;
+  }
+
+  unknown(): Answer {
+    const { suspect } = this.falsifier;
+    const { psi, separator } = this.space.problem;
+    if (suspect) {
+      const end = separator ? "breaks the condition" : `reaches ${psi.name}`;
+      return {
+        status: "unknown",
+        run: suspect,
+        reason: `A simulated run ${end}, but it could not be validated.`,
+      };
+    }
+    const open = this.obstacle ? ` For the best candidate: ${openCondition(this.obstacle)}` : "";
+    const tried = this.highestDegree > 0 ? `, up to degree ${this.highestDegree}` : "";
+    const advice =
+      "A `template` with the functions of an energy, or a `prove` with an invariant of your own, may help.";
+    return {
+      status: "unknown",
+      reason: `No invariant was found${tried}, and no simulated run was unsafe.${open} ${advice}`,
+    };
+  }
+
+  /** One barrier for all unsafe states if any form gives one, and else one for each of their parts. */
+  private async learnOn(forms: readonly ((search: BarrierSearch) => Form)[]): Promise<Answer | undefined> {
+    if (this.falsifier.suspect) return undefined;
+    this.space.context.progress("Learning a barrier");
+    for (const isWhole of [true, false]) {
+      for (const formOf of forms) {
+        for (let part = 0, rounds = 0; rounds < MOST_SEPARATE_PARTS; rounds++) {
+          if (this.barriers?.modes !== this.modes)
+            this.barriers = new BarrierSearch(this.space, this.falsifier, this.houdini, this.modes);
+          const search = this.barriers;
+          const isAlone = search.unsafe.length < 2 && rounds === part;
+          const unsafe = isWhole ? search.unsafe : search.unsafe.slice(part, part + 1);
+          if (unsafe.length === 0 || (!isWhole && isAlone)) break;
+          this.houdini.setback = undefined;
+          const extended = await search.learn(formOf(search), unsafe);
+          this.obstacle = extended ? undefined : (this.houdini.setback ?? this.obstacle);
+          if (search.undecided) this.undecided.push([this.modes, search.undecided]);
+          search.undecided = undefined;
+          const answer = extended && (await this.adopt(extended));
+          if (answer) return answer;
+          if (isWhole) break;
+          if (!extended) part++;
+        }
+      }
+    }
+    return undefined;
+  }
+
+  private async adopt(modes: readonly Mode[]): Promise<Answer | undefined> {
+    const size = (own: readonly Mode[]): string => `${own.length} ${own.flatMap(comparisonsOf).length}`;
+    if (size(modes) !== size(this.modes)) this.modes = modes;
+    else if (this.barriers) return undefined;
+    if (await this.houdini.isSafe(modes)) return this.concluded(await this.houdini.minimised(modes));
+    const { setback } = this.houdini;
+    if (setback?.verdict?.kind === "unknown") this.undecided.push([modes, () => []]);
+    return undefined;
+  }
+
+  private async concluded(found: readonly Mode[]): Promise<Answer | undefined> {
+    const { problem, system, context } = this.space;
+    const texts = new Set(found.map((mode) => comparisonsOf(mode).map(print).sort().join()));
+    const isUniform = found.length > 1 && found.length === this.space.modes.length && texts.size === 1;
+    for (const modes of [...(isUniform ? [await this.withoutModes(found[0]!)] : []), found]) {
+      if (!modes) continue;
+      const faces = await discharge(
+        modes.flatMap((mode) => rangeClaims(system, mode)),
+        context,
+        "quick",
+      );
+      const outcome = await checkSystem(
+        problem,
+        { kind: "invariant", modes, staysInRanges: faces.kind === "discharged" },
+        context,
+      );
+      if (outcome.kind === "theorem") return settled(outcome, outcome.details);
+      this.obstacle = outcome;
+    }
+    return undefined;
+  }
+
+  /** Barriers that are the same in every mode need not mention any. */
+  private withoutModes(mode: Mode): Promise<Mode[] | undefined> {
+    return this.houdini.extended(
+      [{ values: new Map(), barriers: [] }],
+      () => comparisonsOf(mode).map((own) => [own]),
+      true,
+    );
+  }
+}
+
+export function openCondition({ condition: { description }, verdict }: Failure): string {
+  const quoted = `"${description}"`;
+  if (verdict?.kind === "counterexample") return `${quoted} fails at ${pointText(verdict.point)}.`;
+  return `${quoted} could not be proved. ${verdict?.reason ?? ""}`.trim();
+}

@@ -1,0 +1,313 @@
+/** Runs of a system in floating point. They only propose: examples, counterexamples and pictures. */
+import { gapOf } from "../../algebra/comparison";
+import {
+  approximate,
+  arraySlots,
+  compileExpression,
+  expressionCode,
+  generate,
+  type Compiled,
+  type SlotOf,
+} from "../../algebra/compile";
+import type { Condition } from "../../algebra/condition";
+import { negate, variable, ZERO, type Expression } from "../../algebra/expression";
+import * as I from "../../algebra/interval";
+import { comparisonsIn, distinct, mentionsAny } from "../../algebra/queries";
+import type { Transition } from "../../core/system";
+import { isIntegerType } from "../../core/variables";
+import { forbidden } from "../../kernel/systems/check";
+import { isClosed } from "../../kernel/systems/claims";
+import type { Move } from "../../kernel/systems/run";
+import { compileTemplate, type TemplateValues } from "../interpolants/learning/template";
+import type { StateSpace } from "./state-space";
+
+/** The state within a mode, the inputs, and then the values of the mode. */
+export type State = Float64Array;
+
+export interface Trace {
+  readonly states: State[];
+  /** The states to which a jump led. */
+  readonly jumps: Set<State>;
+  /** How far the run got into the forbidden set. It is negative if the run stayed outside. */
+  depth: number;
+  /** The moves that lead to that depth, each with the state after it. */
+  path: readonly Leg[];
+}
+
+export interface Leg extends Omit<Move, "duration" | "inputs"> {
+  readonly duration: number;
+  readonly end: State;
+}
+
+/** Within this of 0, a comparison counts as an equality. */
+export const TOLERANCE = 1e-8;
+/** In units of the frames. */
+const LONGEST_STRIDE = 0.04;
+const LOCAL_ERROR = 1e-6;
+const STRIDES_WHILE_UNSAFE = 3;
+const INPUT_LEVELS = 8;
+
+interface Dynamics {
+  readonly index: number;
+  readonly transition: Transition;
+  readonly values: TemplateValues;
+  readonly isEnabled: (state: State) => boolean;
+  /** Of a flow: the functions at whose zeros it may have to stop. */
+  readonly events: readonly { readonly gap: Expression; readonly at: Compiled<number> }[];
+}
+
+export class Simulator {
+  readonly names: readonly string[];
+  private readonly dynamics: readonly Dynamics[];
+  readonly depthAt: Compiled<number>;
+  private readonly isInRanges: (state: State) => boolean;
+  private readonly units: Float64Array;
+  private readonly slopes: Float64Array[];
+
+  constructor(private readonly space: StateSpace) {
+    const { system, problem, frames } = space;
+    const names = (this.names = [...space.withInputs, ...space.modeNames]);
+    const test = (condition: Condition): ((state: State) => boolean) => {
+      const depth = robustnessOf(condition, names);
+      return (state) => depth(state) >= -TOLERANCE;
+    };
+    const unsafe = forbidden(problem);
+    const stops = [
+      ...comparisonsIn(...system.transitions.flatMap(({ kind, guard }) => (kind === "jump" ? [guard] : []))),
+      ...comparisonsIn(unsafe).filter(({ relation }) => relation === "=="),
+    ];
+    this.dynamics = system.transitions.map((transition, index) => {
+      const { kind, equations, guard } = transition;
+      const watched = kind === "flow" ? [...comparisonsIn(guard, system.ranges), ...stops] : [];
+      const gaps = distinct(watched.map(gapOf)).filter((gap) => mentionsAny(gap, new Set(equations.keys())));
+      return {
+        index,
+        transition,
+        values: compileTemplate(
+          names.map((name) => equations.get(name) ?? (kind === "flow" ? ZERO : variable(name))),
+          names,
+        ),
+        isEnabled: test(guard),
+        events: gaps.map((gap) => ({ gap, at: compileExpression(gap, names) })),
+      };
+    });
+    this.depthAt = robustnessOf(unsafe, names);
+    this.isInRanges = test(system.ranges);
+    this.units = Float64Array.from(names, (name) => frames.get(name)?.unit || 1);
+    this.slopes = Array.from({ length: 5 }, () => new Float64Array(names.length));
+  }
+
+  stateOf(point: ArrayLike<number>, mode: number): State {
+    const { names, withInputs, modes } = this.space;
+    const state = new Float64Array(this.names.length);
+    for (let place = 0; place < names.length; place++) state[place] = point[place]!;
+    state.set([...modes[mode]!.values()].map(approximate), withInputs.length);
+    return state;
+  }
+
+  /** The place in the space's modes, or -1. */
+  modeOf(state: ArrayLike<number>): number {
+    const { modes, withInputs } = this.space;
+    return modes.findIndex((mode) =>
+      [...mode.values()].every((value, at) => approximate(value) === state[withInputs.length + at]),
+    );
+  }
+
+  /** `choice` gives the numbers in [0, 1) from which the run takes its inputs, its times and its transitions. */
+  run(start: State, choice: () => number, mostSteps: number): Trace {
+    const trace: Trace = { states: [start], jumps: new Set(), depth: this.depthAt(start), path: [] };
+    const [restlessness, eagerness] = [
+      choice() < 0.25 ? 0 : choice() ** 2,
+      [0.1, 0.5, 1][Math.floor(3 * choice())]!,
+    ];
+    const pace = 10 ** (1.6 * choice() - 0.6);
+    const legs: Leg[] = [];
+    let [state, stalls, isBlocked] = [this.withNewInputs(start, choice), 0, false];
+    for (
+      let turn = 0;
+      trace.states.length < mostSteps && stalls < 8 && trace.depth < -TOLERANCE && turn < 2 * mostSteps;
+      turn++
+    ) {
+      if (choice() < restlessness || stalls > 1) state = this.withNewInputs(state, choice);
+      const enabled = this.dynamics.filter(({ isEnabled }) => isEnabled(state));
+      const [flows, jumps] = [enabled.filter(isFlow), enabled.filter((one) => !isFlow(one))];
+      const isJump =
+        jumps.length > 0 &&
+        (flows.length === 0 ||
+          isBlocked ||
+          (choice() < eagerness && !trace.jumps.has(trace.states.at(-1)!)) ||
+          choice() < 0.1);
+      const options = isJump ? jumps : flows;
+      const chosen = options[Math.floor(choice() * options.length)];
+      const before = trace.states.length;
+      if (chosen && isJump) this.jump(chosen, state, legs, trace);
+      else if (chosen) this.flow(chosen, state, pace * (0.5 + choice()), legs, trace, mostSteps);
+      const hasMoved = trace.states.length > before;
+      [stalls, isBlocked] = [hasMoved ? 0 : stalls + 1, !hasMoved && !isJump];
+      if (hasMoved) state = trace.states.at(-1)!;
+    }
+    return trace;
+  }
+
+  /** The values of a flow's field or of a jump's map. */
+  valuesOf(transition: number, state: State): State {
+    const values = new Float64Array(state.length);
+    this.dynamics[transition]!.values(state, values, 0);
+    return values;
+  }
+
+  canTake(transition: number, state: State): boolean {
+    return this.dynamics[transition]!.isEnabled(state) && this.isInRanges(state);
+  }
+
+  private jump({ index }: Dynamics, state: State, legs: Leg[], trace: Trace): void {
+    const end = this.valuesOf(index, state);
+    if (!end.every(Number.isFinite) || !this.isInRanges(end)) return;
+    trace.jumps.add(end);
+    legs.push({ transition: index, duration: 0, end });
+    this.visit(end, legs, trace);
+  }
+
+  /** For about the time in which it would cross `reach` units at its first speed, or until something may happen. */
+  private flow(
+    flow: Dynamics,
+    start: State,
+    reach: number,
+    legs: Leg[],
+    trace: Trace,
+    mostSteps: number,
+  ): void {
+    const last = legs.at(-1);
+    const inputs = (state: State): string =>
+      state.subarray(this.space.names.length, this.space.withInputs.length).join();
+    let isBegun = last?.transition === flow.index && inputs(last.end) === inputs(start);
+    let [state, elapsed] = [start, isBegun ? last!.duration : 0];
+    const speed = this.size(this.valuesOf(flow.index, start));
+    if (!(speed > 1e-9 && speed < Infinity)) return;
+    const duration = Number(
+      (
+        1.1 * elapsed +
+        Math.min(reach / speed, 4 * elapsed || Infinity) / (this.dynamics.length > 1 || inputs(start) ? 4 : 1)
+      ).toPrecision(2),
+    );
+    let [length, unsafeStrides] = [LONGEST_STRIDE / speed, 0];
+    for (let halvings = 0; elapsed < duration && halvings < 30 && trace.states.length < mostSteps;) {
+      length = Math.min(length, duration - elapsed);
+      const [next, error] = this.stride(flow, state, length);
+      const stop = error <= 1 ? this.firstEvent(flow, state, next, length) : undefined;
+      if (!(error <= 1) || (!stop && !this.canTake(flow.index, next))) {
+        [length, halvings] = [length / 2, halvings + 1];
+        continue;
+      }
+      elapsed = stop ? elapsed + stop.length : length === duration - elapsed ? duration : elapsed + length;
+      state = stop?.end ?? next;
+      if (isBegun) legs.pop();
+      isBegun = true;
+      legs.push({ transition: flow.index, duration: elapsed, until: stop?.until, end: state });
+      this.visit(state, legs, trace);
+      if (stop || (trace.depth >= -TOLERANCE && ++unsafeStrides >= STRIDES_WHILE_UNSAFE)) return;
+      if (error < 0.3) [length, halvings] = [1.6 * length, Math.max(0, halvings - 1)];
+    }
+  }
+
+  /** The first zero within a stride at which the flow ends, a jump is enabled or the state is forbidden. */
+  private firstEvent(
+    flow: Dynamics,
+    from: State,
+    to: State,
+    length: number,
+  ): { length: number; until: Expression; end: State } | undefined {
+    const crossings = flow.events.flatMap(({ gap, at }) => {
+      const first = at(from);
+      if (Math.abs(first) <= TOLERANCE || Math.sign(first) * at(to) > 0) return [];
+      let [low, high, end] = [0, length, from];
+      for (let round = 0; round < 60 && Math.abs(at(end)) > TOLERANCE / 100; round++) {
+        const [middle] = this.stride(flow, from, (low + high) / 2);
+        if (Math.sign(first) * at(middle) > 0) [low, end] = [(low + high) / 2, middle];
+        else high = (low + high) / 2;
+      }
+      return [{ length: low, until: first > 0 ? gap : negate(gap), end }];
+    });
+    return crossings
+      .sort((a, b) => a.length - b.length)
+      .find(
+        ({ end, length: at }) =>
+          this.canTake(flow.index, end) &&
+          (this.depthAt(end) >= -TOLERANCE ||
+            !this.canTake(flow.index, this.stride(flow, from, at + 1e-3 * length)[0]) ||
+            this.dynamics.some((other) => !isFlow(other) && other.isEnabled(end) && !other.isEnabled(from))),
+      );
+  }
+
+  /** The classical step of Runge and Kutta, with its error and its length as shares of what is allowed. */
+  private stride({ values }: Dynamics, from: State, length: number): [State, number] {
+    const [k1, k2, k3, k4, k5] = this.slopes as [State, State, State, State, State];
+    const next = new Float64Array(from.length);
+    const stage = (slope: State, share: number, into: State): void => {
+      for (let place = 0; place < next.length; place++)
+        next[place] = from[place]! + share * length * slope[place]!;
+      values(next, into, 0);
+    };
+    values(from, k1, 0);
+    stage(k1, 0.5, k2);
+    stage(k2, 0.5, k3);
+    stage(k3, 1, k4);
+    for (let place = 0; place < next.length; place++)
+      k1[place] = (k1[place]! + 2 * (k2[place]! + k3[place]!) + k4[place]!) / 6;
+    stage(k1, 1, k5);
+    for (let place = 0; place < next.length; place++) k5[place]! -= k4[place]!;
+    return [next, length * Math.max(this.size(k5) / 6 / LOCAL_ERROR, this.size(k1) / LONGEST_STRIDE / 2)];
+  }
+
+  private size(vector: State): number {
+    let most = 0;
+    for (let place = 0; place < vector.length; place++)
+      most = Math.max(most, Math.abs(vector[place]!) / this.units[place]!);
+    return most;
+  }
+
+  private visit(state: State, legs: readonly Leg[], trace: Trace): void {
+    trace.states.push(state);
+    const depth = this.depthAt(state);
+    if (depth > trace.depth) trace.depth = depth;
+    if (depth === trace.depth && depth >= -TOLERANCE) trace.path = [...legs];
+  }
+
+  /** Mostly the ends of the ranges, and else simple values between them. */
+  private withNewInputs(state: State, choice: () => number): State {
+    const { names, withInputs, box, system } = this.space;
+    const next = state.slice();
+    for (let place = names.length; place < withInputs.length; place++) {
+      const side = box[place]!;
+      const { low, high } = I.isBounded(side)
+        ? side
+        : I.intersect(side, I.add(I.of(Math.max(side.low, Math.min(side.high, 0))), I.of(-8, 8)));
+      const share = Math.round(INPUT_LEVELS * Math.min(1, Math.max(0, 3 * choice() - 1))) / INPUT_LEVELS;
+      const value = Number((low + share * (high - low)).toPrecision(12));
+      next[place] = isIntegerType(system.inputs.get(withInputs[place]!)!) ? Math.round(value) : value;
+    }
+    return next;
+  }
+}
+
+function isFlow({ transition }: Dynamics): boolean {
+  return transition.kind === "flow";
+}
+
+/** Code for a number that is not negative where the condition holds, and the larger the deeper inside. */
+function robustnessCode(condition: Condition, slots: SlotOf): string {
+  if (condition.kind === "truth") return condition.value ? "1" : "-1";
+  if (condition.kind !== "comparison") {
+    const parts = condition.operands.map((part) => robustnessCode(part, slots));
+    return `Math.${condition.kind === "and" ? "min" : "max"}(${parts.join()})`;
+  }
+  const gap = expressionCode(gapOf(condition), slots);
+  const { relation } = condition;
+  const margin = relation === "==" ? `-Math.abs(${gap})` : relation === "!=" ? `Math.abs(${gap})` : gap;
+  return `defined(${margin}${isClosed(condition) ? "" : ` - ${3 * TOLERANCE}`})`;
+}
+
+function robustnessOf(condition: Condition, names: readonly string[]): Compiled<number> {
+  const defined = (margin: number): number => (Number.isNaN(margin) ? -Infinity : margin);
+  return generate(`return (x, at = 0) => ${robustnessCode(condition, arraySlots(names))};`, { defined });
+}

@@ -1,0 +1,84 @@
+/** A system's modes, and points in the parts of its state space. */
+import { and, type Condition } from "../../algebra/condition";
+import { number } from "../../algebra/expression";
+import * as I from "../../algebra/interval";
+import { substitute } from "../../algebra/traverse";
+import type { Context } from "../../core/context";
+import type { System, SystemProblem } from "../../core/system";
+import { isIntegerType, type Point } from "../../core/variables";
+import { forbidden } from "../../kernel/systems/check";
+import { casesOf } from "../../provers/conjunctions/cases";
+import { framesOf, type Frame } from "../../provers/points/frames";
+import { PointFinder } from "../../provers/points/point-finder";
+import { regionsOf, type Region } from "../../provers/points/region";
+import { patchOf, type Patch } from "../interpolants/sample-pool";
+
+const MOST_MODES = 32;
+const MOST_VALUES_OF_A_MODE = 12;
+const MOST_CASES = 32;
+
+export class StateSpace {
+  readonly system: System;
+  /** The integer variables with few values. Any other counts as a real one. */
+  readonly modeNames: readonly string[];
+  readonly modes: readonly Point[];
+  /** The other state variables. A point has their values, and then those of the inputs if it needs them. */
+  readonly names: readonly string[];
+  readonly withInputs: readonly string[];
+  readonly frames: ReadonlyMap<string, Frame>;
+  /** Of the state within a mode, and then of the inputs. */
+  readonly box: readonly I.Interval[];
+
+  constructor(
+    readonly problem: SystemProblem,
+    readonly context: Context,
+  ) {
+    const system = (this.system = problem.system);
+    const everyName = [...system.variables.keys(), ...system.inputs.keys()];
+    const [whole] = regionsOf({ condition: and(system.ranges, system.inputRanges), variables: everyName });
+    const sideOf = (name: string): I.Interval => whole?.box[everyName.indexOf(name)] ?? I.ZERO;
+    let modes: Point[] = [new Map()];
+    for (const [name, type] of system.variables) {
+      const low = Math.ceil(sideOf(name).low);
+      const length = Math.floor(sideOf(name).high) - low + 1;
+      if (
+        !isIntegerType(type) ||
+        length < 1 ||
+        length > MOST_VALUES_OF_A_MODE ||
+        length * modes.length > MOST_MODES
+      )
+        continue;
+      modes = modes.flatMap((mode) =>
+        Array.from({ length }, (_, step) => new Map([...mode, [name, number(low + step)]])),
+      );
+    }
+    this.modes = modes;
+    this.modeNames = [...modes[0]!.keys()];
+    this.names = [...system.variables.keys()].filter((name) => !modes[0]!.has(name));
+    this.withInputs = [...this.names, ...system.inputs.keys()];
+    this.box = this.withInputs.map(sideOf);
+    const sets = modes.flatMap((mode) =>
+      [problem.phi.condition, forbidden(problem)].flatMap((set) => this.regions(set, mode)),
+    );
+    this.frames = framesOf([{ variables: this.withInputs, comparisons: [], box: this.box }, ...sets]);
+  }
+
+  /** The disjuncts of the condition within the mode and the ranges. */
+  regions(condition: Condition, mode: Point, hasInputs = false): Region[] {
+    const { ranges, inputRanges } = this.system;
+    const own = substitute(and(ranges, ...(hasInputs ? [inputRanges] : []), condition), mode);
+    const variables = hasInputs ? this.withInputs : this.names;
+    return casesOf(own, MOST_CASES).flatMap((part) => regionsOf({ condition: part, variables }));
+  }
+
+  /** About so many points in all, for each disjunct of which one is found. */
+  patches(condition: Condition, mode: Point, count: number, hasInputs = false): Patch[] {
+    const { deadline, random } = this.context;
+    const regions = this.regions(condition, mode, hasInputs);
+    return regions
+      .map((region) =>
+        patchOf(new PointFinder(region, this.frames, deadline), Math.max(4, count / regions.length), random),
+      )
+      .filter(({ points }) => points.length > 0);
+  }
+}
