@@ -57,7 +57,7 @@ export function conditions(problem: ExpectationProblem, proof: ProgramProof): Ve
   const printed = { ...derived, value: result ?? derived.value };
   const premises = [...safetyConditions(problem, proof.safety), ...derived.conditions];
   if (derived.value === INFINITY) {
-    const isAnswer = problem.goal.kind === "find" && result === INFINITY && !witness;
+    const isAnswer = problem.goal.kind === "find" && result && print(result) === print(INFINITY) && !witness;
     return isAnswer && !mentionsOnly(INFINITY, problem.variables)
       ? premises
       : [refusal("The limit is finite.")];

@@ -30,7 +30,7 @@ import {
 
 export interface RecurrenceProof {
   readonly kind: "recurrence";
-  readonly values: FiniteValues;
+  readonly finite: FiniteValues;
   /** Of the recurrence's characteristic polynomial. */
   readonly factors: readonly Factor[];
   readonly solution: ClosedForm | Limit | { readonly kind: "iterated" };
@@ -59,7 +59,7 @@ export const MOST_ITERATED = 1000;
 
 export function recurrenceValue(problem: ExpectationProblem, scope: Scope, proof: RecurrenceProof): Derived {
   const { cut, variables, initial, program } = problem;
-  const { values, solution } = proof;
+  const { finite: values, solution } = proof;
   const changed = changedBy(program);
   const areFixed = [...values.values()].every((list) =>
     list.length === 1

@@ -65,7 +65,7 @@ export async function solveByRecurrence(
     throw error;
   });
   if (typeof solved === "string") return solved;
-  const proof = { safety, value: { kind: "recurrence", values, ...solved } } as const;
+  const proof = { safety, value: { kind: "recurrence", finite: values, ...solved } } as const;
   const { value, conditions } = recurrenceValue(
     problem,
     { variables, supports: safety.supports },
