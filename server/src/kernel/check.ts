@@ -16,6 +16,7 @@ import { chainValue, type ChainProof } from "./chains/values";
 import { visitsValue, type VisitsProof } from "./chains/visits";
 import type { Derived, Direction } from "./derived";
 import { invariantValue, type InvariantProof } from "./invariants";
+import { divergentValue, type DivergenceProof } from "./liveness/divergence";
 import { IN_WORDS, RELATIONS } from "./loop-proof";
 import { recurrenceValue, type RecurrenceProof } from "./recurrence/recurrence";
 import { safetyConditions, type SafetyProof } from "./safety";
@@ -23,7 +24,8 @@ import { derive, type Theorem } from "./theorem";
 import { unrolledValue, type UnrollingProof } from "./chains/unrolling";
 import { claimed, refusal, type Failure, type VerificationCondition } from "./verification-condition";
 
-export type ValueProof = InvariantProof | ChainProof | VisitsProof | UnrollingProof | RecurrenceProof;
+export type ValueProof =
+  InvariantProof | ChainProof | VisitsProof | UnrollingProof | RecurrenceProof | DivergenceProof;
 
 /** Plain data that holds every guess. */
 export interface ProgramProof {
@@ -83,6 +85,8 @@ function valueOf(problem: ExpectationProblem, { safety, value }: ProgramProof): 
       return chainValue(problem, value);
     case "visits":
       return visitsValue(problem, value);
+    case "divergence":
+      return divergentValue(problem, safety.supports, value);
     case "unrolling":
       return unrolledValue(problem, value, safety.supports);
   }

@@ -1,7 +1,7 @@
 /** The proof of one loop's value, and its verification conditions. */
 import { and, any, compare, isTruth, type Condition } from "../algebra/condition";
 import { complement } from "../algebra/definedness";
-import { ZERO, type Expression } from "../algebra/expression";
+import { variable, ZERO, type Expression } from "../algebra/expression";
 import { print } from "../algebra/print";
 import { mentionsAny, mentionsOnly } from "../algebra/queries";
 import { substitute } from "../algebra/traverse";
@@ -10,8 +10,9 @@ import { preExpectation, withIterationCost, type LoopRequest } from "./calculus/
 import type { Direction } from "./derived";
 import { generalised, type Generalisation } from "./generalisation";
 import { loopQuestion, viewOf, type LoopQuestion, type Scope } from "./loop-view";
+import { hasValue } from "./magnitudes";
 import { ruleFor, type RuleUse } from "./rules/rules";
-import { alwaysAfter } from "./steps";
+import { alwaysAfter, BEFORE } from "./steps";
 import { argumentFor, terminationConditions, type Termination } from "./termination/termination";
 import {
   cited,
@@ -52,7 +53,14 @@ export interface GeneralProof extends Invariant, Generalisation {
   readonly proof: LoopProof;
 }
 
-export type LoopProof = RuleProof | CaseProof | GeneralProof;
+/** A proof that may assume that a quantity stays below a constant: its first value, since no iteration raises it. */
+export interface CeilingProof extends Invariant {
+  readonly kind: "ceiling";
+  readonly quantity: Expression;
+  readonly proof: LoopProof;
+}
+
+export type LoopProof = RuleProof | CaseProof | GeneralProof | CeilingProof;
 
 /** How an invariant stands to what it is compared with. */
 export const RELATIONS = { exact: "==", lower: "<=", upper: ">=" } as const;
@@ -95,6 +103,8 @@ function conditionsOf(question: LoopQuestion, proof: LoopProof): VerificationCon
       return byRule(question, proof);
     case "cases":
       return byCases(question, proof);
+    case "ceiling":
+      return byCeiling(question, proof);
     case "generalised":
       return byGeneralising(question, proof);
   }
@@ -141,6 +151,41 @@ function byCases(
       ];
     }),
   ];
+}
+
+function byCeiling(
+  question: LoopQuestion,
+  { invariant, direction, quantity, proof }: CeilingProof,
+): VerificationCondition[] {
+  const view = viewOf(question);
+  if (print(proof.invariant) !== print(invariant) || question.setting.variables.has(CEILING))
+    return [refusal("The proof under the ceiling has another invariant.")];
+  return [
+    ...hasValue(quantity, view.atHead),
+    ...alwaysAfter(
+      view,
+      compare(quantity, "<=", BEFORE),
+      quantity,
+      `No iteration raises ${print(quantity)}.`,
+    ),
+    ...loopConditions(underCeiling(quantity, question), direction, proof),
+  ];
+}
+
+/** No program has this name. */
+const CEILING = "'ceiling";
+
+export function underCeiling<Question extends LoopQuestion>(
+  quantity: Expression,
+  question: Question,
+): Question {
+  const { setting, support } = question;
+  const variables = new Map(setting.variables).set(CEILING, "real");
+  return {
+    ...question,
+    setting: { ...setting, variables },
+    support: and(support, compare(quantity, "<=", variable(CEILING))),
+  };
 }
 
 function byGeneralising(question: LoopQuestion, general: GeneralProof): VerificationCondition[] {

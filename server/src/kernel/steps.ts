@@ -11,6 +11,7 @@ import { simplify, simplifyWhere } from "../algebra/guarded-sum";
 import { print } from "../algebra/print";
 import { mentionsAny } from "../algebra/queries";
 import { substitute } from "../algebra/traverse";
+import type { Optimum } from "../core/problem";
 import { changedBy, loopsOf } from "../core/program";
 import { boundsOfTypes } from "../core/variables";
 import { claimsFor } from "./calculus/demands";
@@ -80,6 +81,25 @@ export function meanChange(
   return mean && simplify(withBefore(mean, quantity));
 }
 
+/**
+ * The greatest or least mean, over adversaries, of a polynomial in a quantity's step and in `BEFORE`. A run that ends
+ * inside the body counts as 0. Nothing where the body has a loop.
+ */
+export function meanOfStep(
+  view: LoopView,
+  quantity: Expression,
+  polynomial: (step: Expression) => Expression,
+  optimum: Optimum,
+): Expression | undefined {
+  const { loop, setting } = view;
+  if (loopsOf(loop.body).length > 0) return undefined;
+  const post = polynomial(E.subtract(quantity, BEFORE));
+  return remembered(view, `${optimum} of ${print(post)} from ${print(quantity)}`, () => {
+    const mean = preExpectation(loop.body, post, { variables: setting.variables, cost: "none", optimum });
+    return mean && simplify(withBefore(mean, quantity));
+  });
+}
+
 /** A quantity, and the least fall of it that counts as progress. */
 export interface Variant {
   readonly value: Expression;
@@ -130,7 +150,7 @@ export function withBefore(mean: Expression, value: Expression): Expression {
  * is rejected or stays in an inner loop counts as `floor`, a number that is at most 0. An inner loop that changes nothing in its post gives that post if it ends, so the
  * greater of the two is a bound. Any other gives the post's `ceiling`, if it has one.
  */
-function meanAfter(
+export function meanAfter(
   view: LoopView,
   post: Expression,
   floor: Expression,

@@ -93,23 +93,24 @@ describe("where nothing is proved", () => {
     const result = await checkOne(
       "var done: bool; var x: nat; while (!done) { { done := 1; } [1/2] { x := 3 * x; } } find wpe(x);",
     );
-    expect(result.status).toBe("unknown");
-    expect(result.result).toBeUndefined();
+    expect(result.status).toBe("proved");
+    expect(result.result).toBe("x + [done == 0 && x > 0] * infinity");
   });
 
-  test("the parameters for which the value is proved are named", async () => {
+  test("the parameters for which the value is infinite are named", async () => {
     const result = await checkOne(
       "var p: prob; var x: nat; while (x > 0) { { x := x - 1; } [p] { x := x + 1; } } find ert;",
     );
-    expect(result).toMatchObject({ status: "unknown", result: "x / (2 * p - 1)" });
-    expect(result.reason).toContain("Add `when p > 1/2`");
+    expect(result).toMatchObject({
+      status: "proved",
+      result: "[p > 1/2 && x > 0] * x / (2 * p - 1) + [p <= 1/2 && x > 0] * infinity",
+    });
   });
 
   test("a loop that never ends has the value 0 and no finite running time", async () => {
     const { results } = await check("var x: int; while (true) { x := x + 1; } find wpe(x); find ert;");
-    expect(results.map(({ status }) => status)).toEqual(["proved", "unknown"]);
-    expect(results[0].result).toBe("0");
-    expect(results[1].reason).toContain("infinite");
+    expect(results.map(({ status }) => status)).toEqual(["proved", "proved"]);
+    expect(results.map(({ result }) => result)).toEqual(["0", "infinity"]);
   });
 });
 

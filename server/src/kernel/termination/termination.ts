@@ -6,6 +6,8 @@ import { entryOf } from "../../algebra/collections";
 import type { Expression } from "../../algebra/expression";
 import type { LoopView } from "../loop-view";
 import { refusal, type VerificationCondition } from "../verification-condition";
+import { logarithmicDrift, oscillation } from "./lamperti";
+import { lexicographic } from "./lexicographic";
 import { runningTime, runningTimeTail } from "./running-time";
 import { boundedVariance, rankingSupermartingale, recurrence } from "./supermartingales";
 import { chanceOfExit, fallingVariant } from "./variants";
@@ -27,6 +29,9 @@ const ARGUMENTS = {
   "ranking-supermartingale": rankingSupermartingale,
   "bounded-variance": boundedVariance,
   recurrence,
+  oscillation,
+  "logarithmic-drift": logarithmicDrift,
+  lexicographic,
   "running-time": runningTime,
   "running-time-tail": runningTimeTail,
 } as const;

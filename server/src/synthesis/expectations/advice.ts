@@ -46,6 +46,8 @@ export async function withAdvice(
     options.method !== "auto"
   )
     return answer;
+  // A value that is known to be infinite has its own reason.
+  if (reason?.includes("is infinite")) return answer;
   const { post, cost } = postAndCost(problem.quantity);
   const { statement: program, needed } = sliceOf(problem.program, variablesOf(post), cost);
   const hasLoop = loopsOf(program).length > 0;

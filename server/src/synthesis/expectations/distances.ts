@@ -8,7 +8,7 @@ import { simplify, simplifyCondition } from "../../algebra/guarded-sum";
 import { comparisonsIn, distinct, mentionsAny } from "../../algebra/queries";
 import { changedBy, loopsOf, type Loop } from "../../core/program";
 import type { Variables } from "../../core/variables";
-import { isIntegerValued } from "../../program/form/evident";
+import { isIntegerValued, isNonNegative } from "../../program/form/evident";
 import { afterIteration } from "./calculus";
 import type { LoopTask } from "./task";
 
@@ -48,6 +48,25 @@ function distancesTo(test: Condition): Expression[] {
   const parts = test.operands.flatMap((operand) => distancesTo(operand).slice(0, 1));
   if (parts.length === 0) return [];
   return [E.sum(parts), E.sum(parts.map((part) => E.call("max", [part, E.ZERO])))];
+}
+
+/** The sum of the magnitudes, and that of the squares, of the gaps that must close for a guard to fail. */
+export function normsOf(
+  loop: Loop,
+  variables: Variables,
+): { sum: Expression; squares: Expression; count: number } | undefined {
+  const tests = comparisonsIn(simplifyCondition(loop.guard)).filter((test) =>
+    mentionsAny(test, changedBy(loop)),
+  );
+  const magnitudes = tests.map((test) => {
+    const gap = simplify(gapOf(test));
+    if (isNonNegative(gap, variables) || (isInequality(test) && tests.length === 1))
+      return { gap, magnitude: gap };
+    return { gap, magnitude: isInequality(test) ? E.call("max", [gap, E.ZERO]) : E.call("abs", [gap]) };
+  });
+  if (tests.length === 0) return undefined;
+  const sum = E.sum(magnitudes.map(({ magnitude }) => magnitude));
+  return { sum, squares: E.sum(magnitudes.map(({ gap }) => E.power(gap, 2))), count: tests.length };
 }
 
 /** The mean change of a quantity over one iteration. */

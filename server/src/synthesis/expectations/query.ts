@@ -5,10 +5,13 @@ import type { Answer } from "../../core/result";
 import { decompose, singleMeasure } from "../../kernel/measures";
 import { solveByParts } from "./answers/by-parts";
 import { withHintsOnLoops } from "./hints";
+import { solveLiveness } from "./liveness/solve";
 import { solveExpectation } from "./solve";
 
 export async function solveProgram(asked: ProgramProblem, context: Context): Promise<Answer> {
   const problem = withHintsOnLoops(asked);
+  const liveness = await solveLiveness(problem, context);
+  if (liveness) return liveness;
   const measured = singleMeasure(problem);
   if (measured) return withoutCounters(await solveExpectation(measured, context), problem);
   const whole = decompose(problem);

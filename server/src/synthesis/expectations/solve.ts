@@ -3,7 +3,7 @@ import { FALSE, isTruth } from "../../algebra/condition";
 import type { Context } from "../../core/context";
 import type { ExpectationProblem } from "../../core/problem";
 import type { Answer } from "../../core/result";
-import { provesQuickly, type Effort } from "../../provers/prove";
+import { provesQuickly } from "../../provers/prove";
 import { withAdvice } from "./advice";
 import { answerFrom } from "./answers/conclusion";
 import { exactAnswer } from "./answers/exact-answer";
@@ -11,6 +11,7 @@ import { proveBySoftTree } from "./answers/soft-tree-answer";
 import { solveBound } from "./bounds/solve-bound";
 import { hasGivenInvariant, unprovedFact, valueByHints } from "./hints";
 import { solveByRecurrence } from "./recurrences/solve";
+import { withInfinitePieces, type Solver } from "./liveness/infinite-pieces";
 import { remarksOn } from "./remarks";
 import { checkSafety } from "./safety/check-safety";
 import { estimatesOf } from "./simulation/estimate";
@@ -23,12 +24,36 @@ export async function solveExpectation(
   context: Context,
   { isPart = false } = {},
 ): Promise<Answer> {
-  if (await allowsNoState(problem, context)) {
-    return {
-      status: "unknown",
-      reason: "No initial state satisfies the types, ranges, `assume` and `when` together.",
-    };
-  }
+  const answerWith = async (setting: Setting): Promise<Answer> => {
+    const answer = await withAdvice(await answerQuery(problem, setting, context, isPart), problem, context);
+    context.offer(answer);
+    return answer.status === "proved"
+      ? { ...answer, ...(await remarksOn(answer, problem, setting, context)) }
+      : answer;
+  };
+  const answer = await whenSafe(problem, context, answerWith);
+  if (
+    answer.status === "proved" ||
+    answer.status === "refuted" ||
+    answer.faults ||
+    answer.reason === NO_STATE ||
+    isPart
+  )
+    return answer;
+  context.offer(answer);
+  context.progress("estimating by simulation");
+  return { ...answer, estimates: estimatesOf(problem, context) };
+}
+
+const NO_STATE = "No initial state satisfies the types, ranges, `assume` and `when` together.";
+
+/** Answers a query once its program is proved safe from some allowed state. */
+export async function whenSafe(
+  problem: ExpectationProblem,
+  context: Context,
+  answerWith: (setting: Setting) => Promise<Answer>,
+): Promise<Answer> {
+  if (await allowsNoState(problem, context)) return { status: "unknown", reason: NO_STATE };
   context.progress("checking that the program is safe");
   const safety = await checkSafety(problem, context);
   if (safety.kind === "faulty") {
@@ -36,19 +61,15 @@ export async function solveExpectation(
     return { status: "unknown", reason, faults: safety.faults };
   }
   const setting = createSetting(problem, safety.proof, context);
-  const answer =
-    safety.kind === "safe"
-      ? await withAdvice(await answerQuery(problem, setting, context), problem, context)
-      : await inDoubt(safety.reason, problem, setting, context);
-  context.offer(answer);
-  if (answer.status === "proved")
-    return { ...answer, ...(await remarksOn(answer, problem, setting, context)) };
-  if (answer.status === "refuted" || isPart) return answer;
-  context.progress("estimating by simulation");
-  return { ...answer, estimates: estimatesOf(problem, context) };
+  return safety.kind === "safe" ? answerWith(setting) : inDoubt(safety.reason, problem, setting, context);
 }
 
-async function answerQuery(problem: ExpectationProblem, setting: Setting, context: Context): Promise<Answer> {
+async function answerQuery(
+  problem: ExpectationProblem,
+  setting: Setting,
+  context: Context,
+  isPart: boolean,
+): Promise<Answer> {
   const { method } = problem.options;
   const unproved = await unprovedFact(problem, setting, context);
   if (unproved) return unproved;
@@ -59,10 +80,12 @@ async function answerQuery(problem: ExpectationProblem, setting: Setting, contex
   const recurred = cut && (await solveByRecurrence({ ...problem, cut }, setting.safety, context));
   if (typeof recurred === "object") return recurred;
   if (cut?.isLimit) return { status: "unknown", reason: recurred };
-  const exactly = (effort?: Effort): Promise<Answer> => exactAnswer(problem, setting, context, effort);
-  return problem.goal.kind === "find" || method !== "auto"
-    ? exactly()
-    : solveBound(problem, setting, exactly, context);
+  if (method !== "auto") return exactAnswer(problem, setting, context);
+  if (problem.goal.kind !== "find") return solveBound(problem, setting, context);
+  const solvePart: Solver = (part, own) => solveExpectation(part, own, { isPart: true });
+  const ifInfinite = async (): Promise<Answer | undefined> =>
+    isPart ? undefined : withInfinitePieces(problem, { problem, setting, context }, solvePart);
+  return exactAnswer(problem, setting, context, "thorough", ifInfinite);
 }
 
 /** Every claim would then be true, which is more likely a slip than a theorem. */

@@ -20,12 +20,15 @@ export async function exactAnswer(
   setting: Setting,
   context: Context,
   effort: Effort = directionOf(problem) === "exact" ? "thorough" : "quick",
+  ifInfinite?: () => Promise<Answer | undefined>,
 ): Promise<Answer> {
-  const value =
-    problem.options.method === "auto"
-      ? await exactValue(problem, effort, setting, context)
-      : await valueByLearning(problem, "thorough", setting, context);
-  return answerFrom(value, problem, context);
+  const isAuto = problem.options.method === "auto";
+  const learned = await valueByLearning(problem, isAuto ? "quick" : "thorough", setting, context);
+  if (!isAuto || learned.status === "established") return answerFrom(learned, problem, context);
+  return (
+    (await ifInfinite?.()) ??
+    answerFrom(await exactValue(learned, problem, effort, setting, context), problem, context)
+  );
 }
 
 /** The same from one initial state, by the methods that fail soon. */
@@ -50,13 +53,13 @@ const CHAIN_STATES = { small: 1500, medium: 12_000, large: 60_000 };
 
 /** An invariant says more than the numbers that a chain gives, so it is sought first. */
 async function exactValue(
+  quick: ProgramValue,
   problem: ExpectationProblem,
   effort: Effort,
   setting: Setting,
   context: Context,
 ): Promise<ProgramValue> {
-  let learned = await valueByLearning(problem, "quick", setting, context);
-  if (learned.status === "established") return learned;
+  let learned = quick;
   if (effort === "thorough" && learned.value && problem.goal.kind === "find")
     context.offer(await answerFrom(learned, problem, context));
   const solveChain = await chainSolver(problem, setting, context);

@@ -65,6 +65,16 @@ function argumentOf(proof: LoopProof): Argument {
         remarks: parts.flatMap(({ remarks }) => remarks),
       };
     }
+    case "ceiling": {
+      const inner = argumentOf(proof.proof);
+      return {
+        ...inner,
+        remarks: [
+          { description: "No iteration raises this sum, which bounds its variables", value: proof.quantity },
+          ...inner.remarks,
+        ],
+      };
+    }
     case "generalised":
       return reworded(argumentOf(proof.proof), ({ description, value }) => ({
         description,

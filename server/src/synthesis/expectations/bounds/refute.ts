@@ -71,7 +71,7 @@ export async function withTrueValue(
   { bound }: Claimed,
 ): Promise<Answer> {
   const state = valuationOf(answer.witness!);
-  if (!state || answer.result) return answer;
+  if (!state || answer.result || answer.rule === "divergence") return answer;
   context.offer(answer);
   context.progress("computing the true value at the refuting state");
   const atWitness = {

@@ -1,17 +1,19 @@
 /** `prove Q REL e`: the methods that prove the claim and those that refute it take turns, the cheap ones first. */
 import { distinctBy } from "../../../algebra/collections";
 import { holds, rationalValue, type Valuation } from "../../../algebra/evaluate";
-import { number } from "../../../algebra/expression";
+import { add, number, ONE } from "../../../algebra/expression";
 import * as Q from "../../../algebra/rational";
 import type { InductionFailure } from "../../../core/expectation-details";
 import type { Answer } from "../../../core/result";
 import { updatesOf } from "../../../program/form/changes";
 import { afterIteration } from "../calculus";
+import { summaryOf } from "../../../kernel/liveness/divergence";
 import { isAt, stateKey, valuationOf } from "../../../program/states";
 import { noiseOf } from "../../../program/updates";
 import type { Effort } from "../../../provers/prove";
-import { answerFrom } from "../answers/conclusion";
+import { answerFrom, checked } from "../answers/conclusion";
 import { chainSolver } from "../chains/finite-chain";
+import { infiniteState } from "../liveness/divergences";
 import { checkInduction } from "../rules/induction";
 import { valueByInvariant } from "../values/program-value";
 import type { BoundSide } from "./constraints";
@@ -28,6 +30,7 @@ const STRATEGY: readonly Method[] = [
   byTemplates(15_000, "upper"),
   byExactValue("quick"),
   byUnrolling({ steps: 60 }),
+  byDivergence,
   byExponentials,
   byTemplates(250_000),
   byInduction(2, 5),
@@ -134,6 +137,20 @@ function byTemplates(work: number, only?: BoundSide): Method {
       yield answerFrom(await boundFrom(proposal, proving, problem, context), problem, context);
     }
   };
+}
+
+async function* byDivergence(trial: Trial): ReturnType<Method> {
+  const { problem, setting, context, goal, side } = trial;
+  const found = side === "lower" ? undefined : await infiniteState(trial);
+  if (!found) return;
+  const value = { kind: "divergence", ...found.divergence, atLeast: add(goal.bound, ONE) } as const;
+  const reason = `At this state the value is infinite. ${summaryOf(value.growth)}.`;
+  yield checked(
+    problem,
+    { safety: setting.safety, value, witness: found.witness },
+    { reason, rule: "divergence" },
+    context,
+  );
 }
 
 async function* byExponentials(trial: Trial): ReturnType<Method> {

@@ -1,11 +1,14 @@
-/** `bound Q`: a closed form, or else the tightest upper bound that some work finds and that stays short. */
+/** `bound Q`: a closed form, or else the tightest bound that some work finds and that stays short. */
 import { rationalValue } from "../../../algebra/evaluate";
 import type { Expression } from "../../../algebra/expression";
 import { print } from "../../../algebra/print";
 import * as Q from "../../../algebra/rational";
 import type { Answer } from "../../../core/result";
+import { pointText, type Point } from "../../../core/variables";
+import { directionOf } from "../../../kernel/check";
 import type { Effort } from "../../../provers/prove";
 import { answerFrom } from "../answers/conclusion";
+import { infiniteState } from "../liveness/divergences";
 import { boundFrom, exponentialBounds } from "./proved-bounds";
 import { someStates, targetOf, type Query } from "./query";
 import { TemplateSearch, type Proposal } from "./template-search";
@@ -13,18 +16,42 @@ import { TemplateSearch, type Proposal } from "./template-search";
 const STRATEGY: readonly Method[] = [
   byFirstTemplate,
   byExactValue("quick"),
+  unlessInfinite,
   byFinerTemplates,
   byExponentials,
   byExactValue("thorough"),
 ];
 
 export async function tightestBound(query: Query): Promise<Answer> {
-  const search = new TemplateSearch(targetOf(query, "upper"), WORK.all, query.context);
-  const contest: Contest = { ...query, search, isSharp: false };
+  const contest = contestFor(query);
   for (const method of STRATEGY) if ((await method(contest)) === "done") break;
-  return (
-    contest.best ?? { status: "unknown", reason: "No finite upper bound was found.", rounds: search.rounds }
-  );
+  const { best, search, infinite } = contest;
+  const reason = infinite
+    ? `There is no finite upper bound: the value is infinite from ${pointText(infinite)}. Ask \`find\` where it is, or narrow the initial states with \`when\`.`
+    : `No finite ${search.target.direction} bound was found.`;
+  return best ?? { status: "unknown", reason, rounds: search.rounds };
+}
+
+/** The first bound that is proved. */
+export async function anyBound(query: Query, effort: Effort): Promise<Answer | undefined> {
+  const contest = contestFor(query);
+  await byFirstTemplate(contest);
+  if (!contest.best) await byExactValue("quick")(contest);
+  for (let failed = 0; effort === "thorough" && !contest.best && failed < MOST_FAILED_PROPOSALS; failed++) {
+    const proposal = await contest.search.next();
+    if (proposal) await enter(proposal, contest);
+  }
+  if (!contest.best && effort === "thorough") await byExactValue(effort)(contest);
+  return contest.best;
+}
+
+function contestFor(query: Query): Contest {
+  const side = directionOf(query.problem) === "lower" ? "lower" : "upper";
+  return {
+    ...query,
+    search: new TemplateSearch(targetOf(query, side), WORK.all, query.context),
+    isSharp: false,
+  };
 }
 
 const WORK = { tightening: 400_000, all: 4_000_000 };
@@ -37,6 +64,8 @@ interface Contest extends Query {
   /** The tightest proved bound so far, and whether no template can be much tighter. */
   best?: Answer;
   isSharp: boolean;
+  /** A state from which the value is infinite. */
+  infinite?: Point;
 }
 
 type Method = (contest: Contest) => Promise<"done" | undefined>;
@@ -58,6 +87,12 @@ function byExactValue(effort: Effort): Method {
   };
 }
 
+async function unlessInfinite(contest: Contest): ReturnType<Method> {
+  if (contest.best || contest.search.target.direction === "lower") return undefined;
+  contest.infinite = (await infiniteState(contest))?.witness;
+  return contest.infinite && "done";
+}
+
 async function byFinerTemplates(contest: Contest): ReturnType<Method> {
   for (let failed = 0; failed < MOST_FAILED_PROPOSALS && !contest.isSharp;) {
     const proposal = await contest.search.next(contest.best ? WORK.tightening : Infinity);
@@ -72,7 +107,7 @@ async function byFinerTemplates(contest: Contest): ReturnType<Method> {
 async function byExponentials(contest: Contest): ReturnType<Method> {
   const { best, problem, context } = contest;
   const state = someStates(contest).at(-1);
-  if (!state) return undefined;
+  if (!state || contest.search.target.direction === "lower") return undefined;
   const known = best && rationalValue(best.result as Expression, state);
   for await (const bound of exponentialBounds(contest, state, known ? Q.toNumber(known) / 2 : Infinity)) {
     const answer = await answerFrom(bound, problem, context);

@@ -2,7 +2,7 @@
 import { ZERO, constantOf, type Expression } from "../../../algebra/expression";
 import * as Q from "../../../algebra/rational";
 import type { Context } from "../../../core/context";
-import { loopConditions, type LoopProof, type RuleProof } from "../../../kernel/loop-proof";
+import { loopConditions, underCeiling, type LoopProof, type RuleProof } from "../../../kernel/loop-proof";
 import { atWorst, viewOf } from "../../../kernel/loop-view";
 import type { Sign } from "../../../kernel/magnitudes";
 import { postHasSign, type Candidate } from "../../../kernel/rules/rule";
@@ -11,13 +11,14 @@ import { discharge } from "../../../kernel/verification-condition";
 import type { Direction, LoopTask } from "../task";
 import { solvedRunningTime } from "../termination/running-time";
 import { findTermination } from "../termination/termination";
+import { sumThatNeverRises } from "./ceilings";
 import { establishes } from "./establish";
 import { checkInduction, type Induction } from "./induction";
 import { RULE_SEARCHES, type Attempt } from "./rule-searches";
 
 export type Certification =
   /** The kernel's conditions for this proof are discharged. */
-  | { readonly kind: "established"; readonly proof: RuleProof }
+  | { readonly kind: "established"; readonly proof: LoopProof }
   | { readonly kind: "inductive"; readonly reason: string }
   | Exclude<Induction, { kind: "inductive" }>;
 
@@ -69,6 +70,23 @@ export async function certify(
     const proof = rule && (await completed(rule, ownTime));
     if (proof) return { kind: "established", proof };
     if (rule) waiting.push(rule);
+  }
+  const quantity = rules === ALL_RULES ? await sumThatNeverRises(view, context) : undefined;
+  if (quantity) {
+    const lower = underCeiling(quantity, task);
+    const setting = { ...lower.setting, solveLoop: async () => undefined };
+    const found = await certify(
+      { ...lower, setting, variables: setting.variables },
+      invariant,
+      direction,
+      context,
+      [...rules],
+    );
+    const proof =
+      found.kind === "established" &&
+      ({ kind: "ceiling", invariant, direction, quantity, proof: found.proof } as const);
+    if (proof && (await establishes(loopConditions(task, direction, proof), view, context)))
+      return { kind: "established", proof };
   }
   // The search for a bound on the running time is dear, so it comes last. It must not ask for the task's own value.
   const isTimeItself =

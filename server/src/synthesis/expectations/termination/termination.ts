@@ -10,6 +10,8 @@ import {
   type Termination,
 } from "../../../kernel/termination/termination";
 import { establishes } from "../rules/establish";
+import { logarithmicDrifts, oscillations } from "./lamperti";
+import { lexicographicRanks } from "./lexicographic";
 import { linearRank } from "./linear-ranks";
 import { timeWitnesses } from "./running-time";
 import { boundedVariances, rankingSupermartingales, recurrences } from "./supermartingales";
@@ -30,6 +32,9 @@ const GUESSERS: readonly (readonly [Termination["kind"], Guesser])[] = [
   ["recurrence", recurrences],
   ["ranking-supermartingale", synthesised(rankingSupermartingales)],
   ["bounded-variance", synthesised(boundedVariances)],
+  ["oscillation", oscillations],
+  ["lexicographic", lexicographicRanks],
+  ["logarithmic-drift", logarithmicDrifts],
   ["chance-of-exit", (view) => chancesOfExit(view, LOOKAHEAD)],
   ["chance-of-exit", (view) => boundedVariants(view, LOOKAHEAD)],
 ];

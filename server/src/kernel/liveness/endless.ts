@@ -1,0 +1,114 @@
+/**
+ * Arguments that one loop may run for ever, or that its mean number of iterations is infinite. Each holds for every
+ * adversary, from the states of a region.
+ */
+import { compare, or, TRUE, type Condition } from "../../algebra/condition";
+import * as E from "../../algebra/expression";
+import type { Expression } from "../../algebra/expression";
+import { print } from "../../algebra/print";
+import * as Q from "../../algebra/rational";
+import { contains } from "../../core/program";
+import type { LoopView } from "../loop-view";
+import { hasSign, hasValue, holdsIn, isBoundedBy, isPositiveConstant, type Limit } from "../magnitudes";
+import { BEFORE, meanOfStep } from "../steps";
+import { refusal, type VerificationCondition } from "../verification-condition";
+
+/** That some runs never end. */
+export type Escape =
+  /** The guard holds on the whole support. */
+  | { readonly kind: "trap" }
+  | {
+      readonly kind: "transience";
+      readonly rank: Expression;
+      readonly threshold: Expression;
+      readonly least: Expression;
+    };
+
+export type InfiniteTime =
+  Escape | { readonly kind: "optional-stopping"; readonly rank: Expression; readonly variance: Limit };
+
+/** What an argument shows holds from each state of the support that satisfies the guard and `from`. */
+export interface Shown {
+  readonly from: Condition;
+  readonly conditions: readonly VerificationCondition[];
+}
+
+export function timeIsInfinite(argument: InfiniteTime, view: LoopView): Shown {
+  if (contains(view.loop.body, "assert", "observe")) return refused("A run may end inside the loop's body.");
+  switch (argument.kind) {
+    case "trap":
+      return { from: TRUE, conditions: [holdsIn(view.atHead, view.loop.guard, "the guard holds")] };
+    case "transience":
+      return isTransient(argument, view);
+    case "optional-stopping":
+      return defiesOptionalStopping(argument, view);
+  }
+}
+
+export function refused(description: string): Shown {
+  return { from: TRUE, conditions: [refusal(description)] };
+}
+
+/** Any number above 1/2 would do, and any number at all. */
+const DRIFT_SHARE = E.number(Q.of(51, 100));
+const TAIL_FACTOR = E.number(1_000_000);
+
+/**
+ * Lamperti's criterion. Where Q >= K, let Q * E(Δ) >= θ * E(Δ²) >= θ * ε and E(Δ⁴) <= c * Q² * E(Δ). By Taylor's
+ * formula, min(1, (L / Q)^α) is then a supermartingale for some small α and large L, so from above L a run may never
+ * come back. It can get there, since Q can always rise by θ * ε / Q.
+ */
+function isTransient(
+  { rank, threshold, least }: Extract<Escape, { kind: "transience" }>,
+  view: LoopView,
+): Shown {
+  const square = (value: Expression): Expression => E.power(value, 2);
+  const needs: [string, (step: Expression) => Expression][] = [
+    ["is not small", (step) => E.subtract(square(step), least)],
+    ["drifts upwards", (step) => E.subtract(E.multiply(BEFORE, step), E.multiply(DRIFT_SHARE, square(step)))],
+    [
+      "has light tails",
+      (step) => E.subtract(E.multiply(TAIL_FACTOR, square(BEFORE), step), E.power(step, 4)),
+    ],
+  ];
+  const whereFar = (goal: Condition): Condition => or(compare(rank, "<", threshold), goal);
+  const far = `from ${print(threshold)} on`;
+  const conditions = [
+    ...hasValue(rank, view.atHead),
+    ...isPositiveConstant(threshold, view.running),
+    ...isPositiveConstant(least, view.running),
+    holdsIn(view.atHead, whereFar(view.loop.guard), `${print(rank)} keeps the guard true ${far}`),
+    ...needs.map(([need, excess]) => {
+      const mean = meanOfStep(view, rank, excess, "min");
+      return mean
+        ? holdsIn(
+            view.running,
+            whereFar(compare(mean, ">=", E.ZERO)),
+            `the step of ${print(rank)} ${need} ${far}`,
+          )
+        : refusal(`The moments of the step of ${print(rank)} have no closed form.`);
+    }),
+  ];
+  return { from: compare(rank, ">=", threshold), conditions };
+}
+
+/**
+ * A submartingale with bounded mean squared steps, which is at most 0 where the loop ends. If the mean time were finite,
+ * its mean at the end would be at least its first value, by the optional stopping theorem.
+ */
+function defiesOptionalStopping(
+  { rank, variance }: Extract<InfiniteTime, { kind: "optional-stopping" }>,
+  view: LoopView,
+): Shown {
+  const step = `step of ${print(rank)}`;
+  const mean = meanOfStep(view, rank, (own) => own, "min");
+  const square = meanOfStep(view, rank, (own) => E.power(own, 2), "max");
+  if (!mean || !square) return refused(`The moments of the ${step} have no closed form.`);
+  const conditions = [
+    ...hasValue(rank, view.atHead),
+    hasSign(`the mean ${step}`, mean, ">=", view.running),
+    ...isBoundedBy(variance, `the mean squared ${step}`, square, view.running),
+    hasSign(`the quantity ${print(rank)}`, rank, "<=", view.ended),
+  ];
+  return { from: compare(rank, ">", E.ZERO), conditions };
+}

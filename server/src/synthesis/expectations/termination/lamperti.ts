@@ -1,0 +1,40 @@
+/** Guesses for the arguments that read the moments of a step. */
+import * as E from "../../../algebra/expression";
+import type { Expression } from "../../../algebra/expression";
+import { mentionsAny } from "../../../algebra/queries";
+import type { LoopView } from "../../../kernel/loop-view";
+import { stepMoments } from "../../../kernel/termination/lamperti";
+import type { Termination } from "../../../kernel/termination/termination";
+import { exitDistancesOf, normsOf } from "../distances";
+import { leastOf, sampledLimit } from "../rules/constants";
+import { floorsOf, progressesOf, withStride } from "./variants";
+
+export function* oscillations(view: LoopView): Generator<Termination> {
+  const { running, loop } = view;
+  for (const rank of exitDistancesOf(loop, running.variables)) {
+    const [, square, fourth] = stepMoments(view, rank);
+    const least = square && leastOf(square, running);
+    if (!least || !fourth) continue;
+    const ratio = E.divide(fourth, E.power(square, 2));
+    const kurtosis = mentionsAny(ratio, running.bounds.changed) ? sampledLimit(ratio, running) : ratio;
+    for (const floor of floorsOf(rank, view)) yield { kind: "oscillation", rank, floor, least, kurtosis };
+  }
+}
+
+/** A shift lets the second moment outweigh the higher ones where the first two balance. */
+const SHIFTS = [0, 64];
+const THRESHOLD = E.number(4096);
+
+export function* logarithmicDrifts(view: LoopView): Generator<Termination> {
+  const norms = normsOf(view.loop, view.setting.variables);
+  if (!norms) return;
+  const variant = withStride(norms.sum, view);
+  const [progress] = progressesOf(view, variant, [1]);
+  const ranks: Expression[] = norms.count > 1 ? [norms.squares] : [norms.sum, norms.squares];
+  for (const norm of progress ? ranks : []) {
+    for (const shift of SHIFTS) {
+      const [rank, margin] = [E.subtract(norm, E.number(shift)), E.number(shift + norms.count)];
+      yield { kind: "logarithmic-drift", ...progress!, rank, threshold: THRESHOLD, variant, margin };
+    }
+  }
+}
