@@ -153,6 +153,13 @@ export function guardingBracketsOf(expression: Expression): Extract<Expression, 
   return expression.kind === "quotient" ? guardingBracketsOf(expression.dividend) : [];
 }
 
+/** The value of a term where its guards hold. */
+export function withoutGuards(term: Expression): Expression {
+  if (term.kind === "product") return product(term.factors.map(withoutGuards));
+  if (term.kind === "quotient") return { ...term, dividend: withoutGuards(term.dividend) };
+  return term.kind === "bracket" ? ONE : term;
+}
+
 /** The exponent of a power, where it is a literal natural number that a double holds exactly. */
 export function naturalExponent(exponent: Expression): number | undefined {
   const value = constantOf(exponent);

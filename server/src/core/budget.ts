@@ -9,7 +9,7 @@ export class Budget {
   private nextCheck = 0;
 
   constructor(
-    private readonly most: number,
+    private most: number,
     private readonly deadline: Deadline,
   ) {}
 
@@ -34,6 +34,11 @@ export class Budget {
       if (error instanceof OutOfWork) return undefined;
       throw error;
     }
+  }
+
+  /** From now on it allows only so much more. */
+  limitTo(work: number): void {
+    this.most = Math.min(this.most, this.spent + work);
   }
 
   spend(work: number): void {

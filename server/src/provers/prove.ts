@@ -11,6 +11,8 @@ import { decideByDigits } from "./opaque-terms/fenced-constants";
 import { isOpaque } from "./opaque-terms/global-facts";
 import { Inquiry } from "./inquiry";
 import { failureOf } from "./points/point-check";
+import { countDisjuncts } from "./points/region";
+import { decideLinearly } from "./linear/decide";
 import { decideByZ3 } from "./smt/z3";
 import { conditionOf, conjunctionsOf } from "./conjunctions/conjunction";
 
@@ -42,12 +44,19 @@ const THOROUGH = [
 ];
 /** Conjunctions go through the stages this many at a time: one that stays open makes work on the rest useless. */
 const BATCH = 4;
+/** With more, a prover that learns from its conflicts is the quicker. */
+const FEW_CASES = 16;
 
 /** With the goal `FALSE`, this looks for a point that satisfies the assumption. */
 export async function prove(claim: Claim, context: Context, effort: Effort): Promise<Verdict> {
+  const { deadline } = context;
+  const needsLearning = countDisjuncts(failureOf(claim)) > FEW_CASES || hasRemainders(claim);
+  const linear = needsLearning ? decideLinearly(claim, deadline, effort) : undefined;
+  if (linear) return linear;
   const exact = isSmoothAndNonlinear(claim) ? undefined : decideByArithmetic(claim, context, effort);
   if (exact && exact.kind !== "unknown") return exact;
-  const { deadline } = context;
+  const late = exact && !needsLearning && decideLinearly(claim, deadline, effort);
+  if (late) return late;
   const provers = new Set<string>();
   /** The inquiries that the stages leave open, or just one that has found a counterexample. */
   const pursue = async (
@@ -82,6 +91,12 @@ export async function prove(claim: Claim, context: Context, effort: Effort): Pro
 /** For a question whose proof is not kept. `false` says only that none was found. */
 export async function provesQuickly(claim: Claim, context: Context): Promise<boolean> {
   return (await prove(claim, context, "quick")).kind === "valid";
+}
+
+function hasRemainders({ assumption, goal }: Claim): boolean {
+  return nodesOf(assumption, goal).some(
+    (node) => node.kind === "remainder" || (node.kind === "call" && node.name === "floor"),
+  );
 }
 
 /** Exact arithmetic is the best prover for cases, integers and quotients, and slow on curved sets. */

@@ -23,6 +23,11 @@ const SHORT = 1n << 32n;
 const NOTHING: Value = { real: Q.ZERO, infinitesimal: Q.ZERO };
 
 export class Simplex {
+  /**
+   * After `solve` has failed: multiples of unknowns that add up to 0, which the lower ends of those with a positive
+   * multiple and the upper ends of the others do not allow (Farkas' lemma).
+   */
+  conflict: LinearSum = new Map();
   private readonly unknowns: Unknown[] = [];
   /** Each basic unknown as a sum of the others. */
   private readonly rows = new Map<number, Map<number, Q.Rational>>();
@@ -48,6 +53,13 @@ export class Simplex {
     return this.unknowns.push(unknownIn(range, value)) - 1;
   }
 
+  /** Replaces the range of an unknown by another that is not empty. */
+  setRange(index: number, range: Range): void {
+    const unknown = (this.unknowns[index] = unknownIn(range, this.unknowns[index]!.value));
+    const end = !this.rows.has(index) && violatedEnd(unknown);
+    if (end) this.slide(index, plusMultiple(end, Q.MINUS_ONE, unknown.value));
+  }
+
   /** Whether all the ranges can be met. Taking the lowest numbers first, by Bland's rule, prevents cycles. */
   solve(): boolean {
     for (;;) {
@@ -63,7 +75,12 @@ export class Simplex {
       for (const [index, coefficient] of this.rows.get(leaving)!) {
         if (index < entering && this.canMove(index, direction * Q.sign(coefficient))) entering = index;
       }
-      if (entering === Infinity) return false;
+      if (entering === Infinity) {
+        const conflict = new Map([[leaving, Q.of(direction)]]);
+        addMultipleOfSum(conflict, Q.of(-direction), this.rows.get(leaving)!);
+        this.conflict = conflict;
+        return false;
+      }
       this.pivot(leaving, entering, target);
     }
   }

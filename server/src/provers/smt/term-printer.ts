@@ -79,7 +79,7 @@ export class TermPrinter {
     if (sort === "Real" && this.sortOf(term) === "Int") return `(to_real ${this.print(term, "Int")})`;
     const guards = this.all(E.guardsOf(term), "Bool");
     if (guards.length === 0) return this.unguarded(term, sort);
-    return `(ite ${apply("and", guards)} ${this.all([withoutGuards(term), E.ZERO], sort).join(" ")})`;
+    return `(ite ${apply("and", guards)} ${this.all([E.withoutGuards(term), E.ZERO], sort).join(" ")})`;
   }
 
   private unguarded(term: E.Expression, sort: NumberSort): string {
@@ -197,13 +197,6 @@ function numeral(value: Q.Rational, sort: NumberSort): string {
   if (Q.sign(value) < 0) return `(- ${numeral(Q.negate(value), sort)})`;
   if (!Q.isInteger(value)) return `(/ ${value.numerator}.0 ${value.denominator}.0)`;
   return sort === "Int" ? `${value.numerator}` : `${value.numerator}.0`;
-}
-
-/** The value of a term where its guards hold. */
-function withoutGuards(term: E.Expression): E.Expression {
-  if (term.kind === "product") return E.product(term.factors.map(withoutGuards));
-  if (term.kind === "quotient") return { ...term, dividend: withoutGuards(term.dividend) };
-  return term.kind === "bracket" ? E.ONE : term;
 }
 
 function isPositiveInteger(term: E.Expression): boolean {

@@ -51,7 +51,7 @@ export async function meetingAnswer(
   context: Context,
   { pac, note, overlapEstimate }: { pac?: Answer; note?: string } & Pick<Answer, "overlapEstimate">,
 ): Promise<Answer> {
-  const shared = `The point satisfies both ${problem.phi.name} and ${problem.psi.name}, so no inequality separates them everywhere.`;
+  const shared = `The point satisfies both ${problem.phi.name} and ${problem.psi.name}, so nothing separates them everywhere.`;
   const reason = [shared, note ?? (problem.asksForPac ? undefined : epsilonAdvice(pac))].join(" ").trim();
   if (pac && problem.asksForPac) return { ...pac, witness, overlapEstimate, reason };
   return {

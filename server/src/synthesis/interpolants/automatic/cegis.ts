@@ -1,6 +1,7 @@
 /** Counterexample-guided synthesis of a proved interpolant: what it has tried, and what the provers made of that. */
 import { approximate } from "../../../algebra/compile";
-import type { Comparison } from "../../../algebra/condition";
+import { compare, type Comparison } from "../../../algebra/condition";
+import { naturalExponent, negate, ZERO } from "../../../algebra/expression";
 import { print } from "../../../algebra/print";
 import type { Verdict } from "../../../core/claim";
 import type { Context } from "../../../core/context";
@@ -16,6 +17,7 @@ import type { Effort } from "../../../provers/prove";
 import type { Stage } from "../learning/stages";
 import type { Template } from "../learning/template";
 import { addPoint, type Pool } from "../sample-pool";
+import { readableCondition } from "../elimination";
 import { trySeparator } from "../separator";
 
 export interface Candidate {
@@ -69,7 +71,9 @@ export class Cegis {
   async attempt(candidate: Candidate, effort: Effort): Promise<void> {
     const { problem, pool, context } = this;
     const { features } = candidate;
-    const result = { ...candidate.result, relation: this.relation ?? candidate.result.relation };
+    const result = this.relation
+      ? { ...candidate.result, relation: this.relation }
+      : this.plainly(candidate.result);
     const key = `${effort} ${print(result)}`;
     if (this.isOver || this.tried.has(key) || this.isRefuted(result)) return;
     this.tried.add(key);
@@ -108,6 +112,17 @@ export class Cegis {
     this.context.progress("Looking for a common point");
     this.disjointness = await decide(disjointness(this.problem), this.context, effort);
     if (this.disjointness.kind === "counterexample") this.witness = this.disjointness.point;
+  }
+
+  /** `y == 2 * x` for `-(y - 2 * x)^2 >= 0`, where the query allows that. */
+  private plainly(candidate: Comparison): Comparison {
+    const { left, relation } = candidate;
+    const square = relation === ">" ? left : negate(left);
+    const isSquare =
+      square.kind === "power" && naturalExponent(square.exponent) === 2 && print(candidate.right) === "0";
+    if (!isSquare || !this.mayChooseForm || this.problem.options.shape === "inequality") return candidate;
+    const plain = readableCondition(compare(square.base, relation === ">" ? "!=" : "==", ZERO), this.problem);
+    return plain.kind === "comparison" ? plain : candidate;
   }
 
   private isRefuted(result: Comparison): boolean {

@@ -9,6 +9,7 @@ import { regionsOf } from "../../../provers/points/region";
 import { enforceTemplateSize } from "../learning/template";
 import { pooledSamples } from "../plot-samples";
 import { samplePool } from "../sample-pool";
+import { byCombination } from "../combinations";
 import { Cegis } from "./cegis";
 import { Fallback } from "./fallback";
 import * as steps from "./steps";
@@ -29,6 +30,7 @@ const STRATEGY: readonly Step[] = [
   steps.tryLargeTemplatesIfPromising,
   (cegis) => steps.tryPieces(cegis, Infinity),
   steps.offerFallback,
+  tryCombinations,
   (cegis) => steps.tryEmptiness(cegis, "thorough"),
   steps.retryUndecided,
   (cegis) => cegis.checkDisjointness("thorough"),
@@ -50,5 +52,13 @@ export async function solveAutomatically(problem: InterpolationProblem, context:
   const cegis: Cegis = new Cegis(problem, pool, { ...context, offer });
   const fallback = new Fallback(cegis);
   for (const step of STRATEGY) if (!cegis.isOver) await step(cegis, fallback);
+  await steps.shorten(cegis, SHORT_TEXT);
   return complete(cegis.answer ?? (await fallback.answer()));
+}
+
+/** Where one comparison does not do. */
+async function tryCombinations(cegis: Cegis): Promise<void> {
+  const { problem, context, mayChooseForm } = cegis;
+  if (mayChooseForm && problem.options.shape !== "inequality")
+    cegis.answer = await byCombination(problem, context);
 }

@@ -10,6 +10,8 @@ import { extreme, fitsPool, outlines, ownInequalities } from "../learning/own-in
 import { stagesOf, type Stage } from "../learning/stages";
 import { degreeOf, inequality } from "../learning/template";
 import { regionsIn, type Pool } from "../sample-pool";
+import { settled } from "../../../kernel/theorem";
+import { trySeparator } from "../separator";
 import { emptyFormulaAnswer } from "../slips";
 import { findCommonPoint, seemToTouch } from "../common-point";
 import type { Fallback } from "./fallback";
@@ -120,6 +122,17 @@ export async function tryPieces(cegis: Cegis, longest: number): Promise<void> {
     if (joined) await attempt(inequality(joined, relation));
   }
   for (const outline of outlines(problem, pool)) await attempt(outline);
+}
+
+/** Replaces a long interpolant by the outline of a formula, if that is far shorter and is one too. */
+export async function shorten(cegis: Cegis, short: number): Promise<void> {
+  const { problem, pool, context, interpolant, mayChooseForm } = cegis;
+  const length = interpolant ? print(interpolant).length : 0;
+  for (const outline of mayChooseForm && length > short ? outlines(problem, pool) : []) {
+    if (2 * print(outline).length > length || !fitsPool(outline.left, problem, pool)) continue;
+    const outcome = await trySeparator(problem, outline, context, "quick");
+    if (outcome.kind === "theorem") return void (cegis.answer = settled(outcome));
+  }
 }
 
 const MOST_OWN_INEQUALITIES = 6;

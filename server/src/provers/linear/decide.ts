@@ -1,0 +1,32 @@
+/** The prover for claims that are linear in pieces, or valid whatever their nonlinear terms are. */
+import { number } from "../../algebra/expression";
+import { Budget, OutOfWork } from "../../core/budget";
+import type { Claim, Verdict } from "../../core/claim";
+import type { Deadline } from "../../core/deadline";
+import type { Point } from "../../core/variables";
+import { failureOf, isCounterexample } from "../points/point-check";
+import type { Model } from "./affine";
+import { LinearSolver } from "./solver";
+
+export const LINEAR_WORK = { quick: 300_000, thorough: 20_000_000 } as const;
+
+export function decideLinearly(
+  claim: Claim,
+  deadline: Deadline,
+  effort: keyof typeof LINEAR_WORK,
+): Verdict | undefined {
+  try {
+    const solver = new LinearSolver(claim.variables, new Budget(LINEAR_WORK[effort], deadline));
+    const model = solver.solve(failureOf(claim));
+    if (!model) return { kind: "valid", provers: ["linear"] };
+    const point = pointOf(solver, model);
+    return isCounterexample(claim, point) ? { kind: "counterexample", point } : undefined;
+  } catch (error) {
+    if (error instanceof OutOfWork) return undefined;
+    throw error;
+  }
+}
+
+export function pointOf({ variables }: LinearSolver, model: Model): Point {
+  return new Map([...variables.keys()].map((name, column) => [name, number(model(column))]));
+}

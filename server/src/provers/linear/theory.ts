@@ -1,0 +1,140 @@
+/** Conjunctions of atoms: the simplex method over the reals, and cuts for the integers. */
+import { entryOf } from "../../algebra/collections";
+import * as Q from "../../algebra/rational";
+import type { Budget } from "../../core/budget";
+import { Simplex } from "../arithmetic/simplex";
+import * as A from "./affine";
+import type { Affine, Atom, Model } from "./affine";
+import type { Linearisation } from "./linearisation";
+
+/** Positive multiples of atoms whose gaps add up to a constant that they do not allow. */
+export type Conflict = ReadonlyMap<Atom, Q.Rational>;
+
+/** The tightest atoms on one form. */
+interface Ends {
+  lower?: Atom;
+  upper?: Atom;
+}
+
+export class Theory {
+  private readonly simplex: Simplex;
+  private readonly ofColumns = new Map<number, number>();
+  private readonly ofForms = new Map<Affine, number>();
+  private ends = new Map<number, Ends>();
+
+  constructor(
+    private readonly linearisation: Linearisation,
+    private readonly budget: Budget,
+  ) {
+    this.simplex = new Simplex(budget);
+  }
+
+  /** Nothing, if the atoms have a real solution. Each call starts from the last one's solution. */
+  conflictOf(atoms: readonly Atom[]): Conflict | undefined {
+    this.budget.spend(atoms.length / 8);
+    const ends = new Map<number, Ends>();
+    for (const atom of atoms) {
+      const [own, end] = [
+        entryOf(ends, this.unknownOf(atom.form), () => ({})),
+        atom.side > 0 ? "lower" : "upper",
+      ] as const;
+      if (!own[end] || implies(atom, own[end])) own[end] = atom;
+      const { lower, upper } = own;
+      const order = lower && upper ? Q.compare(lower.threshold, upper.threshold) : -1;
+      if (order > 0 || (order === 0 && (lower!.isStrict || upper!.isStrict)))
+        return new Map([lower!, upper!].map((part) => [part, Q.ONE]));
+    }
+    for (const unknown of new Set([...this.ends.keys(), ...ends.keys()])) {
+      const [before, { lower, upper } = {}] = [this.ends.get(unknown), ends.get(unknown)];
+      if (before?.lower === lower && before?.upper === upper) continue;
+      const [low, high] = [lower, upper].map(
+        (atom) => atom && { value: atom.threshold, isOpen: atom.isStrict },
+      );
+      this.simplex.setRange(unknown, { lower: low, upper: high });
+    }
+    this.ends = ends;
+    if (this.simplex.solve()) return undefined;
+    return new Map(
+      [...this.simplex.conflict].map(([unknown, multiple]) => [
+        ends.get(unknown)![Q.sign(multiple) > 0 ? "lower" : "upper"]!,
+        Q.abs(multiple),
+      ]),
+    );
+  }
+
+  /** After a call that found no conflict. A column that no atom mentions is 0. */
+  model(): Model {
+    const values = this.simplex.values();
+    const mentioned = new Set(this.atoms().flatMap(({ form }) => [...form.keys()]));
+    return (column) => (mentioned.has(column) ? values[this.ofColumns.get(column)!]! : Q.ZERO);
+  }
+
+  /**
+   * A function that is an integer at every point, and none in the model; or nothing if the integers all are.
+   * A unimodular change of variables makes the tight atoms triangular, so that a split on one of the new variables
+   * cuts off a whole face without integers (Dillig, Dillig and Aiken, CAV 2009).
+   */
+  fractional(model: Model, usesFaces: boolean): Affine | undefined {
+    const { columns } = this.linearisation;
+    const isFractional = (affine: Affine): boolean => !Q.isInteger(A.valueOf(affine, model));
+    const integers = [...this.ofColumns.keys()].filter((column) => columns[column]!.isInteger);
+    const basis = new Map(integers.map((column) => [column, A.single(column)]));
+    if (![...basis.values()].some(isFractional)) return undefined;
+    const isTight = (atom?: Atom): atom is Atom =>
+      !!atom && Q.equals(A.valueOf(atom.form, model), atom.threshold);
+    const tight = [...this.ends.values()].map(({ lower, upper }) => [lower, upper].filter(isTight));
+    const rows = (usesFaces ? [2, 1] : [2]).flatMap((ends) =>
+      tight.filter(({ length }) => length === ends).map(([atom]) => atom!.form),
+    );
+    for (let row = rows.shift(); row; row = rows.shift()) {
+      this.budget.spend(rows.length);
+      const eliminate = (column: number, by: Affine): void => {
+        const without = (other: Affine): Affine =>
+          other.has(column)
+            ? A.minus(other, A.scaled(by, Q.divide(other.get(column)!, by.get(column)!)))
+            : other;
+        rows.splice(0, Infinity, ...rows.map(without));
+      };
+      const real = [...row.keys()].find((column) => !basis.has(column));
+      // Euclid's algorithm on the coefficients: a * x + b * y is a * (x + q * y) + (b - q * a) * y.
+      while (real === undefined && row.size > 1) {
+        const [[x, a], [y, b]] = [...row].sort(([, one], [, other]) =>
+          Q.compare(Q.abs(one), Q.abs(other)),
+        ) as [Entry, Entry];
+        const q = Q.of(Q.floor(Q.divide(b, a)));
+        basis.set(x, A.combination([Q.ONE, basis.get(x)!], [q, basis.get(y)!]));
+        const changed = (other: Affine): Affine =>
+          other.has(x) ? A.minus(other, A.scaled(A.single(y), Q.multiply(q, other.get(x)!))) : other;
+        row = changed(row);
+        rows.splice(0, Infinity, ...rows.map(changed));
+      }
+      const pivot = real ?? [...row.keys()][0];
+      if (pivot === undefined) continue;
+      if (real === undefined && isFractional(basis.get(pivot)!)) return basis.get(pivot);
+      eliminate(pivot, row);
+    }
+    return [...basis.values()].find(isFractional);
+  }
+
+  private atoms(): Atom[] {
+    return [...this.ends.values()].map(({ lower, upper }) => (lower ?? upper)!);
+  }
+
+  private unknownOf(form: Affine): number {
+    return entryOf(this.ofForms, form, () => {
+      const sum = [...form].map(
+        ([column, factor]) =>
+          [entryOf(this.ofColumns, column, () => this.simplex.addUnknown({})), factor] as const,
+      );
+      return sum.length === 1 ? sum[0]![0] : this.simplex.addSum(new Map(sum), {});
+    });
+  }
+}
+
+type Entry = [column: number, coefficient: Q.Rational];
+
+/** For atoms on the same side of the same form. */
+export function implies(a: Atom, b: Atom): boolean {
+  const order = a.side * Q.compare(a.threshold, b.threshold);
+  return order > 0 || (order === 0 && (a.isStrict || !b.isStrict));
+}

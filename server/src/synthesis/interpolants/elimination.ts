@@ -1,0 +1,46 @@
+/** Candidates that are one of the formulas, once its equations have replaced the variables that are its own. */
+import { all, any, conjunctsOf, not, TRUE, type Comparison, type Condition } from "../../algebra/condition";
+import { print } from "../../algebra/print";
+import { distinct, mentionsOnly } from "../../algebra/queries";
+import { substitute } from "../../algebra/traverse";
+import type { InterpolationProblem } from "../../core/problem";
+import { sharedVariables, typedVariables } from "../../core/sides";
+import { tidied } from "../../provers/linear/conditions";
+import { Linearisation } from "../../provers/linear/linearisation";
+import { solveEqualities } from "../../provers/points/equalities";
+
+/** Nested substitutions can double a text at every step. */
+const LONGEST_VALUE = 400;
+
+/** What the second formula denies of the shared variables, and what the first says. Conjuncts come before the whole. */
+export function eliminationCandidates(problem: InterpolationProblem): Condition[] {
+  const shared = new Set(sharedVariables(problem));
+  const [said, denied] = [problem.phi, problem.psi].map(({ condition }) => consequence(condition, shared));
+  const candidates = [...conjunctsOf(denied!).map(not), ...conjunctsOf(said!), not(denied!), said!];
+  return distinct(candidates.map((candidate) => readableCondition(candidate, problem)));
+}
+
+/** A condition on the shared variables that follows from the given one. */
+function consequence(condition: Condition, shared: ReadonlySet<string>): Condition {
+  if (mentionsOnly(condition, shared)) return condition;
+  if (condition.kind === "or") return any(condition.operands.map((operand) => consequence(operand, shared)));
+  const parts = conjunctsOf(condition);
+  const comparisons = parts.filter((part): part is Comparison => part.kind === "comparison");
+  const { definitions, remaining } = solveEqualities(comparisons, (name) => !shared.has(name));
+  const values = new Map();
+  for (const [name, definition] of definitions) {
+    const value = substitute(definition, values);
+    if (print(value).length <= LONGEST_VALUE) values.set(name, value);
+  }
+  return all(
+    [...remaining, ...parts.filter(({ kind }) => kind !== "comparison")].map((part) => {
+      const own = substitute(part, values);
+      return mentionsOnly(own, shared) ? own : own.kind === "comparison" ? TRUE : consequence(own, shared);
+    }),
+  );
+}
+
+export function readableCondition(condition: Condition, { phi, psi }: InterpolationProblem): Condition {
+  const tidy = tidied(condition, new Linearisation(typedVariables(phi, psi)));
+  return print(tidy).length <= 1.2 * print(condition).length ? tidy : condition;
+}
