@@ -1,5 +1,6 @@
 /** How quickly the language server answers, as an editor sees it over standard input and output. */
 import { EditorSession, LONG_JOB, type OpenFile } from "../test/support/editor-session";
+import { firstAnswerMs, liveAnswerMs } from "./live";
 import { median, timed } from "./timing";
 
 export interface EditorMeasurement {
@@ -9,8 +10,11 @@ export interface EditorMeasurement {
 
 export async function measureEditor(): Promise<EditorMeasurement[]> {
   const session = await EditorSession.start();
+  await session.configure({ liveResults: false });
   try {
     return [
+      { name: "first answer of a session, 30 lines", medianMs: await firstAnswerMs() },
+      { name: "live answer after the last keystroke, 30 lines", medianMs: await liveAnswerMs() },
       await diagnosticsAfterAnEdit(session, 100),
       await diagnosticsAfterAnEdit(session, 1000),
       await diagnosticsAfterAnEdit(session, 10_000),

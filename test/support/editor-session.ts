@@ -17,6 +17,7 @@ import {
 export interface SessionOptions {
   readonly isPinvarClient?: boolean;
   readonly nodeArguments?: readonly string[];
+  readonly env?: Readonly<Record<string, string>>;
 }
 
 /** A .pint query whose linear program takes minutes. */
@@ -35,9 +36,10 @@ export class EditorSession {
   private opened = 0;
 
   /** The server leads a process group of its own, so that a test can see whether anything is left of it. */
-  private constructor(nodeArguments: readonly string[]) {
+  private constructor({ nodeArguments = [], env }: SessionOptions) {
     this.server = spawn(process.execPath, [...nodeArguments, "dist/cli.js", "lsp", "--stdio"], {
       detached: true,
+      env: { ...process.env, ...env },
     });
     this.server.stderr.pipe(process.stderr);
     this.exited = once(this.server, "exit");
@@ -57,8 +59,8 @@ export class EditorSession {
     this.connection.listen();
   }
 
-  static async start({ isPinvarClient, nodeArguments = [] }: SessionOptions = {}): Promise<EditorSession> {
-    const session = new EditorSession(nodeArguments);
+  static async start({ isPinvarClient, ...options }: SessionOptions = {}): Promise<EditorSession> {
+    const session = new EditorSession(options);
     await session.connection.sendRequest("initialize", {
       processId: null,
       rootUri: null,
