@@ -60,6 +60,10 @@ export function conditionCode(condition: Condition, slotOf: SlotOf): string {
   return mayBeNaN ? `(Math.abs(${left} - ${right}) > 0)` : `(${left} ${condition.relation} ${right})`;
 }
 
+/** A longer series counts as having no value. */
+const MOST_TERMS = 1e5;
+let indexCount = 0;
+
 const RUNTIME = {
   quotient: (dividend: number, divisor: number): number => (divisor === 0 ? NaN : dividend / divisor),
   remainder: (dividend: number, divisor: number): number =>
@@ -68,6 +72,12 @@ const RUNTIME = {
     Number.isNaN(base) || (base === 0 && exponent < 0) ? NaN : base ** exponent,
   oddPower: (base: number, exponent: number): number =>
     (base < 0 ? -1 : 1) * RUNTIME.power(Math.abs(base), exponent),
+  series: (isSum: boolean, low: number, high: number, term: (index: number) => number): number => {
+    let total = !(high - low < MOST_TERMS) ? NaN : isSum ? 0 : 1;
+    for (let step = 0; Math.ceil(low) + step <= high && step < MOST_TERMS && !Number.isNaN(total); step++)
+      total = isSum ? total + term(Math.ceil(low) + step) : total * term(Math.ceil(low) + step);
+    return total;
+  },
   square: (base: number): number => base * base,
   cube: (base: number): number => base * base * base,
   ...Object.fromEntries(FUNCTION_NAMES.map((name) => [`$${name}`, FUNCTIONS[name].double])),
@@ -98,6 +108,11 @@ function termCode(term: Expression, slotOf: SlotOf): string {
         powerCode(code(term.base), naturalExponent(term.exponent)) ??
         `${isOdd(term.exponent) ? "oddPower" : "power"}(${code(term.base)}, ${code(term.exponent)})`
       );
+    case "series": {
+      const index = `$${indexCount++}`;
+      const body = expressionCode(term.term, (name) => (name === term.index ? index : slotOf(name)));
+      return `series(${term.operator === "sum"}, ${code(term.low)}, ${code(term.high)}, (${index}) => ${body})`;
+    }
     case "call":
       return `$${term.name}(${term.operands.map(code).join(", ")})`;
   }

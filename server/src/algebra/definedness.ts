@@ -1,6 +1,7 @@
 import { all, and, any, compare, not, or, TRUE, type Condition } from "./condition";
-import { call, guardsOf, isTotal, ZERO, type Expression } from "./expression";
+import { bracket, call, guardsOf, isTotal, ZERO, type Expression } from "./expression";
 import { FUNCTIONS } from "./functions/table";
+import { forSomeIndex } from "./series";
 import { childrenOf } from "./traverse";
 
 /** The condition that holds exactly where the expression has a value. */
@@ -47,6 +48,8 @@ function operationDomain(expression: Expression): Condition {
         or(compare(exponent, ">=", ZERO), compare(base, "!=", ZERO)),
       );
     }
+    case "series":
+      return compare(bracket(forSomeIndex(expression, undefinedWhere(expression.term))), "==", ZERO);
     case "call":
       return FUNCTIONS[expression.name].domain?.(...expression.operands) ?? TRUE;
     default:

@@ -1,9 +1,10 @@
 /** Exact evaluation at a rational point. */
 import { signSatisfies, type Condition } from "./condition";
-import { exactPower, type ExactValue } from "./exact-power";
-import { guardsOf, type Expression } from "./expression";
+import { exactPower, LONGEST_POWER_BITS, type ExactValue } from "./exact-power";
+import { guardsOf, type Expression, type Series } from "./expression";
 import { FUNCTIONS } from "./functions/table";
 import * as Q from "./rational";
+import { indicesBetween } from "./series";
 
 export type Valuation = ReadonlyMap<string, Q.Rational>;
 
@@ -77,12 +78,30 @@ function evaluateTerm(term: Expression, point: Valuation): ExactValue {
       return combine([evaluate(term.base, point), evaluate(term.exponent, point)], ([base, exponent]) =>
         exactPower(base!, exponent!),
       );
+    case "series":
+      return combine([evaluate(term.low, point), evaluate(term.high, point)], ([low, high]) => evaluateSeries(term, low!, high!, point));
     case "call":
       return combine(
         term.operands.map((part) => evaluate(part, point)),
         (values) => FUNCTIONS[term.name].exact(...values),
       );
   }
+}
+
+const MOST_TERMS = 5000n;
+
+function evaluateSeries({ operator, index, term }: Series, low: Q.Rational, high: Q.Rational, point: Valuation): ExactValue {
+  const indices = indicesBetween(low, high, MOST_TERMS);
+  if (!indices) return "inexact";
+  const inner = new Map(point);
+  let total = operator === "sum" ? Q.ZERO : Q.ONE;
+  for (const own of indices) {
+    const value = evaluate(term, inner.set(index, own));
+    if (typeof value !== "object") return value;
+    total = operator === "sum" ? Q.add(total, value) : Q.multiply(total, value);
+    if (Q.size(total) > LONGEST_POWER_BITS) return "inexact";
+  }
+  return total;
 }
 
 function combine(operands: ExactValue[], operation: (values: Q.Rational[]) => ExactValue): ExactValue {

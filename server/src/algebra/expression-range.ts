@@ -1,11 +1,13 @@
 /** The one analysis of signs and ranges by form: exact interval arithmetic over an expression. */
 import { entryOf } from "./collections";
-import { constantOf, naturalExponent, type Expression } from "./expression";
+import { constantOf, naturalExponent, type Expression, type Series } from "./expression";
 import { FUNCTIONS, rangeOfCall } from "./functions/table";
+import * as I from "./interval";
 import * as F from "./interval-functions";
 import { rangeOfPower } from "./large-powers";
 import * as R from "./range";
 import * as Q from "./rational";
+import { indicesBetween } from "./series";
 
 /** Holds every value that the expression has where each variable is in its range. */
 export function rangeOf(expression: Expression, rangeOfVariable: (name: string) => R.Range): R.Range {
@@ -31,6 +33,8 @@ export function rangeOf(expression: Expression, rangeOfVariable: (name: string) 
         return R.fromInterval(F.remainder(R.toInterval(of(node.dividend)), R.toInterval(of(node.divisor))));
       case "power":
         return rangeOfRaised(node, of(node.base), of(node.exponent));
+      case "series":
+        return rangeOfSeries(node, of(node.low), of(node.high), rangeOfVariable);
       case "call": {
         const range = R.fromInterval(rangeOfCall(node.name, node.operands.map(of).map(R.toInterval)));
         return FUNCTIONS[node.name].isPositive ? positive(range) : range;
@@ -61,6 +65,18 @@ function rangeOfRaised(
 }
 
 const HIGHEST_EXACT_POWER = 16;
+const MOST_TERMS = 20_000n;
+
+/** Term by term between constant ends, and else by the range of all terms. */
+function rangeOfSeries(node: Series, low: R.Range, high: R.Range, rangeOfVariable: (name: string) => R.Range): R.Range {
+  const termOn = (indices: R.Range): R.Range => rangeOf(node.term, (name) => (name === node.index ? indices : rangeOfVariable(name)));
+  const [combine, neutral] = node.operator === "sum" ? [I.add, I.ZERO] : [I.multiply, I.ONE];
+  const indices = node.free.length === 0 && indicesBetween(constantOf(node.low), constantOf(node.high), MOST_TERMS);
+  if (indices) return R.fromInterval(indices.map((own) => R.toInterval(termOn(R.exactly(own)))).reduce(combine, neutral));
+  const term = R.toInterval(termOn({ lower: low.lower, upper: high.upper }));
+  if (node.operator === "sum") return R.fromInterval(I.multiply(term, I.NON_NEGATIVE));
+  return R.fromInterval(term.low >= 0 ? I.of(term.low >= 1 ? 1 : 0, term.high <= 1 ? 1 : Infinity) : I.REALS);
+}
 
 function positive(range: R.Range): R.Range {
   return { lower: R.tighter(range.lower, R.POSITIVE.lower!, 1), upper: range.upper };

@@ -22,8 +22,21 @@ export type Expression =
   /** Defined for a positive base, for 0 with an exponent >= 0, and for a negative base with an integer exponent. */
   | { readonly kind: "power"; readonly base: Expression; readonly exponent: Expression }
   | { readonly kind: "call"; readonly name: FunctionName; readonly operands: readonly Expression[] }
+  | Series
   /** 1 where the condition holds. Elsewhere it makes its whole term 0, even if the rest is undefined. */
   | { readonly kind: "bracket"; readonly condition: Condition };
+
+/** Over the integers from `low` to `high`. It has a value where its ends and all of its terms have. Build it in series.ts. */
+export interface Series {
+  readonly kind: "series";
+  readonly operator: "sum" | "prod";
+  readonly index: string;
+  readonly low: Expression;
+  readonly high: Expression;
+  readonly term: Expression;
+  /** The other variables of the term. */
+  readonly free: readonly Expression[];
+}
 
 /** A longer power stays one. This is just under the 10,000 digits that a numeral may have. */
 export const LONGEST_FOLDED_BITS = 33_200;
@@ -188,6 +201,8 @@ export function isTotal(expression: Expression): boolean {
       return naturalExponent(expression.exponent) !== undefined && isTotal(expression.base);
     case "call":
       return !FUNCTIONS[expression.name].domain && expression.operands.every(isTotal);
+    case "series":
+      return [expression.low, expression.high, expression.term].every(isTotal);
     default:
       return true;
   }

@@ -94,6 +94,8 @@ export function fromExpression(expression: Expression, atoms: Atoms): GuardedSum
     }
     case "call":
       return leaf(E.call(expression.name, expression.operands.map(tidy)));
+    case "series":
+      return leaf({ ...expression, low: tidy(expression.low), high: tidy(expression.high) });
     case "bracket":
       return where(expression.condition, fromPolynomial(P.ONE), atoms);
     default:

@@ -94,6 +94,8 @@ function printNode(node: Node): string {
       return `${operand(node.base, BINDING.atom)}^${operand(node.exponent, BINDING.atom)}`;
     case "call":
       return `${node.name}(${node.operands.map(node.name === "floor" || node.name === "ceil" ? printRounded : print).join(", ")})`;
+    case "series":
+      return `${node.operator}(${node.index} in ${print(node.low)}..${print(node.high)}, ${print(node.term)})`;
     case "bracket":
       return constantOf(node) ? "0" : `[${print(node.condition)}]`;
     case "truth":

@@ -14,6 +14,7 @@ import {
   type Expression,
 } from "./expression";
 import * as Q from "./rational";
+import { withOperands } from "./series";
 
 export type Node = Expression | Condition;
 
@@ -36,6 +37,8 @@ export function childrenOf(node: Node): readonly Node[] {
     case "and":
     case "or":
       return node.operands;
+    case "series":
+      return [node.low, node.high, ...node.free];
     case "bracket":
       return [node.condition];
     case "comparison":
@@ -144,6 +147,8 @@ function withChildren(node: Node, children: Node[]): Node {
       return power(first, second);
     case "call":
       return call(node.name, operands);
+    case "series":
+      return withOperands(node, operands);
     case "bracket":
       return bracket(children[0] as Condition);
     case "comparison":

@@ -24,6 +24,8 @@ export function latex(node: Node): string {
       return `${operand(node.dividend, BINDING.power)} \\bmod ${operand(node.divisor, BINDING.power)}`;
     case "power":
       return `${isPlainBase(node.base) ? latex(node.base) : parenthesised(node.base)}^{${latex(node.exponent)}}`;
+    case "series":
+      return `\\${node.operator}_{${nameLatex(node.index)} = ${latex(node.low)}}^{${latex(node.high)}} ${operand(node.term, BINDING.product)}`;
     case "call":
       return callLatex(node.name, node.operands.map(latex));
     case "bracket":

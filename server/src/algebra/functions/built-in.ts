@@ -43,6 +43,7 @@ export interface BuiltIn {
   readonly isPositive?: boolean;
   /** Whether it never falls as an operand rises. */
   readonly isIncreasing?: boolean;
+  readonly parity?: "odd" | "even";
   /** Whether 2π is a period. */
   readonly isPeriodic?: boolean;
   /** Whether its value is an integer `always`, or at least at `integers`. */

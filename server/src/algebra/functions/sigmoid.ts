@@ -20,6 +20,7 @@ const sinh: BuiltIn = {
   series: { centre: 0, radius: 1, leading: (t) => t, power: 3, factor: [Q.of(1, 6), Q.of(1, 5)] },
   isIncreasing: true,
   growth: "finite",
+  parity: "odd",
 };
 
 const cosh: BuiltIn = {
@@ -37,6 +38,7 @@ const cosh: BuiltIn = {
   series: { centre: 0, radius: 1, leading: () => E.ONE, power: 2, factor: [Q.of(1, 2), Q.of(5, 9)] },
   isPositive: true,
   growth: "finite",
+  parity: "even",
 };
 
 const tanh: BuiltIn = {
@@ -53,6 +55,7 @@ const tanh: BuiltIn = {
   series: { centre: 0, radius: 1, leading: (t) => t, power: 3, factor: [Q.of(-1, 3), Q.of(-1, 5)] },
   isIncreasing: true,
   growth: "linear",
+  parity: "odd",
 };
 
 const erf: BuiltIn = {
@@ -73,6 +76,7 @@ const erf: BuiltIn = {
   ],
   isIncreasing: true,
   growth: "linear",
+  parity: "odd",
 };
 
 export const SIGMOID = { sinh, cosh, tanh, erf };

@@ -22,6 +22,7 @@ const sin: BuiltIn = {
   series: { centre: 0, radius: 1, leading: (t) => t, power: 3, factor: [Q.of(-1, 6), Q.of(-1, 7)] },
   isPeriodic: true,
   growth: "linear",
+  parity: "odd",
 };
 
 const cos: BuiltIn = {
@@ -42,6 +43,7 @@ const cos: BuiltIn = {
   series: { centre: 0, radius: 1, leading: () => E.ONE, power: 2, factor: [Q.of(-1, 2), Q.of(-9, 20)] },
   isPeriodic: true,
   growth: "linear",
+  parity: "even",
 };
 
 const tan: BuiltIn = {
@@ -57,6 +59,7 @@ const tan: BuiltIn = {
   derivative: (x) => [E.add(E.ONE, E.power(E.call("tan", [x]), 2))],
   series: { centre: 0, radius: 1, leading: (t) => t, power: 3, factor: [Q.of(1, 3), Q.of(3, 5)] },
   isPeriodic: true,
+  parity: "odd",
 };
 
 /** The sign is that of its slope, and it is 0 at `root`. */
@@ -94,6 +97,7 @@ const asin: BuiltIn = {
   description: "The angle from -pi/2 to pi/2 whose sine is x, defined for -1 <= x <= 1.",
   facts: (value, x) => liesBetween(value, x, E.multiply(E.number(Q.of(11, 7)), x), x),
   series: { centre: 0, radius: 1 / 2, leading: (t) => t, power: 3, factor: [Q.of(1, 6), Q.of(1, 5)] },
+  parity: "odd",
 };
 
 const acos: BuiltIn = {
@@ -123,6 +127,7 @@ const atan: BuiltIn = {
   series: { centre: 0, radius: 1, leading: (t) => t, power: 3, factor: [Q.of(-1, 3), Q.of(-1, 5)] },
   isIncreasing: true,
   growth: "linear",
+  parity: "odd",
 };
 
 const atan2: BuiltIn = {

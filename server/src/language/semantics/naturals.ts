@@ -42,6 +42,7 @@ function isNatural(expression: Expression, variables: Variables): boolean {
     case "call":
       return truncated.has(expression) || (isPiecewiseLinear(expression.name) && hasNaturalOperands());
     case "pi":
+    case "series":
     case "quotient":
       return false;
     case "sum":

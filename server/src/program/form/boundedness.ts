@@ -70,6 +70,8 @@ export function isBoundedOn(side: Side, expression: Expression, bounds: Bounds):
     }
     case "call":
       return isCallBounded(side, expression, bounds);
+    case "series":
+      return false;
     case "number":
     case "pi":
     case "bracket":

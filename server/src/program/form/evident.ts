@@ -42,6 +42,7 @@ export function isIntegerValued(expression: Expression, variables: Variables): b
       return isInteger === "always" || (isInteger === "at integers" && expression.operands.every(test));
     }
     case "pi":
+    case "series":
     case "quotient":
       return false;
   }

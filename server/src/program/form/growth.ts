@@ -115,6 +115,8 @@ function weightOf(
       return of(expression.divisor);
     case "power":
       return naturalExponent(expression.exponent) === undefined ? undefined : zeroIfZero(of(expression.base));
+    case "series":
+      return undefined;
     case "call": {
       const { growth } = FUNCTIONS[expression.name];
       const isTame =

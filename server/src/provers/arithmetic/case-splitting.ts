@@ -5,6 +5,7 @@ import * as Q from "../../algebra/rational";
 import { alternativesOf, narrowed, type Case } from "./cases";
 import { isLinear, literalsOfFact, type Facts } from "./facts";
 import * as F from "./formula";
+import { functionLemmas, pairLemmas } from "./function-lemmas";
 import { lemmasOfAtom, monotonicityLemmas, orderLemmas, residueCases } from "./lemmas";
 import { byFactors, failsOnBox, impliedEquation, nonlinearVariables, productsContradict } from "./nonlinear";
 import type { Range } from "../../algebra/range";
@@ -75,6 +76,8 @@ function exploreLeaf(leaf: Case, model: Model, splitting: Splitting): Outcome {
     () => orderLemmas(facts),
     () => monotonicityLemmas(atoms, facts),
     () => atoms.flatMap((name) => lemmasOfAtom(name, terms)),
+    () => functionLemmas(atoms, terms),
+    () => pairLemmas(atoms, terms),
   ];
   for (const lemmasOfStage of atoms.length > 0 ? stages : []) {
     const unused = lemmasOfStage().filter((lemma) => !leaf.used.has(F.keyOfFormula(lemma)));
@@ -123,7 +126,7 @@ function probe(leaf: Case, name: string, model: Model, splitting: Splitting): Ou
   const { facts } = leaf;
   const equals = (value: Q.Rational): F.Formula => against(name, value, F.ZERO);
   const isInteger = facts.terms.isInteger(name);
-  const hasPowers = [...facts.terms.atoms.values()].some(({ kind }) => kind === "exponential");
+  const hasPowers = [...facts.terms.atoms.values()].some(({ kind }) => kind === "exponential" || kind === "prefix");
   const reaches = hasPowers ? NEAR_STEPS : [...NEAR_STEPS, ...FAR_STEPS];
   const trial = trialValue(facts.box(name), isInteger, reaches, ++splitting.trials.count);
   const fallback = isInteger ? Q.of(Q.ceil(model(name))) : model(name);

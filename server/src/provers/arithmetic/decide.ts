@@ -2,14 +2,18 @@
  * The exact prover for piecewise rational claims. It looks for a point where the assumption holds and the
  * goal does not, by splitting into cases that linear and simple nonlinear reasoning can settle.
  */
-import { and } from "../../algebra/condition";
+import { and, conjunctsOf } from "../../algebra/condition";
 import { holds, type Valuation } from "../../algebra/evaluate";
+import { constantOf } from "../../algebra/expression";
 import { valueAt } from "../../algebra/polynomial";
+import { distinct } from "../../algebra/queries";
 import * as Q from "../../algebra/rational";
+import { nodesOf } from "../../algebra/traverse";
 import { NoClosedForm } from "../../algebra/work";
 import { Budget, OutOfWork } from "../../core/budget";
 import type { Claim, Verdict } from "../../core/claim";
 import type { Context } from "../../core/context";
+import type { Deadline } from "../../core/deadline";
 import { boundsOfTypes, isIntegerType, toPoint } from "../../core/variables";
 import { startOf, type Case } from "./cases";
 import { negation } from "./formula";
@@ -27,8 +31,24 @@ export function decideByArithmetic(
   { deadline }: Pick<Context, "deadline">,
   effort: keyof typeof EFFORTS,
 ): Verdict {
+  if (!hasSeveralBases(claim)) return decide(claim, deadline, effort, false);
+  const isEquation = conjunctsOf(claim.goal).some((part) => part.kind === "comparison" && part.relation === "==");
+  const verdict = decide(claim, deadline, "quick", isEquation);
+  return verdict.kind === "unknown" && (isEquation || effort === "thorough") ? decide(claim, deadline, effort, false) : verdict;
+}
+
+/** Whether it may help to split the bases of powers, roots and logarithms into their factors. */
+function hasSeveralBases({ goal }: Claim): boolean {
+  const bases = nodesOf(goal).flatMap((node) => {
+    if (node.kind === "call") return node.name === "sqrt" || node.name === "log" ? node.operands : [];
+    return node.kind === "power" && !Q.isInteger(constantOf(node.exponent) ?? Q.of(1, 2)) ? [node.base] : [];
+  });
+  return distinct(bases).length > 1;
+}
+
+function decide(claim: Claim, deadline: Deadline, effort: keyof typeof EFFORTS, isFactoring: boolean): Verdict {
   const { work, mostGuesses } = EFFORTS[effort];
-  const terms = new Terms(claim.variables, new Budget(work, deadline));
+  const terms = new Terms(claim.variables, new Budget(work, deadline), isFactoring);
   let found: Valuation | undefined;
   const accepts = (model: Model, leaf: Case): boolean => {
     const point = pointOf(claim, model, leaf);

@@ -3,6 +3,7 @@ import * as P from "../../algebra/polynomial";
 import * as Q from "../../algebra/rational";
 import { isLinear, literalsOfFact, nameOf, type Facts } from "./facts";
 import * as F from "./formula";
+import { euler, exponential } from "./powers";
 import type { Atom, Terms } from "./terms";
 
 type Exponential = Extract<Atom, { kind: "exponential" }>;
@@ -92,7 +93,7 @@ export function monotonicityLemmas(names: Iterable<string>, facts: Facts): F.For
       )
       .flatMap(literalsOfFact)
       .map(({ polynomial, signs }) =>
-        ordered(P.subtract(terms.exponential(base, polynomial), P.ONE), base, signs),
+        ordered(P.subtract(exponential(base, polynomial, terms), P.ONE), base, signs),
       ),
   );
 }
@@ -104,7 +105,7 @@ function lemmasOfExponential(
 ): F.Formula[] {
   const times = P.constantOf(exponent);
   if (times && times.numerator <= 4n && times.denominator <= 4n) {
-    const raised = terms.integerPower(value, times.denominator);
+    const raised = P.power(value, Number(times.denominator));
     return [F.literal(P.subtract(raised, terms.integerPower(base, times.numerator)), F.ZERO)];
   }
   const lemmas = [F.AT_LEAST_ZERO, F.AT_MOST_ZERO].map((signs) =>
@@ -116,6 +117,7 @@ function lemmasOfExponential(
   // Bernoulli's inequality holds for every integer exponent.
   const tangent = P.add(P.ONE, terms.multiply(exponent, P.subtract(base, P.ONE)));
   if (terms.hasIntegerTerms(exponent)) lemmas.push(F.literal(P.subtract(value, tangent), F.AT_LEAST_ZERO));
+  if (P.equals(base, euler(terms))) lemmas.push(F.literal(P.subtract(value, P.add(P.ONE, exponent)), F.AT_LEAST_ZERO));
   return lemmas;
 }
 

@@ -3,6 +3,8 @@ import * as P from "../../algebra/polynomial";
 import * as Q from "../../algebra/rational";
 import type { Facts } from "./facts";
 import * as F from "./formula";
+import { exponential } from "./powers";
+import { prefix } from "./recurrences";
 import { mentions, operandsOf, type Atom, type Terms } from "./terms";
 
 /** It remembers what it has rewritten, so make a new one when the facts have grown. */
@@ -103,12 +105,13 @@ export class Simplifier {
       const [base, exponent] = [this.cancelled(this.polynomial(atom.base)), this.polynomial(atom.exponent)];
       return base === atom.base && exponent === atom.exponent
         ? undefined
-        : this.terms.exponential(base, exponent);
+        : exponential(base, exponent, this.terms);
     }
-    if (atom.kind === "function") {
+    if (atom.kind === "function" || atom.kind === "prefix") {
       const operands = atom.operands.map((operand) => this.polynomial(operand));
       const isSame = operands.every((operand, index) => operand === atom.operands[index]);
-      return isSame ? undefined : this.terms.call(atom.name, operands);
+      if (isSame) return undefined;
+      return atom.kind === "prefix" ? prefix(atom.sequence, operands, this.terms) : this.terms.call(atom.name, operands);
     }
     let operand = this.polynomial(atom.operand);
     if (atom.kind === "floor") operand = this.cancelled(operand);

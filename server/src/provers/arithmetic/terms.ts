@@ -2,23 +2,29 @@
  * Expressions as polynomials over variables and atoms. Every operation is total here, with 1 / 0 = 0;
  * translate.ts adds the conditions under which the values are the true ones.
  */
-import { exactPower } from "../../algebra/exact-power";
+import { entryOf } from "../../algebra/collections";
 import type { FunctionName } from "../../algebra/expression";
 import { factor } from "../../algebra/factor";
-import { FUNCTIONS, valuesOf } from "../../algebra/functions/table";
+import { FUNCTIONS, rangeOfCall, valuesOf } from "../../algebra/functions/table";
+import * as I from "../../algebra/interval";
+import { PI, power } from "../../algebra/interval-functions";
 import * as P from "../../algebra/polynomial";
 import * as Q from "../../algebra/rational";
 import { isIntegerType, type Variables } from "../../core/variables";
 import type { Budget } from "../../core/budget";
 import { FALSE, keyOfFormula, keyOfPolynomial, literalsOf, shapeOf, TRUE, type Formula } from "./formula";
 import { rangeOfPower } from "../../algebra/large-powers";
-import { closed, fromInterval, POSITIVE, type Range } from "../../algebra/range";
+import { closed, POSITIVE, toInterval, type Range } from "../../algebra/range";
+import { euler, exponential, logarithm } from "./powers";
+import type { Sequence } from "./recurrences";
+import { rangeOnBox } from "./signs-on-box";
 
 export type Atom =
   | { readonly kind: "bracket"; readonly formula: Formula }
   | { readonly kind: "reciprocal" | "floor"; readonly operand: P.Polynomial }
   /** It occurs only in terms that a bracket makes 0 unless the base is positive. */
   | { readonly kind: "exponential"; readonly base: P.Polynomial; readonly exponent: P.Polynomial }
+  | { readonly kind: "prefix"; readonly sequence: Sequence; readonly operands: readonly P.Polynomial[] }
   | {
       readonly kind: "function";
       readonly name: FunctionName | "pi";
@@ -31,12 +37,15 @@ export class Terms {
   private readonly names = new Map<string, P.Polynomial>();
   private readonly integers = new Set<string>();
   private readonly ranges = new Map<string, Range>();
-  private readonly anchors: bigint[] = [];
+  private readonly anchors = new Map<string, bigint[]>();
+  private readonly roots = new Map<string, { degree: number; base: P.Polynomial }>();
   private readonly piecewise = new Set<string>();
 
   constructor(
     variables: Variables,
     readonly budget: Budget,
+    /** Whether bases split into their factors. That shows 6^n = 2^n * 3^n, but hides 0.9^n <= 1. */
+    readonly isFactoring = false,
   ) {
     for (const [name, type] of variables) if (isIntegerType(type)) this.integers.add(name);
   }
@@ -86,7 +95,7 @@ export class Terms {
 
   multiply(a: P.Polynomial, b: P.Polynomial): P.Polynomial {
     this.budget.spend(a.size * b.size);
-    return P.multiply(a, b);
+    return this.withoutWholeRoots(P.multiply(a, b));
   }
 
   integerPower(base: P.Polynomial, exponent: bigint): P.Polynomial {
@@ -134,62 +143,58 @@ export class Terms {
     return P.add(whole, this.named(`floor ${keyOfPolynomial(rest)}`, { kind: "floor", operand: rest }));
   }
 
-  /** A power of a positive base, as a product with one factor for each term of the exponent. */
-  exponential(base: P.Polynomial, exponent: P.Polynomial): P.Polynomial {
-    const value = P.constantOf(base);
-    if (value && (Q.sign(value) <= 0 || Q.equals(value, Q.ONE))) return P.ONE;
-    const smaller = value && smallerBase(value);
-    if (smaller) return this.exponential(P.constant(smaller.base), P.scale(exponent, smaller.exponent));
-    let result = P.ONE;
-    for (const term of exponent.values()) result = this.multiply(result, this.exponentialOfTerm(base, term));
-    return result;
-  }
-
   call(name: FunctionName | "pi", operands: readonly P.Polynomial[]): P.Polynomial {
+    const [first] = operands as [P.Polynomial];
+    if (name === "exp") return exponential(euler(this), first, this);
+    if (name === "log") return logarithm(first, this);
     const values = operands.map(P.constantOf);
     const result = name !== "pi" && values.every((value) => !!value) && FUNCTIONS[name].exact(...values);
     if (typeof result === "object") return P.constant(result);
-    return this.named(`${name} ${operands.map(keyOfPolynomial).join()}`, {
-      kind: "function",
-      name,
-      operands,
-    });
+    const parity = name !== "pi" && FUNCTIONS[name].parity;
+    if (parity && Q.sign(values[0] ?? shapeOf(first).scale) < 0)
+      return P.scale(this.call(name, [P.negate(first)]), parity === "odd" ? Q.MINUS_ONE : Q.ONE);
+    return this.named(`${name} ${operands.map(keyOfPolynomial).join()}`, { kind: "function", name, operands });
   }
 
-  private exponentialOfTerm(base: P.Polynomial, { monomial, coefficient }: P.Term): P.Polynomial {
-    const value = P.constantOf(base);
-    const atom = (multiple: Q.Rational): P.Polynomial => {
-      const exponent = P.fromTerms([{ monomial, coefficient: multiple }]);
-      const key = `${keyOfPolynomial(base)}^${keyOfPolynomial(exponent)}`;
-      return this.named(key, { kind: "exponential", base, exponent });
-    };
-    const times = Math.abs(Q.toNumber(coefficient));
-    if (value && monomial.length === 0) {
-      const exact = exactPower(value, coefficient, LONGEST_POWER_BITS);
-      if (typeof exact === "object") return P.constant(exact);
-    }
-    if (monomial.length === 0 && Q.isInteger(coefficient) && times > HIGHEST_EXPANDED_POWER) {
-      const sign = BigInt(Q.sign(coefficient));
-      const anchor = this.anchorNear(sign * coefficient.numerator);
-      return this.multiply(
-        this.integerPower(atom(Q.of(anchor)), sign),
-        this.integerPower(base, coefficient.numerator - sign * anchor),
+  /** Integers of one family that lie close together share an anchor, so that b^1001 is b times b^1000. */
+  anchorNear(family: string, integer: bigint, distance: number): bigint {
+    const anchors = entryOf(this.anchors, family, () => []);
+    const near = anchors.find((anchor) => Math.abs(Number(anchor - integer)) <= distance);
+    if (near === undefined) anchors.push(integer);
+    return near ?? integer;
+  }
+
+  /** The square of a square root is its radicand, and so on. */
+  private withoutWholeRoots(polynomial: P.Polynomial): P.Polynomial {
+    for (const [name, { degree, base }] of this.roots) {
+      const isWhole = ({ monomial }: P.Term): boolean => monomial.some(([own, times]) => own === name && times >= degree);
+      if (![...polynomial.values()].some(isWhole)) continue;
+      return P.sum(
+        P.coefficientsIn(polynomial, name).map((coefficient, times) =>
+          this.multiply(P.multiply(coefficient, P.power(P.indeterminate(name), times % degree)), this.integerPower(base, BigInt(Math.floor(times / degree)))),
+        ),
       );
     }
-    if (!Q.isInteger(coefficient) || times > HIGHEST_EXPANDED_POWER) {
-      return this.integerPower(atom(Q.abs(coefficient)), BigInt(Q.sign(coefficient)));
-    }
-    return this.integerPower(monomial.length === 0 ? base : atom(Q.ONE), coefficient.numerator);
+    return polynomial;
   }
 
-  /** Large exponents that lie close together share one atom, so that b^1001 is b times b^1000. */
-  private anchorNear(exponent: bigint): bigint {
-    const near = this.anchors.find((anchor) => Math.abs(Number(anchor - exponent)) <= HIGHEST_EXPANDED_POWER);
-    if (near === undefined) this.anchors.push(exponent);
-    return near ?? exponent;
+  private rangeOfAtom(atom: Atom): Range {
+    if (atom.kind === "bracket") return { lower: closed(Q.ZERO), upper: closed(Q.ONE) };
+    if ("operand" in atom) return {};
+    const values = operandsOf(atom).map(P.constantOf);
+    if (atom.kind === "exponential" && values[0] && values[1] && Q.isInteger(values[1]))
+      return rangeOfPower(values[0], values[1].numerator);
+    const operands = operandsOf(atom).map((operand) => toInterval(rangeOnBox(operand, (name) => this.rangeOf(name))));
+    const isConstant = operands.every((operand) => I.isBounded(operand) && I.width(operand) <= 1e-6 * I.magnitude(operand));
+    if (atom.kind === "exponential") return shortRange(isConstant && operands[0]!.low > 0 ? power(operands[0]!, operands[1]!) : I.REALS, true);
+    const name = atom.kind === "function" ? atom.name : atom.sequence.name;
+    if (name === "pi") return shortRange(PI, true);
+    if (!name) return atom.kind === "prefix" && atom.sequence.operator === "prod" && atom.sequence.isNonNegative ? POSITIVE : {};
+    const isSure = isConstant && (atom.kind === "function" || (values[0] && Q.isInteger(values[0])));
+    return shortRange(isSure ? rangeOfCall(name, operands) : valuesOf(name), !!FUNCTIONS[name].isPositive);
   }
 
-  private named(key: string, atom: Atom): P.Polynomial {
+  named(key: string, atom: Atom): P.Polynomial {
     const known = this.names.get(key);
     if (known) return known;
     const name = `#${this.atoms.size}`;
@@ -198,7 +203,9 @@ export class Terms {
     if (atom.kind === "bracket" || operandsOf(atom).some((operand) => this.hasPieces(operand))) {
       this.piecewise.add(name);
     }
-    this.ranges.set(name, rangeOfAtom(atom));
+    this.ranges.set(name, this.rangeOfAtom(atom));
+    const share = atom.kind === "exponential" && P.constantOf(atom.exponent);
+    if (share && share.numerator === 1n) this.roots.set(name, { degree: Number(share.denominator), base: atom.base });
     const polynomial = P.indeterminate(name);
     this.names.set(key, polynomial);
     return polynomial;
@@ -206,20 +213,17 @@ export class Terms {
 }
 
 export function operandsOf(atom: Atom): readonly P.Polynomial[] {
-  if (atom.kind === "function") return atom.operands;
+  if (atom.kind === "function" || atom.kind === "prefix") return atom.operands;
   if (atom.kind === "bracket") return literalsOf(atom.formula).map(({ polynomial }) => polynomial);
   return atom.kind === "exponential" ? [atom.base, atom.exponent] : [atom.operand];
 }
 
-function rangeOfAtom(atom: Atom): Range {
-  if (atom.kind === "bracket") return { lower: closed(Q.ZERO), upper: closed(Q.ONE) };
-  if (atom.kind === "function") {
-    if (atom.name === "pi") return { lower: closed(Q.of(333, 106)), upper: closed(Q.of(355, 113)) };
-    return FUNCTIONS[atom.name].isPositive ? POSITIVE : fromInterval(valuesOf(atom.name));
-  }
-  if (atom.kind !== "exponential") return {};
-  const [base, exponent] = operandsOf(atom).map(P.constantOf);
-  return base && exponent && Q.isInteger(exponent) ? rangeOfPower(base, exponent.numerator) : POSITIVE;
+/** The simplex method is quicker with short ends. */
+function shortRange(interval: I.Interval, isPositive: boolean): Range {
+  const [lower, negatedUpper] = [interval.low, -interval.high].map((end) =>
+    Number.isFinite(end) ? closed(Q.simplestBetween(Q.fromNumber(end - 1e-12 * Math.abs(end)), Q.fromNumber(end))) : undefined,
+  );
+  return { lower: isPositive && !(interval.low > 0) ? POSITIVE.lower : lower, upper: negatedUpper && closed(Q.negate(negatedUpper.value)) };
 }
 
 export function mentions(polynomial: P.Polynomial, isWanted: (name: string) => boolean): boolean {
@@ -230,17 +234,4 @@ export function mentions(polynomial: P.Polynomial, isWanted: (name: string) => b
 
 export function isWorthFactoring(polynomial: P.Polynomial): boolean {
   return polynomial.size <= 60 && P.degree(polynomial) <= 12 && shapeOf(polynomial).key.length < 4000;
-}
-
-const LONGEST_POWER_BITS = 4096;
-const HIGHEST_EXPANDED_POWER = 64;
-
-/** Writes 1/2, 4 and 8 as powers of 2, so that their powers share an atom. */
-function smallerBase(value: Q.Rational): { base: Q.Rational; exponent: Q.Rational } | undefined {
-  if (Q.compare(value, Q.ONE) < 0) return { base: Q.reciprocal(value), exponent: Q.MINUS_ONE };
-  for (const degree of [2n, 3n, 5n]) {
-    const base = Q.root(value, degree);
-    if (base) return { base, exponent: Q.of(degree) };
-  }
-  return undefined;
 }

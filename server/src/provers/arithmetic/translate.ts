@@ -1,13 +1,23 @@
 /** From conditions to formulas. A comparison becomes: both sides are defined, and their difference has a sign. */
+import { boundedExpansion } from "../../algebra/bounded-expansion";
 import { remembered } from "../../algebra/collections";
-import type { Condition, Relation } from "../../algebra/condition";
+import { compare, type Condition, type Relation } from "../../algebra/condition";
 import { definedWhere } from "../../algebra/definedness";
 import { holds } from "../../algebra/evaluate";
-import { constantOf, power as raised, type Expression, type FunctionName } from "../../algebra/expression";
+import { expressionOf, monomialExpression, type Atoms } from "../../algebra/expand";
+import * as E from "../../algebra/expression";
+import type { Expression, FunctionName, Series } from "../../algebra/expression";
+import { rangeOf } from "../../algebra/expression-range";
 import * as P from "../../algebra/polynomial";
-import { namesIn } from "../../algebra/queries";
+import { print } from "../../algebra/print";
+import { mentions, namesIn } from "../../algebra/queries";
+import { isNonNegative } from "../../algebra/range";
 import * as Q from "../../algebra/rational";
+import { forSomeIndex } from "../../algebra/series";
+import { substitute } from "../../algebra/traverse";
 import * as F from "./formula";
+import { exponential } from "./powers";
+import { prefix, type Sequence } from "./recurrences";
 import type { Terms } from "./terms";
 
 const SIGNS: Readonly<Record<Relation, F.Signs>> = {
@@ -26,7 +36,8 @@ const HIGHEST_MULTIPLIED_POWER = 10_000;
 export function translator(
   terms: Terms,
   simplify: (formula: F.Formula) => F.Formula,
-): (condition: Condition) => F.Formula {
+  variableValue: (name: string) => P.Polynomial = P.indeterminate,
+): { formulaOf: (condition: Condition) => F.Formula; valueOf: (expression: Expression) => P.Polynomial } {
   const literal = (polynomial: P.Polynomial, signs: F.Signs): F.Formula =>
     simplify(F.literal(polynomial, signs));
   const where = (polynomial: P.Polynomial, signs: F.Signs, value: () => P.Polynomial): P.Polynomial => {
@@ -54,7 +65,7 @@ export function translator(
       case "pi":
         return terms.call("pi", []);
       case "variable":
-        return P.indeterminate(expression.name);
+        return variableValue(expression.name);
       case "sum":
         return P.sum(expression.terms.map(valueOf));
       case "product":
@@ -65,11 +76,13 @@ export function translator(
         return remainder(valueOf(expression.dividend), valueOf(expression.divisor));
       case "power": {
         // A result may show a number as a power, which is that number again when it is read.
-        const folded = constantOf(raised(expression.base, expression.exponent));
+        const folded = E.constantOf(E.power(expression.base, expression.exponent));
         return folded ? P.constant(folded) : power(valueOf(expression.base), valueOf(expression.exponent));
       }
       case "call":
         return call(expression.name, expression.operands.map(valueOf));
+      case "series":
+        return seriesValue(expression);
       case "bracket":
         return terms.bracket(formulaOf(expression.condition));
     }
@@ -87,10 +100,10 @@ export function translator(
     const two = P.constant(Q.of(2));
     const alternating = (): P.Polynomial => P.subtract(P.ONE, P.multiply(two, remainder(exponent, two)));
     return P.sum([
-      where(base, F.POSITIVE, () => terms.exponential(base, exponent)),
+      where(base, F.POSITIVE, () => exponential(base, exponent, terms)),
       where(base, F.ZERO, () => where(exponent, F.ZERO, () => P.ONE)),
       where(base, F.NEGATIVE, () =>
-        terms.multiply(alternating(), terms.exponential(P.negate(base), exponent)),
+        terms.multiply(alternating(), exponential(P.negate(base), exponent, terms)),
       ),
     ]);
   }
@@ -109,10 +122,69 @@ export function translator(
       case "ceil":
         return P.negate(terms.floor(P.negate(operand)));
       case "sqrt":
-        return where(operand, F.POSITIVE, () => terms.exponential(operand, P.constant(HALF)));
+        return where(operand, F.POSITIVE, () => exponential(operand, P.constant(HALF), terms));
+      case "harmonic":
+      case "factorial":
+        return counting(name, operand);
+      case "comb": {
+        const [total, chosen] = operands as [P.Polynomial, P.Polynomial];
+        const rest = P.subtract(total, chosen);
+        const ways = (): P.Polynomial =>
+          [chosen, rest].reduce((count, part) => terms.multiply(count, terms.reciprocal(counting("factorial", part))), counting("factorial", total));
+        return where(chosen, F.AT_LEAST_ZERO, () => where(rest, F.AT_LEAST_ZERO, ways));
+      }
       default:
         return terms.call(name, operands);
     }
+  }
+
+  function counting(name: "harmonic" | "factorial", operand: P.Polynomial): P.Polynomial {
+    const termAt = ([index]: readonly P.Polynomial[]): P.Polynomial => {
+      const past = P.subtract(index!, P.ONE);
+      return name === "harmonic"
+        ? where(past, F.AT_LEAST_ZERO, () => terms.reciprocal(index!))
+        : P.add(P.ONE, where(past, F.AT_LEAST_ZERO, () => past));
+    };
+    const operator = name === "harmonic" ? "sum" : "prod";
+    return prefix({ key: name, name, operator, termAt, isNonNegative: true }, [operand], terms);
+  }
+
+  /** A sum splits into its terms, and factors without the index leave them. A product first sets its zeros aside. */
+  function seriesValue(node: Series): P.Polynomial {
+    const { operator, index, term } = node;
+    const before = P.subtract(call("ceil", [valueOf(node.low)]), P.ONE);
+    const last = terms.floor(valueOf(node.high));
+    const ends = (own: Expression): P.Polynomial[] => {
+      const parameters = [...namesIn(own)].filter((name) => name !== index);
+      const sequence = sequenceOf(operator, own, [index, ...parameters]);
+      return [before, last].map((end) => prefix(sequence, [end, ...parameters.map(variableValue)], terms));
+    };
+    const count = P.subtract(last, before);
+    if (operator === "prod") {
+      const isZero = forSomeIndex(node, compare(term, "==", E.ZERO));
+      const [start, end] = ends(term);
+      const value = terms.multiply(terms.bracket(F.negation(formulaOf(isZero))), terms.multiply(end!, terms.reciprocal(start!)));
+      return P.add(P.ONE, where(count, F.POSITIVE, () => P.subtract(value, P.ONE)));
+    }
+    const atoms: Atoms = new Map([["{}", term]]);
+    const expanded = boundedExpansion(term, atoms) ?? P.indeterminate("{}");
+    const parts = P.collect(expanded.values(), (name) => name === index || mentions(atoms.get(name) ?? E.ONE, index));
+    const totals = [...parts.values()].map(({ monomial, coefficient }) => {
+      const [start, end] = monomial.length === 0 ? [before, last] : ends(monomialExpression(monomial, atoms));
+      return terms.multiply(valueOf(expressionOf(coefficient, atoms)), P.subtract(end!, start!));
+    });
+    return where(count, F.POSITIVE, () => P.sum(totals));
+  }
+
+  /** The first name is the index. A term without a value, or a factor 0, leaves the total as it is. */
+  function sequenceOf(operator: Series["operator"], term: Expression, names: readonly string[]): Sequence {
+    const termAt = (operands: readonly P.Polynomial[]): P.Polynomial => {
+      const inner = translator(terms, simplify, (name) => operands[names.indexOf(name)]!);
+      if (operator === "sum") return inner.valueOf(E.multiply(E.bracket(definedWhere(term)), term));
+      return inner.valueOf(E.add(E.ONE, E.multiply(E.bracket(compare(term, "!=", E.ZERO)), E.subtract(term, E.ONE))));
+    };
+    const nameless = substitute(term, new Map(names.map((name, place) => [name, E.variable(`#${place}`)])));
+    return { key: `${operator} ${print(nameless)}`, operator, termAt, isNonNegative: isNonNegative(rangeOf(term, () => ({}))) };
   }
 
   function maximum(a: P.Polynomial, b: P.Polynomial): P.Polynomial {
@@ -123,5 +195,5 @@ export function translator(
     );
   }
 
-  return formulaOf;
+  return { formulaOf, valueOf };
 }

@@ -1,10 +1,11 @@
 /** Expressions and conditions over boxes: outward-rounded evaluation, and contraction in the manner of HC4. */
 import { signSatisfies, type Comparison, type Condition, type Relation } from "../../algebra/condition";
-import { guardsOf, subtract, type Expression } from "../../algebra/expression";
+import { guardsOf, subtract, type Expression, type Series } from "../../algebra/expression";
 import * as I from "../../algebra/interval";
 import { PI } from "../../algebra/interval-functions";
+import { print } from "../../algebra/print";
 import { childrenOf } from "../../algebra/traverse";
-import { hasShrunk, type Box, type Places } from "./box";
+import { hasShrunk, placesOf, type Box, type Places } from "./box";
 import { operationOf, type Operation } from "./operations";
 
 export interface Constraint {
@@ -131,7 +132,7 @@ export class Enclosure {
       return this.append({ place });
     }
     const operands = (childrenOf(term) as readonly Expression[]).map((operand) => this.stepOf(operand));
-    return this.append({ operands, operation: operationOf(term) });
+    return this.append({ operands, operation: term.kind === "series" ? operationOfSeries(term) : operationOf(term) });
   }
 
   private append({ value = I.REALS, operands = [], place, operation, guard }: Partial<Step>): Step {
@@ -148,6 +149,30 @@ export class Enclosure {
     this.steps.push(step);
     return step;
   }
+}
+
+const MOST_TERMS = 20_000;
+
+/** Term by term, where the ends leave no doubt which terms there are. */
+function operationOfSeries({ operator, index, term, free }: Series): Operation {
+  const enclosure = new Enclosure(term, placesOf([index, ...free.map(print)]));
+  let isDefined = false;
+  return {
+    range: ([low, high, ...others]) => {
+      const [first, last] = [Math.ceil(low!.low), Math.floor(high!.high)];
+      const isSure = Math.ceil(low!.high) === first && Math.floor(high!.low) === last;
+      isDefined = isSure && Number.isSafeInteger(first) && Number.isSafeInteger(last) && last - first < MOST_TERMS;
+      if (!isDefined) return I.REALS;
+      let total = operator === "sum" ? I.ZERO : I.ONE;
+      for (let own = first; own <= last; own++) {
+        total = (operator === "sum" ? I.add : I.multiply)(total, enclosure.range([I.of(own), ...others]));
+        isDefined &&= enclosure.isDefined;
+      }
+      return total;
+    },
+    isDefined: () => isDefined,
+    slopes: (_, operands) => operands.map(() => I.REALS),
+  };
 }
 
 /** The closure of the numbers that stand in each relation to 0. */

@@ -34,7 +34,7 @@ export function opaqueTermsOf(...roots: Node[]): E.Expression[] {
 
 export function isOpaque(term: E.Expression): boolean {
   if (term.kind === "call") return FUNCTIONS[term.name].kind !== "piecewise";
-  if (term.kind !== "power") return term.kind === "pi";
+  if (term.kind !== "power") return term.kind === "pi" || term.kind === "series";
   const exponent = shortExponent(term);
   return !exponent || !Q.isInteger(exponent);
 }

@@ -115,6 +115,8 @@ export class TermPrinter {
         return this.power(term, sort);
       case "call":
         return this.call(term, sort);
+      case "series":
+        throw new Error("SMT-LIB has no sums: the dialect must give a constant");
     }
   }
 
@@ -164,6 +166,7 @@ export class TermPrinter {
         return sort === "Bool" ? undefined : sort;
       }
       case "pi":
+      case "series":
       case "quotient":
         return "Real";
       case "power":
