@@ -85,7 +85,8 @@ describe.each(FUNCTION_NAMES)("%s", (name) => {
           !(name === "harmonic" && point[0] < 2)
         )
           expect(facts.every((fact) => fact(point))).toBe(true);
-        if (entry.parity) expect(entry.double(-point[0]) + 0).toBe((entry.parity === "odd" ? -value : value) + 0);
+        if (entry.parity)
+          expect(entry.double(-point[0]) + 0).toBe((entry.parity === "odd" ? -value : value) + 0);
         const t = point[0] - (entry.series?.centre ?? 0);
         if (entry.series && t !== 0 && Math.abs(t) <= entry.series.radius) {
           const { leading, power, factor } = entry.series;

@@ -17,8 +17,13 @@ const context = () => createContext({ seed: 1, timeout: 100 });
 
 function verdictOf(assumption, goal) {
   const text = `var n, k: nat; var z: int; var x, y: real; var p: prob; prove wpe(1) == [${goal}] when ${assumption};`;
-  const { variables, initial, goal: { bound } } = analyse(text, "prob").queries[0].problem;
-  return decideByArithmetic({ variables, assumption: initial, goal: bound.condition }, context(), "thorough").kind;
+  const {
+    variables,
+    initial,
+    goal: { bound },
+  } = analyse(text, "prob").queries[0].problem;
+  return decideByArithmetic({ variables, assumption: initial, goal: bound.condition }, context(), "thorough")
+    .kind;
 }
 
 /** Each row has a true goal, and one a little off it. */
@@ -27,13 +32,29 @@ test.each([
   ["k <= n", "harmonic(k) <= harmonic(n)", "harmonic(k) < harmonic(n)"],
   ["n >= 1", "n * harmonic(n) <= n * (1 + log(n))", "harmonic(n) < 1 + log(n)"],
   ["true", "factorial(n + 2) == (n + 2) * (n + 1) * factorial(n)", "factorial(n + 1) > factorial(n)"],
-  ["true", "comb(n + 1, z) == comb(n, z) + comb(n, z - 1)", "comb(n, z) == comb(n - 1, z) + comb(n - 1, z - 1)"],
-  ["true", "sum(i in 1..n + 1, 1 / i^2) == sum(j in 1..n, 1 / j^2) + 1 / (n + 1)^2", "sum(i in 0..n, 1 / i^2) >= 0"],
-  ["k < n", "sum(i in k..n, 2 * x^i + i) == 2 * sum(i in k + 1..n, x^i) + 2 * x^k + sum(i in k..n, i)", "sum(i in n..k, x^i) == x^n"],
+  [
+    "true",
+    "comb(n + 1, z) == comb(n, z) + comb(n, z - 1)",
+    "comb(n, z) == comb(n - 1, z) + comb(n - 1, z - 1)",
+  ],
+  [
+    "true",
+    "sum(i in 1..n + 1, 1 / i^2) == sum(j in 1..n, 1 / j^2) + 1 / (n + 1)^2",
+    "sum(i in 0..n, 1 / i^2) >= 0",
+  ],
+  [
+    "k < n",
+    "sum(i in k..n, 2 * x^i + i) == 2 * sum(i in k + 1..n, x^i) + 2 * x^k + sum(i in k..n, i)",
+    "sum(i in n..k, x^i) == x^n",
+  ],
   ["k <= n", "prod(i in k..n, x - i) == (x - k) * prod(i in k + 1..n, x - i)", "prod(i in k..n, x - i) != 0"],
   ["true", "2^n * 3^n == 6^n", "2^n * 3^n == 5^n"],
   ["k > 0", "(1 - 1 / (k + 1))^n * (k + 1)^n == k^n", "(1 - 1 / k)^n * k^n == (k + 1)^n"],
-  ["true", "((1 - sqrt(5)) / 2)^(n + 2) == ((1 - sqrt(5)) / 2)^(n + 1) + ((1 - sqrt(5)) / 2)^n", "((1 - sqrt(5)) / 2)^n > 0"],
+  [
+    "true",
+    "((1 - sqrt(5)) / 2)^(n + 2) == ((1 - sqrt(5)) / 2)^(n + 1) + ((1 - sqrt(5)) / 2)^n",
+    "((1 - sqrt(5)) / 2)^n > 0",
+  ],
   ["x >= 0", "sqrt(8 * x) == 2 * sqrt(2) * sqrt(x)", "sqrt(x * y) == sqrt(x) * sqrt(y)"],
   ["true", "exp(x - 2) * exp(2) == exp(x)", "exp(x) > 1 + x"],
   ["true", "erf(x - y) + erf(y - x) == 0", "erf(x - y) == erf(y - x)"],
@@ -50,16 +71,27 @@ test("a series has one value and one domain when evaluated, written out or given
   const [low, high, y, z] = ["low", "high", "y", "z"].map(E.variable);
   const variables = new Map(["low", "high", "y", "z"].map((name) => [name, "int"]));
   fc.assert(
-    fc.property(fc.constantFrom("sum", "prod"), expressions, fc.tuple(small, small, small, small), (operator, term, values) => {
-      const node = series(operator, "x", low, high, term);
-      const point = new Map([...variables.keys()].map((name, place) => [name, Q.of(values[place])]));
-      const value = evaluate(node, point);
-      expect(evaluate(substitute(node, new Map([...point].map(([name, own]) => [name, E.number(own)]))), point)).toEqual(value);
-      expect(holds(definedWhere(node), point)).toBe(value !== "undefined");
-      const assumption = and(...[low, high, y, z].map((own, place) => compare(own, "==", E.number(values[place]))));
-      const goal = compare(node, "!=", E.number(value === "undefined" ? Q.ZERO : value));
-      expect(decideByArithmetic({ variables, assumption, goal }, context(), "quick").kind).not.toBe("valid");
-    }),
+    fc.property(
+      fc.constantFrom("sum", "prod"),
+      expressions,
+      fc.tuple(small, small, small, small),
+      (operator, term, values) => {
+        const node = series(operator, "x", low, high, term);
+        const point = new Map([...variables.keys()].map((name, place) => [name, Q.of(values[place])]));
+        const value = evaluate(node, point);
+        expect(
+          evaluate(substitute(node, new Map([...point].map(([name, own]) => [name, E.number(own)]))), point),
+        ).toEqual(value);
+        expect(holds(definedWhere(node), point)).toBe(value !== "undefined");
+        const assumption = and(
+          ...[low, high, y, z].map((own, place) => compare(own, "==", E.number(values[place]))),
+        );
+        const goal = compare(node, "!=", E.number(value === "undefined" ? Q.ZERO : value));
+        expect(decideByArithmetic({ variables, assumption, goal }, context(), "quick").kind).not.toBe(
+          "valid",
+        );
+      },
+    ),
     { numRuns: 300 },
   );
 });

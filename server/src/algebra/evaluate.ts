@@ -79,7 +79,9 @@ function evaluateTerm(term: Expression, point: Valuation): ExactValue {
         exactPower(base!, exponent!),
       );
     case "series":
-      return combine([evaluate(term.low, point), evaluate(term.high, point)], ([low, high]) => evaluateSeries(term, low!, high!, point));
+      return combine([evaluate(term.low, point), evaluate(term.high, point)], ([low, high]) =>
+        evaluateSeries(term, low!, high!, point),
+      );
     case "call":
       return combine(
         term.operands.map((part) => evaluate(part, point)),
@@ -90,7 +92,12 @@ function evaluateTerm(term: Expression, point: Valuation): ExactValue {
 
 const MOST_TERMS = 5000n;
 
-function evaluateSeries({ operator, index, term }: Series, low: Q.Rational, high: Q.Rational, point: Valuation): ExactValue {
+function evaluateSeries(
+  { operator, index, term }: Series,
+  low: Q.Rational,
+  high: Q.Rational,
+  point: Valuation,
+): ExactValue {
   const indices = indicesBetween(low, high, MOST_TERMS);
   if (!indices) return "inexact";
   const inner = new Map(point);

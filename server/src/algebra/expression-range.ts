@@ -68,11 +68,21 @@ const HIGHEST_EXACT_POWER = 16;
 const MOST_TERMS = 20_000n;
 
 /** Term by term between constant ends, and else by the range of all terms. */
-function rangeOfSeries(node: Series, low: R.Range, high: R.Range, rangeOfVariable: (name: string) => R.Range): R.Range {
-  const termOn = (indices: R.Range): R.Range => rangeOf(node.term, (name) => (name === node.index ? indices : rangeOfVariable(name)));
+function rangeOfSeries(
+  node: Series,
+  low: R.Range,
+  high: R.Range,
+  rangeOfVariable: (name: string) => R.Range,
+): R.Range {
+  const termOn = (indices: R.Range): R.Range =>
+    rangeOf(node.term, (name) => (name === node.index ? indices : rangeOfVariable(name)));
   const [combine, neutral] = node.operator === "sum" ? [I.add, I.ZERO] : [I.multiply, I.ONE];
-  const indices = node.free.length === 0 && indicesBetween(constantOf(node.low), constantOf(node.high), MOST_TERMS);
-  if (indices) return R.fromInterval(indices.map((own) => R.toInterval(termOn(R.exactly(own)))).reduce(combine, neutral));
+  const indices =
+    node.free.length === 0 && indicesBetween(constantOf(node.low), constantOf(node.high), MOST_TERMS);
+  if (indices)
+    return R.fromInterval(
+      indices.map((own) => R.toInterval(termOn(R.exactly(own)))).reduce(combine, neutral),
+    );
   const term = R.toInterval(termOn({ lower: low.lower, upper: high.upper }));
   if (node.operator === "sum") return R.fromInterval(I.multiply(term, I.NON_NEGATIVE));
   return R.fromInterval(term.low >= 0 ? I.of(term.low >= 1 ? 1 : 0, term.high <= 1 ? 1 : Infinity) : I.REALS);

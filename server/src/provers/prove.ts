@@ -103,13 +103,16 @@ function hasRemainders({ assumption, goal }: Claim): boolean {
 function isSmoothAndNonlinear({ variables, assumption, goal }: Claim): boolean {
   const nodes = nodesOf(assumption, goal);
   const isPiecewise = (node: Node): boolean =>
-    node.kind === "call" ? !isOpaque(node) : ["bracket", "remainder", "quotient", "series"].includes(node.kind);
+    node.kind === "call"
+      ? !isOpaque(node)
+      : ["bracket", "remainder", "quotient", "series"].includes(node.kind);
   const isNonlinear = (node: Node): boolean =>
     node.kind === "product"
       ? node.factors.at(-2)!.kind !== "number"
       : node.kind === "power" || node.kind === "call";
   // Intervals never show that two transcendental terms are equal.
-  if (goal.kind === "comparison" && goal.relation === "==" && nodes.some(({ kind }) => kind === "call")) return false;
+  if (goal.kind === "comparison" && goal.relation === "==" && nodes.some(({ kind }) => kind === "call"))
+    return false;
   return (
     [...variables.values()].every((type) => type === "real") &&
     nodes.some(isNonlinear) &&

@@ -22,10 +22,12 @@ import {
   remainder,
   sealed,
   sum,
+  variable,
   type Expression,
 } from "../../algebra/expression";
 import * as Q from "../../algebra/rational";
-import { isCondition, nodesOf, type Node } from "../../algebra/traverse";
+import { series, withIndexNamed } from "../../algebra/series";
+import { isCondition, nodesOf, variablesOf, type Node } from "../../algebra/traverse";
 import { enforceLimit } from "../../core/limits";
 import { abandon, alternatives, fail, withinLimits } from "../syntax/diagnostic";
 import { LEVEL, type Chain, type Fold, type List, type Name, type Term } from "../syntax/tree";
@@ -325,9 +327,20 @@ function lowerComparisons({ operands, operators }: Chain, environment: Environme
 function lowerFold({ callee, index, range, body }: Fold, environment: Environment): Node {
   if (!FOLDS.has(callee.text))
     fail(callee, "arguments", `Only ${alternatives(FOLDS.keys())} takes an index.`);
+  const definition = environment.names.meanings.get(index)!;
+  const mayBeSeries = environment.language !== "pint" && !environment.emitter;
+  const ends = mayBeSeries ? [range.low, range.high].map((end) => lowerExpression(end, environment)) : [];
+  if (variablesOf(...ends).size > 0 && (callee.text === "sum" || callee.text === "prod")) {
+    // A `let` in the term may mention a variable that has the index's name.
+    const bound = `'${index.start}`;
+    environment.bindings.set(definition, { kind: "value", value: variable(bound) });
+    return withIndexNamed(
+      index.text,
+      series(callee.text, bound, ends[0]!, ends[1]!, lowerExpression(body, environment)),
+    );
+  }
   const low = lowerInteger(range.low, environment, "The first index");
   const high = lowerInteger(range.high, environment, "The last index");
-  const definition = environment.names.meanings.get(index)!;
   enforceLimit("expressionSize", Number(high - low));
   const sizeBefore = environment.extent.size;
   const isLogical = callee.text === "all" || callee.text === "any";

@@ -126,7 +126,9 @@ function probe(leaf: Case, name: string, model: Model, splitting: Splitting): Ou
   const { facts } = leaf;
   const equals = (value: Q.Rational): F.Formula => against(name, value, F.ZERO);
   const isInteger = facts.terms.isInteger(name);
-  const hasPowers = [...facts.terms.atoms.values()].some(({ kind }) => kind === "exponential" || kind === "prefix");
+  const hasPowers = [...facts.terms.atoms.values()].some(
+    ({ kind }) => kind === "exponential" || kind === "prefix",
+  );
   const reaches = hasPowers ? NEAR_STEPS : [...NEAR_STEPS, ...FAR_STEPS];
   const trial = trialValue(facts.box(name), isInteger, reaches, ++splitting.trials.count);
   const fallback = isInteger ? Q.of(Q.ceil(model(name))) : model(name);

@@ -42,7 +42,9 @@ export function startOf(
     guesses: 0,
     depth: 0,
   };
-  const typed = narrowed(empty, [translator(terms, (formula) => formula).formulaOf(boundsOfTypes(variables))])!;
+  const typed = narrowed(empty, [
+    translator(terms, (formula) => formula).formulaOf(boundsOfTypes(variables)),
+  ])!;
   const simplifier = new Simplifier(typed.facts);
   return { typed, formulaOf: translator(terms, (formula) => simplifier.formula(formula)).formulaOf };
 }

@@ -32,9 +32,13 @@ export function decideByArithmetic(
   effort: keyof typeof EFFORTS,
 ): Verdict {
   if (!hasSeveralBases(claim)) return decide(claim, deadline, effort, false);
-  const isEquation = conjunctsOf(claim.goal).some((part) => part.kind === "comparison" && part.relation === "==");
+  const isEquation = conjunctsOf(claim.goal).some(
+    (part) => part.kind === "comparison" && part.relation === "==",
+  );
   const verdict = decide(claim, deadline, "quick", isEquation);
-  return verdict.kind === "unknown" && (isEquation || effort === "thorough") ? decide(claim, deadline, effort, false) : verdict;
+  return verdict.kind === "unknown" && (isEquation || effort === "thorough")
+    ? decide(claim, deadline, effort, false)
+    : verdict;
 }
 
 /** Whether it may help to split the bases of powers, roots and logarithms into their factors. */
@@ -46,7 +50,12 @@ function hasSeveralBases({ goal }: Claim): boolean {
   return distinct(bases).length > 1;
 }
 
-function decide(claim: Claim, deadline: Deadline, effort: keyof typeof EFFORTS, isFactoring: boolean): Verdict {
+function decide(
+  claim: Claim,
+  deadline: Deadline,
+  effort: keyof typeof EFFORTS,
+  isFactoring: boolean,
+): Verdict {
   const { work, mostGuesses } = EFFORTS[effort];
   const terms = new Terms(claim.variables, new Budget(work, deadline), isFactoring);
   let found: Valuation | undefined;

@@ -36,7 +36,12 @@ export function functionLemmas(names: readonly string[], terms: Terms): F.Formul
         : [
             atLeast(value, P.ONE),
             atLeast(operand, value),
-            ...(hasLogarithm ? [atLeast(P.add(P.ONE, logarithmOf(operand)), value), atLeast(value, logarithmOf(P.add(operand, P.ONE)))] : []),
+            ...(hasLogarithm
+              ? [
+                  atLeast(P.add(P.ONE, logarithmOf(operand)), value),
+                  atLeast(value, logarithmOf(P.add(operand, P.ONE))),
+                ]
+              : []),
           ];
     if (!terms.hasIntegerTerms(operand)) return [];
     return [
@@ -50,10 +55,15 @@ export function functionLemmas(names: readonly string[], terms: Terms): F.Formul
 
 /** Two values of one function stand to each other as their operands do. Logarithms are concave too. */
 export function pairLemmas(names: readonly string[], terms: Terms): F.Formula[] {
-  const varying = appliedIn(names, terms).filter((atom) => isRising(atom) && !P.constantOf(atom.operands[0]!));
+  const varying = appliedIn(names, terms).filter(
+    (atom) => isRising(atom) && !P.constantOf(atom.operands[0]!),
+  );
   return pairsOf(varying.slice(0, MOST_PAIRED_ATOMS)).flatMap(([first, second]) => {
     const keyOf = (atom: Applied): string =>
-      [atom.kind === "function" ? atom.name : atom.sequence.key, ...atom.operands.slice(1).map(F.keyOfPolynomial)].join();
+      [
+        atom.kind === "function" ? atom.name : atom.sequence.key,
+        ...atom.operands.slice(1).map(F.keyOfPolynomial),
+      ].join();
     if (keyOf(first) !== keyOf(second)) return [];
     const [a, b] = [first.operands[0]!, second.operands[0]!];
     if (!isLogarithm(first)) {
@@ -70,7 +80,9 @@ export function pairLemmas(names: readonly string[], terms: Terms): F.Formula[] 
 function appliedIn(names: readonly string[], terms: Terms): Applied[] {
   return names.toSorted().flatMap((name) => {
     const atom = terms.atoms.get(name)!;
-    return atom.kind === "function" || atom.kind === "prefix" ? [{ ...atom, value: P.indeterminate(name) }] : [];
+    return atom.kind === "function" || atom.kind === "prefix"
+      ? [{ ...atom, value: P.indeterminate(name) }]
+      : [];
   });
 }
 
@@ -87,8 +99,14 @@ function isRising(atom: Applied): boolean {
 /** For positive a and b, (a - b) / a <= log(a) - log(b) <= (a - b) / b. */
 function logarithmLemmas(a: P.Polynomial, b: P.Polynomial, terms: Terms): F.Formula[] {
   const [gap, rise] = [P.subtract(a, b), P.subtract(logarithm(a, terms), logarithm(b, terms))];
-  const facts = [sameSigns(gap, rise), atLeast(gap, terms.multiply(b, rise)), atLeast(terms.multiply(a, rise), gap)];
-  return [F.connect("or", [F.literal(a, F.AT_MOST_ZERO), F.literal(b, F.AT_MOST_ZERO), F.connect("and", facts)])];
+  const facts = [
+    sameSigns(gap, rise),
+    atLeast(gap, terms.multiply(b, rise)),
+    atLeast(terms.multiply(a, rise), gap),
+  ];
+  return [
+    F.connect("or", [F.literal(a, F.AT_MOST_ZERO), F.literal(b, F.AT_MOST_ZERO), F.connect("and", facts)]),
+  ];
 }
 
 function inOrder(a: P.Polynomial, b: P.Polynomial, atA: P.Polynomial, atB: P.Polynomial): F.Formula[] {
@@ -97,7 +115,8 @@ function inOrder(a: P.Polynomial, b: P.Polynomial, atA: P.Polynomial, atB: P.Pol
 
 /** The effect is 0 where the cause is, and never has the opposite sign. */
 function sameSigns(cause: P.Polynomial, effect: P.Polynomial): F.Formula {
-  const when = (signs: F.Signs): F.Formula => F.connect("and", [F.literal(cause, signs), F.literal(effect, signs | F.ZERO)]);
+  const when = (signs: F.Signs): F.Formula =>
+    F.connect("and", [F.literal(cause, signs), F.literal(effect, signs | F.ZERO)]);
   return F.connect("or", [F.POSITIVE, F.NEGATIVE, F.ZERO].map(when));
 }
 

@@ -117,7 +117,8 @@ function lemmasOfExponential(
   // Bernoulli's inequality holds for every integer exponent.
   const tangent = P.add(P.ONE, terms.multiply(exponent, P.subtract(base, P.ONE)));
   if (terms.hasIntegerTerms(exponent)) lemmas.push(F.literal(P.subtract(value, tangent), F.AT_LEAST_ZERO));
-  if (P.equals(base, euler(terms))) lemmas.push(F.literal(P.subtract(value, P.add(P.ONE, exponent)), F.AT_LEAST_ZERO));
+  if (P.equals(base, euler(terms)))
+    lemmas.push(F.literal(P.subtract(value, P.add(P.ONE, exponent)), F.AT_LEAST_ZERO));
   return lemmas;
 }
 

@@ -22,7 +22,8 @@ export function exponential(base: P.Polynomial, exponent: P.Polynomial, terms: T
   const value = P.constantOf(base);
   if (value && (Q.sign(value) <= 0 || Q.equals(value, Q.ONE))) return P.ONE;
   const inner = atomOf(base, terms);
-  if (inner?.kind === "exponential") return exponential(inner.base, terms.multiply(inner.exponent, exponent), terms);
+  if (inner?.kind === "exponential")
+    return exponential(inner.base, terms.multiply(inner.exponent, exponent), terms);
   const parts = (terms.isFactoring ? factorsOf(base, terms) : undefined) ?? (value && smallerBase(value));
   const powers = parts
     ? parts.map(([own, times]) => exponential(own, P.scale(exponent, Q.of(times)), terms))
@@ -40,7 +41,11 @@ export function logarithm(operand: P.Polynomial, terms: Terms): P.Polynomial {
   const isFactored = terms.isFactoring || operand.size === 1;
   const parts = isFactored ? factorsOf(operand, terms) : withoutContent(operand);
   if (parts) return P.sum(parts.map(([own, times]) => P.scale(logarithm(own, terms), Q.of(times))));
-  return terms.named(`log ${keyOfPolynomial(operand)}`, { kind: "function", name: "log", operands: [operand] });
+  return terms.named(`log ${keyOfPolynomial(operand)}`, {
+    kind: "function",
+    name: "log",
+    operands: [operand],
+  });
 }
 
 /** Powers, with whole exponents, of which a positive value is the product. Each base is positive there too. */
@@ -48,14 +53,24 @@ type Parts = (readonly [base: P.Polynomial, times: number])[];
 
 function atomOf(polynomial: P.Polynomial, terms: Terms): Atom | undefined {
   const name = nameOf(polynomial);
-  return name && Q.equals(P.coefficientOf(polynomial, [[name, 1]]), Q.ONE) ? terms.atoms.get(name) : undefined;
+  return name && Q.equals(P.coefficientOf(polynomial, [[name, 1]]), Q.ONE)
+    ? terms.atoms.get(name)
+    : undefined;
 }
 
-function exponentialOfTerm(base: P.Polynomial, { monomial, coefficient }: P.Term, terms: Terms): P.Polynomial {
+function exponentialOfTerm(
+  base: P.Polynomial,
+  { monomial, coefficient }: P.Term,
+  terms: Terms,
+): P.Polynomial {
   const value = P.constantOf(base);
   const atom = (multiple: Q.Rational): P.Polynomial => {
     const exponent = P.fromTerms([{ monomial, coefficient: multiple }]);
-    return terms.named(`${keyOfPolynomial(base)}^${keyOfPolynomial(exponent)}`, { kind: "exponential", base, exponent });
+    return terms.named(`${keyOfPolynomial(base)}^${keyOfPolynomial(exponent)}`, {
+      kind: "exponential",
+      base,
+      exponent,
+    });
   };
   const times = Math.abs(Q.toNumber(coefficient));
   const isConstant = monomial.length === 0;
@@ -67,13 +82,18 @@ function exponentialOfTerm(base: P.Polynomial, { monomial, coefficient }: P.Term
   const sign = BigInt(Q.sign(coefficient));
   if (isConstant && Q.isInteger(coefficient) && times > HIGHEST_EXPANDED_POWER) {
     const anchor = terms.anchorNear("exponent", sign * coefficient.numerator, HIGHEST_EXPANDED_POWER);
-    return terms.multiply(terms.integerPower(atom(Q.of(anchor)), sign), terms.integerPower(base, coefficient.numerator - sign * anchor));
+    return terms.multiply(
+      terms.integerPower(atom(Q.of(anchor)), sign),
+      terms.integerPower(base, coefficient.numerator - sign * anchor),
+    );
   }
   if (times > HIGHEST_EXPANDED_POWER || coefficient.denominator > (isConstant ? HIGHEST_ROOT : 1n))
     return terms.integerPower(atom(Q.abs(coefficient)), sign);
   const whole = Q.floor(coefficient);
   const share = Q.subtract(coefficient, Q.of(whole));
-  const rooted = Q.isZero(share) ? P.ONE : terms.integerPower(atom(Q.of(1, share.denominator)), share.numerator);
+  const rooted = Q.isZero(share)
+    ? P.ONE
+    : terms.integerPower(atom(Q.of(1, share.denominator)), share.numerator);
   return terms.multiply(terms.integerPower(isConstant ? base : atom(Q.ONE), whole), rooted);
 }
 
@@ -90,7 +110,10 @@ function smallerBase(value: Q.Rational): Parts | undefined {
 function withoutContent(polynomial: P.Polynomial): Parts | undefined {
   const content = P.content(polynomial);
   if (Q.equals(content, Q.ONE)) return undefined;
-  return [[P.constant(content), 1], [P.scale(polynomial, Q.reciprocal(content)), 1]];
+  return [
+    [P.constant(content), 1],
+    [P.scale(polynomial, Q.reciprocal(content)), 1],
+  ];
 }
 
 /** Primes, and the magnitudes of irreducible factors and divisors. Nothing where there is just one. */
@@ -104,24 +127,34 @@ function factorsOf(polynomial: P.Polynomial, terms: Terms): Parts | undefined {
     // The divisor is not 0 wherever the value matters.
     const coefficients = P.coefficientsIn(polynomial, name);
     const cleared = coefficients.reduce((total, next) => P.add(terms.multiply(total, atom.operand), next));
-    return [[magnitude(cleared, terms), 1], [magnitude(atom.operand, terms), 1 - coefficients.length]];
+    return [
+      [magnitude(cleared, terms), 1],
+      [magnitude(atom.operand, terms), 1 - coefficients.length],
+    ];
   }
   if (!isWorthFactoring(polynomial)) return withoutContent(polynomial);
   const { coefficient, factors } = factor(polynomial);
   if (factors.length === 1 && factors[0]!.exponent === 1) return withoutContent(polynomial);
-  return [[P.constant(Q.abs(coefficient)), 1], ...factors.map(({ base, exponent }) => [magnitude(base, terms), exponent] as const)];
+  return [
+    [P.constant(Q.abs(coefficient)), 1],
+    ...factors.map(({ base, exponent }) => [magnitude(base, terms), exponent] as const),
+  ];
 }
 
 /** The absolute value, with 1 for 0, so that it is positive everywhere. */
 function magnitude(own: P.Polynomial, terms: Terms): P.Polynomial {
-  const where = (signs: Signs, value: P.Polynomial): P.Polynomial => terms.multiply(terms.bracket(literal(own, signs)), value);
+  const where = (signs: Signs, value: P.Polynomial): P.Polynomial =>
+    terms.multiply(terms.bracket(literal(own, signs)), value);
   return P.sum([own, where(NEGATIVE, P.scale(own, Q.of(-2))), where(ZERO, P.ONE)]);
 }
 
 /** What small primes leave of a number stays together. */
 function primesOf({ numerator, denominator }: Q.Rational): Parts | undefined {
   const parts: Parts = [];
-  for (const [whole, sign] of [[numerator, 1], [denominator, -1]] as const) {
+  for (const [whole, sign] of [
+    [numerator, 1],
+    [denominator, -1],
+  ] as const) {
     let rest = whole;
     for (let prime = 2n; prime < LARGEST_TRIED_PRIME && rest > 1n; prime++) {
       let times = 0;

@@ -35,10 +35,15 @@ export function prefix(sequence: Sequence, operands: readonly P.Polynomial[], te
   const origin = P.subtract(end, P.constant(Q.of(shift)));
   const family = `${key} ${[origin, ...parameters].map(keyOfPolynomial).join()}`;
   const isWritten = origin.size === 0 && Math.abs(Number(shift)) <= MOST_WRITTEN_TERMS;
-  const anchor = isWritten || Math.abs(Number(shift)) <= LONGEST_SHIFT ? 0n : terms.anchorNear(family, shift, LONGEST_SHIFT);
+  const anchor =
+    isWritten || Math.abs(Number(shift)) <= LONGEST_SHIFT
+      ? 0n
+      : terms.anchorNear(family, shift, LONGEST_SHIFT);
   const at = (offset: bigint): P.Polynomial[] => [P.add(origin, P.constant(Q.of(offset))), ...parameters];
   const neutral = operator === "sum" ? P.ZERO : P.ONE;
-  let total = isWritten ? neutral : terms.named(`${family} ${anchor}`, { kind: "prefix", sequence, operands: at(anchor) });
+  let total = isWritten
+    ? neutral
+    : terms.named(`${family} ${anchor}`, { kind: "prefix", sequence, operands: at(anchor) });
   for (let offset = anchor + 1n; offset <= shift; offset++)
     total = operator === "sum" ? P.add(total, termAt(at(offset))) : terms.multiply(total, termAt(at(offset)));
   for (let offset = anchor; offset > shift; offset--) {

@@ -111,7 +111,9 @@ export class Simplifier {
       const operands = atom.operands.map((operand) => this.polynomial(operand));
       const isSame = operands.every((operand, index) => operand === atom.operands[index]);
       if (isSame) return undefined;
-      return atom.kind === "prefix" ? prefix(atom.sequence, operands, this.terms) : this.terms.call(atom.name, operands);
+      return atom.kind === "prefix"
+        ? prefix(atom.sequence, operands, this.terms)
+        : this.terms.call(atom.name, operands);
     }
     let operand = this.polynomial(atom.operand);
     if (atom.kind === "floor") operand = this.cancelled(operand);

@@ -153,7 +153,11 @@ export class Terms {
     const parity = name !== "pi" && FUNCTIONS[name].parity;
     if (parity && Q.sign(values[0] ?? shapeOf(first).scale) < 0)
       return P.scale(this.call(name, [P.negate(first)]), parity === "odd" ? Q.MINUS_ONE : Q.ONE);
-    return this.named(`${name} ${operands.map(keyOfPolynomial).join()}`, { kind: "function", name, operands });
+    return this.named(`${name} ${operands.map(keyOfPolynomial).join()}`, {
+      kind: "function",
+      name,
+      operands,
+    });
   }
 
   /** Integers of one family that lie close together share an anchor, so that b^1001 is b times b^1000. */
@@ -167,11 +171,15 @@ export class Terms {
   /** The square of a square root is its radicand, and so on. */
   private withoutWholeRoots(polynomial: P.Polynomial): P.Polynomial {
     for (const [name, { degree, base }] of this.roots) {
-      const isWhole = ({ monomial }: P.Term): boolean => monomial.some(([own, times]) => own === name && times >= degree);
+      const isWhole = ({ monomial }: P.Term): boolean =>
+        monomial.some(([own, times]) => own === name && times >= degree);
       if (![...polynomial.values()].some(isWhole)) continue;
       return P.sum(
         P.coefficientsIn(polynomial, name).map((coefficient, times) =>
-          this.multiply(P.multiply(coefficient, P.power(P.indeterminate(name), times % degree)), this.integerPower(base, BigInt(Math.floor(times / degree)))),
+          this.multiply(
+            P.multiply(coefficient, P.power(P.indeterminate(name), times % degree)),
+            this.integerPower(base, BigInt(Math.floor(times / degree))),
+          ),
         ),
       );
     }
@@ -184,12 +192,23 @@ export class Terms {
     const values = operandsOf(atom).map(P.constantOf);
     if (atom.kind === "exponential" && values[0] && values[1] && Q.isInteger(values[1]))
       return rangeOfPower(values[0], values[1].numerator);
-    const operands = operandsOf(atom).map((operand) => toInterval(rangeOnBox(operand, (name) => this.rangeOf(name))));
-    const isConstant = operands.every((operand) => I.isBounded(operand) && I.width(operand) <= 1e-6 * I.magnitude(operand));
-    if (atom.kind === "exponential") return shortRange(isConstant && operands[0]!.low > 0 ? power(operands[0]!, operands[1]!) : I.REALS, true);
+    const operands = operandsOf(atom).map((operand) =>
+      toInterval(rangeOnBox(operand, (name) => this.rangeOf(name))),
+    );
+    const isConstant = operands.every(
+      (operand) => I.isBounded(operand) && I.width(operand) <= 1e-6 * I.magnitude(operand),
+    );
+    if (atom.kind === "exponential")
+      return shortRange(
+        isConstant && operands[0]!.low > 0 ? power(operands[0]!, operands[1]!) : I.REALS,
+        true,
+      );
     const name = atom.kind === "function" ? atom.name : atom.sequence.name;
     if (name === "pi") return shortRange(PI, true);
-    if (!name) return atom.kind === "prefix" && atom.sequence.operator === "prod" && atom.sequence.isNonNegative ? POSITIVE : {};
+    if (!name)
+      return atom.kind === "prefix" && atom.sequence.operator === "prod" && atom.sequence.isNonNegative
+        ? POSITIVE
+        : {};
     const isSure = isConstant && (atom.kind === "function" || (values[0] && Q.isInteger(values[0])));
     return shortRange(isSure ? rangeOfCall(name, operands) : valuesOf(name), !!FUNCTIONS[name].isPositive);
   }
@@ -205,7 +224,8 @@ export class Terms {
     }
     this.ranges.set(name, this.rangeOfAtom(atom));
     const share = atom.kind === "exponential" && P.constantOf(atom.exponent);
-    if (share && share.numerator === 1n) this.roots.set(name, { degree: Number(share.denominator), base: atom.base });
+    if (share && share.numerator === 1n)
+      this.roots.set(name, { degree: Number(share.denominator), base: atom.base });
     const polynomial = P.indeterminate(name);
     this.names.set(key, polynomial);
     return polynomial;
@@ -221,9 +241,14 @@ export function operandsOf(atom: Atom): readonly P.Polynomial[] {
 /** The simplex method is quicker with short ends. */
 function shortRange(interval: I.Interval, isPositive: boolean): Range {
   const [lower, negatedUpper] = [interval.low, -interval.high].map((end) =>
-    Number.isFinite(end) ? closed(Q.simplestBetween(Q.fromNumber(end - 1e-12 * Math.abs(end)), Q.fromNumber(end))) : undefined,
+    Number.isFinite(end)
+      ? closed(Q.simplestBetween(Q.fromNumber(end - 1e-12 * Math.abs(end)), Q.fromNumber(end)))
+      : undefined,
   );
-  return { lower: isPositive && !(interval.low > 0) ? POSITIVE.lower : lower, upper: negatedUpper && closed(Q.negate(negatedUpper.value)) };
+  return {
+    lower: isPositive && !(interval.low > 0) ? POSITIVE.lower : lower,
+    upper: negatedUpper && closed(Q.negate(negatedUpper.value)),
+  };
 }
 
 export function mentions(polynomial: P.Polynomial, isWanted: (name: string) => boolean): boolean {

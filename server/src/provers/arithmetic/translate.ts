@@ -130,7 +130,10 @@ export function translator(
         const [total, chosen] = operands as [P.Polynomial, P.Polynomial];
         const rest = P.subtract(total, chosen);
         const ways = (): P.Polynomial =>
-          [chosen, rest].reduce((count, part) => terms.multiply(count, terms.reciprocal(counting("factorial", part))), counting("factorial", total));
+          [chosen, rest].reduce(
+            (count, part) => terms.multiply(count, terms.reciprocal(counting("factorial", part))),
+            counting("factorial", total),
+          );
         return where(chosen, F.AT_LEAST_ZERO, () => where(rest, F.AT_LEAST_ZERO, ways));
       }
       default:
@@ -143,7 +146,10 @@ export function translator(
       const past = P.subtract(index!, P.ONE);
       return name === "harmonic"
         ? where(past, F.AT_LEAST_ZERO, () => terms.reciprocal(index!))
-        : P.add(P.ONE, where(past, F.AT_LEAST_ZERO, () => past));
+        : P.add(
+            P.ONE,
+            where(past, F.AT_LEAST_ZERO, () => past),
+          );
     };
     const operator = name === "harmonic" ? "sum" : "prod";
     return prefix({ key: name, name, operator, termAt, isNonNegative: true }, [operand], terms);
@@ -163,12 +169,21 @@ export function translator(
     if (operator === "prod") {
       const isZero = forSomeIndex(node, compare(term, "==", E.ZERO));
       const [start, end] = ends(term);
-      const value = terms.multiply(terms.bracket(F.negation(formulaOf(isZero))), terms.multiply(end!, terms.reciprocal(start!)));
-      return P.add(P.ONE, where(count, F.POSITIVE, () => P.subtract(value, P.ONE)));
+      const value = terms.multiply(
+        terms.bracket(F.negation(formulaOf(isZero))),
+        terms.multiply(end!, terms.reciprocal(start!)),
+      );
+      return P.add(
+        P.ONE,
+        where(count, F.POSITIVE, () => P.subtract(value, P.ONE)),
+      );
     }
     const atoms: Atoms = new Map([["{}", term]]);
     const expanded = boundedExpansion(term, atoms) ?? P.indeterminate("{}");
-    const parts = P.collect(expanded.values(), (name) => name === index || mentions(atoms.get(name) ?? E.ONE, index));
+    const parts = P.collect(
+      expanded.values(),
+      (name) => name === index || mentions(atoms.get(name) ?? E.ONE, index),
+    );
     const totals = [...parts.values()].map(({ monomial, coefficient }) => {
       const [start, end] = monomial.length === 0 ? [before, last] : ends(monomialExpression(monomial, atoms));
       return terms.multiply(valueOf(expressionOf(coefficient, atoms)), P.subtract(end!, start!));
@@ -181,10 +196,17 @@ export function translator(
     const termAt = (operands: readonly P.Polynomial[]): P.Polynomial => {
       const inner = translator(terms, simplify, (name) => operands[names.indexOf(name)]!);
       if (operator === "sum") return inner.valueOf(E.multiply(E.bracket(definedWhere(term)), term));
-      return inner.valueOf(E.add(E.ONE, E.multiply(E.bracket(compare(term, "!=", E.ZERO)), E.subtract(term, E.ONE))));
+      return inner.valueOf(
+        E.add(E.ONE, E.multiply(E.bracket(compare(term, "!=", E.ZERO)), E.subtract(term, E.ONE))),
+      );
     };
     const nameless = substitute(term, new Map(names.map((name, place) => [name, E.variable(`#${place}`)])));
-    return { key: `${operator} ${print(nameless)}`, operator, termAt, isNonNegative: isNonNegative(rangeOf(term, () => ({}))) };
+    return {
+      key: `${operator} ${print(nameless)}`,
+      operator,
+      termAt,
+      isNonNegative: isNonNegative(rangeOf(term, () => ({}))),
+    };
   }
 
   function maximum(a: P.Polynomial, b: P.Polynomial): P.Polynomial {

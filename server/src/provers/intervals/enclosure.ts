@@ -132,7 +132,10 @@ export class Enclosure {
       return this.append({ place });
     }
     const operands = (childrenOf(term) as readonly Expression[]).map((operand) => this.stepOf(operand));
-    return this.append({ operands, operation: term.kind === "series" ? operationOfSeries(term) : operationOf(term) });
+    return this.append({
+      operands,
+      operation: term.kind === "series" ? operationOfSeries(term) : operationOf(term),
+    });
   }
 
   private append({ value = I.REALS, operands = [], place, operation, guard }: Partial<Step>): Step {
@@ -161,7 +164,8 @@ function operationOfSeries({ operator, index, term, free }: Series): Operation {
     range: ([low, high, ...others]) => {
       const [first, last] = [Math.ceil(low!.low), Math.floor(high!.high)];
       const isSure = Math.ceil(low!.high) === first && Math.floor(high!.low) === last;
-      isDefined = isSure && Number.isSafeInteger(first) && Number.isSafeInteger(last) && last - first < MOST_TERMS;
+      isDefined =
+        isSure && Number.isSafeInteger(first) && Number.isSafeInteger(last) && last - first < MOST_TERMS;
       if (!isDefined) return I.REALS;
       let total = operator === "sum" ? I.ZERO : I.ONE;
       for (let own = first; own <= last; own++) {
