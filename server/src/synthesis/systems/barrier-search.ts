@@ -12,7 +12,7 @@ import { polynomialTemplate, type Template } from "../interpolants/learning/temp
 import { BarrierProgram, type Multipliers, type Site } from "./barrier-program";
 import { written } from "./candidates";
 import type { Falsifier } from "./falsification";
-import type { Houdini, Ladder } from "./houdini";
+import { Houdini, type Ladder } from "./houdini";
 import type { StateSpace } from "./state-space";
 import { widestMargin, type Margin } from "./widest-margin";
 
@@ -44,17 +44,18 @@ export class BarrierSearch {
   readonly unsafe: Site[];
   /** The last proposal that the provers could not decide. */
   undecided?: Proposal;
+  readonly houdini: Houdini;
   private readonly sites: Site[] = [];
   private readonly pace: number;
 
   constructor(
     private readonly space: StateSpace,
     private readonly falsifier: Falsifier,
-    private readonly houdini: Houdini,
     readonly modes: readonly Mode[],
   ) {
     const { problem, system, names } = space;
     this.unsafe = [];
+    this.houdini = new Houdini(space);
     for (const own of modes) {
       const [mode, known] = [space.modes.indexOf(own.values), all(comparisonsOf(own))];
       const reached = falsifier.reached[mode]!;

@@ -8,6 +8,8 @@ import {
   FALSE,
   isTruth,
   not,
+  MIRRORED,
+  type Relation,
   type Comparison,
   type Condition,
 } from "../../algebra/condition";
@@ -89,7 +91,7 @@ export class Candidates {
           : [];
     });
     const own = [...guards, ...apart, ...comparisonsIn(...unsafe).map(not)].map((part) => [
-      substitute(part, mode),
+      rewritten(substitute(part, mode)),
     ]);
     const levels = this.quantities(mode).flatMap((quantity) => this.bounds(quantity, mode, []));
     return this.screened([...signs, ...own, ...levels], mode);

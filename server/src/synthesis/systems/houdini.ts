@@ -28,6 +28,7 @@ import {
 } from "../../kernel/systems/invariant";
 import { discharge, type Failure, type VerificationCondition } from "../../kernel/verification-condition";
 import type { Effort } from "../../provers/prove";
+import type { Probes } from "./probes";
 import type { StateSpace } from "./state-space";
 
 /** Comparisons from the strongest to the weakest. `false` says that the mode is never entered. */
@@ -45,6 +46,7 @@ export class Houdini {
 
   constructor(
     private readonly space: StateSpace,
+    private readonly probes?: Probes,
     private readonly effort: Effort = "quick",
   ) {}
 
@@ -92,7 +94,7 @@ export class Houdini {
     return this.holds(claims, mode.values);
   }
 
-  /** Drops barriers in ever smaller groups, the first ones first, while the rest is safe and inductive. */
+  /** Drops barriers in ever smaller groups, the longest first, while the rest is safe and inductive. */
   async minimised(whole: readonly Mode[]): Promise<readonly Mode[]> {
     let modes = whole;
     const without = (from: readonly Mode[], keys: readonly string[]): Mode[] =>
@@ -119,7 +121,7 @@ export class Houdini {
       else if (keys.length > 1)
         for (const half of [keys.slice(0, keys.length >> 1), keys.slice(keys.length >> 1)]) await drop(half);
     };
-    const texts = [...new Set(modes.flatMap(comparisonsOf).map(print))];
+    const texts = [...new Set(modes.flatMap(comparisonsOf).map(print))].sort((a, b) => b.length - a.length);
     const spare: string[] = [];
     for (const text of texts.length > 1 ? texts : [])
       if (await this.isSafe(without(modes, [...spare, text]))) spare.push(text);
@@ -178,6 +180,17 @@ export class Houdini {
         }
       }
     };
+    const sets = modes.flatMap((mode, at) => {
+      const own = [...comparisonsOf(mode), ...heads[at]!];
+      const index = this.space.modes.indexOf(mode.values);
+      return index >= 0 && own.every((part) => part.kind === "comparison") ? [[index, own] as const] : [];
+    });
+    for (const [index, comparison] of (heads.flat().length > 0 ? this.probes?.broken(new Map(sets)) : []) ??
+      []) {
+      const at = modes.findIndex(({ values }) => values === this.space.modes[index]);
+      if (heads[at]!.includes(comparison)) failed.add(`${at} ${print(comparison)}`);
+    }
+    if (failed.size > 0) return failed;
     await test((values, head) => this.holds(initialClaims(problem, values, head), values));
     if (failed.size > 0) return failed;
     for (const jump of system.transitions.filter(({ kind }) => kind === "jump")) {

@@ -13,6 +13,7 @@ import { BarrierSearch, type Form, type Proposal } from "./barrier-search";
 import { Candidates } from "./candidates";
 import { Falsifier } from "./falsification";
 import { Houdini } from "./houdini";
+import { Probes } from "./probes";
 import type { StateSpace } from "./state-space";
 
 const LARGEST_TEMPLATE = 60;
@@ -35,7 +36,7 @@ export class SafetySearch {
   constructor(readonly space: StateSpace) {
     this.falsifier = new Falsifier(space);
     this.candidates = new Candidates(space, this.falsifier);
-    this.houdini = new Houdini(space);
+    this.houdini = new Houdini(space, new Probes(space, this.falsifier));
     this.hasJumps = space.system.transitions.some(({ kind }) => kind === "jump");
     this.modes = space.modes.map((values) => ({ values, barriers: [] }));
   }
@@ -88,7 +89,7 @@ export class SafetySearch {
   }
 
   async retryThoroughly(): Promise<Answer | undefined> {
-    const houdini = new Houdini(this.space, "thorough");
+    const houdini = new Houdini(this.space, undefined, "thorough");
     this.space.context.progress("Checking a barrier thoroughly");
     for (const [modes, proposal] of this.undecided.splice(0).slice(0, 2)) {
       const extended = await houdini.extended(modes, proposal, true);
@@ -128,14 +129,13 @@ export class SafetySearch {
       for (const formOf of forms) {
         for (let part = 0, rounds = 0; rounds < MOST_SEPARATE_PARTS; rounds++) {
           if (this.barriers?.modes !== this.modes)
-            this.barriers = new BarrierSearch(this.space, this.falsifier, this.houdini, this.modes);
+            this.barriers = new BarrierSearch(this.space, this.falsifier, this.modes);
           const search = this.barriers;
           const isAlone = search.unsafe.length < 2 && rounds === part;
           const unsafe = isWhole ? search.unsafe : search.unsafe.slice(part, part + 1);
           if (unsafe.length === 0 || (!isWhole && isAlone)) break;
-          this.houdini.setback = undefined;
           const extended = await search.learn(formOf(search), unsafe);
-          this.obstacle = extended ? undefined : (this.houdini.setback ?? this.obstacle);
+          this.obstacle = extended ? undefined : (search.houdini.setback ?? this.obstacle);
           if (search.undecided) this.undecided.push([this.modes, search.undecided]);
           search.undecided = undefined;
           const answer = extended && (await this.adopt(extended));

@@ -60,7 +60,7 @@ export class Simulator {
   readonly names: readonly string[];
   private readonly dynamics: readonly Dynamics[];
   readonly depthAt: Compiled<number>;
-  private readonly isInRanges: (state: State) => boolean;
+  readonly isInRanges: (state: State) => boolean;
   private readonly units: Float64Array;
   private readonly slopes: Float64Array[];
 

@@ -1,0 +1,95 @@
+/** Refutes candidates in floating point, which spares the provers most of their work. */
+import { gapOf } from "../../algebra/comparison";
+import { compileExpression, type Compiled } from "../../algebra/compile";
+import type { Comparison } from "../../algebra/condition";
+import * as I from "../../algebra/interval";
+import { print } from "../../algebra/print";
+import { entryOf } from "../../algebra/collections";
+import type { Falsifier } from "./falsification";
+import type { State } from "./simulation";
+import type { StateSpace } from "./state-space";
+
+const RAYS = 40;
+const BISECTIONS = 24;
+/** In units of the frames. */
+const NUDGE = 1e-4;
+
+export class Probes {
+  private readonly gaps = new Map<string, Compiled<number>>();
+
+  constructor(
+    private readonly space: StateSpace,
+    private readonly falsifier: Falsifier,
+  ) {}
+
+  /** Comparisons that a step breaks from the edge of the set where all hold, each with the mode that it belongs to. */
+  broken(sets: ReadonlyMap<number, readonly Comparison[]>): [mode: number, Comparison][] {
+    const { system, names, frames, context } = this.space;
+    const { simulator, reached } = this.falsifier;
+    const gapsOf = (mode: number): Compiled<number>[] =>
+      (sets.get(mode) ?? []).map((own) =>
+        entryOf(this.gaps, print(own), () => compileExpression(gapOf(own), names)),
+      );
+    const gaps = this.space.modes.map((_, mode) => gapsOf(mode));
+    const found: [number, Comparison][] = [];
+    for (const [mode, own] of sets) {
+      if (reached[mode]!.length === 0 || own.some(({ relation }) => relation === "==")) continue;
+      for (let ray = 0; ray < RAYS; ray++) {
+        const origin = simulator.stateOf(context.random.pick(reached[mode]!), mode);
+        const [inner, outer] = this.edgeFrom(origin, gaps[mode]!) ?? [];
+        if (!inner || !outer) continue;
+        system.transitions.forEach(({ kind }, index) => {
+          if (!simulator.canTake(index, inner)) return;
+          const values = simulator.valuesOf(index, inner);
+          const speed = Math.max(
+            ...names.map((name, place) => Math.abs(values[place]!) / frames.get(name)!.unit),
+          );
+          const [ahead, behind] = [1, -1].map((sign) =>
+            inner.map((value, place) => value + (sign * NUDGE * values[place]!) / speed),
+          );
+          if (kind === "flow" ? !simulator.canTake(index, ahead!) : !simulator.isInRanges(values)) return;
+          const target = kind === "flow" ? mode : simulator.modeOf(values);
+          gaps[target]?.forEach((gap, at) => {
+            const noise = 1e-6 * (1 + Math.abs(gap(origin)));
+            const fails =
+              kind === "jump"
+                ? gap(values) < -noise
+                : gap(outer) < 0 && gap(ahead!) - gap(behind!) < -noise / 10;
+            if (fails) found.push([target, sets.get(target)![at]!]);
+          });
+        });
+      }
+    }
+    return found;
+  }
+
+  /** The last state within the set on the way to a random one, and the first beyond it. */
+  private edgeFrom(origin: State, gaps: readonly Compiled<number>[]): [State, State] | undefined {
+    const {
+      names,
+      withInputs,
+      frames,
+      box,
+      context: { random },
+    } = this.space;
+    const far = origin.slice();
+    withInputs.forEach((name, place) => {
+      const { centre, unit } = frames.get(name)!;
+      const { low, high } = I.isBounded(box[place]!)
+        ? box[place]!
+        : I.intersect(box[place]!, I.of(centre - 3 * unit, centre + 3 * unit));
+      far[place] =
+        place < names.length ? random.between(low, high) : (origin[place] = random.pick([low, high]));
+    });
+    const at = (share: number): State => origin.map((value, place) => value + share * (far[place]! - value));
+    const isInside = (state: State): boolean => gaps.every((gap) => gap(state) >= 0);
+    if (!isInside(origin)) return undefined;
+    if (isInside(far)) return [far, far];
+    let [inner, outer] = [0, 1];
+    for (let round = 0; round < BISECTIONS; round++) {
+      if (isInside(at((inner + outer) / 2))) inner = (inner + outer) / 2;
+      else outer = (inner + outer) / 2;
+    }
+    return [at(inner), at(outer)];
+  }
+}
