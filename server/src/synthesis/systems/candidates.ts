@@ -69,7 +69,7 @@ export class Candidates {
   }
 
   /** Signs, the problem's own comparisons and the exact levels of conserved quantities. */
-  evident(mode: Point): Ladder[] {
+  evident(mode: Point, hasLevels = true): Ladder[] {
     const { problem, system, names, box } = this.space;
     const unsafe = casesOf(substitute(forbidden(problem), mode), 16);
     const apart = unsafe.flatMap((part) => {
@@ -93,7 +93,9 @@ export class Candidates {
     const own = [...guards, ...apart, ...comparisonsIn(...unsafe).map(not)].map((part) => [
       rewritten(substitute(part, mode)),
     ]);
-    const levels = this.quantities(mode).flatMap((quantity) => this.bounds(quantity, mode, []));
+    const levels = (hasLevels ? this.quantities(mode) : []).flatMap((quantity) =>
+      this.bounds(quantity, mode, []),
+    );
     return this.screened([...signs, ...own, ...levels], mode);
   }
 
@@ -195,8 +197,14 @@ export class Candidates {
   }
 }
 
+/** A comparison of the problem stays as it is, unless a number or a minus sign leads. */
+function rewritten(part: Condition): Condition {
+  if (part.kind !== "comparison" || (part.left.kind !== "number" && !withoutMinus(part.left))) return part;
+  return written(subtract(part.left, part.right), part.relation);
+}
+
 /** `g relation 0` as a person would write it: with the constant on the right, and in the shortest scale. */
-export function written(g: Expression, relation: "<=" | ">="): Condition {
+export function written(g: Expression, relation: Relation): Condition {
   const atoms: Atoms = new Map();
   const polynomial = expand(g, atoms);
   const constant = P.constant(P.coefficientOf(polynomial, []));
@@ -213,7 +221,7 @@ export function written(g: Expression, relation: "<=" | ">="): Condition {
       const isFlipped = Q.sign(scale) < 0;
       return withoutMinus(termsOf(left)[0]!)
         ? []
-        : [compare(left, isFlipped === (relation === "<=") ? ">=" : "<=", right)];
+        : [compare(left, isFlipped ? MIRRORED[relation] : relation, right)];
     }),
   );
   const cost = (form: Condition): number =>

@@ -24,7 +24,7 @@ export class Probes {
 
   /** Comparisons that a step breaks from the edge of the set where all hold, each with the mode that it belongs to. */
   broken(sets: ReadonlyMap<number, readonly Comparison[]>): [mode: number, Comparison][] {
-    const { system, names, frames, context } = this.space;
+    const { system, names, context } = this.space;
     const { simulator, reached } = this.falsifier;
     const gapsOf = (mode: number): Compiled<number>[] =>
       (sets.get(mode) ?? []).map((own) =>
@@ -41,26 +41,37 @@ export class Probes {
         system.transitions.forEach(({ kind }, index) => {
           if (!simulator.canTake(index, inner)) return;
           const values = simulator.valuesOf(index, inner);
-          const speed = Math.max(
-            ...names.map((name, place) => Math.abs(values[place]!) / frames.get(name)!.unit),
-          );
-          const [ahead, behind] = [1, -1].map((sign) =>
-            inner.map((value, place) => value + (sign * NUDGE * values[place]!) / speed),
-          );
-          if (kind === "flow" ? !simulator.canTake(index, ahead!) : !simulator.isInRanges(values)) return;
+          // The field is taken on both sides, so that an equilibrium on the edge does not count as a way out.
+          const nudges =
+            kind === "flow"
+              ? [this.nudged(inner, values), this.nudged(outer, simulator.valuesOf(index, outer))]
+              : [];
+          if (kind === "flow" ? !simulator.canTake(index, nudges[0]![0]) : !simulator.isInRanges(values))
+            return;
           const target = kind === "flow" ? mode : simulator.modeOf(values);
           gaps[target]?.forEach((gap, at) => {
             const noise = 1e-6 * (1 + Math.abs(gap(origin)));
             const fails =
               kind === "jump"
                 ? gap(values) < -noise
-                : gap(outer) < 0 && gap(ahead!) - gap(behind!) < -noise / 10;
+                : gap(outer) < 0 && nudges.every(([ahead, behind]) => gap(ahead) - gap(behind) < -noise / 10);
             if (fails) found.push([target, sets.get(target)![at]!]);
           });
         });
       }
     }
     return found;
+  }
+
+  /** A little ahead of the state, and a little behind it. */
+  private nudged(state: State, velocity: State): [State, State] {
+    const { names, frames } = this.space;
+    const speed = Math.max(
+      ...names.map((name, place) => Math.abs(velocity[place]!) / frames.get(name)!.unit),
+    );
+    const moved = (sign: number): State =>
+      state.map((value, place) => value + (sign * NUDGE * velocity[place]!) / speed);
+    return [moved(1), moved(-1)];
   }
 
   /** The last state within the set on the way to a random one, and the first beyond it. */

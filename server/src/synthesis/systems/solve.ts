@@ -19,10 +19,11 @@ type Step = (search: SafetySearch) => Promise<Answer | undefined>;
 const STRATEGY: readonly Step[] = [
   (search) => search.strengthen((mode) => search.candidates.claimed(mode)),
   (search) => search.falsifier.explore(search.hasJumps ? 30 : 8, 100),
-  (search) => search.strengthen((mode) => search.candidates.evident(mode)),
+  (search) => search.strengthen((mode) => search.candidates.evident(mode, search.hasJumps)),
   (search) => search.learnConserved(),
   (search) => search.learn([1, 2]),
   (search) => search.falsifier.explore(40, 400),
+  (search) => search.strengthen((mode) => search.candidates.evident(mode), !search.hasJumps),
   (search) => search.learn([1, 2], { isByMode: true }),
   (search) => search.strengthen((mode) => search.candidates.templates(mode), search.hasJumps),
   (search) => search.falsifier.climb(60, 400),
