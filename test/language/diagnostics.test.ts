@@ -53,7 +53,7 @@ it.each([
   ["x, «x» := 1, 2", "type", "twice"],
   ["«x, y := 1»", "arguments", "as many values"],
   ["var a[1..3]: nat; a[«4»] := 1", "range", "outside `a[1..3]`"],
-  ["var z: nat := 0; find E(x) when «z» > 0", "late-assume", "Pr(a | b)"],
+  ["var z: nat := 0; find E(x) when «z > 0»", "late-assume", "Pr(a | b)"],
   ["x := choose(0, 1); «find E(x)»", "query", "adversary", "x := choose(0, 1); find max E(x)"],
   ["x := choose(0, 1); observe(x > 0); «bound E(x)»", "unsupported", "no agreed meaning"],
   ["prove «max» E(x) >= 1", "query", "every adversary"],
@@ -64,6 +64,7 @@ it.each([
   ["while (true) { x += 1; } find E(x) after «p»", "type", "`nat`"],
   ["var safe: bool; prove «safe»", "query", "declares `safe`"],
   ["skip; «/*» x := 1", "syntax", "no closing"],
+  ["var z: nat := 9; prove «E(x) <= z»", "late-assume", "`let`"],
   ["«x» < 1", "syntax", "Expected `:=` or `~`"],
   ["x := y «mod» 2", "syntax", "a % b"],
   ["«wpe»(x)", "query", "starts with", "find wpe(x)"],
@@ -106,7 +107,6 @@ it.each([
   ["find ert with runs = «0.5»", "option", "positive integer"],
   ["find ert with seed = 1, «seed» = 2", "option", "twice"],
   ["x := 1; «assume x > 0»", "late-assume", "initial state"],
-  ["x = 0\n«while true:»\n  x = x + 1 {1/2} x\nend\n", "polar", "Polar"],
 ])("in a program, reports %j", (...row) => check("prob", ...row));
 
 it.each([

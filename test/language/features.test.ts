@@ -47,7 +47,7 @@ describe("completion", () => {
     ["pint", "var x: re$", ["real"]],
     ["prob", "var x: nat $", ["in"]],
     ["prob", "var x: nat; x ~ $", [...DISTRIBUTIONS.keys()]],
-    ["prob", "find $", ["wpe", "Pr", "ert"]],
+    ["prob", "find $", ["wpe", "E", "Var", "Cov", "distribution", "Pr", "ert"]],
     ["prob", "find ert $", ["when", "with"]],
     [
       "prob",

@@ -29,6 +29,10 @@ const PARAMETERS = {
   normal: [[1, 2]],
   exponential: [[4]],
   laplace: [[1, 0.5]],
+  truncated_normal: [
+    [1, 2, 0, 4],
+    [0, 1, 2, 3],
+  ],
   weighted: [[1, 0.125, 2, 0.375, 10, 0.5]],
 };
 const exact = (value) => number(Q.fromNumber(value));

@@ -40,8 +40,8 @@ export function boundsOfTypes(variables: Variables): Condition {
 }
 
 /** `x = -9/20, y = 1`. */
-export function pointText(point: Point): string {
-  const values = [...point].map(([name, value]) => `${name} = ${print(value)}`);
+export function pointText(point: Point, hidden?: ReadonlySet<string>): string {
+  const values = [...withoutNames(point, hidden)].map(([name, value]) => `${name} = ${print(value)}`);
   return values.join(", ") || "the only state";
 }
 
@@ -50,7 +50,6 @@ export function probabilitiesIn(variables: Variables): Set<string> {
   return new Set([...variables].flatMap(([name, type]) => (type === "prob" ? [name] : [])));
 }
 
-/** Whether the lowering made this variable up. Such a name has a character that no user's name has. */
-export function isHelper(name: string): boolean {
-  return /[^\p{L}\p{M}\p{N}_[\]-]/u.test(name);
+export function withoutNames(point: Point, hidden: ReadonlySet<string> = new Set()): Point {
+  return new Map([...point].filter(([name]) => !hidden.has(name)));
 }

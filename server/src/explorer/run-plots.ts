@@ -8,7 +8,6 @@ import type { ProgramProblem } from "../core/problem";
 import { changedBy } from "../core/program";
 import type { Measure } from "../core/quantity";
 import type { Random } from "../core/random";
-import { isHelper } from "../core/variables";
 import { count } from "../core/words";
 import type { Decomposition, Part } from "../kernel/measures";
 import { COLOURS, extent, histograms, type Bar, type Pair, type Plot, type Series } from "../report/plot";
@@ -132,7 +131,9 @@ function sampleRunPlot(problem: ProgramProblem, part: Part, state: Valuation, ra
   if (visited.length === 0) return [];
   visited.push(last);
   const names = [...part.variables.keys()];
-  const shown = [...changedBy(part.program)].filter((name) => problem.variables.has(name) && !isHelper(name));
+  const shown = [...changedBy(part.program)].filter(
+    (name) => problem.variables.has(name) && !problem.helpers?.has(name),
+  );
   const series = shown.slice(0, PALETTE.length).map((label, index): Series => ({
     kind: "steps",
     label,

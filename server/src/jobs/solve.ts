@@ -2,6 +2,7 @@ import { createContext, type Context } from "../core/context";
 import type { Problem } from "../core/problem";
 import type { Answer } from "../core/result";
 import { interruptedAnswer, interruptionOf, type JobResult } from "./interruption";
+import { withoutLocals } from "./without-locals";
 
 export type Listeners = Partial<Pick<Context, "progress" | "offer">>;
 
@@ -13,15 +14,15 @@ export async function solve(
 ): Promise<JobResult> {
   let best: Answer | undefined;
   const offer = (answer: Answer): void => {
-    best = answer;
-    listeners.offer?.(answer);
+    best = withoutLocals(answer, problem);
+    listeners.offer?.(best);
   };
   let start = performance.now();
   try {
     const engine = await loadEngine(problem);
     start = performance.now();
     const answer = await engine(createContext(problem.options, { ...listeners, offer }));
-    return { ...answer, ms: performance.now() - start };
+    return { ...withoutLocals(answer, problem), ms: performance.now() - start };
   } catch (error) {
     const interruption = interruptionOf(error, problem.options);
     if (interruption.cause === "crash") onCrash(error);

@@ -11,7 +11,7 @@ export const BLOCK: Form<{ readonly kind: "block" }> = {
   belongsIn: "programs",
   read(reader) {
     const brace = reader.take();
-    reader.nested("nesting", () => reader.partsUntil(T.CloseBrace));
+    reader.nested("nesting", () => reader.partsUntil(() => reader.is(T.CloseBrace)));
     if (!reader.accept(T.CloseBrace)) {
       const fix = insertion(reader.text.length, "\n}\n");
       reader.report(errorAt(T.spanOf(brace), "syntax", "This `{` has no closing `}`.", [fix]));

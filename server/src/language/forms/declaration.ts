@@ -68,6 +68,7 @@ export const DECLARATION: Form<Declaration> = {
     }
     const bounds = range && purely(environment, () => boundsOf(range, type, environment));
     for (const name of names) {
+      if (value && isAtTop) lowering.initialised.add(name);
       if (value) lowering.scoped(item, false, () => assignTerm(name, value, lowering));
       else if (bounds)
         environment.ranges.set(

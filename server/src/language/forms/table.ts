@@ -11,6 +11,7 @@ import { DECLARATION, INPUT } from "./declaration";
 import { DEFINITION } from "./definition";
 import type { Form } from "./form";
 import { DO, FOR, JUMP, WHILE } from "./loops";
+import { POLAR_TYPES } from "./polar";
 import { CALL, PROCEDURE, RETURN } from "./procedure";
 import { QUERY } from "./query";
 import { SYSTEM, TRANSITION } from "./system";
@@ -37,9 +38,13 @@ const FORMS = {
   proc: PROCEDURE,
   call: CALL,
   return: RETURN,
+  types: POLAR_TYPES,
 };
 
 export type FormNode = ReturnType<(typeof FORMS)[keyof typeof FORMS]["read"]>;
+
+/** The part of a form that the parser needs. */
+export type Syntax = Pick<Form<FormNode>, "read" | "topLevelName">;
 
 const ALL_FORMS = Object.values(FORMS) as Form<FormNode>[];
 

@@ -10,7 +10,7 @@ import { Lowering, type Program } from "./lowering";
 import { misreadingsOf } from "./misreadings";
 import { lowerQuery } from "./queries";
 import { isError, toReport } from "./reporting";
-import { inOrderOfUse, resolveNames, type Names } from "./names";
+import { resolveNames, type Names } from "./names";
 
 export interface AnalysisOptions {
   /** Queries to ask after the file's own, each read as if it stood at the end of the file. */
@@ -74,7 +74,7 @@ export function analyse(text: string, language: Language, options: AnalysisOptio
       reserved,
       mayUnroll,
     });
-    return { lowering, program: lowering.program(inOrderOfUse(source)) };
+    return { lowering, program: lowering.program(source) };
   };
   const looped = lowerFile(inFile, false);
   let unrolled: LoweredFile | undefined;

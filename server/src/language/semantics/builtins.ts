@@ -99,6 +99,9 @@ const SYNONYMS: ReadonlyMap<string, string> = new Map([
   ...[...DISTRIBUTIONS.keys()].map(
     (name) => [name.replace(/(?:^|_)(.)/g, (_, first: string) => first.toUpperCase()), name] as const,
   ),
+  ["Sin", "sin"],
+  ["Cos", "cos"],
+  ["Exp", "exp"],
   ["DiscreteUniform", "uniform_int"],
   ["unif", "uniform_int"],
   ["unif_d", "uniform_int"],

@@ -43,7 +43,7 @@ export function lowerCall(term: Call, environment: Environment): Node {
   if (name === undefined) return lowerOwnCall(term, environment);
   const [signature, fold, base] = [FUNCTIONS.get(name), FOLDS.get(name), LOGARITHMS.get(name)];
   if (QUANTITIES.has(name)) {
-    const message = `\`${term.callee.text}\` stands in what a query asks for or claims, and inside no other quantity.`;
+    const message = `\`${term.callee.text}\` stands in what a query asks for or claims, and inside no other quantity or sum with variable ends.`;
     return environment.quantity?.(term) ?? fail(term, "misplaced", message);
   }
   if (term.given) fail(term.given, "misplaced", "Only a quantity takes a condition after `|`.");

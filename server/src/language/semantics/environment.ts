@@ -92,6 +92,20 @@ export function purely<T>(environment: Environment, lower: () => T): T {
   }
 }
 
+export function withQuantity<T>(
+  environment: Environment,
+  quantity: Environment["quantity"],
+  lower: () => T,
+): T {
+  const outer = environment.quantity;
+  environment.quantity = quantity;
+  try {
+    return lower();
+  } finally {
+    environment.quantity = outer;
+  }
+}
+
 export function variableNamed(name: string): Variable {
   return { kind: "variable", name };
 }

@@ -1,13 +1,14 @@
 /** Lowers the queries on a program. */
 import { all, MIRRORED, type Relation } from "../../algebra/condition";
 import { isTotal, ZERO, type Expression } from "../../algebra/expression";
-import { variablesOf } from "../../algebra/traverse";
+import { variablesOf, type Node } from "../../algebra/traverse";
 import { enforceLimit } from "../../core/limits";
 import type { ExpectationOptions, Goal, Optimum, ProgramProblem } from "../../core/problem";
 import { changedBy, contains, hasAdversary, loopsOf } from "../../core/program";
-import type { Quantity } from "../../core/quantity";
+import { asArithmetic, type Quantity } from "../../core/quantity";
 import { isIntegerValued, isNonNegative } from "../../program/form/evident";
 import { fail, insertion, replacement } from "../syntax/diagnostic";
+import type { Span } from "../syntax/source";
 import { allTerms, LEVEL, type QueryNode, type Term } from "../syntax/tree";
 import { canonicalWord, signatureOf } from "./builtins";
 import { builtinCalled, checkOperandCount } from "./calls";
@@ -40,14 +41,16 @@ export function lowerExpectationQuery(query: QueryNode, context: QueryContext): 
   const { quantity, goal } = questionOf(query, program, environment);
   const horizon = query.after && horizonOf(query.after, { ...program, variables }, environment);
   const conditions = query.conditions.map((term) => lowerCondition(term, environment));
-  query.conditions.forEach((term) => refuseInitialised(term, environment));
+  conditions.forEach((condition, index) => refuseInitialised(query.conditions[index]!, [condition], program));
+  refuseInitialised(query.operands[0]!, initialTermsOf({ quantity, goal }), program);
+  const locals = new Set([...program.initialised, ...program.helpers]);
   const initial = conditions.length > 0 ? all([program.initial, ...conditions]) : program.initial;
   const options = lowerOptions<ExpectationOptions>(query.options, environment, defaults);
   enforceLimit("simulatedRuns", options.states * options.runs, "Lower `states` or `runs`.");
   return {
     kind: "expectation",
     variables,
-    ...(program.locals.size > 0 && { locals: program.locals }),
+    ...(locals.size > 0 && { locals, helpers: program.helpers }),
     initial,
     program: program.body,
     quantity,
@@ -210,14 +213,19 @@ function horizonOf(
   return steps;
 }
 
-/** `when` looks like conditioning, but the initial value of such a variable is never read. */
-function refuseInitialised(condition: Term, { names }: Environment): void {
-  for (const term of allTerms([condition])) {
-    const node = term.kind === "name" ? names.meanings.get(term)?.node : undefined;
-    if (term.kind !== "name" || node?.kind !== "var" || !node.value) continue;
-    const message =
-      `\`when\` restricts the initial state, but \`${term.text}\` gets its first value in its declaration. ` +
-      "For a condition on the final state, write `Pr(a | b)` or `E(e | b)`.";
-    fail(term, "late-assume", message);
-  }
+/** Outside a quantity, a variable stands for its initial value, which an initialiser leaves with no meaning. */
+function refuseInitialised(span: Span, nodes: readonly Node[], { initialised }: Program): void {
+  const name = [...variablesOf(...nodes)].find((own) => initialised.has(own));
+  if (name === undefined) return;
+  const message =
+    `Here \`${name}\` means its value before the program starts, but its declaration assigns it. ` +
+    "Name a constant with `let`, or ask about the final state, as in `E(e)` and `Pr(a | b)`.";
+  fail(span, "late-assume", message);
+}
+
+/** What a question says of the initial state. */
+function initialTermsOf({ quantity, goal }: Question): Node[] {
+  const { formula, terms } = asArithmetic(quantity);
+  const limits = [...terms.values()].flatMap((term) => (term.kind === "tail" ? term.limit : []));
+  return [formula, ...limits, ...(goal.kind === "prove" ? [goal.bound] : [])];
 }

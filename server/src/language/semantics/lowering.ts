@@ -7,16 +7,21 @@ import { allOperandsOf, changedBy, type Site, type Statement } from "../../core/
 import type { Variables } from "../../core/variables";
 import { formOf, isAllowedIn } from "../forms/table";
 import { attempt, fail, isHopeless, type Diagnostic } from "../syntax/diagnostic";
+import type { Parsed } from "../syntax/parse";
 import type { Span } from "../syntax/source";
 import { allItems, type Item, type Term } from "../syntax/tree";
 import { Emitter } from "./emitter";
 import { measured, type Environment } from "./environment";
+import { inOrderOfUse } from "./names";
+import { polarAssumptions, withPromisesChecked } from "./polar";
 import { withDistinctSites, withJumpsResolved } from "./rewriting";
 
 export interface Program {
   readonly body: Statement;
   readonly variables: Variables;
-  readonly locals: ReadonlySet<string>;
+  /** The variables that the top level does not declare, and those that it declares with a value. */
+  readonly helpers: ReadonlySet<string>;
+  readonly initialised: ReadonlySet<string>;
   /** The ranges and every `assume`. */
   readonly initial: Condition;
   readonly hasTick: boolean;
@@ -47,6 +52,9 @@ const MISPLACED = {
 export class Lowering extends Emitter {
   readonly diagnostics: Diagnostic[];
   readonly assumptions = new Map<Item, Condition>();
+  readonly initialised = new Set<string>();
+  /** What the `types` block of a Polar file says of each variable. */
+  readonly promises = new Map<string, Condition>();
   /** Whether the file has a `for` that is better written out. */
   hasShortLoop = false;
   jumps: Jumps = {};
@@ -64,23 +72,32 @@ export class Lowering extends Emitter {
     return this.depth === 1;
   }
 
-  program(items: readonly Item[]): Program {
+  program(source: Parsed): Program {
     const { environment, sites } = this;
+    const items = inOrderOfUse(source);
     let [, body] = this.captured(() => items.forEach((item) => measured(environment, () => this.item(item))));
+    const assumed = source.isPolar ? polarAssumptions(body, this) : [];
+    if (this.promises.size > 0) body = withPromisesChecked(body, this);
     let { variables } = environment;
-    let locals = this.locals;
-    if (locals.size > 0) {
+    const helpers = new Set<string>();
+    if (this.locals.size > 0) {
       body = withDistinctSites(body, (site) => this.site(sites.get(site)));
       const used = new Set([
         ...changedBy(body),
         ...allOperandsOf(body).flatMap((operand) => [...variablesOf(operand)]),
       ]);
-      locals = new Set([...locals].filter((name) => used.has(name)));
-      const names = [...[...variables.keys()].filter((name) => !this.locals.has(name)), ...locals];
+      for (const name of this.locals) if (used.has(name)) helpers.add(name);
+      const names = [...[...variables.keys()].filter((name) => !this.locals.has(name)), ...helpers];
       variables = new Map(names.map((name) => [name, environment.variables.get(name)!]));
     }
-    const initial = all([...environment.ranges.values(), ...this.assumptions.values()]);
-    return { body, variables, locals, initial, hasTick: allItems(items).some(({ kind }) => kind === "tick") };
+    return {
+      body,
+      variables,
+      helpers,
+      initialised: this.initialised,
+      initial: all([...environment.ranges.values(), ...this.assumptions.values(), ...assumed]),
+      hasTick: allItems(source.items).some(({ kind }) => kind === "tick"),
+    };
   }
 
   /** One with an error emits nothing, so that those around it are still checked. */

@@ -195,7 +195,7 @@ function resolveUse(name: Name, resolution: Resolution): void {
   const definition = resolution.scope.get(name.text);
   const word = canonicalWord(name.text);
   if (definition) {
-    if (definition.name !== name) definition.uses.push(name);
+    if (definition.name !== name && name.end > name.start) definition.uses.push(name);
     resolution.meanings.set(name, definition);
   } else if (resolution.diagnostics.length >= MOST_DIAGNOSTICS) {
     return;

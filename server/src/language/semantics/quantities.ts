@@ -7,7 +7,7 @@ import { fail } from "../syntax/diagnostic";
 import { allTerms, LEVEL, type Call, type Name, type Term } from "../syntax/tree";
 import { canonicalWord, QUANTITIES } from "./builtins";
 import { builtinCalled, checkOperandCount } from "./calls";
-import type { Environment } from "./environment";
+import { withQuantity, type Environment } from "./environment";
 import type { Program } from "./lowering";
 import { lowerCondition, lowerExpression } from "./terms";
 
@@ -35,7 +35,8 @@ export class Quantities {
 
   /** One side of a claim, or what is to be found. */
   lower(term: Term): Expression {
-    return this.within(
+    return withQuantity(
+      this.environment,
       (inner) => this.lowerQuantity(inner),
       () => lowerExpression(term, this.environment),
     );
@@ -43,7 +44,7 @@ export class Quantities {
 
   /** What a quantity is taken of. */
   valueOf(term: Term): Expression {
-    return this.within(undefined, () => lowerExpression(term, this.environment));
+    return withQuantity(this.environment, undefined, () => lowerExpression(term, this.environment));
   }
 
   /** `bound` is the other side of a claim. */
@@ -63,7 +64,7 @@ export class Quantities {
     if (term.kind === "call") checkOperandCount(term, QUANTITIES.get(word)!);
     if (word === "ert") return this.named({ kind: "ert", counts: this.counts });
     if (term.kind === "name" || word === "distribution") return refuseWord(term, word);
-    return this.within(undefined, () => this.lowerOperator(word, term));
+    return withQuantity(this.environment, undefined, () => this.lowerOperator(word, term));
   }
 
   private lowerOperator(word: string, { operands, given: givenTerm }: Call): Expression {
@@ -123,16 +124,6 @@ export class Quantities {
 
   private isWord(term: Term, word: string): boolean {
     return term.kind === "name" && term.text === word && !this.isDeclared(term);
-  }
-
-  private within<Value>(quantity: Environment["quantity"], step: () => Value): Value {
-    const outer = this.environment.quantity;
-    this.environment.quantity = quantity;
-    try {
-      return step();
-    } finally {
-      this.environment.quantity = outer;
-    }
   }
 }
 

@@ -28,18 +28,18 @@ import {
 import * as Q from "../../algebra/rational";
 import { series, withIndexNamed } from "../../algebra/series";
 import { isCondition, nodesOf, variablesOf, type Node } from "../../algebra/traverse";
-import { enforceLimit } from "../../core/limits";
-import { abandon, alternatives, fail, withinLimits } from "../syntax/diagnostic";
-import { LEVEL, type Chain, type Fold, type List, type Name, type Term } from "../syntax/tree";
+import { abandon, fail, withinLimits } from "../syntax/diagnostic";
+import { LEVEL, type Chain, type List, type Name, type Term } from "../syntax/tree";
 import { casesOf, elementAt, undefinedUnless } from "./arrays";
 import { boundedDepth, boundedNumeral, boundedPower, boundedProduct, boundedSum } from "./bounded-arithmetic";
-import { canonicalWord, FOLDS, QUERY_NAMES } from "./builtins";
+import { canonicalWord, QUERY_NAMES } from "./builtins";
+import { lowerFold } from "./folds";
 import { lowerCall, lowerDraw } from "./calls";
 import type { Operand } from "./emitter";
 import { grow, type ArrayBinding, type Binding, type Environment } from "./environment";
 import { truncatedSum } from "./naturals";
 import { refuseWord } from "./quantities";
-import { asCondition, asExpression, asNumber, booleanValued, conditionOf, negation } from "./values";
+import { asCondition, asExpression, booleanValued, conditionOf, negation } from "./values";
 
 export function lowerExpression(term: Term, environment: Environment): Expression {
   return asExpression(lowerTerm(term, environment), term);
@@ -144,7 +144,7 @@ export function combine(
   );
 }
 
-function inOrder(operands: readonly Operand[], { emitter }: Environment): Node[] {
+export function inOrder(operands: readonly Operand[], { emitter }: Environment): Node[] {
   if (emitter) return emitter.inOrder(operands);
   const values: Node[] = [];
   for (const operand of operands) values.push(operand(values));
@@ -322,42 +322,4 @@ function lowerComparisons({ operands, operators }: Chain, environment: Environme
   return all(
     operators.map((operator, index) => compare(values[index]!, operator as Relation, values[index + 1]!)),
   );
-}
-
-function lowerFold({ callee, index, range, body }: Fold, environment: Environment): Node {
-  if (!FOLDS.has(callee.text))
-    fail(callee, "arguments", `Only ${alternatives(FOLDS.keys())} takes an index.`);
-  const definition = environment.names.meanings.get(index)!;
-  const mayBeSeries = environment.language !== "pint" && !environment.emitter;
-  const ends = mayBeSeries ? [range.low, range.high].map((end) => lowerExpression(end, environment)) : [];
-  if (variablesOf(...ends).size > 0 && (callee.text === "sum" || callee.text === "prod")) {
-    // A `let` in the term may mention a variable that has the index's name.
-    const bound = `'${index.start}`;
-    environment.bindings.set(definition, { kind: "value", value: variable(bound) });
-    return withIndexNamed(
-      index.text,
-      series(callee.text, bound, ends[0]!, ends[1]!, lowerExpression(body, environment)),
-    );
-  }
-  const low = lowerInteger(range.low, environment, "The first index");
-  const high = lowerInteger(range.high, environment, "The last index");
-  enforceLimit("expressionSize", Number(high - low));
-  const sizeBefore = environment.extent.size;
-  const isLogical = callee.text === "all" || callee.text === "any";
-  const round =
-    (offset: number): Operand =>
-    () => {
-      environment.bindings.set(definition, { kind: "value", value: number(low + BigInt(offset)) });
-      // The first round shows how large the whole will be.
-      if (offset === 1)
-        enforceLimit("expressionSize", (environment.extent.size - sizeBefore) * Number(high - low));
-      return isLogical ? lowerCondition(body, environment) : lowerExpression(body, environment);
-    };
-  const values = inOrder(
-    Array.from({ length: Number(high - low + 1n) }, (_, offset) => round(offset)),
-    environment,
-  );
-  if (callee.text === "sum") return boundedSum(values.map(asNumber), environment);
-  if (callee.text === "prod") return boundedProduct(values.map(asNumber), environment);
-  return (callee.text === "all" ? all : any)(values.map((value) => asCondition(value, body, environment)));
 }

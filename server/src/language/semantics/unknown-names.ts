@@ -97,6 +97,8 @@ function readingsOf(
 ): string[] {
   const isFactor = (part: string): boolean => scope.has(part) || canonicalWord(part) === "pi";
   const products = word.length > LONGEST_PRODUCT ? [] : productsOf(word, isFactor, isCallee);
+  // In `zcos(x)`, z is a factor and no slip for the a of `acos`.
+  if (isCallee && known.some((other) => other.length > 2 && word.endsWith(other))) return products;
   const nearest = nearestWord(
     word,
     known.filter((other) => keepsFactors(word, other, isFactor)),

@@ -1,16 +1,19 @@
 import { enforceLimit } from "../../core/limits";
+import { isPolarText, polarTokens, withPolarDeclarations } from "../forms/polar";
 import { commentedDivisors } from "./commented-divisor";
 import { attempt, errorAt, type Diagnostic } from "./diagnostic";
 import { misleadingIndentation } from "./indentation";
 import { Parser } from "./parser";
 import type { Language } from "./source";
-import { polarSyntax, smtLibSyntax } from "./syntax-errors";
+import { smtLibSyntax } from "./syntax-errors";
 import type { Style } from "./term-parser";
 import { tokenise, type Token, type Tokenised } from "./tokens";
 import type { Item } from "./tree";
 
 export interface Parsed extends Tokenised {
   readonly language: Language;
+  /** Whether a .prob file is in the syntax of Polar. */
+  readonly isPolar?: boolean;
   readonly comments: readonly Token[];
   readonly items: readonly Item[];
   readonly diagnostics: readonly Diagnostic[];
@@ -38,6 +41,11 @@ export function parse(text: string, language: Language): Parsed {
     const misleading = [...misleadingIndentation(text, tokens, source.items), ...commentedDivisors(source)];
     return { ...source, diagnostics: [...refusals, ...misleading] };
   }
-  const foreign = smtLibSyntax(text) ?? (language === "prob" && polarSyntax(text));
+  if (language === "prob" && isPolarText(text)) {
+    const own = polarTokens(tokens);
+    const polar = parser.read(text, own, language, true);
+    return { ...source, ...polar, tokens: own, items: withPolarDeclarations(polar.items), isPolar: true };
+  }
+  const foreign = smtLibSyntax(text);
   return foreign ? { ...source, items: [], diagnostics: [foreign] } : source;
 }

@@ -5,11 +5,11 @@
 import { EOF, isRecognitionException, type IRecognitionException, type TokenType } from "chevrotain";
 import { ASSIGNMENT } from "../forms/assignment";
 import { CHOICE } from "../forms/branches";
-import type { Form } from "../forms/form";
+import { polarSyntaxAt } from "../forms/polar";
 import { CALL } from "../forms/procedure";
 import { QUERY_VERBS } from "../forms/query";
-import { formOpenedBy, type FormNode } from "../forms/table";
-import { isHopeless, SourceError, type Diagnostic } from "./diagnostic";
+import { formOpenedBy, type Syntax } from "../forms/table";
+import { fail, isHopeless, SourceError, type Diagnostic } from "./diagnostic";
 import type { Parsed } from "./parse";
 import { emptySpan, hasLineBreak, type Language } from "./source";
 import { strayToken } from "./stray-tokens";
@@ -37,10 +37,11 @@ const LONGEST_TARGETS = 2000;
 
 export class Parser extends TermParser {
   private notes = new Notes();
+  private isPolar = false;
   /** Those defined so far, whose names start a statement. */
   procedures = new Set<string>();
 
-  private readonly file = this.RULE("file", (): void => this.ACTION(() => this.partsUntil(EOF)));
+  private readonly file = this.RULE("file", (): void => this.ACTION(() => this.partsUntil(() => false)));
 
   constructor(validate: boolean) {
     super(validate);
@@ -51,12 +52,14 @@ export class Parser extends TermParser {
     text: string,
     tokens: T.Token[],
     language: Language,
+    isPolar = false,
   ): Pick<Parsed, "items" | "diagnostics" | "styles"> {
     // Chevrotain pads its input.
     this.input = [...tokens];
     this.tokens = tokens;
     this.text = text;
     this.language = language;
+    this.isPolar = isPolar;
     this.diagnostics = [];
     this.depths = { nesting: 0, branches: 0 };
     this.notes = new Notes();
@@ -136,8 +139,8 @@ export class Parser extends TermParser {
   }
 
   /** With the operators that bind at least as tightly as `loosest`. */
-  term(loosest?: number): Term {
-    return noted(this.notes.terms, this.SUBRULE(this.expression, { ARGS: [loosest] }));
+  term(loosest?: number, translate = (term: Term): Term => term): Term {
+    return noted(this.notes.terms, translate(this.SUBRULE(this.expression, { ARGS: [loosest] })));
   }
 
   terms(): Term[] {
@@ -187,7 +190,7 @@ export class Parser extends TermParser {
   }
 
   /** A part that carries on a chain such as `else if`, and so is nested no deeper. */
-  link(header?: Term, form?: Pick<Form<FormNode>, "read">): Item {
+  link(header?: Term, form?: Syntax): Item {
     if (form) return noted(this.notes.parts, this.itemOf(form));
     if (header?.kind === "missing" && !this.is(T.OpenBrace))
       return noted(this.notes.parts, { kind: "skip", ...new Notes(), ...emptySpan(this.end()) });
@@ -196,8 +199,8 @@ export class Parser extends TermParser {
   }
 
   /** Goes on past a token that starts no item. */
-  partsUntil(closer: TokenType): void {
-    while (!this.is(EOF) && !this.is(closer)) {
+  partsUntil(isOver: () => boolean): void {
+    while (!this.is(EOF) && !isOver()) {
       const first = this.LA(1);
       if (!this.is(T.Semicolon) && !isHopeless(this.diagnostics))
         this.recovering(() => this.notes.parts.push(this.item()), first);
@@ -242,15 +245,18 @@ export class Parser extends TermParser {
     return this.formAt(ahead) !== undefined;
   }
 
-  private formAt(ahead: number): Form<FormNode> | undefined {
+  private formAt(ahead: number): Syntax | undefined {
     const [token, next] = [this.LA(ahead), this.LA(ahead + 1)];
+    if (this.isPolar)
+      return (
+        polarSyntaxAt(token, next) ?? (QUERY_VERBS.has(token.image) ? formOpenedBy(token, next) : undefined)
+      );
     if (token.tokenType !== T.Identifier) return formOpenedBy(token, next);
-    if (ASSIGNMENT_OPERATORS.has(next.tokenType))
-      return this.language === "pint" ? undefined : (ASSIGNMENT as Form<FormNode>);
+    if (ASSIGNMENT_OPERATORS.has(next.tokenType)) return this.language === "pint" ? undefined : ASSIGNMENT;
     if (this.language === "pint") return formOpenedBy(token, next);
-    if (this.startsLongerTarget(ahead)) return ASSIGNMENT as Form<FormNode>;
+    if (this.startsLongerTarget(ahead)) return ASSIGNMENT;
     const isCall = next.tokenType === T.OpenParenthesis && this.procedures.has(T.nameText(token.image));
-    return isCall ? (CALL as Form<FormNode>) : formOpenedBy(token, next);
+    return isCall ? CALL : formOpenedBy(token, next);
   }
 
   /** `x++`, `a[i] := …` and `x, y := …`. */
@@ -283,16 +289,19 @@ export class Parser extends TermParser {
 
   private item(): Item {
     const form = this.formAt(1);
+    if (!form && this.isPolar)
+      fail(
+        T.spanOf(this.LA(1)),
+        "polar",
+        "This file is in Polar's syntax, which has `x = e`, `if c:` and `while c:` here.",
+      );
     if (!form) throw new SourceError(strayToken(this, this.language, [this.LA(0), this.LA(1), this.LA(2)]));
     const item = this.itemOf(form);
     const isChosen = this.language !== "pint" && this.is(T.OpenBracket, this.is(T.Semicolon) ? 2 : 1);
     return isChosen ? this.itemOf(CHOICE, item) : item;
   }
 
-  private itemOf(
-    { read, topLevelName }: Pick<Form<FormNode>, "read" | "topLevelName">,
-    firstPart?: Item,
-  ): Item {
+  private itemOf({ read, topLevelName }: Syntax, firstPart?: Item): Item {
     const [outer, notes] = [this.notes, new Notes()];
     const start = firstPart?.start ?? this.LA(1).startOffset;
     if (firstPart) notes.parts.push(firstPart);

@@ -95,18 +95,6 @@ export function missingOperator(source: T.Tokenised, before: T.Token, after: T.T
   return bareFunction(source, index) ?? errorAt(span, "missing-operator", message, fixes);
 }
 
-/** Polar, another analyser, also names its programs .prob. Its blocks open with a colon and close with `end`. */
-export function polarSyntax(text: string): Diagnostic | undefined {
-  const header = /(?<=^[ \t]{0,80})while\b[^\n\r{};:]{1,500}:(?!=)/m.exec(text);
-  if (!header || !/^[ \t]*end\b/m.test(text)) return undefined;
-  return errorAt(
-    { start: header.index, end: header.index + header[0].length },
-    "polar",
-    "This file is in the syntax of Polar, another analyser, which Pinvar does not read. " +
-      "Declare variables with `var`, assign with `:=` and write loops as `while (c) { … }`.",
-  );
-}
-
 export function smtLibSyntax(text: string): Diagnostic | undefined {
   const command = /^\((set-(logic|option|info)|declare-(fun|const))\b/m.exec(text);
   if (!command) return undefined;

@@ -17,6 +17,7 @@ interface Colour {
 export function semanticTokens(document: Document): SemanticTokens {
   const builder = new SemanticTokensBuilder();
   for (const [name, { type, modifiers }] of [...coloursOf(document)].sort(([a], [b]) => a.start - b.start)) {
+    if (name.end === name.start) continue;
     const { line, character } = document.text.positionAt(name.start);
     const bits = MODIFIERS.reduce(
       (sum, modifier, bit) => sum | (Number(modifiers.includes(modifier)) << bit),

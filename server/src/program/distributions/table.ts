@@ -11,6 +11,7 @@ import { geometric } from "./geometric";
 import { laplace } from "./laplace";
 import { normal } from "./normal";
 import { poisson } from "./poisson";
+import { truncatedNormal } from "./truncated-normal";
 import { uniform } from "./uniform";
 import { uniformInt } from "./uniform-int";
 import { weighted } from "./weighted";
@@ -27,6 +28,7 @@ export const FAMILIES: ReadonlyMap<string, Family> = new Map([
   ["beta", beta],
   ["gamma", gamma],
   ["laplace", laplace],
+  ["truncated_normal", truncatedNormal],
   ["weighted", weighted],
 ]);
 

@@ -97,5 +97,5 @@ function loosenessOf(
     })
     .sort((a, b) => b.factor - a.factor);
   if (!worst || !(worst.factor > LOOSE_FACTOR)) return undefined;
-  return `The bound seems loose: from ${pointText(toPoint(worst.state))} it is ${decimal(worst.value, 3)}, and simulated runs give about ${decimal(worst.mean, 3)}.`;
+  return `The bound seems loose: from ${pointText(toPoint(worst.state), problem.locals)} it is ${decimal(worst.value, 3)}, and simulated runs give about ${decimal(worst.mean, 3)}.`;
 }

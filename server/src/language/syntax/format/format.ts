@@ -12,14 +12,14 @@ import { Page } from "./page";
 import { wordsOf, type Word } from "./words";
 
 export interface Formatted {
-  /** A text with syntax errors comes back as it was. */
+  /** A text with syntax errors, or in Polar's syntax, comes back as it was. */
   readonly text: string;
   readonly diagnostics: readonly Diagnostic[];
 }
 
 export function format(text: string, language: Language): Formatted {
   const source = parse(text, language);
-  if (source.diagnostics.length > 0) return { text, diagnostics: source.diagnostics };
+  if (source.diagnostics.length > 0 || source.isPolar) return { text, diagnostics: source.diagnostics };
   return { text: new Formatter(source).file(), diagnostics: [] };
 }
 

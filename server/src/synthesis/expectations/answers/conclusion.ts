@@ -50,7 +50,7 @@ export async function answerFrom(
     const reason = trueValueReason(substitute(result, witness), substitute(goal.bound, witness));
     return checked(problem, { ...proof, result, witness }, { ...details, reason }, context);
   }
-  const reason = `The invariant is inductive, but it does not give the claim: at ${pointText(witness)} it gives ${at(result)}, and the claim has ${at(goal.bound)}.`;
+  const reason = `The invariant is inductive, but it does not give the claim: at ${pointText(witness, problem.locals)} it gives ${at(result)}, and the claim has ${at(goal.bound)}.`;
   return { ...open, reason };
 }
 

@@ -27,7 +27,7 @@ export async function tightestBound(query: Query): Promise<Answer> {
   for (const method of STRATEGY) if ((await method(contest)) === "done") break;
   const { best, search, infinite } = contest;
   const reason = infinite
-    ? `There is no finite upper bound: the value is infinite from ${pointText(infinite)}. Ask \`find\` where it is, or narrow the initial states with \`when\`.`
+    ? `There is no finite upper bound: the value is infinite from ${pointText(infinite, query.problem.locals)}. Ask \`find\` where it is, or narrow the initial states with \`when\`.`
     : `No finite ${search.target.direction} bound was found.`;
   return best ?? { status: "unknown", reason, rounds: search.rounds };
 }

@@ -1,0 +1,19 @@
+import type { Problem } from "../core/problem";
+import type { Answer } from "../core/result";
+import { withoutNames, type Point } from "../core/variables";
+
+/** An answer whose initial states name only the variables that a run reads. */
+export function withoutLocals(answer: Answer, problem: Problem): Answer {
+  if (problem.kind !== "expectation" || !problem.locals) return answer;
+  const shown = (point: Point): Point => withoutNames(point, problem.locals);
+  const { witness, endless, faults, estimates } = answer;
+  return {
+    ...answer,
+    ...(witness && { witness: shown(witness) }),
+    ...(endless && { endless: shown(endless) }),
+    ...(faults && { faults: faults.map((fault) => ({ ...fault, state: shown(fault.state) })) }),
+    ...(estimates && {
+      estimates: estimates.map((estimate) => ({ ...estimate, state: shown(estimate.state) })),
+    }),
+  };
+}
