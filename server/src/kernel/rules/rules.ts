@@ -8,6 +8,7 @@ import { boundedDifferences } from "./bounded-differences";
 import { boundedInvariant } from "./bounded-invariant";
 import { boundedIterations } from "./bounded-iterations";
 import { contraction } from "./contraction";
+import { costlyIterations } from "./costly-iterations";
 import { exponentialTail } from "./exponential-tail";
 import { nonNegative } from "./non-negative";
 import { park } from "./park";
@@ -25,6 +26,7 @@ const RULES = {
   "bounded-invariant": boundedInvariant,
   "bounded-differences": boundedDifferences,
   contraction,
+  "costly-iterations": costlyIterations,
   "stopped-at-zero": stoppedAtZero,
   "vanishing-invariant": vanishingInvariant,
 } as const;

@@ -119,7 +119,7 @@ function sidesWhere(condition: Condition, bounds: Bounds): ReadonlySet<string> {
   }
 }
 
-/** From `a * x + rest <= 0`, with `rest` bounded below, `a * x` is bounded above. */
+/** From `a * x + rest <= 0`, with `rest` bounded below, `a * x` is bounded above. So it is for `a * x^2`. */
 function limitedBy({ left, relation, right }: Comparison, bounds: Bounds): string[] {
   if (relation === "!=" || ![left, right].some((operand) => mentionsAny(operand, bounds.changed))) return [];
   const atoms: Atoms = new Map();
@@ -127,12 +127,14 @@ function limitedBy({ left, relation, right }: Comparison, bounds: Bounds): strin
   const limited: Side[] = relation === "==" ? [1, -1] : [relation[0] === "<" ? 1 : -1];
   return [...difference.values()].flatMap((term) => {
     const [name, exponent] = term.monomial[0] ?? [];
-    if (name === undefined || exponent !== 1 || term.monomial.length > 1 || !bounds.changed.has(name))
+    if (name === undefined || exponent! > 2 || term.monomial.length > 1 || !bounds.changed.has(name))
       return [];
     const rest = expressionOf(P.subtract(difference, P.fromTerms([term])), atoms);
     return limited
       .filter((side) => isBoundedOn(-side as Side, rest, bounds))
-      .map((side) => sideKey(name, (side * Q.sign(term.coefficient)) as Side));
+      .map((side) => (side * Q.sign(term.coefficient)) as Side)
+      .flatMap((side) => (exponent === 1 ? [side] : side > 0 ? SIDES : []))
+      .map((side) => sideKey(name, side));
   });
 }
 

@@ -1,7 +1,7 @@
 /** Answers a query through the exact value of its quantity, trying the cheapest means first. */
 import type { Context } from "../../../core/context";
 import type { ExpectationProblem } from "../../../core/problem";
-import { loopsOf } from "../../../core/program";
+import { hasAdversary, loopsOf } from "../../../core/program";
 import type { Answer } from "../../../core/result";
 import { directionOf } from "../../../kernel/check";
 import type { Effort } from "../../../provers/prove";
@@ -23,10 +23,14 @@ export async function exactAnswer(
   ifInfinite?: () => Promise<Answer | undefined>,
 ): Promise<Answer> {
   const isAuto = problem.options.method === "auto";
+  // Policy iteration fails slowly where the value is infinite.
+  const checksFirst = hasAdversary(problem.program);
+  const infinite = checksFirst ? await ifInfinite?.() : undefined;
+  if (infinite) return infinite;
   const learned = await valueByLearning(problem, isAuto ? "quick" : "thorough", setting, context);
   if (!isAuto || learned.status === "established") return answerFrom(learned, problem, context);
   return (
-    (await ifInfinite?.()) ??
+    (checksFirst ? undefined : await ifInfinite?.()) ??
     answerFrom(await exactValue(learned, problem, effort, setting, context), problem, context)
   );
 }

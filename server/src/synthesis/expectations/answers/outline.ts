@@ -105,6 +105,13 @@ function remarksOn({ rule }: RuleProof): Remark[] {
             "The mean change of the invariant, or of each of its unbounded terms, in one iteration is bounded",
         },
       ];
+    case "costly-iterations":
+      return [
+        {
+          description:
+            "The mean change of the invariant is bounded, and an infinite mean time would make the value infinite",
+        },
+      ];
     case "contraction":
       return rule.terms.map(({ term, factor }) => ({
         description: `Over the runs that go on, one iteration shrinks the mean of ${print(term)} by a factor below 1`,

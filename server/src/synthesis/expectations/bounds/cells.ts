@@ -10,16 +10,17 @@ import {
   type Condition,
 } from "../../../algebra/condition";
 import { complement } from "../../../algebra/definedness";
-import { add, number, variable, ZERO } from "../../../algebra/expression";
+import { add, bracket, number, sum, variable, ZERO, type Expression } from "../../../algebra/expression";
 import * as P from "../../../algebra/polynomial";
 import { print } from "../../../algebra/print";
 import { distinct, mentionsAny, mentionsOnly } from "../../../algebra/queries";
 import * as Q from "../../../algebra/rational";
 import { variablesOf, type Node } from "../../../algebra/traverse";
 import type { Budget } from "../../../core/budget";
-import { allOperandsOf, changedBy, partsOf, type Statement } from "../../../core/program";
+import { allOperandsOf, changedBy, partsOf, type Site, type Statement } from "../../../core/program";
 import { isIntegerType } from "../../../core/variables";
 import type { Polyhedra } from "../../polyhedra/polyhedra";
+import { preExpectation } from "../../../kernel/calculus/pre-expectation";
 import { axesOf, boundariesIn, type Axis } from "../boundaries";
 import { relevantVariables, slicedLoop } from "../slice";
 import type { LoopTask } from "../task";
@@ -41,6 +42,8 @@ export interface Layout {
   readonly cells: readonly Cell[];
   readonly uncut: Cell;
   readonly comparisons: readonly Comparison[];
+  /** The guard's comparisons, as they are seen one iteration earlier. */
+  readonly ahead: () => readonly Comparison[];
   readonly axes: readonly Ruler[];
   readonly rates: Rates;
 }
@@ -52,6 +55,7 @@ interface Ruler extends Axis, AxisSummary {
 
 /** Cuts that nobody asked for stop at this many cells. */
 const MOST_FIRST_CELLS = 24;
+const MOST_CUTS_AHEAD = 4;
 
 /** `running` is where the guard holds. The comparisons of `hints` cut too. */
 export async function layoutOf(
@@ -80,12 +84,29 @@ export async function layoutOf(
   const axes = rulersOf(tests, names.filter(isInteger), running, budget).filter(
     ({ form, length }) => length <= MOST_FIRST_CELLS || mentionsAny(form, changed),
   );
-  return { names, cells, uncut, comparisons: tests, axes, rates: await ratesOf(task, running) };
+  const ahead = (): Comparison[] => {
+    const calculus = {
+      variables: task.variables,
+      cost: "none",
+      resolve: (_: Site, values: Expression[]) => sum(values),
+    } as const;
+    const goesOn = preExpectation(loop.body, bracket(loop.guard), calculus, ({ post }) => post);
+    return axesOf(goesOn ? comparisonsIn(goesOn) : [])
+      .flatMap(({ form, thresholds }) => {
+        const test = compare(form, ">", number(thresholds.reduce(Q.min)));
+        return test.kind === "comparison" ? [test] : [];
+      })
+      .slice(0, MOST_CUTS_AHEAD);
+  };
+  return { names, cells, uncut, comparisons: tests, ahead, axes, rates: await ratesOf(task, running) };
 }
 
-export function cellsOf({ cells, uncut, comparisons, axes }: Layout, shape: Shape): readonly Cell[] {
+export function cellsOf({ cells, uncut, comparisons, ahead, axes }: Layout, shape: Shape): readonly Cell[] {
   const families = [
-    ...(shape.cutsEverywhere ? comparisons.map((test) => [test, complement(test)]) : []),
+    ...[...(shape.cutsEverywhere ? comparisons : []), ...(shape.looksAhead ? ahead() : [])].map((test) => [
+      test,
+      complement(test),
+    ]),
     ...axes.map((axis) => intervalsOf(axis, shape)),
   ];
   return families.reduce(cut, shape.followsText ? cells : [uncut]);

@@ -9,8 +9,9 @@ import * as P from "../../../algebra/polynomial";
 import type { Budget } from "../../../core/budget";
 import type { Site, Statement } from "../../../core/program";
 import { Polyhedra } from "../../polyhedra/polyhedra";
-import { afterIteration, preExpectation } from "../calculus";
+import { preExpectation } from "../calculus";
 import type { Cost, Setting } from "../task";
+import { withIterationCost, type Calculus } from "../../../kernel/calculus/pre-expectation";
 import { layoutOf, type Layout } from "./cells";
 import type { Program } from "./exact-program";
 import { rowsOf, type Row } from "./positivity";
@@ -54,13 +55,14 @@ const GAP = "?gap";
 
 /**
  * Gives nothing where the calculus has no closed form, or the templates would be too large. `layouts` is
- * filled by the first call, and saves later calls their work.
+ * filled by the first call, and saves later calls their work. `resolve` makes an adversary's choices.
  */
 export async function constraintsOf(
   target: Target,
   shape: Shape,
   layouts: Map<Site, Layout>,
   budget: Budget,
+  resolve?: Calculus["resolve"],
 ): Promise<Constraints | undefined> {
   const { program, post, cost, direction, claim } = target;
   const everything = Polyhedra.of(target.setting.variables, budget);
@@ -82,9 +84,10 @@ export async function constraintsOf(
     if (unknowns > MOST_UNKNOWNS) return undefined;
     budget.spend(WORK_PER_UNKNOWN * unknowns);
     const invariant = invariantOf(task, template, direction);
-    const step = await afterIteration(task, invariant, direction);
-    if (!step) return undefined;
-    const stepWhere = template.length > FEW_PIECES ? restrictionsOf(step.value) : () => step.value;
+    const body = await preExpectation(task.loop.body, invariant, { ...task, direction, resolve });
+    if (!body) return undefined;
+    const step = withIterationCost(task.cost, body.value);
+    const stepWhere = template.length > FEW_PIECES ? restrictionsOf(step) : () => step;
     for (const piece of template) {
       const value = valueOf(piece);
       const rows = rowsOf(beyond(value, stepWhere(and(guard, piece.condition))), piece.zone, budget);
@@ -99,6 +102,7 @@ export async function constraintsOf(
     setting: { ...target.setting, solveLoop },
     cost,
     direction,
+    resolve,
   });
   if (!bound) return undefined;
   const start = everything.where(target.initial);

@@ -8,6 +8,7 @@ import { Budget } from "../../../core/budget";
 import type { Deadline } from "../../../core/deadline";
 import type { Variables } from "../../../core/variables";
 import { Polyhedra } from "../../polyhedra/polyhedra";
+import type { Model } from "../../../provers/arithmetic/relaxation";
 import { solveProgram } from "./exact-program";
 import { rowsOf } from "./positivity";
 
@@ -59,8 +60,11 @@ export async function solveInequalities(
     };
     return (await solveProgram(program, undefined, budget, deadline))?.exactly();
   });
-  if (!models) return undefined;
+  return models && solvedBy(models[0]!);
+}
+
+export function solvedBy(model: Model): Solved {
   const expression = (node: Expression): Expression =>
-    node.kind === "variable" && node.name.startsWith("?") ? E.number(models[0]!(node.name)) : node;
+    node.kind === "variable" && node.name.startsWith("?") ? E.number(model(node.name)) : node;
   return (template) => rewrite(template, { expression });
 }

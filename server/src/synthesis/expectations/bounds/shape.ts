@@ -6,6 +6,8 @@ export interface Shape {
   readonly followsText: boolean;
   /** Whether every comparison cuts every cell, and not only the cells of the branch that tests it. */
   readonly cutsEverywhere: boolean;
+  /** Whether cells are also cut where the next iteration can end the loop. */
+  readonly looksAhead: boolean;
   /** By the key of an axis: into how many equal intervals its range is cut. */
   readonly intervals: ReadonlyMap<string, number>;
   /** By the key of an axis: how many values next to its threshold get a cell each. */
@@ -30,6 +32,7 @@ export const FIRST_SHAPE: Shape = {
   degree: 1,
   followsText: true,
   cutsEverywhere: false,
+  looksAhead: false,
   intervals: new Map(),
   layers: new Map(),
 };
@@ -39,6 +42,11 @@ const SHORT_AXIS = 16;
 const MOST_INTERVALS = 128;
 const MOST_LAYERS = 16;
 const HIGHEST_DEGREE = 3;
+
+export const LOOKAHEAD: Refinement = {
+  name: "cuts where the next iteration can end",
+  apply: (shape) => (shape.looksAhead ? undefined : { ...shape, looksAhead: true }),
+};
 
 /** The likeliest to help come first. */
 export function refinementsFor(axes: readonly AxisSummary[]): Refinement[] {
@@ -55,6 +63,7 @@ export function refinementsFor(axes: readonly AxisSummary[]): Refinement[] {
       name: "cuts at every comparison",
       apply: (shape) => (shape.cutsEverywhere ? undefined : { ...shape, cutsEverywhere: true }),
     },
+    LOOKAHEAD,
     ...long.filter(({ hasThreshold }) => hasThreshold).map(moreLayers),
   ];
 }

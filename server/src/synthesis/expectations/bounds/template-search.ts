@@ -11,7 +11,8 @@ import type { LoopTask } from "../task";
 import type { Layout } from "./cells";
 import { constraintsOf, type Constraints, type Target } from "./constraints";
 import { solveProgram, type Solution } from "./exact-program";
-import { FIRST_SHAPE, refinementsFor, type Refinement, type Shape } from "./shape";
+import { solveForAllPolicies } from "./policies";
+import { FIRST_SHAPE, LOOKAHEAD, refinementsFor, type Refinement, type Shape } from "./shape";
 import { sizeMeter } from "./size";
 import { invariantOf } from "./template";
 
@@ -62,6 +63,10 @@ export class TemplateSearch {
       (await this.attempt(FIRST_SHAPE, "linear pieces")) ??
       (await this.attempt({ ...FIRST_SHAPE, followsText: false }, "one linear piece"));
     if (!best) return;
+    if (!best.solution) {
+      const ahead = await this.attempt(LOOKAHEAD.apply(best.shape)!, LOOKAHEAD.name);
+      if (ahead?.solution) best = ahead;
+    }
     let proposed: Attempt | undefined;
     const propose = async (found: Attempt): Promise<Proposal | undefined> => {
       const isWanted = this.target.claim
@@ -107,9 +112,13 @@ export class TemplateSearch {
   private async attempt(shape: Shape, name: string): Promise<Attempt | undefined> {
     const { target, budget, context } = this;
     context.progress(`fitting a bound with ${name}`);
-    const constraints = await constraintsOf(target, shape, this.layouts, budget);
-    if (!constraints) return undefined;
-    const solution = await solveProgram(constraints, target.claim && Q.ZERO, budget, context.deadline);
+    const solved = await solveForAllPolicies(
+      target,
+      (resolve) => constraintsOf(target, shape, this.layouts, budget, resolve),
+      (program) => solveProgram(program, target.claim && Q.ZERO, budget, context.deadline),
+    );
+    if (!solved) return undefined;
+    const { constraints, solution } = solved;
     const attempt = { shape, constraints, solution };
     const loss = solution && target.claim ? this.gapOf(attempt) : undefined;
     const count = [...constraints.templates.values()].flat().length;

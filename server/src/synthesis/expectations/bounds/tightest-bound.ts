@@ -3,6 +3,7 @@ import { rationalValue } from "../../../algebra/evaluate";
 import type { Expression } from "../../../algebra/expression";
 import { print } from "../../../algebra/print";
 import * as Q from "../../../algebra/rational";
+import { contains, hasAdversary, loopsOf } from "../../../core/program";
 import type { Answer } from "../../../core/result";
 import { pointText, type Point } from "../../../core/variables";
 import { directionOf } from "../../../kernel/check";
@@ -15,7 +16,7 @@ import { TemplateSearch, type Proposal } from "./template-search";
 
 const STRATEGY: readonly Method[] = [
   byFirstTemplate,
-  byExactValue("quick"),
+  unlessHard(byExactValue("quick")),
   unlessInfinite,
   byFinerTemplates,
   byExponentials,
@@ -84,6 +85,15 @@ function byExactValue(effort: Effort): Method {
     if (exact?.status !== "proved") return undefined;
     contest.best = exact;
     return "done";
+  };
+}
+
+/** With nested loops or an adversary, the search for a closed form costs many times what a template does. */
+function unlessHard(method: Method): Method {
+  return async (contest) => {
+    const { program } = contest.problem;
+    const isHard = hasAdversary(program) || loopsOf(program).some(({ body }) => contains(body, "while"));
+    return isHard && contest.problem.quantity.kind === "ert" ? undefined : method(contest);
   };
 }
 

@@ -9,6 +9,7 @@ import { readable } from "../../../algebra/readable";
 import type { Context } from "../../../core/context";
 import type { Site } from "../../../core/program";
 import { hasBoundedSteps } from "../../../program/form/ranges";
+import { rewardOf } from "../../../kernel/liveness/divergence";
 import type { LoopProof } from "../../../kernel/loop-proof";
 import { isBoundedBy, unboundedTerms, type Sign } from "../../../kernel/magnitudes";
 import { changesLittle, type Change, type Changes } from "../../../kernel/rules/bounded-differences";
@@ -23,7 +24,7 @@ import { meanChange } from "../../../kernel/steps";
 import type { Termination } from "../../../kernel/termination/termination";
 import type { LoopTask, Setting } from "../task";
 import { findUniformTail } from "../termination/termination";
-import { atState, limitOf } from "./constants";
+import { atState, leastOf, limitOf } from "./constants";
 import { shrinkingTerms } from "./contraction";
 import { establishes, samplesOf } from "./establish";
 
@@ -82,6 +83,14 @@ export const RULE_SEARCHES: { readonly [Name in RuleName]: (attempt: Attempt) =>
     const sign = await attempt.postSign();
     const terms = sign && (await shrinkingTerms(attempt));
     if (terms) yield { sign, terms };
+  },
+
+  async *"costly-iterations"(attempt) {
+    const { question, view, invariant } = attempt;
+    const cost = question.cost === "none" ? undefined : rewardOf(view, E.ZERO, question.cost);
+    const least = cost && leastOf(cost, view.running);
+    const changes = least && (await changesOf(invariant, attempt));
+    if (changes) yield { changes, least };
   },
 
   async *"stopped-at-zero"(attempt) {

@@ -5,6 +5,7 @@ import { simplify } from "../../../algebra/guarded-sum";
 import { distinct, mentions, mentionsAny } from "../../../algebra/queries";
 import * as Q from "../../../algebra/rational";
 import { nodesOf } from "../../../algebra/traverse";
+import { hasAdversary } from "../../../core/program";
 import { Random } from "../../../core/random";
 import { neverMoves } from "../../../program/form/changes";
 import { isIntegerValued } from "../../../program/form/evident";
@@ -45,6 +46,8 @@ export function* progressesOf(
   lookaheads: readonly number[],
 ): Generator<Progress> {
   for (const iterations of lookaheads) {
+    // Each choice of an adversary nests the comparisons of the chance one level deeper.
+    if (iterations > LOOKAHEAD_WITH_ADVERSARY && hasAdversary(view.loop)) return;
     const chance = chanceOfProgress(view, variant, iterations);
     if (!chance || nodesOf(chance).length > LARGEST_CHANCE) return;
     const least = mentionsAny(chance, view.running.bounds.changed) ? leastOf(chance, view.running) : chance;
@@ -61,6 +64,7 @@ export function withStride(value: Expression, { setting }: LoopView): Variant {
 }
 
 const MOST_VARIANTS = 10;
+const LOOKAHEAD_WITH_ADVERSARY = 2;
 /** In nodes. */
 const LARGEST_CHANCE = 4_000;
 
