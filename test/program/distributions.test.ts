@@ -1,10 +1,12 @@
 /** Every entry of the table must agree with its own sampler. */
 import { describe, expect, test } from "vitest";
-import { approximate } from "../../server/src/algebra/compile";
+import { approximate, compileExpression } from "../../server/src/algebra/compile";
 import { holds } from "../../server/src/algebra/evaluate";
 import { number } from "../../server/src/algebra/expression";
 import * as Q from "../../server/src/algebra/rational";
 import { Random } from "../../server/src/core/random";
+import { preExpectation } from "../../server/src/kernel/calculus/pre-expectation";
+import { analyse } from "../../server/src/language/semantics/analyse";
 import { FAMILIES, outcomesOf } from "../../server/src/program/distributions/table";
 
 const PARAMETERS = {
@@ -80,29 +82,49 @@ describe.each(Object.entries(PARAMETERS).flatMap(([name, lists]) => lists.map((l
       expect(draws.every(Number.isInteger)).toBe(law.kind === "integer");
     });
 
-    test.runIf(law.stretches)("has its partial moments", () => {
-      for (const stretch of law.stretches) {
-        const [low, high] = [
-          stretch.low ? approximate(stretch.low) : -Infinity,
-          stretch.high ? approximate(stretch.high) : Infinity,
-        ];
-        const [first, second] = draws
-          .filter((draw) => low < draw && draw < high)
-          .slice(0, 2)
-          .sort((a, b) => a - b);
-        for (const [from, to] of [
-          [low, high],
-          [low, first],
-          [first, second],
-          [second, high],
-        ]) {
-          const ends = [from, to].map((end) => (Number.isFinite(end) ? exact(end) : undefined));
-          for (const order of [0, 1, 2])
-            expectMean(stretch.partialMoment(order, ...ends), (draw) =>
-              from <= draw && draw <= to ? draw ** order : 0,
-            );
-        }
-      }
+    const [first, second] = draws
+      .slice(0, 2)
+      .toSorted((a, b) => a - b)
+      .map((draw) => Math.round(8 * draw) / 8);
+    const isNear = Math.max(...draws) < 100;
+    test
+      .runIf(law.stretches && isNear)
+      .each([
+        `[x <= ${first}] * x`,
+        `[${first} < x && x <= ${second}] * x^2`,
+        `[x > ${second}]`,
+        `[x == ${second}]`,
+        `max(x - ${first}, 0)`,
+        `[x^2 - x > ${second}]`,
+        `[x != 0 && 1 / x < 1/2]`,
+        `[exp(x) < 3] * x`,
+        `[x > ${first}] * x * exp(-x / 2)`,
+        `(3/4)^x * x^2`,
+        ...(law.kind === "integer" ? ["[x % 2 == 1] * x", "[x > 0] * (1/2)^x"] : ["erf(x - 1) * x"]),
+      ])("has the mean of %s", (text) => {
+      const { post } = analyse(`var x: real; find wpe(${text});`, "prob").queries[0].problem.quantity;
+      const draw = {
+        kind: "draw",
+        target: "x",
+        distribution: { family: name, parameters: values.map(exact) },
+      };
+      const mean = preExpectation(draw, post, { variables: new Map([["x", "real"]]), cost: "none" });
+      const valueAt = compileExpression(post, ["x"]);
+      expectMean(mean, (own) => valueAt([own]));
     });
   },
 );
+
+test.each([
+  ["exponential(1)", "exp(x)"],
+  ["laplace(0, 1)", "exp(-x)"],
+  ["normal(0, 1)", "exp(x^2 / 2)"],
+  ["uniform(-1, 2)", "1 / x^2"],
+  ["uniform(0, 1)", "1 / x"],
+  ["geometric(1/2)", "2^x"],
+  ["geometric(1/2)", "(-2)^x"],
+])("gives no value to a draw from %s where the mean of %s diverges", (draw, text) => {
+  const { program, quantity, variables } = analyse(`var x: real; x ~ ${draw}; find wpe(${text});`, "prob")
+    .queries[0].problem;
+  expect(preExpectation(program, quantity.post, { variables, cost: "none" })).toBeUndefined();
+});

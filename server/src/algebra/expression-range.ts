@@ -1,6 +1,8 @@
 /** The one analysis of signs and ranges by form: exact interval arithmetic over an expression. */
 import { entryOf } from "./collections";
-import { constantOf, naturalExponent, type Expression, type Series } from "./expression";
+import { and, type Condition } from "./condition";
+import { definedWhere } from "./definedness";
+import { constantOf, naturalExponent, subtract, type Expression, type Series } from "./expression";
 import { FUNCTIONS, rangeOfCall } from "./functions/table";
 import * as I from "./interval";
 import * as F from "./interval-functions";
@@ -42,6 +44,21 @@ export function rangeOf(expression: Expression, rangeOfVariable: (name: string) 
     }
   };
   return of(expression);
+}
+
+/** Whether a condition without variables holds, if ranges show that. */
+export function truthOfConstants(condition: Condition): boolean | undefined {
+  if (condition.kind === "truth") return condition.value;
+  if (condition.kind !== "comparison") {
+    const [outcomes, decisive] = [condition.operands.map(truthOfConstants), condition.kind === "or"];
+    return outcomes.includes(decisive) ? decisive : outcomes.includes(undefined) ? undefined : !decisive;
+  }
+  const { left, relation, right } = condition;
+  const outcome = R.satisfies(
+    rangeOf(subtract(left, right), () => ({})),
+    relation,
+  );
+  return outcome && truthOfConstants(and(definedWhere(left), definedWhere(right)));
 }
 
 function rangeOfRaised(

@@ -120,6 +120,7 @@ export function power(base: Expression, exponent: Expression | number): Expressi
   const value = baseValue && exponentValue && exactPower(baseValue, exponentValue, LONGEST_FOLDED_BITS);
   if (typeof value === "object") return number(value);
   if (exponentValue && Q.equals(exponentValue, Q.ONE)) return base;
+  if (baseValue && Q.equals(baseValue, Q.ONE) && isTotal(raisedTo)) return ONE;
   if (exponentValue && Q.isZero(exponentValue) && isTotal(base)) return ONE;
   return { kind: "power", base, exponent: raisedTo };
 }

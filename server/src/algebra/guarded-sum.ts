@@ -12,6 +12,7 @@ import {
   FALSE,
   MIRRORED,
   TRUE,
+  truth,
   type Comparison,
   type Condition,
   type Relation,
@@ -20,10 +21,11 @@ import { complement } from "./definedness";
 import { expand, expressionOf, type Atoms } from "./expand";
 import * as E from "./expression";
 import type { Expression } from "./expression";
+import { truthOfConstants } from "./expression-range";
 import { choiceOf } from "./piecewise";
 import * as P from "./polynomial";
 import { print } from "./print";
-import { distinct, mentions } from "./queries";
+import { distinct, mentions, namesIn } from "./queries";
 import * as Q from "./rational";
 import { substitute } from "./traverse";
 import { conjoin, implies, recordLimit } from "./guards";
@@ -224,6 +226,8 @@ const MOST_TERMS = 20_000;
 
 function normalComparison(comparison: Comparison, atoms: Atoms): Condition {
   const { left, right } = comparison;
+  const known = namesIn(comparison).size === 0 ? truthOfConstants(comparison) : undefined;
+  if (known !== undefined) return truth(known);
   if (!E.isTotal(left) || !E.isTotal(right)) return comparison;
   const difference = fromExpression(E.subtract(left, right), atoms);
   if ([...difference.keys()].some((guardsKey) => guardsKey !== "")) {

@@ -1,4 +1,5 @@
 /** Exact intervals with open or closed ends. An operation's range holds its value wherever that is defined. */
+import { signSatisfies, type Relation } from "./condition";
 import * as I from "./interval";
 import * as Q from "./rational";
 
@@ -49,6 +50,15 @@ export function extremeSigns({ lower, upper }: Range, threshold = Q.ZERO): [leas
     lower ? Q.compare(lower.value, threshold) || Number(lower.isOpen) : -1,
     upper ? Q.compare(upper.value, threshold) || (upper.isOpen ? -1 : 0) : 1,
   ];
+}
+
+/** `true` if every member stands in the relation to 0, and `false` if none does. */
+export function satisfies(range: Range, relation: Relation): boolean | undefined {
+  const [least, greatest] = extremeSigns(range);
+  const outcomes = [-1, 0, 1]
+    .filter((sign) => least <= sign && sign <= greatest)
+    .map((sign) => signSatisfies(sign, relation));
+  return outcomes.every((outcome) => outcome === outcomes[0]) ? outcomes[0] : undefined;
 }
 
 export function isNonNegative({ lower }: Range): boolean {

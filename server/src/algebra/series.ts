@@ -2,19 +2,7 @@
  * Sums and products over the integers between two ends. To every traversal a series is a function of its ends and of
  * the other variables of its term, so that none meets the index.
  */
-import {
-  all,
-  and,
-  any,
-  compare,
-  conjunctsOf,
-  FALSE,
-  or,
-  signSatisfies,
-  truth,
-  type Comparison,
-  type Condition,
-} from "./condition";
+import { all, and, any, compare, conjunctsOf, FALSE, or, type Comparison, type Condition } from "./condition";
 import { expand, expressionOf, type Atoms } from "./expand";
 import * as E from "./expression";
 import type { Expression, Series } from "./expression";
@@ -22,7 +10,7 @@ import { rangeOf } from "./expression-range";
 import * as P from "./polynomial";
 import { print } from "./print";
 import { mentions, namesIn } from "./queries";
-import { extremeSigns } from "./range";
+import { satisfies } from "./range";
 import * as Q from "./rational";
 import { rewrite, substitute, variablesOf, type Node } from "./traverse";
 
@@ -98,12 +86,8 @@ export function forSomeIndex(range: Pick<Series, "index" | "low" | "high">, cond
       left.kind === "call" && left.name === "floor" && print(left.operands[0]!) === print(right);
     if (isIntegerTest && linearIn(right, index)?.slope.denominator === 1n)
       return substitute(node, new Map([[index, E.ZERO]]));
-    const [least, greatest] = extremeSigns(
-      rangeOf(E.subtract(left, right), (name) => (name === index ? indices : {})),
-    );
-    return [-1, 0, 1].some((sign) => sign >= least && sign <= greatest && signSatisfies(sign, relation))
-      ? node
-      : truth(false);
+    const range = rangeOf(E.subtract(left, right), (name) => (name === index ? indices : {}));
+    return satisfies(range, relation) === false ? FALSE : node;
   };
   return eliminated(range, rewrite(condition, { condition: settled }));
 }

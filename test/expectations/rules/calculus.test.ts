@@ -78,10 +78,10 @@ describe("the calculus", () => {
   });
 
   it.each([
-    ["u ~ normal(0, 1)", "[u > 1]"],
+    ["u ~ normal(0, 1)", "[u^3 > u + 1]"],
     ["u ~ uniform(0, 1)", "1 / u"],
-    ["u ~ uniform(0, 1)", "[u^2 < 1/2]"],
-    ["k ~ uniform_int(1, n)", "k % 2"],
+    ["u ~ uniform(0, 1)", "[u < cos(u)]"],
+    ["k ~ poisson(2)", "k % 3"],
   ])("gives no value after %s for %s", async (program, post) => {
     expect(await meanAt(program, post)).toBeUndefined();
   });

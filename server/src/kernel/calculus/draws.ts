@@ -6,7 +6,8 @@ import type { Expression } from "../../algebra/expression";
 import type { Distribution } from "../../core/program";
 import type { Variables } from "../../core/variables";
 import * as G from "../../algebra/guarded-sum";
-import { DRAWN, integrate, isPolynomialInDraw } from "./integrate";
+import { DRAWN } from "./cases";
+import { integrate, isPolynomialInDraw } from "./integrate";
 import { isStrictProbability } from "../../program/form/evident";
 import { NoClosedForm } from "../../algebra/work";
 import type { Outcome } from "../../program/distributions/family";
@@ -61,9 +62,12 @@ export function meanOverDraw(
       };
       const mean =
         (isPolynomialInDraw(piece, atoms) ? undefined : listed()) ??
-        integrate(piece, law, variables, atoms) ??
+        integrate(piece, { law, variables, atoms }) ??
         meanOfWaves(piece, law, atoms) ??
-        listed(MOST_OUTCOMES);
+        listed(MOST_OUTCOMES) ??
+        (law.kind === "integer"
+          ? integrate(piece, { law, variables, atoms, allowsSeries: true })
+          : undefined);
       if (!mean) throw new NoClosedForm();
       return mean;
     }),

@@ -1,9 +1,12 @@
-/** The mean of a guarded polynomial over a density, where the guards are piecewise linear in the draw. */
+/** The mean of a guarded value over a density or a mass function. */
+import { integral } from "../../algebra/calculus/integral";
+import { at, coefficientsOf, termOf, termsIn, type Span, type Term } from "../../algebra/calculus/integrand";
+import { ratiosOf, sumOfTerm } from "../../algebra/calculus/summation";
 import {
   all,
   and,
-  any,
   compare,
+  conjunctsOf,
   isTruth,
   MIRRORED,
   not,
@@ -11,63 +14,177 @@ import {
   type Condition,
   type Relation,
 } from "../../algebra/condition";
-import { complement, definedWhere } from "../../algebra/definedness";
-import { expand, expressionOf, type Atoms } from "../../algebra/expand";
+import { definedWhere } from "../../algebra/definedness";
+import { expressionOf, type Atoms } from "../../algebra/expand";
 import * as E from "../../algebra/expression";
 import type { Expression } from "../../algebra/expression";
-import { choiceOf } from "../../algebra/piecewise";
+import * as G from "../../algebra/guarded-sum";
+import { implies } from "../../algebra/guards";
 import * as P from "../../algebra/polynomial";
 import { print } from "../../algebra/print";
-import { mentions } from "../../algebra/queries";
-import { isCondition, nodesOf, rewrite } from "../../algebra/traverse";
+import { freshIndex, series, withIndexNamed } from "../../algebra/series";
+import { rewrite } from "../../algebra/traverse";
 import type { Variables } from "../../core/variables";
-import { isIntegerValued } from "../../program/form/evident";
-import * as G from "../../algebra/guarded-sum";
 import type { DensityLaw, Stretch } from "../../program/distributions/family";
+import { isEvident, isIntegerValued } from "../../program/form/evident";
+import { casesOf, DRAWN, hasDraw } from "./cases";
 
-/** The name of the drawn value. No program can have it. */
-export const DRAWN = "'drawn";
+export interface Draw {
+  readonly law: DensityLaw;
+  readonly variables: Variables;
+  readonly atoms: Atoms;
+  /** Whether a finite sum with no closed form may stay a sum. */
+  readonly allowsSeries?: boolean;
+}
 
 export function isPolynomialInDraw({ guards, polynomial }: G.Piece, atoms: Atoms): boolean {
   return !guards.some(hasDraw) && coefficientsInDraw(polynomial, atoms) !== undefined;
 }
 
-export function integrate(
-  piece: G.Piece,
-  law: DensityLaw,
-  variables: Variables,
-  atoms: Atoms,
-): G.GuardedSum | undefined {
-  const cases = casesOf(piece, atoms);
-  if (cases) {
-    const means = [...G.fromExpression(cases, atoms).values()].map((part) =>
-      integrate(part, law, variables, atoms),
-    );
-    return means.every((mean) => mean !== undefined) ? G.sum(means) : undefined;
-  }
-  const coefficients = coefficientsInDraw(piece.polynomial, atoms);
-  if (!coefficients) return undefined;
-  const mean = (momentOf: (order: number) => Expression): Expression =>
-    E.sum(coefficients.map((coefficient, order) => E.multiply(coefficient, momentOf(order))));
-  const outer = all(piece.guards.filter((guard) => !hasDraw(guard)));
+export function integrate(piece: G.Piece, draw: Draw, depth = 0): G.GuardedSum | undefined {
+  const { law, variables, atoms } = draw;
+  const outer = piece.guards.filter((guard) => !hasDraw(guard));
+  const guarded = (value: Expression): G.GuardedSum =>
+    G.where(all(outer), G.fromExpression(value, atoms), atoms);
   const inner = piece.guards.filter(hasDraw) as Comparison[];
-  const guarded = (value: Expression): G.GuardedSum => G.where(outer, G.fromExpression(value, atoms), atoms);
-  if (inner.length === 0) return guarded(mean(law.moment));
-  const ranges = law.stretches && rangesOf(inner, law, variables, atoms);
-  if (!ranges) return undefined;
-  const overStretch = (stretch: Stretch): Expression[] =>
-    ranges
-      .flatMap((range) => tightestEnds(range, stretch))
-      .map(({ condition, low, high }) =>
-        E.multiply(
-          E.bracket(condition),
-          mean((order) => stretch.partialMoment(order, low, high)),
-        ),
-      );
-  const overRanges = guarded(E.sum(law.stretches.flatMap(overStretch)));
+  const coefficients = inner.length === 0 ? coefficientsInDraw(piece.polynomial, atoms) : undefined;
+  if (coefficients)
+    return guarded(E.sum(coefficients.map((own, order) => E.multiply(own, law.moment(order)))));
+  const types = new Map(variables).set(DRAWN, law.kind === "integer" ? "int" : "real");
+  const cases = depth < DEEPEST && casesOf(piece, atoms, types);
+  if (cases) {
+    const means: G.GuardedSum[] = [];
+    for (const part of G.fromExpression(cases, atoms).values()) {
+      const mean = integrate(part, draw, depth + 1);
+      if (!mean) return undefined;
+      means.push(mean);
+    }
+    return G.sum(means);
+  }
+  const value = expressionOf(piece.polynomial, atoms);
+  const ranges = rangesOf(inner, law, variables);
+  const means = law.stretches?.flatMap((stretch) => {
+    if (!ranges)
+      return [
+        law.kind === "integer"
+          ? asSeries(E.multiply(E.bracket(all(inner)), value, weightOn(stretch, draw)), stretch, draw)
+          : undefined,
+      ];
+    return ranges
+      .flatMap((range) => tightestEnds(range, stretch, law))
+      .map(({ condition, low, high }) => {
+        const known = conjunctsOf(G.normalCondition(and(...outer, condition), atoms));
+        if (known.some((fact) => isTruth(fact, false))) return E.ZERO;
+        const span = { name: DRAWN, low, high, isKnown: (goal: Condition) => isKnown(goal, known, draw) };
+        const mean =
+          law.kind === "integer"
+            ? sumOver(value, stretch, span, draw)
+            : integralOver(value, stretch, span, draw);
+        return mean && E.multiply(E.bracket(condition), mean);
+      });
+  });
+  if (!means?.every((mean) => mean !== undefined)) return undefined;
+  const overRanges = guarded(E.sum(means));
   if (!law.degenerate) return overRanges;
   const atOnePoint = G.assign(G.fromPieces([piece]), DRAWN, law.degenerate.value, atoms);
   return G.select(not(law.degenerate.when), overRanges, atOnePoint, atoms);
+}
+
+/** Each case is simpler than its piece, so this only stops a piece with very many of them. */
+const DEEPEST = 60;
+
+/** By the types, or by the form of one guard. */
+function isKnown(goal: Condition, guards: readonly Condition[], { variables, atoms }: Draw): boolean {
+  return conjunctsOf(goal).every((part) => {
+    if (isEvident(part, variables)) return true;
+    if (part.kind !== "comparison") return false;
+    const normal = G.normalCondition(part, atoms);
+    return isEvident(normal, variables) || guards.some((guard) => implies(guard, normal));
+  });
+}
+
+/** The parameter, in a form that later integrals can see is not negative. */
+function magnitudeOf(parameter: Expression, variables: Variables): Expression {
+  return isEvident(compare(parameter, ">=", E.ZERO), variables)
+    ? parameter
+    : E.call("abs", [G.simplify(parameter)]);
+}
+
+function weightOn({ density, rate }: Stretch, { variables }: Draw): Expression {
+  return density(E.variable(DRAWN), rate ? magnitudeOf(rate, variables) : E.ONE);
+}
+
+function integralOver(value: Expression, stretch: Stretch, span: Span, draw: Draw): Expression | undefined {
+  const { centre, scale } = stretch.standard ?? { centre: E.ZERO, scale: E.ONE };
+  const [low, high] = [span.low, span.high].map((end) => end && E.divide(E.subtract(end, centre), scale));
+  const moved = stretch.standard
+    ? at(value, DRAWN, E.add(centre, E.multiply(scale, E.variable(DRAWN))))
+    : value;
+  const positive = stretch.rate && magnitudeOf(stretch.rate, draw.variables);
+  const mean = integral(E.multiply(moved, weightOn(stretch, draw)), { ...span, low, high, positive });
+  if (!mean || !draw.variables.has("pi")) return mean;
+  // The constant must not read as the variable.
+  return rewrite(mean, {
+    expression: (node) => (node.kind === "pi" ? E.call("acos", [E.number(-1)]) : node),
+  });
+}
+
+function sumOver(value: Expression, stretch: Stretch, span: Span, draw: Draw): Expression | undefined {
+  const weight = weightOn(stretch, draw);
+  if (span.high && print(G.simplify(E.subtract(span.high, span.low!))) === "0")
+    return at(E.multiply(value, weight), DRAWN, span.high);
+  const between = (
+    own: Expression,
+    low: Expression,
+    high: Expression | undefined,
+  ): (Expression | undefined)[] =>
+    termsIn(E.multiply(own, weight), DRAWN).map(
+      (term) =>
+        sumOfTerm(term, { ...span, low, high, fading: stretch.fading }) ??
+        seriesOf(term, { low, high }, draw),
+    );
+  const parts = termsIn(value, DRAWN).flatMap((term) => {
+    const own = termOf(term, DRAWN);
+    const whole = span.high === stretch.high ? overAll(term, span, draw) : undefined;
+    if (!whole || span.low === stretch.low) return whole ? [whole] : between(own, span.low!, span.high);
+    if (stretch.high && !E.constantOf(span.low!)) return between(own, span.low!, span.high);
+    const isCut = E.bracket(compare(span.low!, ">", stretch.low!));
+    return [
+      whole,
+      ...between(own, stretch.low!, E.subtract(span.low!, E.ONE)).map(
+        (part) => part && E.multiply(isCut, E.negate(part)),
+      ),
+    ];
+  });
+  return parts.every((part) => part !== undefined) ? E.sum(parts) : undefined;
+}
+
+/** The mean of a power of the draw times a geometric sequence, which must have a value from 0 on. */
+function overAll(term: Term, span: Span, { law }: Draw): Expression | undefined {
+  const ratios = law.tilted && ratiosOf(term, span);
+  const isDefined = term.powers.every(
+    ({ base, exponent }) => span.isKnown(compare(base, "!=", E.ZERO)) || print(exponent) === DRAWN,
+  );
+  if (!ratios || !isDefined) return undefined;
+  return E.multiply(
+    at(termOf({ ...term, degree: 0 }, DRAWN), DRAWN, E.ZERO),
+    law.tilted!(E.product(ratios), term.degree),
+  );
+}
+
+function seriesOf(term: Term, ends: Pick<Span, "low" | "high">, draw: Draw): Expression | undefined {
+  const total = asSeries(termOf({ ...term, coefficient: E.ONE }, DRAWN), ends, draw);
+  return total && E.multiply(term.coefficient, total);
+}
+
+function asSeries(
+  term: Expression,
+  { low, high }: Pick<Span, "low" | "high">,
+  { allowsSeries, variables }: Draw,
+): Expression | undefined {
+  return allowsSeries && low && high
+    ? withIndexNamed(freshIndex(variables), series("sum", DRAWN, low, high, term))
+    : undefined;
 }
 
 /** Where the condition holds, the guards hold just for the draws that are within all of these ends. */
@@ -77,80 +194,18 @@ interface Range {
   readonly highs: readonly Expression[];
 }
 
-function hasDraw(node: Expression | Condition): boolean {
-  return mentions(node, DRAWN);
-}
-
 function coefficientsInDraw(polynomial: P.Polynomial, atoms: Atoms): Expression[] | undefined {
   if ([...P.indeterminatesOf(polynomial)].some((name) => hasDraw(atoms.get(name) ?? E.ONE))) return undefined;
   return P.coefficientsIn(polynomial, DRAWN).map((coefficient) => expressionOf(coefficient, atoms));
 }
 
-/** The piece as a sum of disjoint cases, with one `||`, `!=`, `abs`, `min`, `max` or inner bracket fewer. */
-function casesOf({ guards, polynomial }: G.Piece, atoms: Atoms): Expression | undefined {
-  const value = expressionOf(polynomial, atoms);
-  const compound = guards.find(
-    (guard) => hasDraw(guard) && (guard.kind !== "comparison" || guard.relation === "!="),
-  );
-  if (compound) {
-    const others = all(guards.filter((guard) => guard !== compound));
-    return E.sum(disjointParts(compound).map((part) => E.multiply(E.bracket(and(others, part)), value)));
-  }
-  for (const node of nodesOf(value, ...guards)) {
-    const fork = isCondition(node) || !hasDraw(node) ? undefined : forkOf(node);
-    if (!fork) continue;
-    const given = (condition: Condition, replacement: Expression): Expression => {
-      const rewriter = {
-        expression: (other: Expression) => (print(other) === print(node) ? replacement : other),
-      };
-      return E.multiply(E.bracket(and(condition, rewrite(all(guards), rewriter))), rewrite(value, rewriter));
-    };
-    return E.add(given(fork.condition, fork.inside), given(fork.otherwise, fork.outside));
-  }
-  return undefined;
-}
-
-function disjointParts(condition: Condition): Condition[] {
-  if (condition.kind === "comparison") {
-    return [compare(condition.left, "<", condition.right), compare(condition.left, ">", condition.right)];
-  }
-  const operands = condition.kind === "or" ? condition.operands : [];
-  return operands.map((operand, index) => and(complement(any(operands.slice(0, index))), operand));
-}
-
-interface Fork {
-  readonly condition: Condition;
-  readonly otherwise: Condition;
-  readonly inside: Expression;
-  readonly outside: Expression;
-}
-
-function forkOf(node: Expression): Fork | undefined {
-  if (node.kind === "bracket") {
-    const { condition } = node;
-    return { condition, otherwise: complement(condition), inside: E.ONE, outside: E.bracket(any([])) };
-  }
-  const choice = choiceOf(node);
-  if (!choice) return undefined;
-  const [first, ...rest] = choice.options as [Expression, ...Expression[]];
-  const second =
-    rest.length > 1 ? E.call(choice.relation === "<=" ? "min" : "max", rest) : (rest[0] ?? first);
-  const condition = compare(first, choice.relation, second);
-  return { condition, otherwise: not(condition), inside: first, outside: second };
-}
-
-function rangesOf(
-  guards: readonly Comparison[],
-  law: DensityLaw,
-  variables: Variables,
-  atoms: Atoms,
-): Range[] | undefined {
+function rangesOf(guards: readonly Comparison[], law: DensityLaw, variables: Variables): Range[] | undefined {
   let ranges: Range[] = [{ condition: all([]), lows: [], highs: [] }];
-  for (const { left, relation, right } of guards) {
+  for (const { kind, left, relation, right } of guards) {
+    if (kind !== "comparison" || relation === "!=") return undefined;
     const defined = and(definedWhere(left), definedWhere(right));
-    const [offset = E.ZERO, slope, ...higher] =
-      coefficientsInDraw(expand(E.subtract(left, right), atoms), atoms) ?? [];
-    if (!slope || higher.length > 0 || hasDraw(defined)) return undefined;
+    const [offset, slope] = coefficientsOf(E.subtract(left, right), DRAWN, 1) ?? [];
+    if (!offset || !slope || hasDraw(defined)) return undefined;
     const end = G.simplify(E.divide(E.negate(offset), slope));
     const limited = (sign: "<" | ">", solved: Relation): Range => ({
       condition: compare(slope, sign, E.ZERO),
@@ -191,6 +246,7 @@ function integerEnds(end: Expression, relation: Relation, variables: Variables):
 function tightestEnds(
   { condition, lows, highs }: Range,
   stretch: Stretch,
+  law: DensityLaw,
 ): { condition: Condition; low?: Expression; high?: Expression }[] {
   const winners = (ends: readonly Expression[], beats: "<" | ">"): [Condition, Expression?][] =>
     ends.length === 0
@@ -205,7 +261,12 @@ function tightestEnds(
         ]);
   return winners(stretch.low ? [stretch.low, ...lows] : lows, ">").flatMap(([isLow, low]) =>
     winners(stretch.high ? [stretch.high, ...highs] : highs, "<").map(([isHigh, high]) => ({
-      condition: and(condition, isLow, isHigh, low && high ? compare(low, "<=", high) : all([])),
+      condition: and(
+        condition,
+        isLow,
+        isHigh,
+        low && high ? compare(low, law.kind === "integer" ? "<=" : "<", high) : all([]),
+      ),
       low,
       high,
     })),

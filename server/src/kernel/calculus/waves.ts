@@ -10,7 +10,7 @@ import { mentions } from "../../algebra/queries";
 import * as Q from "../../algebra/rational";
 import { substitute } from "../../algebra/traverse";
 import type { DensityLaw } from "../../program/distributions/family";
-import { DRAWN } from "./integrate";
+import { DRAWN } from "./cases";
 
 /** `cos * cos(frequency * X) + sin * sin(frequency * X)`. */
 interface Wave {

@@ -1,8 +1,8 @@
 import { and, compare } from "../../algebra/condition";
-import { add, divide, number, ONE, ZERO } from "../../algebra/expression";
-import type { Family, UniformSource } from "./family";
+import { add, divide, multiply, number, ONE, subtract, ZERO } from "../../algebra/expression";
+import type { Family, Stretch, UniformSource } from "./family";
 import { standardGamma } from "./gamma";
-import { productUpTo } from "./moments";
+import { binomialCoefficient, productUpTo, raised, smallCount } from "./moments";
 import { positive } from "./needs";
 
 export const beta: Family = {
@@ -17,6 +17,7 @@ export const beta: Family = {
     low: ZERO,
     high: ONE,
     canBe: (value) => and(compare(value, ">", ZERO), compare(value, "<", ONE)),
+    stretches: polynomialStretches(smallCount(a), smallCount(b)),
     moment: (order) =>
       divide(
         productUpTo(order, (k) => add(a, number(k))),
@@ -25,6 +26,19 @@ export const beta: Family = {
   }),
   sample: sampleBeta,
 };
+
+/** Whole parameters give a polynomial density. */
+function polynomialStretches(a: number | undefined, b: number | undefined): Stretch[] | undefined {
+  if (!a || !b) return undefined;
+  const scale = number(BigInt(a) * binomialCoefficient(a + b - 1, a));
+  return [
+    {
+      low: ZERO,
+      high: ONE,
+      density: (value) => multiply(scale, raised(value, a - 1), raised(subtract(ONE, value), b - 1)),
+    },
+  ];
+}
 
 export function sampleBeta(source: UniformSource, a: number, b: number): number {
   const first = standardGamma(source, a);

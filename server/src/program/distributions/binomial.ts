@@ -38,6 +38,27 @@ export const binomial: Family = {
         raised(p, order),
       ),
     ),
+    stretches: [
+      {
+        low: E.ZERO,
+        high: n,
+        density: (value) =>
+          E.multiply(
+            E.call("comb", [n, value]),
+            E.power(p, value),
+            E.power(E.subtract(E.ONE, p), E.subtract(n, value)),
+          ),
+      },
+    ],
+    tilted: (ratio, order) =>
+      fromFactorialMoments((own) =>
+        E.multiply(
+          own > 0 ? E.bracket(compare(n, ">=", E.number(own))) : E.ONE,
+          productUpTo(own, (k) => E.subtract(n, E.number(k))),
+          raised(E.multiply(p, ratio), own),
+          E.power(E.add(E.ONE, E.multiply(p, E.subtract(ratio, E.ONE))), E.subtract(n, E.number(own))),
+        ),
+      )(order),
     list: (most) => outcomesOf(n, p, Math.min(most, MOST_LISTED)),
   }),
   sample: sampleBinomial,

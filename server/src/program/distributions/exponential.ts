@@ -3,16 +3,13 @@ import { add, call, divide, power } from "../../algebra/expression";
 import * as E from "../../algebra/expression";
 import type { Expression } from "../../algebra/expression";
 import type { Family } from "./family";
-import { factorial, raised, shiftedMoment } from "./moments";
+import { factorial, raised } from "./moments";
 import { positive } from "./needs";
 
 export const exponential: Family = {
   signature: { parameters: ["rate"], description: "An exponential draw, whose mean is 1 / rate." },
   law: (rate) => {
     const moment = (order: number): Expression => E.divide(E.number(factorial(order)), raised(rate, order));
-    // A draw that is past `start` is `start` plus a fresh draw.
-    const beyond = (order: number, start: Expression): Expression =>
-      E.multiply(E.call("exp", [E.negate(E.multiply(rate, start))]), shiftedMoment(start, order, moment));
     return {
       kind: "continuous",
       needs: [positive("rate", rate)],
@@ -25,14 +22,12 @@ export const exponential: Family = {
       }),
       canBe: (value) => compare(value, ">", E.ZERO),
       moment,
-      stretches: [
-        {
-          low: E.ZERO,
-          partialMoment: (order, low = E.ZERO, high) =>
-            E.subtract(beyond(order, low), high ? beyond(order, high) : E.ZERO),
-        },
-      ],
+      stretches: [{ low: E.ZERO, rate, density: exponentialDensity }],
     };
   },
   sample: (source, rate) => -Math.log(1 - source.next()) / rate,
 };
+
+export function exponentialDensity(value: Expression, rate: Expression): Expression {
+  return E.multiply(rate, E.call("exp", [E.negate(E.multiply(rate, value))]));
+}

@@ -51,6 +51,8 @@ export type DensityLaw = CommonLaw &
     readonly moment: (order: number) => Expression;
     /** The mean of e^(itX) as `size` * e^(i `angle`), for t > 0 and where the law is not degenerate. */
     readonly characteristic?: (t: Expression) => { readonly size: Expression; readonly angle: Expression };
+    /** For a law on the natural numbers: the mean of ratio^X times X to a power, if that is finite for every ratio. */
+    readonly tilted?: (ratio: Expression, order: number) => Expression;
     /** Disjoint stretches that hold all the mass. Without them, a comparison on the draw has no closed form. */
     readonly stretches?: readonly Stretch[];
     /** Parameters at which all the mass is on one value, and the stretches do not apply. */
@@ -73,9 +75,12 @@ export interface Noise {
 export interface Stretch {
   readonly low?: Expression;
   readonly high?: Expression;
-  /**
-   * The part of a moment that comes from the draws in [low, high], which is a part of the stretch and not empty.
-   * An end is left out only where the stretch has none.
-   */
-  readonly partialMoment: (order: number, low?: Expression, high?: Expression) => Expression;
+  /** The mass or density of a value. The second operand stands for `rate`. */
+  readonly density: (value: Expression, rate: Expression) => Expression;
+  /** A positive parameter: the rate at which the density falls. */
+  readonly rate?: Expression;
+  /** A base of the mass function that lies in [0, 1). */
+  readonly fading?: Expression;
+  /** With this, `density` is that of (value - centre) / scale, for a positive scale. */
+  readonly standard?: Noise;
 }

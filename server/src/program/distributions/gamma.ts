@@ -1,7 +1,18 @@
 import { compare } from "../../algebra/condition";
-import { add, call, divide, multiply, number, ONE, power, ZERO } from "../../algebra/expression";
-import type { Family, UniformSource } from "./family";
-import { productUpTo, raised } from "./moments";
+import {
+  add,
+  call,
+  divide,
+  multiply,
+  number,
+  ONE,
+  power,
+  ZERO,
+  type Expression,
+} from "../../algebra/expression";
+import { exponentialDensity } from "./exponential";
+import type { Family, Stretch, UniformSource } from "./family";
+import { factorial, productUpTo, raised, smallCount } from "./moments";
 import { positive } from "./needs";
 import { standardNormal } from "./normal";
 
@@ -18,6 +29,7 @@ export const gamma: Family = {
       angle: multiply(shape, call("atan", [multiply(scale, t)])),
     }),
     canBe: (value) => compare(value, ">", ZERO),
+    stretches: erlangStretches(shape, scale),
     moment: (order) =>
       multiply(
         productUpTo(order, (k) => add(shape, number(k))),
@@ -26,6 +38,18 @@ export const gamma: Family = {
   }),
   sample: (source, shape, scale) => scale * standardGamma(source, shape),
 };
+
+/** Only a whole shape has an elementary density. */
+function erlangStretches(shape: Expression, scale: Expression): Stretch[] | undefined {
+  const stages = smallCount(shape);
+  if (!stages) return undefined;
+  const density: Stretch["density"] = (value, rate) =>
+    divide(
+      multiply(raised(multiply(rate, value), stages - 1), exponentialDensity(value, rate)),
+      number(factorial(stages - 1)),
+    );
+  return [{ low: ZERO, rate: divide(ONE, scale), density }];
+}
 
 /** By the rejection method of Marsaglia and Tsang. */
 export function standardGamma(source: UniformSource, shape: number): number {

@@ -1,5 +1,5 @@
 import { and, compare, or } from "../../algebra/condition";
-import { divide, multiply, number, ONE, subtract, ZERO } from "../../algebra/expression";
+import { divide, multiply, number, ONE, power, subtract, ZERO } from "../../algebra/expression";
 import { print } from "../../algebra/print";
 import type { Family } from "./family";
 import { factorial, fromFactorialMoments, raised } from "./moments";
@@ -21,6 +21,13 @@ export const geometric: Family = {
     low: ZERO,
     noise: { centre: ZERO, scale: divide(ONE, p) },
     canBe: (value) => and(compare(value, ">=", ZERO), or(compare(p, "<", ONE), compare(value, "==", ZERO))),
+    stretches: [
+      {
+        low: ZERO,
+        fading: subtract(ONE, p),
+        density: (value) => multiply(p, power(subtract(ONE, p), value)),
+      },
+    ],
     moment: fromFactorialMoments((order) =>
       divide(multiply(number(factorial(order)), raised(subtract(ONE, p), order)), raised(p, order)),
     ),

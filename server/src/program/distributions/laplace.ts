@@ -1,9 +1,8 @@
 import { TRUE } from "../../algebra/condition";
 import { ONE, add, divide, multiply, power } from "../../algebra/expression";
 import * as E from "../../algebra/expression";
-import type { Expression } from "../../algebra/expression";
-import * as Q from "../../algebra/rational";
-import type { Family } from "./family";
+import { exponentialDensity } from "./exponential";
+import type { Family, Stretch } from "./family";
 import { factorial, raised, shiftedMoment } from "./moments";
 import { positive } from "./needs";
 
@@ -13,16 +12,14 @@ export const laplace: Family = {
     description: "The centre, plus or minus an exponential draw whose mean is the scale.",
   },
   law: (centre, scale) => {
-    // A draw that is further out than `start` is `start` and a fresh exponential step in the same direction.
-    const outside = (step: Expression, order: number, start: Expression | undefined): Expression =>
-      start
-        ? E.multiply(
-            E.number(Q.of(1, 2)),
-            E.call("exp", [E.divide(E.subtract(centre, start), step)]),
-            shiftedMoment(start, order, (k) => E.multiply(E.number(factorial(k)), raised(step, k))),
-          )
-        : E.ZERO;
-    const down = E.negate(scale);
+    const side = (sign: number): Pick<Stretch, "rate" | "density"> => ({
+      rate: E.divide(E.ONE, scale),
+      density: (value, rate) =>
+        E.divide(
+          exponentialDensity(E.multiply(E.number(sign), E.subtract(value, centre)), rate),
+          E.number(2),
+        ),
+    });
     return {
       kind: "continuous",
       needs: [positive("scale", scale)],
@@ -38,16 +35,8 @@ export const laplace: Family = {
           k % 2 === 1 ? E.ZERO : E.multiply(E.number(factorial(k)), raised(scale, k)),
         ),
       stretches: [
-        {
-          high: centre,
-          partialMoment: (order, low, high) =>
-            E.subtract(outside(down, order, high), outside(down, order, low)),
-        },
-        {
-          low: centre,
-          partialMoment: (order, low, high) =>
-            E.subtract(outside(scale, order, low), outside(scale, order, high)),
-        },
+        { high: centre, ...side(-1) },
+        { low: centre, ...side(1) },
       ],
     };
   },

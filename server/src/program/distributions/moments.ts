@@ -1,4 +1,5 @@
 /** What the moments of several families are made of. */
+import { HIGHEST_DEGREE, raised } from "../../algebra/calculus/integrand";
 import { expressionOf } from "../../algebra/expand";
 import * as E from "../../algebra/expression";
 import type { Expression } from "../../algebra/expression";
@@ -7,8 +8,12 @@ import { exactQuotient } from "../../algebra/polynomial-division";
 import { substitute } from "../../algebra/traverse";
 import type { DensityLaw } from "./family";
 
-export function raised(base: Expression, exponent: number): Expression {
-  return exponent === 0 ? E.ONE : E.power(base, exponent);
+export { raised };
+
+/** The value of a parameter that is a small natural number. */
+export function smallCount(parameter: Expression): number | undefined {
+  const count = E.naturalExponent(parameter);
+  return count !== undefined && count <= HIGHEST_DEGREE ? count : undefined;
 }
 
 export function factorial(count: number): bigint {
@@ -54,34 +59,28 @@ export function shiftedMoment(
   );
 }
 
-/** The difference of x^exponent between the two ends of a range. */
-export function across(exponent: number): P.Polynomial {
-  return P.subtract(P.power(P.indeterminate(END), exponent), P.power(P.indeterminate(START), exponent));
-}
-
 /**
- * The moments of an even spread from `low` to `high`. `total` is the sum or integral of x^order, made of
- * `across`, and `past` takes a last value to the end of its range.
+ * The moments of an even spread from `low` to `high`. `total` is the sum or integral of x^order up to a name, and
+ * `past` takes a last value to the end of its range.
  */
 export function evenSpread(
   low: Expression,
   high: Expression,
-  total: (order: number) => P.Polynomial,
+  total: (order: number, name: string) => P.Polynomial,
   past: (last: Expression) => Expression,
 ): Pick<DensityLaw, "moment" | "stretches"> {
-  const between = (polynomial: P.Polynomial, first: Expression, last: Expression): Expression =>
+  const across = (order: number): P.Polynomial => P.subtract(total(order, END), total(order, START));
+  const between = (polynomial: P.Polynomial): Expression =>
     substitute(
       expressionOf(polynomial),
       new Map([
-        [START, first],
-        [END, past(last)],
+        [START, low],
+        [END, past(high)],
       ]),
     );
-  const partialMoment = (order: number, first = low, last = high): Expression =>
-    E.divide(between(total(order), first, last), E.subtract(past(high), low));
   return {
-    moment: (order) => between(exactQuotient(total(order), across(1))!, low, high),
-    stretches: [{ low, high, partialMoment }],
+    moment: (order) => between(exactQuotient(across(order), across(0))!),
+    stretches: [{ low, high, density: () => E.divide(E.ONE, E.subtract(past(high), low)) }],
   };
 }
 

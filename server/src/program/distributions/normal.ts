@@ -1,5 +1,5 @@
 import { compare, or } from "../../algebra/condition";
-import { call, divide, multiply, number, power, ZERO } from "../../algebra/expression";
+import { call, divide, multiply, number, PI, power, ZERO } from "../../algebra/expression";
 import type { Family, UniformSource } from "./family";
 import { factorial, raised, shiftedMoment } from "./moments";
 import { notNegative } from "./needs";
@@ -20,6 +20,16 @@ export const normal: Family = {
     }),
     canBe: (value) => or(compare(deviation, "!=", ZERO), compare(value, "==", mean)),
     degenerate: { when: compare(deviation, "==", ZERO), value: mean },
+    stretches: [
+      {
+        standard: { centre: mean, scale: deviation },
+        density: (value) =>
+          divide(
+            call("exp", [divide(power(value, 2), number(-2))]),
+            multiply(call("sqrt", [number(2)]), call("sqrt", [PI])),
+          ),
+      },
+    ],
     moment: (order) =>
       shiftedMoment(mean, order, (k) => multiply(number(standardMoment(k)), raised(deviation, k))),
   }),

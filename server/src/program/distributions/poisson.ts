@@ -1,5 +1,5 @@
 import { and, compare, or } from "../../algebra/condition";
-import { add, ONE, ZERO } from "../../algebra/expression";
+import { add, call, divide, multiply, negate, ONE, power, subtract, ZERO } from "../../algebra/expression";
 import { sampleBinomial } from "./binomial";
 import type { Family, UniformSource } from "./family";
 import { standardGamma } from "./gamma";
@@ -16,6 +16,18 @@ export const poisson: Family = {
     noise: { centre: ZERO, scale: add(rate, ONE) },
     canBe: (value) =>
       and(compare(value, ">=", ZERO), or(compare(rate, ">", ZERO), compare(value, "==", ZERO))),
+    stretches: [
+      {
+        low: ZERO,
+        density: (value) =>
+          divide(multiply(call("exp", [negate(rate)]), power(rate, value)), call("factorial", [value])),
+      },
+    ],
+    tilted: (ratio, order) =>
+      multiply(
+        call("exp", [multiply(rate, subtract(ratio, ONE))]),
+        fromFactorialMoments((own) => raised(multiply(rate, ratio), own))(order),
+      ),
     moment: fromFactorialMoments((order) => raised(rate, order)),
   }),
   sample: arrivalsBy,

@@ -1,10 +1,10 @@
+import { powerSum } from "../../algebra/calculus/summation";
 import { and, compare } from "../../algebra/condition";
 import { add, constantOf, number, ONE, type Expression } from "../../algebra/expression";
-import * as P from "../../algebra/polynomial";
 import { print } from "../../algebra/print";
 import * as Q from "../../algebra/rational";
 import type { Family, Outcome } from "./family";
-import { across, binomialCoefficient, evenSpread } from "./moments";
+import { evenSpread } from "./moments";
 import { isInteger } from "./needs";
 
 export const uniformInt: Family = {
@@ -29,16 +29,6 @@ export const uniformInt: Family = {
   }),
   sample: (source, low, high) => low + Math.floor((high - low + 1) * source.next()),
 };
-
-/** The differences (x + 1)^(k + 1) - x^(k + 1) telescope, which gives each sum of powers from the lower ones. */
-function powerSum(order: number): P.Polynomial {
-  const sums: P.Polynomial[] = [];
-  for (let k = 0; k <= order; k++) {
-    const lower = sums.map((sum, j) => P.scale(sum, Q.of(binomialCoefficient(k + 1, j))));
-    sums.push(P.scale(P.subtract(across(k + 1), P.sum(lower)), Q.of(1, k + 1)));
-  }
-  return sums[order]!;
-}
 
 function integersBetween(first: Expression, last: Expression, most: number): Outcome[] | undefined {
   const [low, high] = [constantOf(first), constantOf(last)];

@@ -4,7 +4,7 @@ import * as P from "../../algebra/polynomial";
 import { print } from "../../algebra/print";
 import * as Q from "../../algebra/rational";
 import type { Family } from "./family";
-import { across, evenSpread } from "./moments";
+import { evenSpread } from "./moments";
 
 export const uniform: Family = {
   signature: { parameters: ["low", "high"], description: "A real number, uniform between low and high." },
@@ -30,7 +30,7 @@ export const uniform: Family = {
     ...evenSpread(
       low,
       high,
-      (order) => P.scale(across(order + 1), Q.of(1, order + 1)),
+      (order, name) => P.scale(P.power(P.indeterminate(name), order + 1), Q.of(1, order + 1)),
       (last) => last,
     ),
   }),

@@ -1,5 +1,6 @@
 /** What the form of an expression alone shows, given the types of its variables. */
-import { signSatisfies, type Condition } from "../../algebra/condition";
+import type { Condition } from "../../algebra/condition";
+import { definedWhere } from "../../algebra/definedness";
 import { isTotal, subtract, type Expression } from "../../algebra/expression";
 import { rangeOf } from "../../algebra/expression-range";
 import { FUNCTIONS } from "../../algebra/functions/table";
@@ -16,9 +17,13 @@ export function isEvident(condition: Condition, variables: Variables): boolean {
     return condition.kind === "and" ? condition.operands.every(test) : condition.operands.some(test);
   }
   const { left, relation, right } = condition;
-  if (!isTotal(left) || !isTotal(right)) return false;
-  const [least, greatest] = R.extremeSigns(rangeByTypes(subtract(left, right), variables));
-  return [-1, 0, 1].every((sign) => sign < least || sign > greatest || signSatisfies(sign, relation));
+  const isDefined = (side: Expression): boolean => isTotal(side) || isEvident(definedWhere(side), variables);
+  const isIntegerTest =
+    relation === "==" && left.kind === "call" && left.name === "floor" && left.operands[0] === right;
+  const holds = isIntegerTest
+    ? isIntegerValued(right, variables)
+    : R.satisfies(rangeByTypes(subtract(left, right), variables), relation);
+  return !!holds && isDefined(left) && isDefined(right);
 }
 
 /** Whether the expression is an integer wherever it is defined. */
