@@ -110,8 +110,8 @@ export class Emitter {
   }
 
   /** A variable that keeps what a term's value is now. */
-  kept(node: Node, stem = "value"): Expression {
-    const target = this.local(stem, typeOfValue(node, this.environment));
+  kept(node: Node, stem = "value", isShared = true): Expression {
+    const target = this.local(stem, typeOfValue(node, this.environment), isShared);
     if (!isCondition(node)) this.assign(target, node);
     else
       this.branch(
@@ -139,7 +139,8 @@ export class Emitter {
         const changed = [...changedBy(effects)].filter((name) => !this.locals.has(name));
         for (const [index, earlier] of changed.length > 0 ? values.entries() : []) {
           const read = variablesOf(earlier);
-          if (changed.some((name) => read.has(name))) values[index] = this.kept(earlier);
+          // The effects run while it is kept, and may use any local that is free by now.
+          if (changed.some((name) => read.has(name))) values[index] = this.kept(earlier, "before", false);
         }
         this.emit(effects);
       }
