@@ -228,7 +228,7 @@ test.each([
   ["prove wpe(n) <= n", { value: TRUE_VALUE, witness: at({ n: "1/2" }) }, /claim fails there/],
   ["prove wpe(n) <= n when k > 0", { value: TRUE_VALUE, witness: at() }, /claim fails there/],
   ["prove wpe(n) <= n", { value: unrolled({ b: 0, n: 9 }), witness: at({ b: "1" }) }, /claim fails there/],
-  ["prove wpe(3 - n) <= 2", { value: unrolled({ b: 0, n: 0 }), witness: at() }, /post is not negative/],
+  ["prove wpe(3 - n) <= 2", { value: unrolled({ b: 0, n: 0 }), witness: at() }, /post is at least 0/],
 ])("the step from the value to the answer of %s is checked (%#)", async (query, sketch, premise) => {
   expect(await failures(`${COUNT} ${query}`, sketch)).toMatch(premise);
 });

@@ -27,6 +27,26 @@ export interface Edges {
   readonly lastEdges: ArrayLike<number>;
   readonly targets: readonly number[];
   readonly probabilities: readonly Q.Rational[];
+  /** The states at which an adversary picks one of the edges. */
+  readonly choices: readonly number[];
+}
+
+/** A state may come more than once. */
+export function successorsOf({ targets, firstEdges, lastEdges }: Edges, index: number): number[] {
+  return targets.slice(firstEdges[index], lastEdges[index]);
+}
+
+/** The chain that is left once the adversary follows a policy. */
+export function following(policy: Policy, edges: Edges): Edges {
+  const { size, targets, probabilities, choices } = edges;
+  if (choices.length === 0) return edges;
+  const [firstEdges, lastEdges] = [Int32Array.from(edges.firstEdges), Int32Array.from(edges.lastEdges)];
+  for (const index of choices) {
+    const edge = firstEdges[index]! + (policy.get(index) ?? 0);
+    if (edge > firstEdges[index]! && edge < lastEdges[index]!) firstEdges[index] = edge;
+    lastEdges[index] = firstEdges[index]! + 1;
+  }
+  return { size, firstEdges, lastEdges, targets, probabilities, choices: [] };
 }
 
 /** The mean of integer values over the edges of a state. */
@@ -55,7 +75,7 @@ export function reversed(edges: Edges): Edges {
       probabilities[place] = edges.probabilities[edge]!;
     }
   }
-  return { size: edges.size, firstEdges, lastEdges, targets, probabilities };
+  return { size: edges.size, firstEdges, lastEdges, targets, probabilities, choices: [] };
 }
 
 /** For each state at which an adversary chooses, which of its edges it takes. The default is the first. */
@@ -76,7 +96,6 @@ export class Chain implements Edges {
   /** For each counter, what it gains along each edge. */
   readonly gains: Value[][];
   readonly locations: Location[] = [];
-  /** The states at which an adversary chooses. */
   readonly choices: number[] = [];
 
   private readonly live: readonly (readonly number[])[];
@@ -84,7 +103,9 @@ export class Chain implements Edges {
   private readonly numbers: Map<string, number>[];
   private readonly states: State[] = [];
   private readonly counterSlots: readonly number[];
-  private expandedInOrder = 0;
+  /** After each expansion in order. */
+  private readonly sizes: number[] = [];
+  private isListed = true;
 
   /** The counters, which the post mentions and nothing else reads, are 0 in every state. */
   constructor({ variables, program, post, cost }: Measured, counters: readonly string[] = []) {
@@ -115,6 +136,7 @@ export class Chain implements Edges {
       this.counterSlots.every((slot) => state[slot] !== undefined);
     if (!passage?.arrivals.every(isKnown)) return false;
     this.costs[index] = passage.meanCost;
+    if (this.isChoice(index)) this.choices.push(index);
     this.firstEdges[index] = this.targets.length;
     for (const { location, state, probability } of passage.arrivals) {
       this.targets.push(this.numberOf(location, state));
@@ -127,13 +149,22 @@ export class Chain implements Edges {
 
   /** Expands all states in order, as long as they are at most so many. Says whether none is left. */
   complete(most: number, onProgress?: () => void): boolean {
-    for (; this.expandedInOrder < this.size; this.expandedInOrder++) {
-      if (this.expandedInOrder % 256 === 0) onProgress?.();
-      const isSmall = this.size <= most && this.targets.length <= EDGES_PER_STATE * most;
-      if (!isSmall || this.bitsOf(this.expandedInOrder) > MOST_BITS) return false;
-      if (!this.expand(this.expandedInOrder)) return false;
-    }
-    return true;
+    const isSmall = (): boolean => this.size <= most && this.targets.length <= EDGES_PER_STATE * most + SPARE_EDGES;
+    while (this.isListed && this.sizes.length < this.size && isSmall()) this.expandNext(onProgress);
+    return this.isListed && this.sizes.length === this.size && isSmall();
+  }
+
+  /** Expands those of the first so many states that it can, and gives the number of states that they lead to. */
+  explore(count: number, onProgress?: () => void): number {
+    while (this.sizes.length < Math.min(count, this.size)) this.expandNext(onProgress);
+    return this.sizes[count - 1] ?? this.size;
+  }
+
+  private expandNext(onProgress?: () => void): void {
+    const index = this.sizes.length;
+    if (index % 256 === 0) onProgress?.();
+    if (this.bitsOf(index) > MOST_BITS || !this.expand(index)) this.isListed = false;
+    this.sizes.push(this.size);
   }
 
   /** Whether a run has ended there, perhaps by failing or being rejected. */
@@ -167,33 +198,9 @@ export class Chain implements Edges {
     );
   }
 
-  /** The chain that is left once the adversary follows a policy. */
-  under(policy: Policy): Edges {
-    if (this.choices.length === 0) return this;
-    const [firstEdges, lastEdges] = [[...this.firstEdges], [...this.lastEdges]];
-    for (const index of this.choices.filter((own) => this.costs[own])) {
-      const edge = firstEdges[index]! + (policy.get(index) ?? 0);
-      if (Number.isInteger(edge) && edge > firstEdges[index]! && edge < lastEdges[index]!)
-        firstEdges[index] = edge;
-      lastEdges[index] = firstEdges[index]! + 1;
-    }
-    return {
-      size: this.size,
-      firstEdges,
-      lastEdges,
-      targets: this.targets,
-      probabilities: this.probabilities,
-    };
-  }
-
   /** The length of the longest value in a state. */
   bitsOf(index: number): number {
     return sizeOf(this.states[index]!);
-  }
-
-  /** The states that can follow an expanded one. One may come more than once. */
-  successorsOf(index: number): number[] {
-    return this.targets.slice(this.firstEdges[index], this.lastEdges[index]);
   }
 
   private passageOf(index: number): Passage | undefined {
@@ -217,7 +224,6 @@ export class Chain implements Edges {
     const known = numbers.get(key);
     if (known !== undefined) return known;
     numbers.set(key, this.size);
-    if (isChoice(location.command)) this.choices.push(this.size);
     this.locations.push(location);
     this.costs.push(undefined);
     this.firstEdges.push(0);
@@ -229,5 +235,6 @@ export class Chain implements Edges {
 /** Longer values come from a variable that grows without end. */
 const MOST_BITS = 256;
 const EDGES_PER_STATE = 10;
+const SPARE_EDGES = 100_000;
 const FEW_EDGES = 8;
 const MOST_STATES_IN_A_STEP = 8192;

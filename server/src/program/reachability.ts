@@ -1,5 +1,5 @@
 /** What the edges of a chain alone show. A set of states is an array with a 1 for each. */
-import type { Chain, Edges } from "./chain";
+import { successorsOf, type Edges } from "./chain";
 
 export type States = Uint8Array;
 type Test = (index: number) => boolean;
@@ -57,10 +57,9 @@ export class Reachability {
 }
 
 /** The states from which an adversary can make sure that a run goes on for ever and meets no reward. */
-export function idleStates(chain: Chain, isRewarded: Test): States {
-  const options = chain.firstEdges.map((first, index) =>
-    chain.isChoice(index) ? chain.lastEdges[index]! - first : 1,
-  );
+export function idleStates(chain: Edges, isRewarded: Test): States {
+  const options = new Int32Array(chain.size).fill(1);
+  for (const index of chain.choices) options[index] = chain.lastEdges[index]! - chain.firstEdges[index]!;
   return new Reachability(chain)
     .reaching(
       (index) => isRewarded(index) || chain.firstEdges[index] === chain.lastEdges[index],
@@ -71,14 +70,14 @@ export function idleStates(chain: Chain, isRewarded: Test): States {
 
 /** The states from which an adversary can reach a target almost surely, and a policy that does. */
 export function surelyReaching(
-  chain: Chain,
+  chain: Edges,
   isTarget: Test,
 ): { states: States; policy: Map<number, number> } {
-  const search = new Reachability(chain);
+  const [search, choices] = [new Reachability(chain), new Set(chain.choices)];
   for (let states: States = new Uint8Array(chain.size).fill(1); ;) {
     const [within, policy] = [states, new Map<number, number>()];
     states = search.reaching(isTarget, (index, edge) => {
-      if (!chain.isChoice(index)) return chain.successorsOf(index).every((next) => within[next]);
+      if (!choices.has(index)) return successorsOf(chain, index).every((next) => within[next]);
       policy.set(index, edge - chain.firstEdges[index]!);
       return true;
     });

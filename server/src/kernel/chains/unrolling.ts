@@ -2,7 +2,8 @@
 import { entryOf } from "../../algebra/collections";
 import { compare } from "../../algebra/condition";
 import type { Valuation } from "../../algebra/evaluate";
-import { number, ZERO } from "../../algebra/expression";
+import { number, ZERO, type Expression } from "../../algebra/expression";
+import { print } from "../../algebra/print";
 import * as Q from "../../algebra/rational";
 import type { ExpectationProblem } from "../../core/problem";
 import type { Supports } from "../../core/program";
@@ -38,16 +39,17 @@ export function unrolledValue(
     where: isAt(proof.state),
     conditions: [
       judged("unrolling", description, true),
-      ...(isComplete ? [] : neverNegative(problem, supports)),
+      ...(isComplete ? [] : postIs(">=", ZERO, problem, supports)),
     ],
   };
 }
 
-export function neverNegative(problem: ExpectationProblem, supports: Supports): VerificationCondition[] {
+/** Wherever a run ends. */
+export function postIs(relation: "<=" | ">=", bound: Expression, problem: ExpectationProblem, supports: Supports): VerificationCondition[] {
   const { program, variables, initial, quantity } = problem;
-  const atEnd = [{ tag: 0, goal: compare(postAndCost(quantity).post, ">=", ZERO) }];
+  const atEnd = [{ tag: 0, goal: compare(postAndCost(quantity).post, relation, bound) }];
   return claimsFor(program, { variables, supports, assumption: initial, atEnd }).map(({ claim }) =>
-    claimed("The post is not negative where a run ends.", claim),
+    claimed(`The post is at ${relation === ">=" ? "least" : "most"} ${print(bound)} where a run ends.`, claim),
   );
 }
 

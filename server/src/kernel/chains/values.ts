@@ -12,7 +12,7 @@ import * as Q from "../../algebra/rational";
 import { optimumOf, type ExpectationProblem, type Optimum } from "../../core/problem";
 import { pointText, toPoint } from "../../core/variables";
 import { count } from "../../core/words";
-import { meanAfter, type Chain, type Policy } from "../../program/chain";
+import { following, meanAfter, successorsOf, type Chain, type Policy } from "../../program/chain";
 import { rewardsOf } from "../../program/counters";
 import { modelOf, type Model, type Start } from "./model";
 import { idleStates, Reachability, surelyReaching } from "../../program/reachability";
@@ -122,7 +122,7 @@ function solves(
   optimum: Optimum | undefined,
 ): boolean {
   const isRewarded = (index: number): boolean => !Q.isZero(rewards[index]!);
-  const edges = chain.under(policy);
+  const edges = following(policy, chain);
   const { transient, endless } = new Reachability(edges).fates(isRewarded);
   const isPolicys = values.every((value, index) =>
     transient[index]
@@ -138,7 +138,7 @@ function solves(
     (!endless.includes(1) || (optimum === "min" && isEndlessForAll(chain, endless, idle))) &&
     values.every((value, index) => !idle[index] || isNoBetter(0n, value)) &&
     chain.choices.every((index) =>
-      chain.successorsOf(index).every((next) => endless[next] || isNoBetter(values[next]!, values[index]!)),
+      successorsOf(chain, index).every((next) => endless[next] || isNoBetter(values[next]!, values[index]!)),
     )
   );
 }
@@ -157,11 +157,11 @@ function equations(
   { starts, policy, numerators, denominator }: ChainProof,
   rewards: readonly Q.Rational[],
 ): VerificationCondition {
-  const edges = chain.under(policy);
+  const edges = following(policy, chain);
   const { endless } = new Reachability(edges).fates((index) => !Q.isZero(rewards[index]!));
   const isWhole = chain.size <= MOST_PRINTED_STATES;
   const shown = isWhole ? [...rewards.keys()].filter((index) => !endless[index]) : entries;
-  const mentioned = [...new Set([...shown, ...shown.flatMap((index) => chain.successorsOf(index))])];
+  const mentioned = [...new Set([...shown, ...shown.flatMap((index) => successorsOf(chain, index))])];
   const unknown = (index: number): Expression => E.variable(`state${index}`);
   const valueOf = (index: number): Expression => E.number(Q.of(numerators.at(-1)![index]!, denominator));
   const equation = (index: number): Condition => {

@@ -72,6 +72,6 @@ const TYPE_RANGES: Readonly<Record<VariableType, R.Range>> = {
   prob: { ...R.POSITIVE, upper: { value: Q.ONE, isOpen: true } },
 };
 
-function rangeByTypes(expression: Expression, variables: Variables): R.Range {
+export function rangeByTypes(expression: Expression, variables: Variables): R.Range {
   return rangeOf(expression, (name) => TYPE_RANGES[variables.get(name) ?? "real"]);
 }

@@ -22,8 +22,9 @@ export function solveExactly(
 ): Fractions | undefined {
   const system = systemOf(edges, isUnknown, (block) => dissect(block, edges));
   const right = Array.from(system.states, (state) => rewards[state]!);
+  const probabilities = Array.from(system.edges, (edge) => edges.probabilities[edge]!);
   for (const prime of PRIMES) {
-    const digits = digitsOf(system, right, prime, budget);
+    const digits = digitsOf(system, probabilities, right, prime, budget);
     if (!digits) continue;
     const { numerators, denominator } = lifted(digits, right.length, BigInt(prime), budget);
     const byState = new Array<bigint>(edges.size).fill(0n);
@@ -42,11 +43,12 @@ const LONG_WORK = 60;
 /** Each call gives the next digit of every unknown. Nothing if the prime divides a denominator or a pivot. */
 function digitsOf(
   system: System,
+  probabilities: readonly Q.Rational[],
   right: readonly Q.Rational[],
   prime: number,
   budget: Budget,
 ): (() => Int32Array) | undefined {
-  const { starts, columns, probabilities } = system;
+  const { starts, columns } = system;
   const base = BigInt(prime);
   const inverseOf = remembered((integer: bigint) => inverse(Number(integer % base), prime));
   // Each row is multiplied by the common denominator of its entries.

@@ -8,7 +8,7 @@ import { mentionsOnly } from "../../../algebra/queries";
 import * as Q from "../../../algebra/rational";
 import type { PolicyRule } from "../../../core/expectation-details";
 import type { ChainProof } from "../../../kernel/chains/values";
-import type { Chain } from "../../../program/chain";
+import { successorsOf, type Chain } from "../../../program/chain";
 import { idleStates } from "../../../program/reachability";
 import { isAt } from "../../../program/states";
 
@@ -24,8 +24,7 @@ export function policyInWords(chain: Chain, { policy, numerators }: ChainProof):
   const mayIdle = idleStates(chain, (index) => !Q.isZero(chain.costs[index]!)).includes(1);
   const caseAt = (index: number): Case => {
     const state = chain.valuationOf(index);
-    const best = chain
-      .successorsOf(index)
+    const best = successorsOf(chain, index)
       .flatMap((next, option, { length }) =>
         option === (policy.get(index) ?? 0) ||
         (!mayIdle && values[index] !== 0n && values[next] === values[index])

@@ -1,5 +1,4 @@
 /** The equations x = b + P x of some states of a chain, in an order that suits a solver. */
-import type * as Q from "../../../algebra/rational";
 import type { Edges } from "../../../program/chain";
 
 /** Row i of P is the entries from `starts[i]` to `starts[i + 1]`. A column may come twice in it. */
@@ -8,7 +7,8 @@ export interface System {
   readonly states: Int32Array;
   readonly starts: Int32Array;
   readonly columns: Int32Array;
-  readonly probabilities: readonly Q.Rational[];
+  /** The chain's edge for each entry. */
+  readonly edges: Int32Array;
   /** Where each strongly connected block of rows ends. No row has a column in a later block. */
   readonly blockEnds: readonly number[];
 }
@@ -21,15 +21,18 @@ export function systemOf(edges: Edges, isUnknown: Uint8Array, arrange?: (block: 
   states.forEach((state, row) => (rows[state] = row));
   const starts = new Int32Array(states.length + 1);
   const columns = new Int32Array(edges.targets.length);
-  const probabilities: Q.Rational[] = [];
+  const origins = columns.slice();
+  let filled = 0;
   states.forEach((state, row) => {
     for (let edge = edges.firstEdges[state]!; edge < edges.lastEdges[state]!; edge++) {
       const column = rows[edges.targets[edge]!]!;
-      if (column >= 0) columns[probabilities.push(edges.probabilities[edge]!) - 1] = column;
+      if (column < 0) continue;
+      columns[filled] = column;
+      origins[filled++] = edge;
     }
-    starts[row + 1] = probabilities.length;
+    starts[row + 1] = filled;
   });
-  return { states, starts, columns, probabilities, blockEnds };
+  return { states, starts, columns, edges: origins.subarray(0, filled), blockEnds };
 }
 
 /** Tarjan's algorithm, without recursion. Within a block, the states that a chain met last come first. */

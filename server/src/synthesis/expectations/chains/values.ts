@@ -3,7 +3,7 @@ import * as Q from "../../../algebra/rational";
 import type { Budget } from "../../../core/budget";
 import type { Optimum } from "../../../core/problem";
 import type { ChainProof } from "../../../kernel/chains/values";
-import type { Chain } from "../../../program/chain";
+import { following, successorsOf, type Edges } from "../../../program/chain";
 import { rewardsOf } from "../../../program/counters";
 import type { Model } from "../../../kernel/chains/model";
 import { idleStates, Reachability, surelyReaching, type States } from "../../../program/reachability";
@@ -24,7 +24,7 @@ export function valuesOf(
     const isRewarded = (index: number): boolean => !Q.isZero(rewards[index]!);
     const policy = firstPolicy(chain, isRewarded);
     for (;;) {
-      const edges = chain.under(policy);
+      const edges = following(policy, chain);
       const { transient, endless } = new Reachability(edges).fates(isRewarded);
       if (entries.some((entry) => endless[entry])) return "endless";
       const values = solveExactly(edges, transient, rewards, budget);
@@ -47,7 +47,7 @@ export function valuesOf(
 }
 
 /** It idles where it can, and elsewhere makes sure to end or idle. Strict improvements of it lead to the optimum. */
-export function firstPolicy(chain: Chain, isRewarded: (index: number) => boolean): Map<number, number> {
+export function firstPolicy(chain: Edges, isRewarded: (index: number) => boolean): Map<number, number> {
   if (chain.choices.length === 0) return new Map();
   const idle = idleStates(chain, isRewarded);
   const { policy } = surelyReaching(
@@ -57,7 +57,7 @@ export function firstPolicy(chain: Chain, isRewarded: (index: number) => boolean
   for (const index of chain.choices.filter((own) => idle[own]))
     policy.set(
       index,
-      chain.successorsOf(index).findIndex((next) => idle[next]),
+      successorsOf(chain, index).findIndex((next) => idle[next]),
     );
   return policy;
 }
@@ -65,7 +65,7 @@ export function firstPolicy(chain: Chain, isRewarded: (index: number) => boolean
 /** Switches each choice to its best option, if that is strictly better. Says whether any was. */
 export function improve<T>(
   policy: Map<number, number>,
-  chain: Chain,
+  chain: Edges,
   values: ArrayLike<T>,
   endless: States,
   optimum: Optimum | undefined,
@@ -77,7 +77,7 @@ export function improve<T>(
       : isBetter(values[a]!, values[b]!);
   let isImproved = false;
   for (const index of optimum ? chain.choices : []) {
-    const options = chain.successorsOf(index);
+    const options = successorsOf(chain, index);
     const current = policy.get(index) ?? 0;
     const best = options.reduce(
       (leader, next, option) => (beats(next, options[leader]!) ? option : leader),

@@ -1,0 +1,194 @@
+/**
+ * Claim: numbers for the states of a chain that no step moves to the wrong side are a bound on the value. The chain may
+ * be cut off, with another bound for the states at its frontier. The numbers are doubles, and every rounding is allowed for.
+ */
+import { entryOf } from "../../algebra/collections";
+import { rationalValue } from "../../algebra/evaluate";
+import * as E from "../../algebra/expression";
+import type { Expression } from "../../algebra/expression";
+import { mentionsOnly } from "../../algebra/queries";
+import * as Q from "../../algebra/rational";
+import { optimumOf, type ExpectationProblem } from "../../core/problem";
+import type { Site, Supports } from "../../core/program";
+import { count } from "../../core/words";
+import { following, successorsOf, type Edges, type Policy } from "../../program/chain";
+import { rewardsOf } from "../../program/counters";
+import { idleStates } from "../../program/reachability";
+import { isAt } from "../../program/states";
+import type { Derived } from "../derived";
+import { integrabilityConditions } from "../integrability";
+import type { InvariantProof } from "../invariants";
+import { valueThrough } from "../loop-proof";
+import { postAndCost } from "../loop-view";
+import { judged, refusal, type VerificationCondition } from "../verification-condition";
+import { modelOf, type Model, type Start } from "./model";
+import { postIs } from "./unrolling";
+import { byStart, coverage } from "./values";
+
+export interface Truncation extends Start {
+  readonly direction: "lower" | "upper";
+  /** The states from this number on are the frontier. */
+  readonly expanded: number;
+  /** What bounds the value at the frontier: a number, or the invariants of the outermost loops. */
+  readonly rest?: { readonly kind: "constant"; readonly bound: Q.Rational } | InvariantProof;
+}
+
+export interface EnclosureProof extends Truncation {
+  readonly kind: "enclosure";
+  /** Whether it is about its one start only, and not about every allowed initial state. */
+  readonly isLocal: boolean;
+  readonly policy: Policy;
+  readonly bounds: Float64Array;
+}
+
+/** A chain in which each state of the frontier is an end. */
+export interface Truncated extends Edges {
+  /** Each is within two units in the last place, and 0 only where the reward is. NaN where it is not known. */
+  readonly rewards: Float64Array;
+  readonly chances: Float64Array;
+  readonly conditions: readonly VerificationCondition[];
+}
+
+export function enclosedValue(problem: ExpectationProblem, proof: EnclosureProof, supports: Supports): Derived {
+  const known = derived.get(proof);
+  const own = known?.problem === problem && known.supports === supports ? known.own : checkedValue(problem, proof, supports);
+  derived.set(proof, { problem, supports, own });
+  return own;
+}
+
+const derived = new WeakMap<EnclosureProof, { problem: ExpectationProblem; supports: Supports; own: Derived }>();
+
+function checkedValue(problem: ExpectationProblem, proof: EnclosureProof, supports: Supports): Derived {
+  const { starts, direction, bounds, isLocal } = proof;
+  const { entries, layers } = modelOf(problem, proof);
+  const chain = truncated(problem, proof, supports);
+  if (!chain || chain.size !== bounds.length || !bounds.every(Number.isFinite) || (isLocal && starts.length !== 1))
+    return { value: E.ZERO, direction, conditions: [refusal("The bounds are those of all states.")] };
+  const edges = isForAll(problem, direction) ? chain : following(proof.policy, chain);
+  const idle = idleStates(edges, (index) => chain.rewards[index] !== 0);
+  const sign = direction === "upper" ? 1 : -1;
+  const options = new Set(edges.choices);
+  const isInductive = bounds.every((bound, index) => {
+    if (idle[index] && sign * bound < 0) return false;
+    if (options.has(index)) return successorsOf(edges, index).every((next) => sign * bound >= sign * bounds[next]!);
+    const { mean, error } = stepAt(chain, edges, index, bounds);
+    return sign * (bound - mean) >= error;
+  });
+  const counted = E.sum(layers.slice(0, -1).map(({ coefficient, atStart }) => E.multiply(coefficient, atStart)));
+  const description = `Exact execution lists ${count(chain.size, "state")}. Each has a number that is at ${sign > 0 ? "least" : "most"} its reward plus the mean number after a step, allowing for rounding, and so bounds its value.`;
+  return {
+    value: E.add(counted, byStart(starts, entries.map((entry) => E.number(Q.fromNumber(bounds[entry]!))))),
+    direction,
+    where: isLocal ? isAt(starts[0]!) : undefined,
+    conditions: [...(isLocal ? [] : coverage(problem, starts)), ...chain.conditions, judged("enclosure", description, isInductive)],
+  };
+}
+
+/** Whether a bound from this side must hold for every option of an adversary. From the other, one policy shows it. */
+export function isForAll(problem: ExpectationProblem, direction: Truncation["direction"]): boolean {
+  return optimumOf(problem) !== (direction === "upper" ? "min" : "max");
+}
+
+/** A state's reward plus the mean of the values after its step, and more than rounding can have changed that by. */
+export function stepAt(
+  { rewards, chances }: Truncated,
+  { firstEdges, lastEdges, targets }: Edges,
+  index: number,
+  values: Float64Array,
+): { mean: number; error: number } {
+  let mean = rewards[index]!;
+  let magnitude = mean === 0 ? 0 : Math.abs(mean) + TINY;
+  for (let edge = firstEdges[index]!; edge < lastEdges[index]!; edge++) {
+    const value = values[targets[edge]!]!;
+    if (value === 0) continue;
+    mean += chances[edge]! * value;
+    magnitude += (chances[edge]! + TINY) * Math.abs(value) + TINY;
+  }
+  return { mean, error: (lastEdges[index]! - firstEdges[index]! + 8) * Number.EPSILON * magnitude };
+}
+
+/** Its product with the precision covers what is lost where a number underflows. */
+const TINY = 1e-300;
+
+/** Nothing where the counters cannot be taken for rewards. */
+export function truncated(problem: ExpectationProblem, truncation: Truncation, supports: Supports): Truncated | undefined {
+  const model = modelOf(problem, truncation);
+  const { chain } = model;
+  const size = chain.explore(truncation.expanded);
+  const isOpen = (index: number): boolean => index < truncation.expanded && chain.costs[index] !== undefined;
+  const counted = model.counters.length > 0 ? entryOf(countedRewards, model, () => rewardsWithCounters(model, size)) : [];
+  if (!counted || (counted.length > 0 && truncation.expanded < counted.length)) return undefined;
+  const rest = restOf(problem, truncation, model, supports);
+  const postAt = chain.atEnds(postAndCost(problem.quantity).post);
+  const nearest = rememberedDouble();
+  let hasFrontier = false;
+  const rewards = new Float64Array(size).map((_, index) => {
+    const isFrontier = !chain.isEnd(index) && !isOpen(index);
+    hasFrontier ||= isFrontier;
+    const reward = counted[index] ?? (isFrontier ? rest.at(index) : chain.isEnd(index) ? postAt(index) : chain.costs[index]);
+    return reward ? nearest(reward) || Q.sign(reward) * Number.MIN_VALUE : NaN;
+  });
+  return {
+    size,
+    firstEdges: chain.firstEdges,
+    lastEdges: new Int32Array(size).map((_, index) => (isOpen(index) ? chain.lastEdges : chain.firstEdges)[index]!),
+    targets: chain.targets,
+    probabilities: chain.probabilities,
+    choices: chain.choices.filter(isOpen),
+    rewards,
+    chances: new Float64Array(chain.targets.length).map((_, edge) => nearest(chain.probabilities[edge]!)),
+    conditions: hasFrontier ? rest.conditions() : [],
+  };
+}
+
+const countedRewards = new WeakMap<Model, Q.Rational[] | undefined>();
+
+/** Where the post is linear in the counters and every run reaches the program's end, what they gain is a reward. */
+function rewardsWithCounters({ chain, layers }: Model, size: number): Q.Rational[] | undefined {
+  const weights = layers
+    .slice(0, -1)
+    .map(({ exponents, coefficient }) => (exponents.reduce((a, b) => a + b) === 1 ? E.constantOf(coefficient) : undefined));
+  const isWhole = chain.size === size && chain.costs.every(Boolean) && !chain.locations.includes(chain.graph.stopped);
+  if (!isWhole || !weights.every((own) => own !== undefined) || idleStates(chain, () => false).includes(1)) return undefined;
+  const scale = Q.commonDenominator(weights);
+  const solved = weights.map((own) => new Array<bigint>(size).fill((own.numerator * scale) / own.denominator));
+  return rewardsOf(chain, layers, solved, scale)?.map((reward) => Q.divide(reward, Q.of(scale)));
+}
+
+/** A bound on the value from a state on, and what it rests on. */
+function restOf(
+  problem: ExpectationProblem,
+  { rest, direction }: Truncation,
+  { chain }: Model,
+  supports: Supports,
+): { at: (index: number) => Q.Rational | undefined; conditions: () => VerificationCondition[] } {
+  const { post, cost } = postAndCost(problem.quantity);
+  if (rest?.kind === "constant") {
+    // A run that never ends, fails or is rejected has the post 0.
+    const most = { none: Q.ZERO, failures: Q.ONE, rejections: Q.ONE, ticks: undefined, iterations: undefined }[cost];
+    const isBound = direction === "lower" ? Q.sign(rest.bound) <= 0 : most && Q.compare(rest.bound, most) >= 0;
+    return {
+      at: () => (isBound ? rest.bound : undefined),
+      conditions: () => postIs(direction === "lower" ? ">=" : "<=", E.number(rest.bound), problem, supports),
+    };
+  }
+  if (!rest) return { at: () => undefined, conditions: () => [] };
+  const invariants = new Map<Site, Expression>();
+  const prepared = (invariant: Expression, site: Site): Expression => (invariants.set(site, invariant), invariant);
+  const setting = { variables: problem.variables, supports, optimum: optimumOf(problem) };
+  const { conditions } = valueThrough(problem.program, post, { setting, cost, direction, loops: rest.loops, prepared });
+  return {
+    at: (index) => {
+      const { command } = chain.locations[index]!;
+      const [invariant, state] = [command?.kind === "while" && invariants.get(command.site), chain.valuationOf(index)];
+      return invariant && mentionsOnly(invariant, state) ? rationalValue(invariant, state) : undefined;
+    },
+    conditions: () => [...conditions, ...integrabilityConditions(problem, setting, rest.integrability)],
+  };
+}
+
+/** The same few fractions recur all over a chain. */
+function rememberedDouble(): (rational: Q.Rational) => number {
+  let [last, double] = [Q.ZERO, 0];
+  return (rational) => (rational === last ? double : (double = Q.toNumber((last = rational))));
+}

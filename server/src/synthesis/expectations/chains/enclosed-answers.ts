@@ -1,0 +1,125 @@
+/** What enclosures give a query: bounds beside an unknown value, a bound, or the proof or refutation of a claim. */
+import { compileExpression } from "../../../algebra/compile";
+import { rationalValue, type Valuation } from "../../../algebra/evaluate";
+import { number, type Expression } from "../../../algebra/expression";
+import * as Q from "../../../algebra/rational";
+import { rewrite } from "../../../algebra/traverse";
+import type { Answer } from "../../../core/result";
+import { count } from "../../../core/words";
+import { isProvedBound } from "../../../kernel/chains/checked-bound";
+import { enclosedValue, type EnclosureProof } from "../../../kernel/chains/enclosure";
+import { directionOf } from "../../../kernel/check";
+import { toVector } from "../../../program/states";
+import { answerFrom } from "../answers/conclusion";
+import type { Query } from "../bounds/query";
+import { refuteAt, refuteByBound, type Claimed } from "../bounds/refute";
+import { compileRun } from "../simulation/compile-run";
+import { summarise } from "../simulation/estimate";
+import { sampleAtScales } from "../simulation/sample-states";
+import type { ProgramValue } from "../values/program-value";
+import { enclosures, SIDES, type Side } from "./enclosure";
+
+type Job = Pick<Query, "problem" | "setting" | "context">;
+
+/** Ever tighter proved bounds, from chains of at most so many states. */
+export async function* enclosedBounds(job: Job, most?: number): AsyncGenerator<Pick<Answer, Side>> {
+  const { problem, setting, context } = job;
+  const bounds: Partial<Record<Side, Expression>> = {};
+  for await (const enclosure of enclosures(problem, setting, context, { most })) {
+    for (const value of SIDES.flatMap((side) => enclosure[side] ?? [])) {
+      const result = boundOf(value, job)?.shown;
+      if (result && (await isProvedBound(problem, { safety: setting.safety, value, result }, context)))
+        bounds[value.direction] = result;
+    }
+    yield { ...bounds };
+  }
+}
+
+/** For `bound`: the answer from the tightest enclosure. */
+export async function boundByEnclosure(job: Job, most?: number): Promise<Answer | undefined> {
+  const { problem, setting, context } = job;
+  let last: EnclosureProof | undefined;
+  for await (const enclosure of enclosures(problem, setting, context, { most }))
+    last = enclosure[directionOf(problem) as Side] ?? last;
+  const bound = last && boundOf(last, job);
+  return bound && answerFrom(bound, problem, context);
+}
+
+/** For `prove`: what each enclosure makes of the claim. */
+export async function* claimByEnclosure(job: Job, goal: Claimed, most?: number): AsyncGenerator<Answer | undefined> {
+  const { problem, setting, context } = job;
+  for await (const enclosure of enclosures(problem, setting, context, { most })) {
+    for (const bound of SIDES.flatMap((side) => (enclosure[side] && boundOf(enclosure[side], job)) ?? [])) {
+      if (bound.direction !== directionOf(problem)) yield refuteByBound(problem, goal, bound, context);
+      else for (const shown of [bound.shown, bound.value]) yield answerFrom({ ...bound, shown }, problem, context);
+    }
+  }
+}
+
+/** Simulated runs from small and large states show where a claim seems to fail, and an enclosure there decides. */
+export async function refuteFarAway(job: Job, goal: Claimed): Promise<Answer | undefined> {
+  const { problem, setting, context } = job;
+  for (const { state, side } of suspectsOf(job, goal)) {
+    const claimed = rationalValue(goal.bound, state);
+    for await (const enclosure of enclosures(problem, setting, context, { state, sides: [side], most: MOST_REFUTING_STATES })) {
+      const bound = boundOf(enclosure[side]!, job);
+      const known = bound && rationalValue(bound.value!, state);
+      if (known && claimed && Q.compare(known, claimed) === (side === "lower" ? 1 : -1))
+        return refuteAt(state, known, claimed, bound, problem, context);
+    }
+  }
+  return undefined;
+}
+
+const DIGITS = 8;
+const SCALES = [5, 20, 50, 120, 300, 1000];
+const STATES_PER_SCALE = 12;
+const SIMULATION = { runs: 300, iterationsPerRun: 10_000, iterations: 20_000 };
+const MOST_SUSPECTS = 3;
+const MOST_REFUTING_STATES = 125_000;
+
+/** The states at which the claim misses the simulated mean by most, from the least scales first. */
+function* suspectsOf({ problem, context }: Job, { relation, bound }: Claimed): Generator<{ state: Valuation; side: Side }> {
+  const { variables, initial } = problem;
+  const run = compileRun(problem, context.random);
+  const claimedAt = compileExpression(bound, [...variables.keys()]);
+  let found = 0;
+  for (const scale of SCALES) {
+    context.deadline.check();
+    const [worst] = sampleAtScales({ variables, condition: initial }, [scale], STATES_PER_SCALE, context.random)
+      .map((state) => {
+        const start = toVector(state, variables);
+        const { mean, margin } = summarise(run, start, SIMULATION);
+        const excess = (mean - claimedAt(start)) / (margin + 1e-9 * Math.abs(mean));
+        const miss = { "<=": excess, ">=": -excess, "==": Math.abs(excess) }[relation];
+        return { state, side: excess > 0 ? ("lower" as const) : ("upper" as const), miss };
+      })
+      .filter(({ miss }) => miss > 1.5)
+      .sort((a, b) => b.miss - a.miss);
+    if (worst) yield worst;
+    if (worst && ++found === MOST_SUSPECTS) return;
+  }
+}
+
+function boundOf(proof: EnclosureProof, { problem, setting: { safety } }: Job): ProgramValue | undefined {
+  const { value, direction, conditions } = enclosedValue(problem, proof, safety.supports);
+  if (conditions.some((condition) => condition.kind === "judgement" && !condition.holds)) return undefined;
+  const expression = (node: Expression): Expression =>
+    node.kind === "number" ? number(outward(node.value, proof.direction)) : node;
+  return {
+    status: "established",
+    value,
+    shown: rewrite(value, { expression }),
+    direction,
+    rule: "enclosure",
+    ruleWitness: [{ description: `Bounds for ${count(proof.bounds.length, "state")} were checked, allowing for rounding` }],
+    proof: { safety, value: proof },
+  };
+}
+
+/** The nearest short decimal on that side of a double. */
+function outward(value: Q.Rational, side: Side): Q.Rational {
+  if (Q.size(value) <= 32) return value;
+  const unit = Q.power(Q.of(10), Math.floor(Math.log10(Math.abs(Q.toNumber(value)))) + 1 - DIGITS);
+  return Q.multiply(Q.of((side === "lower" ? Q.floor : Q.ceil)(Q.divide(value, unit))), unit);
+}
