@@ -13,6 +13,7 @@ import { INFINITY } from "../core/quantity";
 import { boundsOfTypes, isIntegerType, pointText, type Point } from "../core/variables";
 import { pinnedValues } from "../program/states";
 import { chainValue, type ChainProof } from "./chains/values";
+import { enclosedValue, type EnclosureProof } from "./chains/enclosure";
 import { visitsValue, type VisitsProof } from "./chains/visits";
 import type { Derived, Direction } from "./derived";
 import { invariantValue, type InvariantProof } from "./invariants";
@@ -25,7 +26,13 @@ import { unrolledValue, type UnrollingProof } from "./chains/unrolling";
 import { claimed, refusal, type Failure, type VerificationCondition } from "./verification-condition";
 
 export type ValueProof =
-  InvariantProof | ChainProof | VisitsProof | UnrollingProof | RecurrenceProof | DivergenceProof;
+  | InvariantProof
+  | ChainProof
+  | VisitsProof
+  | EnclosureProof
+  | UnrollingProof
+  | RecurrenceProof
+  | DivergenceProof;
 
 /** Plain data that holds every guess. */
 export interface ProgramProof {
@@ -87,6 +94,8 @@ function valueOf(problem: ExpectationProblem, { safety, value }: ProgramProof): 
       return visitsValue(problem, value);
     case "divergence":
       return divergentValue(problem, safety.supports, value);
+    case "enclosure":
+      return enclosedValue(problem, value, safety.supports);
     case "unrolling":
       return unrolledValue(problem, value, safety.supports);
   }

@@ -149,7 +149,8 @@ export class Chain implements Edges {
 
   /** Expands all states in order, as long as they are at most so many. Says whether none is left. */
   complete(most: number, onProgress?: () => void): boolean {
-    const isSmall = (): boolean => this.size <= most && this.targets.length <= EDGES_PER_STATE * most + SPARE_EDGES;
+    const isSmall = (): boolean =>
+      this.size <= most && this.targets.length <= EDGES_PER_STATE * most + SPARE_EDGES;
     while (this.isListed && this.sizes.length < this.size && isSmall()) this.expandNext(onProgress);
     return this.isListed && this.sizes.length === this.size && isSmall();
   }

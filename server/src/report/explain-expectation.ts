@@ -45,6 +45,8 @@ export function expectationFacts(problem: ProgramProblem, answer: Answer): Fact[
   const { quantity } = problem;
   const { status, invariant, rule, ruleWitness = [], inductionFailures = [], estimates = [] } = answer;
   const facts = status === "unknown" ? [] : [fact("Guarantee", ...guarantee(problem, answer))];
+  if (answer.lower) facts.push(fact("Proved", ...quantityName(problem), ...claimed(">=", answer.lower)));
+  if (answer.upper) facts.push(fact("Proved", ...quantityName(problem), ...claimed("<=", answer.upper)));
   if (countedBy(quantity)) {
     const counted = countedBy(quantity) === "ticks" ? "the sum of tick costs" : "loop iterations";
     facts.push(fact("Counts", `ert counts ${counted}, in runs that never end too.`));

@@ -26,6 +26,8 @@ export function resultRecord(
     status: answer.status,
     result: answer.result && print(answer.result),
     decimal: answer.result && constantValue(answer.result),
+    lower: answer.lower && print(answer.lower),
+    upper: answer.upper && print(answer.upper),
     reason: answer.reason,
     witness: answer.witness && pointRecord(answer.witness),
     pac: answer.pac,

@@ -64,6 +64,9 @@ export interface ResultRecord {
     readonly invariant: string;
     readonly afterOneStep: string;
   }[];
+  /** Proved bounds on a value that is otherwise unknown. */
+  readonly lower?: string;
+  readonly upper?: string;
   /** The initial states from which the quantity has no value, since its condition has probability 0. */
   readonly undefinedWhere?: string;
   /** For `distribution(e)`, the name that stands for a value of e in `result`. */

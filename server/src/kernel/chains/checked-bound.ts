@@ -15,6 +15,10 @@ export async function isProvedBound(
 ): Promise<boolean> {
   if (problem.cut?.isLimit || value.isLocal) return false;
   const derived = enclosedValue(problem, value, safety.supports);
-  const conditions = [...safetyConditions(problem, safety), ...derived.conditions, resultCondition(problem, result, derived)];
+  const conditions = [
+    ...safetyConditions(problem, safety),
+    ...derived.conditions,
+    resultCondition(problem, result, derived),
+  ];
   return (await discharge(conditions, context)).kind === "discharged";
 }

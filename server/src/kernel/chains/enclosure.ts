@@ -49,20 +49,35 @@ export interface Truncated extends Edges {
   readonly conditions: readonly VerificationCondition[];
 }
 
-export function enclosedValue(problem: ExpectationProblem, proof: EnclosureProof, supports: Supports): Derived {
+export function enclosedValue(
+  problem: ExpectationProblem,
+  proof: EnclosureProof,
+  supports: Supports,
+): Derived {
   const known = derived.get(proof);
-  const own = known?.problem === problem && known.supports === supports ? known.own : checkedValue(problem, proof, supports);
+  const own =
+    known?.problem === problem && known.supports === supports
+      ? known.own
+      : checkedValue(problem, proof, supports);
   derived.set(proof, { problem, supports, own });
   return own;
 }
 
-const derived = new WeakMap<EnclosureProof, { problem: ExpectationProblem; supports: Supports; own: Derived }>();
+const derived = new WeakMap<
+  EnclosureProof,
+  { problem: ExpectationProblem; supports: Supports; own: Derived }
+>();
 
 function checkedValue(problem: ExpectationProblem, proof: EnclosureProof, supports: Supports): Derived {
   const { starts, direction, bounds, isLocal } = proof;
   const { entries, layers } = modelOf(problem, proof);
   const chain = truncated(problem, proof, supports);
-  if (!chain || chain.size !== bounds.length || !bounds.every(Number.isFinite) || (isLocal && starts.length !== 1))
+  if (
+    !chain ||
+    chain.size !== bounds.length ||
+    !bounds.every(Number.isFinite) ||
+    (isLocal && starts.length !== 1)
+  )
     return { value: E.ZERO, direction, conditions: [refusal("The bounds are those of all states.")] };
   const edges = isForAll(problem, direction) ? chain : following(proof.policy, chain);
   const idle = idleStates(edges, (index) => chain.rewards[index] !== 0);
@@ -70,17 +85,30 @@ function checkedValue(problem: ExpectationProblem, proof: EnclosureProof, suppor
   const options = new Set(edges.choices);
   const isInductive = bounds.every((bound, index) => {
     if (idle[index] && sign * bound < 0) return false;
-    if (options.has(index)) return successorsOf(edges, index).every((next) => sign * bound >= sign * bounds[next]!);
+    if (options.has(index))
+      return successorsOf(edges, index).every((next) => sign * bound >= sign * bounds[next]!);
     const { mean, error } = stepAt(chain, edges, index, bounds);
     return sign * (bound - mean) >= error;
   });
-  const counted = E.sum(layers.slice(0, -1).map(({ coefficient, atStart }) => E.multiply(coefficient, atStart)));
+  const counted = E.sum(
+    layers.slice(0, -1).map(({ coefficient, atStart }) => E.multiply(coefficient, atStart)),
+  );
   const description = `Exact execution lists ${count(chain.size, "state")}. Each has a number that is at ${sign > 0 ? "least" : "most"} its reward plus the mean number after a step, allowing for rounding, and so bounds its value.`;
   return {
-    value: E.add(counted, byStart(starts, entries.map((entry) => E.number(Q.fromNumber(bounds[entry]!))))),
+    value: E.add(
+      counted,
+      byStart(
+        starts,
+        entries.map((entry) => E.number(Q.fromNumber(bounds[entry]!))),
+      ),
+    ),
     direction,
     where: isLocal ? isAt(starts[0]!) : undefined,
-    conditions: [...(isLocal ? [] : coverage(problem, starts)), ...chain.conditions, judged("enclosure", description, isInductive)],
+    conditions: [
+      ...(isLocal ? [] : coverage(problem, starts)),
+      ...chain.conditions,
+      judged("enclosure", description, isInductive),
+    ],
   };
 }
 
@@ -111,12 +139,17 @@ export function stepAt(
 const TINY = 1e-300;
 
 /** Nothing where the counters cannot be taken for rewards. */
-export function truncated(problem: ExpectationProblem, truncation: Truncation, supports: Supports): Truncated | undefined {
+export function truncated(
+  problem: ExpectationProblem,
+  truncation: Truncation,
+  supports: Supports,
+): Truncated | undefined {
   const model = modelOf(problem, truncation);
   const { chain } = model;
   const size = chain.explore(truncation.expanded);
   const isOpen = (index: number): boolean => index < truncation.expanded && chain.costs[index] !== undefined;
-  const counted = model.counters.length > 0 ? entryOf(countedRewards, model, () => rewardsWithCounters(model, size)) : [];
+  const counted =
+    model.counters.length > 0 ? entryOf(countedRewards, model, () => rewardsWithCounters(model, size)) : [];
   if (!counted || (counted.length > 0 && truncation.expanded < counted.length)) return undefined;
   const rest = restOf(problem, truncation, model, supports);
   const postAt = chain.atEnds(postAndCost(problem.quantity).post);
@@ -125,13 +158,17 @@ export function truncated(problem: ExpectationProblem, truncation: Truncation, s
   const rewards = new Float64Array(size).map((_, index) => {
     const isFrontier = !chain.isEnd(index) && !isOpen(index);
     hasFrontier ||= isFrontier;
-    const reward = counted[index] ?? (isFrontier ? rest.at(index) : chain.isEnd(index) ? postAt(index) : chain.costs[index]);
+    const reward =
+      counted[index] ??
+      (isFrontier ? rest.at(index) : chain.isEnd(index) ? postAt(index) : chain.costs[index]);
     return reward ? nearest(reward) || Q.sign(reward) * Number.MIN_VALUE : NaN;
   });
   return {
     size,
     firstEdges: chain.firstEdges,
-    lastEdges: new Int32Array(size).map((_, index) => (isOpen(index) ? chain.lastEdges : chain.firstEdges)[index]!),
+    lastEdges: new Int32Array(size).map(
+      (_, index) => (isOpen(index) ? chain.lastEdges : chain.firstEdges)[index]!,
+    ),
     targets: chain.targets,
     probabilities: chain.probabilities,
     choices: chain.choices.filter(isOpen),
@@ -147,11 +184,17 @@ const countedRewards = new WeakMap<Model, Q.Rational[] | undefined>();
 function rewardsWithCounters({ chain, layers }: Model, size: number): Q.Rational[] | undefined {
   const weights = layers
     .slice(0, -1)
-    .map(({ exponents, coefficient }) => (exponents.reduce((a, b) => a + b) === 1 ? E.constantOf(coefficient) : undefined));
-  const isWhole = chain.size === size && chain.costs.every(Boolean) && !chain.locations.includes(chain.graph.stopped);
-  if (!isWhole || !weights.every((own) => own !== undefined) || idleStates(chain, () => false).includes(1)) return undefined;
+    .map(({ exponents, coefficient }) =>
+      exponents.reduce((a, b) => a + b) === 1 ? E.constantOf(coefficient) : undefined,
+    );
+  const isWhole =
+    chain.size === size && chain.costs.every(Boolean) && !chain.locations.includes(chain.graph.stopped);
+  if (!isWhole || !weights.every((own) => own !== undefined) || idleStates(chain, () => false).includes(1))
+    return undefined;
   const scale = Q.commonDenominator(weights);
-  const solved = weights.map((own) => new Array<bigint>(size).fill((own.numerator * scale) / own.denominator));
+  const solved = weights.map((own) =>
+    new Array<bigint>(size).fill((own.numerator * scale) / own.denominator),
+  );
   return rewardsOf(chain, layers, solved, scale)?.map((reward) => Q.divide(reward, Q.of(scale)));
 }
 
@@ -165,8 +208,15 @@ function restOf(
   const { post, cost } = postAndCost(problem.quantity);
   if (rest?.kind === "constant") {
     // A run that never ends, fails or is rejected has the post 0.
-    const most = { none: Q.ZERO, failures: Q.ONE, rejections: Q.ONE, ticks: undefined, iterations: undefined }[cost];
-    const isBound = direction === "lower" ? Q.sign(rest.bound) <= 0 : most && Q.compare(rest.bound, most) >= 0;
+    const most = {
+      none: Q.ZERO,
+      failures: Q.ONE,
+      rejections: Q.ONE,
+      ticks: undefined,
+      iterations: undefined,
+    }[cost];
+    const isBound =
+      direction === "lower" ? Q.sign(rest.bound) <= 0 : most && Q.compare(rest.bound, most) >= 0;
     return {
       at: () => (isBound ? rest.bound : undefined),
       conditions: () => postIs(direction === "lower" ? ">=" : "<=", E.number(rest.bound), problem, supports),
@@ -174,13 +224,25 @@ function restOf(
   }
   if (!rest) return { at: () => undefined, conditions: () => [] };
   const invariants = new Map<Site, Expression>();
-  const prepared = (invariant: Expression, site: Site): Expression => (invariants.set(site, invariant), invariant);
+  const prepared = (invariant: Expression, site: Site): Expression => (
+    invariants.set(site, invariant),
+    invariant
+  );
   const setting = { variables: problem.variables, supports, optimum: optimumOf(problem) };
-  const { conditions } = valueThrough(problem.program, post, { setting, cost, direction, loops: rest.loops, prepared });
+  const { conditions } = valueThrough(problem.program, post, {
+    setting,
+    cost,
+    direction,
+    loops: rest.loops,
+    prepared,
+  });
   return {
     at: (index) => {
       const { command } = chain.locations[index]!;
-      const [invariant, state] = [command?.kind === "while" && invariants.get(command.site), chain.valuationOf(index)];
+      const [invariant, state] = [
+        command?.kind === "while" && invariants.get(command.site),
+        chain.valuationOf(index),
+      ];
       return invariant && mentionsOnly(invariant, state) ? rationalValue(invariant, state) : undefined;
     },
     conditions: () => [...conditions, ...integrabilityConditions(problem, setting, rest.integrability)],

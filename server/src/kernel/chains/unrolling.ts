@@ -39,17 +39,29 @@ export function unrolledValue(
     where: isAt(proof.state),
     conditions: [
       judged("unrolling", description, true),
-      ...(isComplete ? [] : postIs(">=", ZERO, problem, supports)),
+      ...(isComplete ? [] : neverNegative(problem, supports)),
     ],
   };
 }
 
+export function neverNegative(problem: ExpectationProblem, supports: Supports): VerificationCondition[] {
+  return postIs(">=", ZERO, problem, supports);
+}
+
 /** Wherever a run ends. */
-export function postIs(relation: "<=" | ">=", bound: Expression, problem: ExpectationProblem, supports: Supports): VerificationCondition[] {
+export function postIs(
+  relation: "<=" | ">=",
+  bound: Expression,
+  problem: ExpectationProblem,
+  supports: Supports,
+): VerificationCondition[] {
   const { program, variables, initial, quantity } = problem;
   const atEnd = [{ tag: 0, goal: compare(postAndCost(quantity).post, relation, bound) }];
   return claimsFor(program, { variables, supports, assumption: initial, atEnd }).map(({ claim }) =>
-    claimed(`The post is at ${relation === ">=" ? "least" : "most"} ${print(bound)} where a run ends.`, claim),
+    claimed(
+      `The post is at ${relation === ">=" ? "least" : "most"} ${print(bound)} where a run ends.`,
+      claim,
+    ),
   );
 }
 

@@ -5,6 +5,7 @@ import { hasAdversary, loopsOf } from "../../../core/program";
 import type { Answer } from "../../../core/result";
 import { directionOf } from "../../../kernel/check";
 import type { Effort } from "../../../provers/prove";
+import { enclosedBounds } from "../chains/enclosed-answers";
 import { chainSolver } from "../chains/finite-chain";
 import { listedSupport } from "../supports/listed-support";
 import type { LoopTask, Setting } from "../task";
@@ -67,10 +68,21 @@ async function exactValue(
   if (effort === "thorough" && learned.value && problem.goal.kind === "find")
     context.offer(await answerFrom(learned, problem, context));
   const solveChain = await chainSolver(problem, setting, context);
+  const enclosed = problem.goal.kind === "find" ? enclosedBounds({ problem, setting, context }) : undefined;
+  let bounds: Pick<Answer, "lower" | "upper"> = {};
+  const enclose = async (turns: number): Promise<undefined> => {
+    for (let turn = 0; enclosed && turn < turns; turn++) {
+      const next = await enclosed.next();
+      if (next.done) return;
+      bounds = next.value;
+      context.offer({ status: "unknown", reason: "No closed form has been found.", ...bounds });
+    }
+  };
   const strategies: Record<Effort, (() => Promise<ProgramValue | undefined> | undefined)[]> = {
     quick: [() => solveChain?.(CHAIN_STATES.small)],
     thorough: [
       () => solveChain?.(CHAIN_STATES.medium),
+      () => enclose(2),
       () => valueOnListedSupport(problem, setting, context),
       async () => {
         if (learned.status !== "inductive")
@@ -79,13 +91,14 @@ async function exactValue(
       },
       () => valueAsClaimed(problem, setting, context),
       () => solveChain?.(CHAIN_STATES.large),
+      () => enclose(Infinity),
     ],
   };
   for (const method of strategies[effort]) {
     const value = await method();
     if (value) return value;
   }
-  return learned;
+  return { ...learned, ...bounds };
 }
 
 /** The other side of a claimed equation may be an invariant that no template holds. Nothing unless it is proved. */

@@ -31,7 +31,10 @@ export async function signOfPost(
   return (await decide({ variables, assumption: TRUE, goal }, context, "quick")).kind === "valid";
 }
 
-export function targetOf({ problem, setting, nonNegative }: Omit<Query, "context" | "exactly">, direction: BoundSide): Target {
+export function targetOf(
+  { problem, setting, nonNegative }: Omit<Query, "context" | "exactly">,
+  direction: BoundSide,
+): Target {
   const { program, quantity, initial, options } = problem;
   return {
     setting,

@@ -50,18 +50,31 @@ export async function refuteByUnrolling(
 export async function refuteByBound(
   problem: ExpectationProblem,
   { bound: claim }: Claimed,
-  { value, direction, proof, invariant }: ProgramValue,
+  bound: ProgramValue,
   context: Context,
 ): Promise<Answer | undefined> {
+  const { value, direction, proof } = bound;
   if (!proof || !value) return undefined;
   const { variables, initial } = problem;
   const goal = compare(value, direction === "upper" ? ">=" : "<=", claim);
   const verdict = await decide({ variables, assumption: initial, goal }, context, "quick");
   const state = verdict.kind === "counterexample" ? valuationOf(verdict.point) : undefined;
-  const [known, claimed] = [value, claim].map((expression) => state && rationalValue(expression, state));
-  if (!state || !known || !claimed) return undefined;
+  return state && refuteAt(state, problem, claim, bound, context);
+}
+
+/** Nothing unless the bound lies beyond the claim at the state. */
+export async function refuteAt(
+  state: Valuation,
+  problem: ExpectationProblem,
+  claim: Expression,
+  { value, direction, proof, invariant, rule }: ProgramValue,
+  context: Context,
+): Promise<Answer | undefined> {
+  const [known, claimed] = [value, claim].map((expression) => expression && rationalValue(expression, state));
+  if (!proof || !known || !claimed || Q.compare(known, claimed) !== (direction === "upper" ? -1 : 1))
+    return undefined;
   const reason = reasonFor(known, claimed, false);
-  return checked(problem, { ...proof, witness: toPoint(state) }, { reason, invariant }, context);
+  return checked(problem, { ...proof, witness: toPoint(state) }, { reason, invariant, rule }, context);
 }
 
 /** A refutation by a bound gets the true value at its witness, where a quick search proves one. */

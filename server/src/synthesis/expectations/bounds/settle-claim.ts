@@ -12,6 +12,7 @@ import { isAt, stateKey, valuationOf } from "../../../program/states";
 import { noiseOf } from "../../../program/updates";
 import type { Effort } from "../../../provers/prove";
 import { answerFrom, checked } from "../answers/conclusion";
+import { claimByEnclosure, refuteFarAway } from "../chains/enclosed-answers";
 import { chainSolver } from "../chains/finite-chain";
 import { infiniteState } from "../liveness/divergences";
 import { checkInduction } from "../rules/induction";
@@ -31,12 +32,15 @@ const STRATEGY: readonly Method[] = [
   byExactValue("quick"),
   byUnrolling({ steps: 60 }),
   byDivergence,
+  byEnclosure(5000),
   byExponentials,
   byTemplates(250_000),
   byInduction(2, 5),
   byOpposingBounds(100_000),
 
+  byFarStates,
   byChain(10_000),
+  byEnclosure(125_000),
   byUnrolling({ steps: 1500 }),
   byTemplates(1_000_000),
   byOpposingBounds(400_000),
@@ -45,6 +49,7 @@ const STRATEGY: readonly Method[] = [
   byUnrolling({ steps: 15_000 }),
   byTemplates(4_000_000),
   byOpposingBounds(1_000_000),
+  byEnclosure(),
 ];
 
 export async function settleClaim(query: Query, goal: Claimed): Promise<Answer> {
@@ -126,6 +131,14 @@ function byChain(mostStates: number): Method {
     const value = side && (await (await chainSolver(problem, setting, context))?.(mostStates));
     yield value && answerFrom(value, problem, context);
   };
+}
+
+function byEnclosure(mostStates?: number): Method {
+  return (trial) => claimByEnclosure(trial, trial.goal, mostStates);
+}
+
+async function* byFarStates(trial: Trial): ReturnType<Method> {
+  yield refuteFarAway(trial, trial.goal);
 }
 
 function byTemplates(work: number, only?: BoundSide): Method {

@@ -10,6 +10,7 @@ import { directionOf } from "../../../kernel/check";
 import type { Effort } from "../../../provers/prove";
 import { answerFrom } from "../answers/conclusion";
 import { infiniteState } from "../liveness/divergences";
+import { boundByEnclosure } from "../chains/enclosed-answers";
 import { boundFrom, exponentialBounds } from "./proved-bounds";
 import { someStates, targetOf, type Query } from "./query";
 import { TemplateSearch, type Proposal } from "./template-search";
@@ -18,6 +19,7 @@ const STRATEGY: readonly Method[] = [
   byFirstTemplate,
   unlessHard(byExactValue("quick")),
   unlessInfinite,
+  byEnclosure,
   byFinerTemplates,
   byExponentials,
   byExactValue("thorough"),
@@ -101,6 +103,14 @@ async function unlessInfinite(contest: Contest): ReturnType<Method> {
   if (contest.best || contest.search.target.direction === "lower") return undefined;
   contest.infinite = (await infiniteState(contest))?.witness;
   return contest.infinite && "done";
+}
+
+/** From a few initial states, an enclosure whose sides agree is as tight as a bound can be. */
+async function byEnclosure(contest: Contest): ReturnType<Method> {
+  const enclosed = await boundByEnclosure(contest);
+  if (enclosed?.status !== "proved") return undefined;
+  contest.best = enclosed;
+  return "done";
 }
 
 async function byFinerTemplates(contest: Contest): ReturnType<Method> {

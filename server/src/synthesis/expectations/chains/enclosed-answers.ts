@@ -1,6 +1,6 @@
 /** What enclosures give a query: bounds beside an unknown value, a bound, or the proof or refutation of a claim. */
 import { compileExpression } from "../../../algebra/compile";
-import { rationalValue, type Valuation } from "../../../algebra/evaluate";
+import { type Valuation } from "../../../algebra/evaluate";
 import { number, type Expression } from "../../../algebra/expression";
 import * as Q from "../../../algebra/rational";
 import { rewrite } from "../../../algebra/traverse";
@@ -17,15 +17,15 @@ import { compileRun } from "../simulation/compile-run";
 import { summarise } from "../simulation/estimate";
 import { sampleAtScales } from "../simulation/sample-states";
 import type { ProgramValue } from "../values/program-value";
-import { enclosures, SIDES, type Side } from "./enclosure";
+import { enclosures, gapOf, SIDES, type Enclosure, type Side } from "./enclosure";
 
 type Job = Pick<Query, "problem" | "setting" | "context">;
 
-/** Ever tighter proved bounds, from chains of at most so many states. */
-export async function* enclosedBounds(job: Job, most?: number): AsyncGenerator<Pick<Answer, Side>> {
+/** Ever tighter proved bounds. */
+export async function* enclosedBounds(job: Job): AsyncGenerator<Pick<Answer, Side>> {
   const { problem, setting, context } = job;
   const bounds: Partial<Record<Side, Expression>> = {};
-  for await (const enclosure of enclosures(problem, setting, context, { most })) {
+  for await (const enclosure of enclosures(problem, setting, context, {})) {
     for (const value of SIDES.flatMap((side) => enclosure[side] ?? [])) {
       const result = boundOf(value, job)?.shown;
       if (result && (await isProvedBound(problem, { safety: setting.safety, value, result }, context)))
@@ -35,23 +35,28 @@ export async function* enclosedBounds(job: Job, most?: number): AsyncGenerator<P
   }
 }
 
-/** For `bound`: the answer from the tightest enclosure. */
-export async function boundByEnclosure(job: Job, most?: number): Promise<Answer | undefined> {
+/** For `bound`. Nothing unless the two sides agree to a few digits. */
+export async function boundByEnclosure(job: Job): Promise<Answer | undefined> {
   const { problem, setting, context } = job;
-  let last: EnclosureProof | undefined;
-  for await (const enclosure of enclosures(problem, setting, context, { most }))
-    last = enclosure[directionOf(problem) as Side] ?? last;
-  const bound = last && boundOf(last, job);
-  return bound && answerFrom(bound, problem, context);
+  let last: Enclosure = {};
+  for await (const enclosure of enclosures(problem, setting, context, {})) last = enclosure;
+  const bound = gapOf(last, problem) < 1e-3 && boundOf(last[directionOf(problem) as Side]!, job);
+  return bound ? answerFrom(bound, problem, context) : undefined;
 }
 
 /** For `prove`: what each enclosure makes of the claim. */
-export async function* claimByEnclosure(job: Job, goal: Claimed, most?: number): AsyncGenerator<Answer | undefined> {
+export async function* claimByEnclosure(
+  job: Job,
+  goal: Claimed,
+  most?: number,
+): AsyncGenerator<Answer | undefined> {
   const { problem, setting, context } = job;
   for await (const enclosure of enclosures(problem, setting, context, { most })) {
     for (const bound of SIDES.flatMap((side) => (enclosure[side] && boundOf(enclosure[side], job)) ?? [])) {
       if (bound.direction !== directionOf(problem)) yield refuteByBound(problem, goal, bound, context);
-      else for (const shown of [bound.shown, bound.value]) yield answerFrom({ ...bound, shown }, problem, context);
+      else
+        for (const shown of [bound.shown, bound.value])
+          yield answerFrom({ ...bound, shown }, problem, context);
     }
   }
 }
@@ -60,12 +65,14 @@ export async function* claimByEnclosure(job: Job, goal: Claimed, most?: number):
 export async function refuteFarAway(job: Job, goal: Claimed): Promise<Answer | undefined> {
   const { problem, setting, context } = job;
   for (const { state, side } of suspectsOf(job, goal)) {
-    const claimed = rationalValue(goal.bound, state);
-    for await (const enclosure of enclosures(problem, setting, context, { state, sides: [side], most: MOST_REFUTING_STATES })) {
+    for await (const enclosure of enclosures(problem, setting, context, {
+      state,
+      sides: [side],
+      most: MOST_REFUTING_STATES,
+    })) {
       const bound = boundOf(enclosure[side]!, job);
-      const known = bound && rationalValue(bound.value!, state);
-      if (known && claimed && Q.compare(known, claimed) === (side === "lower" ? 1 : -1))
-        return refuteAt(state, known, claimed, bound, problem, context);
+      const answer = bound && (await refuteAt(state, problem, goal.bound, bound, context));
+      if (answer) return answer;
     }
   }
   return undefined;
@@ -79,14 +86,22 @@ const MOST_SUSPECTS = 3;
 const MOST_REFUTING_STATES = 125_000;
 
 /** The states at which the claim misses the simulated mean by most, from the least scales first. */
-function* suspectsOf({ problem, context }: Job, { relation, bound }: Claimed): Generator<{ state: Valuation; side: Side }> {
+function* suspectsOf(
+  { problem, context }: Job,
+  { relation, bound }: Claimed,
+): Generator<{ state: Valuation; side: Side }> {
   const { variables, initial } = problem;
   const run = compileRun(problem, context.random);
   const claimedAt = compileExpression(bound, [...variables.keys()]);
   let found = 0;
   for (const scale of SCALES) {
     context.deadline.check();
-    const [worst] = sampleAtScales({ variables, condition: initial }, [scale], STATES_PER_SCALE, context.random)
+    const [worst] = sampleAtScales(
+      { variables, condition: initial },
+      [scale],
+      STATES_PER_SCALE,
+      context.random,
+    )
       .map((state) => {
         const start = toVector(state, variables);
         const { mean, margin } = summarise(run, start, SIMULATION);
@@ -112,7 +127,11 @@ function boundOf(proof: EnclosureProof, { problem, setting: { safety } }: Job): 
     shown: rewrite(value, { expression }),
     direction,
     rule: "enclosure",
-    ruleWitness: [{ description: `Bounds for ${count(proof.bounds.length, "state")} were checked, allowing for rounding` }],
+    ruleWitness: [
+      {
+        description: `Bounds for ${count(proof.bounds.length, "state")} were checked, allowing for rounding`,
+      },
+    ],
     proof: { safety, value: proof },
   };
 }

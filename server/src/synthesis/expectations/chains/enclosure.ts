@@ -47,13 +47,18 @@ export async function* enclosures(
     const enclosure: Enclosure = {};
     let numeric: NumericChain | undefined;
     for (const direction of sides) {
-      if (!isWhole && !(direction in rests)) rests[direction] = await restOf(problem, direction, setting, context);
+      if (!isWhole && !(direction in rests))
+        rests[direction] = await restOf(problem, direction, setting, context);
       const truncation = { ...start, direction, expanded, rest: isWhole ? undefined : rests[direction] };
       try {
         if (!isWhole || !numeric) {
           const chain = truncated(problem, truncation, setting.supports);
           if (!chain || chain.rewards.includes(NaN)) continue;
-          numeric = new NumericChain(chain, optimumOf(problem) ?? (direction === "upper" ? "max" : "min"), budget);
+          numeric = new NumericChain(
+            chain,
+            optimumOf(problem) ?? (direction === "upper" ? "max" : "min"),
+            budget,
+          );
         }
         const found = numeric.bounds(direction === "upper" ? 1 : -1, isForAll(problem, direction));
         if (found) enclosure[direction] = { kind: "enclosure", ...truncation, isLocal: !!state, ...found };
@@ -64,25 +69,38 @@ export async function* enclosures(
     return enclosure;
   };
   const onProgress = (): void => context.deadline.check();
-  let [last, lastGap] = [[NaN], Infinity];
+  let [last, lastGap]: [Enclosure, number] = [{}, Infinity];
   for (const size of plain ? SIZES.filter((own) => own <= most) : []) {
     context.progress(`enclosing the value by a chain of ${size.toLocaleString("en-US")} states`);
-    const { chain, entries } = modelOf(problem, plain!);
+    const { chain } = modelOf(problem, plain!);
     chain.explore(size, onProgress);
     const enclosure = await enclose(plain!, size);
-    const ends = sides.flatMap((side) => enclosure[side]?.bounds[entries[0]!] ?? []);
-    if (ends.length === 0) break;
+    if (!enclosure.lower && !enclosure.upper) break;
     yield enclosure;
-    const gap = Math.abs(ends[0]! - (ends[1] ?? last[0]!)) / Math.abs(ends[0]!);
+    // With one side only, it is compared with itself from the smaller chain.
+    const gap = gapOf(
+      { lower: enclosure.lower ?? last.upper, upper: enclosure.upper ?? last.lower },
+      problem,
+    );
     if (gap < TIGHT || chain.complete(size)) return;
     if (chain.targets.length > MOST_EDGES || (size >= PATIENCE && !(gap < lastGap / 2))) break;
-    [last, lastGap] = [ends, Number.isNaN(gap) ? Infinity : gap];
+    [last, lastGap] = [enclosure, gap];
   }
   const finite = most >= MOST_STATES && (await startFor(problem, true, state, context));
   if (!finite || !seemsFinite(problem, finite, setting)) return;
   context.progress("listing all states of the chain");
   const { chain } = modelOf(problem, finite);
   if (chain.complete(MOST_STATES, onProgress)) yield await enclose(finite, Math.max(chain.size, SIZES[0]!));
+}
+
+/** The largest relative distance between the two sides at a start. */
+export function gapOf({ lower, upper }: Enclosure, problem: ExpectationProblem): number {
+  if (!lower || !upper) return Infinity;
+  const gaps = modelOf(problem, lower).entries.map((entry) => {
+    const [low, high] = [lower.bounds[entry]!, upper.bounds[entry]!];
+    return low === high ? 0 : Math.abs(high - low) / Math.max(Math.abs(low), Math.abs(high));
+  });
+  return Math.max(...gaps);
 }
 
 const SIZES = [1000, 5000, 25_000, 125_000, 500_000];
@@ -120,7 +138,8 @@ async function restOf(
     const outcome = await discharge(postIs(">=", number(bound), problem, setting.supports), context, "quick");
     if (outcome.kind === "discharged") return { kind: "constant", bound };
   } else if (cost === "failures" || cost === "rejections") return { kind: "constant", bound: Q.ONE };
-  else if (cost === "none" && range.upper) return { kind: "constant", bound: Q.max(range.upper.value, Q.ZERO) };
+  else if (cost === "none" && range.upper)
+    return { kind: "constant", bound: Q.max(range.upper.value, Q.ZERO) };
   const target = targetOf({ problem, setting, nonNegative: isNonNegative(post, variables) }, direction);
   const search = new TemplateSearch(target, WORK_FOR_INVARIANT, context);
   const proposal = await search.next();
@@ -136,14 +155,24 @@ function seemsFinite(problem: ExpectationProblem, start: Start, { supports }: Se
   chain.explore(SIZES[0]!);
   return loopsOf(program).every((loop) => {
     const head = chain.locations.findIndex(({ command }) => command?.site === loop.site);
-    const names = head < 0 ? [] : [...chain.valuationOf(head).keys()].filter((name) => changedBy(loop).has(name) && !counters.includes(name));
+    const names =
+      head < 0
+        ? []
+        : [...chain.valuationOf(head).keys()].filter(
+            (name) => changedBy(loop).has(name) && !counters.includes(name),
+          );
     const known = and(supports.get(loop.site) ?? TRUE, loop.guard, boundsOfTypes(variables));
     const bounds = boundsWhere(known, { variables, changed, sides: new Set() });
-    const constraints = conjunctsOf(known).flatMap((fact) => (fact.kind === "comparison" && linearConstraint(fact)) || []);
+    const constraints = conjunctsOf(known).flatMap(
+      (fact) => (fact.kind === "comparison" && linearConstraint(fact)) || [],
+    );
     const widths = names.map((name) => {
       const { low, high } = boundsOn(name, constraints, new Map());
       return low && high ? Q.toNumber(Q.subtract(high.value, low.value)) : 1;
     });
-    return names.every((name) => hasFinitelyManyValues(variable(name), bounds)) && widths.reduce((a, b) => a * b, 1) < 20 * MOST_STATES;
+    return (
+      names.every((name) => hasFinitelyManyValues(variable(name), bounds)) &&
+      widths.reduce((a, b) => a * b, 1) < 20 * MOST_STATES
+    );
   });
 }

@@ -78,7 +78,8 @@ function minimalResidual(
   cycle: Cycle,
   count: number,
 ): (residual: Float64Array, x: Float64Array, isDone: () => boolean) => void {
-  const vectors = (): Float64Array[] => Array.from({ length: count }, () => new Float64Array(matrix.diagonal.length));
+  const vectors = (): Float64Array[] =>
+    Array.from({ length: count }, () => new Float64Array(matrix.diagonal.length));
   const [directions, images, squares] = [vectors(), vectors(), new Float64Array(count)];
   return (residual, x, isDone) => {
     for (let step = 0; step < count && !isDone(); step++) {
@@ -110,7 +111,8 @@ function pairsOf({ starts, columns, weights }: Matrix): Int32Array {
       if (strongest < 0 || weights[entry]! > weights[strongest]!) strongest = entry;
       if (groups[columns[entry]!]! < 0 && (free < 0 || weights[entry]! > weights[free]!)) free = entry;
     }
-    if (free >= 0 && weights[free]! >= weights[strongest]! / 4) groups[row] = groups[columns[free]!] = count++;
+    if (free >= 0 && weights[free]! >= weights[strongest]! / 4)
+      groups[row] = groups[columns[free]!] = count++;
     else groups[row] = strongest >= 0 ? groups[columns[strongest]!]! : count++;
   }
   return groups;
@@ -156,10 +158,12 @@ function factored({ diagonal, starts, columns, weights }: Matrix, budget: Budget
   const rows = Array.from(diagonal, (_, row) => table.subarray(row * size, (row + 1) * size));
   rows.forEach((own, row) => {
     own[row] = diagonal[row]!;
-    for (let entry = starts[row]!; entry < starts[row + 1]!; entry++) own[columns[entry]!]! -= weights[entry]!;
+    for (let entry = starts[row]!; entry < starts[row + 1]!; entry++)
+      own[columns[entry]!]! -= weights[entry]!;
     for (let pivot = 0; pivot < row; pivot++) {
       const share = (own[pivot]! /= rows[pivot]![pivot]!);
-      for (let column = pivot + 1; share !== 0 && column < size; column++) own[column]! -= share * rows[pivot]![column]!;
+      for (let column = pivot + 1; share !== 0 && column < size; column++)
+        own[column]! -= share * rows[pivot]![column]!;
     }
   });
   return (b, x) => {
@@ -176,10 +180,17 @@ function factored({ diagonal, starts, columns, weights }: Matrix, budget: Budget
 }
 
 /** One sweep of Gauss and Seidel. */
-function relax({ diagonal, starts, columns, weights }: Matrix, b: Float64Array, x: Float64Array, first: number, step: number): void {
+function relax(
+  { diagonal, starts, columns, weights }: Matrix,
+  b: Float64Array,
+  x: Float64Array,
+  first: number,
+  step: number,
+): void {
   for (let row = first; row >= 0 && row < x.length; row += step) {
     let total = b[row]!;
-    for (let entry = starts[row]!, end = starts[row + 1]!; entry < end; entry++) total += weights[entry]! * x[columns[entry]!]!;
+    for (let entry = starts[row]!, end = starts[row + 1]!; entry < end; entry++)
+      total += weights[entry]! * x[columns[entry]!]!;
     x[row] = total / diagonal[row]!;
   }
 }
@@ -187,7 +198,8 @@ function relax({ diagonal, starts, columns, weights }: Matrix, b: Float64Array, 
 function apply({ diagonal, starts, columns, weights }: Matrix, x: Float64Array, product: Float64Array): void {
   for (let row = 0; row < x.length; row++) {
     let total = diagonal[row]! * x[row]!;
-    for (let entry = starts[row]!, end = starts[row + 1]!; entry < end; entry++) total -= weights[entry]! * x[columns[entry]!]!;
+    for (let entry = starts[row]!, end = starts[row + 1]!; entry < end; entry++)
+      total -= weights[entry]! * x[columns[entry]!]!;
     product[row] = total;
   }
 }

@@ -52,14 +52,16 @@ export class NumericChain {
     if (isForAll) this.optimise(bounds, margins);
     else this.solve(bounds, margins);
     for (const index of isForAll ? chain.choices.toReversed() : []) {
-      for (const next of successorsOf(chain, index)) if (sign * bounds[next]! > sign * bounds[index]!) bounds[index] = bounds[next]!;
+      for (const next of successorsOf(chain, index))
+        if (sign * bounds[next]! > sign * bounds[index]!) bounds[index] = bounds[next]!;
     }
     return { bounds, policy: new Map(this.policy) };
   }
 
   private optimise(values: Float64Array, margins: Float64Array | undefined): void {
     const { chain, optimum, policy } = this;
-    const isBetter = (a: number, b: number): boolean => (optimum === "min" ? b - a : a - b) > (margins ? 4e-16 : 1e-13) * Math.abs(b);
+    const isBetter = (a: number, b: number): boolean =>
+      (optimum === "min" ? b - a : a - b) > (margins ? 4e-16 : 1e-13) * Math.abs(b);
     for (let round = 0; round < MOST_IMPROVEMENTS; round++) {
       this.solve(values, margins);
       if (!improve(policy, chain, values, this.equations.endless, optimum, isBetter)) return;
@@ -77,7 +79,9 @@ export class NumericChain {
 
   private forBlocks(visit: (states: Int32Array, first: number) => void): void {
     const { states, blockEnds } = this.equations.system;
-    blockEnds.forEach((end, block) => visit(states.subarray(blockEnds[block - 1] ?? 0, end), blockEnds[block - 1] ?? 0));
+    blockEnds.forEach((end, block) =>
+      visit(states.subarray(blockEnds[block - 1] ?? 0, end), blockEnds[block - 1] ?? 0),
+    );
   }
 
   /** Block by block, from the values that are there. */
@@ -91,7 +95,8 @@ export class NumericChain {
         const state = system.states[row]!;
         let total = rewards[state]! + (margins?.[state] ?? 0);
         for (let entry = starts[row]!; entry < starts[row + 1]!; entry++) {
-          if (columns[entry]! < first) total += chances[edges[entry]!]! * values[system.states[columns[entry]!]!]!;
+          if (columns[entry]! < first)
+            total += chances[edges[entry]!]! * values[system.states[columns[entry]!]!]!;
           else staying += chances[edges[entry]!]!;
         }
         return total;

@@ -24,13 +24,12 @@ export function policyInWords(chain: Chain, { policy, numerators }: ChainProof):
   const mayIdle = idleStates(chain, (index) => !Q.isZero(chain.costs[index]!)).includes(1);
   const caseAt = (index: number): Case => {
     const state = chain.valuationOf(index);
-    const best = successorsOf(chain, index)
-      .flatMap((next, option, { length }) =>
-        option === (policy.get(index) ?? 0) ||
-        (!mayIdle && values[index] !== 0n && values[next] === values[index])
-          ? namesOf(chain, index, state, option, length)
-          : [],
-      );
+    const best = successorsOf(chain, index).flatMap((next, option, { length }) =>
+      option === (policy.get(index) ?? 0) ||
+      (!mayIdle && values[index] !== 0n && values[next] === values[index])
+        ? namesOf(chain, index, state, option, length)
+        : [],
+    );
     return { state, best };
   };
   return [...groupedBy(chain.choices, (index) => chain.locations[index]!.command!.site)]

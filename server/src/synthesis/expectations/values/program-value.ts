@@ -13,7 +13,8 @@ import { findLoopValue } from "./find-loop-value";
 import { judgeInvariant, type Finding, type LoopValue } from "./loop-value";
 
 /** The status is the weakest of any loop's. The other details are those of the first outermost loop. */
-export interface ProgramValue extends Finding, Pick<Answer, "rule" | "ruleWitness" | "policy"> {
+export interface ProgramValue
+  extends Finding, Pick<Answer, "rule" | "ruleWitness" | "policy" | "lower" | "upper"> {
   /** A function of the allowed initial states. */
   readonly value?: Expression;
   /** A weaker bound that reads better. */
