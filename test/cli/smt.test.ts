@@ -18,7 +18,9 @@ test("the exit status tells an interpolant from none, and from an error", () => 
   });
   expect(pinvar(["smt", "-"], { input: script("(< y 0)") })).toMatchObject({
     status: 2,
-    stdout: '(error "<stdin>:3:15: The symbol y is not declared.")\n',
+    stdout: expect.stringMatching(
+      /^\(error "<stdin>:3:15: The symbol y is not declared."\)\nunknown\n\(error /,
+    ),
   });
 });
 

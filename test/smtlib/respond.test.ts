@@ -1,21 +1,6 @@
 import { expect, test } from "vitest";
-import { solve } from "../../server/src/jobs/solve";
-import { respond } from "../../server/src/smtlib/respond";
 import { readExpressions } from "../../server/src/smtlib/s-expression";
-import { readScript } from "../../server/src/smtlib/script";
-
-async function answers(script) {
-  const outputs = [];
-  const session = {
-    options: { seed: 1, timeout: 60 },
-    solver: (problem) => solve(problem),
-    version: "1.2.3",
-  };
-  for await (const { output } of respond(readScript(script), session)) {
-    outputs.push(typeof output === "string" ? output : `error: ${output.message}`);
-  }
-  return outputs;
-}
+import { answers } from "../support/smt";
 
 const REALS = "(declare-const x Real) (declare-fun y () Real) (declare-const z Real)";
 const named = (first, second, more = "") =>
@@ -142,7 +127,7 @@ test("follows the assertion stack and the options", async () => {
   ]);
 });
 
-test("a Boolean constant that chooses between two ranges enters the interpolant as a number", async () => {
+test("a Boolean constant that chooses between two ranges enters the interpolant", async () => {
   const [first, second] = ["(and (<= 0 z 1) (= x (ite p (+ z 5) (* z z))))", "(> (ite p (- x 5) x) 1.5)"];
   const [, list] = await answers(named(first, second, "(declare-const p Bool)"));
   await expectInterpolant(list.slice(1, -1), first, second, "(declare-const p Bool)");

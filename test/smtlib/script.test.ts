@@ -100,12 +100,13 @@ test("reads thousands of nested lets", () => {
 });
 
 test.each([
-  ["(declare-const n Int)", "Int", /Unsupported sort Int/],
+  ["(declare-const s String)", "String", /Unsupported sort String/],
+  ["(assert (= (mod x 2) 0))", "x", /sort Int/],
   ["(declare-fun a () (Array Int Real))", "(Array Int Real)", /Unsupported sort \(Array Int Real\)/],
   ["(declare-fun f (Real) Real)", "f", /uninterpreted function f/],
   ["(declare-datatypes () ())", "declare-datatypes", /Unsupported command declare-datatypes/],
-  ["(assert (forall ((z Real)) true))", "forall", /quantifier forall/],
-  ["(assert (> (arcsin x) 0))", "arcsin", /function arcsin/],
+  ["(assert (forall ((z Real)) (> (* z z) x)))", "forall", /quantifier forall/],
+  ["(assert (> (select x) 0))", "select", /function select/],
   ["(assert (> w 0))", "w", /not declared/],
   ["(assert (> x 1e-3))", "1e-3", /no SMT-LIB number/],
   ["(assert (+ x 1))", "(+ x 1)", /sort Bool/],
@@ -113,7 +114,7 @@ test.each([
   ["(declare-const x Real)", "x", /already declared/],
   ["(define-fun f ((a Real)) Real (f a))", "f", /function f/],
   ["(assert (! true :named A)) (get-interpolants A B)", "B", /No assertion is marked :named B/],
-  ["(get-interpolants (A) B C)", "(A)", /tree of interpolants/],
+  ["(assert (! true :named A)) (get-interpolants A (A))", "(A)", /ends with its root/],
   ["(assert (> x 0)", "(", /never closed/],
   ["(assert |x)", "|", /never closed/],
   ["(pop)", "(pop)", /more levels/],
@@ -137,7 +138,7 @@ test.each([
     `(assert ${"(let ((x (+ x y))) ".repeat(5000)}(> x 0)${")".repeat(5000)})`,
   ],
   ["a tower of powers", "(assert (> x (^ 10 (^ 10 10))))"],
-  ["many ites", `(assert (> (+ ${"(ite (> x 0) x y) ".repeat(60)}) 0))`],
+  ["many ites", `(assert (> (+ ${"(ite (> (/ 1 x) 0) x y) ".repeat(60)}) 0))`],
   ["a huge push", "(push 1000000000000)"],
 ])("refuses %s at a limit", (_, command) => {
   expect(errorOf(`${REALS} ${command}`).code).toBe("limit");

@@ -9,7 +9,8 @@ import { visible } from "../report/text";
 import { printString } from "../smtlib/print-term";
 import { respond } from "../smtlib/respond";
 import { ScriptError } from "../smtlib/s-expression";
-import { ScriptReader, type Step } from "../smtlib/script";
+import type { Step } from "../smtlib/requests";
+import { ScriptReader } from "../smtlib/script";
 import { toPint } from "../smtlib/to-pint";
 import { EXIT, type ExitStatus } from "./exit-status";
 import { nameOf, readText, STANDARD_INPUT } from "./files";
@@ -46,17 +47,18 @@ function convertScript(path: string, text: string): ExitStatus {
 }
 
 async function answerScript(path: string, pieces: Pieces, options: CommonOptions): Promise<ExitStatus> {
-  const reader = new ScriptReader();
+  const lines = new Lines("");
   const pool = new WorkerPool({ size: 1 });
   let worst: ExitStatus = EXIT.success;
   try {
-    for await (const response of respond(stepsOf(pieces, reader), {
+    for await (const response of respond(stepsOf(pieces, lines), {
       options,
       version,
       solver: (problem) => pool.solve(problem),
+      algebraic: (claim, own) => pool.run("algebraicCounterexample", claim, own).catch(() => undefined),
     })) {
       const { output, remark, outcome = "success" } = response;
-      printLine(typeof output === "string" ? output : errorResponse(path, reader.text, output));
+      printLine(typeof output === "string" ? output : errorResponse(path, lines, output));
       if (remark) printLine(`; ${visible(remark)}`, process.stderr);
       if (EXIT[outcome] > worst) worst = EXIT[outcome];
     }
@@ -66,15 +68,17 @@ async function answerScript(path: string, pieces: Pieces, options: CommonOptions
   }
 }
 
-async function* stepsOf(pieces: Pieces, reader: ScriptReader): AsyncGenerator<Step> {
+async function* stepsOf(pieces: Pieces, lines: Lines): AsyncGenerator<Step> {
+  const reader = new ScriptReader();
   for await (const piece of pieces) {
+    lines.follow(piece);
     yield* reader.read(piece, false);
     if (reader.isOver) return;
   }
   yield* reader.read("", true);
 }
 
-function errorResponse(path: string, text: string, { span, message }: ScriptError): string {
-  const { line, column } = new Lines(text).position(span.start);
+function errorResponse(path: string, lines: Lines, { span, message }: ScriptError): string {
+  const { line, column } = lines.position(span.start);
   return `(error ${printString(visible(`${nameOf(path)}:${line}:${column}: ${message}`))})`;
 }

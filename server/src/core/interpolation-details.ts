@@ -1,5 +1,11 @@
+import type { Condition } from "../algebra/condition";
+
 /** The parts of an answer that only interpolation problems have. */
 export interface InterpolationDetails {
+  /** One interpolant after each formula but the last. */
+  readonly sequence?: readonly Condition[];
+  /** Where the witness is in decimals: in each variable, a true one is proved to lie so near. */
+  readonly witnessRadius?: number;
   /** `samples` counts the points drawn from each disjunct. */
   readonly pac?: { readonly epsilon: number; readonly beta: number; readonly samples: number };
   /** Bounds on the share of each formula's points that may satisfy the other, at the confidence of `pac`. */

@@ -2,12 +2,13 @@
 import type { Condition } from "../algebra/condition";
 import type { Expression } from "../algebra/expression";
 import { mentionsOnly } from "../algebra/queries";
+import type { FormulaProblem } from "./formula-problem";
 import { contains, hasAdversary, type Loop, type LoopHint, type Site, type Statement } from "./program";
 import type { Measure, Quantity } from "./quantity";
 import type { SystemProblem } from "./system";
 import type { Variables } from "./variables";
 
-export type Problem = SystemProblem | InterpolationProblem | ProgramProblem;
+export type Problem = FormulaProblem | SystemProblem | InterpolationProblem | ProgramProblem;
 
 export interface CommonOptions {
   readonly seed: number;
@@ -25,6 +26,8 @@ export interface InterpolationProblem {
   readonly reportsSlips?: boolean;
   /** Whether the query sets `epsilon`, `beta` or `method`. If not, a common point outranks a PAC interpolant. */
   readonly asksForPac?: boolean;
+  /** Whether a PAC claim would be of no use to the caller. */
+  readonly needsProof?: boolean;
   readonly options: InterpolationOptions;
 }
 

@@ -1,4 +1,6 @@
 /** The two formulas of a problem. */
+import type { Condition } from "../algebra/condition";
+import { variablesOf } from "../algebra/traverse";
 import type { Formula, InterpolationProblem } from "./problem";
 import type { Variables } from "./variables";
 
@@ -37,4 +39,12 @@ export function typedVariables(...formulas: Formula[]): Variables {
 
 export function hasIntegers(problem: InterpolationProblem): boolean {
   return SIDES.some((side) => problem[side].integers?.size);
+}
+
+/** A condition with those of the variables that it mentions. */
+export function formulaOver(name: string, condition: Condition, types: Variables): Formula {
+  const mentioned = variablesOf(condition);
+  const own = [...types].filter(([variable]) => mentioned.has(variable));
+  const integers = new Map(own.filter(([, type]) => type !== "real"));
+  return { name, condition, variables: own.map(([variable]) => variable), integers };
 }

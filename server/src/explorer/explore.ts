@@ -12,6 +12,7 @@ export async function explore(
   context: Context,
 ): Promise<Exploration> {
   if (problem.kind === "system") return { plots: [], variables: [], notes: [] };
+  if (problem.kind === "formula") return { plots: [], variables: [], notes: [] };
   if (problem.kind === "interpolation") return exploreInterpolation({ problem, answer }, choice);
   return exploreExpectation({ problem, answer }, choice, context);
 }

@@ -34,6 +34,10 @@ export async function solve(
 }
 
 async function loadEngine(problem: Problem): Promise<(context: Context) => Promise<Answer>> {
+  if (problem.kind === "formula") {
+    const { solveFormula } = await import("../synthesis/formulas/solve");
+    return (context) => solveFormula(problem, context);
+  }
   if (problem.kind === "system") {
     const { solveSystem } = await import("../synthesis/systems/solve");
     return (context) => solveSystem(problem, context);

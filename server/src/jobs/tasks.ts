@@ -24,6 +24,8 @@ export const TASKS = {
     (await import("../explorer/quick-estimate")).quickEstimate(problem, context),
   confirmByZ3: async (claim: Claim, { deadline }: Context) =>
     (await import("../provers/smt/z3")).isEasyForZ3(claim, deadline),
+  algebraicCounterexample: async (claim: Claim, { deadline }: Context) =>
+    (await import("../provers/smt/z3")).algebraicCounterexample(claim, deadline),
 } satisfies Record<string, Task>;
 
 export type Task = (input: never, context: Context) => Promise<unknown>;

@@ -11,7 +11,7 @@ import { claimKey, discharge, type Failure, type VerificationCondition } from ".
 declare const checked: unique symbol;
 
 /** What the conditions of a proof object show: the fields of an answer that only the kernel may fill. */
-export type Conclusion = Pick<Answer, "result" | "witness"> & {
+export type Conclusion = Pick<Answer, "result" | "witness" | "witnessRadius" | "sequence"> & {
   readonly kind: "holds" | "fails";
   /** The plain data from which the conditions came. */
   readonly proof: unknown;

@@ -1,9 +1,19 @@
 /** Finds lines and columns, both from 1, in a text with any of the three kinds of line break. */
 export class Lines {
-  private readonly starts: readonly number[];
+  private readonly starts = [0];
+  private length = 0;
+  private endsInReturn = false;
 
   constructor(readonly text: string) {
-    this.starts = [0, ...Array.from(text.matchAll(/\r\n?|\n/g), (end) => end.index + end[0].length)];
+    this.follow(text);
+  }
+
+  /** Counts the lines of a stream's next piece, and does not keep it. */
+  follow(piece: string): void {
+    if (this.endsInReturn && piece.startsWith("\n")) this.starts.pop();
+    for (const end of piece.matchAll(/\r\n?|\n/g)) this.starts.push(this.length + end.index + end[0].length);
+    this.length += piece.length;
+    this.endsInReturn = piece.endsWith("\r");
   }
 
   position(offset: number): { line: number; column: number } {

@@ -47,7 +47,7 @@ function claimOf({ analysis }: Snapshot, { query, progress }: Entry): string | u
   const clauses = [
     "phi" in problem
       ? `prove ${answer} separates ${operands}`
-      : `prove ${operands} ${problem.goal.kind === "find" ? "==" : "<="} ${answer}`,
+      : `prove ${operands} ${problem.goal.kind === "find" ? "==" : node.isFromBelow ? ">=" : "<="} ${answer}`,
     ...(node.along ? [`along ${written(node.along)}`] : []),
     ...node.conditions.map((condition) => `when ${written(condition)}`),
     ...(timeout ? [`with timeout = ${written(timeout.value)}`] : []),

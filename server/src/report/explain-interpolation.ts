@@ -54,15 +54,22 @@ export function interpolationFacts(problem: InterpolationProblem, answer: Answer
   return facts;
 }
 
-function guarantee(problem: InterpolationProblem, { status, pac }: Answer): string {
+function guarantee(problem: InterpolationProblem, answer: Answer): string {
+  const { status, pac } = answer;
   const { phi, psi, separator } = problem;
   if (status === "refuted") {
     return separator
-      ? `The condition does not separate ${phi.name} from ${psi.name}. The point was checked exactly.`
-      : `No interpolant exists: ${phi.name} and ${psi.name} share this point, which was checked exactly.`;
+      ? `The condition does not separate ${phi.name} from ${psi.name}. ${witnessCheck(answer)}`
+      : `No interpolant exists: ${phi.name} and ${psi.name} share this point. ${witnessCheck(answer)}`;
   }
   if (pac) return pacGuarantee(problem, pac);
   return `It is true at every point of ${phi.name} and false at every point of ${psi.name}.`;
+}
+
+export function witnessCheck({ witnessRadius }: Answer): string {
+  return witnessRadius === undefined
+    ? "The point was checked exactly."
+    : `Its values are rounded: a true point is proved to lie within ${witnessRadius} of them.`;
 }
 
 function pacGuarantee(

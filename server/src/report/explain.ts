@@ -3,6 +3,7 @@ import type { Problem } from "../core/problem";
 import type { Answer } from "../core/result";
 import { count, decimal } from "../core/words";
 import { expectationFacts, expectationHeadline } from "./explain-expectation";
+import { formulaFacts, formulaHeadline } from "./explain-formula";
 import { interpolationFacts, interpolationHeadline } from "./explain-interpolation";
 import { systemFacts, systemHeadline } from "./explain-system";
 import { fact, type Fact, type Phrase } from "./phrase";
@@ -12,6 +13,7 @@ const MOST_FEATURES_SHOWN = 16;
 /** The answer in one line, such as `wpe(z) = z + 1`. It is empty where the status says it all. */
 export function headline(problem: Problem, answer: Answer): Phrase {
   if (answer.status === "unknown") return answer.result ? ["unverified: ", answer.result] : [];
+  if (problem.kind === "formula") return formulaHeadline(problem, answer);
   if (problem.kind === "system") return systemHeadline(problem, answer);
   return problem.kind === "interpolation"
     ? interpolationHeadline(problem, answer)
@@ -21,11 +23,13 @@ export function headline(problem: Problem, answer: Answer): Phrase {
 /** The guarantee first, then the evidence, then how the answer was found. */
 export function explain(problem: Problem, answer: Answer): Fact[] {
   const facts =
-    problem.kind === "system"
-      ? systemFacts(problem, answer)
-      : problem.kind === "interpolation"
-        ? interpolationFacts(problem, answer)
-        : expectationFacts(problem, answer);
+    problem.kind === "formula"
+      ? formulaFacts(problem, answer)
+      : problem.kind === "system"
+        ? systemFacts(problem, answer)
+        : problem.kind === "interpolation"
+          ? interpolationFacts(problem, answer)
+          : expectationFacts(problem, answer);
   if (answer.reason) {
     const isSettled = answer.status === "proved" || answer.status === "pac";
     const place = answer.status === "unknown" ? 0 : 1;

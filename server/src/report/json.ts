@@ -30,6 +30,8 @@ export function resultRecord(
     upper: answer.upper && print(answer.upper),
     reason: answer.reason,
     witness: answer.witness && pointRecord(answer.witness),
+    witnessRadius: answer.witnessRadius,
+    sequence: answer.sequence?.map(print),
     pac: answer.pac,
     overlap: answer.overlap,
     overlapEstimate: answer.overlapEstimate,

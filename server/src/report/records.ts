@@ -23,6 +23,10 @@ export interface ResultRecord {
   readonly reason?: string;
   /** A common point or a counterexample, checked exactly. */
   readonly witness?: PointRecord;
+  /** Where the witness is in decimals: in each variable, a true one is proved to lie so near. */
+  readonly witnessRadius?: number;
+  /** The interpolants of `interpolate A, B, C`. */
+  readonly sequence?: readonly string[];
   /** `samples` counts the points drawn from each disjunct. */
   readonly pac?: { readonly epsilon: number; readonly beta: number; readonly samples: number };
   /** Bounds on the share of the first and of the second formula's points that may satisfy the other. */

@@ -1,17 +1,11 @@
-/** The assertion stack of a script, and the ways in which each dialect splits it in two. */
+/** The assertion stack of a script. */
+import type { Condition } from "../algebra/condition";
 import { enforceLimit } from "../core/limits";
-import {
-  argumentsOf,
-  headOf,
-  itemsOf,
-  pairOf,
-  ScriptError,
-  sketch,
-  symbolOf,
-  type SExpression,
-} from "./s-expression";
-import { attributeValues, sortOf, TermReader, type Definitions } from "./term";
-import { conjunction, constant, negation, truthValue, type Proposition, type Sort } from "./value";
+import type { Variables } from "../core/variables";
+import { ofSort } from "./operators";
+import { headOf, itemsOf, pairOf, ScriptError, sketch, symbolOf, type SExpression } from "./s-expression";
+import { attributeValues, TermReader, withSort, type Definitions } from "./term";
+import { constant, TYPES, type Proposition, type Sort, type Value } from "./value";
 
 export interface DeclaredConstant {
   readonly symbol: string;
@@ -20,41 +14,69 @@ export interface DeclaredConstant {
   readonly name: string;
 }
 
-export interface Partition {
-  readonly first: Proposition;
-  readonly second: Proposition;
-  readonly constants: readonly DeclaredConstant[];
-  /** Whether the script's logic allows only linear terms. */
-  readonly isLinear: boolean;
-  /** In a sequence, the interpolant of the previous partition and the added assertions imply this one's. */
-  readonly continues?: { readonly previous: Partition; readonly added: Proposition };
-}
-
-interface Assertion {
-  readonly formula: Proposition;
+export interface Assertion {
+  readonly condition: Condition;
   readonly names: readonly string[];
   readonly groups: readonly string[];
 }
+
+/** The stack as it stood at one command. */
+export interface Snapshot {
+  readonly constants: readonly DeclaredConstant[];
+  readonly assertions: readonly Assertion[];
+  /** Whether an assertion was refused, so that a model of the others shows nothing. */
+  readonly hasGap: boolean;
+}
+
+export function variablesIn(constants: readonly DeclaredConstant[]): Variables {
+  return new Map(constants.map(({ name, sort }) => [name, TYPES[sort]]));
+}
+
+interface SortDefinition {
+  readonly parameters: readonly string[];
+  readonly body: SExpression;
+}
+
+interface Level {
+  readonly definitions: number;
+  readonly sorts: number;
+  readonly constants: number;
+  readonly assertions: number;
+  readonly hasGap: boolean;
+}
+
+const EMPTY: Level = { definitions: 0, sorts: 0, constants: 0, assertions: 0, hasGap: false };
 
 /** What a .pint file gives another meaning, and the names of the two formulas. */
 const TAKEN_NAMES =
   "var let in if else while skip true false and or not pi phi psi const assume with when observe".split(" ");
 
 export class AssertionStack {
+  /** With `:global-declarations`, declarations outlive their level. */
+  keepsDeclarations = false;
+  hasGap = false;
   private readonly definitions: Definitions = new Map();
-  private readonly terms = new TermReader(this.definitions);
+  private readonly sorts = new Map<string, SortDefinition>();
   private readonly names = new Set(TAKEN_NAMES);
   private readonly constants: DeclaredConstant[] = [];
   private readonly assertions: Assertion[] = [];
-  private readonly levels: { definitions: number; constants: number; assertions: number }[] = [];
-  /** The last split by groups, as long as the assertions stand as they did then. */
-  private lastGroups?: { first: ReadonlySet<Assertion>; partition: Partition };
-  /** With `:global-declarations`, declarations outlive their level. */
-  keepsDeclarations = false;
-  isLinear = false;
+  private readonly levels: Level[] = [];
+  private readonly terms = new TermReader(
+    this.definitions,
+    (sort) => this.sortOf(sort),
+    () => variablesIn(this.constants),
+  );
+
+  get depth(): number {
+    return this.levels.length;
+  }
+
+  snapshot(): Snapshot {
+    return { constants: [...this.constants], assertions: [...this.assertions], hasGap: this.hasGap };
+  }
 
   declare(symbolTerm: SExpression, sortTerm: SExpression): void {
-    const [symbol, sort] = [this.terms.freshSymbol(symbolTerm), sortOf(sortTerm)];
+    const [symbol, sort] = [this.freshSymbol(symbolTerm), this.sortOf(sortTerm)];
     enforceLimit("variables", this.constants.length + 1);
     const stem = symbol.replace(/\W/g, "_").replace(/^(?=\d|$)/, "_");
     let name = stem;
@@ -65,119 +87,100 @@ export class AssertionStack {
   }
 
   define(
-    symbolTerm: SExpression,
+    symbol: SExpression,
     parameterTerms: readonly SExpression[],
-    sort: SExpression,
+    sortTerm: SExpression,
     body: SExpression,
   ): void {
-    const parameters = parameterTerms.map(pairOf).map(([name, sort]) => [name, sortOf(sort)] as const);
+    const parameters = parameterTerms.map(pairOf).map(([name, sort]) => [name, this.sortOf(sort)] as const);
+    const sort = this.sortOf(sortTerm);
     // Reading a body now shows its errors, and keeps it from calling itself or anything later.
-    const placeholders = parameters.map(([name, sort]) => [name, constant(name, sort)] as const);
-    const value = this.terms.read(body, sortOf(sort), placeholders);
+    const value = withSort(ofSort(this.terms.read(body, parameters), sort), sort);
     this.definitions.set(
-      this.terms.freshSymbol(symbolTerm),
-      parameters.length > 0 ? { parameters, body } : value,
+      this.freshSymbol(symbol),
+      parameters.length > 0 ? { parameters, sort, body } : value,
     );
   }
 
+  defineSort(symbol: SExpression, parameterTerms: SExpression, body: SExpression): void {
+    const [name, parameters] = [symbolOf(symbol), itemsOf(parameterTerms).map(symbolOf)];
+    if (this.sorts.has(name) || Object.hasOwn(TYPES, name))
+      throw new ScriptError(symbol, "syntax", `The sort ${name} is already defined.`);
+    this.sortOf(body, new Map(parameters.map((parameter) => [parameter, "Real"])));
+    this.sorts.set(name, { parameters, body });
+  }
+
+  /** A refused assertion leaves no label behind. */
   assert(term: SExpression): void {
-    const formula = this.terms.read(term, "Bool");
+    const { size } = this.definitions;
     const labels = (key: string, part = term): string[] =>
       part.kind === "list" && headOf(part) === "!"
         ? [...attributeValues(part, key).map((label) => sketch(label)), ...labels(key, part.items[1])]
         : [];
-    this.lastGroups = undefined;
-    this.assertions.push({ formula, names: labels(":named"), groups: labels(":interpolation-group") });
+    try {
+      const condition = this.proposition(term).holds;
+      this.assertions.push({ condition, names: labels(":named"), groups: labels(":interpolation-group") });
+    } catch (error) {
+      truncate(this.definitions, size);
+      throw error;
+    }
   }
 
-  get depth(): number {
-    return this.levels.length;
+  value(term: SExpression): Value {
+    return this.terms.read(term).value;
+  }
+
+  proposition(term: SExpression): Proposition {
+    return ofSort(this.terms.read(term), "Bool");
+  }
+
+  freshSymbol(symbol: SExpression): string {
+    return this.terms.freshSymbol(symbol);
   }
 
   push(): void {
-    const { definitions, constants, assertions } = this;
+    const { definitions, sorts, constants, assertions, hasGap } = this;
     this.levels.push({
       definitions: definitions.size,
+      sorts: sorts.size,
       constants: constants.length,
       assertions: assertions.length,
+      hasGap,
     });
   }
 
   /** Goes back to the state before the push that left this depth. With no such push, it empties the stack. */
   popTo(depth: number): void {
-    const level = this.levels[depth] ?? { definitions: 0, constants: 0, assertions: 0 };
+    const level = this.levels[depth] ?? EMPTY;
     this.levels.length = Math.max(0, depth);
     this.assertions.length = level.assertions;
-    this.lastGroups = undefined;
+    this.hasGap = level.hasGap;
     if (this.keepsDeclarations) return;
     for (const { name } of this.constants.splice(level.constants)) this.names.delete(name);
-    for (const symbol of [...this.definitions.keys()].slice(level.definitions))
-      this.definitions.delete(symbol);
+    truncate(this.definitions, level.definitions);
+    truncate(this.sorts, level.sorts);
   }
 
-  /** Every assertion against `false`, for a `check-sat` that no interpolant is asked of. */
-  whole(): Partition {
-    return this.partition(this.assertions, truthValue(false));
-  }
-
-  /** SMTInterpol: each part is a name or an `and` of names, and the other assertions join every part. */
-  splitByNames(partTerms: readonly SExpression[]): Partition[] {
-    enforceLimit("expressionSize", (partTerms.length - 2) * this.assertions.length);
-    const parts = partTerms.map((part) => {
-      if (part.kind === "list" && headOf(part) !== "and")
-        throw new ScriptError(part, "unsupported", "Unsupported tree of interpolants.");
-      const labels = part.kind === "list" ? argumentsOf(part, 1, Infinity) : [part];
-      return labels.flatMap((label) => this.labelled("names", label));
-    });
-    const named = new Set(parts.flat());
-    const between = (start: number, end?: number): Assertion[] => {
-      const own = new Set(parts.slice(start, end).flat());
-      return this.assertions.filter((assertion) => own.has(assertion) || !named.has(assertion));
-    };
-    const partitions: Partition[] = [];
-    for (let cut = 1; cut < parts.length; cut++) {
-      const previous = partitions.at(-1);
-      partitions.push({
-        ...this.partition(between(0, cut), formulaOf(between(cut))),
-        continues: previous && { previous, added: formulaOf(between(cut - 1, cut)) },
-      });
-    }
-    return partitions;
-  }
-
-  /** MathSAT: the listed groups against all other assertions. Requests with growing lists form a sequence. */
-  splitByGroups(groups: SExpression): Partition {
-    const first = new Set(itemsOf(groups).flatMap((label) => this.labelled("groups", label)));
-    const last = this.lastGroups;
-    const added = [...first].filter((assertion) => !last?.first.has(assertion));
-    const isNext = last && added.length > 0 && last.first.size + added.length === first.size;
-    const partition = {
-      ...this.partition([...first], formulaOf(this.assertions.filter((assertion) => !first.has(assertion)))),
-      continues: isNext ? { previous: last.partition, added: formulaOf(added) } : undefined,
-    };
-    this.lastGroups = { first, partition };
-    return partition;
-  }
-
-  /** cvc5: the assertions against the negation of a conjecture. */
-  splitByConjecture(name: SExpression, conjecture: SExpression): Partition {
-    this.terms.freshSymbol(name);
-    return this.partition(this.assertions, negation(this.terms.read(conjecture, "Bool")));
-  }
-
-  private labelled(kind: "names" | "groups", label: SExpression): Assertion[] {
-    const text = label.kind === "number" ? label.text : symbolOf(label);
-    const found = this.assertions.filter((assertion) => assertion[kind].includes(text));
-    if (found.length > 0) return found;
-    const attribute = kind === "names" ? ":named" : ":interpolation-group";
-    throw new ScriptError(label, "undeclared", `No assertion is marked ${attribute} ${text}.`);
-  }
-
-  private partition(first: readonly Assertion[], second: Proposition): Partition {
-    return { first: formulaOf(first), second, constants: [...this.constants], isLinear: this.isLinear };
+  private sortOf(sort: SExpression, bound: ReadonlyMap<string, Sort> = new Map()): Sort {
+    const [head, ...operands] = sort.kind === "list" ? sort.items : [sort];
+    const name = head ? sketch(head) : "";
+    const plain =
+      operands.length === 0 && (bound.get(name) ?? (Object.hasOwn(TYPES, name) && (name as Sort)));
+    if (plain) return plain;
+    const defined = this.sorts.get(name);
+    if (defined?.parameters.length !== operands.length)
+      throw new ScriptError(
+        sort,
+        "unsupported",
+        `Unsupported sort ${sketch(sort)}: only Int, Real and Bool are supported.`,
+      );
+    const sorts = operands.map(
+      (operand, place) => [defined.parameters[place]!, this.sortOf(operand, bound)] as const,
+    );
+    return this.sortOf(defined.body, new Map(sorts));
   }
 }
 
-function formulaOf(assertions: readonly Assertion[]): Proposition {
-  return conjunction(assertions.map(({ formula }) => formula));
+function truncate(table: Map<string, unknown>, size: number): void {
+  for (const key of [...table.keys()].slice(size)) table.delete(key);
 }

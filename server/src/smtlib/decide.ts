@@ -1,74 +1,78 @@
-import { not, truth, type Condition } from "../algebra/condition";
-import { holds } from "../algebra/evaluate";
-import { constantOf, ZERO } from "../algebra/expression";
-import type { CommonOptions, Formula, InterpolationProblem } from "../core/problem";
+/** A script's questions as problems for the engines. It says `unsat` only with a proof, and `sat` only with a point. */
+import { all, FALSE, type Condition } from "../algebra/condition";
+import { ZERO } from "../algebra/expression";
+import type { FormulaGoal, FormulaProblem } from "../core/formula-problem";
+import { DEFAULT_INTERPOLATION_OPTIONS, type CommonOptions } from "../core/problem";
 import type { Answer } from "../core/result";
+import { formulaOver } from "../core/sides";
 import type { Point } from "../core/variables";
-import type { Partition } from "./assertions";
-import { asEmptinessCheck, hasOpenValues, problemOf, type Reading } from "./problem";
+import { variablesIn, type Snapshot } from "./assertions";
+import type { Part } from "./partitions";
+import { possibly } from "./value";
 
 export type Decision =
-  | { readonly kind: "unsat"; readonly interpolant: Condition }
-  /** It gives every constant a value. */
-  | { readonly kind: "sat"; readonly model: Point }
+  | { readonly kind: "unsat"; readonly interpolants: readonly Condition[] }
+  /** It gives every constant a value. With a radius, a true model lies that near. */
+  | { readonly kind: "sat"; readonly model: Point; readonly radius?: number }
   | { readonly kind: "unknown"; readonly reason: string };
 
-export type Solver = (problem: InterpolationProblem) => Promise<Answer>;
+export interface Setting extends Pick<Snapshot, "constants" | "hasGap"> {
+  readonly options: CommonOptions;
+  readonly solver: (problem: FormulaProblem) => Promise<Answer>;
+}
 
-/** Says `unsat` only with a proof, and `sat` only with a checked point. */
-export async function decide(
-  partition: Partition,
-  goal: "interpolant" | "emptiness",
-  options: CommonOptions,
-  solver: Solver,
+export async function satisfiability(conditions: readonly Condition[], setting: Setting): Promise<Decision> {
+  return decisionOf(await solve(emptiness(possibly(all(conditions)), setting), setting), conditions, setting);
+}
+
+export async function interpolants(parts: readonly Part[], setting: Setting): Promise<Decision> {
+  const variables = variablesIn(setting.constants);
+  const nodes = parts.map(({ condition, children }, place) => ({
+    formula: formulaOver(`part ${place + 1}`, possibly(condition), variables),
+    children,
+  }));
+  const answer = await solve({ kind: "tree", nodes }, setting);
+  return decisionOf(
+    answer,
+    parts.map(({ condition }) => condition),
+    setting,
+  );
+}
+
+/** A proof holds whatever the open values are. A model must not depend on them either. */
+async function decisionOf(
+  answer: Answer,
+  conditions: readonly Condition[],
+  setting: Setting,
 ): Promise<Decision> {
-  const answerTo = (reading: Reading): Promise<Answer> => {
-    const problem = problemOf(partition, reading, options);
-    if (goal === "emptiness") return solver(asEmptinessCheck(problem));
-    return partition.isLinear && !hasOpenValues(partition) ? solveLinear(problem, solver) : solver(problem);
-  };
-  const answer = await answerTo("possible");
-  if (answer.status === "proved" && (answer.result ?? goal === "emptiness")) {
-    const interpolant = (answer.result as Condition | undefined) ?? partition.second.holds;
-    return { kind: "unsat", interpolant: withoutConstantComparison(interpolant) };
-  }
-  if (!answer.witness) return { kind: "unknown", reason: reasonOf(answer) };
-  const { witness } = hasOpenValues(partition) ? await answerTo("certain") : answer;
+  if (answer.status === "proved") return { kind: "unsat", interpolants: answer.sequence ?? [] };
+  if (!answer.witness) return { kind: "unknown", reason: answer.reason ?? "No proof was found." };
+  if (setting.hasGap)
+    return {
+      kind: "unknown",
+      reason: "An earlier command was refused, and the other assertions have a model.",
+    };
+  const certain = all(conditions);
+  const { witness, witnessRadius } =
+    possibly(certain) === certain ? answer : await solve(emptiness(certain, setting), setting);
   if (!witness) {
     const reason =
       "The assertions may hold together where a term has a value that SMT-LIB leaves open, as in a " +
       "division by 0. Assert that such terms are defined.";
     return { kind: "unknown", reason };
   }
-  const model = new Map(partition.constants.map(({ name }) => [name, witness.get(name) ?? ZERO]));
-  return { kind: "sat", model };
+  const model = new Map(setting.constants.map(({ name }) => [name, witness.get(name) ?? ZERO]));
+  return { kind: "sat", model, radius: witnessRadius };
 }
 
-/**
- * A tool that works in a linear logic cannot read a product back, but takes any Boolean combination. So
- * where no linear inequality separates, a formula without constants of its own is the better answer.
- */
-async function solveLinear(problem: InterpolationProblem, solver: Solver): Promise<Answer> {
-  const { phi, psi, options } = problem;
-  const isWithin = (own: Formula, other: Formula): boolean => {
-    const shared = new Set(other.variables);
-    return own.variables.every((name) => shared.has(name));
+function emptiness(condition: Condition, { constants }: Setting): FormulaGoal {
+  return {
+    kind: "prove",
+    set: formulaOver("the assertions", condition, variablesIn(constants)),
+    claim: FALSE,
   };
-  const separator = isWithin(psi, phi) ? not(psi.condition) : isWithin(phi, psi) ? phi.condition : undefined;
-  if (!separator) return solver(problem);
-  const inequality = await solver({ ...problem, options: { ...options, degree: 1 } });
-  if (inequality.status === "proved" || inequality.witness) return inequality;
-  return { ...(await solver({ ...problem, separator })), result: separator };
 }
 
-/** Tools look for `false` to see where a path becomes infeasible. */
-function withoutConstantComparison(interpolant: Condition): Condition {
-  if (interpolant.kind !== "comparison") return interpolant;
-  const isConstant = constantOf(interpolant.left) && constantOf(interpolant.right);
-  return isConstant ? truth(holds(interpolant, new Map()) === true) : interpolant;
-}
-
-function reasonOf({ status, reason }: Answer): string {
-  const samples = status === "pac" ? "An inequality separates sampled points, but it was not proved." : "";
-  return `${samples} ${reason ?? ""}`.trim() || "No proof was found.";
+function solve(goal: FormulaGoal, { solver, options }: Setting): Promise<Answer> {
+  return solver({ kind: "formula", goal, options: { ...DEFAULT_INTERPOLATION_OPTIONS, ...options } });
 }

@@ -1,6 +1,10 @@
-/** The functions of the core theory and of real arithmetic, with the solvers' usual extensions. */
-import type { Relation } from "../algebra/condition";
+/** The functions of the core theory and of arithmetic, with the solvers' usual extensions. */
+import { compare, type Relation } from "../algebra/condition";
 import {
+  bracket,
+  number,
+  remainder,
+  ZERO,
   call,
   constantOf,
   divide,
@@ -19,7 +23,7 @@ import {
 import { print } from "../algebra/print";
 import * as Q from "../algebra/rational";
 import { enforceLimit } from "../core/limits";
-import { ScriptError, type SExpression } from "./s-expression";
+import { ScriptError, sketch, type SExpression } from "./s-expression";
 import {
   calculate,
   chooseProposition,
@@ -59,18 +63,15 @@ const UNARY_FUNCTIONS: readonly FunctionName[] = [
   "sin",
   "cos",
   "tan",
-  "asin",
-  "acos",
-  "atan",
+  "exp",
+  "log",
+  "sqrt",
   "sinh",
   "cosh",
   "tanh",
-  "exp",
-  "log",
   "erf",
-  "sqrt",
-  "abs",
 ];
+const INVERSES = ["sin", "cos", "tan"] as const;
 const ORDERS: readonly Relation[] = ["<", "<=", ">", ">="];
 
 export const OPERATORS: ReadonlyMap<string, Operator> = new Map<string, Operator>([
@@ -79,6 +80,7 @@ export const OPERATORS: ReadonlyMap<string, Operator> = new Map<string, Operator
   ["or", logical(0, Infinity, disjunction)],
   ["=>", logical(2, Infinity, implication)],
   ["implies", logical(2, Infinity, implication)],
+  ["iff", relational(neighbours, equality)],
   ["xor", logical(2, Infinity, exclusiveOr)],
   ["=", relational(neighbours, equality)],
   ["distinct", relational(allPairs, (left, right) => negation(equality(left, right)))],
@@ -95,13 +97,33 @@ export const OPERATORS: ReadonlyMap<string, Operator> = new Map<string, Operator
     ),
   ],
   ["*", arithmetic(1, Infinity, productWithPowers)],
-  ["/", arithmetic(2, Infinity, (values) => values.reduce((dividend, divisor) => divide(dividend, divisor)))],
+  [
+    "/",
+    arithmetic(
+      2,
+      Infinity,
+      (values) => values.reduce((dividend, divisor) => divide(dividend, divisor)),
+      "Real",
+    ),
+  ],
+  ["div", onIntegers(Infinity, (values) => values.reduce(euclideanQuotient))],
+  ["mod", onIntegers(2, ([dividend, divisor]) => remainder(dividend!, call("abs", [divisor!])))],
+  ["abs", arithmetic(1, 1, (values) => call("abs", values))],
+  ["~", arithmetic(1, 1, ([value]) => negate(value!))],
   ["^", { least: 2, most: 2, apply: raise }],
   ["pow", { least: 2, most: 2, apply: raise }],
   ["min", arithmetic(2, Infinity, (values) => call("min", values))],
   ["max", arithmetic(2, Infinity, (values) => call("max", values))],
   ["to_real", unary((value) => value)],
-  ["to_int", unary((value) => call("floor", [value]))],
+  ["to_int", arithmetic(1, 1, (values) => call("floor", values), "Int")],
+  ["is_int", { least: 1, most: 1, apply: ([operand]) => isMultiple(ofSort(operand!, "Real"), ONE) }],
+  ...["a", "arc"].flatMap((prefix): [string, Operator][] => [
+    ...INVERSES.map((name): [string, Operator] => [
+      prefix + name,
+      unary((value) => call(`a${name}`, [value])),
+    ]),
+    [`${prefix}tan2`, arithmetic(2, 2, (values) => call("atan2", values), "Real")],
+  ]),
   ...UNARY_FUNCTIONS.map((name): [string, Operator] => [name, unary((value) => call(name, [value]))]),
   ...(["sin", "cos", "tan"] as const).map((name): [string, Operator] => [
     `arc${name}`,
@@ -113,8 +135,11 @@ export const OPERATORS: ReadonlyMap<string, Operator> = new Map<string, Operator
   ["cot", unary((value) => divide(call("cos", [value]), call("sin", [value])))],
 ]);
 
-export function ofSort<S extends Sort>({ term, value }: Operand, sort: S): Extract<Value, { sort: S }> {
-  if (value.sort === sort) return value as Extract<Value, { sort: S }>;
+export type ValueOf<S extends Sort> = S extends "Bool" ? Proposition : Quantity;
+
+/** An integer may stand for a real. */
+export function ofSort<S extends Sort>({ term, value }: Operand, sort: S): ValueOf<S> {
+  if (value.sort === sort || (value.sort === "Int" && sort === "Real")) return value as ValueOf<S>;
   throw new ScriptError(
     term,
     "type",
@@ -126,7 +151,12 @@ function logical(least: number, most: number, connect: (parts: Proposition[]) =>
   return { least, most, apply: (operands) => connect(operands.map((operand) => ofSort(operand, "Bool"))) };
 }
 
-function arithmetic(least: number, most: number, operation: (values: Expression[]) => Expression): Operator {
+function arithmetic(
+  least: number,
+  most: number,
+  operation: (values: Expression[]) => Expression,
+  sort?: Quantity["sort"],
+): Operator {
   return {
     least,
     most,
@@ -134,12 +164,47 @@ function arithmetic(least: number, most: number, operation: (values: Expression[
       calculate(
         operands.map((operand) => ofSort(operand, "Real")),
         operation,
+        sort,
       ),
   };
 }
 
+function onIntegers(most: number, operation: (values: Expression[]) => Expression): Operator {
+  return {
+    least: 2,
+    most,
+    apply: (operands) =>
+      calculate(
+        operands.map((operand) => ofSort(operand, "Int")),
+        operation,
+      ),
+  };
+}
+
+/** SMT-LIB's remainder is never negative. */
+function euclideanQuotient(dividend: Expression, divisor: Expression): Expression {
+  const size = call("abs", [divisor]);
+  const sign = constantOf(divisor)
+    ? divide(divisor, size)
+    : subtract(product([number(2), bracket(compare(divisor, ">", ZERO))]), ONE);
+  return product([sign, call("floor", [divide(dividend, size)])]);
+}
+
+/** `(_ divisible n)`. */
+export function divisibleBy(divisor: bigint): Operator {
+  return { least: 1, most: 1, apply: ([operand]) => isMultiple(ofSort(operand!, "Int"), number(divisor)) };
+}
+
+function isMultiple(value: Quantity, divisor: Expression): Proposition {
+  return comparison(
+    calculate([value], ([own]) => remainder(own!, divisor)),
+    "==",
+    quantity(ZERO),
+  );
+}
+
 function unary(operation: (value: Expression) => Expression): Operator {
-  return arithmetic(1, 1, ([value]) => operation(value!));
+  return arithmetic(1, 1, ([value]) => operation(value!), "Real");
 }
 
 function relational(
@@ -163,7 +228,7 @@ function allPairs(operands: readonly Operand[]): [Operand, Operand][] {
 }
 
 function equality(left: Operand, right: Operand): Proposition {
-  if (left.value.sort === "Real") return comparison(left.value, "==", ofSort(right, "Real"));
+  if (left.value.sort !== "Bool") return comparison(left.value, "==", ofSort(right, "Real"));
   return negation(exclusiveOr([left.value, ofSort(right, "Bool")]));
 }
 
@@ -213,5 +278,6 @@ function raise(operands: readonly Operand[]): Quantity {
         "Unsupported power: it needs a constant exponent other than 0, or a constant positive base.";
       throw new ScriptError(operands[1]!.term, "unsupported", message);
     },
+    /^\d+$/.test(sketch(operands[1]!.term)) ? undefined : "Real",
   );
 }

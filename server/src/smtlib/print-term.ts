@@ -20,6 +20,7 @@ export function printTerm(node: Node, { constants, pi }: Vocabulary, sort?: Sort
     }),
     constantFor: ({ kind }) => (kind === "pi" ? pi : undefined),
     statesDomains: false,
+    numbers: [...constants.values()].some((own) => own.sort === "Int") ? "Int" : "Real",
     abbreviate: (text) => text,
   }).print(node, sort);
 }

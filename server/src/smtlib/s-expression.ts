@@ -38,14 +38,13 @@ export class Unfinished extends ScriptError {
   }
 }
 
-/** Reads one top-level expression at a time, so that nothing after `(exit)` is looked at. */
+/** Reads one top-level expression at a time, so that nothing after `(exit)` is looked at. The text starts at `offset`. */
 export function* readExpressions(text: string, offset: number): Generator<SExpression> {
   const token = /\s+|;[^\r\n]*|[()]|\|[^|]*\||(?:"[^"]*")+|[^\s;()|"]+|[|"]/y;
-  token.lastIndex = offset;
   const open: { start: number; items: SExpression[] }[] = [];
   for (let match = token.exec(text); match; match = token.exec(text)) {
     const [lexeme] = match;
-    const span = { start: match.index, end: token.lastIndex };
+    const span = { start: offset + match.index, end: offset + token.lastIndex };
     if (/^[\s;]/.test(lexeme)) continue;
     if (lexeme === "(") {
       open.push({ start: span.start, items: [] });

@@ -1,6 +1,7 @@
 /** Reads a script into the steps that answer it. */
 import { enforceLimit } from "../core/limits";
-import { AssertionStack, type DeclaredConstant, type Partition } from "./assertions";
+import { AssertionStack } from "./assertions";
+import { REQUESTS, type State, type Step } from "./requests";
 import {
   argumentsOf,
   headOf,
@@ -8,52 +9,12 @@ import {
   readExpressions,
   ScriptError,
   sketch,
-  symbolOf,
   Unfinished,
   type List,
   type SExpression,
 } from "./s-expression";
+import { isKnownLogic, Settings } from "./settings";
 import { withinLimits } from "./term";
-
-export type Step =
-  | { readonly kind: "print"; readonly text: string }
-  | { readonly kind: "echo"; readonly text: string }
-  | { readonly kind: "get-info"; readonly key: string }
-  /** A request that cannot be met, and that changes nothing. */
-  | { readonly kind: "refuse"; readonly error: ScriptError }
-  | { readonly kind: "check-sat"; readonly check: Check }
-  | ModelRequest
-  | Interpolation;
-
-export interface ModelRequest {
-  readonly kind: "get-model" | "get-value";
-  readonly check: Check;
-  readonly constants: readonly DeclaredConstant[];
-  readonly command: List;
-}
-
-export interface Interpolation {
-  readonly kind: "get-interpolant";
-  readonly dialect: "smtinterpol" | "mathsat" | "cvc5";
-  /** One for each interpolant, in order. */
-  readonly partitions: readonly Partition[];
-  /** What cvc5 calls the interpolant. */
-  readonly name?: string;
-  readonly command: List;
-}
-
-/** A `check-sat` takes the partition of the first interpolant that is asked of the same assertions, if that has been read. */
-export interface Check {
-  partition: Partition;
-  isSplit: boolean;
-}
-
-interface State {
-  stack: AssertionStack;
-  printsSuccess: boolean;
-  /** The last `check-sat`, as long as the assertions stand as they did then. */
-  check?: Check;
-}
 
 /** Throws a `ScriptError` at the first fault. */
 export function readScript(text: string): Step[] {
@@ -63,27 +24,26 @@ export function readScript(text: string): Step[] {
   return steps;
 }
 
-/** Reads a script piece by piece, as it arrives from a tool that waits for each answer. */
+/** Reads a script piece by piece, as it arrives from a tool that waits for each answer. It keeps no finished command. */
 export class ScriptReader {
-  /** All the pieces so far. */
-  text = "";
   /** The first one. */
   fault?: ScriptError;
-  /** After `(exit)`, or a fault that would change what the script asserts. */
+  /** After `(exit)`, or a text that cannot be split into commands. */
   isOver = false;
+  private rest = "";
   private offset = 0;
-  private readonly state: State = { stack: new AssertionStack(), printsSuccess: false };
+  private readonly state = newState();
 
   /** The steps of the commands that this piece completes. */
   read(piece: string, isLast: boolean): Step[] {
-    this.text += piece;
+    const [text, start] = [this.rest + piece, this.offset];
     const steps: Step[] = [];
+    const textOf = ({ span }: SExpression): string => text.slice(span.start - start, span.end - start);
     try {
-      withinLimits({ kind: "list", items: [], span: { start: 0, end: 0 } }, () =>
-        enforceLimit("fileCharacters", this.text.length),
-      );
-      for (const command of readExpressions(this.text, this.offset)) {
-        const step = this.stepOrRefusal(command);
+      const here: List = { kind: "list", items: [], span: { start, end: start } };
+      withinLimits(here, () => enforceLimit("fileCharacters", text.length));
+      for (const command of readExpressions(text, start)) {
+        const step = this.stepOrRefusal(command, textOf);
         if (step) steps.push(step);
         this.offset = command.span.end;
         this.isOver = headOf(command) === "exit";
@@ -91,20 +51,29 @@ export class ScriptReader {
       }
     } catch (error) {
       if (!(error instanceof ScriptError)) throw error;
-      if (error instanceof Unfinished && !isLast) return steps;
-      this.isOver = true;
-      steps.push(this.refusal(error));
+      this.isOver = isLast || !(error instanceof Unfinished);
+      if (this.isOver) steps.push(this.refusal(error));
     }
+    this.rest = text.slice(this.offset - start);
     return steps;
   }
 
-  /** A faulty request changes nothing, so the script goes on after it. */
-  private stepOrRefusal(command: SExpression): Step | undefined {
+  /** A faulty command changes nothing, and the script goes on after it. */
+  private stepOrRefusal(command: SExpression, textOf: (term: SExpression) => string): Step | undefined {
+    const name = headOf(command);
+    if (command.kind !== "list" || name === undefined)
+      throw new ScriptError(command, "syntax", "Expected an SMT-LIB command, such as (assert …).");
+    const { state } = this;
     try {
-      return stepOf(command, this.state);
+      const request = REQUESTS.get(name);
+      const step = withinLimits(command, () =>
+        request ? request(command, state, textOf) : execute(name, command, state),
+      );
+      return step ?? (state.settings.printsSuccess ? { kind: "print", text: "success" } : undefined);
     } catch (error) {
-      if (error instanceof ScriptError && headOf(command)?.startsWith("get-")) return this.refusal(error);
-      throw error;
+      if (!(error instanceof ScriptError)) throw error;
+      state.stack.hasGap ||= !/^(get|check|set|declare|define)-/.test(name);
+      return this.refusal(error);
     }
   }
 
@@ -114,87 +83,30 @@ export class ScriptReader {
   }
 }
 
-function stepOf(command: SExpression, state: State): Step | undefined {
-  const name = headOf(command);
-  if (command.kind !== "list" || name === undefined) {
-    throw new ScriptError(command, "syntax", "Expected an SMT-LIB command, such as (assert …).");
-  }
-  const step = withinLimits(command, () => request(name, command, state) ?? execute(name, command, state));
-  return step ?? (state.printsSuccess ? { kind: "print", text: "success" } : undefined);
-}
-
-/** The commands that print something. */
-function request(name: string, command: List, state: State): Step | undefined {
-  switch (name) {
-    case "check-sat":
-      argumentsOf(command, 0);
-      state.check = { partition: state.stack.whole(), isSplit: false };
-      return { kind: "check-sat", check: state.check };
-    case "get-interpolants":
-    case "get-interpolant":
-    case "get-interpol": {
-      const step = interpolation(name, command, state.stack);
-      if (step.dialect !== "cvc5" && state.check && !state.check.isSplit) {
-        Object.assign(state.check, { partition: step.partitions[0], isSplit: true });
-      }
-      return step;
-    }
-    case "get-model":
-    case "get-value":
-      return modelRequest(name, command, state.check);
-    case "get-info":
-      return { kind: "get-info", key: sketch(argumentsOf(command, 1)[0]!) };
-    case "echo":
-      return { kind: "echo", text: sketch(argumentsOf(command, 1)[0]!) };
-    default:
-      return /^(get|check)-/.test(name) ? { kind: "refuse", error: unsupported(name, command) } : undefined;
-  }
-}
-
-function modelRequest(kind: ModelRequest["kind"], command: List, check: Check | undefined): Step {
-  if (!check)
-    return { kind: "refuse", error: new ScriptError(command, "syntax", `${kind} must follow check-sat.`) };
-  const { constants } = check.partition;
-  if (kind === "get-model") return { kind, check, constants, command };
-  const bySymbol = new Map(constants.map((constant) => [constant.symbol, constant]));
-  const terms = itemsOf(argumentsOf(command, 1)[0]!);
-  const other = terms.find((term) => term.kind !== "symbol" || !bySymbol.has(term.text));
-  if (!other) return { kind, check, constants: terms.map((term) => bySymbol.get(symbolOf(term))!), command };
-  const message = `Unsupported get-value of ${sketch(other)}, which is no declared constant.`;
-  return { kind: "refuse", error: new ScriptError(other, "unsupported", message) };
-}
-
-function interpolation(name: string, command: List, stack: AssertionStack): Interpolation {
-  const kind = "get-interpolant";
-  if (name === "get-interpolants") {
-    const partitions = stack.splitByNames(argumentsOf(command, 2, Infinity));
-    return { kind, command, dialect: "smtinterpol", partitions };
-  }
-  const [first, second, grammar] = argumentsOf(command, 1, Infinity);
-  if (grammar) throw new ScriptError(grammar, "unsupported", "Unsupported grammar for the interpolant.");
-  if (!second) return { kind, command, dialect: "mathsat", partitions: [stack.splitByGroups(first!)] };
-  if (first!.kind === "list") {
-    const message =
-      "Unsupported get-interpolant of two formulas. Assert the first, and write (get-interpolant I (not SECOND)).";
-    throw new ScriptError(command, "unsupported", message);
-  }
+function newState(): State {
   return {
-    kind,
-    command,
-    dialect: "cvc5",
-    partitions: [stack.splitByConjecture(first!, second)],
-    name: symbolOf(first!),
+    stack: new AssertionStack(),
+    settings: new Settings(),
+    check: undefined,
+    interpolation: undefined,
   };
 }
 
+const UNSUPPORTED: Step = { kind: "print", text: "unsupported" };
+
 /** The commands that change the state. */
-function execute(name: string, command: List, state: State): undefined {
-  if (name === "set-option") return setOption(command, state);
+function execute(name: string, command: List, state: State): Step | undefined {
+  const { stack, settings } = state;
   if (name === "set-info" || name === "exit") return undefined;
-  const { stack } = state;
-  if (name === "set-logic")
-    return void (stack.isLinear = /(LI?RA|RDL)$/.test(sketch(argumentsOf(command, 1)[0]!)));
-  state.check = undefined;
+  if (name === "set-logic") return isKnownLogic(argumentsOf(command, 1)[0]!) ? undefined : UNSUPPORTED;
+  if (name === "set-option") {
+    const isKnown = settings.set(command);
+    stack.keepsDeclarations = settings.keepsDeclarations;
+    return isKnown ? undefined : UNSUPPORTED;
+  }
+  if (/^(get|check)-/.test(name)) throw unsupported(name, command);
+  state.interpolation = undefined;
+  if (!name.startsWith("define-")) state.check = undefined;
   switch (name) {
     case "declare-const": {
       const [symbol, sort] = argumentsOf(command, 2);
@@ -214,6 +126,10 @@ function execute(name: string, command: List, state: State): undefined {
       const [symbol, parameters, sort, body] = argumentsOf(command, 4);
       return void stack.define(symbol!, itemsOf(parameters!), sort!, body!);
     }
+    case "define-sort": {
+      const [symbol, parameters, body] = argumentsOf(command, 3);
+      return void stack.defineSort(symbol!, parameters!, body!);
+    }
     case "assert":
       return void stack.assert(argumentsOf(command, 1)[0]!);
     case "push": {
@@ -230,17 +146,10 @@ function execute(name: string, command: List, state: State): undefined {
     case "reset-assertions":
       return void stack.popTo(-1);
     case "reset":
-      return void Object.assign(state, { stack: new AssertionStack(), printsSuccess: false });
+      return void Object.assign(state, newState());
     default:
       throw unsupported(name, command);
   }
-}
-
-/** Other options choose among the methods of other solvers, and mean nothing here. */
-function setOption(command: List, state: State): undefined {
-  const [key, value] = argumentsOf(command, 1, 2).map((item) => sketch(item));
-  if (key === ":print-success") state.printsSuccess = value === "true";
-  if (key === ":global-declarations") state.stack.keepsDeclarations = value === "true";
 }
 
 function levelsOf(command: List): number {

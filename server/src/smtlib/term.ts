@@ -1,8 +1,11 @@
 /** Gives terms their values. */
+import { not } from "../algebra/condition";
 import { number } from "../algebra/expression";
 import * as Q from "../algebra/rational";
 import { enforceLimit, LimitExceeded } from "../core/limits";
-import { CONSTANTS, ofSort, OPERATORS } from "./operators";
+import type { Variables, VariableType } from "../core/variables";
+import { withoutQuantifier } from "../provers/linear/quantifiers";
+import { CONSTANTS, divisibleBy, ofSort, OPERATORS, type Operand } from "./operators";
 import {
   argumentsOf,
   headOf,
@@ -14,11 +17,22 @@ import {
   type List,
   type SExpression,
 } from "./s-expression";
-import { breadthOf, enforceSize, quantity, type Sort, type Value } from "./value";
+import {
+  breadthOf,
+  constant,
+  enforceSize,
+  negation,
+  possibly,
+  quantity,
+  TYPES,
+  type Sort,
+  type Value,
+} from "./value";
 
 /** A function with parameters, from `define-fun`. */
 export interface Macro {
   readonly parameters: readonly (readonly [string, Sort])[];
+  readonly sort: Sort;
   readonly body: SExpression;
 }
 
@@ -34,14 +48,53 @@ const OPERANDS_COPIED_IN_A_STEP = 4;
 export class TermReader {
   private steps = 0;
 
-  constructor(private readonly definitions: Definitions) {}
+  private readonly bound = new Map<string, VariableType>();
 
-  read<S extends Sort>(
-    term: SExpression,
-    sort: S,
-    parameters: readonly (readonly [string, Value])[] = [],
-  ): Extract<Value, { sort: S }> {
-    return ofSort({ term, value: this.valueOf(term, bindingsOf(parameters), 0) }, sort);
+  constructor(
+    private readonly definitions: Definitions,
+    private readonly sortOf: (sort: SExpression) => Sort,
+    private readonly declared: () => Variables,
+  ) {}
+
+  /** Each parameter stands for any value of its sort. */
+  read(term: SExpression, parameters: Macro["parameters"] = []): Operand {
+    this.steps = 0;
+    this.bound.clear();
+    const placeholders = parameters.map(
+      ([symbol, sort]) => [symbol, constant(this.boundName(sort), sort)] as const,
+    );
+    return { term, value: this.valueOf(term, bindingsOf(placeholders), 0) };
+  }
+
+  /** No declared constant has such a name. */
+  private boundName(sort: Sort): string {
+    const name = `bound ${this.bound.size}`;
+    this.bound.set(name, TYPES[sort]);
+    return name;
+  }
+
+  private quantifiedValue(term: List, bindings: Bindings, depth: number): Value {
+    const [pairs, body] = argumentsOf(term, 2) as [SExpression, SExpression];
+    const inner = new Map(bindings);
+    const names = itemsOf(pairs)
+      .map(pairOf)
+      .map(([symbol, sortTerm]) => {
+        const sort = this.sortOf(sortTerm);
+        const name = this.boundName(sort);
+        inner.set(symbol, [constant(name, sort)]);
+        return name;
+      });
+    const value = ofSort({ term: body, value: this.valueOf(body, inner, depth) }, "Bool");
+    const isExistential = headOf(term) === "exists";
+    const variables = new Map([...this.declared(), ...this.bound]);
+    const wanted = isExistential ? value.holds : value.fails;
+    const holds = possibly(wanted) === wanted && withoutQuantifier(wanted, new Set(names), variables);
+    if (!holds) {
+      const message = `Unsupported quantifier ${headOf(term)}: only a small linear formula may stand under one.`;
+      throw new ScriptError(term.items[0]!, "unsupported", message);
+    }
+    const exists = { sort: "Bool", holds, fails: not(holds) } as const;
+    return isExistential ? exists : negation(exists);
   }
 
   /** Refuses a symbol that is in use. A script may take over the name of a built-in function. */
@@ -58,7 +111,10 @@ export class TermReader {
       if (term.kind !== "list") return this.atomValue(term, bindings);
       if (headOf(term) === "let") return this.letValue(term, bindings, depth + 1);
       if (headOf(term) === "!") return this.annotatedValue(term, bindings, depth + 1);
-      const value = this.applicationValue(term, bindings, depth + 1);
+      const isQuantified = headOf(term) === "exists" || headOf(term) === "forall";
+      const value = isQuantified
+        ? this.quantifiedValue(term, bindings, depth + 1)
+        : this.applicationValue(term, bindings, depth + 1);
       enforceSize([value]);
       this.steps += breadthOf(value) / OPERANDS_COPIED_IN_A_STEP;
       return value;
@@ -69,12 +125,12 @@ export class TermReader {
     const { kind, text } = atom;
     if (kind === "number") {
       enforceLimit("digits", text.length);
-      return quantity(number(Q.fromDecimal(text.replace(/\.$/, ""))));
+      return quantity(number(Q.fromDecimal(text.replace(/\.$/, ""))), text.includes(".") ? "Real" : "Int");
     }
     if (kind !== "symbol")
-      throw new ScriptError(atom, "type", `Expected a term of sort Real or Bool, not a ${kind}.`);
+      throw new ScriptError(atom, "type", `Expected a term of sort Int, Real or Bool, not a ${kind}.`);
     const meaning = bindings.get(text)?.at(-1) ?? this.definitions.get(text) ?? CONSTANTS.get(text);
-    if (meaning && "sort" in meaning) return meaning;
+    if (meaning && !("body" in meaning)) return meaning;
     if (meaning ?? OPERATORS.has(text))
       throw new ScriptError(atom, "type", `The function ${text} needs arguments.`);
     if (/^-?\.?\d/.test(text)) {
@@ -130,20 +186,19 @@ export class TermReader {
       const values = defined.parameters.map(
         ([name, sort], index) => [name, ofSort(operands[index]!, sort)] as const,
       );
-      return this.valueOf(defined.body, bindingsOf(values), depth);
+      return withSort(this.valueOf(defined.body, bindingsOf(values), depth), defined.sort);
     }
-    const operator = OPERATORS.get(name);
+    const divisor = /^\(_ divisible ([1-9]\d*)\)$/.exec(name)?.[1];
+    const operator = divisor ? divisibleBy(BigInt(divisor)) : OPERATORS.get(name);
     if (operator) return operator.apply(operandsOf(operator.least, operator.most));
     if (defined) throw new ScriptError(head, "type", `${name} is a constant, and takes no arguments.`);
-    const what = name === "forall" || name === "exists" ? "quantifier" : "or undeclared function";
-    throw new ScriptError(head, "unsupported", `Unsupported ${what} ${name}.`);
+    throw new ScriptError(head, "unsupported", `Unsupported or undeclared function ${name}.`);
   }
 }
 
-export function sortOf(sort: SExpression): Sort {
-  const name = sketch(sort);
-  if (name === "Real" || name === "Bool") return name;
-  throw new ScriptError(sort, "unsupported", `Unsupported sort ${name}: only Real and Bool are supported.`);
+/** An integer that stands for a real counts as one from then on. */
+export function withSort(value: Value, sort: Sort): Value {
+  return { ...value, sort } as Value;
 }
 
 /** The values that an annotated term `(! t :key value …)` gives to one key. */

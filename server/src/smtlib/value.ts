@@ -13,9 +13,10 @@ import {
   type Condition,
   type Relation,
 } from "../algebra/condition";
-import { ONE, variable, ZERO, type Expression } from "../algebra/expression";
+import { undefinedWhere } from "../algebra/definedness";
+import { bracket, isTotal, multiply, ONE, sum, variable, ZERO, type Expression } from "../algebra/expression";
 import * as Q from "../algebra/rational";
-import { childrenOf, type Node } from "../algebra/traverse";
+import { childrenOf, rewrite, type Node } from "../algebra/traverse";
 import { enforceLimit } from "../core/limits";
 
 export type Sort = Value["sort"];
@@ -29,7 +30,7 @@ export interface Proposition {
 }
 
 export interface Quantity {
-  readonly sort: "Real";
+  readonly sort: "Real" | "Int";
   /** Exactly one guard holds at each point. */
   readonly cases: readonly Case<Expression>[];
 }
@@ -39,15 +40,17 @@ interface Case<T> {
   readonly value: T;
 }
 
-/** A Boolean constant becomes a real that is 1 or 0. At any other value, it neither holds nor fails. */
+export const TYPES = { Bool: "bool", Int: "int", Real: "real" } as const;
+
+/** A Boolean constant becomes a variable that is 1 or 0. */
 export function constant(name: string, sort: Sort): Value {
   const value = variable(name);
-  if (sort === "Real") return quantity(value);
+  if (sort !== "Bool") return quantity(value, sort);
   return { sort, holds: compare(value, "==", ONE), fails: compare(value, "==", ZERO) };
 }
 
-export function quantity(value: Expression): Quantity {
-  return { sort: "Real", cases: [{ guard: TRUE, value }] };
+export function quantity(value: Expression, sort: Quantity["sort"] = "Real"): Quantity {
+  return { sort, cases: [{ guard: TRUE, value }] };
 }
 
 export function truthValue(value: boolean): Proposition {
@@ -83,18 +86,47 @@ export function chooseQuantity(test: Proposition, yes: Quantity, no: Quantity): 
   const under = (condition: Condition, { cases }: Quantity): Case<Expression>[] =>
     cases.map(({ guard, value }) => ({ guard: and(condition, guard), value }));
   const cases = [...under(test.holds, yes), ...under(test.fails, no)];
-  return { sort: "Real", cases: cases.filter(({ guard }) => !isTruth(guard, false)) };
+  const chosen = { sort: commonSort([yes, no]), cases: cases.filter(({ guard }) => !isTruth(guard, false)) };
+  return chosen.cases.length > FEW_CASES ? merged(chosen) : chosen;
+}
+
+/** Integers count as reals where they meet one, as most solvers allow. */
+function commonSort(operands: readonly Quantity[]): Quantity["sort"] {
+  return operands.every(({ sort }) => sort === "Int") ? "Int" : "Real";
+}
+
+/** The learners do best with separate cases, whose number grows as a product. */
+const FEW_CASES = 8;
+
+/** One sum with a bracket for each case. A guard with an open value has to stay outside brackets. */
+function merged(value: Quantity): Quantity {
+  if (value.cases.length === 1 || value.cases.some(({ guard }) => possibly(guard) !== guard)) return value;
+  return quantity(sum(value.cases.map(({ guard, value }) => multiply(bracket(guard), value))), value.sort);
+}
+
+/**
+ * In SMT-LIB, `(/ 1 0)` and `(log 0)` have some value that the standard leaves open. In Pinvar they have none, and a
+ * comparison with them fails. This condition holds wherever the given one does for some choice of such values.
+ */
+export function possibly(formula: Condition): Condition {
+  return rewrite(formula, {
+    condition: (part) =>
+      part.kind !== "comparison" || (isTotal(part.left) && isTotal(part.right))
+        ? part
+        : or(part, undefinedWhere(part.left), undefinedWhere(part.right)),
+  });
 }
 
 export function calculate(
   operands: readonly Quantity[],
   operation: (values: Expression[]) => Expression,
+  sort = commonSort(operands),
 ): Quantity {
   const cases = combinations(operands).map(({ guard, value }) => ({ guard, value: operation(value) }));
   for (const part of cases.flatMap(({ value }) => [value, ...childrenOf(value)])) {
     if (part.kind === "number") enforceLimit("digits", Q.size(part.value) * Math.log10(2));
   }
-  return { sort: "Real", cases };
+  return { sort, cases };
 }
 
 export function comparison(left: Quantity, relation: Relation, right: Quantity): Proposition {
@@ -119,11 +151,14 @@ function rootsOf(value: Value): Node[] {
   return value.sort === "Bool" ? [value.holds] : value.cases.flatMap(({ guard, value }) => [guard, value]);
 }
 
-const ITE_ADVICE = "Each ite of sort Real splits the comparison that it stands in.";
+const ITE_ADVICE = "Each ite whose condition divides splits the comparison that it stands in.";
 
-function combinations(operands: readonly Quantity[]): Case<Expression[]>[] {
-  enforceSize(operands);
-  const total = operands.reduce((amount, { cases }) => amount * cases.length, 1);
+function combinations(given: readonly Quantity[]): Case<Expression[]>[] {
+  enforceSize(given);
+  const casesOf = (some: readonly Quantity[]): number =>
+    some.reduce((amount, { cases }) => amount * cases.length, 1);
+  const operands = casesOf(given) > FEW_CASES ? given.map(merged) : given;
+  const total = casesOf(operands);
   enforceLimit("disjuncts", total, ITE_ADVICE);
   return Array.from({ length: total }, (_, index) => {
     let rest = index;

@@ -6,23 +6,16 @@ import type { Claim } from "../../core/claim";
 import type { Context } from "../../core/context";
 import type { Formula, InterpolationProblem } from "../../core/problem";
 import { sharedVariables, SIDES, typedVariables, type Side } from "../../core/sides";
-import { pointText, type Point } from "../../core/variables";
-import { isCounterexample } from "../../provers/points/point-check";
 import type { Effort } from "../../provers/prove";
 import { derive, type Theorem } from "../theorem";
-import {
-  claimed,
-  judged,
-  refusal,
-  type Failure,
-  type VerificationCondition,
-} from "../verification-condition";
+import { claimed, refusal, type Failure, type VerificationCondition } from "../verification-condition";
+import { failsAt, type Witness } from "./witness";
 
 export type SeparationProof =
   /** A Craig interpolant. Where the query gives a separator, it must be that one. */
   | { readonly kind: "interpolant"; readonly interpolant: Condition }
   /** A common point or, where the query gives a separator, a point at which that is wrong. */
-  | { readonly kind: "witness"; readonly witness: Point };
+  | ({ readonly kind: "witness" } & Witness);
 
 export function checkSeparation(
   problem: InterpolationProblem,
@@ -33,7 +26,7 @@ export function checkSeparation(
   const conclusion =
     proof.kind === "interpolant"
       ? ({ kind: "holds", result: proof.interpolant, proof } as const)
-      : ({ kind: "fails", result: problem.separator, witness: proof.witness, proof } as const);
+      : ({ ...proof, kind: "fails", result: problem.separator, proof } as const);
   return derive(conclusion, separationConditions(problem, proof), context, effort);
 }
 
@@ -46,8 +39,7 @@ export function separationConditions(
     const claims = separator
       ? SIDES.map((side) => sideClaim(problem, side, separator))
       : [disjointness(problem)];
-    const fails = claims.some((claim) => isCounterexample(claim, proof.witness));
-    return [judged("exact evaluation", `The claim fails at ${pointText(proof.witness)}.`, fails)];
+    return [failsAt(claims, proof)];
   }
   const text = print(proof.interpolant);
   if (separator && print(separator) !== text) return [refusal("The query is about another condition.")];

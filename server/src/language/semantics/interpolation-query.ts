@@ -64,14 +64,15 @@ export function formulaOf(
   return { name, condition: all([condition, ...ranges]), variables, ...(integers.size > 0 && { integers }) };
 }
 
-function lowerFormula(name: string, term: Term, environment: Environment): Formula {
+export function lowerFormula(name: string, term: Term, environment: Environment): Formula {
   const { value, extent } = measured(environment, () => lowerCondition(term, environment));
   return formulaOf(name, value, extent, environment);
 }
 
 function formulaTermsOf(query: QueryNode): [Term, Term] {
   const { verb, operands, separates, conditions } = query;
-  if (verb.text === "find" || verb.text === "bound") {
+  if (verb.text === "bound") fail(query, "query", "Expected one expression, as in `bound x + y when phi`.");
+  if (verb.text === "find") {
     fail(
       verb,
       "query",

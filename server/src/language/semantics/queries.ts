@@ -4,6 +4,7 @@ import type { Diagnostic } from "../syntax/diagnostic";
 import type { QueryNode } from "../syntax/tree";
 import type { Environment } from "./environment";
 import { lowerExpectationQuery } from "./expectation-query";
+import { isFormulaQuery, lowerFormulaQuery } from "./formula-query";
 import { lowerInterpolationQuery } from "./interpolation-query";
 import type { Program } from "./lowering";
 import { lowerSystemQuery } from "./system-query";
@@ -25,6 +26,7 @@ interface QueryKind {
 const QUERY_KINDS: readonly QueryKind[] = [
   { takes: ({ along }) => along !== undefined, lower: lowerSystemQuery },
   { takes: (_, { language }) => language !== "pint", lower: lowerExpectationQuery },
+  { takes: isFormulaQuery, lower: lowerFormulaQuery },
   { takes: () => true, lower: lowerInterpolationQuery },
 ];
 

@@ -18,7 +18,7 @@ export function decideLinearly(
   try {
     const solver = new LinearSolver(claim.variables, new Budget(LINEAR_WORK[effort], deadline));
     const model = solver.solve(failureOf(claim));
-    if (!model) return { kind: "valid", provers: ["linear"] };
+    if (!model) return { kind: "valid", provers: ["arithmetic"] };
     const point = pointOf(solver, model);
     return isCounterexample(claim, point) ? { kind: "counterexample", point } : undefined;
   } catch (error) {

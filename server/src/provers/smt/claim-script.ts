@@ -48,6 +48,7 @@ export function scriptOf({ variables, assumption, goal }: Claim): Script {
     variable: (name) => ({ symbol: symbols.get(name)!, sort: sortOf(name) }),
     constantFor: (term) => (isOpaque(term) ? constantFor(term) : undefined),
     statesDomains: true,
+    numbers: "Real",
     abbreviate: (text, sort) =>
       text.length <= LONGEST_INLINE_TEXT
         ? text

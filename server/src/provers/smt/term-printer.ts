@@ -25,6 +25,8 @@ export interface Dialect {
   readonly constantFor: (term: E.Expression) => string | undefined;
   /** Whether a comparison must say that its sides are defined. SMT-LIB gives `(/ 1 0)` some value. */
   readonly statesDomains: boolean;
+  /** The sort of a comparison that has only numerals and brackets. */
+  readonly numbers: NumberSort;
   /** A symbol that is defined as the text, or else the text. */
   readonly abbreviate: (text: string, sort: Sort) => string;
 }
@@ -60,7 +62,8 @@ export class TermPrinter {
     const domain = this.dialect.statesDomains ? sides.map(definedWhere).flatMap(conjunctsOf) : [];
     const relation = RELATIONS[condition.relation] ?? condition.relation;
     const atom =
-      this.literal(condition) ?? apply(relation, this.all(sides, this.commonSort(sides) ?? "Real"));
+      this.literal(condition) ??
+      apply(relation, this.all(sides, this.commonSort(sides) ?? this.dialect.numbers));
     return apply("and", [...new Set(this.all(domain, "Bool")), atom]);
   }
 
@@ -96,8 +99,14 @@ export class TermPrinter {
         const { symbol, sort: declared } = this.dialect.variable(term.name);
         return declared === "Bool" ? `(ite ${symbol} ${this.all([E.ONE, E.ZERO], sort).join(" ")})` : symbol;
       }
-      case "sum":
-        return apply("+", this.all(term.terms, sort));
+      case "sum": {
+        const [first, ...rest] = term.terms;
+        const subtracted = rest.map(withoutMinus);
+        const isDifference = subtracted.every((part) => part !== undefined);
+        return isDifference
+          ? apply("-", this.all([first!, ...subtracted], sort))
+          : apply("+", this.all(term.terms, sort));
+      }
       case "product":
         return Q.equals(E.constantOf(term.factors[0]!) ?? Q.ONE, Q.MINUS_ONE)
           ? `(- ${this.print(withoutMinus(term)!, sort)})`

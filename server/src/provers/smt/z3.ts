@@ -10,7 +10,13 @@ import { relaxedToReals, scriptOf } from "./claim-script";
 type Z3 = Awaited<ReturnType<typeof init>>["Z3"];
 
 /** A model gives values by symbol. */
-type Answer = "unsat" | "unknown" | ReadonlyMap<string, Q.Rational>;
+type Answer = "unsat" | "unknown" | ReadonlyMap<string, ModelValue>;
+
+interface ModelValue {
+  /** In SMT-LIB, with `root-obj` for an irrational number. */
+  readonly text: string;
+  readonly near: Q.Rational;
+}
 
 /** Z3's own count of steps, which is the same on every machine. */
 const MOST_STEPS = 3_000_000;
@@ -30,7 +36,7 @@ export async function decideByZ3(claim: Claim, deadline: Deadline, mostSteps = M
     if (answer === "unsat") return { kind: "valid", provers: ["z3"] };
     deadline.check();
     if (answer === "unknown") continue;
-    const values = [...symbols].map(([name, symbol]) => [name, answer.get(symbol) ?? Q.ZERO] as const);
+    const values = [...symbols].map(([name, symbol]) => [name, answer.get(symbol)?.near ?? Q.ZERO] as const);
     const point = toPoint(new Map(values));
     if (isCounterexample(claim, point)) return { kind: "counterexample", point };
     suspects.push(new Map(values.map(([name, value]) => [name, Q.toNumber(value)])));
@@ -41,6 +47,19 @@ export async function decideByZ3(claim: Claim, deadline: Deadline, mostSteps = M
 /** Whether Z3 proves a claim in so few steps that another solver, or another version of Z3, should too. */
 export async function isEasyForZ3(claim: Claim, deadline: Deadline): Promise<boolean> {
   return (await decideByZ3(claim, deadline, FEW_STEPS)).kind === "valid";
+}
+
+/** Z3's own counterexample to a claim that is known to fail, with algebraic numbers. Only for a polynomial claim. */
+export async function algebraicCounterexample(
+  claim: Claim,
+  deadline: Deadline,
+): Promise<Map<string, string> | undefined> {
+  const { commands, symbols, approximated } = scriptOf(claim);
+  const model = approximated.length > 0 ? "unknown" : await askZ3(commands.join("\n"), deadline, MOST_STEPS);
+  if (typeof model === "string") return undefined;
+  return new Map(
+    [...symbols].flatMap(([name, symbol]) => (model.has(symbol) ? [[name, model.get(symbol)!.text]] : [])),
+  );
 }
 
 let lastTurn: Promise<unknown> = Promise.resolve();
@@ -106,15 +125,19 @@ function solverFor(
   return solver;
 }
 
-function modelOf(z3: Z3, context: Z3_context, solver: Z3_solver): Map<string, Q.Rational> {
+function modelOf(z3: Z3, context: Z3_context, solver: Z3_solver): Map<string, ModelValue> {
   const model = z3.solver_get_model(context, solver);
   z3.model_inc_ref(context, model);
-  const values = new Map<string, Q.Rational>();
+  const values = new Map<string, ModelValue>();
   for (let index = 0; index < z3.model_get_num_consts(context, model); index++) {
     const constant = z3.model_get_const_decl(context, model, index);
     const value = z3.model_get_const_interp(context, model, constant);
     const symbol = z3.get_symbol_string(context, z3.get_decl_name(context, constant));
-    if (value) values.set(symbol, rationalNear(z3, context, value));
+    if (value)
+      values.set(symbol, {
+        text: z3.ast_to_string(context, value).replace(/\s+/g, " "),
+        near: rationalNear(z3, context, value),
+      });
   }
   z3.model_dec_ref(context, model);
   return values;

@@ -49,7 +49,7 @@ export async function byLinearArithmetic(
     if (model) {
       const point = pointOf(solver, model);
       return isCounterexample(disjointness(problem), point)
-        ? meetingAnswer(problem, point, context, {})
+        ? meetingAnswer(problem, { witness: point }, context, {})
         : undefined;
     }
     const own = [not(psi.condition), phi.condition].filter(
@@ -124,7 +124,7 @@ async function separated(
   context: Context,
 ): Promise<Condition | undefined> {
   const sides = bySide((side) => ({ ...whole[side], condition: all(implicants[side]) }));
-  const problem = { ...whole, ...sides, reportsSlips: false };
+  const problem = { ...whole, ...sides, reportsSlips: false, needsProof: true };
   for (const piece of earlier) if (await provedAnswer(problem, piece, context, "quick")) return piece;
   const exact = (await byLinearArithmetic(problem, context)) ?? (await byElimination(problem, context));
   if (exact) return exact.status === "proved" ? (exact.result as Condition) : undefined;
@@ -155,7 +155,7 @@ export function implicantAt(condition: Condition, point: Point): Comparison[] | 
   return parts.every((part) => part !== undefined) ? distinct(parts.flat()) : undefined;
 }
 
-async function provedAnswer(
+export async function provedAnswer(
   problem: InterpolationProblem,
   candidate: Condition,
   context: Context,

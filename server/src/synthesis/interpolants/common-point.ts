@@ -1,33 +1,71 @@
 /** Looks for a point of both formulas in floating point, which is cheap and may miss one, and says what it means. */
 import { type Comparison } from "../../algebra/condition";
+import type { Claim, Verdict } from "../../core/claim";
 import type { Context } from "../../core/context";
 import type { InterpolationProblem } from "../../core/problem";
 import type { Answer } from "../../core/result";
 import { allVariables, type BySide } from "../../core/sides";
-import type { Point } from "../../core/variables";
 import { decimal } from "../../core/words";
 import { disjointness } from "../../kernel/interpolation/separation";
+import type { Witness } from "../../kernel/interpolation/witness";
+import { enclosedCounterexample, WITNESS_RADIUS } from "../../provers/points/enclosed-point";
+import { failureOf } from "../../provers/points/point-check";
 import { counterexampleNear } from "../../provers/points/exact-point";
-import { framesOf } from "../../provers/points/frames";
+import { framesOf, type Frame } from "../../provers/points/frames";
 import { PointFinder } from "../../provers/points/point-finder";
-import { regionOf, type Region } from "../../provers/points/region";
+import { isWithinDisjunctLimit, regionOf, regionsOf, type Region } from "../../provers/points/region";
 import type { Patch } from "./sample-pool";
 import { refutation } from "./separator";
 
-/** `witness` passed the exact check. Without one, `near` is a place where doubles cannot tell the sets apart. */
+/** `witness` passed its check. Without one, `near` is a place where doubles cannot tell the sets apart. */
 export function findCommonPoint(
   problem: InterpolationProblem,
   regions: BySide<readonly Region[]>,
   context: Context,
-): { witness?: Point; near?: ReadonlyMap<string, number> } {
-  const claim = disjointness(problem);
-  let near: Map<string, number> | undefined;
-  for (const { finder, points } of meetings(problem, regions, (comparison) => [comparison], context)) {
-    const witness = counterexampleNear(claim, finder.region, points, context.deadline);
-    if (witness) return { witness };
-    near ??= new Map(finder.region.variables.map((name, place) => [name, points[0]![place]!]));
+): { witness?: Witness; near?: Guess } {
+  return witnessAmong(
+    disjointness(problem),
+    meetings(problem, regions, (comparison) => [comparison], context),
+    context,
+  );
+}
+
+/** The provers' counterexample, or else one near their suspects or from a local search. */
+export function witnessAgainst(claim: Claim, verdict: Verdict, context: Context): Witness | undefined {
+  if (verdict.kind !== "unknown") return verdict.kind === "valid" ? undefined : { witness: verdict.point };
+  const condition = failureOf(claim);
+  const variables = [...claim.variables.keys()];
+  const regions = isWithinDisjunctLimit(condition)
+    ? regionsOf({ condition, variables }).slice(0, MOST_PAIRS)
+    : [];
+  const { witness } = witnessAmong(claim, patchesIn(regions, framesOf(regions), context), context);
+  return witness ?? enclosedWitness(claim, verdict.suspects ?? []);
+}
+
+type Guess = ReadonlyMap<string, number>;
+
+/** An exact witness is better than an enclosed one. */
+function witnessAmong(
+  claim: Claim,
+  patches: Iterable<Patch>,
+  { deadline }: Context,
+): { witness?: Witness; near?: Guess } {
+  const guesses: Guess[] = [];
+  for (const { finder, points } of patches) {
+    const witness = counterexampleNear(claim, finder.region, points, deadline);
+    if (witness) return { witness: { witness } };
+    for (const point of points)
+      guesses.push(new Map(finder.region.variables.map((name, place) => [name, point[place]!])));
   }
-  return { near };
+  return { witness: enclosedWitness(claim, guesses), near: guesses[0] };
+}
+
+function enclosedWitness(claim: Claim, guesses: readonly Guess[]): Witness | undefined {
+  for (const guess of guesses.slice(0, 2 * ATTEMPTS)) {
+    const witness = enclosedCounterexample(claim, guess);
+    if (witness) return { witness, witnessRadius: WITNESS_RADIUS };
+  }
+  return undefined;
 }
 
 /** Whether the formulas seem to share a point once their boundaries are included. */
@@ -47,13 +85,13 @@ export function seemToTouch(
 /** A PAC interpolant stands beside the point, and sets the status only where the query asks for one. */
 export async function meetingAnswer(
   problem: InterpolationProblem,
-  witness: Point,
+  witness: Witness,
   context: Context,
   { pac, note, overlapEstimate }: { pac?: Answer; note?: string } & Pick<Answer, "overlapEstimate">,
 ): Promise<Answer> {
   const shared = `The point satisfies both ${problem.phi.name} and ${problem.psi.name}, so nothing separates them everywhere.`;
   const reason = [shared, note ?? (problem.asksForPac ? undefined : epsilonAdvice(pac))].join(" ").trim();
-  if (pac && problem.asksForPac) return { ...pac, witness, overlapEstimate, reason };
+  if (pac && problem.asksForPac) return { ...pac, ...witness, overlapEstimate, reason };
   return {
     ...(await refutation(problem, witness, context, { ...pac, overlapEstimate, reason })),
     result: pac?.result,
@@ -68,11 +106,11 @@ const MOST_PAIRS = 200;
 const ATTEMPTS = 8;
 
 /** The points found in the intersection of two disjuncts, for each pair that has some. */
-function* meetings(
+function meetings(
   problem: InterpolationProblem,
   { phi, psi }: BySide<readonly Region[]>,
   reading: (comparison: Comparison) => Comparison[],
-  { deadline, random }: Context,
+  context: Context,
 ): Generator<Patch> {
   const variables = allVariables(problem);
   const pairs = phi
@@ -83,7 +121,14 @@ function* meetings(
         .map((second) => [...first.comparisons, ...second.comparisons]),
     );
   const regions = pairs.flatMap((comparisons) => regionOf(comparisons.flatMap(reading), variables) ?? []);
-  const frames = framesOf([...phi, ...psi, ...regions]);
+  return patchesIn(regions, framesOf([...phi, ...psi, ...regions]), context);
+}
+
+function* patchesIn(
+  regions: readonly Region[],
+  frames: Map<string, Frame>,
+  { deadline, random }: Context,
+): Generator<Patch> {
   for (const region of regions) {
     const finder = new PointFinder(region, frames, deadline);
     const attempts = Array.from({ length: Math.ceil(ATTEMPTS / Math.sqrt(regions.length)) }, () =>

@@ -4,7 +4,7 @@ import { print } from "../../algebra/print";
 import { distinct, mentionsOnly } from "../../algebra/queries";
 import { substitute } from "../../algebra/traverse";
 import type { InterpolationProblem } from "../../core/problem";
-import { sharedVariables, typedVariables } from "../../core/sides";
+import { hasIntegers, sharedVariables, typedVariables } from "../../core/sides";
 import { tidied } from "../../provers/linear/conditions";
 import { Linearisation } from "../../provers/linear/linearisation";
 import { solveEqualities } from "../../provers/points/equalities";
@@ -40,7 +40,7 @@ function consequence(condition: Condition, shared: ReadonlySet<string>): Conditi
   );
 }
 
-export function readableCondition(condition: Condition, { phi, psi }: InterpolationProblem): Condition {
-  const tidy = tidied(condition, new Linearisation(typedVariables(phi, psi)));
-  return print(tidy).length <= 1.2 * print(condition).length ? tidy : condition;
+export function readableCondition(condition: Condition, problem: InterpolationProblem): Condition {
+  const tidy = tidied(condition, new Linearisation(typedVariables(problem.phi, problem.psi)));
+  return hasIntegers(problem) || print(tidy).length <= 1.2 * print(condition).length ? tidy : condition;
 }

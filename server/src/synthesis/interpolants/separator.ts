@@ -5,13 +5,14 @@ import type { Context } from "../../core/context";
 import type { InterpolationProblem } from "../../core/problem";
 import type { Answer } from "../../core/result";
 import { bySide, SIDES, type Side } from "../../core/sides";
-import type { Point } from "../../core/variables";
 import { checkSeparation, sideClaim, unsharedVariable } from "../../kernel/interpolation/separation";
+import type { Witness } from "../../kernel/interpolation/witness";
 import { settled, type Theorem } from "../../kernel/theorem";
 import { decide } from "../../kernel/verification-condition";
 import { holdsAt } from "../../provers/points/point-check";
 import { isWithinDisjunctLimit, regionsOf } from "../../provers/points/region";
 import type { Effort } from "../../provers/prove";
+import { witnessAgainst } from "./common-point";
 import { pooledSamples } from "./plot-samples";
 import { samplePool } from "./sample-pool";
 import { emptyFormulaAnswer } from "./slips";
@@ -38,12 +39,15 @@ export async function checkSeparator(
   if (outcome.kind === "theorem") return settled(outcome, { samples });
   const { name } = problem[outcome.side];
   if (outcome.kind === "unknown") {
+    const witness = witnessAgainst(sideClaim(problem, outcome.side, separator), outcome, context);
+    if (witness)
+      return refutation(problem, witness, context, { reason: `The point satisfies ${name}.`, samples });
     const reason = `The condition could not be proved ${outcome.side === "phi"} on ${name}. ${outcome.reason}`;
     return { status: "unknown", result: separator, reason, samples };
   }
   const isDefined = holdsAt(outcome.side === "phi" ? not(separator) : separator, outcome.point);
   const reason = `The point satisfies ${name}, and the condition is ${isDefined ? outcome.side === "psi" : "undefined"} there.`;
-  return refutation(problem, outcome.point, context, { reason, samples });
+  return refutation(problem, { witness: outcome.point }, context, { reason, samples });
 }
 
 export type Setback = Exclude<Verdict, { kind: "valid" }> & { readonly side: Side };
@@ -71,11 +75,11 @@ export async function trySeparator(
 /** `refuted`, if the kernel accepts the witness. */
 export async function refutation(
   problem: InterpolationProblem,
-  witness: Point,
+  witness: Witness,
   context: Context,
   details: Omit<Answer, "status">,
 ): Promise<Answer> {
-  const outcome = await checkSeparation(problem, { kind: "witness", witness }, context);
+  const outcome = await checkSeparation(problem, { kind: "witness", ...witness }, context);
   if (outcome.kind === "theorem") return settled(outcome, details);
   return {
     status: "unknown",

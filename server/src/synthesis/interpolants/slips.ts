@@ -23,13 +23,21 @@ export async function emptyFormulaAnswer(
   effort: Effort,
 ): Promise<Answer | undefined> {
   for (const side of problem.reportsSlips ? SIDES : []) {
-    const { name } = problem[side];
     if (pool[side].some(({ points }) => points.length > 0)) continue;
-    if ((await decide(claimOn(problem[side], FALSE), context, effort)).kind !== "valid") continue;
-    const reason = `The formula ${name} is empty: no point satisfies it within the ranges, so separating it would say nothing. Check its comparisons and units.`;
-    return { status: "unknown", reason };
+    const empty = await emptyAnswer(problem[side], context, effort);
+    if (empty) return empty;
   }
   return undefined;
+}
+
+export async function emptyAnswer(
+  formula: Formula,
+  context: Context,
+  effort: Effort,
+): Promise<Answer | undefined> {
+  if ((await decide(claimOn(formula, FALSE), context, effort)).kind !== "valid") return undefined;
+  const reason = `The formula ${formula.name} is empty: no point satisfies it within the ranges, so separating it would say nothing. Check its comparisons and units.`;
+  return { status: "unknown", reason };
 }
 
 /** A sentence for each formula that lacks a point only because a term has no value there. */

@@ -10,6 +10,8 @@ import type { Answer, Round } from "../../../core/result";
 import type { Side } from "../../../core/sides";
 import type { Point } from "../../../core/variables";
 import { disjointness, sideClaim } from "../../../kernel/interpolation/separation";
+import type { Witness } from "../../../kernel/interpolation/witness";
+import { witnessAgainst } from "../common-point";
 import { settled } from "../../../kernel/theorem";
 import { decide } from "../../../kernel/verification-condition";
 import { isCounterexample } from "../../../provers/points/point-check";
@@ -33,7 +35,7 @@ export class Cegis {
   answer?: Answer;
   interpolant?: Comparison;
   /** A common point of the formulas. */
-  witness?: Point;
+  witness?: Witness;
   /** A point that satisfies both formulas in floating point, and that no rounding made exact. */
   nearMiss?: ReadonlyMap<string, number>;
   hasGivenUp = false;
@@ -104,14 +106,15 @@ export class Cegis {
       pool[side],
       Float64Array.from(variables, (variable) => approximate(outcome.point.get(variable)!)),
     );
-    if (isCounterexample(disjointness(problem), outcome.point)) this.witness = outcome.point;
+    if (isCounterexample(disjointness(problem), outcome.point)) this.witness = { witness: outcome.point };
   }
 
   async checkDisjointness(effort: Effort): Promise<void> {
     if (this.isOver || this.disjointness?.kind === "valid") return;
     this.context.progress("Looking for a common point");
     this.disjointness = await decide(disjointness(this.problem), this.context, effort);
-    if (this.disjointness.kind === "counterexample") this.witness = this.disjointness.point;
+    if (effort === "thorough" || this.disjointness.kind !== "unknown")
+      this.witness = witnessAgainst(disjointness(this.problem), this.disjointness, this.context);
   }
 
   /** `y == 2 * x` for `-(y - 2 * x)^2 >= 0`, where the query allows that. */

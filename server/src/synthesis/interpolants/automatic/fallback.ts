@@ -4,9 +4,9 @@ import { isBounded } from "../../../algebra/interval";
 import type { Shares } from "../../../core/interpolation-details";
 import type { Answer } from "../../../core/result";
 import { sharedVariables, SIDES } from "../../../core/sides";
-import type { Point } from "../../../core/variables";
 import { decimal, roundedUp } from "../../../core/words";
 import type { PacTest } from "../../../kernel/interpolation/pac";
+import type { Witness } from "../../../kernel/interpolation/witness";
 import { meetingAnswer } from "../common-point";
 import { estimateOverlap, pacTestOf } from "../covers";
 import { pointsOf } from "../learning/feature-space";
@@ -27,10 +27,11 @@ export class Fallback {
     return witness ? this.overlapAnswer(witness) : this.unprovedAnswer();
   }
 
-  private async overlapAnswer(witness: Point): Promise<Answer> {
+  private async overlapAnswer(witness: Witness): Promise<Answer> {
     const { problem, context } = this.cegis;
     const answerWith = (details: Parameters<typeof meetingAnswer>[3]): Promise<Answer> =>
       meetingAnswer(problem, witness, context, details);
+    if (problem.needsProof) return answerWith({});
     context.offer(await answerWith({}));
     const test = await this.pacTest();
     if (typeof test === "string")
@@ -53,6 +54,7 @@ export class Fallback {
       features: best?.features,
       reason: cause,
     };
+    if (this.cegis.problem.needsProof) return unknown;
     if (!this.pac) context.offer(unknown);
     const test = await this.pacTest();
     if (typeof test === "string") return { ...unknown, reason: `${cause} ${NO_CLAIM} ${test}` };
