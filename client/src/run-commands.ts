@@ -18,12 +18,14 @@ export async function cancelAll(store: QueryStore): Promise<void> {
 /** Asks which query the loops and hints are to follow, and runs it if need be. */
 export async function chooseQuery(store: QueryStore, file?: Uri): Promise<void> {
   const { document } = requireEditor(file);
-  const items = (store.get(document)?.queries ?? []).map(({ id, text, state }) => ({
-    label: text,
-    description: state === "idle" ? "not run" : state,
-    id,
-    command: state === "idle" || state === "stale" ? SERVER_COMMANDS.run : SERVER_COMMANDS.follow,
-  }));
+  const items = (store.get(document)?.queries ?? [])
+    .filter(({ isAssertion }) => !isAssertion)
+    .map(({ id, text, state }) => ({
+      label: text,
+      description: state === "idle" ? "not run" : state,
+      id,
+      command: state === "idle" || state === "stale" ? SERVER_COMMANDS.run : SERVER_COMMANDS.follow,
+    }));
   const chosen = await window.showQuickPick(items, { placeHolder: "Show the invariants of which query?" });
   if (chosen)
     await commands.executeCommand(chosen.command, { uri: document.uri.toString(), query: chosen.id });

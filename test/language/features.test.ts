@@ -40,15 +40,18 @@ function fixesAt(document, offset) {
 
 describe("completion", () => {
   const labels = (text, language = "prob", snippets = false) =>
-    completions(...open(text, language), snippets).map(({ label }) => label);
+    completions(...open(text, language), { offersSnippets: snippets }).map(({ label }) => label);
 
   it.each([
     ["prob", "var x: $", ["bool", "nat", "int", "real", "prob"]],
-    ["pint", "var x: re$", ["real"]],
+    ["pint", "var x: re$", ["bool", "nat", "int", "real"]],
     ["prob", "var x: nat $", ["in"]],
     ["prob", "var x: nat; x ~ $", [...DISTRIBUTIONS.keys()]],
     ["prob", "find $", ["wpe", "E", "Var", "Cov", "distribution", "Pr", "ert"]],
-    ["prob", "find ert $", ["when", "with"]],
+    ["prob", "find ert $", ["after", "when", "with"]],
+    ["prob", "bound ert $", ["from", "after", "when", "with"]],
+    ["prob", "bound ert from $", ["below"]],
+    ["prob", "bound ert after 3 $", ["from", "when", "with"]],
     [
       "prob",
       "find ert\n  with seed = 1, features = [1, 2], runs = 2,\n  s$",
@@ -56,14 +59,49 @@ describe("completion", () => {
     ],
     ["prob", "find ert with method = $", ["auto", "model_tree", "soft_tree"]],
     ["pint", "interpolate a, b with method = sc$", ["auto", "scenario"]],
-    ["pint", "prove x > 0 $", ["separates"]],
-    ["pint", "var x: real\nlet a = x > 0\n$", ["var", "let", "interpolate", "prove"]],
-    ["prob", "var x: nat; let k = 1; while (x > 0) { $ }", ["x", "while", "if", "skip", "tick"]],
+    ["pint", "prove x > 0 $", ["separates", "with"]],
+    [
+      "pint",
+      "var x: real\nlet a = x > 0\n$",
+      ["var", "input", "system", "let", "interpolate", "prove", "bound"],
+    ],
+    ["pint", "var x: real; system s { $ }", ["flow", "jump"]],
+    ["pint", "var x: real; system s { flow x' = 1 $ }", ["when"]],
+    ["pint", "var x: real; system s { flow x' = 1; } interpolate x > 0, x < 0 $", ["along", "with"]],
+    [
+      "prob",
+      "var x: nat; let k = 1; while (x > 0) { $ }",
+      ["x", "var", "skip", "tick", "if", "while", "do", "for", "break", "continue", "observe", "assert"],
+    ],
     ["prob", "var x: nat; // x := $", []],
     ["prob", "var x: nat; x := 1$", []],
     ["prob", "var x: nat; let n$", []],
   ])("in %s after %j", (language, text, expected) => {
     expect(labels(text, language)).toEqual(expected);
+  });
+
+  it.each([
+    ["var x: nat; while (x > 0) $", "invariant", "find"],
+    ["var x: nat; if (x > 0) { skip; } $", "else", "break"],
+    ["var x: nat; while (x > 0) { skip; } $", "find", "else"],
+    ["var x: nat; proc f(a: nat): nat { $ }", "return", "find"],
+    ["var x: nat; for (i in 1..x) { var y: nat := 0; x := $ }", "i", "E"],
+    ["var x: nat; for (i in 1..x) { var y: nat := 0; } x := $", "bernoulli", "y"],
+    ["var x: nat; prove $", "terminates", "distribution"],
+    ["var x: nat; find Pr($", "fails", "bernoulli"],
+  ])("after %j has %s and lacks %s", (text, present, absent) => {
+    expect(labels(text)).toContain(present);
+    expect(labels(text)).not.toContain(absent);
+  });
+
+  it("opens unasked only for options and their words", () => {
+    const unasked = (text) => completions(...open(text), { isUnasked: true }).map(({ label }) => label);
+    expect(unasked("find ert with $")).toContain("seed");
+    expect(unasked("find ert with seed = 1, $")).toContain("runs");
+    expect(unasked("find ert with method =$")).toContain("auto");
+    expect(["find ert $", "var x: nat; x := $", "find ert with seed = $", "  $"].flatMap(unasked)).toEqual(
+      [],
+    );
   });
 
   it("offers the names in scope, the innermost index among them", () => {

@@ -1,5 +1,5 @@
 import { afterEach, beforeEach, expect, test } from "vitest";
-import { checkOne } from "../support/check";
+import { check, checkOne } from "../support/check";
 import { EditorSession } from "../support/editor-session";
 
 const THREE_LOOPS = `var n, k, z: nat;
@@ -59,4 +59,87 @@ test("the panel's outline and JSON have every loop with its place", async () => 
   expect((await checkOne(THREE_LOOPS.replace("find ert;", ""))).loops).toMatchObject(
     [3, 5, 10].map((line) => ({ line, invariant: expect.stringContaining("z"), rule: expect.any(String) })),
   );
+});
+
+const actions = (file, part) =>
+  file.request("textDocument/codeAction", { range: file.rangeOf(part), context: { diagnostics: [] } });
+
+test.each([
+  [
+    "nested and later loops",
+    THREE_LOOPS,
+    /invariant wpe\(z\): [^]*invariant wpe\(z\): [^]*invariant wpe\(z\): .*\n {2}decreases k \{/,
+  ],
+  [
+    "a for loop",
+    "var n, z: nat;\nfor (i in 1..n) { z += bernoulli(1/2); }\nfind E(z);",
+    /\n {2}invariant E\(z\): .*i/,
+  ],
+  [
+    "a loop with a break",
+    "var z: nat;\nwhile (true) { z += 1; if (bernoulli(1/2)) { break; } }\nfind wpe(z);",
+    /invariant wpe\(z\): (z \+ 2|2 \+ z)\b/,
+  ],
+])(
+  "the proof of %s is recorded in the text, and checked from there without learning",
+  async (_, text, written) => {
+    const file = session.open(text);
+    await file.click(/Run/);
+    const { title } = await file.lens(/proved/);
+    const { edit } = (await actions(file, "find")).find(({ title }) => title.startsWith("Record"));
+    for (const { range, newText } of edit.changes[file.text.uri].toReversed()) file.replace(range, newText);
+    expect(file.text.getText()).toMatch(written);
+    const { results, diagnostics } = await check(file.text.getText());
+    expect([diagnostics, results.filter(({ status }) => status !== "proved")]).toEqual([[], []]);
+    expect(title).toContain(results[0].result);
+    expect(results[0].rounds ?? []).toEqual([]);
+    await file.lens(/proved/);
+    expect((await actions(file, "find")).map(({ title }) => title)).not.toContain(
+      "Record the proof on the loops",
+    );
+  },
+);
+
+test("an invariant that is not inductive shows its failing state on the loop and its statements", async () => {
+  const text = `var n, z: nat;
+while (n > 0) invariant z + n {
+  n := n - 1;
+  { z := z + 1; } [1/2] { z := z + 3; }
+}
+find wpe(z);`;
+  const file = session.open(text);
+  await file.click(/Run/);
+  const found = await file.diagnostics((all) => all.length > 0);
+  expect(found.find(({ code }) => code === "not-inductive").range).toEqual(file.rangeOf("while (n > 0)"));
+  const hints = await file.request("textDocument/inlayHint", { range: file.rangeOf(text) });
+  const [n, z] = /n = (\d+), z = (\d+)/.exec(hints[0].label).slice(1).map(Number);
+  expect(hints.map(({ position, label }) => [position.line, label])).toEqual([
+    [1, `✗ from n = ${n}, z = ${z}`],
+    [2, `n = ${n - 1}`],
+    [3, `z = ${z + 1} or ${z + 3}`],
+  ]);
+});
+
+test("each assert has a verdict of its own", async () => {
+  const file = session.open(`var n: nat := 0;
+while (n < 3) {
+  n += bernoulli(1/2);
+  assert(n <= 3);
+  assert(n != 2);
+}
+assert(n == 7);
+prove safe;`);
+  await file.click(/Run$/);
+  const verdicts = async () =>
+    (await file.lenses(/^assert/))
+      .map(({ title }) => /proved|refuted|unknown/.exec(title)?.[0])
+      .filter(Boolean);
+  await session.until(async () => (await verdicts()).length === 3);
+  expect(await verdicts()).toEqual(["proved", "refuted", "proved"]);
+});
+
+test("a Polar file offers the mean of its variables after n iterations", async () => {
+  const file = session.open("x = 0\nwhile true:\n    x = x + 2 {1/2} x\nend\n");
+  await file.click(/Find E\(x\) after n/);
+  expect((await file.lens(/proved|unknown/)).title).toMatch(/proved: .* = n$/);
 });

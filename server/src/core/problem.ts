@@ -61,7 +61,7 @@ export interface ProgramProblem {
   readonly variables: Variables;
   /** The variables that are assigned before they are read, and that no result or witness mentions. */
   readonly locals?: ReadonlySet<string>;
-  /** Those of them that the file does not declare at its top level. */
+  /** The locals that the lowering made up, such as the flag of a `break`. */
   readonly helpers?: ReadonlySet<string>;
   /** Ranges, `assume` and `when`. It restricts the initial states only. */
   readonly initial: Condition;

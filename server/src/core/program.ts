@@ -1,5 +1,6 @@
-import type { Condition } from "../algebra/condition";
+import { all, conjunctsOf, type Condition } from "../algebra/condition";
 import type { Expression } from "../algebra/expression";
+import { mentionsAny, mentionsOnly } from "../algebra/queries";
 
 /** Numbers a program's statements in source order. Only the front ends know where a site is in the text. */
 export type Site = number;
@@ -232,4 +233,9 @@ export function loopsOf(statement: Statement): Loop[] {
 /** The variables that a statement may change. */
 export function changedBy(statement: Statement): Set<string> {
   return new Set(statementsOf(statement).flatMap((part) => ("target" in part ? [part.target] : [])));
+}
+
+/** The part of a loop's guard that tests only helpers, such as that no `break` has happened. */
+export function hiddenGuardOf({ guard }: Loop, helpers: ReadonlySet<string> = new Set()): Condition {
+  return all(conjunctsOf(guard).filter((part) => mentionsAny(part, helpers) && mentionsOnly(part, helpers)));
 }

@@ -19,7 +19,7 @@ export const TASKS = {
   sampledTable: async (subject: Subject<ProgramProblem>, context: Context) =>
     (await import("../explorer/sampled-table")).sampledTable(subject, context),
   annotateLoops: async ({ problem, answer }: Subject<ExpectationProblem>) =>
-    (await import("../synthesis/expectations/annotations")).annotateLoops(problem, answer.loops ?? []),
+    (await import("../explorer/annotations")).annotateLoops(problem, answer),
   estimate: async (problem: ProgramProblem, context: Context) =>
     (await import("../explorer/quick-estimate")).quickEstimate(problem, context),
   confirmByZ3: async (claim: Claim, { deadline }: Context) =>

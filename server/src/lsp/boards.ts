@@ -52,7 +52,7 @@ export class Boards {
     const document = this.documents.get(uri);
     if (held && document && held.document !== document) {
       held.document = document;
-      held.board.update(document.text.getText(), document.analysis.queries, hasErrors(document));
+      held.board.update(document.text.getText(), document.queries, hasErrors(document));
       this.dropUnwanted();
     }
     return held?.board;

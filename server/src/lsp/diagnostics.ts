@@ -1,11 +1,12 @@
 /** The analysis' diagnostics, and the current results as diagnostics. */
 import { DiagnosticSeverity, type Diagnostic } from "vscode-languageserver";
 import type { Status } from "../core/result";
-import { faultMessage } from "../report/explain-expectation";
-import { summary } from "../report/summary";
+import { faultMessage, inductionFailureFact } from "../report/explain-expectation";
+import { plainText } from "../report/phrase";
 import { isSuccess } from "../report/text";
 import type { Snapshot } from "./boards";
 import { rangeOf } from "./documents";
+import { summaryOf } from "./lenses";
 import type { Entry } from "./query-board";
 
 const SOURCE = "pinvar";
@@ -39,10 +40,12 @@ export function diagnostics(snapshot: Snapshot): Diagnostic[] {
 }
 
 /** A success underlines only the query's first word, so that a file of proved queries stays calm. */
-function outcomeOf(snapshot: Snapshot, { query: { span }, progress }: Entry): Diagnostic[] {
+function outcomeOf(snapshot: Snapshot, { query, progress }: Entry): Diagnostic[] {
+  const { span } = query;
   if (progress.kind !== "finished" && progress.kind !== "stale") return [];
-  const { problem, result } = progress.kind === "stale" ? progress.last : progress;
-  const message = summary(problem, result, LONGEST_MESSAGE);
+  const finished = progress.kind === "stale" ? progress.last : progress;
+  const { result } = finished;
+  const message = summaryOf(query, finished, LONGEST_MESSAGE);
   const range = rangeOf(snapshot, span);
   if (progress.kind === "finished") {
     const firstWord = /^\w*/.exec(snapshot.text.getText(range))![0];
@@ -60,11 +63,20 @@ function outcomeOf(snapshot: Snapshot, { query: { span }, progress }: Entry): Di
 
 function faultsOf(snapshot: Snapshot, { query, progress }: Entry): Diagnostic[] {
   if (progress.kind !== "finished") return [];
-  return (progress.result.faults ?? []).map((fault) => ({
+  const { faults = [], inductionFailures = [] } = progress.result;
+  const onLoops = inductionFailures.slice(0, 1).map((failure) => ({
+    range: rangeOf(snapshot, snapshot.analysis.sites.get(failure.site) ?? query.span),
+    severity: DiagnosticSeverity.Warning,
+    source: SOURCE,
+    code: "not-inductive",
+    message: `The invariant for “${query.text}” is not inductive. ${plainText(inductionFailureFact(failure).phrase)}`,
+  }));
+  const ofRuns = faults.map((fault) => ({
     range: rangeOf(snapshot, snapshot.analysis.sites.get(fault.site) ?? query.span),
     severity: DiagnosticSeverity.Error,
     source: SOURCE,
     code: fault.code,
     message: faultMessage(fault),
   }));
+  return [...ofRuns, ...onLoops];
 }

@@ -3,11 +3,14 @@ import { TextDocuments, type Connection, type Range } from "vscode-languageserve
 import { TextDocument } from "vscode-languageserver-textdocument";
 import { analyse, type Analysis, type AnalysisOptions } from "../language/semantics/analyse";
 import { LANGUAGES, type Language, type Span } from "../language/syntax/source";
+import { queriesOf, type EditorQuery } from "./implied-queries";
 
 export interface Document {
   readonly text: TextDocument;
   readonly language: Language;
   readonly analysis: Analysis;
+  /** Those of the analysis, and the implied ones. */
+  readonly queries: readonly EditorQuery[];
 }
 
 export class Documents {
@@ -41,11 +44,9 @@ export class Documents {
   /** Of any text, open or not. */
   read(text: TextDocument): Document {
     const language = languageOf(text);
-    return {
-      text,
-      language,
-      analysis: analyseForEditor(text.getText(), language, { defaults: this.defaults }),
-    };
+    const options = { defaults: this.defaults };
+    const analysis = analyse(text.getText(), language, options);
+    return { text, language, analysis, queries: queriesOf(analysis, options) };
   }
 }
 
@@ -64,14 +65,4 @@ export function languageOf({ languageId, uri }: Pick<TextDocument, "languageId" 
     LANGUAGES.find((language) => uri.toLowerCase().endsWith(`.${language}`)) ??
     "prob"
   );
-}
-
-/** Other tools' programs come without queries, so one for the running time is offered at the first loop. */
-function analyseForEditor(text: string, language: Language, options: AnalysisOptions): Analysis {
-  const analysis = analyse(text, language, options);
-  if (language !== "pgcl" || analysis.queries.length > 0) return analysis;
-  const span = [...analysis.sites.values()].find(({ start, end }) => /^while\b/.test(text.slice(start, end)));
-  if (!span) return analysis;
-  const { queries } = analyse(text, language, { ...options, extraQueries: ["bound ert"] });
-  return { ...analysis, queries: queries.map((query) => ({ ...query, span })) };
 }

@@ -2,12 +2,12 @@
 import type { CancellationToken } from "vscode-languageserver";
 import { asMeasured } from "../core/problem";
 import type { Result } from "../core/result";
-import type { Annotation } from "../synthesis/expectations/annotations";
+import type { Annotation } from "../explorer/annotations";
 import type { Choice, Exploration, Picture } from "../explorer/exploration";
 import { WorkerPool } from "../jobs/pool";
 import { certificateOf } from "../library/certificate";
 import { drawingOptions } from "../library/common-options";
-import { outlinesOf } from "../report/explain-loop";
+import { rawOutlinesOf } from "../report/explain-loop";
 import type { Finished } from "./runs";
 
 type Answered = Pick<Finished, "problem" | "result">;
@@ -44,13 +44,15 @@ export class ExplorerJobs {
   }
 
   async annotations({ problem, result }: Answered): Promise<readonly Annotation[]> {
-    const loops = outlinesOf(problem, result);
     const measured = problem.kind === "expectation" && asMeasured(problem);
-    if (!measured || loops.length === 0) return [];
+    if (!measured) return [];
+    const { status, inductionFailures } = result;
+    const loops = status === "proved" || status === "inductive" ? rawOutlinesOf(measured, result) : [];
+    if (loops.length === 0 && !inductionFailures?.length) return [];
     if (!this.annotated.has(result)) {
       const job = this.pool.run(
         "annotateLoops",
-        { problem: measured, answer: { status: result.status, loops } },
+        { problem: measured, answer: { status, loops, inductionFailures } },
         drawingOptions(problem),
       );
       this.annotated.set(

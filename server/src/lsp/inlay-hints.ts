@@ -1,6 +1,13 @@
-/** Before each statement of each loop's body, the pre-expectation of one query's invariant. */
+/** Before each statement of each loop's body, the pre-expectation of one query's invariant, or where that fails. */
 import { Range, type InlayHint } from "vscode-languageserver";
+import { entryOf } from "../algebra/collections";
 import { print } from "../algebra/print";
+import type { InductionFailure } from "../core/expectation-details";
+import type { Site } from "../core/program";
+import { pointText } from "../core/variables";
+import type { Annotation } from "../explorer/annotations";
+import { inductionFailureFact } from "../report/explain-expectation";
+import { plainText } from "../report/phrase";
 import { shortened } from "../report/summary";
 import type { Snapshot } from "./boards";
 import type { ExplorerJobs } from "./explorer-jobs";
@@ -11,16 +18,47 @@ const LONGEST_HINT = 60;
 
 /** Hints stand only at the ends of lines, where they push no code aside. */
 export async function inlayHints(snapshot: Snapshot, range: Range, jobs: ExplorerJobs): Promise<InlayHint[]> {
-  const { text, analysis, entries } = snapshot;
+  const { entries } = snapshot;
   const followed = followedOf(entries);
   const [subject] = finishedOf(entries.filter((entry) => entry === followed));
-  if (subject?.result.status !== "proved" && subject?.result.status !== "inductive") return [];
-  const lineText = (line: number): string => text.getText(Range.create(line, 0, line + 1, 0)).trimEnd();
-  const steps = (await jobs.annotations(subject)).flatMap(({ site, value }) => {
+  if (!subject) return [];
+  const annotations = await jobs.annotations(subject);
+  const { inductionFailures: [failure] = [] } = subject.result;
+  const hints = failure
+    ? failureHints(snapshot, failure, annotations)
+    : calculusHints(snapshot, subject.query.text, annotations);
+  return hints.filter(({ position: { line } }) => range.start.line <= line && line <= range.end.line);
+}
+
+/** The state at the loop's header, and at each statement the values that it gives from there. */
+function failureHints(
+  snapshot: Snapshot,
+  failure: InductionFailure,
+  annotations: readonly Annotation[],
+): InlayHint[] {
+  const lineOf = (site: Site): number =>
+    snapshot.text.positionAt(snapshot.analysis.sites.get(site)?.start ?? 0).line;
+  const lines = new Map([
+    [lineOf(failure.site), new Map([["", new Set([`✗ from ${pointText(failure.state)}`])]])],
+  ]);
+  for (const { site, target, value } of annotations) {
+    const onLine = entryOf(lines, lineOf(site), () => new Map());
+    entryOf(onLine, `${target} = `, () => new Set<string>()).add(print(value));
+  }
+  const tooltip = plainText(inductionFailureFact(failure).phrase);
+  return [...lines].map(([line, targets]) => {
+    const label = [...targets].map(([target, values]) => target + [...values].join(" or ")).join("; ");
+    return hintAt(snapshot, line, shortened(label, LONGEST_HINT), tooltip);
+  });
+}
+
+function calculusHints(snapshot: Snapshot, query: string, annotations: readonly Annotation[]): InlayHint[] {
+  const { text, analysis } = snapshot;
+  const steps = annotations.flatMap(({ site, value }) => {
     const span = analysis.sites.get(site);
     if (!span) return [];
     const { line, character } = text.positionAt(span.start);
-    const isFirst = line > 0 && lineText(line).slice(0, character).trim() === "";
+    const isFirst = line > 0 && lineText(snapshot, line).slice(0, character).trim() === "";
     return { line, isFirst, statement: shortened(excerpt(snapshot, span), 24), value: print(value) };
   });
   const hints = new Map<number, InlayHint>();
@@ -31,14 +69,29 @@ export async function inlayHints(snapshot: Snapshot, range: Range, jobs: Explore
     const details = steps
       .filter((step) => step.line === line)
       .map((it) => `before ${it.statement}: ${it.value}`);
-    hints.set(place, {
-      position: { line: place, character: lineText(place).length },
-      label: `⟨${shortened(isFirst ? value : `before ${statement}: ${value}`, LONGEST_HINT)}⟩`,
-      tooltip: [`The pre-expectation of the invariant for “${subject.query.text}”`, ...details].join("\n"),
-      paddingLeft: true,
-    });
+    const label = `⟨${shortened(isFirst ? value : `before ${statement}: ${value}`, LONGEST_HINT)}⟩`;
+    hints.set(
+      place,
+      hintAt(
+        snapshot,
+        place,
+        label,
+        [`The pre-expectation of the invariant for “${query}”`, ...details].join("\n"),
+      ),
+    );
   }
-  return [...hints.values()].filter(
-    ({ position: { line } }) => range.start.line <= line && line <= range.end.line,
-  );
+  return [...hints.values()];
+}
+
+function hintAt(snapshot: Snapshot, line: number, label: string, tooltip: string): InlayHint {
+  return {
+    position: { line, character: lineText(snapshot, line).length },
+    label,
+    tooltip,
+    paddingLeft: true,
+  };
+}
+
+function lineText({ text }: Snapshot, line: number): string {
+  return text.getText(Range.create(line, 0, line + 1, 0)).trimEnd();
 }

@@ -5,8 +5,10 @@ import { interimText } from "../report/interim";
 import { shortened, summary } from "../report/summary";
 import type { Snapshot } from "./boards";
 import { hasErrors, rangeOf } from "./documents";
+import type { EditorQuery } from "./implied-queries";
 import { SERVER_COMMANDS, SHOW_RESULT, type Target } from "./protocol";
 import type { Entry } from "./query-board";
+import type { Finished } from "./runs";
 
 type Icon = Status | "run" | "running" | "stale";
 
@@ -40,8 +42,6 @@ function commandsOf(snapshot: Snapshot, { id, query, progress }: Entry, isPinvar
     arguments: [target],
   });
   const { run, cancel } = SERVER_COMMANDS;
-  // A query that is not in the text says what it asks.
-  const subject = query.extraQuery === undefined ? "" : "Expected running time, ";
   if (progress.kind === "running") {
     const interim = interimText(progress.problem, progress.interim);
     return [lens("running", `Running${interim && `: ${interim}`} (click to cancel)`, cancel)];
@@ -50,22 +50,34 @@ function commandsOf(snapshot: Snapshot, { id, query, progress }: Entry, isPinvar
     const title = `${progress.kind === "stale" ? "Stale. " : ""}Fix the errors to run this query`;
     return [lens("stale", title, run)];
   }
-  if (progress.kind === "idle") return [lens("run", subject ? "Bound the running time" : "Run", run)];
+  if (progress.kind === "idle") return [lens("run", query.offer ?? "Run", run)];
   if (progress.kind === "stale") return [lens("stale", "Stale. Run again", run)];
   const { problem, result } = progress;
-  if (!isPinvarClient) return [lens(result.status, subject + summary(problem, result, LONGEST_TITLE), run)];
+  const outcome = summaryOf(query, progress, LONGEST_TITLE);
+  if (!isPinvarClient) return [lens(result.status, outcome, run)];
   if (result.status !== "unknown") {
-    return [lens(result.status, subject + summary(problem, result, LONGEST_TITLE), SHOW_RESULT)];
+    return [lens(result.status, outcome, SHOW_RESULT)];
   }
   // A lens does not wrap, so a long reason would push its advice and the links out of sight.
   const tooltip = summary(problem, result, Infinity);
   const title =
     tooltip.length <= LONGEST_REASON ? tooltip : shortened(tooltip.split(/(?<=\.) /)[0]!, LONGEST_REASON);
   return [
-    { ...lens("unknown", subject + title, SHOW_RESULT), tooltip },
+    { ...lens("unknown", title, SHOW_RESULT), tooltip },
     ...(title === tooltip ? [] : [{ ...lens(undefined, "What to try", SHOW_RESULT), tooltip }]),
     lens(undefined, "Run again", run),
   ];
+}
+
+/** The verdict of an `assert` needs no quantity. */
+export function summaryOf(
+  { isAssertion }: EditorQuery,
+  { problem, result }: Finished,
+  longest: number,
+): string {
+  return isAssertion && result.status === "proved"
+    ? "proved: no run fails here"
+    : summary(problem, result, longest);
 }
 
 /** VS Code drops a plain space after an icon. */

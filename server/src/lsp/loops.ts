@@ -3,6 +3,7 @@ import type { CodeLens, Command } from "vscode-languageserver";
 import { isTruth } from "../algebra/condition";
 import type { LoopOutline } from "../core/expectation-details";
 import type { Site } from "../core/program";
+import { LOOP_KINDS } from "../language/forms/loops";
 import type { Span } from "../language/syntax/source";
 import { allItems, type Item } from "../language/syntax/tree";
 import { loopFacts, outlinesOf } from "../report/explain-loop";
@@ -16,12 +17,11 @@ import { CHOOSE_QUERY, SERVER_COMMANDS, SHOW_RESULT, type LoopPlace, type Target
 import { followedOf, type Entry } from "./query-board";
 import type { Finished } from "./runs";
 
-const LOOP_KINDS: ReadonlySet<string> = new Set(["while", "for", "do"]);
 const LONGEST_TITLE = 100;
 const MOST_LOOP_LENSES = 200;
 
 export function loopsIn({ analysis }: Document): Item[] {
-  return allItems(analysis.source.items).filter(({ kind }) => LOOP_KINDS.has(kind));
+  return allItems(analysis.source.items).filter(({ kind }) => LOOP_KINDS.includes(kind));
 }
 
 /** The loops that hold a statement, outermost first. A loop holds itself. */
@@ -42,9 +42,11 @@ export function keywordOf({ analysis }: Document, { start }: Item): Span {
 
 /** A loop has its lens from the start, so that no line jumps when a result comes or goes. */
 export function loopLenses(snapshot: Snapshot, isPinvarClient: boolean): CodeLens[] {
-  const { entries, text } = snapshot;
+  const { text } = snapshot;
+  const entries = snapshot.entries.filter(({ query }) => !query.isAssertion);
   const entry = followedOf(entries);
-  if (!entry) return [];
+  // The lens of an implied query stands on the loop already.
+  if (!entry || entry.query.offer) return [];
   const target: Target = { uri: text.uri, query: entry.id };
   const next: Target = { uri: text.uri, query: entries[(entries.indexOf(entry) + 1) % entries.length]!.id };
   const chooser: Command = {

@@ -36,6 +36,7 @@ export interface QueryState {
   /** Stays with a query while the text around it changes. */
   readonly id: number;
   readonly text: string;
+  readonly isAssertion?: boolean;
   readonly range: Range;
   readonly state: Status | "idle" | "running" | "stale";
 }

@@ -69,12 +69,15 @@ function queryStates(snapshot: Snapshot): QueryStates {
     uri: snapshot.text.uri,
     version: snapshot.text.version,
     hasErrors: hasErrors(snapshot),
-    queries: snapshot.entries.map(({ id, query, progress }) => ({
-      id,
-      text: query.text,
-      range: rangeOf(snapshot, query.span),
-      state: stateOf(progress),
-    })),
+    queries: snapshot.entries
+      .toSorted((a, b) => a.query.span.start - b.query.span.start)
+      .map(({ id, query, progress }) => ({
+        id,
+        text: query.text,
+        isAssertion: query.isAssertion,
+        range: rangeOf(snapshot, query.span),
+        state: stateOf(progress),
+      })),
   };
 }
 

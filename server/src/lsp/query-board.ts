@@ -1,7 +1,7 @@
 /** The queries of one document. Each keeps its identity while it and the text around it are edited. */
 import { meaningKey } from "../jobs/key";
-import type { Query } from "../language/semantics/analyse";
 import type { Span } from "../language/syntax/source";
+import { claimsSafety, type EditorQuery } from "./implied-queries";
 import type { QueryState } from "./protocol";
 import type { Finished, Running, Runs } from "./runs";
 
@@ -14,7 +14,7 @@ export type Progress =
 
 export interface Entry {
   readonly id: number;
-  readonly query: Query;
+  readonly query: EditorQuery;
   /** Its meaning in the last text without errors. */
   readonly key?: string;
   readonly progress: Progress;
@@ -60,7 +60,7 @@ export class QueryBoard {
     return this.placed.flatMap(({ key }) => key ?? []);
   }
 
-  update(text: string, queries: readonly Query[], hasErrors: boolean): void {
+  update(text: string, queries: readonly EditorQuery[], hasErrors: boolean): void {
     const move = mover(this.text, text);
     for (const slot of this.placed) {
       slot.last = (slot.key && this.runs.finished(slot.key)) || slot.last;
@@ -82,8 +82,14 @@ export class QueryBoard {
 
   /** Runs one query anew, or every query that has no answer yet. */
   run(id?: number): void {
-    this.chosenId = id ?? this.chosenId;
-    for (const slot of this.select(id)) {
+    const [chosen] = id === undefined ? [] : this.select(id);
+    if (chosen && !chosen.query.isAssertion) this.chosenId = id;
+    // `prove safe` is about every `assert`, and each shows its own verdict.
+    const isSafety = chosen && !chosen.query.isAssertion && claimsSafety(chosen.query);
+    for (const slot of [
+      ...this.select(id),
+      ...this.slots.filter(({ query }) => isSafety && query.isAssertion),
+    ]) {
       const progress = this.progressOf(slot);
       const isAnswered = progress.kind === "finished" && progress.result.status !== "unknown";
       const { problem } = slot.query;
@@ -130,14 +136,15 @@ export function stateOf(progress: Progress): QueryState["state"] {
 
 /** The query that the loops and hints show: the chosen one, or else the first that has run. */
 export function followedOf(entries: readonly Entry[]): Entry | undefined {
+  const asked = entries.filter(({ query }) => !query.isAssertion);
   return (
-    entries.find(({ isChosen }) => isChosen) ??
-    entries.find(({ progress }) => progress.kind !== "idle") ??
-    entries[0]
+    asked.find(({ isChosen }) => isChosen) ??
+    asked.find(({ progress }) => progress.kind !== "idle") ??
+    asked[0]
   );
 }
 
-export function finishedOf(entries: readonly Entry[]): (Finished & { readonly query: Query })[] {
+export function finishedOf(entries: readonly Entry[]): (Finished & { readonly query: EditorQuery })[] {
   return entries.flatMap(({ query, progress }) =>
     progress.kind === "finished" ? [{ ...progress, query }] : [],
   );
@@ -157,7 +164,7 @@ function mover(before: string, after: string): (span: Span) => Span {
 }
 
 /** For each query, the slot that it was before: one with its text, or else the one that was edited into it. */
-function matchSlots(slots: readonly Slot[], queries: readonly Query[]): (Slot | undefined)[] {
+function matchSlots(slots: readonly Slot[], queries: readonly EditorQuery[]): (Slot | undefined)[] {
   const byText = new Map<string, Slot[]>(slots.map(({ query }) => [query.text, []]));
   for (const slot of slots) if (slot.span) byText.get(slot.query.text)!.push(slot);
   const matches = queries.map(({ text }) => byText.get(text)?.shift());

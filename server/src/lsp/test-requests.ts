@@ -51,7 +51,5 @@ export function registerTestRequests(connection: Connection, documents: Document
 }
 
 function claimsOf({ analysis }: Document): Query[] {
-  return analysis.queries.filter(
-    ({ node, extraQuery }) => node.verb.text === "prove" && extraQuery === undefined,
-  );
+  return analysis.queries.filter(({ node }) => node.verb.text === "prove");
 }

@@ -7,7 +7,7 @@ import { asArithmetic, countedBy } from "../core/quantity";
 import type { Answer } from "../core/result";
 import { pointText } from "../core/variables";
 import { count, decimal } from "../core/words";
-import { remarkFact } from "./explain-loop";
+import { firstInvariantOf, remarkFact } from "./explain-loop";
 import { claimed, fact, pointPhrase, withDecimal, type Fact, type Phrase } from "./phrase";
 
 export function expectationHeadline(problem: ProgramProblem, answer: Answer): Phrase {
@@ -43,7 +43,8 @@ function tablePhrase(table: readonly Outcome[]): Phrase {
 
 export function expectationFacts(problem: ProgramProblem, answer: Answer): Fact[] {
   const { quantity } = problem;
-  const { status, invariant, rule, ruleWitness = [], inductionFailures = [], estimates = [] } = answer;
+  const invariant = firstInvariantOf(problem, answer);
+  const { status, rule, ruleWitness = [], inductionFailures = [], estimates = [] } = answer;
   const facts = status === "unknown" ? [] : [fact("Guarantee", ...guarantee(problem, answer))];
   if (answer.lower) facts.push(fact("Proved", ...quantityName(problem), ...claimed(">=", answer.lower)));
   if (answer.upper) facts.push(fact("Proved", ...quantityName(problem), ...claimed("<=", answer.upper)));
@@ -123,7 +124,7 @@ function guarantee({ goal, initial }: ProgramProblem, { status }: Answer): Phras
   return [`${claim} from every initial state where `, initial, "."];
 }
 
-function inductionFailureFact({ state, invariant, afterOneStep }: InductionFailure): Fact {
+export function inductionFailureFact({ state, invariant, afterOneStep }: InductionFailure): Fact {
   return fact(
     "Not inductive",
     "At ",

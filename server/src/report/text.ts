@@ -3,6 +3,7 @@ import type { Problem } from "../core/problem";
 import type { Result, Status } from "../core/result";
 import { count } from "../core/words";
 import { explain, headline } from "./explain";
+import { firstInvariantOf, outlinesOf } from "./explain-loop";
 import type { QueryPlace } from "./json";
 import { duration, fact, plainText, type Fact } from "./phrase";
 import type { DiagnosticRecord, Report } from "./records";
@@ -46,7 +47,9 @@ export function resultText(place: QueryPlace, problem: Problem, result: Result, 
   const status = paint.bold(paint[COLOURS[result.status]](result.status));
   const answer = plainText(headline(problem, result));
   const facts =
-    isQuiet && isSuccess(result.status) ? [] : [...explain(problem, result), ...otherLoops(place, result)];
+    isQuiet && isSuccess(result.status)
+      ? []
+      : [...explain(problem, result), ...otherLoops(place, problem, result)];
   const indent = 4 + Math.max(0, ...facts.map(({ label }) => label.length + 2));
   return [
     `${visible(`${place.file}:${place.line}: ${place.query}`)} ${paint.dim(`(${duration(result.ms)})`)}`,
@@ -59,8 +62,9 @@ export function resultText(place: QueryPlace, problem: Problem, result: Result, 
 }
 
 /** The facts of a result have the invariant of one loop only. */
-function otherLoops({ lineOf }: QueryPlace, { loops = [], invariant: shown }: Result): Fact[] {
-  const solved = loops.filter(({ invariant }) => invariant);
+function otherLoops({ lineOf }: QueryPlace, problem: Problem, result: Result): Fact[] {
+  const shown = firstInvariantOf(problem, result);
+  const solved = outlinesOf(problem, result).filter(({ invariant }) => invariant);
   return solved
     .slice(shown ? 1 : 0)
     .map(({ site, invariant }) => fact("Invariant", `On line ${lineOf(site)}: `, invariant!));

@@ -6,7 +6,7 @@ import { number, ZERO } from "../../../server/src/algebra/expression";
 import { print } from "../../../server/src/algebra/print";
 import * as Q from "../../../server/src/algebra/rational";
 import { nodesOf, substitute } from "../../../server/src/algebra/traverse";
-import { annotateLoops } from "../../../server/src/synthesis/expectations/annotations";
+import { annotateLoops } from "../../../server/src/explorer/annotations";
 import { preExpectation } from "../../../server/src/kernel/calculus/pre-expectation";
 import { stepFrom } from "../../../server/src/program/successors";
 import { expectationProblem } from "../../support/problem";
@@ -105,7 +105,7 @@ describe("the calculus", () => {
     const problem = expectationProblem(
       `var n, x: nat; while (n > 0) { { x := x + 2 } [1/2] { skip }; n := n - 1 } prove wpe(x) == x + n`,
     );
-    const annotations = annotateLoops(problem, [{ site: 0, invariant: problem.goal.bound }]);
+    const annotations = annotateLoops(problem, { loops: [{ site: 0, invariant: problem.goal.bound }] });
     const valuesAt = annotations.map(({ value }) =>
       print(
         substitute(

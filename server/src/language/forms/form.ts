@@ -17,6 +17,8 @@ export interface Form<Node> {
   readonly belongsIn?: "formulas" | "programs";
   /** What to call it, if it is no statement. It then stands at the top level only. */
   readonly topLevelName?: string;
+  /** The kinds of item inside one of which it must stand. */
+  readonly within?: readonly string[];
   /** Reads it from its first token on. The reader adds the span and the anatomy. */
   readonly read: (reader: Reader) => Node;
   readonly lower: (node: Node & Anatomy, lowering: Lowering) => void;

@@ -12,9 +12,10 @@ import { attempt, fail } from "../syntax/diagnostic";
 import type { Reader } from "../syntax/parser";
 import * as T from "../syntax/tokens";
 import { allItems, allTerms, type Anatomy, type IndexRange, type Name, type Term } from "../syntax/tree";
+import { ANNOTATIONS, lowerAnnotations, readAnnotations, type Annotated } from "./annotations";
 import type { Form } from "./form";
 
-interface For {
+interface For extends Annotated {
   readonly kind: "for";
   readonly index: Name;
   readonly range: IndexRange;
@@ -23,18 +24,22 @@ interface For {
 /** A `for` with constant ends is written out if it has at most so many passes, or so many if it walks an array. */
 const SHORT = { passes: 6, arrayPasses: 64 };
 
-export const WHILE: Form<{ readonly kind: "while"; readonly condition: Term }> = {
+export const LOOP_KINDS: readonly string[] = ["while", "for", "do"];
+
+export const WHILE: Form<{ readonly kind: "while"; readonly condition: Term } & Annotated> = {
   keywords: { while: "Repeats a statement as long as a condition holds." },
-  connectives: { do: "May follow the condition of a `while`." },
+  connectives: { do: "May follow the condition of a `while`.", ...ANNOTATIONS },
   belongsIn: "programs",
   read(reader) {
     reader.take();
     const condition = reader.guard("do");
+    const annotations = readAnnotations(reader);
     reader.part(condition);
-    return { kind: "while", condition };
+    return { kind: "while", condition, annotations };
   },
   lower(item, lowering) {
     const site = lowering.site();
+    lowerAnnotations(item, site, lowering);
     breakable(lowering, () => {
       const [guard, test] = lowering.captured(() => lowerGuard(item.condition, lowering));
       lowering.emit(test);
@@ -47,17 +52,19 @@ export const WHILE: Form<{ readonly kind: "while"; readonly condition: Term }> =
   },
 };
 
-export const DO: Form<{ readonly kind: "do"; readonly condition: Term }> = {
+export const DO: Form<{ readonly kind: "do"; readonly condition: Term } & Annotated> = {
   keywords: { do: "Runs a statement, and repeats it as long as the condition after its `while` holds." },
   belongsIn: "programs",
   read(reader) {
     reader.take();
+    const annotations = readAnnotations(reader);
     reader.part();
     if (!reader.acceptAfterPart(T.While)) reader.refuse("`while` and a condition");
-    return { kind: "do", condition: reader.guard() };
+    return { kind: "do", condition: reader.guard(), annotations };
   },
   lower(item, lowering) {
     const site = lowering.site({ start: item.start, end: item.start + "do".length });
+    lowerAnnotations(item, site, lowering);
     breakable(lowering, () => {
       const [, body] = lowering.captured(() => {
         emitPass(item, lowering);
@@ -79,10 +86,12 @@ export const FOR: Form<For> = {
     const header = reader.recovering(() => readHeader(reader));
     const missing = reader.missing();
     if (!header) while (reader.accept(T.Semicolon) && !reader.is(T.OpenBrace)) reader.skipStatement();
+    const annotations = readAnnotations(reader);
     reader.part(header ? undefined : missing);
     const nameless: Name = { ...missing, kind: "name", text: "" };
     return {
       kind: "for",
+      annotations,
       ...(header ?? { index: nameless, range: { ...missing, low: missing, high: missing } }),
     };
   },
@@ -94,7 +103,7 @@ export const FOR: Form<For> = {
     const [low, high] = ends.map((end, side) =>
       isIntegerValued(end, environment.variables) ? end : call(side === 0 ? "ceil" : "floor", [end]),
     ) as [Expression, Expression];
-    const values = shortRange(item, low, high);
+    const values = item.annotations.length > 0 ? undefined : shortRange(item, low, high);
     lowering.hasShortLoop ||= values !== undefined;
     if (values && lowering.settings.mayUnroll) writeOut(item, values, lowering);
     else emitCounted(item, low, high, lowering);
@@ -104,6 +113,7 @@ export const FOR: Form<For> = {
 export const JUMP: Form<{ readonly kind: "jump"; readonly word: "break" | "continue" }> = {
   keywords: { break: "Leaves the nearest loop.", continue: "Ends this pass of the nearest loop." },
   belongsIn: "programs",
+  within: LOOP_KINDS,
   read: (reader) => ({ kind: "jump", word: reader.take().image === "break" ? "break" : "continue" }),
   lower(item, { jumps }) {
     (jumps[item.word] ?? fail(item, "misplaced", `\`${item.word}\` belongs inside a loop.`))();
@@ -111,7 +121,7 @@ export const JUMP: Form<{ readonly kind: "jump"; readonly word: "break" | "conti
 };
 
 /** `(i in 1..n)`, with or without the parentheses. */
-function readHeader(reader: Reader): Omit<For, "kind"> {
+function readHeader(reader: Reader): Pick<For, "index" | "range"> {
   const [first, hasParentheses] = [reader.peek(), reader.accept(T.OpenParenthesis)];
   if (!reader.is(T.In, 2))
     fail(T.spanOf(reader.peek(0)), "syntax", "Write this loop as `for (i in 1..n) { … }`, or with `while`.");
@@ -155,6 +165,7 @@ function emitCounted(item: For & Anatomy, low: Expression, high: Expression, low
   const name = lowering.local(item.index.text, isNonNegative(low, environment.variables) ? "nat" : "int");
   const index = variable(name);
   environment.bindings.set(environment.names.meanings.get(item.index)!, { kind: "value", value: index });
+  lowerAnnotations(item, site, lowering);
   const last = mayChange(item, high, lowering) ? lowering.kept(high, "last") : high;
   const jumpsOf = (leave: () => void): Jumps => ({
     continue: leave,

@@ -72,7 +72,7 @@ const WHILE: Syntax = {
   read(reader) {
     const condition = readHeaded(reader);
     readEnd(reader);
-    return { kind: "while", condition };
+    return { kind: "while", condition, annotations: [] };
   },
 };
 

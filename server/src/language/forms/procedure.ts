@@ -76,6 +76,7 @@ export const CALL: Form<{ readonly kind: "call"; readonly call: Term }> = {
 export const RETURN: Form<{ readonly kind: "return"; readonly value?: Term }> = {
   keywords: { return: "Ends a procedure, and gives its result." },
   belongsIn: "programs",
+  within: ["proc"],
   read(reader) {
     reader.take();
     const isBare =

@@ -1,6 +1,7 @@
 /** The syntax of queries. They are lowered after the rest of the file, by semantics/queries.ts. */
 import { fail } from "../syntax/diagnostic";
 import type { Reader } from "../syntax/parser";
+import type { Language } from "../syntax/source";
 import * as T from "../syntax/tokens";
 import type { Name, Option, Term } from "../syntax/tree";
 import type { Form } from "./form";
@@ -22,6 +23,8 @@ interface Query {
 interface Clause {
   readonly description: string;
   readonly isRepeatable?: boolean;
+  /** Whether a query may have it, by its verb and its kind of file. The lowering says what is wrong with another. */
+  readonly suits?: (verb: string, isOnProgram: boolean) => boolean;
   /** Reads what follows its word, and gives what that adds to the query. */
   readonly read: (reader: Reader, query: Query) => Partial<Query>;
 }
@@ -36,14 +39,17 @@ const VERBS = {
 const CLAUSES: Readonly<Record<string, Clause>> = {
   separates: {
     description: "Claims that the condition is true on the first formula and false on the second.",
+    suits: (verb, isOnProgram) => verb === "prove" && !isOnProgram,
     read: (reader) => ({ separates: reader.terms() }),
   },
   along: {
     description: "Names the system whose runs lead from the first formula.",
+    suits: (verb, isOnProgram) => verb !== "bound" && !isOnProgram,
     read: (reader) => ({ along: reader.term() }),
   },
   from: {
     description: "`from below` asks for a lower bound.",
+    suits: (verb) => verb === "bound",
     read(reader) {
       if (reader.acceptWord("above")) return {};
       return reader.acceptWord("below") ? { isFromBelow: true } : reader.refuse("`below`");
@@ -51,11 +57,13 @@ const CLAUSES: Readonly<Record<string, Clause>> = {
   },
   after: {
     description: "Cuts the program's last loop off after so many iterations, or takes the limit of that.",
+    suits: (_, isOnProgram) => isOnProgram,
     read: (reader) => ({ after: reader.term() }),
   },
   when: {
     description: "Restricts the initial states of this query.",
     isRepeatable: true,
+    suits: (verb, isOnProgram) => isOnProgram || verb === "bound",
     read: (reader, { conditions }) => ({ conditions: [...conditions, reader.term()] }),
   },
   with: {
@@ -66,6 +74,14 @@ const CLAUSES: Readonly<Record<string, Clause>> = {
 };
 
 export const QUERY_VERBS: ReadonlySet<string> = new Set(Object.keys(VERBS));
+
+export function clauseSuits(word: string, verb: string, language: Language): boolean {
+  return CLAUSES[word]?.suits?.(verb, language !== "pint") ?? true;
+}
+
+export function verbsOf(language: Language): string[] {
+  return language === "pint" ? ["interpolate", "prove", "bound"] : ["find", "prove", "bound"];
+}
 
 export const QUERY: Form<Query> = {
   keywords: VERBS,
@@ -95,9 +111,8 @@ export const QUERY: Form<Query> = {
     };
     const open = new Map(Object.entries(CLAUSES));
     for (;;) {
-      const word = reader.peek().image;
-      const clause = open.get(word);
-      if (!clause || !reader.acceptWord(word)) return query;
+      const [word, clause] = [...open].find(([word]) => reader.acceptWord(word)) ?? [];
+      if (!word || !clause) return query;
       if (!clause.isRepeatable) open.delete(word);
       query = { ...query, ...clause.read(reader, query) };
     }

@@ -57,6 +57,7 @@ export const TRANSITION: Form<TransitionNode> = {
   },
   opens: (_, next) => next.tokenType === T.Identifier,
   belongsIn: "formulas",
+  within: ["system"],
   read(reader) {
     const word = reader.name();
     const equations = reader.separated(() => readEquation(reader));

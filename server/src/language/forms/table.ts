@@ -85,3 +85,14 @@ export function openingWords(language: Language): string[] {
     Object.keys(keywords),
   );
 }
+
+/** Those that may start one inside these items, or with none at the top level. */
+export function openingWordsWithin(language: Language, around: readonly Item[]): string[] {
+  const fits = ({ within, topLevelName }: Form<FormNode>): boolean =>
+    within
+      ? around.some(({ kind }) => within.includes(kind))
+      : around.length === 0 || (!topLevelName && language !== "pint");
+  return ALL_FORMS.filter((form) => isAllowedIn(language, form) && fits(form)).flatMap(({ keywords }) =>
+    Object.keys(keywords),
+  );
+}

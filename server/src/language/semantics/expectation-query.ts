@@ -7,6 +7,7 @@ import type { ExpectationOptions, Goal, Optimum, ProgramProblem } from "../../co
 import { changedBy, contains, hasAdversary, loopsOf } from "../../core/program";
 import { asArithmetic, type Quantity } from "../../core/quantity";
 import { isIntegerValued, isNonNegative } from "../../program/form/evident";
+import { hintsFor } from "../forms/annotations";
 import { fail, insertion, replacement } from "../syntax/diagnostic";
 import type { Span } from "../syntax/source";
 import { allTerms, LEVEL, type QueryNode, type Term } from "../syntax/tree";
@@ -43,11 +44,11 @@ export function lowerExpectationQuery(query: QueryNode, context: QueryContext): 
   const conditions = query.conditions.map((term) => lowerCondition(term, environment));
   conditions.forEach((condition, index) => refuseInitialised(query.conditions[index]!, [condition], program));
   refuseInitialised(query.operands[0]!, initialTermsOf({ quantity, goal }), program);
-  const locals = new Set([...program.initialised, ...program.helpers]);
+  const locals = new Set([...program.initialised, ...program.locals]);
   const initial = conditions.length > 0 ? all([program.initial, ...conditions]) : program.initial;
   const options = lowerOptions<ExpectationOptions>(query.options, environment, defaults);
   enforceLimit("simulatedRuns", options.states * options.runs, "Lower `states` or `runs`.");
-  return {
+  const problem: ProgramProblem = {
     kind: "expectation",
     variables,
     ...(locals.size > 0 && { locals, helpers: program.helpers }),
@@ -58,6 +59,8 @@ export function lowerExpectationQuery(query: QueryNode, context: QueryContext): 
     ...(horizon && { horizon }),
     options,
   };
+  const hints = hintsFor(query, problem, program.annotations);
+  return hints.size > 0 ? { ...problem, options: { ...options, hints } } : problem;
 }
 
 function questionOf(query: QueryNode, program: Program, environment: Environment): Question {

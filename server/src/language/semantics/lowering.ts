@@ -5,6 +5,7 @@ import { variablesOf } from "../../algebra/traverse";
 import { enforceLimit } from "../../core/limits";
 import { allOperandsOf, changedBy, type Site, type Statement } from "../../core/program";
 import type { Variables } from "../../core/variables";
+import { annotationsOf, type LoweredAnnotation } from "../forms/annotations";
 import { formOf, isAllowedIn } from "../forms/table";
 import { attempt, fail, isHopeless, type Diagnostic } from "../syntax/diagnostic";
 import type { Parsed } from "../syntax/parse";
@@ -20,11 +21,14 @@ export interface Program {
   readonly body: Statement;
   readonly variables: Variables;
   /** The variables that the top level does not declare, and those that it declares with a value. */
-  readonly helpers: ReadonlySet<string>;
+  readonly locals: ReadonlySet<string>;
   readonly initialised: ReadonlySet<string>;
+  /** The locals that nothing declares. */
+  readonly helpers: ReadonlySet<string>;
   /** The ranges and every `assume`. */
   readonly initial: Condition;
   readonly hasTick: boolean;
+  readonly annotations: readonly LoweredAnnotation[];
 }
 
 export interface LoweringSettings {
@@ -55,6 +59,7 @@ export class Lowering extends Emitter {
   readonly initialised = new Set<string>();
   /** What the `types` block of a Polar file says of each variable. */
   readonly promises = new Map<string, Condition>();
+  readonly annotations: LoweredAnnotation[] = [];
   /** Whether the file has a `for` that is better written out. */
   hasShortLoop = false;
   jumps: Jumps = {};
@@ -79,21 +84,27 @@ export class Lowering extends Emitter {
     const assumed = source.isPolar ? polarAssumptions(body, this) : [];
     if (this.promises.size > 0) body = withPromisesChecked(body, this);
     let { variables } = environment;
-    const helpers = new Set<string>();
+    const locals = new Set<string>();
     if (this.locals.size > 0) {
       body = withDistinctSites(body, (site) => this.site(sites.get(site)));
       const used = new Set([
         ...changedBy(body),
         ...allOperandsOf(body).flatMap((operand) => [...variablesOf(operand)]),
       ]);
-      for (const name of this.locals) if (used.has(name)) helpers.add(name);
-      const names = [...[...variables.keys()].filter((name) => !this.locals.has(name)), ...helpers];
+      for (const name of this.locals) if (used.has(name)) locals.add(name);
+      const names = [...[...variables.keys()].filter((name) => !this.locals.has(name)), ...locals];
       variables = new Map(names.map((name) => [name, environment.variables.get(name)!]));
     }
+    const declared = new Set(environment.names.definitions.map(({ name }) => name.text));
+    // A local may be numbered, to keep it apart from another, and may be an array.
+    const isDeclared = (name: string): boolean =>
+      [/\[.*/, /(_\d+)?(\[.*)?$/].some((suffix) => declared.has(name.replace(suffix, "")));
     return {
       body,
       variables,
-      helpers,
+      locals,
+      helpers: new Set([...locals].filter((name) => !isDeclared(name))),
+      annotations: this.annotations,
       initialised: this.initialised,
       initial: all([...environment.ranges.values(), ...this.assumptions.values(), ...assumed]),
       hasTick: allItems(source.items).some(({ kind }) => kind === "tick"),
@@ -154,6 +165,7 @@ export class Lowering extends Emitter {
 
 /** Of a loop or a branch, only the keyword and the condition. */
 function headerOf(item: Item): Span {
-  const [last, first] = [item.terms.at(-1), item.parts[0]];
+  const limit = annotationsOf(item)[0]?.start ?? Infinity;
+  const [last, first] = [item.terms.findLast(({ start }) => start < limit), item.parts[0]];
   return last && first && last.end <= first.start ? { start: item.start, end: last.end } : item;
 }

@@ -1,4 +1,5 @@
 /** Ties each use of a name to its definition. */
+import { annotationsOf } from "../forms/annotations";
 import { errorAt, MOST_DIAGNOSTICS, type Diagnostic } from "../syntax/diagnostic";
 import type { Parsed } from "../syntax/parse";
 import {
@@ -107,9 +108,13 @@ function resolveItem(item: Item, resolution: Resolution, isAtTop = false): () =>
   if (item.kind === "query") return () => undefined;
   const own = new Set<Term>(item.declares);
   const isBound = ({ start }: Term): boolean => start >= item.boundFrom;
-  for (const term of item.terms) if (!isBound(term) && !own.has(term)) resolve(term, resolution);
+  // A label speaks as a query does.
+  const labels = new Set(annotationsOf(item).map(({ label }) => label));
+  const use = (term: Term): void =>
+    resolve(term, labels.has(term) ? { ...resolution, isInQuery: true } : resolution);
+  for (const term of item.terms) if (!isBound(term) && !own.has(term)) use(term);
   const unbind = introduce(item.binds, item, resolution);
-  for (const term of item.terms) if (isBound(term)) resolve(term, resolution);
+  for (const term of item.terms) if (isBound(term)) use(term);
   const endings = item.parts.map((part) => {
     const end = resolveItem(part, resolution);
     if (item.kind !== "block") end();

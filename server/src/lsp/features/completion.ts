@@ -6,15 +6,19 @@ import {
   FOLDS,
   FUNCTIONS,
   QUANTITIES,
+  QUERY_NAMES,
   signatureText,
   TYPES,
   type Signature,
 } from "../../language/semantics/builtins";
 import { optionRules } from "../../language/semantics/options";
-import { QUERY_VERBS } from "../../language/forms/query";
-import { KEYWORDS } from "../../language/forms/table";
-
+import { clauseSuits, QUERY_VERBS, verbsOf } from "../../language/forms/query";
+import { CONNECTIVES, KEYWORDS, openingWordsWithin } from "../../language/forms/table";
+import { isCallable } from "../../language/semantics/names";
+import { expectationsAt } from "../../language/syntax/expectations";
+import type { Language } from "../../language/syntax/source";
 import * as T from "../../language/syntax/tokens";
+import { allItems } from "../../language/syntax/tree";
 import type { Document } from "../documents";
 import { cursorAt, endsTerm, isInComment, type Cursor } from "./cursor";
 import { roleOf, summaryOf, type Role } from "./definitions";
@@ -28,104 +32,170 @@ const NAME_KINDS: Record<Role, Kind> = {
   formula: Kind.Value,
 };
 
-/** Offers only what may stand at the cursor. The editor filters by what has been typed. */
-export function completions(document: Document, offset: number, offersSnippets: boolean): CompletionItem[] {
-  const { source } = document.analysis;
+/** Words that the parser passes over, and the formatter drops. */
+const NOISE: ReadonlySet<string> = new Set(["do", "then", "above"]);
+
+/** Opens the list again, for the value of the option that was just inserted. */
+const SUGGEST = { title: "Suggest", command: "editor.action.triggerSuggest" };
+
+export interface CompletionRequest {
+  readonly offersSnippets?: boolean;
+  readonly canSuggest?: boolean;
+  /** Whether a typed space or `=` asks, and not the user. The list then opens only on a choice among a few words. */
+  readonly isUnasked?: boolean;
+}
+
+/** Offers only what the grammar allows at the cursor. The editor filters by what has been typed. */
+export function completions(
+  document: Document,
+  offset: number,
+  request: CompletionRequest = {},
+): CompletionItem[] {
+  const { language, analysis } = document;
+  const { source } = analysis;
   const typed = source.tokens[T.tokenIndexAt(source.tokens, offset - 1)];
   const isTyping = typed !== undefined && typed.startOffset < offset;
   if (isInComment(source, offset) || (isTyping && typed.tokenType === T.Numeral)) return [];
   const start = isTyping && /^[\p{L}_]/u.test(typed.image) ? typed.startOffset : offset;
   const cursor = cursorAt(source, start);
-  const { before, open } = cursor;
-  const [first, last] = [before[0], before.at(-1)];
-  if (!first || !last)
-    return [...statementStarts(document, start), ...(offersSnippets ? snippets(document) : [])];
-  if (last.tokenType === T.Tilde) return callables(DISTRIBUTIONS);
-  if (first.tokenType === T.Var && open.length === 0) return inDeclaration(document, before);
-  if (before.length === 1 && (first.tokenType === T.Let || first.image === "const" || TYPES.has(first.image)))
+  const last = cursor.before.at(-1);
+  if (last?.tokenType === T.Tilde) return callables(DISTRIBUTIONS);
+  const values = optionValues(document, cursor, start);
+  if (values) return values;
+  if (request.isUnasked && last?.image !== "with" && !(last?.tokenType === T.Comma && hasOptions(cursor)))
     return [];
-  const inQuery =
-    QUERY_VERBS.has(first.image) && open.length === 0 && before[1]?.tokenType !== T.Assign
-      ? afterQueryStart(document, cursor)
-      : undefined;
-  if (inQuery) return inQuery;
-  return endsTerm(last) ? [] : operands(document, cursor);
+
+  const { words, name, item } = expectationsAt(source, start);
+  if (name === "an option") return options(document, cursor, request);
+  if (name === "a type") return types(language);
+  if (name !== undefined || request.isUnasked) return [];
+  const connectives = keywords(
+    ...[...words].filter((word) => !NOISE.has(word) && suits(word, document, start)),
+  );
+  // On the line of an unfinished item, the user is not starting the next one.
+  if (item && (!last || (item === "nested" && last.tokenType === T.CloseParenthesis)))
+    return [
+      ...connectives,
+      ...itemStarts(document, start, item === "top"),
+      ...(request.offersSnippets ? snippets(document) : []),
+    ];
+  return last && !endsTerm(last) && words.size === 0 ? operands(document, cursor, start) : connectives;
 }
 
-function statementStarts(document: Document, offset: number): CompletionItem[] {
-  if (document.language === "pint") return keywords("var", "let", "interpolate", "prove");
-  const { tokens } = document.analysis.source;
-  const earlier = tokens.slice(0, T.tokenIndexAt(tokens, offset));
-  const depth = earlier.reduce(
-    (open, { tokenType }) => open + Number(tokenType === T.OpenBrace) - Number(tokenType === T.CloseBrace),
-    0,
+/** A clause must fit its query, and `along` needs a system. */
+function suits(word: string, { language, analysis: { queries, source } }: Document, offset: number): boolean {
+  const verb = queries.findLast(({ span }) => span.start < offset)?.node.verb.text;
+  if (word === "along" && !source.items.some(({ kind }) => kind === "system")) return false;
+  const isInQuery = source.items.findLast(({ start }) => start < offset)?.kind === "query";
+  return !isInQuery || clauseSuits(word, verb!, language);
+}
+
+function itemStarts(document: Document, offset: number, isAtTop: boolean): CompletionItem[] {
+  const around = allItems(document.analysis.source.items).filter(
+    ({ start, end }) => start < offset && offset <= end,
   );
+  const words = openingWordsWithin(document.language, isAtTop ? [] : around).filter(
+    (word) => !QUERY_VERBS.has(word) || verbsOf(document.language).includes(word),
+  );
+  const targets = document.language === "pint" ? [] : names(document, offset, false);
   return [
-    ...names(document, offset).filter(({ kind }) => kind === Kind.Variable),
-    ...keywords("while", "if", "skip", "tick"),
-    ...(earlier.at(-1)?.tokenType === T.CloseBrace ? keywords("else") : []),
-    ...(depth > 0 ? [] : keywords("var", "let", "assume", "find", "prove", "bound")),
+    ...targets.filter(({ kind }) => kind === Kind.Variable || kind === Kind.Method),
+    ...keywords(...words),
   ];
 }
 
-function inDeclaration({ language }: Document, before: readonly T.Token[]): CompletionItem[] {
-  if (before.at(-2)?.tokenType === T.Colon) return keywords("in");
-  if (before.at(-1)?.tokenType !== T.Colon) return [];
-  const types = [...TYPES].filter(([type]) => language !== "pint" || type === "real");
-  return types.map(([label, detail]) => ({ label, detail, kind: Kind.TypeParameter }));
+function types(language: Language): CompletionItem[] {
+  const allowed = [...TYPES].filter(([type]) => language !== "pint" || type !== "prob");
+  return allowed.map(([label, detail]) => ({ label, detail, kind: Kind.TypeParameter }));
 }
 
-/** Nothing, where an ordinary operand comes next. */
-function afterQueryStart({ language }: Document, { before }: Cursor): CompletionItem[] | undefined {
-  const last = before.at(-1)!;
-  const clause = before.findLast(
-    ({ image }) => image === "with" || image === "when" || image === "separates",
-  )?.image;
-  const rules = optionRules(language);
-  if (before.length === 1 && language !== "pint") return callables(QUANTITIES);
-  if (clause === "with" && (last.image === "with" || last.tokenType === T.Comma)) {
-    const given = new Set(
-      before.filter((_, index) => before[index + 1]?.image === "=").map(({ image }) => image),
-    );
-    const unused = [...rules].filter(([name]) => !given.has(name));
-    return unused.map(([label, { description }]) => ({
-      label,
-      kind: Kind.Property,
-      insertText: `${label} = `,
-      documentation: description,
-    }));
-  }
-  const words = clause === "with" && last.image === "=" && rules.get(before.at(-2)!.image)?.words;
-  if (words)
-    return [...words].map(([label, documentation]) => ({ label, kind: Kind.EnumMember, documentation }));
-  if (!endsTerm(last)) return undefined;
-  if (language !== "pint") return keywords(...["when", "with"].filter((word) => word !== clause));
-  return clause === "with" ? [] : keywords(before[0]!.image === "prove" && !clause ? "separates" : "with");
+function hasOptions({ before, open }: Cursor): boolean {
+  return (
+    open.length === 0 &&
+    QUERY_VERBS.has(before[0]?.image ?? "") &&
+    before.some(({ image }) => image === "with")
+  );
 }
 
-function operands(document: Document, { before, open }: Cursor): CompletionItem[] {
+function options(
+  { language }: Document,
+  { before }: Cursor,
+  { canSuggest }: CompletionRequest,
+): CompletionItem[] {
+  const given = new Set(
+    before.filter((_, index) => before[index + 1]?.image === "=").map(({ image }) => image),
+  );
+  const unused = [...optionRules(language)].filter(([name]) => !given.has(name));
+  return unused.map(([label, { description, words }]) => ({
+    label,
+    kind: Kind.Property,
+    insertText: `${label} = `,
+    documentation: description,
+    command: words && canSuggest ? SUGGEST : undefined,
+  }));
+}
+
+function optionValues({ language }: Document, cursor: Cursor, offset: number): CompletionItem[] | undefined {
+  const [name, sign] = cursor.before.slice(-2);
+  const words = hasOptions(cursor) && sign?.image === "=" && optionRules(language).get(name!.image)?.words;
+  if (!words) return undefined;
+  const space = T.endOf(sign) === offset ? " " : "";
+  return [...words].map(([label, documentation]) => ({
+    label,
+    kind: Kind.EnumMember,
+    documentation,
+    insertText: space + label,
+  }));
+}
+
+function operands(document: Document, { before, open }: Cursor, offset: number): CompletionItem[] {
   const indices = open.filter(({ index, commas }) => commas > 0 && before[index + 2]?.tokenType === T.In);
+  const isInQuery = QUERY_VERBS.has(before[0]!.image);
+  const isOnProgram = document.language !== "pint";
+  const asksQuantity =
+    isOnProgram && isInQuery && !before.some(({ image }) => CONNECTIVES.has(image) && image !== "in");
+  const queryNames = (...labels: string[]): CompletionItem[] =>
+    labels.map((label) => ({ label, kind: Kind.Keyword, documentation: QUERY_NAMES.get(label) }));
+  if (asksQuantity && before.length === 1) {
+    const quantities = callables(QUANTITIES).filter(
+      ({ label }) => label !== "distribution" || before[0]!.image === "find",
+    );
+    return [...quantities, ...(before[0]!.image === "prove" ? queryNames("terminates", "safe") : [])];
+  }
   return [
     ...indices.map(({ index }) => ({ label: before[index + 1]!.image, kind: Kind.Variable })),
-    ...names(document, before[0]!.startOffset, QUERY_VERBS.has(before[0]!.image)),
+    ...names(document, isInQuery ? offset : before[0]!.startOffset, isInQuery),
+    ...(asksQuantity && open.length === 0 ? callables(QUANTITIES) : []),
+    ...(isOnProgram && isInQuery && open.length === 0 ? queryNames("infinity") : []),
+    ...(asksQuantity && before.at(-2)?.image === "Pr" ? queryNames("fails", "accepted", "ert") : []),
     ...callables(FUNCTIONS),
     ...callables(FOLDS),
+    ...(isOnProgram && !isInQuery && before[0]!.tokenType !== T.Let ? callables(DISTRIBUTIONS) : []),
     ...keywords("pi", "true", "false"),
   ];
 }
 
-/** Those declared before the offset, or all of them in a query. */
-function names(document: Document, offset: number, isInQuery = false): CompletionItem[] {
-  const { environment } = document.analysis;
-  return [...environment.names.scope]
-    .filter(([, { node }]) => isInQuery || node.end <= offset)
-    .map(([label, definition]) => ({
-      label,
-      kind: NAME_KINDS[roleOf(definition, environment)],
-      detail: summaryOf(document, definition),
-      // The file's own names come before the built-in ones.
-      sortText: ` ${label}`,
-    }));
+/** Those that are in scope at the offset, or all of the top level in a query. */
+function names(document: Document, offset: number, isInQuery: boolean): CompletionItem[] {
+  const { environment, source } = document.analysis;
+  const around = allItems(source.items).filter(({ start, end }) => start < offset && offset <= end);
+  const locals = around
+    .flatMap(({ binds, parts }) => [
+      ...binds,
+      ...parts.flatMap(({ end, declares }) => (end <= offset ? declares : [])),
+    ])
+    .flatMap((name) => environment.names.meanings.get(name) ?? []);
+  const globals = [...environment.names.scope.values()].filter(({ node }) => isInQuery || node.end <= offset);
+  return [...locals, ...globals].map((definition) => ({
+    label: definition.name.text,
+    kind:
+      definition.node.kind === "proc" && isCallable(definition)
+        ? Kind.Method
+        : NAME_KINDS[roleOf(definition, environment)],
+    detail: summaryOf(document, definition),
+    // The file's own names come before the built-in ones.
+    sortText: ` ${definition.name.text}`,
+  }));
 }
 
 function callables(signatures: ReadonlyMap<string, Signature>): CompletionItem[] {

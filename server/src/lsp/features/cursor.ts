@@ -1,6 +1,7 @@
 /** What leads up to the cursor. It is read from the tokens, since a statement being typed seldom parses. */
 import type { Parsed } from "../../language/syntax/parse";
 import { QUERY_VERBS } from "../../language/forms/query";
+import { CONNECTIVES } from "../../language/forms/table";
 import { hasLineBreak } from "../../language/syntax/source";
 import * as T from "../../language/syntax/tokens";
 
@@ -28,7 +29,9 @@ const TERM_ENDINGS = new Set([
   T.False,
   T.Skip,
 ]);
-const UNFINISHED_AFTER = new Set([...QUERY_VERBS, "with", "when", "separates"]);
+const UNFINISHED_AFTER = new Set([...QUERY_VERBS, ...CONNECTIVES]);
+
+const KEYWORDS_BEFORE_A_TERM = new Set(["assume", "assert", "observe", "return", "flow", "jump"]);
 
 export function cursorAt({ text, tokens }: Parsed, offset: number): Cursor {
   const past = T.tokenIndexAt(tokens, offset);
@@ -44,7 +47,7 @@ export function cursorAt({ text, tokens }: Parsed, offset: number): Cursor {
   };
   for (const token of tokens.slice(first, past)) {
     const type = token.tokenType;
-    const continues = T.levelOf(token) >= 0 || ["with", "when", "separates"].includes(token.image);
+    const continues = T.levelOf(token) >= 0 || CONNECTIVES.has(token.image);
     if (!continues && endsBefore(token.startOffset)) [before, open] = [[], []];
     if (type === T.OpenParenthesis || type === T.OpenBracket) open.push({ index: before.length, commas: 0 });
     if (type === T.CloseParenthesis || type === T.CloseBracket) open.pop();
@@ -60,5 +63,9 @@ export function isInComment({ comments }: Parsed, offset: number): boolean {
 
 /** Whether an operator, and not an operand, would come after this token. */
 export function endsTerm(token: T.Token): boolean {
-  return TERM_ENDINGS.has(token.tokenType) && !UNFINISHED_AFTER.has(token.image) && token.image !== "assume";
+  return (
+    TERM_ENDINGS.has(token.tokenType) &&
+    !UNFINISHED_AFTER.has(token.image) &&
+    !KEYWORDS_BEFORE_A_TERM.has(token.image)
+  );
 }

@@ -1,5 +1,10 @@
 /** Connects the requests that need only a file's text to their features. */
-import type { Connection, ServerCapabilities, TextDocumentPositionParams } from "vscode-languageserver";
+import type {
+  CompletionParams,
+  Connection,
+  ServerCapabilities,
+  TextDocumentPositionParams,
+} from "vscode-languageserver";
 import { signatureHelpFor, symbolsFor } from "../client-support";
 import type { Document, Documents } from "../documents";
 import type { Client } from "../publisher";
@@ -37,7 +42,15 @@ export function registerLanguageFeatures(
   const offersSnippets =
     !client.isPinvarClient &&
     client.capabilities.textDocument?.completion?.completionItem?.snippetSupport === true;
-  connection.onCompletion(atCursor((document, offset) => completions(document, offset, offersSnippets)));
+  connection.onCompletion(
+    atCursor((document, offset, { context }: CompletionParams) =>
+      completions(document, offset, {
+        offersSnippets,
+        canSuggest: client.isPinvarClient,
+        isUnasked: context?.triggerCharacter !== undefined,
+      }),
+    ),
+  );
   connection.onSignatureHelp(
     atCursor((document, offset) => signatureHelpFor(client.capabilities, signatureHelp(document, offset))),
   );
@@ -56,7 +69,7 @@ export function registerLanguageFeatures(
   connection.languages.semanticTokens.on((params) => inDocument(semanticTokens)(params) ?? { data: [] });
 
   return {
-    completionProvider: { triggerCharacters: ["~"] },
+    completionProvider: { triggerCharacters: ["~", " ", "="] },
     signatureHelpProvider: { triggerCharacters: ["(", ","] },
     definitionProvider: true,
     referencesProvider: true,

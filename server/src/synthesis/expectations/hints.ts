@@ -1,9 +1,10 @@
 /** What a user says of the loops. It only steers the search. */
-import { and, conjunctsOf, TRUE } from "../../algebra/condition";
+import { and, conjunctsOf, isTruth, not, TRUE } from "../../algebra/condition";
+import { add, bracket, multiply, type Expression } from "../../algebra/expression";
 import { print } from "../../algebra/print";
 import type { Context } from "../../core/context";
 import type { ExpectationProblem, ProgramProblem } from "../../core/problem";
-import { loopsOf, withParts, type Statement } from "../../core/program";
+import { hiddenGuardOf, loopsOf, withParts, type Statement } from "../../core/program";
 import type { Answer } from "../../core/result";
 import { pointText } from "../../core/variables";
 import { directionOf } from "../../kernel/check";
@@ -43,7 +44,7 @@ export async function valueByHints(
   const direction = directionOf(problem);
   let failed: LoopValue | undefined;
   const solveLoop: Setting["solveLoop"] = async (task, wanted) => {
-    const given = task.loop.hint?.invariant;
+    const given = givenInvariant(task, problem);
     const found = given && (await judgeInvariant(task, given, wanted, context));
     if (found?.proof) return { value: given!, proof: found.proof };
     // The invariant of an inner loop fits one post, and a search for the outer one asks about many.
@@ -57,7 +58,7 @@ export async function valueByHints(
   );
   const solveOutermost = (task: LoopTask): Promise<LoopValue> =>
     task.loop.hint?.invariant
-      ? judgeInvariant(task, task.loop.hint.invariant, direction, context)
+      ? judgeInvariant(task, givenInvariant(task, problem)!, direction, context)
       : findLoopValue(task, problem.options, "thorough", context);
   const value = await programValue(problem, direction, solveOutermost, { ...plain, solveLoop }, context);
   if (value.status === "established" || !failed) return value;
@@ -66,6 +67,13 @@ export async function valueByHints(
     reason: `In an inner loop: ${failed.reason}`,
     inductionFailures: failed.inductionFailures,
   };
+}
+
+/** A user cannot name the flag of a `break`. Once that is set, the loop's value is its post. */
+function givenInvariant({ loop, post }: LoopTask, { helpers }: ExpectationProblem): Expression | undefined {
+  const [given, goesOn] = [loop.hint?.invariant, hiddenGuardOf(loop, helpers)];
+  if (!given || isTruth(goesOn, true)) return given;
+  return add(multiply(bracket(goesOn), given), multiply(bracket(not(goesOn)), post));
 }
 
 /** Says why a given fact is not among those proved of its loop. */
