@@ -60,7 +60,13 @@ function question(query: string): string {
 /** The options of the query steer a search, which the claim no longer needs. Only its timeout stays. */
 function claimOf(snapshot: Snapshot, { query }: Entry, { problem, result }: Finished): string | undefined {
   const { node, text, extraQuery } = query;
-  if (node.verb.text === "prove" || !result.result || result.distribution || result.undefinedWhere)
+  if (
+    node.verb.text === "prove" ||
+    !result.result ||
+    result.sequence ||
+    result.distribution ||
+    result.undefinedWhere
+  )
     return undefined;
   const answer = print(result.result);
   // An extreme over adversaries is a bound for each of them.

@@ -43,7 +43,13 @@ export function constantValue(node: Node): number | undefined {
 export function withDecimal(relation: string, written: Node): Phrase {
   const node = isCondition(written) ? written : withShortNumbers(written);
   const rounded = roundedForm(node);
-  if (rounded) return [relation.startsWith("=") ? " ≈ " : ` ${relation} about `, rounded, ", exactly ", node];
+  if (rounded)
+    return [
+      relation.startsWith("=") ? " ≈ " : ` ${relation} about `,
+      digitsOf(rounded) ?? rounded,
+      ", exactly ",
+      node,
+    ];
   const digits = /^-?[\d.]+(e[-+]?\d+)?$/.test(print(node)) ? undefined : digitsOf(node);
   if (!digits) return [` ${relation} `, node];
   const exact = constantOf(node as Expression);
@@ -67,7 +73,7 @@ export function pointPhrase(point: Point): Phrase {
   if ([...point.values()].every((value) => !roundedForm(value))) return [pointText(point)];
   const rounded = [...point].map(([name, value]) => {
     const short = roundedForm(value);
-    return short ? `${name} ≈ ${print(short)}` : `${name} = ${print(value)}`;
+    return short ? `${name} ≈ ${digitsOf(short) ?? print(short)}` : `${name} = ${print(value)}`;
   });
   return [`${rounded.join(", ")} (exactly ${pointText(point)})`];
 }

@@ -86,12 +86,12 @@ export function openingWords(language: Language): string[] {
   );
 }
 
-/** Those that may start one inside these items, or with none at the top level. */
-export function openingWordsWithin(language: Language, around: readonly Item[]): string[] {
+/** Those that may start one inside these items, or without them at the top level. */
+export function openingWordsWithin(language: Language, around?: readonly Item[]): string[] {
   const fits = ({ within, topLevelName }: Form<FormNode>): boolean =>
     within
-      ? around.some(({ kind }) => within.includes(kind))
-      : around.length === 0 || (!topLevelName && language !== "pint");
+      ? around?.some(({ kind }) => within.includes(kind)) === true
+      : !around || (!topLevelName && language !== "pint");
   return ALL_FORMS.filter((form) => isAllowedIn(language, form) && fits(form)).flatMap(({ keywords }) =>
     Object.keys(keywords),
   );

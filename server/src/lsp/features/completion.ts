@@ -94,7 +94,7 @@ function itemStarts(document: Document, offset: number, isAtTop: boolean): Compl
   const around = allItems(document.analysis.source.items).filter(
     ({ start, end }) => start < offset && offset <= end,
   );
-  const words = openingWordsWithin(document.language, isAtTop ? [] : around).filter(
+  const words = openingWordsWithin(document.language, isAtTop ? undefined : around).filter(
     (word) => !QUERY_VERBS.has(word) || verbsOf(document.language).includes(word),
   );
   const targets = document.language === "pint" ? [] : names(document, offset, false);
