@@ -11,6 +11,7 @@ import type { Direction } from "./derived";
 import { generalised, type Generalisation } from "./generalisation";
 import { loopQuestion, viewOf, type LoopQuestion, type Scope } from "./loop-view";
 import { hasValue } from "./magnitudes";
+import { byPolicy, type PolicyProof } from "./policy";
 import { ruleFor, type RuleUse } from "./rules/rules";
 import { alwaysAfter, BEFORE } from "./steps";
 import { argumentFor, terminationConditions, type Termination } from "./termination/termination";
@@ -60,7 +61,7 @@ export interface CeilingProof extends Invariant {
   readonly proof: LoopProof;
 }
 
-export type LoopProof = RuleProof | CaseProof | GeneralProof | CeilingProof;
+export type LoopProof = RuleProof | CaseProof | GeneralProof | PolicyProof | CeilingProof;
 
 /** How an invariant stands to what it is compared with. */
 export const RELATIONS = { exact: "==", lower: "<=", upper: ">=" } as const;
@@ -105,6 +106,8 @@ function conditionsOf(question: LoopQuestion, proof: LoopProof): VerificationCon
       return byCases(question, proof);
     case "ceiling":
       return byCeiling(question, proof);
+    case "policy":
+      return byPolicy(question, proof);
     case "generalised":
       return byGeneralising(question, proof);
   }

@@ -6,19 +6,23 @@ import { and } from "../../../algebra/condition";
 import * as E from "../../../algebra/expression";
 import type { Expression } from "../../../algebra/expression";
 import { simplifyWhere } from "../../../algebra/guarded-sum";
-import { nodesOf } from "../../../algebra/traverse";
+import { print } from "../../../algebra/print";
 import type { Context } from "../../../core/context";
 import type { PolicyRule } from "../../../core/expectation-details";
 import { optimumOf, type ExpectationProblem } from "../../../core/problem";
 import type { Cost, Loop, Site, Statement } from "../../../core/program";
 import { preExpectation as calculate } from "../../../kernel/calculus/pre-expectation";
 import type { ProgramProof } from "../../../kernel/check";
-import type { LoopProofs } from "../../../kernel/loop-proof";
+import { loopConditions, type LoopProof, type LoopProofs } from "../../../kernel/loop-proof";
+import type { PolicyProof } from "../../../kernel/policy";
+import { discharge } from "../../../kernel/verification-condition";
+import { following, type Decision, type Policy } from "../../../program/policy";
 import { afterIteration, preExpectation } from "../calculus";
+import { certify } from "../rules/certify";
 import { checkInduction } from "../rules/induction";
 import { postAndCost, postAtExit, type LoopTask } from "../task";
 import { judgeInvariant, type LoopValue } from "../values/loop-value";
-import { constantPolicy, following, greedyPolicy, inWords, type Choice, type Policy } from "./policy";
+import { constantPolicy, greedyPolicy, inWords, type Choice } from "./policy";
 
 const MOST_IMPROVEMENTS = 5;
 
@@ -30,9 +34,10 @@ export async function optimalLoopValue(
 ): Promise<LoopValue> {
   const tried = new Set<string>();
   let best: LoopValue = { status: "unknown", reason: "No policy was found whose value is the extreme one." };
-  const settles = async (invariant: Expression): Promise<boolean> => {
+  const settles = async (invariant: Expression, reached?: Pick<PolicyProof, "policy" | "attained">): Promise<boolean> => {
     if ((await checkInduction(task, invariant, "exact", context, "quick")).kind !== "inductive") return false;
-    best = await judgeInvariant(task, invariant, "exact", context);
+    const proof = reached && (await boundedByPolicy(task, reached, context));
+    best = proof ? { status: "established", invariant, proof } : await judgeInvariant(task, invariant, "exact", context);
     return best.status === "established";
   };
   for (const side of [0, 1] as const) {
@@ -42,13 +47,27 @@ export async function optimalLoopValue(
       if (tried.has(text)) break;
       tried.add(text);
       context.progress("solving the loop under one policy");
-      const { invariant }: LoopValue = await solve({ ...task, loop: following(policy, task.loop) as Loop });
-      if (invariant && (await settles(invariant))) return best;
+      const { invariant, proof }: LoopValue = await solve({ ...task, loop: following(policy, task.loop) as Loop });
+      if (invariant && (await settles(invariant, proof && { policy, attained: proof }))) return best;
       policy = invariant && (await improved(policy, invariant, task, context));
     }
   }
   for await (const iterate of iterates(task)) if (await settles(iterate)) break;
   return best;
+}
+
+/** Spares the proof that every adversary ends the loop, where a rule for the other side needs none. */
+async function boundedByPolicy(
+  task: LoopTask,
+  { policy, attained }: Pick<PolicyProof, "policy" | "attained">,
+  context: Context,
+): Promise<LoopProof | undefined> {
+  const { invariant } = attained;
+  const side = task.setting.optimum === "max" ? "upper" : "lower";
+  const found = await certify(task, invariant, side, context, ["park-induction", "non-negative"]);
+  if (found.kind !== "established") return undefined;
+  const proof = { kind: "policy", invariant, direction: "exact", policy, attained, bound: found.proof } as const;
+  return (await discharge(loopConditions(task, "exact", proof), context)).kind === "discharged" ? proof : undefined;
 }
 
 async function improved(
@@ -65,12 +84,12 @@ async function improved(
 }
 
 const MOST_ITERATES = 12;
-const LARGEST_ITERATE = 1500;
+const LARGEST_ITERATE = 3000;
 
 /** Value iteration, which reaches the value of a loop with few iterations. */
 async function* iterates(task: LoopTask): AsyncGenerator<Expression> {
   let value = postAtExit(task);
-  for (let count = 0; count < MOST_ITERATES && nodesOf(value).length < LARGEST_ITERATE; count++) {
+  for (let count = 0; count < MOST_ITERATES && print(value).length < LARGEST_ITERATE; count++) {
     const step = await afterIteration(task, value);
     if (!step) return;
     value = simplifyWhere(
@@ -91,17 +110,20 @@ export async function policyOf(
   const optimum = optimumOf(problem);
   if (!optimum || value.kind !== "invariants" || value.direction !== "exact") return undefined;
   const { choices, resolve } = listener();
+  const proved = new Map<Site, Decision>();
   const walk = (statement: Statement, post: Expression, cost: Cost, loops: LoopProofs): void =>
     void calculate(statement, post, { variables, cost, optimum, resolve }, (request) => {
       const proof = loops.get(request.loop.site);
       if (!proof) return undefined;
-      walk(request.loop.body, proof.invariant, request.cost, proof.kind === "rule" ? proof.inner : new Map());
+      if (proof.kind === "policy") for (const [site, decision] of proof.policy) proved.set(site, decision);
+      else walk(request.loop.body, proof.invariant, request.cost, proof.kind === "rule" ? proof.inner : new Map());
       return proof.invariant;
     });
   const { post, cost } = postAndCost(problem.quantity);
   walk(program, post, cost, value.loops);
   const setting = { variables, supports: safety.supports, optimum };
-  return inWords(await greedyPolicy(choices, { setting, statement: program, assumption: initial }, context));
+  const greedy = await greedyPolicy(choices, { setting, statement: program, assumption: initial }, context);
+  return inWords(new Map([...greedy, ...proved]));
 }
 
 function listener(): {

@@ -1,4 +1,4 @@
-/** Memoryless policies: the greedy one for given values, the program that follows one, and one in words. */
+/** Memoryless policies: the greedy one for given values, and one in words. */
 import { all, and, compare, FALSE, isTruth, not, or, TRUE, type Condition } from "../../../algebra/condition";
 import { holds } from "../../../algebra/evaluate";
 import * as E from "../../../algebra/expression";
@@ -9,19 +9,12 @@ import { comparisonsIn, distinct } from "../../../algebra/queries";
 import { nodesOf, rewrite } from "../../../algebra/traverse";
 import type { Context } from "../../../core/context";
 import type { PolicyRule } from "../../../core/expectation-details";
-import { statementsOf, withParts, type Site, type Statement } from "../../../core/program";
+import { statementsOf, type Site, type Statement } from "../../../core/program";
 import { claimsFor } from "../../../kernel/calculus/demands";
 import type { Scope } from "../../../kernel/loop-view";
 import { decide } from "../../../kernel/verification-condition";
+import type { Decision, Policy } from "../../../program/policy";
 import { samplesOf } from "../rules/establish";
-
-/** The first option whose condition holds is taken. Those of a `[]` have no value. */
-export type Decision = readonly {
-  readonly where: Condition;
-  readonly index: number;
-  readonly option?: Expression;
-}[];
-export type Policy = ReadonlyMap<Site, Decision>;
 
 /** What the calculus has met at a choice: the value after each option. */
 export interface Choice {
@@ -47,30 +40,6 @@ export function constantPolicy(statement: Statement, index: 0 | 1): Policy {
         : [];
     }),
   );
-}
-
-/** The statement with no adversary. The policy must have a decision for each choice. */
-export function following(policy: Policy, statement: Statement): Statement {
-  const own = withParts(statement, (part) => following(policy, part));
-  if (own.kind !== "adversary" && own.kind !== "choose") return own;
-  const { site } = own;
-  const taken = ({ index, option }: Decision[number]): Statement =>
-    own.kind === "adversary"
-      ? [own.left, own.right][index]!
-      : { kind: "assign", site, target: own.target, value: option! };
-  const decision = policy.get(site)!;
-  return decision
-    .slice(0, -1)
-    .reduceRight<Statement>(
-      (alternative, entry) => ({
-        kind: "if",
-        site,
-        condition: entry.where,
-        consequent: taken(entry),
-        alternative,
-      }),
-      taken(decision.at(-1)!),
-    );
 }
 
 export function inWords(policy: Policy): PolicyRule[] {

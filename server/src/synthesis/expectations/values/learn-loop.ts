@@ -8,6 +8,7 @@ import type { ExpectationOptions } from "../../../core/problem";
 import type { Effort } from "../../../provers/prove";
 import { loopName } from "../advice";
 import { EXACT_FIT_ROUNDS, exactFitLearner } from "../learners/exact-fit/learner";
+import { countingDown } from "../learners/countdown";
 import { cegis, type Check, type Learner } from "../learners/cegis";
 import { MODEL_TREE_ROUNDS, modelTreeLearner } from "../learners/model-tree/learner";
 import { Referee } from "../learners/referee";
@@ -38,7 +39,9 @@ export async function learnLoopValue({
   const usesTree = options.method === "model_tree";
   const learner = usesTree
     ? modelTreeLearner(learned, options, context)
-    : exactFitLearner(learned, options.features, referee, effort, context);
+    : options.features.length > 0
+      ? exactFitLearner(learned, options.features, referee, effort, context)
+      : countingDown(learned, (own) => exactFitLearner(own, [], referee, effort, context));
   const isInductive = usesTree
     ? worstFirstCheck(task, "exact", options.sampleUpTo, context)
     : inductionCheck(task, "exact", context, effort);

@@ -1,7 +1,8 @@
 /** Where an invariant may change its form: at the comparisons of the text, and at boundaries that they imply. */
 import { pairsOf } from "../../../../algebra/collections";
 import { compare, type Comparison, type Condition, type Relation } from "../../../../algebra/condition";
-import { expand, type Atoms } from "../../../../algebra/expand";
+import { monomialDegree } from "../../../../algebra/polynomial";
+import { expand, monomialExpression, type Atoms } from "../../../../algebra/expand";
 import * as E from "../../../../algebra/expression";
 import type { Expression } from "../../../../algebra/expression";
 import { choiceOf } from "../../../../algebra/piecewise";
@@ -43,7 +44,7 @@ export function piecesOf(subject: Subject): Pieces {
   const visible = usable(comparisonsAt(...text, subject.lookahead ?? E.ZERO));
   // Outside the post, the comparisons of a `min` or `max` say all that it does.
   const others = [...text, subject.exitValue].flatMap(atomsOf).filter((term) => !choiceOf(term));
-  const visibleTerms = usable([...atomsOf(task.post), ...others]);
+  const visibleTerms = usable([...atomsOf(task.post), ...productsOfAtoms(task.post), ...others]);
   const divisors = visibleTerms.flatMap((term) =>
     term.kind === "quotient" && mentionsAny(term.divisor, changed) ? [term.divisor] : [],
   );
@@ -59,7 +60,9 @@ export function piecesOf(subject: Subject): Pieces {
       .map(({ left, right }) => compare(left, ">=", right)),
     ...pairsOf(distances).flatMap(([first, second]) => crossings(first, second, "<")),
     ...periodic,
-    ...comparisonsAt(subject.exitValue),
+    ...comparisonsAt(subject.exitValue).flatMap((test) =>
+      test.relation === "==" && test.right.kind !== "number" ? [test, compare(test.left, ">=", test.right)] : [test],
+    ),
     ...distances.flatMap(lastSteps),
     ...pairsOf(distances).flatMap(([first, second]) =>
       first.isInGuard && second.isInGuard ? [] : crossings(first, second, "=="),
@@ -108,6 +111,15 @@ function atomsOf(node: Node): Expression[] {
   const atoms: Atoms = new Map();
   expand(node, atoms);
   return [...atoms.values()].filter(({ kind }) => kind !== "bracket");
+}
+
+/** Such as `(2^n)^2`, which a second moment has. */
+function productsOfAtoms(post: Expression): Expression[] {
+  const atoms: Atoms = new Map();
+  return [...expand(post, atoms).values()]
+    .map(({ monomial }) => monomial.filter(([name]) => atoms.has(name) && atoms.get(name)!.kind !== "bracket"))
+    .filter((monomial) => monomialDegree(monomial) > 1)
+    .map((monomial) => monomialExpression(monomial, atoms));
 }
 
 function isFirstOfItsDirection({ gap }: Distance, index: number, distances: readonly Distance[]): boolean {
