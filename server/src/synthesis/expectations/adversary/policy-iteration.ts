@@ -64,7 +64,7 @@ async function boundedByPolicy(
 ): Promise<LoopProof | undefined> {
   const { invariant } = attained;
   const side = task.setting.optimum === "max" ? "upper" : "lower";
-  const found = await certify(task, invariant, side, context, ["park-induction", "non-negative"]);
+  const found = await certify(task, invariant, side, context, ["park-induction", "non-negative", "costly-iterations"]);
   if (found.kind !== "established") return undefined;
   const proof = { kind: "policy", invariant, direction: "exact", policy, attained, bound: found.proof } as const;
   return (await discharge(loopConditions(task, "exact", proof), context)).kind === "discharged" ? proof : undefined;
