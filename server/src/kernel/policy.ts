@@ -25,18 +25,25 @@ export interface PolicyProof extends Invariant {
   readonly bound: LoopProof;
 }
 
-export function byPolicy(question: LoopQuestion, { invariant, policy, attained, bound }: PolicyProof): VerificationCondition[] {
+export function byPolicy(
+  question: LoopQuestion,
+  { invariant, policy, attained, bound }: PolicyProof,
+): VerificationCondition[] {
   const { setting, loop, support } = question;
-  const parts = [...policy.values()].flat().flatMap(({ where, option }) => (option ? [where, option] : [where]));
+  const parts = [...policy.values()]
+    .flat()
+    .flatMap(({ where, option }) => (option ? [where, option] : [where]));
   const isWellFormed =
     [attained, bound].every((own) => print(own.invariant) === print(invariant)) &&
     parts.every((part) => mentionsOnly(part, setting.variables));
-  if (!setting.optimum || !isWellFormed) return [refusal("The policy and the bound must meet at one extreme value.")];
+  if (!setting.optimum || !isWellFormed)
+    return [refusal("The policy and the bound must meet at one extreme value.")];
   const before = (part: Statement): { tag: 0; goal: Condition }[] => {
     const decision = part.kind === "adversary" || part.kind === "choose" ? policy.get(part.site) : undefined;
     return decision ? [{ tag: 0, goal: isAllowed(decision, part, setting.variables) }] : [];
   };
-  const [within, beyond] = setting.optimum === "max" ? (["lower", "upper"] as const) : (["upper", "lower"] as const);
+  const [within, beyond] =
+    setting.optimum === "max" ? (["lower", "upper"] as const) : (["upper", "lower"] as const);
   return [
     ...claimsFor(loop.body, { ...setting, assumption: and(support, loop.guard), before }).map(({ claim }) =>
       claimed("The policy makes a choice that the adversary has.", claim),
@@ -55,7 +62,9 @@ function isAllowed(decision: Decision, statement: Statement, variables: Variable
   };
   return decision.reduceRight(
     (later, { where, option }, place) =>
-      place === decision.length - 1 ? fits(option) : and(isDefined(where).goal, or(and(where, fits(option)), and(not(where), later))),
+      place === decision.length - 1
+        ? fits(option)
+        : and(isDefined(where).goal, or(and(where, fits(option)), and(not(where), later))),
     FALSE,
   );
 }

@@ -24,7 +24,13 @@ export function following(policy: Policy, statement: Statement): Statement {
   return decision
     .slice(0, -1)
     .reduceRight<Statement>(
-      (alternative, entry) => ({ kind: "if", site, condition: entry.where, consequent: taken(entry), alternative }),
+      (alternative, entry) => ({
+        kind: "if",
+        site,
+        condition: entry.where,
+        consequent: taken(entry),
+        alternative,
+      }),
       decision.length > 0 ? taken(decision.at(-1)!) : own,
     );
 }

@@ -25,10 +25,12 @@ export function bestOf(
     const gain = G.subtract(other, best);
     if (gain.size === 0) return best;
     if (!optimum) throw new NoClosedForm();
-    const gains = casesOf([...gain.values()], [], atoms, { left: MOST_CASES }).map(({ guards, polynomial }) => {
-      const isBetter = compare(expressionOf(polynomial, atoms), optimum === "max" ? ">" : "<", ZERO);
-      return G.where(isBetter, G.fromPieces([{ guards, polynomial }]), atoms);
-    });
+    const gains = casesOf([...gain.values()], [], atoms, { left: MOST_CASES }).map(
+      ({ guards, polynomial }) => {
+        const isBetter = compare(expressionOf(polynomial, atoms), optimum === "max" ? ">" : "<", ZERO);
+        return G.where(isBetter, G.fromPieces([{ guards, polynomial }]), atoms);
+      },
+    );
     return G.sum([best, ...gains]);
   });
 }
@@ -36,19 +38,42 @@ export function bestOf(
 const MOST_CASES = 400;
 
 /** The same sum where the known guards hold, as pieces that exclude each other. */
-function casesOf(pieces: readonly G.Piece[], known: readonly Condition[], atoms: Atoms, budget: { left: number }): G.Piece[] {
+function casesOf(
+  pieces: readonly G.Piece[],
+  known: readonly Condition[],
+  atoms: Atoms,
+  budget: { left: number },
+): G.Piece[] {
   const open = pieces
     .filter(({ guards }) => conjoin(known, guards))
-    .map((piece) => ({ ...piece, guards: piece.guards.filter((guard) => !known.some((fact) => implies(fact, guard))) }));
+    .map((piece) => ({
+      ...piece,
+      guards: piece.guards.filter((guard) => !known.some((fact) => implies(fact, guard))),
+    }));
   const test = open.find(({ guards }) => guards.length > 0)?.guards[0];
   if (!test) return [{ guards: known, polynomial: P.sum(open.map(({ polynomial }) => polynomial)) }];
   if (--budget.left < 0) throw new NoClosedForm();
   const whenTrue = conjoin(known, [test]);
   const whenFalse = conjoin(known, conjunctsOf(G.normalCondition(complement(test), atoms)));
-  const without = (guards: readonly Condition[]): Condition[] => guards.filter((guard) => print(guard) !== print(test));
+  const without = (guards: readonly Condition[]): Condition[] =>
+    guards.filter((guard) => print(guard) !== print(test));
   return [
-    ...(whenTrue ? casesOf(open.map((piece) => ({ ...piece, guards: without(piece.guards) })), whenTrue, atoms, budget) : []),
-    ...(whenFalse ? casesOf(open.filter(({ guards }) => without(guards).length === guards.length), whenFalse, atoms, budget) : []),
+    ...(whenTrue
+      ? casesOf(
+          open.map((piece) => ({ ...piece, guards: without(piece.guards) })),
+          whenTrue,
+          atoms,
+          budget,
+        )
+      : []),
+    ...(whenFalse
+      ? casesOf(
+          open.filter(({ guards }) => without(guards).length === guards.length),
+          whenFalse,
+          atoms,
+          budget,
+        )
+      : []),
   ];
 }
 

@@ -34,10 +34,15 @@ export async function optimalLoopValue(
 ): Promise<LoopValue> {
   const tried = new Set<string>();
   let best: LoopValue = { status: "unknown", reason: "No policy was found whose value is the extreme one." };
-  const settles = async (invariant: Expression, reached?: Pick<PolicyProof, "policy" | "attained">): Promise<boolean> => {
+  const settles = async (
+    invariant: Expression,
+    reached?: Pick<PolicyProof, "policy" | "attained">,
+  ): Promise<boolean> => {
     if ((await checkInduction(task, invariant, "exact", context, "quick")).kind !== "inductive") return false;
     const proof = reached && (await boundedByPolicy(task, reached, context));
-    best = proof ? { status: "established", invariant, proof } : await judgeInvariant(task, invariant, "exact", context);
+    best = proof
+      ? { status: "established", invariant, proof }
+      : await judgeInvariant(task, invariant, "exact", context);
     return best.status === "established";
   };
   for (const side of [0, 1] as const) {
@@ -47,7 +52,10 @@ export async function optimalLoopValue(
       if (tried.has(text)) break;
       tried.add(text);
       context.progress("solving the loop under one policy");
-      const { invariant, proof }: LoopValue = await solve({ ...task, loop: following(policy, task.loop) as Loop });
+      const { invariant, proof }: LoopValue = await solve({
+        ...task,
+        loop: following(policy, task.loop) as Loop,
+      });
       if (invariant && (await settles(invariant, proof && { policy, attained: proof }))) return best;
       policy = invariant && (await improved(policy, invariant, task, context));
     }
@@ -64,10 +72,23 @@ async function boundedByPolicy(
 ): Promise<LoopProof | undefined> {
   const { invariant } = attained;
   const side = task.setting.optimum === "max" ? "upper" : "lower";
-  const found = await certify(task, invariant, side, context, ["park-induction", "non-negative", "costly-iterations"]);
+  const found = await certify(task, invariant, side, context, [
+    "park-induction",
+    "non-negative",
+    "costly-iterations",
+  ]);
   if (found.kind !== "established") return undefined;
-  const proof = { kind: "policy", invariant, direction: "exact", policy, attained, bound: found.proof } as const;
-  return (await discharge(loopConditions(task, "exact", proof), context)).kind === "discharged" ? proof : undefined;
+  const proof = {
+    kind: "policy",
+    invariant,
+    direction: "exact",
+    policy,
+    attained,
+    bound: found.proof,
+  } as const;
+  return (await discharge(loopConditions(task, "exact", proof), context)).kind === "discharged"
+    ? proof
+    : undefined;
 }
 
 async function improved(
@@ -116,7 +137,13 @@ export async function policyOf(
       const proof = loops.get(request.loop.site);
       if (!proof) return undefined;
       if (proof.kind === "policy") for (const [site, decision] of proof.policy) proved.set(site, decision);
-      else walk(request.loop.body, proof.invariant, request.cost, proof.kind === "rule" ? proof.inner : new Map());
+      else
+        walk(
+          request.loop.body,
+          proof.invariant,
+          request.cost,
+          proof.kind === "rule" ? proof.inner : new Map(),
+        );
       return proof.invariant;
     });
   const { post, cost } = postAndCost(problem.quantity);

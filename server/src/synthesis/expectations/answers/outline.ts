@@ -75,6 +75,8 @@ function argumentOf(proof: LoopProof): Argument {
         ],
       };
     }
+    case "policy":
+      return argumentOf(proof.attained);
     case "generalised":
       return reworded(argumentOf(proof.proof), ({ description, value }) => ({
         description,

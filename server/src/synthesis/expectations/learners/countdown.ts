@@ -7,7 +7,14 @@ import { simplify, simplifyCondition } from "../../../algebra/guarded-sum";
 import { print } from "../../../algebra/print";
 import { mentions, mentionsAny } from "../../../algebra/queries";
 import { isCondition, rewrite, substitute, variablesOf, type Node } from "../../../algebra/traverse";
-import { changedBy, loopsOf, withOperands, withParts, type Loop, type Statement } from "../../../core/program";
+import {
+  changedBy,
+  loopsOf,
+  withOperands,
+  withParts,
+  type Loop,
+  type Statement,
+} from "../../../core/program";
 import { isIntegerType } from "../../../core/variables";
 import { updatesOf } from "../../../program/form/changes";
 import { isIntegerValued } from "../../../program/form/evident";
@@ -34,7 +41,8 @@ export function countingDown(task: LoopTask, learnerFor: (task: LoopTask) => Lea
 function countdownOf(task: LoopTask): { task: LoopTask; name: string; left: Expression } | undefined {
   const { loop, support, post, setting } = task;
   const { guard } = loop;
-  if (guard.kind !== "comparison" || guard.relation !== "<=" || guard.left.kind !== "variable") return undefined;
+  if (guard.kind !== "comparison" || guard.relation !== "<=" || guard.left.kind !== "variable")
+    return undefined;
   const [counter, last] = [guard.left.name, guard.right];
   const isPlain =
     isIntegerType(task.variables.get(counter)!) &&
@@ -61,7 +69,11 @@ function countdownOf(task: LoopTask): { task: LoopTask; name: string; left: Expr
     ...task,
     setting: { ...setting, variables },
     variables,
-    loop: { ...loop, guard: compare(E.variable(name), ">", E.ZERO), body: counting(loop.body) } satisfies Loop,
+    loop: {
+      ...loop,
+      guard: compare(E.variable(name), ">", E.ZERO),
+      body: counting(loop.body),
+    } satisfies Loop,
     support: known,
     post: changed(post),
   };
@@ -69,5 +81,9 @@ function countdownOf(task: LoopTask): { task: LoopTask; name: string; left: Expr
   if (![...variablesOf(last)].some((variable) => !relevant.has(variable))) return undefined;
   const neverPasses = print(simplifyCondition(compare(guard.left, "<=", E.add(last, E.ONE))));
   const isExact = conjunctsOf(support).some((fact) => print(fact) === neverPasses);
-  return { task: own, name, left: isExact ? leftAt(guard.left) : E.call("max", [leftAt(guard.left), E.ZERO]) };
+  return {
+    task: own,
+    name,
+    left: isExact ? leftAt(guard.left) : E.call("max", [leftAt(guard.left), E.ZERO]),
+  };
 }

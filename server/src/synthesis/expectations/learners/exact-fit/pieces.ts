@@ -61,7 +61,9 @@ export function piecesOf(subject: Subject): Pieces {
     ...pairsOf(distances).flatMap(([first, second]) => crossings(first, second, "<")),
     ...periodic,
     ...comparisonsAt(subject.exitValue).flatMap((test) =>
-      test.relation === "==" && test.right.kind !== "number" ? [test, compare(test.left, ">=", test.right)] : [test],
+      test.relation === "==" && test.right.kind !== "number"
+        ? [test, compare(test.left, ">=", test.right)]
+        : [test],
     ),
     ...distances.flatMap(lastSteps),
     ...pairsOf(distances).flatMap(([first, second]) =>
@@ -117,7 +119,9 @@ function atomsOf(node: Node): Expression[] {
 function productsOfAtoms(post: Expression): Expression[] {
   const atoms: Atoms = new Map();
   return [...expand(post, atoms).values()]
-    .map(({ monomial }) => monomial.filter(([name]) => atoms.has(name) && atoms.get(name)!.kind !== "bracket"))
+    .map(({ monomial }) =>
+      monomial.filter(([name]) => atoms.has(name) && atoms.get(name)!.kind !== "bracket"),
+    )
     .filter((monomial) => monomialDegree(monomial) > 1)
     .map((monomial) => monomialExpression(monomial, atoms));
 }
