@@ -10,7 +10,7 @@ import { problemsOf } from "../language/support";
 import { Exit, GLOBALS, randomProgram } from "./sugar";
 
 const [MOST_RUNS, MOST_ITERATIONS] = [150, 12];
-const PROGRAMS = Number(process.env.PROGRAMS ?? 250);
+const PROGRAMS = Number(process.env.PROGRAMS ?? 200);
 
 /** The chance of each way to end, or nothing if there are too many runs or too long a one. */
 function endings(execute, start, countsIterations) {

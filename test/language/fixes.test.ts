@@ -107,3 +107,11 @@ it("keeps every factor of a pasted product, in order, whichever fixes are taken"
     { numRuns: 400 },
   );
 });
+
+it("declares a whole program with one fix, each name with the type that its uses suggest", () => {
+  const text =
+    "x = 0; while (!done && x < n) { x += flip(p); done = x > 3; r += normal(0, 1); s = r; } find E(x) after k;";
+  const { edits } = analyse(text, "prob").diagnostics[0].fixes.at(-1);
+  expect(edits[0].text).toBe("var x: int;\nvar done: bool;\nvar n: nat;\nvar p: prob;\nvar r, s: real;\n");
+  expect(analyse(applyEdits(text, edits), "prob").diagnostics).toEqual([]);
+});

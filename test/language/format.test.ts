@@ -39,6 +39,29 @@ it.each([
     "nat x [0, 9]; # c\nif (not (x = 1) & x <= 2) { skip; } else { skip; }\n",
   ],
   ["pgcl", "if (b) {skip}; {skip}", "if (b) { skip; };\n{ skip; }\n"],
+  [
+    "prob",
+    "var x:nat=0;x=flip(p)?1:Normal(0,1);x++;a [i]-=1",
+    "var x: nat := 0;\nx := bernoulli(p) ? 1 : normal(0, 1);\nx += 1;\na[i] -= 1;\n",
+  ],
+  ["prob", "for i in 1..n x*=2 do{break}while b", "for (i in 1..n) { x *= 2; }\ndo { break; } while (b);\n"],
+  [
+    "prob",
+    "if a {skip} elif a xor x>1 {observe b} else {skip}[]{skip}",
+    "if (a) { skip; } else if (a != (x > 1)) { observe(b); } else { { skip; } [] { skip; } }\n",
+  ],
+  [
+    "prob",
+    "proc f(a:nat):nat{return log2(a)} /* why */",
+    "proc f(a: nat): nat { return (log(a) / log(2)); } /* why */\n",
+  ],
+  [
+    "prob",
+    "let g (a,b)=a⇒b prove P(a|b)+wp(x)<inf after ∞",
+    "let g(a, b) = a ==> b;\nprove Pr(a | b) + wpe(x) < infinity after infinity;\n",
+  ],
+  ["prob", "var inf:nat;let flip(a)=a;inf=flip(inf)", "var inf: nat;\nlet flip(a) = a;\ninf := flip(inf);\n"],
+  ["prob", "x=0\nwhile true:\n x=x+1 {1/2} x\nend", "x=0\nwhile true:\n x=x+1 {1/2} x\nend"],
   ["prob", " \n", ""],
 ])("formats %s %j", (language, text, formatted) => {
   expect(format(text, language)).toEqual({ text: formatted, diagnostics: [] });
@@ -48,16 +71,29 @@ it("leaves a text with a syntax error as it is", () => {
   expect(format("x:=(1", "prob")).toMatchObject({ text: "x:=(1", diagnostics: [{ code: "syntax" }] });
 });
 
-const gap = fc.constantFrom(" ", " ", " ", "\n", "\n\n", " // a\n", "\n# b\n");
+const gap = fc.constantFrom(" ", " ", " ", "\n", "\n\n", " // a\n", "\n# b\n", " /* c */ ");
 const { statement } = fc.letrec((tie) => ({
   statement: fc.oneof(
     { maxDepth: 4 },
-    fc.constantFrom("skip", "x := x - 1", "x := y ;", "y ~ { 1 : 1/2 , 2 : 1/2 }", "tick ( - x ^ 2 )"),
+    fc.constantFrom(
+      "skip",
+      "x := x - 1",
+      "x := y ;",
+      "y ~ { 1 : 1/2 , 2 : 1/2 }",
+      "tick ( - x ^ 2 )",
+      "x , y = y , x > 0 ? 1 : 2",
+      "x += flip ( 1/2 )",
+      "assert x > 1",
+    ),
     fc.array(tie("statement"), { maxLength: 3 }).map((parts) => `{ ${parts.join(" ")} }`),
+    tie("statement").map((body) => `do { ${body} } while x > 0 ;`),
     fc.tuple(tie("statement"), tie("statement")).map(([left, right]) => `${left} [ 1/3 ] ${right}`),
     fc.tuple(tie("statement"), tie("statement")).map(([left, right]) => `if ( x > 0 ) ${left} else ${right}`),
     fc
-      .tuple(fc.constantFrom("if x = 1 then", "if ( y > 1 )", "while y > 0 do"), tie("statement"))
+      .tuple(
+        fc.constantFrom("if x = 1 then", "if ( y > 1 )", "while y > 0 do", "for i in 1 .. y"),
+        tie("statement"),
+      )
       .map((parts) => parts.join(" ")),
   ),
 }));

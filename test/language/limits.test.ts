@@ -28,6 +28,23 @@ it.each([
   ["a number squared 60 times", "digits", letChain(60, "3", (last) => `${last} * ${last}`)],
   ["a huge factorial", "digits", "let a = prod(i in 1..50000, i);"],
   ["many long numbers", "fileOperations", "let a = sum(i in 1..10000, 9^9000 * i);"],
+  [
+    "procedures that double 40 times",
+    "statements",
+    `proc f0() { x := 1; } ${repeated(40, (index) => `proc f${index + 1}() { f${index}(); f${index}(); }`)}`,
+  ],
+  [
+    "a deep chain of calls",
+    "nesting",
+    `let f0(a) = a; ${repeated(1000, (index) => `let f${index + 1}(a) = f${index}(a);`)} x := f1000(x);`,
+  ],
+  [
+    "functions that double 40 times",
+    "expressionSize",
+    `let f0(a) = a + a; ${repeated(40, (index) => `let f${index + 1}(a) = f${index}(f${index}(a));`)} x := f40(x);`,
+  ],
+  ["a computed index into a long array", "indexedElements", "var a[1..5000]: nat; a[floor(x)] := 1;"],
+  ["5,000 conditionals", "nesting", `x := ${"x > 0 ? 1 : ".repeat(5000)}2;`],
   ["a billion runs", "simulatedRuns", "find ert with states = 100000, runs = 100000;"],
   ["a year's timeout", "timeout", "find ert with timeout = 3e7;"],
   ["a long list", "templateSize", `find ert with features = [${"x, ".repeat(2000)}x];`],

@@ -2,6 +2,8 @@ import fc from "fast-check";
 import { readdirSync, readFileSync } from "node:fs";
 import { print } from "../../server/src/algebra/print";
 import { analyse } from "../../server/src/language/semantics/analyse";
+import { Random } from "../../server/src/core/random";
+import { randomProgram } from "../differential/sugar";
 import type { Language } from "../../server/src/language/syntax/source";
 
 export const EXAMPLES = (readdirSync("examples", { recursive: true }) as string[]).sort().flatMap((name) => {
@@ -48,6 +50,9 @@ export function show(statement): string {
 }
 
 const PIECES = [
+  ..."for break continue return proc f( observe assert elif xor end after below max E[ Pr( += ++ ==> ? | [] /* */ ∞".split(
+    " ",
+  ),
   ..."{ } ( ) [ ] ; , : := ~ = == < - + * / ^ ! && || .. . 0 1 1e9 x p ² ≤ π 😀 \\ # //".split(" "),
   ..."var let if else while do skip in not true sum wpe ert find prove with when tick nat const __proto__".split(
     " ",
@@ -55,10 +60,36 @@ const PIECES = [
   ...["", " ", "\n", "\r\n", "\n\n", " // note\n", "\0", "\ud83d", "[1/2]", "{ skip }", "if (true)", "skip;"],
 ];
 
+export const POLAR = `types
+  coin : Finite(0, 1)
+  face : FiniteRange(0, 2)
+end
+q = 1 - p
+coin = 0
+while coin /= 1:
+  coin, face = Bernoulli(q), Categorical(1/2, 1/4, 1/4)  # two draws
+  if face == 0:
+    x = x + x0 {1/3} x**2 {1/3} 0
+  elif face == 1:
+    continue = Normal(0, 4)
+  else:
+    x = Sin(continue)
+  end
+end
+`;
+
+const SAMPLES = [
+  { text: `${POLAR}find E(x) after n;`, language: "prob" },
+  ...[1, 2, 3, 4].map((seed) => ({
+    text: `${randomProgram(new Random(seed)).text}\nfind Var(x | b);`,
+    language: "prob",
+  })),
+];
+
 /** An example with a few of its words deleted, replaced, repeated or joined by others. */
 export const mutants = fc
   .tuple(
-    fc.constantFrom(...EXAMPLES),
+    fc.constantFrom(...EXAMPLES, ...SAMPLES),
     fc.array(fc.tuple(fc.nat(), fc.nat(3), fc.constantFrom(...PIECES)), { minLength: 1, maxLength: 4 }),
   )
   .map(([{ text, language }, mutations]) => {

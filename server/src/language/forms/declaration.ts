@@ -4,6 +4,7 @@ import { variable, type Expression } from "../../algebra/expression";
 import { variablesOf } from "../../algebra/traverse";
 import { enforceLimit } from "../../core/limits";
 import { typeBounds, VARIABLE_TYPES, type VariableType } from "../../core/variables";
+import { count } from "../../core/words";
 import { canonicalWord, TYPES } from "../semantics/builtins";
 import { purely, variableNamed, type Environment } from "../semantics/environment";
 import type { Lowering } from "../semantics/lowering";
@@ -67,9 +68,12 @@ export const DECLARATION: Form<Declaration> = {
       );
     }
     const bounds = range && purely(environment, () => boundsOf(range, type, environment));
-    for (const name of names) {
+    const listed = value?.kind === "list" && value.elements.length > 1 ? value.elements : undefined;
+    if (listed && listed.length !== names.length)
+      fail(value!, "range", `This lists ${listed.length} values for ${count(names.length, "element")}.`);
+    for (const [index, name] of names.entries()) {
       if (value && isAtTop) lowering.initialised.add(name);
-      if (value) lowering.scoped(item, false, () => assignTerm(name, value, lowering));
+      if (value) lowering.scoped(item, false, () => assignTerm(name, listed?.[index] ?? value, lowering));
       else if (bounds)
         environment.ranges.set(
           name,
@@ -107,6 +111,12 @@ function readNamesFirst(reader: Reader): Declaration {
     refuseMissingType(reader);
     reader.expect(T.Colon, "`:` and a type");
     const type = reader.name("a type");
+    if (reader.is(T.OpenBracket) && !reader.startsLine())
+      fail(
+        T.spanOf(reader.peek()),
+        "syntax",
+        "Write an array as `var a[1..3]: nat`, and a range as `var x: nat in [0, 9]`.",
+      );
     const hasRange = reader.accept(T.In);
     if (hasRange && !reader.is(T.OpenBracket)) reader.refuse("a closed range such as `[0, 1]`");
     const range = hasRange && reader.list();

@@ -11,7 +11,8 @@ import { alwaysJumps } from "../semantics/rewriting";
 import { bindingOf, lowerOperands } from "../semantics/terms";
 import { assignTerm, valueFor } from "../semantics/updates";
 import { typeOfValue, widestType } from "../semantics/values";
-import { fail } from "../syntax/diagnostic";
+import { errorAt, fail, insertion } from "../syntax/diagnostic";
+import { emptySpan } from "../syntax/source";
 import type { Reader } from "../syntax/parser";
 import * as T from "../syntax/tokens";
 import { allItems, assignedNames, type Anatomy, type Call, type Name, type Term } from "../syntax/tree";
@@ -103,8 +104,10 @@ function readHeader(
   reader.expect(T.OpenParenthesis);
   const readParameter = (): void => {
     const name = reader.name();
-    reader.expect(T.Colon, "`:` and a type");
-    parameters.push({ name, type: reader.name("a type") });
+    if (reader.accept(T.Colon)) return void parameters.push({ name, type: reader.name("a type") });
+    const fixes = ["int", "real"].map((type) => insertion(name.end, `: ${type}`));
+    reader.report(errorAt(name, "syntax", "A parameter of a procedure needs a type.", fixes));
+    parameters.push({ name, type: { kind: "name", text: "real", ...emptySpan(name.end) } });
   };
   if (!reader.is(T.CloseParenthesis)) reader.separated(readParameter);
   reader.expect(T.CloseParenthesis);

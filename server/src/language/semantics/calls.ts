@@ -1,10 +1,12 @@
 /** Lowers what is written as a call: a function, a draw, a procedure or a quantity. */
+import { compare, isTruth } from "../../algebra/condition";
 import {
   call,
   constantOf,
   divide,
   number,
   ONE,
+  power,
   subtract,
   sum,
   type Expression,
@@ -50,9 +52,7 @@ export function lowerCall(term: Call, environment: Environment): Node {
   if (signature || base) {
     checkOperandCount(term, signature ?? FUNCTIONS.get("log")!);
     const operands = lowerExpressions(term.operands, environment);
-    return base
-      ? divide(call("log", operands), call("log", [number(base)]))
-      : call(name as FunctionName, operands);
+    return base ? logarithm(operands[0]!, base) : call(name as FunctionName, operands);
   }
   if (fold) fail(term, "arguments", `Write this as \`${signatureText(name, fold)}\`.`);
   if (name === CHOOSE)
@@ -137,6 +137,13 @@ export function expanded<Value>(environment: Environment, step: () => Value): Va
   } finally {
     environment.expansions--;
   }
+}
+
+function logarithm(operand: Expression, base: number): Expression {
+  const value = constantOf(operand);
+  const guess = value ? Math.round(Math.log(Q.toNumber(value)) / Math.log(base)) : NaN;
+  const isExact = Number.isFinite(guess) && isTruth(compare(power(number(base), guess), "==", operand), true);
+  return isExact ? number(guess) : divide(call("log", [operand]), call("log", [number(base)]));
 }
 
 function lowerOwnCall(term: Call, environment: Environment): Node {

@@ -41,7 +41,6 @@ export class Emitter {
   ) {}
 
   emit(statement: Statement): void {
-    if (this.environment.expansions > 0) enforceLimit("statements", ++this.environment.expandedStatements);
     if (statement.kind !== "sequence") this.emitted.push(statement);
     else for (const part of statement.statements) this.emitted.push(part);
   }
@@ -52,6 +51,7 @@ export class Emitter {
 
   /** Numbers a statement. */
   site({ start, end } = this.span): Site {
+    if (this.environment.expansions > 0) enforceLimit("statements", ++this.environment.expandedStatements);
     this.sites.set(this.sites.size, { start, end });
     return this.sites.size - 1;
   }

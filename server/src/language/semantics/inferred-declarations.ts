@@ -1,8 +1,8 @@
-/** One quick fix that declares every unknown name, each with the type that its uses suggest. */
+/** Quick fixes that declare unknown names, each with the type that its uses suggest. */
 import { entryOf } from "../../algebra/collections";
 import type { VariableType } from "../../core/variables";
-import { insertion } from "../syntax/diagnostic";
-import { lineBreakOf, type Language } from "../syntax/source";
+import { insertion, type Fix } from "../syntax/diagnostic";
+import { lineBreakOf } from "../syntax/source";
 import { allItems, allTerms, LEVEL, subtermsOf, type Item, type Term } from "../syntax/tree";
 import { canonicalWord, QUERY_NAMES } from "./builtins";
 import type { Resolution } from "./names";
@@ -18,50 +18,52 @@ const INTEGER_VALUED = new Set([
 ]);
 const OF_THEIR_OPERANDS = new Set(["min", "max", "abs", "choose"]);
 
-/** Adds the fix to each error about an unknown name, if there are several such names. */
-export function withDeclarationOfAll(resolution: Resolution): void {
-  const { source, diagnostics, meanings, declared } = resolution;
-  if (!diagnostics.some(({ code }) => code === "undeclared")) return;
-  const items = allItems(source.items);
-  const unknown = new Set<string>();
-  for (const item of items) {
-    for (const term of allTerms(
-      item.kind === "query" ? [...item.operands, ...(item.separates ?? []), ...item.conditions] : item.terms,
-    )) {
-      const isBuiltIn = (word: string): boolean =>
-        word === "pi" || (item.kind === "query" && QUERY_NAMES.has(word));
-      if (
-        term.kind === "name" &&
-        !meanings.has(term) &&
-        !declared.has(term.text) &&
-        !isBuiltIn(canonicalWord(term.text))
-      )
-        unknown.add(term.text);
-    }
-  }
-  if (unknown.size < 2) return;
-  const groups = new Map<VariableType, string[]>();
-  for (const [name, type] of typesOf(unknown, items, resolution)) entryOf(groups, type, () => []).push(name);
-  const lines = [...groups].map(
-    ([type, names]) => declarationText(names.join(", "), source.language, type) + lineBreakOf(source.text),
+const inferred = new WeakMap<Resolution, Map<string, VariableType>>();
+
+/** The declaration of an unknown name, and fixes that add it, or those of all unknown names, to the top of the file. */
+export function declarationsFor(name: string, resolution: Resolution): { text: string; fixes: Fix[] } {
+  const { language, text, items } = resolution.source;
+  const types = entryOf(inferred, resolution, () =>
+    typesOf(unknownNames(resolution), allItems(items), resolution),
   );
-  const fix = insertion(source.items[0]!.start, lines.join(""), `Declare all ${unknown.size} unknown names`);
-  for (const [index, diagnostic] of diagnostics.entries()) {
-    if (diagnostic.code === "undeclared" && diagnostic.fixes)
-      diagnostics[index] = { ...diagnostic, fixes: [...diagnostic.fixes, fix] };
-  }
+  const line = (type: VariableType, names: readonly string[]): string =>
+    language === "pgcl" ? `${type} ${names.join(", ")};` : `var ${names.join(", ")}: ${type};`;
+  const fix = (lines: readonly string[], title: string): Fix =>
+    insertion(items[0]?.start ?? 0, lines.map((own) => own + lineBreakOf(text)).join(""), title);
+  const own = line(types.get(name) ?? "real", [name]);
+  const groups = new Map<VariableType, string[]>();
+  for (const [other, type] of types) entryOf(groups, type, () => []).push(other);
+  const all = fix(
+    [...groups].map(([type, names]) => line(type, names)),
+    `Declare all ${types.size} unknown names`,
+  );
+  return { text: own, fixes: [fix([own], `Declare ${name}`), ...(types.size > 1 ? [all] : [])] };
 }
 
-export function declarationText(names: string, language: Language, type?: VariableType): string {
-  return language === "pgcl"
-    ? `${type ?? "nat"} ${names};`
-    : `var ${names}: ${type ?? (language === "pint" ? "real" : "int")};`;
+function unknownNames({ source, declared, scope }: Resolution): Set<string> {
+  const unknown = new Set<string>();
+  for (const item of allItems(source.items)) {
+    const isQuery = item.kind === "query";
+    const terms = allTerms(
+      isQuery ? [...item.operands, ...(item.separates ?? []), ...item.conditions] : item.terms,
+    );
+    const bound = new Set(terms.map((term) => term.kind === "fold" && term.index.text));
+    for (const term of isQuery && item.after ? allTerms([item.after]) : [])
+      bound.add(term.kind === "name" && term.text);
+    for (const term of terms) {
+      if (term.kind !== "name" || declared.has(term.text) || scope.has(term.text) || bound.has(term.text))
+        continue;
+      const word = canonicalWord(term.text);
+      if (word !== "pi" && !(isQuery && QUERY_NAMES.has(word))) unknown.add(term.text);
+    }
+  }
+  return unknown;
 }
 
 function typesOf(
   names: ReadonlySet<string>,
   items: readonly Item[],
-  { source, meanings }: Resolution,
+  { source, declared }: Resolution,
 ): Map<string, VariableType> {
   const { language } = source;
   const types = new Map<string, VariableType>(
@@ -78,7 +80,7 @@ function typesOf(
       return OF_THEIR_OPERANDS.has(word) ? term.operands.some(isReal) : !INTEGER_VALUED.has(word);
     }
     if (term.kind === "name") {
-      const node = meanings.get(term)?.node;
+      const node = declared.get(term.text);
       const type = node?.kind === "var" ? node.type?.text : types.get(term.text);
       return type === "real" || type === "prob";
     }

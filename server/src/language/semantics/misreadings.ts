@@ -16,13 +16,14 @@ import {
 import type { Parsed } from "../syntax/parse";
 import { lineBreakOf, type Span } from "../syntax/source";
 import { withSemicolon } from "../syntax/tokens";
-import { allTerms, assignedNames, sequencesOf, type Item } from "../syntax/tree";
+import { allItems, allTerms, assignedNames, sequencesOf, type Item } from "../syntax/tree";
 
 export function misreadingsOf(source: Parsed, assumptions: ReadonlyMap<Item, Condition>): Diagnostic[] {
   return [
     ...lateAssumptions(source, assumptions),
     ...earlyQueries(source),
     ...aliases(source.items),
+    ...shadows(source.items),
     ...missingElses(source),
   ];
 }
@@ -114,6 +115,24 @@ function aliases(items: readonly Item[]): Diagnostic[] {
         "alias",
         `\`${item.name.text}\` is another name for \`${variable}\`, and changes with it. ` +
           "To keep a value, declare a variable and assign it.",
+      ),
+    );
+}
+
+/** After `for (i in …)`, a variable i of the file has not changed. */
+function shadows(items: readonly Item[]): Diagnostic[] {
+  const declarations = new Set(items.filter(({ kind }) => kind === "var"));
+  const variables = new Set([...declarations].flatMap(({ declares }) => declares.map(({ text }) => text)));
+  return allItems(items)
+    .flatMap((item) =>
+      item.kind === "for" ? item.binds : item.kind === "var" && !declarations.has(item) ? item.declares : [],
+    )
+    .filter(({ text }) => variables.has(text))
+    .map((name) =>
+      warningAt(
+        name,
+        "shadowed",
+        `This is a new, local \`${name.text}\`. The file's own \`${name.text}\` does not change with it.`,
       ),
     );
 }

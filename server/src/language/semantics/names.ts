@@ -13,7 +13,6 @@ import {
   type Term,
 } from "../syntax/tree";
 import { canonicalWord, isBuiltinCallee, QUERY_NAMES } from "./builtins";
-import { withDeclarationOfAll } from "./inferred-declarations";
 import { claimOf } from "./query-shape";
 import { undeclared, unknownCallee } from "./unknown-names";
 
@@ -69,7 +68,6 @@ export function resolveNames(source: Parsed, diagnostics: Diagnostic[], outer?: 
   for (const item of inOrderOfUse(source)) resolveItem(item, resolution, true);
   resolution.isInQuery = true;
   for (const item of allItems(items)) if (item.kind === "query") resolveQuery(item, resolution);
-  if (!outer) withDeclarationOfAll(resolution);
   return names;
 }
 

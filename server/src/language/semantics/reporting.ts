@@ -20,7 +20,7 @@ export function toReport(found: readonly Diagnostic[], hasErrorElsewhere = false
     const { span, code } = diagnostic;
     const isCause = (earlier: Diagnostic): boolean =>
       earlier.code === code
-        ? earlier.span.start === span.start && earlier.message === diagnostic.message
+        ? (code === "limit" || earlier.span.start === span.start) && earlier.message === diagnostic.message
         : earlier.span.start < span.end && span.start < earlier.span.end;
     if (!kept.some(isCause)) kept.push(diagnostic);
   }

@@ -9,14 +9,14 @@ import {
 } from "../syntax/diagnostic";
 import { productFixes } from "../syntax/factors";
 import type { Parsed } from "../syntax/parse";
-import { lineBreakOf, touches } from "../syntax/source";
+import { touches } from "../syntax/source";
 import { nearestWord } from "../syntax/spelling";
 import { NO_BOUND } from "../syntax/syntax-errors";
 import { tokenIndexAt } from "../syntax/tokens";
 import type { Name } from "../syntax/tree";
 import { canonicalWord, DISTRIBUTIONS, FOLDS, FUNCTIONS, QUANTITIES, signatureText } from "./builtins";
 import { FOREIGN_FUNCTIONS } from "./foreign-functions";
-import { declarationText } from "./inferred-declarations";
+import { declarationsFor } from "./inferred-declarations";
 import type { Resolution } from "./names";
 
 const LONGEST_PRODUCT = 24;
@@ -29,20 +29,16 @@ export function undeclared(name: Name, resolution: Resolution): Diagnostic {
   if (text === "ert") return errorAt(name, "misplaced", "`ert` stands in a query only.");
   if (/^(inf|infinity|oo|∞)$/i.test(text))
     return errorAt(name, "undeclared", `No variable is infinite. ${NO_BOUND}`);
+  const declarations = declarationsFor(text, resolution);
   const explain = (advice: string, fixes: Fix[] = []): Diagnostic =>
-    errorAt(name, "undeclared", `\`${text}\` is not declared. ${advice}`, [
-      ...fixes,
-      declarationOf(text, source),
-    ]);
+    errorAt(name, "undeclared", `\`${text}\` is not declared. ${advice}`, [...fixes, ...declarations.fixes]);
   const signature = FUNCTIONS.get(canonicalWord(text));
   if (signature) return explain(`Write the function as \`${signatureText(text, signature)}\`.`);
   const meant =
     text === "e" ? ["exp(1)"] : readingsOf(text, [...scope.keys(), "true", "false"], resolution, false);
   if (meant.length > 0) return explain(`Did you mean ${alternatives(meant)}?`, fixesFor(name, meant, source));
   missing.add(text);
-  return explain(
-    `Declare it, as in \`${declarationText(text, source.language)}\`, or define it with \`let\`.`,
-  );
+  return explain(`Declare it, as in \`${declarations.text}\`, or define it with \`let\`.`);
 }
 
 export function unknownCallee(callee: Name, resolution: Resolution): Diagnostic {
@@ -154,10 +150,4 @@ function fixesFor(name: Name, readings: readonly string[], source: Parsed): Fix[
     const fix = replacement(name, reading);
     return reading.includes("*") ? productFixes(source, tokenIndexAt(source.tokens, name.start), fix) : [fix];
   });
-}
-
-/** Adds a declaration to those that open the file. */
-function declarationOf(name: string, { items, language, text }: Parsed): Fix {
-  const line = declarationText(name, language) + lineBreakOf(text);
-  return insertion(items[0]?.start ?? 0, line, `Declare ${name}`);
 }

@@ -24,6 +24,7 @@ export const DIAGNOSTIC_CODES = [
   "late-assume",
   "early-query",
   "alias",
+  "shadowed",
   "missing-else",
   "commented-divisor",
 ] as const;

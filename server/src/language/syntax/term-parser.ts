@@ -6,7 +6,14 @@ import { EmbeddedActionsParser, EOF, type IOrAlt, type TokenType } from "chevrot
 import { enforceLimit, LIMITS } from "../../core/limits";
 import { CONNECTIVES } from "../forms/table";
 import { canonicalWord, QUANTITIES } from "../semantics/builtins";
-import { MOST_DIAGNOSTICS, SourceError, withinLimits, type Diagnostic } from "./diagnostic";
+import {
+  fail,
+  MOST_DIAGNOSTICS,
+  replacement,
+  SourceError,
+  withinLimits,
+  type Diagnostic,
+} from "./diagnostic";
 import { hasLineBreak, spanning, type Language, type Span } from "./source";
 import { FOREIGN_WORDS } from "./stray-tokens";
 import { EXPECTATIONS, missingOperator, unexpected } from "./syntax-errors";
@@ -199,6 +206,7 @@ export abstract class TermParser extends EmbeddedActionsParser {
 
   protected readonly range = this.RULE("range", (): IndexRange => {
     const low = this.SUBRULE(this.expression);
+    this.ACTION(() => this.is(T.Dots) || this.refuseCount(low));
     this.CONSUME(T.Dots, { ERR_MSG: "`..` and the last index" });
     const high = this.SUBRULE2(this.expression);
     return { low, high, start: low.start, end: high.end };
@@ -254,6 +262,27 @@ export abstract class TermParser extends EmbeddedActionsParser {
       operands: [condition, consequent, alternative],
       ...spanning(condition, alternative),
     };
+  }
+
+  /** `a[3]` and `range(n)` give a count, where a range has both of its ends. */
+  private refuseCount(term: Term): void {
+    const isPython =
+      term.kind === "call" && term.callee.text === "range" && [1, 2].includes(term.operands.length);
+    if (!isPython && !this.is(T.CloseBracket)) return;
+    const [high, low = "0"] = (isPython ? term.operands : [term])
+      .map(({ start, end }) => this.text.slice(start, end))
+      .reverse();
+    const readings = [
+      `${low}..${/^\d{1,9}$/.test(high!) ? Number(high) - 1 : `${high} - 1`}`,
+      ...(isPython ? [] : [`1..${high}`]),
+    ];
+    const message = `Write a range with its first and its last index, as in \`${readings[0]}\`.`;
+    fail(
+      term,
+      "syntax",
+      message,
+      readings.map((reading) => replacement(term, reading)),
+    );
   }
 
   private isQuantity({ text }: Name): boolean {

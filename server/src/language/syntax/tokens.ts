@@ -46,7 +46,7 @@ export const Plus = operator("Plus", "+", /\+/, LEVEL.sum, [PrefixOperator]);
 export const Minus = operator("Minus", "-", /[-−–]/, LEVEL.sum, [PrefixOperator]);
 export const Caret = symbol("Caret", "^", /\^|\*\*/);
 export const Assign = symbol("Assign", ":=", /:=|[←≔]/);
-export const Update = symbol("Update", "+=", /[-+*/−]=(?!=)/);
+export const Update = symbol("Update", "+=", /[-+*/%−]=(?!=)/);
 export const Question = symbol("Question", "?", /\?/);
 export const InfinitySign = symbol("InfinitySign", "infinity", /∞|\\infty(?![a-z])/);
 export const Tilde = symbol("Tilde", "~", /[~∼]/);

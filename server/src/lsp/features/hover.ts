@@ -3,7 +3,14 @@ import { MarkupKind, type Hover } from "vscode-languageserver";
 import { print } from "../../algebra/print";
 import { isCondition } from "../../algebra/traverse";
 import { codeBlock } from "../../report/markdown";
-import { canonicalWord, signatureOf, signatureText, TYPES } from "../../language/semantics/builtins";
+import { KEYWORDS } from "../../language/forms/table";
+import {
+  canonicalWord,
+  QUERY_NAMES,
+  signatureOf,
+  signatureText,
+  TYPES,
+} from "../../language/semantics/builtins";
 import { formulaOf } from "../../language/semantics/interpolation-query";
 import type { Definition } from "../../language/semantics/names";
 import { defaultOptions, optionRules } from "../../language/semantics/options";
@@ -11,7 +18,7 @@ import { touches, type Span } from "../../language/syntax/source";
 import { Identifier, OpenParenthesis, spanOf, tokenIndexAt } from "../../language/syntax/tokens";
 import { allItems, assignedNames, type Item, type Option } from "../../language/syntax/tree";
 import { rangeOf, type Document } from "../documents";
-import { declarationOf, summaryOf } from "./definitions";
+import { declarationOf, roleOf, summaryOf } from "./definitions";
 import { describeFormula } from "./formula-hover";
 import { occurrenceAt } from "./navigation";
 
@@ -43,7 +50,8 @@ function onName(document: Document, offset: number): Explanation | undefined {
   return { span: name, code: declarationOf(document, definition, LONGEST_DECLARATION), paragraphs };
 }
 
-function describeVariable({ language, analysis }: Document, { name, node }: Definition): string[] {
+function describeVariable({ language, analysis }: Document, definition: Definition): string[] {
+  const { name, node } = definition;
   if (node.kind !== "var" || !node.type) return [];
   if (language === "pint") {
     return [
@@ -54,14 +62,20 @@ function describeVariable({ language, analysis }: Document, { name, node }: Defi
   }
   const meaning = TYPES.get(canonicalWord(node.type.text));
   const { items } = analysis.source;
+  const { meanings, scope } = analysis.environment.names;
   const assigns = (where: readonly Item[]): boolean =>
-    assignedNames(where).some(({ text }) => text === name.text);
-  const loops = allItems(items).filter(({ kind }) => kind === "while");
-  const change = assigns(loops)
-    ? `${loops.length > 1 ? "A" : "The"} loop changes it.`
-    : assigns(items)
-      ? "The program assigns it, but no loop does."
-      : "The program never changes it.";
+    assignedNames(where).some((target) => meanings.get(target) === definition);
+  const loops = allItems(items).filter(({ kind }) => ["while", "for", "do"].includes(kind));
+  const change =
+    scope.get(name.text) !== definition
+      ? "It is local to its block."
+      : assigns(loops)
+        ? `${loops.length > 1 ? "A" : "The"} loop changes it.`
+        : assigns(items.filter(({ kind }) => kind === "proc"))
+          ? "A procedure changes it."
+          : assigns(items)
+            ? "The program assigns it, but no loop does."
+            : "The program never changes it.";
   return [
     [meaning && `It is ${meaning}.`, node.range && "The range restricts its initial value only.", change]
       .filter(Boolean)
@@ -71,7 +85,9 @@ function describeVariable({ language, analysis }: Document, { name, node }: Defi
 
 function describeLet(document: Document, definition: Definition): string[] {
   const { environment } = document.analysis;
-  const binding = environment.bindings.get(definition);
+  if (definition.node.kind === "query") return ["It stands for any number of iterations."];
+  const binding =
+    roleOf(definition, environment) === "index" ? undefined : environment.bindings.get(definition);
   if (binding?.kind !== "value" || !binding.extent || binding.extent.size > LARGEST_DESCRIBED) return [];
   const { value, extent } = binding;
   if (isCondition(value) && document.language === "pint") {
@@ -117,7 +133,9 @@ function onBuiltin({ analysis: { source } }: Document, offset: number): Explanat
   const signature = signatureOf(word);
   const isCalled =
     source.tokens[index + 1]?.tokenType === OpenParenthesis || signature?.parameters.length === 0;
-  return signature && isCalled
-    ? { span, code: signatureText(word, signature), paragraphs: [signature.description] }
-    : undefined;
+  if (signature && isCalled)
+    return { span, code: signatureText(word, signature), paragraphs: [signature.description] };
+  const meaning =
+    (source.language === "pint" ? undefined : QUERY_NAMES.get(canonicalWord(word))) ?? KEYWORDS.get(word);
+  return meaning ? { span, code: word, paragraphs: [meaning] } : undefined;
 }

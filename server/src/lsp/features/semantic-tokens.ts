@@ -1,5 +1,6 @@
 /** Colours by meaning. A variable called `bound` or `exp` looks like a variable, which no TextMate grammar can tell. */
 import { SemanticTokensBuilder, type SemanticTokens, type SemanticTokensLegend } from "vscode-languageserver";
+import { isCallable } from "../../language/semantics/names";
 import { allItems, allTerms, assignedNames, type Name } from "../../language/syntax/tree";
 import type { Document } from "../documents";
 import { roleOf } from "./definitions";
@@ -45,7 +46,11 @@ function coloursOf({ analysis: { source, environment } }: Document): Map<Name, C
   const assigned = new Set(assignedNames(source.items));
   for (const [name, definition] of environment.names.meanings) {
     colours.set(name, {
-      type: roleOf(definition, environment) === "index" ? "parameter" : "variable",
+      type: isCallable(definition)
+        ? "function"
+        : roleOf(definition, environment) === "index"
+          ? "parameter"
+          : "variable",
       modifiers: [
         name === definition.name && "declaration",
         definition.node.kind === "let" && "readonly",

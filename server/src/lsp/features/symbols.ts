@@ -1,5 +1,5 @@
 import { SymbolKind, type DocumentSymbol } from "vscode-languageserver";
-import { spanning, type Span } from "../../language/syntax/source";
+import type { Span } from "../../language/syntax/source";
 import type { Item } from "../../language/syntax/tree";
 import { rangeOf, type Document } from "../documents";
 import { excerpt, roleOf, summaryOf, type Role } from "./definitions";
@@ -13,7 +13,7 @@ const SYMBOL_KINDS: Record<Role, SymbolKind> = {
   formula: SymbolKind.Boolean,
 };
 
-/** The outline: variables, `let`s, loops within loops, and queries. */
+/** The outline: variables, `let`s, procedures, loops within loops, and queries. */
 export function documentSymbols(document: Document): DocumentSymbol[] {
   const { source, environment } = document.analysis;
   const symbol = (name: string, kind: SymbolKind, whole: Span, selection: Span): DocumentSymbol => ({
@@ -24,17 +24,20 @@ export function documentSymbols(document: Document): DocumentSymbol[] {
   });
   const symbolsOf = (item: Item): DocumentSymbol[] => {
     if (item.kind === "query") return [symbol(excerpt(document, item), SymbolKind.Event, item, item.verb)];
-    if (item.kind === "var" || item.kind === "let") {
-      const names = item.kind === "let" ? [item.name] : item.declarators.map(({ name }) => name);
-      return names.map((name) => {
+    const children = item.parts.flatMap(symbolsOf);
+    if (item.declares.length > 0) {
+      return item.declares.map((name) => {
         const definition = environment.names.meanings.get(name)!;
         const kind = SYMBOL_KINDS[roleOf(definition, environment)];
-        return { ...symbol(name.text, kind, item, name), detail: summaryOf(document, definition) };
+        const own = { ...symbol(name.text, kind, item, name), detail: summaryOf(document, definition) };
+        return children.length > 0 ? { ...own, children } : own;
       });
     }
-    const children = item.parts.flatMap(symbolsOf);
-    if (item.kind !== "while") return children;
-    const header = spanning(item, item.condition);
+    if (!["while", "for", "do"].includes(item.kind)) return children;
+    const header = {
+      start: item.start,
+      end: item.kind === "while" ? item.condition.end : item.parts[0]!.start,
+    };
     return [{ ...symbol(excerpt(document, header), SymbolKind.Namespace, item, header), children }];
   };
   return source.items.flatMap(symbolsOf);
