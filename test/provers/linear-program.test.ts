@@ -3,10 +3,9 @@ import { expect, test } from "vitest";
 import { Deadline } from "../../server/src/core/deadline";
 import { Random } from "../../server/src/core/random";
 import {
-  solveByRowGeneration,
   solveLinearProgram,
-  violationOf,
 } from "../../server/src/provers/linear-program";
+import { solveByRowGeneration } from "../../server/src/provers/row-generation";
 
 const deadline = new Deadline(Infinity);
 const solve = (maximise, unknowns, rows) => solveLinearProgram({ maximise, unknowns, rows }, deadline);
@@ -52,11 +51,16 @@ test("row generation reaches the optimum of the whole program", async () => {
       upper: random.between(-0.02, 1),
     }));
     const program = { maximise: vector(), unknowns: Array(width).fill({ lower: -10, upper: 10 }), rows };
-    const violated = (values) => rows.filter((row) => violationOf(row, values) > 1e-6).slice(0, 3);
+    const violated = (values) => rows.filter((row) => isViolated(row, values)).slice(0, 3);
     const whole = await solveLinearProgram(program, deadline);
-    const generated = await solveByRowGeneration({ ...program, rows: [] }, violated, deadline);
+    const generated = solveByRowGeneration({ ...program, rows: [] }, violated, deadline);
     expect(generated.kind).toBe(whole.kind);
     if (whole.kind === "optimal") expect(generated.objective).toBeCloseTo(whole.objective, 5);
   });
   await fc.assert(property, { numRuns: 40 });
 });
+
+function isViolated({ coefficients, lower = -Infinity, upper = Infinity }, values) {
+  const total = coefficients.reduce((sum, coefficient, index) => sum + coefficient * values[index], 0);
+  return total < lower - 1e-6 || total > upper + 1e-6;
+}

@@ -60,59 +60,11 @@ export async function solveLinearProgram(
   };
 }
 
-/**
- * Solves a program with too many rows to write down: solves it on `program.rows`, adds those that
- * `violatedRows` returns for the solution, and repeats until it returns none. The unknowns should be
- * bounded, or else the first rows must bound the objective.
- */
-export async function solveByRowGeneration(
-  program: LinearProgram,
-  violatedRows: (values: Float64Array) => readonly Row[],
-  deadline: Deadline,
-): Promise<LinearSolution> {
-  let rows = program.rows;
-  let previous: Float64Array | undefined;
-  let lowestObjective = Infinity;
-  for (let round = 0; round < MOST_ROUNDS; round++) {
-    const solution = await solveLinearProgram({ ...program, rows }, deadline);
-    if (solution.kind !== "optimal") return solution;
-    const added = violatedRows(solution.values);
-    if (added.length === 0) return solution;
-    // The same solution twice means that the solver overlooks what `violatedRows` does not.
-    if (previous?.every((value, index) => value === solution.values[index])) break;
-    previous = solution.values;
-    // Rows are dropped only when the optimum has fallen, so that no set of rows comes twice.
-    if (solution.objective < lowestObjective - 1e-9 * Math.abs(solution.objective)) {
-      rows = tightest(rows, solution.values, 2 * program.unknowns.length);
-      lowestObjective = solution.objective;
-    }
-    rows = [...rows, ...added];
-  }
-  return { kind: "failed" };
-}
-
-/** By how much a row fails at a point, relative to its largest coefficient; negative where it has slack. */
-export function violationOf(row: Row, values: ArrayLike<number>): number {
-  const { coefficients, lower = -Infinity, upper = Infinity } = row;
-  let total = 0;
-  for (let index = 0; index < coefficients.length; index++) total += coefficients[index]! * values[index]!;
-  return Math.max(lower - total, total - upper) / scaleOf(coefficients);
-}
-
-const MOST_ROUNDS = 500;
 const PIVOTS_BETWEEN_CHECKS = 250;
 
 let loading: Promise<GLPK> | undefined;
 
 class Stalled extends Error {}
-
-function tightest(rows: readonly Row[], values: Float64Array, count: number): Row[] {
-  return rows
-    .map((row) => ({ row, violation: violationOf(row, values) }))
-    .sort((a, b) => b.violation - a.violation)
-    .filter(({ violation }, rank) => rank < count || violation > -1e-9)
-    .map(({ row }) => row);
-}
 
 /** The callback is the only way to stop glpk.js by a count of pivots. Each stretch is longer than the last. */
 function simplex(glpk: GLPK, model: LP, deadline: Deadline): Result["result"] | undefined {
@@ -166,7 +118,7 @@ function modelOf(glpk: GLPK, { maximise, unknowns, rows }: LinearProgram, scales
 }
 
 /** The largest magnitude, or 1 where all are 0. */
-function scaleOf(coefficients: ArrayLike<number>): number {
+export function scaleOf(coefficients: ArrayLike<number>): number {
   let largest = 0;
   for (let index = 0; index < coefficients.length; index++) {
     largest = Math.max(largest, Math.abs(coefficients[index]!));

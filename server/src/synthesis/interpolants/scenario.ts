@@ -69,7 +69,7 @@ async function scenarioAnswer(
     return { status: "unknown", reason: examples, features: template, samples };
 
   context.progress("Solving the scenario program");
-  const slab = await thickestSlab(examples, problem.options, context.deadline);
+  const slab = thickestSlab(examples, problem.options, context.deadline);
   if (typeof slab === "string") return { status: "unknown", reason: slab, features: template, samples };
   const coefficients = Array.from(slab.coefficients, (value) => Q.fromDecimal(String(value)));
   const result = inequality(combination(template, coefficients), ">");

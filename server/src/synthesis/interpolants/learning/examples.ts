@@ -2,6 +2,7 @@
  * The rows of the linear programs that fit h. Each holds the template's values at one sample, negated if the
  * sample is of psi, so that its product with the coefficients is the margin by which h is right about it.
  */
+import { dot } from "../../../algebra/vectors";
 
 export interface Examples {
   /** The size of the template. */
@@ -19,10 +20,7 @@ export function rowOf({ width, rows }: Examples, index: number): Float64Array {
 }
 
 export function marginAt({ width, rows }: Examples, index: number, coefficients: Float64Array): number {
-  let total = 0;
-  for (let column = 0, at = index * width; column < width; column++, at++)
-    total += rows[at]! * coefficients[column]!;
-  return total;
+  return dot(coefficients, rows, index * width);
 }
 
 /** The examples with the lowest margins, lowest first. */
@@ -74,7 +72,8 @@ export function shortfallFinder(
     { length: keepsShortlist ? examples.count / THINNING : 0 },
     (_, step) => step * THINNING,
   );
-  return (coefficients, required) => {
+  return (values, required) => {
+    const coefficients = values.subarray(0, examples.width);
     const fallsShort = (index: number): boolean => {
       const wanted = requiredAt(examples, index, required);
       const shortfall = wanted - marginAt(examples, index, coefficients);
@@ -114,18 +113,14 @@ export function rowsPerRound({ width }: Examples): number {
 
 const THINNING = 37;
 
-/** The hottest loop of a large program, and so written out. */
 function failingExamples(
   { width, count, rows, demands }: Examples,
   coefficients: Float64Array,
   { base, slope = 0 }: Required,
 ): number[] {
   const failing: number[] = [];
-  for (let index = 0, at = 0; index < count; index++) {
-    let margin = 0;
-    for (let column = 0; column < width; column++) margin += rows[at++]! * coefficients[column]!;
-    if (margin < base + slope * demands[index]!) failing.push(index);
-  }
+  for (let index = 0; index < count; index++)
+    if (dot(coefficients, rows, index * width) < base + slope * demands[index]!) failing.push(index);
   return failing;
 }
 
@@ -149,7 +144,7 @@ export function worstOf(
   return worst;
 }
 
-/** A little more than glpk.js overlooks, so that no row is added twice. */
+/** A little more than the simplex method overlooks, so that no row is added twice. */
 function toleranceAt({ width, rows }: Examples, index: number, required: number): number {
   let largest = 1;
   for (let at = index * width; at < (index + 1) * width; at++)

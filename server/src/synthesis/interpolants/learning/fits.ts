@@ -1,6 +1,7 @@
 /** The linear programs that fit h to examples. */
 import type { Deadline } from "../../../core/deadline";
-import { solveByRowGeneration, type LinearSolution, type Row } from "../../../provers/linear-program";
+import type { LinearSolution, Row } from "../../../provers/linear-program";
+import { solveByRowGeneration } from "../../../provers/row-generation";
 import {
   lowestExamples,
   requiredAt,
@@ -30,22 +31,21 @@ interface Aim {
  * The coefficients that meet the highest slope, among those whose product with `meanDifference` is 1.
  * That rules out h = 0, so sets that touch get a useful h with a margin of 0.
  */
-export async function widestFit(
+export function widestFit(
   examples: Examples,
   { meanDifference, guess, base = 0, least }: Aim,
   deadline: Deadline,
-): Promise<Fit | undefined> {
+): Fit | undefined {
   const { width, count, demands } = examples;
   const constraintOf = (index: number): Row => ({
     coefficients: [...rowOf(examples, index), -demands[index]!],
     lower: base,
   });
-  // The simplex method starts a bounded unknown at a bound, and a free one at 0, which is far closer.
   const free = Array.from({ length: width }, () => ({}));
   const steps = rowsPerRound(examples);
   const spread = Array.from({ length: steps }, (_, step) => Math.floor((step * count) / steps));
   const findShortfalls = shortfallFinder(examples);
-  const solveFrom = (start: readonly number[]): Promise<LinearSolution> =>
+  const solveFrom = (start: readonly number[]): LinearSolution =>
     solveByRowGeneration(
       {
         maximise: [...free.map(() => 0), 1],
@@ -61,9 +61,9 @@ export async function widestFit(
           : findShortfalls(values, { base, slope: values[width]! }).map(constraintOf),
       deadline,
     );
-  let solution = await solveFrom([...lowestExamples(examples, guess, 3 * width + 10), ...spread]);
+  let solution = solveFrom([...lowestExamples(examples, guess, 3 * width + 10), ...spread]);
   // The hardest examples are often nearly equal, which can make the simplex method fail.
-  if (solution.kind !== "optimal") solution = await solveFrom(spread);
+  if (solution.kind !== "optimal") solution = solveFrom(spread);
   if (solution.kind !== "optimal" || solution.values[width]! < least) return undefined;
   return { coefficients: solution.values.slice(0, width), slope: solution.values[width]! };
 }
@@ -72,12 +72,12 @@ export async function widestFit(
  * The coefficients with the least weighted sum of magnitudes that give each example its required margin.
  * Most of them tend to be 0, the later ones first. `start` lists examples that are likely to decide them.
  */
-export async function sparsestFit(
+export function sparsestFit(
   examples: Examples,
   required: Required,
   { largest, start }: { largest: number; start: readonly number[] },
   deadline: Deadline,
-): Promise<Float64Array | undefined> {
+): Float64Array | undefined {
   const { width } = examples;
   // Each coefficient is the difference of two unknowns that are not negative.
   const coefficientsOf = (values: Float64Array): Float64Array =>
@@ -91,7 +91,7 @@ export async function sparsestFit(
   };
   const maximise = Array.from({ length: 2 * width }, (_, unknown) => -1 - (unknown % width) / width);
   const findShortfalls = shortfallFinder(examples);
-  const solution = await solveByRowGeneration(
+  const solution = solveByRowGeneration(
     { maximise, unknowns: maximise.map(() => ({ lower: 0, upper: largest })), rows: start.map(constraintOf) },
     (values) => findShortfalls(coefficientsOf(values), required).map(constraintOf),
     deadline,

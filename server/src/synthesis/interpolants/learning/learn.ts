@@ -81,13 +81,13 @@ function examplesOf({ space, pool }: Lesson, byRoom: boolean): Examples {
 async function fitPool(lesson: Lesson, guess: Float64Array): Promise<PoolFit | undefined> {
   const { meanDifference, deadline } = lesson;
   const examples = examplesOf(lesson, false);
-  const widest = await widestFit(examples, { meanDifference, guess, least: -NOISE }, deadline);
+  const widest = widestFit(examples, { meanDifference, guess, least: -NOISE }, deadline);
   if (!widest) return undefined;
   const { coefficients, slope: margin } = widest;
   const base = margin > NOISE ? 0.7 * margin : Math.min(margin, 0);
   const roomy =
     margin < THIN
-      ? await widestFit(
+      ? widestFit(
           withDemandsByRoom(examples),
           { meanDifference, guess: coefficients, base, least: NOISE },
           deadline,
@@ -146,7 +146,7 @@ async function sparseFit(
 ): Promise<Float64Array | undefined> {
   const scale = Math.abs(base) + slope;
   const start = lowestExamples(examples, guess, 3 * examples.width + 10);
-  const sparse = await sparsestFit(
+  const sparse = sparsestFit(
     examples,
     { base: base / scale, slope: slope / scale },
     { largest: Infinity, start },

@@ -30,7 +30,7 @@ export async function softFit(
   }
   let guess = meanDifference;
   for (let round = 0; round <= MOST_DISCARDS; round++) {
-    const fit = await widestFit(examples, { meanDifference, guess, least: -1 }, deadline);
+    const fit = widestFit(examples, { meanDifference, guess, least: -1 }, deadline);
     if (!fit) return undefined;
     guess = fit.coefficients;
     if (fit.slope > NOISE) {

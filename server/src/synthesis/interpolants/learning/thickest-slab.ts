@@ -1,7 +1,8 @@
 /** Program (12) of Xue and Zhan: the h that leaves the thickest slab between the samples of the two formulas. */
 import type { Deadline } from "../../../core/deadline";
 import type { InterpolationOptions } from "../../../core/problem";
-import { solveByRowGeneration, type Row } from "../../../provers/linear-program";
+import type { Row } from "../../../provers/linear-program";
+import { solveByRowGeneration } from "../../../provers/row-generation";
 import {
   marginAt,
   requiredAt,
@@ -14,11 +15,11 @@ import {
 import { sparsestFit } from "./fits";
 
 /** `gap` is the paper's γ. The examples of phi demand 1, and those of psi 0. A string says why there is no solution. */
-export async function thickestSlab(
+export function thickestSlab(
   examples: Examples,
   { margin, maxCoefficient, maxGap }: InterpolationOptions,
   deadline: Deadline,
-): Promise<{ coefficients: Float64Array; gap: number } | string> {
+): { coefficients: Float64Array; gap: number } | string {
   const { width, count, phiCount } = examples;
   const requiredFor = (gap: number): Required => ({ base: gap, slope: margin });
   const constraintOf = (index: number): Row => {
@@ -26,27 +27,15 @@ export async function thickestSlab(
     coefficients.set(rowOf(examples, index));
     return { coefficients, lower: requiredAt(examples, index, requiredFor(0)) };
   };
-  // The simplex method starts a bounded unknown at a bound, and a free one at 0. So the bounds are rows too.
-  const free = Array.from({ length: width }, () => ({}));
-  const brokenBounds = (values: Float64Array): Row[] =>
-    [...free.keys()]
-      .filter((column) => Math.abs(values[column]!) > maxCoefficient + 2e-7 * (1 + maxCoefficient))
-      .map((column) => ({
-        coefficients: new Float64Array(width).fill(1, column, column + 1),
-        lower: -maxCoefficient,
-        upper: maxCoefficient,
-      }));
+  const bounded = Array.from({ length: width }, () => ({ lower: -maxCoefficient, upper: maxCoefficient }));
   const findShortfalls = shortfallFinder(examples);
-  const solution = await solveByRowGeneration(
+  const solution = solveByRowGeneration(
     {
-      maximise: [...free.map(() => 0), 1],
-      unknowns: [...free, { lower: 0, upper: maxGap }],
+      maximise: [...bounded.map(() => 0), 1],
+      unknowns: [...bounded, { lower: 0, upper: maxGap }],
       rows: outermostExamples(examples).map(constraintOf),
     },
-    (values) => [
-      ...brokenBounds(values),
-      ...findShortfalls(values, requiredFor(values[width]!)).map(constraintOf),
-    ],
+    (values) => findShortfalls(values, requiredFor(values[width]!)).map(constraintOf),
     deadline,
   );
   if (solution.kind === "infeasible") return INFEASIBLE;
@@ -56,7 +45,7 @@ export async function thickestSlab(
   const optimum =
     gap < maxGap
       ? solution.values.subarray(0, width)
-      : await sparsestFit(examples, requiredFor(gap), { largest: maxCoefficient, start: [] }, deadline);
+      : sparsestFit(examples, requiredFor(gap), { largest: maxCoefficient, start: [] }, deadline);
   if (!optimum) return ILL_CONDITIONED;
   // The solver's own error is far larger than what lies past twelve digits.
   const coefficients = optimum.map((value) => Number(value.toPrecision(12)));
