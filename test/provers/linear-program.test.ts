@@ -2,9 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { Deadline } from "../../server/src/core/deadline";
 import { Random } from "../../server/src/core/random";
-import {
-  solveLinearProgram,
-} from "../../server/src/provers/linear-program";
+import { solveLinearProgram } from "../../server/src/provers/linear-program";
 import { solveByRowGeneration } from "../../server/src/provers/row-generation";
 
 const deadline = new Deadline(Infinity);

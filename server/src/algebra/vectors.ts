@@ -3,7 +3,11 @@
 /** The product with as many entries of `other`, from `offset` on. */
 export function dot(vector: Float64Array, other: Float64Array, offset = 0): number {
   // Four sums, so that no addition waits for the one before.
-  let first = 0, second = 0, third = 0, fourth = 0, index = 0;
+  let first = 0,
+    second = 0,
+    third = 0,
+    fourth = 0,
+    index = 0;
   for (let at = offset; index + 3 < vector.length; index += 4, at += 4) {
     first += vector[index]! * other[at]!;
     second += vector[index + 1]! * other[at + 1]!;

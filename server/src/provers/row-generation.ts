@@ -22,7 +22,8 @@ export function solveByRowGeneration(
     if (kind !== "optimal") return { kind };
     const values = simplex.point.slice();
     rows = violatedRows(values);
-    if (rows.length === 0) return { kind, values, objective: dot(Float64Array.from(program.maximise), values) };
+    if (rows.length === 0)
+      return { kind, values, objective: dot(Float64Array.from(program.maximise), values) };
     if (round > 0 && simplex.pivots === pivots) break;
   }
   return { kind: "failed" };
@@ -62,16 +63,21 @@ class DualSimplex {
     const scale = scaleOf(maximise);
     this.multipliers = Float64Array.from(unknowns, (_, at) => Math.abs(maximise[at] ?? 0) / scale);
     this.rates = new Float64Array(unknowns.length);
-    this.basis = unknowns.map((_, at) => (maximise[at] ? this.bound(at, -Math.sign(maximise[at])) : undefined));
+    this.basis = unknowns.map((_, at) =>
+      maximise[at] ? this.bound(at, -Math.sign(maximise[at])) : undefined,
+    );
     this.edges = this.basis.map((own, at) => own?.normal.slice() ?? this.bound(at, 1).normal);
     this.point = Float64Array.from(this.basis, (own, at) => (own ? own.level * own.normal[at]! : 0));
   }
 
   solveWith(rows: readonly Row[]): LinearSolution["kind"] {
     const { point } = this;
-    this.others = [...this.others.sort((a, b) => a.slack - b.slack).slice(0, point.length), ...rows.flatMap((row) => sidesOf(row, point.length))];
+    this.others = [
+      ...this.others.sort((a, b) => a.slack - b.slack).slice(0, point.length),
+      ...rows.flatMap((row) => sidesOf(row, point.length)),
+    ];
     const mostPivots = this.pivots + 1000 + 50 * point.length;
-    for (let entering; (entering = this.refresh()); ) {
+    for (let entering; (entering = this.refresh());) {
       if (!Number.isFinite(entering.slack)) return "failed";
       do {
         this.deadline.check();
@@ -127,7 +133,8 @@ class DualSimplex {
       own.weight = Math.max(own.weight, change * change * entering.weight);
     }
     basis[place] = entering;
-    if (leaving) others.push({ ...leaving, slack: step / rate, weight: Math.max(1, entering.weight / rate ** 2) });
+    if (leaving)
+      others.push({ ...leaving, slack: step / rate, weight: Math.max(1, entering.weight / rate ** 2) });
     if (entering.weight > 1e6) for (const own of others) own.weight = 1;
     return true;
   }

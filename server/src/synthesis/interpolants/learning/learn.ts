@@ -34,18 +34,18 @@ export async function* learn(
 
   let guess = lesson.meanDifference;
   for (let round = 0, stalls = 0; round < MOST_ROUNDS && stalls < MOST_STALLS; round++) {
-    const fit = await fitPool(lesson, guess);
+    const fit = fitPool(lesson, guess);
     if (!fit) return;
     guess = fit.coefficients;
     const lowest = space.challenge(pool, guess, Math.max(fit.margin, 0));
     const hasSettled = lowest >= (fit.margin > NOISE ? fit.met.base / 2 : -NOISE);
     if (fit.margin > NOISE && hasSettled) {
-      const rounded = await simplified(lesson, fit);
+      const rounded = simplified(lesson, fit);
       if (rounded) yield inequality(rounded.h, ">");
       else stalls++;
     } else if (fit.margin < ALMOST_TOUCHING) {
       if (fit.margin <= NOISE) stalls += hasSettled ? 1 : space.template.length / 40;
-      for await (const h of touchingRoundings(lesson, fit, hasSettled))
+      for (const h of touchingRoundings(lesson, fit, hasSettled))
         yield* [inequality(h, ">"), inequality(h, ">=")];
     }
   }
@@ -78,7 +78,7 @@ function examplesOf({ space, pool }: Lesson, byRoom: boolean): Examples {
 }
 
 /** Where the margin is thin, part of it is traded for a wider one at the examples that have room. */
-async function fitPool(lesson: Lesson, guess: Float64Array): Promise<PoolFit | undefined> {
+function fitPool(lesson: Lesson, guess: Float64Array): PoolFit | undefined {
   const { meanDifference, deadline } = lesson;
   const examples = examplesOf(lesson, false);
   const widest = widestFit(examples, { meanDifference, guess, least: -NOISE }, deadline);
@@ -98,13 +98,13 @@ async function fitPool(lesson: Lesson, guess: Float64Array): Promise<PoolFit | u
 }
 
 /** Gives up part of the margin for fewer terms and smaller numbers. */
-async function simplified(lesson: Lesson, { coefficients, met }: PoolFit): Promise<Rounded | undefined> {
+function simplified(lesson: Lesson, { coefficients, met }: PoolFit): Rounded | undefined {
   const { space, pool } = lesson;
   const { base, slope = 0 } = met;
   let guess = coefficients;
   for (let attempt = 0; attempt <= MOST_SPARSE_FITS; attempt++) {
     const examples = examplesOf(lesson, slope > 0);
-    const sparse = attempt < MOST_SPARSE_FITS ? await sparseFit(lesson, examples, met, guess) : undefined;
+    const sparse = attempt < MOST_SPARSE_FITS ? sparseFit(lesson, examples, met, guess) : undefined;
     guess = sparse ?? coefficients;
     const [rounded] = roundings(space, examples, guess, { base: base / 3, slope: slope / 6 });
     if (rounded && space.challenge(pool, rounded.coefficients, base) >= base / 6) return rounded;
@@ -114,15 +114,14 @@ async function simplified(lesson: Lesson, { coefficients, met }: PoolFit): Promi
 }
 
 /** The sets may touch. Then only the exact coefficients will do, and those are mostly simple. */
-async function* touchingRoundings(
+function* touchingRoundings(
   lesson: Lesson,
   { coefficients, met: { slope = 0 } }: PoolFit,
   hasSettled: boolean,
-): AsyncGenerator<Rounded["h"]> {
+): Generator<Rounded["h"]> {
   const { space, pool } = lesson;
   const examples = examplesOf(lesson, slope > 0);
-  const sparse =
-    slope > 0 ? await sparseFit(lesson, examples, { base: -1e-9, slope }, coefficients) : undefined;
+  const sparse = slope > 0 ? sparseFit(lesson, examples, { base: -1e-9, slope }, coefficients) : undefined;
   for (const fit of sparse ? [sparse, coefficients] : [coefficients]) {
     for (const base of hasSettled ? [-1e-11, -NOISE] : [-1e-11]) {
       const [rounded] = roundings(
@@ -138,12 +137,12 @@ async function* touchingRoundings(
 }
 
 /** The requirement is scaled up for the solve, so that it is well above the solver's tolerance. */
-async function sparseFit(
+function sparseFit(
   { deadline }: Lesson,
   examples: Examples,
   { base, slope = 0 }: Required,
   guess: Float64Array,
-): Promise<Float64Array | undefined> {
+): Float64Array | undefined {
   const scale = Math.abs(base) + slope;
   const start = lowestExamples(examples, guess, 3 * examples.width + 10);
   const sparse = sparsestFit(
