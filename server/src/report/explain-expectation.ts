@@ -104,7 +104,7 @@ export function quantityName({ quantity }: ProgramProblem): Phrase {
   return post.kind === "bracket" ? ["Pr(", post.condition, ")"] : ["wpe(", post, ")"];
 }
 
-function guarantee({ goal, initial }: ProgramProblem, { status }: Answer): Phrase {
+function guarantee({ goal, initial }: ProgramProblem, { status, undefinedWhere }: Answer): Phrase {
   if (status === "refuted") return ["The claim is false from this initial state, which was checked exactly."];
   if (status === "inductive") {
     const isEquation = goal.kind === "find" || (goal.kind === "prove" && goal.relation === "==");
@@ -120,8 +120,9 @@ function guarantee({ goal, initial }: ProgramProblem, { status }: Answer): Phras
     terminates: "The claim holds",
     distribution: "This is the exact distribution",
   }[goal.kind];
-  if (isTruth(initial, true)) return [`${claim} from every initial state.`];
-  return [`${claim} from every initial state where `, initial, "."];
+  const end = undefinedWhere ? ", as far as it has a value." : ".";
+  if (isTruth(initial, true)) return [`${claim} from every initial state${end}`];
+  return [`${claim} from every initial state where `, initial, end];
 }
 
 export function inductionFailureFact({ state, invariant, afterOneStep }: InductionFailure): Fact {

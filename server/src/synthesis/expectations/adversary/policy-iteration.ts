@@ -3,10 +3,7 @@
  * then judge the guess as a fixed point for the best choices, so nothing here is trusted.
  */
 import { and } from "../../../algebra/condition";
-import * as E from "../../../algebra/expression";
 import type { Expression } from "../../../algebra/expression";
-import { simplifyWhere } from "../../../algebra/guarded-sum";
-import { print } from "../../../algebra/print";
 import type { Context } from "../../../core/context";
 import type { PolicyRule } from "../../../core/expectation-details";
 import { optimumOf, type ExpectationProblem } from "../../../core/problem";
@@ -17,11 +14,12 @@ import { loopConditions, type LoopProof, type LoopProofs } from "../../../kernel
 import type { PolicyProof } from "../../../kernel/policy";
 import { discharge } from "../../../kernel/verification-condition";
 import { following, type Decision, type Policy } from "../../../program/policy";
-import { afterIteration, preExpectation } from "../calculus";
+import { preExpectation } from "../calculus";
 import { certify } from "../rules/certify";
 import { checkInduction } from "../rules/induction";
-import { postAndCost, postAtExit, type LoopTask } from "../task";
+import { postAndCost, type LoopTask } from "../task";
 import { judgeInvariant, type LoopValue } from "../values/loop-value";
+import { valueByIteration } from "../values/value-iteration";
 import { constantPolicy, greedyPolicy, inWords, type Choice } from "./policy";
 
 const MOST_IMPROVEMENTS = 5;
@@ -60,8 +58,7 @@ export async function optimalLoopValue(
       policy = invariant && (await improved(policy, invariant, task, context));
     }
   }
-  for await (const iterate of iterates(task)) if (await settles(iterate)) break;
-  return best;
+  return (await valueByIteration(task, context)) ?? best;
 }
 
 /** Spares the proof that every adversary ends the loop, where a rule for the other side needs none. */
@@ -102,23 +99,6 @@ async function improved(
   await preExpectation(loop.body, invariant, { setting, cost, resolve });
   const stretch = { setting, statement: loop.body, assumption: and(support, loop.guard) };
   return new Map([...policy, ...(await greedyPolicy(choices, stretch, context))]);
-}
-
-const MOST_ITERATES = 12;
-const LARGEST_ITERATE = 3000;
-
-/** Value iteration, which reaches the value of a loop with few iterations. */
-async function* iterates(task: LoopTask): AsyncGenerator<Expression> {
-  let value = postAtExit(task);
-  for (let count = 0; count < MOST_ITERATES && print(value).length < LARGEST_ITERATE; count++) {
-    const step = await afterIteration(task, value);
-    if (!step) return;
-    value = simplifyWhere(
-      task.support,
-      E.add(E.multiply(E.bracket(task.loop.guard), step.value), postAtExit(task)),
-    );
-    yield value;
-  }
 }
 
 /** The policy that is greedy for the invariants of a proof of the extreme value. */

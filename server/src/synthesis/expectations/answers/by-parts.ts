@@ -4,7 +4,6 @@ import { and, FALSE, type Condition } from "../../../algebra/condition";
 import { complement, definedWhere } from "../../../algebra/definedness";
 import { holds } from "../../../algebra/evaluate";
 import type { Expression } from "../../../algebra/expression";
-import { simplifyCondition } from "../../../algebra/guarded-sum";
 import { print } from "../../../algebra/print";
 import { mentionsOnly } from "../../../algebra/queries";
 import { substitute } from "../../../algebra/traverse";
@@ -29,6 +28,7 @@ import { decide, discharge } from "../../../kernel/verification-condition";
 import { solveExpectation } from "../solve";
 import { tidy, tidyWithin } from "../tidy/tidy";
 import { trueValueReason } from "./conclusion";
+import { exceptionsTo } from "./exceptions";
 import { asTable, tableOf } from "./table";
 
 interface Job {
@@ -110,7 +110,7 @@ async function byWeakerClaims(job: Job): Promise<Answer> {
   for (const own of weaker) {
     const part = await solvePart(name!, { kind: "prove", relation: own, bound: whole.bound! }, job);
     const { status, witness, reason } = part.answer;
-    if (status === "refuted") return concluded([part], { witness }, job, { reason });
+    if (status === "refuted" && "value" in part.proof) return concluded([part], { witness }, job, { reason });
     if (status !== "proved") return { ...part.answer, status: "unknown" };
     parts.push(part);
   }
@@ -158,7 +158,7 @@ async function giveValue(parts: readonly Solved[], job: Job): Promise<Answer> {
   const isDefined = substitute(definedWhere(whole.formula), valuesOf(parts));
   const follows = async (goal: Condition): Promise<boolean> =>
     (await decide({ variables, assumption: problem.initial, goal }, context, "thorough")).kind === "valid";
-  const undefinedWhere = (await follows(isDefined)) ? undefined : simplifyCondition(complement(isDefined));
+  const undefinedWhere = await exceptionsTo(isDefined, { variables, condition: problem.initial }, context);
   if (undefinedWhere && (await follows(undefinedWhere)))
     return {
       status: "unknown",

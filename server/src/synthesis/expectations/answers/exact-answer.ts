@@ -7,6 +7,7 @@ import { directionOf } from "../../../kernel/check";
 import type { Effort } from "../../../provers/prove";
 import { enclosedBounds } from "../chains/enclosed-answers";
 import { chainSolver } from "../chains/finite-chain";
+import { decidingVariables } from "../slice";
 import { listedSupport } from "../supports/listed-support";
 import type { LoopTask, Setting } from "../task";
 import { findLoopValue, valueForAnyLimit, withShorterInvariant } from "../values/find-loop-value";
@@ -24,6 +25,9 @@ export async function exactAnswer(
   ifInfinite?: () => Promise<Answer | undefined>,
 ): Promise<Answer> {
   const isAuto = problem.options.method === "auto";
+  const solveChain = isAuto && suitsChain(problem) ? await chainSolver(problem, setting, context) : undefined;
+  const chain = await solveChain?.(CHAIN_STATES.small);
+  if (chain?.proof) return answerFrom(chain, problem, context);
   // Policy iteration fails slowly where the value is infinite.
   const checksFirst = hasAdversary(problem.program);
   const infinite = checksFirst ? await ifInfinite?.() : undefined;
@@ -54,6 +58,14 @@ export async function valueAtOneState(
   );
 }
 
+/** Learning is slow, and its invariants are unreadable, where a loop has an adversary or tests many variables. */
+function suitsChain({ program }: ExpectationProblem): boolean {
+  return loopsOf(program).some(
+    (loop) => hasAdversary(loop) || decidingVariables(loop).size > MOST_LEARNED_FIRST,
+  );
+}
+
+const MOST_LEARNED_FIRST = 6;
 const CHAIN_STATES = { small: 1500, medium: 12_000, large: 60_000 };
 
 /** An invariant says more than the numbers that a chain gives, so it is sought first. */

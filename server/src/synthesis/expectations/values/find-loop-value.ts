@@ -16,6 +16,7 @@ import type { LoopTask } from "../task";
 import { isAmbiguous, learnLoopValue, type Lesson } from "./learn-loop";
 import type { LoopValue } from "./loop-value";
 import { withSymbolicLimits } from "./symbolic-limit";
+import { valueByIteration } from "./value-iteration";
 
 export async function findLoopValue(
   task: LoopTask,
@@ -33,7 +34,9 @@ export async function findLoopValue(
   const partitions = async (): Promise<Condition[][]> => (known ??= await regimesOf(task, context));
   const hasRegimes = async (): Promise<boolean> => (await partitions()).length > 0;
   const found = await learnLoopValue({ ...lesson, stopsEarly: hasRegimes });
-  if (found.status === "established" || !(found.invariant || isAmbiguous(found))) return found;
+  if (found.status === "established") return found;
+  if (!(found.invariant || isAmbiguous(found)))
+    return (effort === "thorough" && (await valueByIteration(task, context))) || found;
   let partial: LoopValue | undefined;
   for (const regimes of await partitions()) {
     const value = await valueByRegimes(regimes, lesson);
