@@ -53,7 +53,7 @@ export function modesOf(
   const depthOf = (state: Valuation): number =>
     pieces.distances.reduce((total, other) => {
       const left = Q.toNumber(rationalValue(other.units, state) ?? Q.ZERO);
-      const clearance = other === distance ? side * left : other.isInGuard ? left : Math.abs(left);
+      const clearance = other === distance ? side * left : Math.abs(left);
       return (
         total + (other === distance ? 2 : 1) * Math.log(Math.min(DEEP_INSIDE, Math.max(0.01, clearance)))
       );

@@ -1,0 +1,81 @@
+/** True proofs about measures and policies, put to uses that they do not support. */
+import { expect, test } from "vitest";
+import { FALSE, TRUE } from "../../server/src/algebra/condition";
+import { statementsOf } from "../../server/src/core/program";
+import { solve } from "../../server/src/jobs/solve";
+import { arithmeticConditions } from "../../server/src/kernel/arithmetic";
+import { conditions } from "../../server/src/kernel/check";
+import { condition, expression, failing, problemOf } from "./support";
+
+/** What fails when the proof of one query, changed, is offered for another. */
+async function misused(program, proved, asked, change = (proof) => proof) {
+  const { proof } = await solve(problemOf(`${program} ${proved}`));
+  expect(await failing(arithmeticConditions(problemOf(`${program} ${proved}`), proof))).toBe("");
+  return failing(arithmeticConditions(problemOf(`${program} ${asked}`), change(proof)));
+}
+
+const COIN = "b ~ bernoulli(1/2);";
+const PICK = "x := choose(1, 2);";
+const SOME = "k ~ uniform_int(0, n); observe(k == 1);";
+const NO_ANSWER = /no answer of the kind/;
+const withFields = (fields) => (proof) => ({ ...proof, ...fields });
+const onlyPart = (index) => (proof) => ({ ...proof, parts: [proof.parts[index]] });
+const withGoals = (goal) => (proof) => ({ ...proof, parts: proof.parts.map((part) => ({ ...part, goal })) });
+
+test.each([
+  ["another result", COIN, "find Var(b)", "find Var(b)", withFields({ result: expression("1/2") }), /the result equals/],
+  ["a missing measure", COIN, "find Var(b)", "find Var(b)", onlyPart(0), /Each measure/],
+  ["another program", "b ~ bernoulli(1/2);", "find Var(b)", "b := 1; find Var(b)", undefined, /For wpe/],
+  ["bounds for a value", COIN, "find Var(b)", "find Var(b)", withGoals({ kind: "bound" }), NO_ANSWER],
+  ["a hidden exception", SOME, "find E(k)", "find E(k)", withFields({ undefinedWhere: undefined }), /No divisor/],
+  ["too wide an exception", SOME, "find E(k)", "find E(k)", withFields({ undefinedWhere: condition("n < 5") }), /has no value where/],
+  ["a strict claim", COIN, "prove Var(b) <= 1/4", "prove Var(b) < 1/4", undefined, /follows from/],
+  ["a true claim as refuted", COIN, "prove Var(b) < 1/4", "prove Var(b) <= 1/4", undefined, /the claim fails there/],
+  ["a witness for find", COIN, "prove Var(b) < 1/4", "find Var(b)", undefined, NO_ANSWER],
+  ["the refutation of another bound", COIN, "prove E(b) < 1/4", "prove E(b) < 3/4", undefined, NO_ANSWER],
+  ["the refutation of the other side", COIN, "prove E(b) < 1/4", "prove E(b) > 1/4", undefined, NO_ANSWER],
+  ["the refutation of a part", COIN, "prove E(b) < 1/4", "prove E(b) / 4 < 1/4", undefined, NO_ANSWER],
+  ["a maximum for every adversary", PICK, "find max 2 * E(x)", "prove 2 * E(x) >= 4", withFields({ result: undefined }), NO_ANSWER],
+  ["a maximum for the minimum", PICK, "find max 2 * E(x)", "find min 2 * E(x)", undefined, NO_ANSWER],
+  ["a maximum under a minus sign", PICK, "find max 2 * E(x)", "find max 6 - E(x)", undefined, NO_ANSWER],
+  ["a maximum under a square", PICK, "find max 2 * E(x)", "find max (E(x) - 1) * (4 - E(x))", withFields({ result: expression("2") }), NO_ANSWER],
+  ["one bound in arithmetic", PICK, "prove 2 * E(x) <= 4", "prove 2 * E(x) <= 4", onlyPart(0), NO_ANSWER],
+])("%s is refused", async (_, program, proved, asked, change, failure) => {
+  expect(await misused(program, proved, asked, change)).toMatch(failure);
+});
+
+const STEPS = "while (n > 0) { x := choose(0, 1); n := n - x; }";
+
+async function withPolicy(query, change) {
+  const { proof } = await solve(problemOf(`${STEPS} find max wpe(1)`));
+  const problem = problemOf(`${STEPS} ${query}`);
+  const [[site, loop]] = proof.value.loops;
+  expect(loop.kind).toBe("policy");
+  const choice = statementsOf(problem.program).find(({ kind }) => kind === "choose").site;
+  const policy = (...decision) => ({ policy: new Map([[choice, decision]]) });
+  const loops = new Map([[site, { ...loop, ...change(loop, policy) }]]);
+  return failing(conditions(problem, { ...proof, value: { ...proof.value, loops } }));
+}
+
+const taking = (option, where = TRUE) => ({ where, index: 0, option: expression(option) });
+
+test("a policy proves a maximum that not every adversary reaches", async () => {
+  expect(await withPolicy("find max wpe(1)", () => ({}))).toBe("");
+});
+
+test.each([
+  ["a value above the range", (_, policy) => policy(taking("2")), /choice that the adversary has/],
+  ["a value below the range", (_, policy) => policy(taking("-1", condition("n > 5")), taking("1")), /choice that the adversary has/],
+  ["a value outside the type", (_, policy) => policy(taking("1/2")), /choice that the adversary has/],
+  ["a bad last resort", (_, policy) => policy(taking("1", FALSE), taking("2", FALSE)), /choice that the adversary has/],
+  ["a test with no value", (_, policy) => policy(taking("1", condition("1 / y > 0")), taking("1")), /choice that the adversary has/],
+  ["a policy that never ends", (_, policy) => policy(taking("0")), /lowers n/],
+  ["another invariant", () => ({ invariant: expression("2") }), /must meet/],
+  ["no bound for the other adversaries", (loop) => ({ bound: loop.attained }), /lowers n/],
+])("%s is no policy proof", async (_, change, failure) => {
+  expect(await withPolicy("find max wpe(1)", change)).toMatch(failure);
+});
+
+test("a policy that reaches the maximum says nothing of the minimum", async () => {
+  expect(await withPolicy("find min wpe(1)", () => ({}))).toMatch(/no lower value/);
+});
