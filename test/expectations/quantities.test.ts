@@ -43,7 +43,10 @@ describe("arithmetic on measures", () => {
   it("says where a conditional quantity has no value", async () => {
     const program = "var n: nat; var u: nat := uniform_int(0, n); observe(u == 1);";
     expect(await checkOne(`${program} find E(u)`)).toMatchObject({ result: "1", undefinedWhere: "n == 0" });
-    expect(await checkOne(`${program} prove E(u) >= 0`)).toMatchObject({ status: "refuted", witness: { n: "0" } });
+    expect(await checkOne(`${program} prove E(u) >= 0`)).toMatchObject({
+      status: "refuted",
+      witness: { n: "0" },
+    });
   });
 
   it("says that failed runs count as 0 in a variance", async () => {
@@ -58,7 +61,9 @@ describe("arithmetic on measures", () => {
 
 describe("a distribution", () => {
   it("is a table in numeric order", async () => {
-    const { distribution } = await checkOne(`${DICE} observe(a < 3 && b < 3); find distribution(10 * (a - b))`);
+    const { distribution } = await checkOne(
+      `${DICE} observe(a < 3 && b < 3); find distribution(10 * (a - b))`,
+    );
     expect(distribution).toEqual([
       { value: "-10", probability: "1/4" },
       { value: "0", probability: "1/2" },
@@ -67,7 +72,9 @@ describe("a distribution", () => {
   });
 
   it("or a formula in the value", async () => {
-    const answer = await checkOne("var p: prob; var n: nat := 0; while (bernoulli(p)) { n += 1; } find distribution(n)");
+    const answer = await checkOne(
+      "var p: prob; var n: nat := 0; while (bernoulli(p)) { n += 1; } find distribution(n)",
+    );
     expect(answer).toMatchObject({ status: "proved", valueName: "k", result: "[k >= 0] * (1 - p) * p^k" });
     expect(answer.distribution).toBeUndefined();
   });
@@ -76,11 +83,19 @@ describe("a distribution", () => {
 describe("an adversary", () => {
   it.each([
     [`${WALK} find min ert`, "3 * x", ["always left"]],
-    ["var u: real := uniform(0, 1); { skip; } [] { u := 1/4; } find max E(u)", "17/32", ["left where u >= 1/4, and else right"]],
+    [
+      "var u: real := uniform(0, 1); { skip; } [] { u := 1/4; } find max E(u)",
+      "17/32",
+      ["left where u >= 1/4, and else right"],
+    ],
     ["var n: nat; var x: int := choose(-n, 2 * n); find min E(3 - x)", "3 - 2 * n", ["always 2 * n"]],
     ["var x: int := choose(-2, 2); find min E(x^2)", "0", ["always 0"]],
     ["var x: nat := choose(0.5, 2.5); find max E(x)", "2", ["always 2"]],
-    ["var b: bool := false; { b := bernoulli(1/3); } [] { b := bernoulli(1/2); } find max 1 - Pr(b)", "2/3", ["always left"]],
+    [
+      "var b: bool := false; { b := bernoulli(1/3); } [] { b := bernoulli(1/2); } find max 1 - Pr(b)",
+      "2/3",
+      ["always left"],
+    ],
   ])("%s = %s", async (text, result, policy) => {
     expect(await checkOne(text)).toMatchObject({ status: "proved", result, policy });
   });
