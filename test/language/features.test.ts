@@ -168,6 +168,16 @@ describe("rename", () => {
     ).toBeInstanceOf(Error);
   });
 
+  it("keeps a parameter, a local and a variable of one name apart, and follows a procedure to its calls", () => {
+    const text = "var k: nat; proc f(k: nat) { k += 1; } for (i in 1..k) { var k: nat := i; f(k); }";
+    const renamed = (marked) => edited(open(marked)[0], rename(...open(marked), "z"));
+    expect(renamed(text.replace("f(k:", "f($k:"))).toBe(text.replace("k: nat) { k", "z: nat) { z"));
+    expect(renamed(text.replace("1..k", "1..$k"))).toBe(
+      text.replace("var k", "var z").replace("1..k", "1..z"),
+    );
+    expect(renamed(text.replace("f(k)", "$f(k)"))).toBe(text.replaceAll("f(", "z("));
+  });
+
   it("refuses while a syntax error hides a use, and is not offered on a function", () => {
     expect(rename(...open("var $x: nat; x := (x"), "z").message).toContain("syntax errors");
     expect(prepareRename(...open("let a = s$in(1)"))).toBeUndefined();

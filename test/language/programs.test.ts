@@ -48,7 +48,7 @@ it.each([
   ["prove safe", "Pr(fails) == 0"],
   ["prove ert < ∞", "ert < infinity"],
   ["let f(m) = sum(n in 1..m, n * m); prove ert <= f(n)", "ert <= sum(n_2 in 1..n, n_2 * n)"],
-  ["find E(log2(8) * (b ? r : 1 / r))", "wpe(3 * ([b == 1] * r + [b == 0] * (1 / r)))"],
+  ["find E(log2(8) * (b ? r : 1 / r))", "wpe(3 * ([b == 1] * r + [b == 0] * 1 / r))"],
 ])("reads the query %s", (text, meant) => {
   const { quantity, goal } = problem(text);
   const claim = goal.kind === "prove" ? ` ${goal.relation} ${print(goal.bound)}` : "";
