@@ -10,7 +10,7 @@ import type { Budget } from "../../../core/budget";
 import type { Site, Statement } from "../../../core/program";
 import { Polyhedra } from "../../polyhedra/polyhedra";
 import { preExpectation } from "../calculus";
-import type { Cost, Setting } from "../task";
+import type { Cost, LoopTask, Setting } from "../task";
 import { withIterationCost, type Calculus } from "../../../kernel/calculus/pre-expectation";
 import { layoutOf, type Layout } from "./cells";
 import type { Program } from "./exact-program";
@@ -45,6 +45,12 @@ export interface Constraints extends Program {
   readonly steps: readonly Row[];
 }
 
+/** For templates with terms that no polyhedron holds. */
+export interface Sampling {
+  readonly termsOf: (task: LoopTask) => Expression[];
+  readonly rowsOf: (value: Expression, where: Condition) => Row[];
+}
+
 const MOST_UNKNOWNS = 600;
 /** With more, it pays to drop the terms that a piece rules out before its polyhedra are cut. */
 const FEW_PIECES = 4;
@@ -62,12 +68,14 @@ export async function constraintsOf(
   shape: Shape,
   layouts: Map<Site, Layout>,
   budget: Budget,
-  resolve?: Calculus["resolve"],
+  { resolve, sampling }: { resolve?: Calculus["resolve"]; sampling?: Sampling } = {},
 ): Promise<Constraints | undefined> {
   const { program, post, cost, direction, claim } = target;
   const everything = Polyhedra.of(target.setting.variables, budget);
   const beyond = (bound: Expression, value: Expression): Expression =>
     direction === "upper" ? subtract(bound, value) : subtract(value, bound);
+  const rowsOn = (value: Expression, where: Condition, polyhedra: Polyhedra | undefined): Row[] =>
+    sampling ? sampling.rowsOf(value, where) : rowsOf(value, polyhedra, budget);
   const templates = new Map<Site, Template>();
   const steps: Row[] = [];
   const signs: Row[] = [];
@@ -77,7 +85,11 @@ export async function constraintsOf(
     const running = everything.where(and(task.support, guard));
     if (running && !layouts.has(site))
       layouts.set(site, await layoutOf(task, running, claim ? [claim] : [], budget));
-    const hints = [...target.hints, ...smoothTermsOf(claim ?? ZERO, [...task.variables.keys()])];
+    const hints = [
+      ...target.hints,
+      ...(sampling?.termsOf(task) ?? []),
+      ...smoothTermsOf(claim ?? ZERO, [...task.variables.keys()]),
+    ];
     const template = running ? templateOf(task, layouts.get(site)!, shape, hints) : [];
     templates.set(site, template);
     unknowns += template.reduce((total, { basis }) => total + basis.size, 0);
@@ -90,11 +102,13 @@ export async function constraintsOf(
     const stepWhere = template.length > FEW_PIECES ? restrictionsOf(step) : () => step;
     for (const piece of template) {
       const value = valueOf(piece);
-      const rows = rowsOf(beyond(value, stepWhere(and(guard, piece.condition))), piece.zone, budget);
+      const where = and(guard, piece.condition);
+      const rows = rowsOn(beyond(value, stepWhere(where)), and(task.support, where), piece.zone);
       steps.push(
         ...(piece.zone.isStripOf(running!) ? rows.map((row) => ({ ...row, isAtBoundary: true })) : rows),
       );
-      if (target.isNonNegative && direction === "upper") signs.push(...rowsOf(value, piece.zone, budget));
+      if (target.isNonNegative && direction === "upper")
+        signs.push(...rowsOn(value, and(task.support, where), piece.zone));
     }
     return { value: invariant };
   };
@@ -109,11 +123,11 @@ export async function constraintsOf(
   const valuesOf = (rows: readonly Row[]): P.Polynomial[] => rows.map(({ value }) => value);
   const common = { templates, unknowns, bound: bound.value, steps, rows: valuesOf([...steps, ...signs]) };
   if (claim) {
-    const reaching = valuesOf(rowsOf(add(beyond(claim, bound.value), variable(GAP)), start, budget));
+    const reaching = valuesOf(rowsOn(add(beyond(claim, bound.value), variable(GAP)), target.initial, start));
     const gap = P.indeterminate(GAP);
     return { ...common, rows: [...common.rows, ...reaching, gap], objectives: [gap], slopes: [] };
   }
-  const sizes = rowsOf(beyond(bound.value, ZERO), start, budget);
+  const sizes = rowsOn(beyond(bound.value, ZERO), target.initial, start);
   const orders = [...new Set(sizes.map(({ order }) => order))].sort((a, b) => b - a);
   const groups = orders.map((wanted) => valuesOf(sizes.filter(({ order }) => order === wanted)));
   const slopes = groups.slice(0, orders.at(-1) === 0 ? -1 : undefined).flat();

@@ -5,7 +5,6 @@ import type { Context } from "../../../core/context";
 import type { ExpectationProblem } from "../../../core/problem";
 import { loopsOf, type Statement } from "../../../core/program";
 import { isNonNegative } from "../../../program/form/evident";
-import { certify } from "../rules/certify";
 import { stepFrom } from "../../../program/successors";
 import {
   loopTask,
@@ -15,6 +14,7 @@ import {
   type LoopTask,
   type Setting,
 } from "../task";
+import type { Effort } from "../../../provers/prove";
 import { judgeInvariant, type LoopValue } from "../values/loop-value";
 import { programValue, type ProgramValue } from "../values/program-value";
 import type { Target } from "./constraints";
@@ -30,18 +30,16 @@ const WORK_FOR_ONE_LOOP = 300_000;
 /** What a proposal shows of the value of a program. The target may differ from the problem's own goal. */
 export async function boundFrom(
   proposal: Proposal,
-  { target, rounds }: TemplateSearch,
+  { target, rounds }: Pick<TemplateSearch, "target" | "rounds">,
   problem: ExpectationProblem,
   context: Context,
+  effort: Effort = "thorough",
 ): Promise<ProgramValue> {
-  const setting = settingWith(proposal, target, context);
-  const judge = (task: LoopTask): Promise<LoopValue> =>
-    judgeInvariant(
-      { ...task, setting },
-      readableInvariant(proposal.invariantOf(task), task.variables),
-      target.direction,
-      context,
-    );
+  const setting = settingWith(proposal, target, context, effort);
+  const judge = (task: LoopTask): Promise<LoopValue> => {
+    const invariant = readableInvariant(proposal.invariantOf(task), task.variables);
+    return judgeInvariant({ ...task, setting }, invariant, target.direction, context, effort);
+  };
   return {
     ...(await programValue(problem, target.direction, judge, target.setting, context)),
     rounds: [...rounds],
@@ -113,14 +111,20 @@ export function finalLoopOf({
 }
 
 /** In it, an inner loop gets the invariant proposed for it, once that is proved. Without inner loops, caches are kept. */
-function settingWith(proposal: Proposal, { setting, program, direction }: Target, context: Context): Setting {
+function settingWith(
+  proposal: Proposal,
+  { setting, program, direction }: Target,
+  context: Context,
+  effort: Effort = "thorough",
+): Setting {
   const inner = new Set(loopsOf(program).flatMap(({ body }) => loopsOf(body).map(({ site }) => site)));
   if (inner.size === 0) return setting;
   const solveLoop: Setting["solveLoop"] = async (task, wanted) => {
     const isProposed = wanted === direction && inner.has(task.loop.site);
+    const proposed = isProposed ? await provedBy(proposal, task, direction, context, effort) : undefined;
     return (
-      (isProposed && (await provedBy(proposal, task, direction, context))) ||
-      setting.solveLoop({ ...task, setting }, wanted)
+      proposed ??
+      (isProposed && effort === "quick" ? undefined : setting.solveLoop({ ...task, setting }, wanted))
     );
   };
   return { ...setting, solveLoop };
@@ -131,8 +135,9 @@ async function provedBy(
   task: LoopTask,
   direction: Direction,
   context: Context,
+  effort: Effort = "thorough",
 ): Promise<LoopSolution | undefined> {
   const value = proposal.invariantOf(task);
-  const found = await certify(task, value, direction, context);
-  return found.kind === "established" ? { value, proof: found.proof } : undefined;
+  const { proof } = await judgeInvariant(task, value, direction, context, effort);
+  return proof && { value, proof };
 }

@@ -6,7 +6,6 @@ import * as Q from "../../../algebra/rational";
 import type { InductionFailure } from "../../../core/expectation-details";
 import type { Answer } from "../../../core/result";
 import { updatesOf } from "../../../program/form/changes";
-import { afterIteration } from "../calculus";
 import { summaryOf } from "../../../kernel/liveness/divergence";
 import { isAt, stateKey, valuationOf } from "../../../program/states";
 import { noiseOf } from "../../../program/updates";
@@ -19,6 +18,7 @@ import { checkInduction } from "../rules/induction";
 import { valueByInvariant } from "../values/program-value";
 import type { BoundSide } from "./constraints";
 import { inductionIterate } from "./k-induction";
+import { logarithmicBound } from "./logarithmic";
 import { readableInvariant } from "./presentation";
 import { boundFrom, exponentialBounds, finalLoopOf } from "./proved-bounds";
 import { someStates, targetOf, type Query } from "./query";
@@ -30,6 +30,7 @@ const STRATEGY: readonly Method[] = [
   byInduction(1, 1),
   byTemplates(15_000, "upper"),
   byExactValue("quick"),
+  byLogarithms,
   byUnrolling({ steps: 60 }),
   byDivergence,
   byEnclosure(5000),
@@ -98,13 +99,12 @@ function byInduction(first: number, last: number): Method {
     for (let k = first; k <= last; k++) {
       const plain = await inductionIterate(final.task, goal.bound, side, k);
       const iterate = plain && readableInvariant(plain, problem.variables);
-      // A draw without limits seldom has a closed mean under the guard's bracket, but the bare claim may have one.
-      const invariant =
+      // Under the guard's bracket, a draw without limits has a mean that few provers can use. The bare claim's is plain.
+      const isBare =
         k === 1 &&
         updatesOf(final.task.loop).some(noiseOf) &&
-        !(await afterIteration(final.task, iterate!, side))
-          ? goal.bound
-          : iterate;
+        (await checkInduction(final.task, goal.bound, side, context, "quick")).kind === "inductive";
+      const invariant = isBare ? goal.bound : iterate;
       const induction = invariant && (await checkInduction(final.task, invariant, side, context, "quick"));
       if (!induction || (induction.kind === "unknown" && k > 1)) return;
       if (induction.kind === "fails") {
@@ -164,6 +164,13 @@ async function* byDivergence(trial: Trial): ReturnType<Method> {
     { reason, rule: "divergence" },
     context,
   );
+}
+
+async function* byLogarithms(trial: Trial): ReturnType<Method> {
+  for (const hasProducts of trial.proving ? [false, true] : []) {
+    const bound = await logarithmicBound(trial, trial.proving!.target, hasProducts);
+    yield bound && answerFrom(bound, trial.problem, trial.context);
+  }
 }
 
 async function* byExponentials(trial: Trial): ReturnType<Method> {

@@ -114,7 +114,7 @@ export class TemplateSearch {
     context.progress(`fitting a bound with ${name}`);
     const solved = await solveForAllPolicies(
       target,
-      (resolve) => constraintsOf(target, shape, this.layouts, budget, resolve),
+      (resolve) => constraintsOf(target, shape, this.layouts, budget, { resolve }),
       (program) => solveProgram(program, target.claim && Q.ZERO, budget, context.deadline),
     );
     if (!solved) return undefined;

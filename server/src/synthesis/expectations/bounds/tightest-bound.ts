@@ -1,16 +1,20 @@
 /** `bound Q`: a closed form, or else the tightest bound that some work finds and that stays short. */
-import { rationalValue } from "../../../algebra/evaluate";
+import { approximate } from "../../../algebra/compile";
+import { rationalValue, type Valuation } from "../../../algebra/evaluate";
 import type { Expression } from "../../../algebra/expression";
 import { print } from "../../../algebra/print";
 import * as Q from "../../../algebra/rational";
+import { substitute } from "../../../algebra/traverse";
 import { contains, hasAdversary, loopsOf } from "../../../core/program";
 import type { Answer } from "../../../core/result";
-import { pointText, type Point } from "../../../core/variables";
+import { pointText, toPoint, type Point } from "../../../core/variables";
 import { directionOf } from "../../../kernel/check";
 import type { Effort } from "../../../provers/prove";
 import { answerFrom } from "../answers/conclusion";
 import { infiniteState } from "../liveness/divergences";
 import { boundByEnclosure } from "../chains/enclosed-answers";
+import { sampleAtScales } from "../simulation/sample-states";
+import { logarithmicBound } from "./logarithmic";
 import { boundFrom, exponentialBounds } from "./proved-bounds";
 import { someStates, targetOf, type Query } from "./query";
 import { TemplateSearch, type Proposal } from "./template-search";
@@ -18,6 +22,7 @@ import { TemplateSearch, type Proposal } from "./template-search";
 const STRATEGY: readonly Method[] = [
   byFirstTemplate,
   unlessHard(byExactValue("quick")),
+  byLogarithms,
   unlessInfinite,
   byEnclosure,
   byFinerTemplates,
@@ -57,7 +62,7 @@ function contestFor(query: Query): Contest {
   };
 }
 
-const WORK = { tightening: 400_000, all: 4_000_000 };
+const WORK = { tightening: 400_000, tighteningCosts: 60_000, all: 4_000_000 };
 const MOST_FAILED_PROPOSALS = 3;
 /** A tighter bound may be this many characters long, or as long as the one that it replaces. */
 const READABLE_LENGTH = 120;
@@ -99,6 +104,25 @@ function unlessHard(method: Method): Method {
   };
 }
 
+/** A bound with a logarithm wins if it is less than half of the best at some very large state. */
+async function byLogarithms(contest: Contest): ReturnType<Method> {
+  const { search, problem, context, best } = contest;
+  const bound = await logarithmicBound(contest, search.target, !best);
+  const answer = bound && (await answerFrom(bound, problem, context));
+  if (answer?.status !== "proved") return undefined;
+  const states = sampleAtScales(
+    { variables: problem.variables, condition: problem.initial },
+    [1e9],
+    8,
+    context.random,
+  );
+  const sizeOf = ({ result }: Answer, state: Valuation): number =>
+    approximate(substitute(result as Expression, toPoint(state)));
+  if (best && !states.some((state) => 2 * sizeOf(answer, state) < sizeOf(best, state))) return undefined;
+  contest.best = answer;
+  return "done";
+}
+
 async function unlessInfinite(contest: Contest): ReturnType<Method> {
   if (contest.best || contest.search.target.direction === "lower") return undefined;
   contest.infinite = (await infiniteState(contest))?.witness;
@@ -114,8 +138,10 @@ async function byEnclosure(contest: Contest): ReturnType<Method> {
 }
 
 async function byFinerTemplates(contest: Contest): ReturnType<Method> {
+  // A first bound on a probability often says nothing, but one on a cost is seldom far off.
+  const tightening = contest.problem.quantity.kind === "ert" ? WORK.tighteningCosts : WORK.tightening;
   for (let failed = 0; failed < MOST_FAILED_PROPOSALS && !contest.isSharp;) {
-    const proposal = await contest.search.next(contest.best ? WORK.tightening : Infinity);
+    const proposal = await contest.search.next(contest.best ? tightening : Infinity);
     const outcome = proposal && (await enter(proposal, contest));
     if (outcome === "unproved") failed++;
     else if (outcome !== "best") break;

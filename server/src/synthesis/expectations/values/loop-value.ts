@@ -3,7 +3,9 @@ import type { Expression } from "../../../algebra/expression";
 import type { Context } from "../../../core/context";
 import type { Answer } from "../../../core/result";
 import type { LoopProof } from "../../../kernel/loop-proof";
+import type { Effort } from "../../../provers/prove";
 import { certify } from "../rules/certify";
+import { checkInduction } from "../rules/induction";
 import type { Direction, LoopTask } from "../task";
 
 /** With the status `unknown`, the invariant is an unverified candidate, if there is one at all. */
@@ -24,9 +26,12 @@ export async function judgeInvariant(
   invariant: Expression,
   direction: Direction,
   context: Context,
+  effort: Effort = "thorough",
 ): Promise<LoopValue> {
   context.progress("proving the invariant");
-  const verdict = await certify(task, invariant, direction, context);
+  const induction = await checkInduction(task, invariant, direction, context, effort);
+  const verdict =
+    induction.kind === "inductive" ? await certify(task, invariant, direction, context) : induction;
   switch (verdict.kind) {
     case "established":
       return { status: "established", invariant, proof: verdict.proof };
