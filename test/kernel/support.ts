@@ -1,16 +1,24 @@
 import { mentionsOnly } from "../../server/src/algebra/queries";
 import { createContext } from "../../server/src/core/context";
 import { loopsOf } from "../../server/src/core/program";
+import { checkArithmetic } from "../../server/src/kernel/arithmetic";
 import { check } from "../../server/src/kernel/check";
 import { checkSeparation } from "../../server/src/kernel/interpolation/separation";
+import { checkLiveness } from "../../server/src/kernel/liveness/check";
+import { singleMeasure } from "../../server/src/kernel/measures";
 import { discharge } from "../../server/src/kernel/verification-condition";
 import { expectationProblem } from "../support/problem";
 
+function kernelFor(problem, proof) {
+  if (problem.kind === "interpolation") return checkSeparation;
+  if ("parts" in proof) return checkArithmetic;
+  return "kind" in proof ? checkLiveness : (own, ...rest) => check(singleMeasure(own), ...rest);
+}
+
 /** Of copies, so that nothing that the kernel remembers from a search takes part. */
 export async function isAccepted(problem, proof) {
-  const kernel = problem.kind === "interpolation" ? checkSeparation : check;
   const context = createContext({ seed: 1, timeout: 100 });
-  return (await kernel(...structuredClone([problem, proof]), context)).kind === "theorem";
+  return (await kernelFor(problem, proof)(...structuredClone([problem, proof]), context)).kind === "theorem";
 }
 
 const DECLARATIONS = "var p, q: prob; var b, c: bool; var n, k: nat; var x, y: int; var r, u: real;";

@@ -24,10 +24,11 @@ const always =
 
 /** False values for a field of a proof object, by its name. `owner` has the field, and `root` is the whole. */
 const FALSIFIERS = {
-  result: (value, { root, goal }) => [
+  result: (value, { owner, goal }) => [
     shifted(
       value,
-      root.value.direction ?? (goal.relation === ">=" || goal.kind === "find" ? "lower" : "upper"),
+      owner.value?.direction ??
+        (goal.relation?.startsWith(">") || goal.fromBelow || goal.kind === "find" ? "lower" : "upper"),
     ),
   ],
   invariant: (value, { owner }) => [shifted(value, owner.direction)],
@@ -72,7 +73,11 @@ function* tampered(part, context, path = "proof") {
     for (const wrong of falsify?.(value, { ...context, owner: part }) ?? [])
       yield [`${path}.${key}`, replacing(key, wrong)];
     if (EXPRESSIONS.has(value?.kind) || key === "numerators") continue;
-    for (const [inner, copy] of tampered(value, context, `${path}.${key}`))
+    for (const [inner, copy] of tampered(
+      value,
+      { ...context, goal: part.goal ?? context.goal },
+      `${path}.${key}`,
+    ))
       yield [inner, replacing(key, copy)];
   }
 }
