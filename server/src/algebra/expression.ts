@@ -128,7 +128,24 @@ export function power(base: Expression, exponent: Expression | number): Expressi
 export function call(name: FunctionName, operands: readonly Expression[]): Expression {
   const values = operands.map(constantOf);
   const value = values.every((known) => known !== undefined) && FUNCTIONS[name].exact(...values);
-  return typeof value === "object" ? number(value) : { kind: "call", name, operands };
+  if (typeof value === "object") return number(value);
+  return (
+    ((name === "sin" || name === "cos") && atQuarterTurn(name, operands[0]!)) || {
+      kind: "call",
+      name,
+      operands,
+    }
+  );
+}
+
+/** The value at a multiple of pi / 2. */
+function atQuarterTurn(name: "sin" | "cos", angle: Expression): Expression | undefined {
+  const [first, second, ...others] = factorsOf(angle);
+  const halfTurns =
+    (second ?? first!).kind === "pi" && others.length === 0 && (second ? constantOf(first!) : Q.ONE);
+  const quarters = halfTurns && Q.add(Q.add(halfTurns, halfTurns), name === "cos" ? Q.ONE : Q.ZERO);
+  if (!quarters || !Q.isInteger(quarters)) return undefined;
+  return number([0, 1, 0, -1][Number(Q.remainder(quarters, Q.of(4)).numerator)]!);
 }
 
 /** A false bracket stays a bracket, because unlike the number 0 it cancels an undefined factor. */

@@ -3,9 +3,11 @@ import { entryOf } from "../algebra/collections";
 import { conjunctsOf, signSatisfies } from "../algebra/condition";
 import { definedWhere } from "../algebra/definedness";
 import { print } from "../algebra/print";
+import { namesIn } from "../algebra/queries";
 import type { Claim, Verdict, VerificationCondition } from "../core/claim";
 import type { Context } from "../core/context";
 import type { Variables } from "../core/variables";
+import { holdsAt } from "../provers/points/point-check";
 import { prove, type Effort } from "../provers/prove";
 import { isEvident } from "../program/form/evident";
 
@@ -83,9 +85,9 @@ export function isDecided(claim: Claim, context: Context): boolean {
 
 const BY_FORM: Verdict = { kind: "valid", provers: [] };
 
-/** Whether the types show the goal, or it compares an expression with itself where that has a value. */
+/** Whether the types show the goal, or it is about constants and true, or it compares an expression with itself where that has a value. */
 function isPlain({ variables, assumption, goal }: Claim): boolean {
-  if (isEvident(goal, variables)) return true;
+  if (isEvident(goal, variables) || (namesIn(goal).size === 0 && holdsAt(goal, new Map()))) return true;
   if (
     goal.kind !== "comparison" ||
     !signSatisfies(0, goal.relation) ||

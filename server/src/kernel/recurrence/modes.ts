@@ -1,5 +1,6 @@
 /** The sequences that a product of linear and quadratic factors annihilates. */
 import { groupedBy } from "../../algebra/collections";
+import { approximate } from "../../algebra/compile";
 import { compare, isTruth, type Relation } from "../../algebra/condition";
 import type { Atoms } from "../../algebra/expand";
 import * as E from "../../algebra/expression";
@@ -7,7 +8,9 @@ import type { Expression } from "../../algebra/expression";
 import * as F from "../../algebra/fraction";
 import * as P from "../../algebra/polynomial";
 import { print } from "../../algebra/print";
+import { namesIn } from "../../algebra/queries";
 import * as Q from "../../algebra/rational";
+import { series } from "../../algebra/series";
 
 /** A monic polynomial, by its other coefficients from the lowest. */
 export type Factor = readonly Expression[];
@@ -22,6 +25,7 @@ export interface Mode {
 
 /** One for each root, in the order in which the factors first occur. Each has a value at every natural n. */
 export function modesOf(factors: readonly Factor[], n: Expression, atoms: Atoms): Mode[] {
+  const hasOne = factors.some((factor) => factor.map(print).join() === "-1");
   const steps = factors.flat().map((_, step) => step);
   return [...groupedBy(factors, (factor) => factor.map(print).join()).values()].flatMap((copies): Mode[] => {
     const factor = copies[0]!;
@@ -32,6 +36,14 @@ export function modesOf(factors: readonly Factor[], n: Expression, atoms: Atoms)
         degree: 0,
         values: steps.map((step) => (step === at ? F.ONE : F.ZERO)),
       }));
+    }
+    const root = E.negate(factor[0]!);
+    if (hasOne && copies.flat().length === 1 && isNearlyOne(root)) {
+      const values = [F.ZERO];
+      while (values.length < steps.length)
+        values.push(F.subtract(F.ONE, F.multiply(coefficients[0]!, values.at(-1)!)));
+      const wave = series("sum", "j", E.ZERO, E.subtract(n, E.ONE), E.power(root, E.variable("j")));
+      return [{ wave, degree: 0, values }];
     }
     return wavesOf(factor, n).flatMap(({ wave, first }) => {
       const values = first.map((value) => F.fromExpression(value, atoms));
@@ -48,6 +60,11 @@ export function modesOf(factors: readonly Factor[], n: Expression, atoms: Atoms)
       }));
     });
   });
+}
+
+/** The powers of such a root would cancel against 1, and take most digits with them. Its geometric sums do not. */
+function isNearlyOne(root: Expression): boolean {
+  return root.kind !== "number" && namesIn(root).size === 0 && Math.abs(approximate(root) - 1) < 1e-3;
 }
 
 /** A combination of modes, with each wave written once. */
@@ -73,6 +90,13 @@ export function combination(
 /** With the roots a and b of a quadratic, these are (a^n + b^n) / 2 and (a^n - b^n) / (a - b). */
 function wavesOf([constant, slope]: Factor, n: Expression): { wave: Expression; first: Expression[] }[] {
   if (!slope) return [{ wave: raised(E.negate(constant!), n), first: [E.ONE] }];
+  if (print(slope) === "0") {
+    const halved = raised(E.negate(constant!), E.call("floor", [E.divide(n, E.number(2))]));
+    return [E.ZERO, E.ONE].map((parity) => ({
+      wave: E.multiply(E.bracket(compare(E.remainder(n, E.number(2)), "==", parity)), halved),
+      first: [E.subtract(E.ONE, parity), parity],
+    }));
+  }
   const centre = E.divide(E.negate(slope), E.number(2));
   const gap = E.subtract(E.power(centre, 2), constant!);
   const [real, imaginary] = [squareRoot(gap), squareRoot(E.negate(gap))];
@@ -117,7 +141,6 @@ const TWELFTHS_OF_PI = new Map([
   ["3/4", 2],
   ["1/2", 3],
   ["1/4", 4],
-  ["0", 6],
   ["-1/4", 8],
   ["-1/2", 9],
   ["-3/4", 10],

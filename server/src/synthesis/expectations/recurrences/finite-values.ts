@@ -1,6 +1,8 @@
 /** Guesses which variables have only a few values at a loop's head, one variable at a time. */
-import { isTruth, not, type Condition } from "../../../algebra/condition";
-import type { Expression } from "../../../algebra/expression";
+import { conjunctsOf, isTruth, not, type Condition } from "../../../algebra/condition";
+import { expressionOf, polynomialOf } from "../../../algebra/expand";
+import { subtract, type Expression } from "../../../algebra/expression";
+import { indeterminatesOf, linearIn, scale } from "../../../algebra/polynomial";
 import { distinct, mentionsAny } from "../../../algebra/queries";
 import * as Q from "../../../algebra/rational";
 import { substitute, variablesOf } from "../../../algebra/traverse";
@@ -8,10 +10,26 @@ import type { Cut } from "../../../core/problem";
 import { changedBy, partsOf, type Statement } from "../../../core/program";
 import type { FiniteValues } from "../../../kernel/recurrence/moments";
 import { outcomesOf } from "../../../program/distributions/table";
+import { sliceOf } from "../../../program/slice";
 
 const MOST_VALUES = 24;
 
-export function finiteValues({ prefix, loop }: Cut): FiniteValues {
+/** `p3 = 1 - p1 - p2`, from the equations that the initial states put on variables that never change. */
+export function solvedParameters(initial: Condition, changed: ReadonlySet<string>): FiniteValues {
+  const solved = new Map<string, Expression[]>();
+  for (const part of conjunctsOf(initial)) {
+    if (part.kind !== "comparison" || part.relation !== "==" || mentionsAny(part, changed)) continue;
+    const gap = polynomialOf(subtract(part.left, part.right));
+    const name = gap && [...indeterminatesOf(gap)].findLast((own) => !solved.has(own) && linearIn(gap, own));
+    const line = name && linearIn(gap, name);
+    if (line) solved.set(name, [expressionOf(scale(line.rest, Q.negate(Q.reciprocal(line.slope))))]);
+  }
+  return solved;
+}
+
+/** It follows only the statements that the needed variables depend on. */
+export function finiteValues({ prefix, loop }: Cut, needed: Set<string>): FiniteValues {
+  const body = sliceOf(loop.body, needed, "none").statement;
   const changed = new Set([...changedBy(prefix), ...changedBy(loop)]);
   const valuesOf = (value: Expression, known: FiniteValues): Expression[] | undefined => {
     let values = [value];
@@ -48,12 +66,8 @@ export function finiteValues({ prefix, loop }: Cut): FiniteValues {
     return result;
   };
   const size = (known: FiniteValues): string => `${known.size} ${[...known.values()].flat().length}`;
-  let known = after(prefix, new Map());
-  for (
-    let before = "";
-    before !== size(known);
-    known = joined(known, after(loop.body, given(loop.guard, known)))
-  )
+  let known = after(sliceOf(prefix, needed, "none").statement, new Map());
+  for (let before = ""; before !== size(known); known = joined(known, after(body, given(loop.guard, known))))
     before = size(known);
   return new Map([...known].filter(([, list]) => isUsable(list) && !mentionsAny(list[0]!, changed)));
 }

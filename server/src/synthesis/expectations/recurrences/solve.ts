@@ -13,7 +13,7 @@ import * as F from "../../../algebra/fraction";
 import { print } from "../../../algebra/print";
 import * as Q from "../../../algebra/rational";
 import { readableWriter } from "../../../algebra/readable";
-import { variablesOf } from "../../../algebra/traverse";
+import { nodesOf, variablesOf } from "../../../algebra/traverse";
 import { OutOfWork } from "../../../core/budget";
 import type { Context } from "../../../core/context";
 import type { Cut, ExpectationProblem } from "../../../core/problem";
@@ -31,20 +31,36 @@ import {
   type MomentSystem,
 } from "../../../kernel/recurrence/moments";
 import { MOST_ITERATED, recurrenceValue, type RecurrenceProof } from "../../../kernel/recurrence/recurrence";
-import type { SafetyProof } from "../../../kernel/safety";
+import { safetyConditions, type SafetyProof } from "../../../kernel/safety";
 import { decide, discharge } from "../../../kernel/verification-condition";
 import { sliceOf } from "../../../program/slice";
-import { pinnedValues } from "../../../program/states";
 import { answerFrom, checked } from "../answers/conclusion";
 import { houdini } from "../supports/houdini";
 import { characteristicFactors, type Monic } from "./characteristic";
 import { fitClosedForm, writtenFactor } from "./closed-form";
-import { finiteValues } from "./finite-values";
+import { finiteValues, solvedParameters } from "./finite-values";
 
 type CutProblem = ExpectationProblem & { readonly cut: Cut };
 
 /** In characters. A longer value gains little from tidying, and the proof that it is the same takes long. */
 const LONGEST_TIDIED = 200;
+
+/** Most loops that the method suits are safe by their types, and then it needs no search for supports. */
+export async function solveByBareRecurrence(
+  problem: CutProblem,
+  context: Context,
+): Promise<Answer | undefined> {
+  const safety = { supports: new Map([[problem.cut.loop.site, TRUE]]) };
+  if (problem.cut.loop.hint || problem.options.method !== "auto" || !isSuited(problem)) return undefined;
+  if ((await discharge(safetyConditions(problem, safety), context, "quick")).kind === "failure")
+    return undefined;
+  const answer = await solveByRecurrence(problem, safety, context);
+  return typeof answer === "object" && answer.status !== "unknown" ? answer : undefined;
+}
+
+function isSuited({ program }: CutProblem): boolean {
+  return !hasAdversary(program) && loopsOf(program).length === 1;
+}
 
 /** A text says what stopped the method. */
 export async function solveByRecurrence(
@@ -52,9 +68,8 @@ export async function solveByRecurrence(
   known: SafetyProof,
   context: Context,
 ): Promise<Answer | string> {
-  const { program, cut, variables } = problem;
-  if (hasAdversary(program) || loopsOf(program).length > 1)
-    return "Recurrences are solved only for a single loop with no adversary.";
+  const { cut, variables } = problem;
+  if (!isSuited(problem)) return "Recurrences are solved only for a single loop with no adversary.";
   context.progress("closing the moments");
   const closed = await closedMoments(problem, known, context);
   if (!closed) return "The moments of the loop do not close under one iteration.";
@@ -78,7 +93,9 @@ export async function solveByRecurrence(
   }
   const details = { rule: "linear-recurrence" };
   if (value === INFINITY) return checked(problem, { ...proof, result: value }, details, context);
-  const shown = solved.solution.kind === "split" || print(value).length > LONGEST_TIDIED ? value : undefined;
+  const hasSum = nodesOf(value).some(({ kind }) => kind === "series");
+  const shown =
+    solved.solution.kind === "split" || hasSum || print(value).length > LONGEST_TIDIED ? value : undefined;
   return answerFrom(
     { ...details, status: "established", direction: "exact", value, shown, proof },
     problem,
@@ -86,33 +103,36 @@ export async function solveByRecurrence(
   );
 }
 
-/** The values that the support lists already are free. Others need a stronger one, so they come second. */
+/** Variables with one value, and Booleans, are replaced first. Listing more values takes a longer proof. */
 async function closedMoments(
   problem: CutProblem,
   safety: SafetyProof,
   context: Context,
 ): Promise<{ system: MomentSystem; values: FiniteValues; safety: SafetyProof } | undefined> {
-  const { cut, variables, program } = problem;
+  const { cut, variables, initial, program } = problem;
   const moments = { ...cut, variables, ...postAndCost(problem.quantity) };
-  const support = safety.supports.get(cut.loop.site) ?? TRUE;
   const { needed } = sliceOf(cut.loop, variablesOf(moments.post), moments.cost);
   const changed = changedBy(program);
-  const relevant = (values: Iterable<readonly [string, readonly Expression[]]>): FiniteValues =>
-    new Map([...values].filter(([name]) => needed.has(name)));
-  const given = relevant([
-    ...[...variables].flatMap(([name, type]) =>
-      type === "bool" && changed.has(name) ? [[name, [ZERO, ONE]] as const] : [],
-    ),
-    ...[...pinnedValues(support)].map(([name, value]) => [name, [value]] as const),
-  ]);
-  const direct = momentSystem(moments, given);
-  if (direct) return { system: direct, values: given, safety };
-  const values = relevant([...given, ...finiteValues(cut)]);
-  const system = values.size > 0 ? momentSystem(moments, values) : undefined;
-  if (!system) return undefined;
-  const facts = [...values].map(([name, list]) => any(list.map((own) => compare(variable(name), "==", own))));
-  const candidates = new Map([[cut.loop.site, [...conjunctsOf(support), ...facts]]]);
-  return { system, values, safety: { ...safety, supports: await houdini(problem, candidates, context) } };
+  const booleans = [...changed].filter((name) => variables.get(name) === "bool");
+  const all = [
+    ...booleans.map((name) => [name, [ZERO, ONE]] as const),
+    ...finiteValues(cut, needed),
+    ...solvedParameters(initial, changed),
+  ].filter(([name]) => needed.has(name));
+  const first = all.filter(([name, list]) => list.length === 1 || booleans.includes(name));
+  for (const listed of first.length < all.length ? [first, all] : [all]) {
+    const values = new Map(listed);
+    const system = momentSystem(moments, values);
+    if (!system) continue;
+    const facts = [...values]
+      .filter(([name, list]) => list.length === 1 || !booleans.includes(name))
+      .map(([name, list]) => any(list.map((own) => compare(variable(name), "==", own))));
+    if (facts.length === 0) return { system, values, safety };
+    const known = conjunctsOf(safety.supports.get(cut.loop.site) ?? TRUE);
+    const supports = await houdini(problem, new Map([[cut.loop.site, [...known, ...facts]]]), context);
+    return { system, values, safety: { ...safety, supports } };
+  }
+  return undefined;
 }
 
 /** Short horizons are quicker to take step by step, and their values read better. */
