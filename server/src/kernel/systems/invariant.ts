@@ -144,15 +144,24 @@ export function canChange(flow: Transition, values: Point, comparison: Compariso
 }
 
 /**
- * A rule may assume earlier barriers, which hold throughout the flow. The boundary rule speaks only of the last
- * instant up to which all barriers held, so it may assume any closed one as well.
+ * Take the last instant before which all barriers held. The closed ones hold at it by continuity, and the open ones
+ * by their rules. Then the open ones hold a little longer by continuity, and the closed ones by their rules. Only two
+ * arguments look at others of the same kind at a time when those are in doubt, and they must go in order.
  */
+export function mayAssumeLater(
+  own: Comparison,
+  rule: Pick<FlowRule, "multiplier">,
+  other: Comparison,
+): boolean {
+  return isClosed(own) !== isClosed(other) || isClosed(own) === (rule.multiplier === undefined);
+}
+
 function keptByFlow(system: System, mode: Mode, flow: Transition): VerificationCondition[] {
   return mode.barriers.flatMap(({ comparison, rules }, place) => {
     if (!canChange(flow, mode.values, comparison)) return [];
     const rule = rules.get(system.transitions.indexOf(flow));
     const allowed = comparisonsOf(mode)
-      .filter((other, at) => at < place || (!rule?.multiplier && isClosed(other)))
+      .filter((other, at) => at < place || (rule && at > place && mayAssumeLater(comparison, rule, other)))
       .map(print);
     return rule?.assumes.every((other) => allowed.includes(print(other)))
       ? flowClaims(system, flow, hasValues(mode.values), comparison, rule)

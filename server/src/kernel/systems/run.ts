@@ -14,10 +14,10 @@ import { expand, type Atoms } from "../../algebra/expand";
 import { add, constantOf, isTotal, number, variable, ZERO, type Expression } from "../../algebra/expression";
 import * as I from "../../algebra/interval";
 import * as P from "../../algebra/polynomial";
-import { comparisonsIn, mentionsAny } from "../../algebra/queries";
+import { mentionsAny } from "../../algebra/queries";
 import * as Q from "../../algebra/rational";
 import { continuousWhere } from "../../algebra/smoothness";
-import { substitute, variablesOf } from "../../algebra/traverse";
+import { nodesOf, substitute, variablesOf } from "../../algebra/traverse";
 import type { Deadline } from "../../core/deadline";
 import type { Enclosed, RunStep, System, Transition } from "../../core/system";
 import { isIntegerType, type Point } from "../../core/variables";
@@ -138,7 +138,9 @@ export class Run {
     if (until && !isTruth(continuousWhere(until, new Set(this.names)) ?? FALSE, true)) return false;
     const wanted = and(domain, until ? compare(until, ">=", ZERO) : TRUE);
     const gaps = new Map(
-      comparisonsIn(wanted).map((part) => [part, new Enclosure(gapOf(part), this.places)]),
+      nodesOf(wanted)
+        .filter((node) => node.kind === "comparison")
+        .map((part) => [part, new Enclosure(gapOf(part), this.places)]),
     );
     let holding = new Set([...gaps.keys()].filter((part) => this.satisfies(part)));
     if (!holdsGiven(wanted, (part) => holding.has(part))) return false;

@@ -4,6 +4,7 @@
  */
 import { compileCondition } from "../../algebra/compile";
 import { ZERO } from "../../algebra/expression";
+import * as I from "../../algebra/interval";
 import { lieDerivative } from "../../algebra/smoothness";
 import { substitute } from "../../algebra/traverse";
 import { addMultiple, dot } from "../../algebra/vectors";
@@ -12,6 +13,7 @@ import { compileTemplate, type Template } from "../interpolants/learning/templat
 import type { Patch } from "../interpolants/sample-pool";
 import type { Falsifier } from "./falsification";
 import type { StateSpace } from "./state-space";
+import { NOISE, widestMargin, type Margin } from "./widest-margin";
 
 /** Where a condition is asked. Without a finder, it is asked at these points only. */
 export interface Site extends Partial<Patch> {
@@ -32,14 +34,23 @@ export interface Multipliers {
   readonly guide?: Float64Array;
 }
 
-/** The template's values at a point, and then their rates along the flow or their values after the jump. */
-type Values = readonly [here: Float64Array, next?: Float64Array];
+/** The template's values at a point, and then their rates along the flow or their values after the jump, and the weight of its row. */
+type Values = readonly [here: Float64Array, next?: Float64Array, weight?: number];
+
+const CONSTANT: Multipliers = { lambda: 0, mu: 1, focus: 0 };
+/** A near miss keeps this share of the classifier's margin, by rows that weigh this much more. */
+const FIRM_SHARE = 0.1;
+const FIRMNESS = 30;
+const CLOSE_MISS = 0.1;
 
 export class BarrierProgram {
   /** A coefficient is this many times that of the function itself. */
   readonly sizes: Float64Array;
   readonly width: number;
   private readonly evaluators = new Map<Site, (point: Float64Array) => Values | undefined>();
+  /** From the mean of the unsafe points to that of the reached ones. */
+  private readonly direction: Float64Array;
+  private firmMargin = 0;
   private readonly known = new Map<Site, (Values | undefined)[]>();
 
   /** With `blocks`, each mode has coefficients of its own, and a mode that is not listed has none. */
@@ -58,6 +69,7 @@ export class BarrierProgram {
     const writeValues = compileTemplate(template, names);
     const sizes = typicalSizes(size, sites, (point, values) => writeValues(point, values, 0));
     this.width = size * (blocks?.length ?? 1);
+    this.direction = new Float64Array(this.width);
     this.sizes = new Float64Array(this.width).map((_, column) => sizes[column % size]!);
     const scaled = (
       write: typeof writeValues,
@@ -97,26 +109,71 @@ export class BarrierProgram {
         const next = after
           ? isInRanges(after) && scaled(writeValues, after, simulator.modeOf(after))
           : scaled(writeRates!, point, mode);
-        return next ? [here, next] : undefined;
+        return next ? [here, next, after ? remoteness(space, point) : 1] : undefined;
       });
     }
   }
 
-  /** From the mean of the unsafe points to that of the reached ones. */
-  direction(): Float64Array {
-    const direction = new Float64Array(this.width);
-    for (const kind of ["reached", "unsafe"]) {
-      const rows = this.rows(
-        { lambda: 0, mu: 1, focus: 0 },
-        this.sites.filter((site) => site.kind === kind),
+  /** The coefficients that best tell the reached states from the unsafe ones, if any do. Call this before `fit`. */
+  classifier(): Float64Array | undefined {
+    const { direction, width } = this;
+    const ends = (kinds: readonly string[]): Float64Array =>
+      this.rows(
+        CONSTANT,
+        this.sites.filter(({ kind }) => kinds.includes(kind)),
       );
-      for (let start = 0; start < rows.length; start += this.width)
-        addMultiple(direction, this.width / rows.length, rows.subarray(start, start + this.width));
+    for (const rows of [ends(["reached"]), ends(["unsafe"])]) {
+      for (let start = 0; start < rows.length; start += width)
+        addMultiple(direction, width / rows.length, rows.subarray(start, start + width));
     }
-    return direction;
+    if (!direction.every(Number.isFinite) || direction.every((value) => value === 0)) return undefined;
+    const { coefficients, margin } = widestMargin(ends(["reached", "unsafe"]), direction);
+    this.firmMargin = (FIRM_SHARE * margin) / dot(coefficients, direction);
+    return margin > NOISE ? coefficients : undefined;
   }
 
-  /** Each has length 1, and its product with the coefficients should be positive. */
+  /** Coefficients that wrap the reached states closely, by telling them from all points outside a box around them. */
+  wrapper(): Float64Array {
+    const reached = this.sites.filter(({ kind }) => kind === "reached");
+    const points = reached.flatMap((site) => site.points);
+    const sides = this.space.names.map((_, place) =>
+      points.map((point) => I.of(point[place]!)).reduce(I.hull),
+    );
+    const isOutside = (point: Float64Array): boolean =>
+      sides.some((side, place) => Math.abs(point[place]! - I.midpoint(side)) > 0.8 * I.width(side));
+    const rows = [
+      ...this.rows(
+        CONSTANT,
+        this.sites.filter(({ transition }) => !transition),
+      ),
+    ];
+    for (const site of this.sites.filter(({ transition }) => transition)) {
+      this.valuesAt(site).forEach((values, at) => {
+        if (values && isOutside(site.points[at]!))
+          rows.push(...values[0].map((value) => -value / Math.hypot(...values[0])));
+      });
+    }
+    return widestMargin(Float64Array.from(rows), this.direction).coefficients;
+  }
+
+  /** Where there is no solution, the nearest miss among those that still tell the reached states from the unsafe ones. */
+  fit(multipliers: Multipliers, guess?: Float64Array): Margin {
+    const { direction, width, firmMargin } = this;
+    this.space.context.deadline.check();
+    const [ends, steps] = [false, true].map((isStep) =>
+      this.sites.filter(({ transition }) => !!transition === isStep),
+    ) as [Site[], Site[]];
+    const rows = this.rows(multipliers, [...ends, ...steps]);
+    const firm = rows.slice();
+    const past = this.rows(multipliers, ends).length;
+    for (let at = 0; at < past; at++) firm[at] = FIRMNESS * (rows[at]! - firmMargin * direction[at % width]!);
+    const near = widestMargin(firm, direction, guess);
+    if (near.margin < -CLOSE_MISS) return near;
+    const even = widestMargin(rows, direction, near.coefficients);
+    return even.margin > NOISE ? even : near;
+  }
+
+  /** The product of each with the coefficients should be positive. */
   rows(multipliers: Multipliers, sites = this.sites): Float64Array {
     const rows = new Float64Array(this.width * sites.reduce((total, { points }) => total + points.length, 0));
     let start = 0;
@@ -170,7 +227,7 @@ export class BarrierProgram {
     start: number,
   ): boolean {
     if (!values) return false;
-    const [here, next] = values;
+    const [here, next, weight = 1] = values;
     const size = Math.sqrt(dot(here, here));
     let factor = kind === "unsafe" ? -1 : 1;
     if (next) {
@@ -184,10 +241,20 @@ export class BarrierProgram {
     for (let column = 0; column < this.width; column++)
       squares += (rows[start + column] = factor * here[column]! + (next ? next[column]! : 0)) ** 2;
     if (!(squares > 1e-22 * size * size)) return false;
-    const scale = 1 / Math.sqrt(squares);
+    const scale = weight / Math.sqrt(squares);
     for (let column = 0; column < this.width; column++) rows[start + column]! *= scale;
     return true;
   }
+}
+
+/** Far out along an unbounded variable, a jump's condition holds by a margin that shrinks with the distance. */
+function remoteness({ names, box, frames }: StateSpace, point: Float64Array): number {
+  let most = 1;
+  for (let place = 0; place < names.length; place++) {
+    const { centre, unit } = frames.get(names[place]!)!;
+    if (!I.isBounded(box[place]!)) most = Math.max(most, Math.abs(point[place]! - centre) / unit / 4);
+  }
+  return most;
 }
 
 /** Small inside the barrier and large outside. A step that changes little has its μ near 1, and needs a light touch. */

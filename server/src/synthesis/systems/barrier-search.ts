@@ -1,6 +1,6 @@
 /** Learns barriers on templates: fit, search for points that the fit gets wrong, round, and ask the provers. */
 import { approximate } from "../../algebra/compile";
-import { all, and } from "../../algebra/condition";
+import { all, and, type Condition } from "../../algebra/condition";
 import { multiply, number, subtract, variable, type Expression } from "../../algebra/expression";
 import * as I from "../../algebra/interval";
 import { substitute } from "../../algebra/traverse";
@@ -14,7 +14,7 @@ import { written } from "./candidates";
 import type { Falsifier } from "./falsification";
 import { Houdini, type Ladder } from "./houdini";
 import type { StateSpace } from "./state-space";
-import { widestMargin, type Margin } from "./widest-margin";
+import { NOISE, type Margin } from "./widest-margin";
 
 export interface Form {
   readonly template: Template;
@@ -22,6 +22,8 @@ export interface Form {
   readonly isByMode?: boolean;
   /** Whether to go on from a near miss with multipliers that vary from point to point. */
   readonly isPatient?: boolean;
+  /** How far, in widths of the reached states, the search goes beyond them. By default it covers the ranges. */
+  readonly reach?: number;
   /** Whether every flow conserves the template, so that flows ask nothing. */
   readonly isConserved?: boolean;
 }
@@ -31,8 +33,7 @@ export type Proposal = (mode: Point) => Ladder[];
 /** In units of the system's slowest rate. */
 const LAMBDAS = [-1, -0.3, -3, 0, -10, 1, -0.1, 0.3, -30, 3, -0.03, -100];
 const MUS = [0.9, 0.6, 0.97, 0.8, 0.99, 0.3, 1, 0.998, 1.1];
-const FOCUSES = [0.3, 1, 3, 10, 30, 100, 300, 1000];
-const NOISE = 1e-7;
+const FOCUSES = [0, 0.3, 1, 3, 10, 30, 100, 300, 1000];
 const AMPLE_MARGIN = 0.03;
 const MOST_ROUNDS = 25;
 const MOST_REFUSALS = 5;
@@ -52,12 +53,14 @@ export class BarrierSearch {
     private readonly space: StateSpace,
     private readonly falsifier: Falsifier,
     readonly modes: readonly Mode[],
+    /** Bounds to search within. The barrier then keeps away from them as well as from the unsafe states. */
+    readonly window: readonly Condition[] = [],
   ) {
     const { problem, system, names } = space;
     this.unsafe = [];
     this.houdini = new Houdini(space);
     for (const own of modes) {
-      const [mode, known] = [space.modes.indexOf(own.values), all(comparisonsOf(own))];
+      const [mode, known] = [space.modes.indexOf(own.values), and(...comparisonsOf(own), ...window)];
       const reached = falsifier.reached[mode]!;
       const origins = falsifier.origins.filter((origin) => origin.mode === mode);
       const stride = Math.ceil(reached.length / MOST_REACHED);
@@ -72,6 +75,14 @@ export class BarrierSearch {
       });
       for (const patch of space.patches(and(known, forbidden(problem)), own.values, 12 + 6 * names.length))
         this.unsafe.push({ ...patch, kind: "unsafe", mode });
+      for (const bound of window.filter((part) => part.kind === "comparison")) {
+        const face = and(known, { ...bound, relation: "==" });
+        this.sites.push(
+          ...space
+            .patches(face, own.values, 4 * names.length)
+            .map((patch) => ({ ...patch, kind: "unsafe" as const, mode })),
+        );
+      }
       for (const transition of system.transitions) {
         const patches = space.patches(
           and(known, transition.guard),
@@ -118,40 +129,43 @@ export class BarrierSearch {
       site.kind === "flow" ? !isConserved : site.kind !== "jump" || changesState(site),
     );
     const program = new BarrierProgram(space, falsifier, [...sites, ...unsafe], template, blocks, pace);
-    const direction = program.direction();
-    if (!direction.every(Number.isFinite) || direction.every((value) => value === 0)) return undefined;
-    const fit = (multipliers: Multipliers, guess?: Float64Array): Margin => {
-      space.context.deadline.check();
-      return widestMargin(program.rows(multipliers), direction, guess);
-    };
-    const ends = program.sites.filter(({ transition }) => !transition);
-    if (widestMargin(program.rows({ lambda: 0, mu: 1, focus: 0 }, ends), direction).margin <= NOISE)
-      return undefined;
-
+    const classifier = program.classifier();
+    if (!classifier) return undefined;
     const tried: (Margin & Multipliers)[] = [];
     for (const multipliers of this.constantMultipliers(sites)) {
-      tried.push({ ...multipliers, ...fit(multipliers, tried.at(-1)?.coefficients) });
+      tried.push({ ...multipliers, ...program.fit(multipliers, tried.at(-1)?.coefficients) });
       if (tried.at(-1)!.margin > AMPLE_MARGIN) break;
     }
+    const guided = (coefficients: Float64Array): Margin & Multipliers => ({
+      ...first,
+      coefficients,
+      focus: 3,
+    });
+    const first = tried[0]!;
     tried.sort((a, b) => b.margin - a.margin);
-    for (const start of tried.slice(0, isPatient ? 3 : 1)) {
+    const starts = function* (): Generator<Margin & Multipliers> {
+      yield tried[0]!;
+      yield guided(classifier);
+      if (template.length > space.names.length + 1) yield guided(program.wrapper());
+      if (isPatient) yield* tried.slice(1, 3);
+    };
+    for (const start of starts()) {
       let [{ coefficients, margin }, refusals] = [start, 0];
-      for (const focus of [0, ...FOCUSES.slice(0, isPatient ? undefined : 5)]) {
+      for (const focus of FOCUSES.slice(FOCUSES.indexOf(start.focus), isPatient ? undefined : 6)) {
         for (
           let round = 0, misses = 0;
           round < MOST_ROUNDS && misses < (focus === 0 ? 1 : isPatient ? 4 : 2);
           round++
         ) {
-          const multipliers = { lambda: start.lambda, mu: start.mu, focus, guide: coefficients };
-          if (focus > 0 || round > 0) ({ coefficients, margin } = fit(multipliers, coefficients));
-          if (!(margin > NOISE)) misses++;
+          const [multipliers, before] = [
+            { lambda: start.lambda, mu: start.mu, focus, guide: coefficients },
+            margin,
+          ];
+          if (focus > 0 || round > 0) ({ coefficients, margin } = program.fit(multipliers, coefficients));
+          if (!(margin > NOISE)) misses += margin < 0.8 * before ? 2 : 1;
           else if (program.challenge(coefficients, multipliers, margin) > margin / 4) {
-            const outcome = await this.propose(
-              program,
-              coefficients,
-              { ...multipliers, focus: 3 * focus + 3, guide: coefficients },
-              margin,
-            );
+            const weaker = { ...multipliers, focus: 3 * focus + 3, guide: coefficients };
+            const outcome = await this.propose(program, unsafe, coefficients, weaker, margin);
             if (Array.isArray(outcome)) return outcome;
             if (outcome === "undecided" || ++refusals > MOST_REFUSALS) return undefined;
           }
@@ -172,6 +186,7 @@ export class BarrierSearch {
   /** Rounds as coarsely as the weaker conditions allow. A point at which the provers refute it joins the samples. */
   private async propose(
     program: BarrierProgram,
+    unsafe: readonly Site[],
     coefficients: Float64Array,
     weaker: Multipliers,
     margin: number,
@@ -193,11 +208,11 @@ export class BarrierSearch {
         const own = new Map(
           blocks?.map((mode) => [marker(mode), number(Number(space.modes[mode] === values))]),
         );
-        return [[written(substitute(rounded.h, own), ">=")]];
+        return [written(substitute(rounded.h, own), ">="), ...this.window].map((part) => [part]);
       };
       space.context.progress("Checking a barrier");
       const extended = await houdini.extended(this.modes, proposal, true);
-      if (extended && (await this.rulesOut(extended, program.sites))) return extended;
+      if (extended && (await this.rulesOut(extended, unsafe))) return extended;
       const { verdict, values, transition } = houdini.setback!;
       if (verdict?.kind !== "counterexample") {
         this.undecided ??= proposal;
@@ -219,10 +234,9 @@ export class BarrierSearch {
   }
 
   private async rulesOut(modes: readonly Mode[], sites: readonly Site[]): Promise<boolean> {
-    for (const { kind, mode, finder } of sites) {
+    for (const { mode, finder } of sites) {
       const own = modes.find(({ values }) => values === this.space.modes[mode]);
-      if (kind === "unsafe" && own && !(await this.houdini.excludes(own, all(finder!.region.comparisons))))
-        return false;
+      if (own && !(await this.houdini.excludes(own, all(finder!.region.comparisons)))) return false;
     }
     return true;
   }
@@ -250,7 +264,7 @@ export class BarrierSearch {
       falsifier: { simulator },
     } = this;
     const velocities = this.sites.flatMap(({ kind, mode, transition, points }) =>
-      points.slice(0, kind === "flow" ? 20 : 0).map((point) => {
+      (kind === "flow" ? points.slice(-20) : []).map((point) => {
         const state = simulator.stateOf(point, mode);
         state.set(point);
         return simulator.valuesOf(space.system.transitions.indexOf(transition!), state);

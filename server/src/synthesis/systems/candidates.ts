@@ -26,6 +26,7 @@ import {
   ZERO,
   type Expression,
 } from "../../algebra/expression";
+import * as I from "../../algebra/interval";
 import * as P from "../../algebra/polynomial";
 import { print, withoutMinus } from "../../algebra/print";
 import { comparisonsIn, distinct, mentionsOnly } from "../../algebra/queries";
@@ -132,6 +133,26 @@ export class Candidates {
     return this.conserved.get(mode)!;
   }
 
+  /** Bounds around the reached states, on the variables whose ranges are far wider. Nothing, if there is none. */
+  window(reach: number): Condition[] {
+    const { names, box } = this.space;
+    const points = this.falsifier.reached.flat();
+    const bounds = names.map((name, place) => {
+      const seen = points.map((point) => I.of(point[place]!)).reduce(I.hull, I.EMPTY);
+      const room = reach * I.width(seen);
+      if (!(room > 0 && I.width(seen) + 2 * room < I.width(box[place]!) / 2)) return [];
+      const [low, high] = [
+        shortestNumberBetween(seen.low - 1.2 * room, seen.low - room),
+        shortestNumberBetween(seen.high + room, seen.high + 1.2 * room),
+      ];
+      return [
+        ...(Q.toNumber(low) > box[place]!.low ? [compare(variable(name), ">=", number(low))] : []),
+        ...(Q.toNumber(high) < box[place]!.high ? [compare(variable(name), "<=", number(high))] : []),
+      ];
+    });
+    return bounds.flat();
+  }
+
   private reached(mode: Point): readonly Float64Array[] {
     return this.falsifier.reached[this.space.modes.indexOf(mode)]!;
   }
@@ -225,6 +246,9 @@ export function written(g: Expression, relation: Relation): Condition {
     }),
   );
   const cost = (form: Condition): number =>
-    print(form).length + 3 * print(form).split("/").length + print(form).split("-").length / 2;
-  return forms.reduce((best, form) => (cost(form) < cost(best) ? form : best), compare(g, relation, ZERO));
+    print(form).length + print(form).split("/").length + print(form).split("-").length / 2;
+  return forms.reduce(
+    (best, form) => (cost(form) < cost(best) ? form : best),
+    forms[0] ?? compare(g, relation, ZERO),
+  );
 }

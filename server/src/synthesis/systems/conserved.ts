@@ -1,7 +1,9 @@
 /** Conserved quantities: the combinations of simple functions that some transitions leave exactly as they are. */
 import { entryOf } from "../../algebra/collections";
+import { derivativeOf } from "../../algebra/derivative";
+import { addMultiple, dot } from "../../algebra/vectors";
 import { expand, monomialExpression, type Atoms } from "../../algebra/expand";
-import { call, subtract, variable, type Expression } from "../../algebra/expression";
+import { call, subtract, variable, ZERO, type Expression } from "../../algebra/expression";
 import * as P from "../../algebra/polynomial";
 import { exactQuotient } from "../../algebra/polynomial-division";
 import { distinct, mentionsOnly } from "../../algebra/queries";
@@ -11,13 +13,13 @@ import { nodesOf, substitute } from "../../algebra/traverse";
 import type { Transition } from "../../core/system";
 import type { Point } from "../../core/variables";
 import { Elimination, RATIONALS, type Equation } from "../../provers/linear-systems/elimination";
-import { combination, degreeOf } from "../interpolants/learning/template";
+import { combination, compileTemplate, degreeOf } from "../interpolants/learning/template";
 import type { StateSpace } from "./state-space";
 
 const MOST_MONOMIALS = 40;
 const HIGHEST_DEGREE = 4;
 
-/** A basis, without those that are powers or products of simpler ones. */
+/** A basis, without those that are functions of simpler ones. */
 export function conservedQuantities(
   space: StateSpace,
   transitions: readonly Transition[],
@@ -45,20 +47,33 @@ export function conservedQuantities(
     for (const row of rows.values()) elimination.add(row, "first");
   }
   const forms = features.map((_, column) => elimination.formOf(column));
-  const leaders: P.Monomial[] = [];
-  return features.flatMap((_, free) => {
-    const powers = new Map(monomials[free]);
-    const isMultiple = leaders.some((leader) =>
-      leader.every(([name, exponent]) => (powers.get(name) ?? 0) >= exponent),
-    );
-    if (!forms[free]!.has(free) || isMultiple) return [];
-    if (monomials[free]) leaders.push(monomials[free]);
-    return [
+  const basis = [...features.keys()].filter((free) => forms[free]!.has(free));
+  return independent(
+    basis.map((free) =>
       combination(
         features,
         forms.map((form) => form.get(free) ?? Q.ZERO),
       ),
-    ];
+    ),
+    space,
+  );
+}
+
+/** Those whose gradient at a random point is no combination of the earlier ones. */
+function independent(quantities: readonly Expression[], { names, context }: StateSpace): Expression[] {
+  const point = names.map(() => context.random.between(0.5, 1.5));
+  const directions: Float64Array[] = [];
+  return quantities.filter((quantity) => {
+    if (directions.length === names.length) return false;
+    const gradient = new Float64Array(names.length);
+    compileTemplate(
+      names.map((name) => derivativeOf(quantity, name) ?? ZERO),
+      names,
+    )(point, gradient, 0);
+    const size = dot(gradient, gradient);
+    for (const earlier of directions)
+      addMultiple(gradient, -dot(gradient, earlier) / dot(earlier, earlier), earlier);
+    return dot(gradient, gradient) > 1e-16 * size && directions.push(gradient) > 0;
   });
 }
 

@@ -3,6 +3,8 @@ import { gapOf } from "../../algebra/comparison";
 import { all, and, FALSE, isTruth, not, type Comparison, type Condition } from "../../algebra/condition";
 import { expand, expressionOf, type Atoms } from "../../algebra/expand";
 import { ZERO, type Expression } from "../../algebra/expression";
+import * as P from "../../algebra/polynomial";
+import * as Q from "../../algebra/rational";
 import { exactQuotient } from "../../algebra/polynomial-division";
 import { print } from "../../algebra/print";
 import { distinct } from "../../algebra/queries";
@@ -10,18 +12,12 @@ import { lieDerivative } from "../../algebra/smoothness";
 import { substitute } from "../../algebra/traverse";
 import type { Transition } from "../../core/system";
 import type { Point } from "../../core/variables";
-import {
-  flowClaims,
-  hasValues,
-  isClosed,
-  jumpClaims,
-  systemClaims,
-  type FlowRule,
-} from "../../kernel/systems/claims";
+import { flowClaims, hasValues, jumpClaims, systemClaims, type FlowRule } from "../../kernel/systems/claims";
 import {
   canChange,
   comparisonsOf,
   initialClaims,
+  mayAssumeLater,
   safetyClaims,
   type Barrier,
   type Mode,
@@ -208,7 +204,7 @@ export class Houdini {
       if (own.some((head) => isTruth(head, false))) continue;
       const barriers = [...known];
       let waiting = own.filter((head) => head.kind === "comparison");
-      const closed = [...comparisonsOf(modes[at]!), ...waiting].filter(isClosed);
+      const everyOne = [...comparisonsOf(modes[at]!), ...waiting];
       // A barrier that fails at first may hold once later ones can be assumed.
       for (let placed = -1; waiting.length > 0 && placed < barriers.length;) {
         placed = barriers.length;
@@ -217,7 +213,7 @@ export class Houdini {
             values,
             comparison,
             comparisonsOf({ values, barriers }),
-            closed,
+            everyOne,
           );
           if (barrier) barriers.push(barrier);
         }
@@ -234,20 +230,28 @@ export class Houdini {
     values: Point,
     comparison: Comparison,
     earlier: readonly Comparison[],
-    closed: readonly Comparison[],
+    everyOne: readonly Comparison[],
   ): Promise<Barrier | undefined> {
     const { system } = this.space;
     const rules = new Map<number, FlowRule>();
     for (const [index, flow] of system.transitions.entries()) {
       if (flow.kind !== "flow" || !canChange(flow, values, comparison)) continue;
+      const ruleWith = (multiplier?: Expression): FlowRule => ({
+        multiplier,
+        assumes: everyOne.filter(
+          (other) =>
+            earlier.includes(other) ||
+            (other !== comparison && mayAssumeLater(comparison, { multiplier }, other)),
+        ),
+      });
       const cofactor = cofactorOf(comparison, flow, values);
-      const boundary = { assumes: distinct([...closed, ...earlier]).filter((other) => other !== comparison) };
-      const monotone = { multiplier: ZERO, assumes: earlier };
-      const choices = cofactor
-        ? [{ multiplier: cofactor, assumes: [] }, boundary]
-        : comparison.relation === "=="
-          ? [monotone]
-          : [boundary, monotone];
+      const choices = cofactor?.isExact
+        ? [{ multiplier: cofactor.value, assumes: [] }]
+        : [
+            ...(comparison.relation === "==" ? [] : [ruleWith()]),
+            ruleWith(ZERO),
+            ...(cofactor ? [ruleWith(cofactor.value)] : []),
+          ];
       let first: Setback | undefined;
       for (const rule of choices) {
         if (await this.holds(flowClaims(system, flow, hasValues(values), comparison, rule), values, flow))
@@ -272,15 +276,24 @@ export class Houdini {
   }
 }
 
-/** Of a Darboux polynomial, which divides its own Lie derivative. */
+/** The quotient of the Lie derivative by the function. It is exact for a Darboux polynomial. */
 function cofactorOf(
   comparison: Comparison,
   { equations }: Transition,
   values: Point,
-): Expression | undefined {
+): { value: Expression; isExact: boolean } | undefined {
   const atoms: Atoms = new Map();
-  const rate = lieDerivative(gapOf(comparison), equations);
-  const quotient =
-    rate && exactQuotient(expand(substitute(rate, values), atoms), expand(gapOf(comparison), atoms));
-  return quotient && expressionOf(quotient, atoms);
+  const derivative = lieDerivative(gapOf(comparison), equations);
+  if (!derivative) return undefined;
+  const [rate, gap] = [substitute(derivative, values), gapOf(comparison)].map((own) =>
+    expand(own, atoms),
+  ) as [P.Polynomial, P.Polynomial];
+  const exact = exactQuotient(rate, gap);
+  if (exact) return { value: expressionOf(exact, atoms), isExact: true };
+  if (P.degree(gap) !== 1) return undefined;
+  // The remainder is the rate on the boundary.
+  const [name, slope] = [...P.slopesOf(gap)][0]!;
+  const boundary = P.subtract(P.indeterminate(name), P.scale(gap, Q.reciprocal(slope)));
+  const quotient = exactQuotient(P.subtract(rate, P.substitute(rate, new Map([[name, boundary]]))), gap);
+  return quotient && { value: expressionOf(quotient, atoms), isExact: false };
 }

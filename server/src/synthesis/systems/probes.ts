@@ -5,6 +5,7 @@ import type { Comparison } from "../../algebra/condition";
 import * as I from "../../algebra/interval";
 import { print } from "../../algebra/print";
 import { entryOf } from "../../algebra/collections";
+import { forbidden } from "../../kernel/systems/check";
 import type { Falsifier } from "./falsification";
 import type { State } from "./simulation";
 import type { StateSpace } from "./state-space";
@@ -16,6 +17,8 @@ const NUDGE = 1e-4;
 
 export class Probes {
   private readonly gaps = new Map<string, Compiled<number>>();
+
+  private readonly unsafe = new Map<number, Float64Array[]>();
 
   constructor(
     private readonly space: StateSpace,
@@ -36,7 +39,8 @@ export class Probes {
       if (reached[mode]!.length === 0 || own.some(({ relation }) => relation === "==")) continue;
       for (let ray = 0; ray < RAYS; ray++) {
         const origin = simulator.stateOf(context.random.pick(reached[mode]!), mode);
-        const [inner, outer] = this.edgeFrom(origin, gaps[mode]!) ?? [];
+        const [inner, outer] =
+          this.edgeFrom(origin, gaps[mode]!, ray % 2 === 0 ? this.unsafePoint(mode) : undefined) ?? [];
         if (!inner || !outer) continue;
         system.transitions.forEach(({ kind }, index) => {
           if (!simulator.canTake(index, inner)) return;
@@ -63,6 +67,14 @@ export class Probes {
     return found;
   }
 
+  private unsafePoint(mode: number): Float64Array | undefined {
+    const { problem, modes, context } = this.space;
+    const points = entryOf(this.unsafe, mode, () =>
+      this.space.patches(forbidden(problem), modes[mode]!, 8).flatMap((patch) => patch.points),
+    );
+    return context.random.pick(points);
+  }
+
   /** A little ahead of the state, and a little behind it. */
   private nudged(state: State, velocity: State): [State, State] {
     const { names, frames } = this.space;
@@ -74,8 +86,12 @@ export class Probes {
     return [moved(1), moved(-1)];
   }
 
-  /** The last state within the set on the way to a random one, and the first beyond it. */
-  private edgeFrom(origin: State, gaps: readonly Compiled<number>[]): [State, State] | undefined {
+  /** The last state within the set on the way to the aim or to a random state, and the first beyond it. */
+  private edgeFrom(
+    origin: State,
+    gaps: readonly Compiled<number>[],
+    aim?: Float64Array,
+  ): [State, State] | undefined {
     const {
       names,
       withInputs,
@@ -92,6 +108,7 @@ export class Probes {
       far[place] =
         place < names.length ? random.between(low, high) : (origin[place] = random.pick([low, high]));
     });
+    if (aim) far.set(aim);
     const at = (share: number): State => origin.map((value, place) => value + share * (far[place]! - value));
     const isInside = (state: State): boolean => gaps.every((gap) => gap(state) >= 0);
     if (!isInside(origin)) return undefined;

@@ -1,4 +1,5 @@
 /** The invariant found so far, and the ways to strengthen it until it rules out the unsafe states. */
+import type { Condition } from "../../algebra/condition";
 import { ONE } from "../../algebra/expression";
 import { monomialCount } from "../../algebra/polynomial";
 import { print } from "../../algebra/print";
@@ -16,6 +17,7 @@ import { Houdini } from "./houdini";
 import { Probes } from "./probes";
 import type { StateSpace } from "./state-space";
 
+const NO_WINDOW: readonly Condition[] = [];
 const LARGEST_TEMPLATE = 60;
 const LARGEST_PROGRAM = 100;
 const MOST_SEPARATE_PARTS = 12;
@@ -65,7 +67,7 @@ export class SafetySearch {
     const { names, problem } = this.space;
     const { template, degree: given } = problem.options;
     if ((form.isByMode && this.modes.length < 2) || extra?.length === 0) return undefined;
-    if (template) return extra ? undefined : this.learnOn([() => ({ ...form, template })]);
+    if (template) return extra ? undefined : this.learnOn([() => ({ ...form, template })], form.reach);
     const blocks = form.isByMode ? this.modes.length : 1;
     const fits = (degree: number): boolean => {
       const size = monomialCount(names.length, degree);
@@ -85,6 +87,7 @@ export class SafetySearch {
         ...form,
         template: [...search.polynomials(degree), ...(extra ?? [])],
       })),
+      form.reach,
     );
   }
 
@@ -122,18 +125,22 @@ export class SafetySearch {
   }
 
   /** One barrier for all unsafe states if any form gives one, and else one for each of their parts. */
-  private async learnOn(forms: readonly ((search: BarrierSearch) => Form)[]): Promise<Answer | undefined> {
-    if (this.falsifier.suspect) return undefined;
+  private async learnOn(
+    forms: readonly ((search: BarrierSearch) => Form)[],
+    reach?: number,
+  ): Promise<Answer | undefined> {
+    const window = reach ? this.candidates.window(reach) : NO_WINDOW;
+    if (this.falsifier.suspect || (reach && window.length === 0)) return undefined;
     this.space.context.progress("Learning a barrier");
     for (const isWhole of [true, false]) {
       for (const formOf of forms) {
         for (let part = 0, rounds = 0; rounds < MOST_SEPARATE_PARTS; rounds++) {
-          if (this.barriers?.modes !== this.modes)
-            this.barriers = new BarrierSearch(this.space, this.falsifier, this.modes);
+          if (this.barriers?.modes !== this.modes || this.barriers.window !== window)
+            this.barriers = new BarrierSearch(this.space, this.falsifier, this.modes, window);
           const search = this.barriers;
           const isAlone = search.unsafe.length < 2 && rounds === part;
           const unsafe = isWhole ? search.unsafe : search.unsafe.slice(part, part + 1);
-          if (unsafe.length === 0 || (!isWhole && isAlone)) break;
+          if ((unsafe.length === 0 && !(reach && isWhole)) || (!isWhole && (isAlone || reach))) break;
           const extended = await search.learn(formOf(search), unsafe);
           this.obstacle = extended ? undefined : (search.houdini.setback ?? this.obstacle);
           if (search.undecided) this.undecided.push([this.modes, search.undecided]);

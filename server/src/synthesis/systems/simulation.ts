@@ -41,7 +41,7 @@ export interface Leg extends Omit<Move, "duration" | "inputs"> {
 
 /** Within this of 0, a comparison counts as an equality. */
 export const TOLERANCE = 1e-8;
-/** In units of the frames. */
+/** In units of the scales. */
 const LONGEST_STRIDE = 0.04;
 const LOCAL_ERROR = 1e-6;
 const STRIDES_WHILE_UNSAFE = 3;
@@ -65,7 +65,7 @@ export class Simulator {
   private readonly slopes: Float64Array[];
 
   constructor(private readonly space: StateSpace) {
-    const { system, problem, frames } = space;
+    const { system, problem, scales } = space;
     const names = (this.names = [...space.withInputs, ...space.modeNames]);
     const test = (condition: Condition): ((state: State) => boolean) => {
       const depth = robustnessOf(condition, names);
@@ -93,7 +93,7 @@ export class Simulator {
     });
     this.depthAt = robustnessOf(unsafe, names);
     this.isInRanges = test(system.ranges);
-    this.units = Float64Array.from(names, (name) => frames.get(name)?.unit || 1);
+    this.units = Float64Array.from(names, (name) => scales.get(name) || 1);
     this.slopes = Array.from({ length: 5 }, () => new Float64Array(names.length));
   }
 

@@ -26,6 +26,8 @@ export class StateSpace {
   readonly names: readonly string[];
   readonly withInputs: readonly string[];
   readonly frames: ReadonlyMap<string, Frame>;
+  /** For each state variable, the size of the initial set or its distance from the unsafe one, if that is less than its frame. */
+  readonly scales: ReadonlyMap<string, number>;
   /** Of the state within a mode, and then of the inputs. */
   readonly box: readonly I.Interval[];
 
@@ -57,10 +59,24 @@ export class StateSpace {
     this.names = [...system.variables.keys()].filter((name) => !modes[0]!.has(name));
     this.withInputs = [...this.names, ...system.inputs.keys()];
     this.box = this.withInputs.map(sideOf);
-    const sets = modes.flatMap((mode) =>
-      [problem.phi.condition, forbidden(problem)].flatMap((set) => this.regions(set, mode)),
+    const [initial, unsafe] = [problem.phi.condition, forbidden(problem)].map((set) =>
+      modes.flatMap((mode) => this.regions(set, mode)),
+    ) as [Region[], Region[]];
+    this.frames = framesOf([
+      { variables: this.withInputs, comparisons: [], box: this.box },
+      ...initial,
+      ...unsafe,
+    ]);
+    this.scales = new Map(
+      this.names.map((name, place) => {
+        const start = initial.map(({ box }) => box[place]!).reduce(I.hull, I.EMPTY);
+        const gaps = unsafe.map(({ box }) =>
+          Math.max(0, box[place]!.low - start.high, start.low - box[place]!.high),
+        );
+        const size = 4 * Math.max(I.width(start), ...gaps);
+        return [name, Math.min(this.frames.get(name)!.unit, size > 0 ? size : Infinity)];
+      }),
     );
-    this.frames = framesOf([{ variables: this.withInputs, comparisons: [], box: this.box }, ...sets]);
   }
 
   /** The disjuncts of the condition within the mode and the ranges. */

@@ -4,10 +4,12 @@ import { balance } from "../../provers/intervals/balance";
 
 export interface Margin {
   readonly coefficients: Float64Array;
-  /** The least product of a row with the coefficients, for coefficients of length 1. */
+  /** The least product of a row with the coefficients, for coefficients of length 1. A negative one only ranks near misses. */
   readonly margin: number;
 }
 
+/** A margin below this cannot be told from 0. */
+export const NOISE = 1e-7;
 /** How much longer than they must be the coefficients may be. */
 const REACH = 30;
 const MOST_ROUNDS = 60;
@@ -63,5 +65,8 @@ export function widestMargin(
   for (let index = 0; index < count; index++)
     lowest = Math.min(lowest, dot(coefficients, rows, index * width));
   const length = Math.sqrt(dot(coefficients, coefficients));
-  return { coefficients: coefficients.map((value) => value / length), margin: lowest / length };
+  return {
+    coefficients: coefficients.map((value) => value / length),
+    margin: lowest > 0 ? lowest / length : lowest,
+  };
 }
