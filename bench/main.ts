@@ -2,6 +2,7 @@
 import { cpus } from "node:os";
 import { measureEditor } from "./editor";
 import { measureCommandLine, measureLanguageServer, type Measurement } from "./front-ends";
+import { memoryOverCycles } from "./live";
 import { measureSimulation } from "./simulation";
 import { workloads } from "./workloads";
 
@@ -21,6 +22,18 @@ async function main(wanted: string | undefined): Promise<void> {
   }
   for (const { name, medianMs } of isWanted("editor") ? await measureEditor() : []) {
     printRow(["editor", name, "", "", "", medianMs.toFixed(0), ""]);
+  }
+  // It takes minutes, so it runs only by name.
+  for await (const [cycles, heap, resident] of wanted === "memory" ? memoryOverCycles(4000, 1000) : []) {
+    printRow([
+      "memory",
+      `${cycles} edits and runs, heaps of ${heap.toFixed(0)} MB`,
+      "",
+      "",
+      "",
+      "",
+      resident.toFixed(0),
+    ]);
   }
 }
 

@@ -29,14 +29,14 @@ const SETTINGS = {
   "git.enabled": false,
 };
 
-/** Opens a copy of examples/, with the given files added. */
-export async function startVsCode(files) {
+/** Opens a copy of examples/, with the given files and settings added. */
+export async function startVsCode(files, settings = {}) {
   const home = mkdtempSync(join(tmpdir(), "pinvar-editor-"));
   const workspace = join(home, "examples");
   cpSync("examples", workspace, { recursive: true });
   for (const [name, text] of Object.entries(files)) writeFileSync(join(workspace, name), text);
   mkdirSync(join(home, "user/User"), { recursive: true });
-  writeFileSync(join(home, "user/User/settings.json"), JSON.stringify(SETTINGS));
+  writeFileSync(join(home, "user/User/settings.json"), JSON.stringify({ ...SETTINGS, ...settings }));
 
   const program = findProgram("code-server");
   const folders = ["--user-data-dir", join(home, "user"), "--extensions-dir", join(home, "extensions")];

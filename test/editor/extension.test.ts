@@ -19,7 +19,7 @@ let vsCode, user, page;
 const policyViolations = [];
 
 beforeAll(async () => {
-  vsCode = await startVsCode(FILES);
+  vsCode = await startVsCode(FILES, { "pinvar.liveResults": false });
   page = vsCode.page;
   page.on("console", (message) => {
     if (/Content Security Policy.*(pinvar|style-src)/s.test(message.text()))
@@ -71,7 +71,7 @@ test("a lens in a .prob file learns an invariant, which the loop's hover shows",
   await user.statusBar.click();
   await user.lens("ert = ").waitFor();
   await eventually(() => user.gutterMarks()).toEqual(["proved", "proved"]);
-  expect(await user.hover("while", "proved")).toContain(ANSWER);
+  expect(await user.hover("while", "Invariant")).toContain(ANSWER);
 });
 
 test("the panel typesets an invariant and explores it from a state", async () => {
@@ -80,7 +80,6 @@ test("the panel typesets an invariant and explores it from a state", async () =>
   await panel.locator(".headline .katex .mfrac").first().waitFor();
   await eventually(() => user.plots()).toHaveLength(3);
   expect(await panel.locator(".pieces li").count()).toBe(2);
-  await user.screenshot("invariant-panel");
 
   for (const [name, value] of Object.entries({ flip: "false", z: "2", p: "3/7" })) {
     await panel.locator(`input[name=${name}]`).fill(value);
@@ -175,7 +174,7 @@ test("the title bar runs a file and shows its result, which the panel follows th
   await user.panel.locator(".query", { hasText: "degree = 1" }).waitFor();
   await user.panel.getByText("Run again").click();
   await user.panel.locator(".status.proved").waitFor();
-  await user.panel.locator(".outdated").first().waitFor({ state: "detached" });
+  await user.panel.locator(".outdated, [aria-busy=true]").first().waitFor({ state: "detached" });
   expect(await axes()).toEqual(["y", "x"]);
   await user.closePanel();
 });

@@ -27,6 +27,20 @@ export class Workbench {
     return this.editor.locator(".codelens-decoration a:visible", { hasText: text }).first();
   }
 
+  async lenses(text) {
+    const titles = await this.editor.locator(".codelens-decoration a:visible").allInnerTexts();
+    return titles.filter((title) => title.includes(text));
+  }
+
+  /** The texts that decorations add after lines. */
+  inlineNotes() {
+    return this.editor
+      .locator(".view-line span span")
+      .evaluateAll((spans) =>
+        spans.map((span) => getComputedStyle(span, "::after").content).filter((text) => /=/.test(text)),
+      );
+  }
+
   async click(lens) {
     await this.page.mouse.move(0, 0);
     await this.page.locator(".monaco-hover:visible").waitFor({ state: "hidden" });
@@ -86,12 +100,13 @@ export class Workbench {
   }
 
   async codeAction(title) {
+    const rows = this.page.locator(".action-widget .monaco-list-row");
     await this.retry(async () => {
       await this.page.keyboard.press("Control+.");
-      await this.page
-        .locator(".action-widget .monaco-list-row.focused", { hasText: title })
-        .waitFor({ timeout: 10_000 });
+      await rows.filter({ hasText: title }).waitFor({ timeout: 10_000 });
     });
+    while (!(await rows.and(this.page.locator(".focused")).innerText()).includes(title))
+      await this.page.keyboard.press("ArrowDown");
     await this.page.keyboard.press("Enter");
   }
 

@@ -4,6 +4,7 @@ import { draw } from "../../server/src/explorer/draw";
 import { exploreExpectation } from "../../server/src/explorer/expectation-plots";
 import { exploreInterpolation } from "../../server/src/explorer/interpolant-plots";
 import { sampledTable } from "../../server/src/explorer/sampled-table";
+import { drawingOf, SIZES } from "../../server/src/report/svg";
 import { typesetReport } from "../../server/src/report/typeset";
 import { check } from "../support/check";
 
@@ -156,6 +157,64 @@ describe("an invariant", () => {
       expect(value).toBeCloseTo(z + ((1 - flip) * (1 - p)) / p);
       expect(Math.abs(mean - value)).toBeLessThan(3 * margin + 0.02);
     }
+  });
+});
+
+describe("any quantity", () => {
+  const plotOf = async (text, name, choice = {}) =>
+    (await exploreExpectation(await subjectOf(text), choice, context())).plots.find(
+      (plot) => plot.name === name,
+    );
+
+  test.each([
+    ["a variance", `${GEOMETRIC} find Var(z) when p == 1/2;`],
+    [
+      "a conditional mean",
+      "var n, x: nat; x ~ binomial(n + 1, 1/2); observe(x >= 0 && bernoulli(1/2)); find E(x);",
+    ],
+    [
+      "a mean after n iterations",
+      "var x: real; while (true) { x := x / 2 + bernoulli(1/2); } find E(x) after n;",
+    ],
+  ])("such as %s passes through its simulated means", async (_, text) => {
+    const { series } = await plotOf(text, "means");
+    const [exact, { means }] = [new Map(series[0].points), series.at(-1)];
+    expect(means.length).toBeGreaterThan(1);
+    expect(
+      means.filter(([at, mean, margin]) => !(Math.abs(mean - exact.get(at)) <= 3 * margin + 1e-9)),
+    ).toEqual([]);
+  });
+
+  test("shows its exact distribution", async () => {
+    const { series } = await plotOf(
+      "var a: nat; a ~ binomial(2, 1/2); find distribution(a);",
+      "distribution",
+    );
+    expect(series[0].bars).toEqual([
+      [-0.5, 0.5, 0.25],
+      [0.5, 1.5, 0.5],
+      [1.5, 2.5, 0.25],
+    ]);
+  });
+
+  test("has a band between its proved bounds, and a slider for each variable", async () => {
+    const { problem, answer } = await subjectOf(`${GEOMETRIC} find wpe(z);`);
+    const subject = {
+      problem,
+      answer: { status: "unknown", lower: problem.quantity.post, upper: answer.result },
+    };
+    const choice = { axes: ["z"], state: inputs({ p: "1/2", flip: "0", z: "0" }) };
+    const { plots, sliders } = await exploreExpectation(subject, choice, context());
+    expect(plots[0].series[0].rows.slice(0, 2)).toEqual([
+      [0, 0, 1],
+      [1, 1, 2],
+    ]);
+    expect(drawingOf(plots[0], SIZES.full).svg).toContain("<polygon");
+    expect(sliders).toMatchObject([
+      { name: "p", step: 0.01 },
+      { name: "flip", min: 0, max: 1, step: 1 },
+      { name: "z", min: 0 },
+    ]);
   });
 });
 

@@ -1,4 +1,8 @@
 import { afterEach, beforeEach, expect, test } from "vitest";
+import { solveWatched } from "../../server/src/jobs/interim";
+import { WorkerPool } from "../../server/src/jobs/pool";
+import { analyse } from "../../server/src/language/semantics/analyse";
+import { interimText } from "../../server/src/report/interim";
 import { EditorSession, LONG_JOB } from "../support/editor-session";
 
 const COUNTING = "var n, z: nat;\nwhile (n > 0) { n := n - 1; z := z + 1; }\nfind wpe(z);\nfind ert;\n";
@@ -65,4 +69,20 @@ test("a claim of a file that is not open is listed and checked as a test", async
     { status: "refuted", message: expect.stringContaining("fails from n = ") },
   ]);
   expect(await ask("checkClaim", { index: 0, text: "prove ert <= n;" })).toMatchObject({ status: "error" });
+});
+
+test("a query that takes a while has a simulated estimate to show", async () => {
+  const problem = analyse(COUNTING, "prob").queries[0].problem;
+  const sidePool = new WorkerPool({ script: new URL("../../dist/worker.js", import.meta.url), size: 1 });
+  const shown = await new Promise((resolve) => {
+    const neverDone = { solve: (_, { onProgress }) => new Promise(() => onProgress("searching")) };
+    const onInterim = (interim) => interim.estimate && resolve(interimText(problem, interim));
+    void solveWatched([neverDone, sidePool], problem, { onInterim });
+  });
+  await sidePool.dispose();
+  const [mean, n, z] = /^simulated (\d+) ± 0 from n = (\d+), z = (\d+); searching$/
+    .exec(shown)
+    .slice(1)
+    .map(Number);
+  expect(mean).toBe(n + z);
 });

@@ -3,8 +3,7 @@ import type { Problem } from "../core/problem";
 import type { Answer } from "../core/result";
 import { pointText } from "../core/variables";
 import { decimal } from "../core/words";
-import { claimed, plainText } from "./phrase";
-import { shortened, summary } from "./summary";
+import { enclosureText, shortened, summary } from "./summary";
 
 /** What a running job has so far, on one line. What it is doing comes last, since a narrow window cuts that off. */
 export function interimText(
@@ -14,16 +13,10 @@ export function interimText(
   const from = estimate?.state.size ? ` from ${shortened(pointText(estimate.state), 40)}` : "";
   return [
     best && best.status !== "unknown" && `so far ${summary(problem, best, 60)}`,
-    best && boundsText(best),
+    best && enclosureText(best),
     estimate && `simulated ${decimal(estimate.mean, 3)} ± ${decimal(estimate.margin, 1)}${from}`,
     activity,
   ]
     .filter(Boolean)
     .join("; ");
-}
-
-function boundsText({ lower, upper }: Answer): string {
-  const ends = [lower && claimed(">=", lower), upper && claimed("<=", upper)];
-  const texts = ends.flatMap((end) => (end ? shortened(plainText(end), 30) : []));
-  return texts.length > 0 ? `proved${texts.join(" and")}` : "";
 }
