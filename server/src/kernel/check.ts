@@ -15,12 +15,14 @@ import { pinnedValues } from "../program/states";
 import { chainValue, type ChainProof } from "./chains/values";
 import { enclosedValue, type EnclosureProof } from "./chains/enclosure";
 import { visitsValue, type VisitsProof } from "./chains/visits";
+import { splitValue, type CaseSplit } from "./case-split";
 import type { Derived, Direction } from "./derived";
 import { invariantValue, type InvariantProof } from "./invariants";
 import { divergentValue, type DivergenceProof } from "./liveness/divergence";
 import { IN_WORDS, RELATIONS } from "./loop-proof";
 import { recurrenceValue, type RecurrenceProof } from "./recurrence/recurrence";
 import { safetyConditions, type SafetyProof } from "./safety";
+import { stationaryValue, type StationaryProof } from "./stationary";
 import { derive, type Theorem } from "./theorem";
 import { unrolledValue, type UnrollingProof } from "./chains/unrolling";
 import { claimed, refusal, type Failure, type VerificationCondition } from "./verification-condition";
@@ -32,6 +34,8 @@ export type ValueProof =
   | EnclosureProof
   | UnrollingProof
   | RecurrenceProof
+  | StationaryProof
+  | CaseSplit
   | DivergenceProof;
 
 /** Plain data that holds every guess. */
@@ -96,6 +100,10 @@ function valueOf(problem: ExpectationProblem, { safety, value }: ProgramProof): 
       return divergentValue(problem, safety.supports, value);
     case "enclosure":
       return enclosedValue(problem, value, safety.supports);
+    case "stationary":
+      return stationaryValue(problem, value);
+    case "case-split":
+      return splitValue(problem, value);
     case "unrolling":
       return unrolledValue(problem, value, safety.supports);
   }

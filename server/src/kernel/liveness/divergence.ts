@@ -16,7 +16,7 @@ import { hasSign, hasValue, holdsIn, isPositiveConstant, staysPositive, type Lim
 import { alwaysAfter, BEFORE, meanOfStep } from "../steps";
 import { terminationConditions, type Termination } from "../termination/termination";
 import { neverNegative } from "../chains/unrolling";
-import { cited, refusal } from "../verification-condition";
+import { cited, claimed, refusal } from "../verification-condition";
 import { refused, timeIsInfinite, type InfiniteTime, type Shown } from "./endless";
 import { entered, restAfter, staged, type Entry, type Scene, type Staged } from "./entry";
 
@@ -44,6 +44,8 @@ export interface Divergence extends Scene {
 export interface DivergenceProof extends Divergence {
   readonly kind: "divergence";
   readonly atLeast: Expression;
+  /** Whether it covers every allowed initial state. */
+  readonly isEverywhere?: boolean;
 }
 
 export function divergentValue(
@@ -52,7 +54,13 @@ export function divergentValue(
   proof: DivergenceProof,
 ): Derived {
   const { from, conditions } = diverges(problem, supports, proof);
-  return { value: proof.atLeast, direction: "lower", where: from, conditions };
+  const bound = { value: proof.atLeast, direction: "lower" } as const;
+  if (!proof.isEverywhere) return { ...bound, where: from, conditions };
+  const covers = { variables: problem.variables, assumption: problem.initial, goal: from };
+  return {
+    ...bound,
+    conditions: [...conditions, claimed("Runs from every allowed initial state can come there.", covers)],
+  };
 }
 
 export function diverges(problem: ExpectationProblem, supports: Supports, proof: Divergence): Shown {

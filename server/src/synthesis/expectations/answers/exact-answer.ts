@@ -6,12 +6,14 @@ import type { Answer } from "../../../core/result";
 import { directionOf } from "../../../kernel/check";
 import type { Effort } from "../../../provers/prove";
 import { enclosedBounds } from "../chains/enclosed-answers";
+import { boundsAround } from "../bounds/solve-bound";
 import { chainSolver } from "../chains/finite-chain";
 import { decidingVariables } from "../slice";
+import { listedTable } from "../learners/listed-table";
 import { listedSupport } from "../supports/listed-support";
 import type { LoopTask, Setting } from "../task";
 import { findLoopValue, valueForAnyLimit, withShorterInvariant } from "../values/find-loop-value";
-import type { LoopValue } from "../values/loop-value";
+import { judgeInvariant, type LoopValue } from "../values/loop-value";
 import { programValue, valueByInvariant, type ProgramValue } from "../values/program-value";
 import { createSetting } from "../values/setting";
 import { answerFrom } from "./conclusion";
@@ -95,6 +97,12 @@ async function exactValue(
     thorough: [
       () => solveChain?.(CHAIN_STATES.medium),
       () => enclose(2),
+      async () => {
+        if (problem.goal.kind !== "find" || problem.cut || bounds.lower || bounds.upper) return undefined;
+        bounds = await boundsAround(problem, setting, context);
+        context.offer({ status: "unknown", reason: "No closed form has been found.", ...bounds });
+        return undefined;
+      },
       () => valueOnListedSupport(problem, setting, context),
       async () => {
         if (learned.status !== "inductive")
@@ -140,14 +148,26 @@ function valueByLearning(
   return programValue(problem, "exact", solveLoop, setting, context);
 }
 
-/** Nothing unless it is proved. */
-async function valueOnListedSupport(
+/** Nothing unless it is proved. The quick attempt only solves the equations of the listed states. */
+export async function valueOnListedSupport(
   problem: ExpectationProblem,
   { safety }: Setting,
   context: Context,
+  effort: Effort = "thorough",
 ): Promise<ProgramValue | undefined> {
   const listed = await listedSupport(problem, safety, context);
   if (!listed) return undefined;
-  const value = await valueByLearning(problem, "thorough", createSetting(problem, listed, context), context);
+  const setting = createSetting(problem, listed, context);
+  const direction = directionOf(problem);
+  const byTable = async (task: LoopTask): Promise<LoopValue> => {
+    const table = await listedTable(task);
+    return table ? judgeInvariant(task, table, direction, context, "quick") : { status: "unknown" };
+  };
+  const learned =
+    effort === "thorough" ? await valueByLearning(problem, effort, setting, context) : undefined;
+  const value =
+    learned?.status === "established"
+      ? learned
+      : await programValue(problem, direction, byTable, setting, context);
   return value.status === "established" ? value : undefined;
 }

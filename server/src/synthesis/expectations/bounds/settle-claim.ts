@@ -1,7 +1,8 @@
 /** `prove Q REL e`: the methods that prove the claim and those that refute it take turns, the cheap ones first. */
 import { distinctBy } from "../../../algebra/collections";
+import { and, isTruth } from "../../../algebra/condition";
 import { holds, rationalValue, type Valuation } from "../../../algebra/evaluate";
-import { add, number, ONE } from "../../../algebra/expression";
+import { add, guardsOf, number, ONE, termsOf } from "../../../algebra/expression";
 import * as Q from "../../../algebra/rational";
 import type { InductionFailure } from "../../../core/expectation-details";
 import type { Answer } from "../../../core/result";
@@ -12,17 +13,22 @@ import { noiseOf } from "../../../program/updates";
 import type { Effort } from "../../../provers/prove";
 import { answerFrom, checked } from "../answers/conclusion";
 import { claimByEnclosure, refuteFarAway } from "../chains/enclosed-answers";
+import { valueOnListedSupport } from "../answers/exact-answer";
 import { chainSolver } from "../chains/finite-chain";
 import { infiniteState } from "../liveness/divergences";
+import { infiniteRegion } from "../liveness/infinite-pieces";
 import { checkInduction } from "../rules/induction";
+import { sampleAtScales } from "../simulation/sample-states";
 import { valueByInvariant } from "../values/program-value";
 import type { BoundSide } from "./constraints";
+import { proveByCases } from "./case-split";
 import { inductionIterate } from "./k-induction";
 import { logarithmicBound } from "./logarithmic";
 import { readableInvariant } from "./presentation";
 import { boundFrom, exponentialBounds, finalLoopOf } from "./proved-bounds";
 import { someStates, targetOf, type Query } from "./query";
 import { refuteByBound, refuteByUnrolling, withTrueValue, type Claimed } from "./refute";
+import { stationaryBound } from "./stationary";
 import { TemplateSearch } from "./template-search";
 
 /** A search of templates goes on where it stopped, up to the given work in all. */
@@ -31,9 +37,11 @@ const STRATEGY: readonly Method[] = [
   byTemplates(15_000, "upper"),
   byExactValue("quick"),
   byLogarithms,
+  byStationarity,
   byUnrolling({ steps: 60 }),
   byDivergence,
   byEnclosure(5000),
+  byCases,
   byExponentials,
   byTemplates(250_000),
   byInduction(2, 5),
@@ -53,16 +61,25 @@ const STRATEGY: readonly Method[] = [
   byEnclosure(),
 ];
 
-export async function settleClaim(query: Query, goal: Claimed): Promise<Answer> {
+/** For each case of a claim. */
+const CASE_STRATEGY: readonly Method[] = [
+  byInduction(1, 1),
+  byListedSupport,
+  byTemplates(15_000),
+  byExactValue("quick"),
+];
+
+export async function settleClaim(query: Query, goal: Claimed, strategy = STRATEGY): Promise<Answer> {
   const side = ({ "<=": "upper", ">=": "lower", "==": undefined } as const)[goal.relation];
   const proving =
     side && new TemplateSearch({ ...targetOf(query, side), claim: goal.bound }, MOST_WORK, query.context);
   const trial: Trial = { ...query, goal, side, proving, failures: [] };
   let inductive: Answer | undefined;
-  for (const method of STRATEGY) {
+  for (const method of strategy) {
     for await (const answer of method(trial)) {
       if (answer?.status === "proved") return answer;
-      if (answer?.status === "refuted") return withTrueValue(answer, query, goal);
+      if (answer?.status === "refuted")
+        return strategy === STRATEGY ? withTrueValue(answer, query, goal) : answer;
       if (answer?.status === "inductive" && !inductive) query.context.offer((inductive = answer));
     }
   }
@@ -72,6 +89,8 @@ export async function settleClaim(query: Query, goal: Claimed): Promise<Answer> 
 }
 
 const MOST_WORK = 6_000_000;
+const MOST_PIECES = 3;
+const STATES_PER_PIECE = 4;
 const MOST_PROPOSALS_PER_TURN = 2;
 const UNDECIDED = "No proof of the claim was found, and no state that refutes it.";
 const NOT_INDUCTIVE = "The claim itself is not inductive, which does not make it false.";
@@ -154,7 +173,24 @@ function byTemplates(work: number, only?: BoundSide): Method {
 
 async function* byDivergence(trial: Trial): ReturnType<Method> {
   const { problem, setting, context, goal, side } = trial;
-  const found = side === "lower" ? undefined : await infiniteState(trial);
+  if (side === "lower") {
+    const { divergences, where } = await infiniteRegion(trial);
+    if (!isTruth(where, true) || divergences.length > 1) return;
+    const value = {
+      kind: "divergence",
+      ...divergences[0]!,
+      atLeast: goal.bound,
+      isEverywhere: true,
+    } as const;
+    const reason = `The value is infinite. ${summaryOf(value.growth)}.`;
+    return yield checked(
+      problem,
+      { safety: setting.safety, value, result: goal.bound },
+      { reason, rule: "divergence" },
+      context,
+    );
+  }
+  const found = await infiniteState(trial);
   if (!found) return;
   const value = { kind: "divergence", ...found.divergence, atLeast: add(goal.bound, ONE) } as const;
   const reason = `At this state the value is infinite. ${summaryOf(value.growth)}.`;
@@ -164,6 +200,20 @@ async function* byDivergence(trial: Trial): ReturnType<Method> {
     { reason, rule: "divergence" },
     context,
   );
+}
+
+async function* byListedSupport({ problem, setting, context }: Trial): ReturnType<Method> {
+  const value = await valueOnListedSupport(problem, setting, context, "quick");
+  yield value && answerFrom(value, problem, context);
+}
+
+async function* byCases(trial: Trial): ReturnType<Method> {
+  yield proveByCases(trial, trial.goal, (query, goal) => settleClaim(query, goal, CASE_STRATEGY));
+}
+
+async function* byStationarity(trial: Trial): ReturnType<Method> {
+  const bound = trial.side === "upper" ? await stationaryBound(trial) : undefined;
+  yield bound && answerFrom(bound, trial.problem, trial.context);
 }
 
 async function* byLogarithms(trial: Trial): ReturnType<Method> {
@@ -206,12 +256,26 @@ function byOpposingBounds(work: number): Method {
   };
 }
 
-/** Allowed initial states at which the claim may fail: first those where it is not inductive. */
+/** Allowed initial states at which the claim may fail: first those where it is not inductive, then some in each of its pieces. */
 function suspectsOf(trial: Trial): readonly Valuation[] {
   const failing = trial.failures
     .flatMap(({ state }) => valuationOf(state) ?? [])
     .filter((state) => holds(trial.problem.initial, state));
-  return (trial.suspects ??= distinctBy([...failing, ...someStates(trial)], stateKey));
+  const { variables, initial } = trial.problem;
+  const inPieces = (): Valuation[] =>
+    termsOf(trial.goal.bound)
+      .map(guardsOf)
+      .filter(({ length }) => length > 0)
+      .slice(0, MOST_PIECES)
+      .flatMap((guards) =>
+        sampleAtScales(
+          { variables, condition: and(initial, ...guards) },
+          [3],
+          STATES_PER_PIECE,
+          trial.context.random,
+        ),
+      );
+  return (trial.suspects ??= distinctBy([...failing, ...inPieces(), ...someStates(trial)], stateKey));
 }
 
 /** Searches for bounds from the other side: the tightest everywhere, and those that just pass the claim at one state. */

@@ -1,7 +1,7 @@
 /** `bound Q`: a closed form, or else the tightest bound that some work finds and that stays short. */
 import { approximate } from "../../../algebra/compile";
 import { rationalValue, type Valuation } from "../../../algebra/evaluate";
-import type { Expression } from "../../../algebra/expression";
+import { constantOf, type Expression } from "../../../algebra/expression";
 import { print } from "../../../algebra/print";
 import * as Q from "../../../algebra/rational";
 import { substitute } from "../../../algebra/traverse";
@@ -17,12 +17,14 @@ import { sampleAtScales } from "../simulation/sample-states";
 import { logarithmicBound } from "./logarithmic";
 import { boundFrom, exponentialBounds } from "./proved-bounds";
 import { someStates, targetOf, type Query } from "./query";
+import { stationaryBound } from "./stationary";
 import { TemplateSearch, type Proposal } from "./template-search";
 
 const STRATEGY: readonly Method[] = [
   byFirstTemplate,
   unlessHard(byExactValue("quick")),
   byLogarithms,
+  byStationarity,
   unlessInfinite,
   byEnclosure,
   byFinerTemplates,
@@ -53,16 +55,24 @@ export async function anyBound(query: Query, effort: Effort): Promise<Answer | u
   return contest.best;
 }
 
-function contestFor(query: Query): Contest {
+/** With no search for a closed form. */
+export async function cheapBound(query: Query): Promise<Answer | undefined> {
+  const contest = contestFor(query, WORK.cheap);
+  for (const method of [byFirstTemplate, byLogarithms, byStationarity, byFinerTemplates])
+    if ((await method(contest)) === "done") break;
+  return contest.best;
+}
+
+function contestFor(query: Query, work = WORK.all): Contest {
   const side = directionOf(query.problem) === "lower" ? "lower" : "upper";
   return {
     ...query,
-    search: new TemplateSearch(targetOf(query, side), WORK.all, query.context),
+    search: new TemplateSearch(targetOf(query, side), work, query.context),
     isSharp: false,
   };
 }
 
-const WORK = { tightening: 400_000, tighteningCosts: 60_000, all: 4_000_000 };
+const WORK = { tightening: 400_000, tighteningCosts: 60_000, cheap: 150_000, all: 4_000_000 };
 const MOST_FAILED_PROPOSALS = 3;
 /** A tighter bound may be this many characters long, or as long as the one that it replaces. */
 const READABLE_LENGTH = 120;
@@ -119,6 +129,18 @@ async function byLogarithms(contest: Contest): ReturnType<Method> {
   const sizeOf = ({ result }: Answer, state: Valuation): number =>
     approximate(substitute(result as Expression, toPoint(state)));
   if (best && !states.some((state) => 2 * sizeOf(answer, state) < sizeOf(best, state))) return undefined;
+  contest.best = answer;
+  return "done";
+}
+
+/** A bound for every horizon wins, unless the best is a smaller constant. */
+async function byStationarity(contest: Contest): ReturnType<Method> {
+  const { search, best, problem, context } = contest;
+  const bound = search.target.direction === "upper" ? await stationaryBound(contest) : undefined;
+  const known = best && constantOf(best.result as Expression);
+  if (!bound || (known && Q.compare(known, constantOf(bound.value!)!) < 0)) return undefined;
+  const answer = await answerFrom(bound, problem, context);
+  if (answer.status !== "proved") return undefined;
   contest.best = answer;
   return "done";
 }

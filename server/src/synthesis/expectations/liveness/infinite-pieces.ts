@@ -73,7 +73,9 @@ export async function withInfinitePieces(
 
 const UNROLLED_ITERATIONS = 2;
 
-async function infiniteRegion(inquiry: Inquiry): Promise<{ divergences: Divergence[]; where: Condition }> {
+export async function infiniteRegion(
+  inquiry: Inquiry,
+): Promise<{ divergences: Divergence[]; where: Condition }> {
   const { problem, setting } = inquiry;
   const divergences: Divergence[] = [];
   const covered = new Set<Site>();
