@@ -46,7 +46,7 @@ const FALSIFIERS = {
   factor: always(ONE),
   slack: always(number(-HUGE)),
   rank: always(ZERO),
-  iterations: always(0),
+  iterations: (_, { owner }) => (owner.least ? [0] : []),
   cases: always([]),
   terms: (terms) => (terms.length > 0 ? [terms.slice(1)] : []),
   supports: (supports) => [...supports.keys()].map((site) => new Map(supports).set(site, FALSE)).slice(0, 1),
