@@ -23,6 +23,8 @@ export interface ExpectationDetails {
   readonly policy?: readonly PolicyRule[];
   /** States where an invariant is not inductive, with both sides there. They refute nothing. */
   readonly inductionFailures?: readonly InductionFailure[];
+  /** A run from the witness to an `assert` that fails. */
+  readonly trace?: readonly TraceStep[];
   /** Ways in which the program can go wrong. */
   readonly faults?: readonly Fault[];
   /** An allowed initial state from which some runs never end. They count as 0. */
@@ -85,6 +87,15 @@ export interface Fault {
   readonly code: "leaves-type" | "undefined-value" | "negative-cost" | "bad-probability" | "bad-index";
   readonly message: string;
   /** An allowed initial state from which a run reaches the fault. */
+  readonly state: Point;
+  readonly trace: readonly TraceStep[];
+}
+
+/** The state before one statement of a run. The middle of a long run is left out. */
+export interface TraceStep {
+  /** From 0. */
+  readonly step: number;
+  readonly site: Site;
   readonly state: Point;
 }
 

@@ -1,5 +1,5 @@
 /** The kernel for programs: from a proof object to its verification conditions, and from those to a theorem. */
-import { all, and, compare, or, TRUE, type Condition, type Relation } from "../algebra/condition";
+import { all, and, compare, FALSE, or, TRUE, type Condition, type Relation } from "../algebra/condition";
 import { definedWhere, undefinedWhere } from "../algebra/definedness";
 import { call, constantOf, variable, type Expression } from "../algebra/expression";
 import { print } from "../algebra/print";
@@ -13,6 +13,7 @@ import { INFINITY } from "../core/quantity";
 import { boundsOfTypes, isIntegerType, pointText, type Point } from "../core/variables";
 import { pinnedValues } from "../program/states";
 import { chainValue, type ChainProof } from "./chains/values";
+import { assertionsValue, runValue, type AssertionsProof, type RunProof } from "./assertions";
 import { enclosedValue, type EnclosureProof } from "./chains/enclosure";
 import { visitsValue, type VisitsProof } from "./chains/visits";
 import { splitValue, type CaseSplit } from "./case-split";
@@ -31,6 +32,8 @@ export type ValueProof =
   | InvariantProof
   | ChainProof
   | VisitsProof
+  | AssertionsProof
+  | RunProof
   | EnclosureProof
   | UnrollingProof
   | RecurrenceProof
@@ -104,6 +107,10 @@ function valueOf(problem: ExpectationProblem, { safety, value }: ProgramProof): 
       return stationaryValue(problem, value);
     case "case-split":
       return splitValue(problem, value);
+    case "assertions":
+      return assertionsValue(problem, value);
+    case "run":
+      return runValue(problem, value);
     case "unrolling":
       return unrolledValue(problem, value, safety.supports);
   }
@@ -137,7 +144,7 @@ const CONTRARY: Record<Direction, Partial<Record<Relation, Relation>>> = {
 
 function refutes(
   problem: ExpectationProblem,
-  { value, direction, where = TRUE }: Derived,
+  { value, direction, isStrict, where = TRUE }: Derived,
   witness: Point,
 ): VerificationCondition[] {
   const { goal } = problem;
@@ -146,7 +153,7 @@ function refutes(
   return [
     failsAt(
       problem,
-      and(where, or(undefinedWhere(goal.bound), compare(value, contrary, goal.bound))),
+      and(where, or(undefinedWhere(goal.bound), compare(value, contrary, goal.bound), isStrict ? compare(value, "==", goal.bound) : FALSE)),
       witness,
     ),
   ];

@@ -9,6 +9,8 @@ export type Direction = "exact" | "lower" | "upper";
 export interface Derived {
   readonly value: Expression;
   readonly direction: Direction;
+  /** Whether a bound differs from the true value. */
+  readonly isStrict?: boolean;
   /** Narrows those states. */
   readonly where?: Condition;
   readonly conditions: readonly VerificationCondition[];

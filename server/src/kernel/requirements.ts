@@ -23,7 +23,8 @@ import { lawOf } from "../program/distributions/table";
 import { isIntegerValued } from "../program/form/evident";
 
 export interface Requirement {
-  readonly code: Fault["code"];
+  /** An assertion has none, since a run that fails one has no fault. */
+  readonly code?: Fault["code"];
   readonly goal: Condition;
   /** What is so where the goal holds, and what can happen where it does not. */
   readonly inWords: string;
@@ -70,6 +71,12 @@ export function requirementsOf(statement: Statement, variables: Variables): Requ
     case "while":
       return [isDefined(statement.guard)];
   }
+}
+
+export function assertionIn(statement: Statement): Requirement[] {
+  if (statement.kind !== "assert") return [];
+  const subject = `The assertion ${print(statement.condition)}`;
+  return [{ goal: statement.condition, inWords: `${subject} holds.`, failure: `${subject} fails on a run from this state.` }];
 }
 
 function chooseRequirements(

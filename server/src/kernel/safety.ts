@@ -15,15 +15,22 @@ import { statementsOf, type Site, type Statement, type Supports } from "../core/
 import { holdWhereReached } from "../program/reachable-values";
 import { regionAround } from "../program/states";
 import { claimsFor, type Demand } from "./calculus/demands";
-import { isDefined, requirementsOf, type Requirement } from "./requirements";
+import { assertionIn, isDefined, requirementsOf, type Requirement } from "./requirements";
 import { claimed, judged, type VerificationCondition } from "./verification-condition";
 
-export type Subject = Pick<ExpectationProblem, "variables" | "initial" | "program" | "quantity">;
+export interface Subject extends Pick<ExpectationProblem, "variables" | "initial" | "program" | "quantity"> {
+  /** Whether its requirements are the conditions of its `assert` statements, once it is known to be safe. */
+  readonly isOfAssertions?: boolean;
+}
+
+export function assertionsOf(problem: Subject): Subject {
+  return entryOf(asserted, problem, () => ({ ...problem, isOfAssertions: true }));
+}
 
 export interface SafetyProof {
   readonly supports: Supports;
   /** Requirements, by their numbers, that a list of all reachable values of some variables shows. */
-  readonly listed?: { readonly requirements: readonly number[]; readonly followed: readonly string[] };
+  readonly listed?: { readonly requirements: readonly number[]; readonly followed: readonly string[]; readonly work: number };
 }
 
 /** A requirement at its statement, or with none at the program's end. */
@@ -53,17 +60,17 @@ export function safetyConditions(problem: Subject, proof: SafetyProof): Verifica
     const description = `Exact execution lists all values of ${listed.followed.join(", ")} that runs reach, which shows this: ${shown}`;
     return [
       ...conditions,
-      judged("reachable values", description, holdWhereReached(problem, listed.followed, byList)),
+      judged("reachable values", description, holdWhereReached(problem, listed.followed, byList, listed.work)),
     ];
   });
 }
 
 /** In source order. */
 export function requirementsIn(problem: Subject): readonly PlacedRequirement[] {
-  const { program, variables, quantity } = problem;
+  const { program, variables, quantity, isOfAssertions } = problem;
   return entryOf(requirementLists, problem, () => [
     ...statementsOf(program).flatMap((statement) =>
-      requirementsOf(statement, variables).map((requirement) => ({ ...requirement, statement })),
+      (isOfAssertions ? assertionIn(statement) : requirementsOf(statement, variables)).map((requirement) => ({ ...requirement, statement })),
     ),
     ...(quantity.kind === "wpe" ? [isDefined(quantity.post)] : []),
   ]);
@@ -110,6 +117,7 @@ export function supportClaims(
 }
 
 const derived = new WeakMap<Subject, WeakMap<SafetyProof, VerificationCondition[]>>();
+const asserted = new WeakMap<Subject, Subject>();
 const requirementLists = new WeakMap<Subject, readonly PlacedRequirement[]>();
 const claimLists = new WeakMap<Subject, WeakMap<Supports, { tag: PlacedRequirement; claim: Claim }[]>>();
 const FEW_ASSUMPTIONS = 24;

@@ -24,6 +24,7 @@ export function holdWhereReached(
   problem: Started,
   followed: readonly string[],
   goals: readonly Goal[],
+  mostWork: number,
 ): boolean {
   const { layout, locations, entry, stopped } = new Graph(problem.program, followed, problem.variables);
   const slots = [...layout.slots.values()];
@@ -42,14 +43,13 @@ export function holdWhereReached(
     const known = seen[location.index]!;
     if (location === stopped || known.size === known.add(keyOf(state, slots)).size) continue;
     const moves = location.step(state);
-    if ((work += moves.length) > MOST_WORK || !tests[location.index]!.every((test) => test(state)))
+    if ((work += moves.length) > mostWork || !tests[location.index]!.every((test) => test(state)))
       return false;
     for (const move of moves) pending.push([location.next[move.branch]!, move.state]);
   }
   return true;
 }
 
-const MOST_WORK = 60_000;
 const MOST_VALUES = 1_000;
 const MOST_BITS = 256;
 

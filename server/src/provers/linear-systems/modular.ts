@@ -1,5 +1,5 @@
 /** Linear algebra modulo a prime: a quick way to see which columns of an exact system matter. */
-import type { Rational } from "../../algebra/rational";
+import { of, type Rational } from "../../algebra/rational";
 
 /** Below 2^21, so that a double holds a sum of 2,000 products without a reduction. */
 const PRIME = 2_097_143;
@@ -13,6 +13,15 @@ export function reduce(integer: number): number {
 export function residueOf({ numerator, denominator }: Rational): number {
   const top = reduce(Number(numerator % LONG_PRIME));
   return denominator === 1n ? top : reduce(top * inverse(Number(denominator % LONG_PRIME)));
+}
+
+/** The fraction with this residue, if there is one of a few digits. */
+export function fractionOf(residue: number): Rational | undefined {
+  for (let denominator = 1; denominator <= 360; denominator++) {
+    const numerator = reduce(residue * denominator + 2000) - 2000;
+    if (numerator <= 2000) return of(numerator, denominator);
+  }
+  return undefined;
 }
 
 /** NaN for 0. */

@@ -1,18 +1,24 @@
 /** Searches for the supports of the loops and a proof of safety, or else for a fault. */
 import { groupedBy, reachedFrom } from "../../../algebra/collections";
+import { or, type Condition } from "../../../algebra/condition";
+import { complement } from "../../../algebra/definedness";
+import { variable } from "../../../algebra/expression";
 import { print } from "../../../algebra/print";
 import { mentions } from "../../../algebra/queries";
-import { variablesOf } from "../../../algebra/traverse";
+import { substitute, variablesOf } from "../../../algebra/traverse";
 import type { Context } from "../../../core/context";
 import type { Fault } from "../../../core/expectation-details";
-import { operandsOf, statementsOf } from "../../../core/program";
+import { operandsOf, statementsOf, type Loop, type Site, type Supports } from "../../../core/program";
+import type { Variables } from "../../../core/variables";
 import { updatesOf } from "../../../program/form/changes";
 import { requirementsIn, type SafetyProof, type Subject } from "../../../kernel/safety";
 import { holdWhereReached } from "../../../program/reachable-values";
+import type { Effort } from "../../../provers/prove";
 import { candidateFacts } from "../supports/candidates";
 import { houdini } from "../supports/houdini";
+import { observe, type Observed } from "../supports/observed";
 import { relations } from "../supports/relations";
-import { findFaults } from "./faults";
+import { findBreaches, traceOf, type Breach } from "./faults";
 import { doubtsAbout, type Doubt } from "./prove-requirements";
 
 /** Where safety is unknown, the proof has supports that hold up to the first fault, and the kernel refuses it. */
@@ -21,29 +27,103 @@ export type Safety =
   | { readonly kind: "unknown"; readonly proof: SafetyProof; readonly reason: string }
   | { readonly kind: "faulty"; readonly faults: readonly Fault[] };
 
-/** Relations between variables make every later claim harder, so they are tried only where safety needs more. */
 export async function checkSafety(problem: Subject, context: Context): Promise<Safety> {
-  const { program, initial, variables } = problem;
-  let supports = await houdini(problem, candidateFacts(program, initial, variables), context);
-  let doubts = await doubtsAbout(problem, supports, context);
-  if (doubts.length > 0 && supports.size > 0) {
-    const wanted = doubts.map(({ goal }) => goal);
-    const candidates = candidateFacts(program, initial, variables, (loop, facts) =>
-      relations(loop, facts, wanted, variables),
-    );
-    supports = await houdini(problem, candidates, context);
-    doubts = await doubtsAbout(problem, supports, context);
+  const outcome = await settleRequirements(problem, context);
+  if (outcome.kind !== "broken") return outcome;
+  const faults = outcome.breaches.map((breach): Fault => {
+    const trace = traceOf(breach);
+    const { code, failure } = breach.requirement;
+    return { site: trace.at(-1)!.site, code: code!, message: failure, state: trace[0]!.state, trace };
+  });
+  return { kind: "faulty", faults };
+}
+
+export type Outcome = Exclude<Safety, { kind: "faulty" }> | { readonly kind: "broken"; readonly breaches: readonly Breach[] };
+
+/** What the methods share. */
+interface Attempt {
+  readonly problem: Subject;
+  readonly context: Context;
+  supports: Supports;
+  doubts: readonly Doubt[];
+  /** What the doubts so far would like to be true at each loop. */
+  readonly wanted: Condition[];
+  observed?: Map<Site, Observed>;
+}
+
+type Method = (attempt: Attempt) => Outcome | undefined | Promise<Outcome | undefined>;
+
+/** More facts make every later claim harder, so each kind is tried only where those before it fall short. */
+const STRATEGY: readonly Method[] = [
+  byFacts(() => []),
+  byFacts((loop, facts, { wanted, problem }) => relations(loop, facts, wanted, problem.variables)),
+  byRuns("quick"),
+  byListing(60_000),
+  byObserved((observed) => observed.equalities()),
+  byObserved((observed) => [...observed.equalities(), ...observed.inequalities()]),
+  byRuns("thorough"),
+  byListing(1_000_000),
+  (attempt) => provedFromSupports(attempt, "thorough"),
+];
+
+export async function settleRequirements(problem: Subject, context: Context): Promise<Outcome> {
+  const attempt: Attempt = { problem, context, supports: new Map(), doubts: [], wanted: [] };
+  for (const method of STRATEGY) {
+    const outcome = await method(attempt);
+    if (outcome) return outcome;
   }
-  if (doubts.length === 0) return { kind: "safe", proof: { supports } };
-  const listed = byListing(problem, doubts);
-  if (listed) return { kind: "safe", proof: { supports, listed } };
-  const faults = findFaults(problem, doubts, context);
-  if (faults.length > 0) return { kind: "faulty", faults };
-  return { kind: "unknown", proof: { supports }, reason: reasonFor(doubts[0]!) };
+  return { kind: "unknown", proof: { supports: attempt.supports }, reason: reasonFor(attempt.doubts[0]!) };
+}
+
+function byFacts(moreFacts: (loop: Loop, facts: readonly Condition[], attempt: Attempt) => Condition[]): Method {
+  return async (attempt) => {
+    const { problem, context } = attempt;
+    const { program, initial, variables } = problem;
+    const candidates = candidateFacts(program, initial, variables, (loop, facts) => moreFacts(loop, facts, attempt));
+    attempt.supports = await houdini(problem, candidates, context);
+    return provedFromSupports(attempt, "quick");
+  };
+}
+
+/** A fact that is wanted may hold only while the loop runs. */
+function byObserved(factsOf: (observed: Observed) => Condition[]): Method {
+  return byFacts((loop, facts, attempt) => {
+    const { problem, context, wanted } = attempt;
+    const observed = (attempt.observed ??= observe(problem, context)).get(loop.site)!;
+    const guarded = wanted.flatMap((goal) => (observed.allows(goal) ? [] : or(complement(loop.guard), goal)));
+    return [...relations(loop, facts, wanted, problem.variables), ...guarded].filter(observed.allows).concat(factsOf(observed));
+  });
+}
+
+async function provedFromSupports(attempt: Attempt, effort: Effort): Promise<Outcome | undefined> {
+  const { problem, supports, context } = attempt;
+  attempt.doubts = await doubtsAbout(problem, supports, effort, context);
+  attempt.wanted.push(...attempt.doubts.map(({ goal }) => withoutPrimes(goal, problem.variables)));
+  return attempt.doubts.length === 0 ? { kind: "safe", proof: { supports } } : undefined;
+}
+
+/** The value of `x` after a loop is called `x'1`, and the loop's support speaks of it as `x`. */
+function withoutPrimes(goal: Condition, variables: Variables): Condition {
+  const primed = [...variablesOf(goal)].filter((name) => !variables.has(name));
+  return substitute(goal, new Map(primed.map((name) => [name, variable(name.replace(/'\d+$/, ""))])));
+}
+
+function byRuns(effort: Effort): Method {
+  return ({ problem, doubts, context }) => {
+    const breaches = findBreaches(problem, doubts, effort, context);
+    return breaches.length > 0 ? { kind: "broken", breaches } : undefined;
+  };
+}
+
+function byListing(work: number): Method {
+  return ({ problem, doubts, supports }) => {
+    const listed = listingFor(problem, doubts, work);
+    return listed && { kind: "safe", proof: { supports, listed } };
+  };
 }
 
 /** It follows the variables that feed the requirements in doubt, and then those of the tests too. */
-function byListing(problem: Subject, doubts: readonly Doubt[]): SafetyProof["listed"] {
+function listingFor(problem: Subject, doubts: readonly Doubt[], work: number): SafetyProof["listed"] {
   const doubted = doubts.map(({ requirement }) => requirement);
   const goals = doubted.map(({ goal }) => goal);
   const tests = statementsOf(problem.program).flatMap((part) =>
@@ -56,8 +136,8 @@ function byListing(problem: Subject, doubts: readonly Doubt[]): SafetyProof["lis
         variablesOf(...(updates.get(name) ?? []).flatMap(operandsOf)),
       ),
     ])
-    .find((names) => holdWhereReached(problem, names, doubted));
-  return followed && { followed, requirements: doubted.map((own) => requirementsIn(problem).indexOf(own)) };
+    .find((names) => holdWhereReached(problem, names, doubted, work));
+  return followed && { followed, work, requirements: doubted.map((own) => requirementsIn(problem).indexOf(own)) };
 }
 
 function reasonFor({ requirement, goal, point }: Doubt): string {

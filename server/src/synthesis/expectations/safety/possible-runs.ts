@@ -16,13 +16,20 @@ import { isIntegerType } from "../../../core/variables";
 export interface Trail {
   readonly location: Location;
   readonly state: State;
+  /** That of the last step. */
+  readonly branch: number;
   readonly before?: Trail;
 }
 
+/** From the start on. */
+export function stepsOf(trail: Trail): Trail[] {
+  const steps = [trail];
+  for (let own = trail.before; own; own = own.before) steps.push(own);
+  return steps.reverse();
+}
+
 export function startOf(trail: Trail, { layout }: Graph): Valuation {
-  let first = trail;
-  while (first.before) first = first.before;
-  return layout.valuationOf(first.state);
+  return layout.valuationOf(stepsOf(trail)[0]!.state);
 }
 
 /** Explores the runs from all the starts at once, shortest first, up to a fixed amount of work. */
@@ -32,33 +39,46 @@ export function followRuns(
   hints: readonly Q.Rational[],
   visit: (trail: Trail) => "go on" | "stop",
   deadline: Deadline,
+  mostSteps = MOST_STEPS,
 ): void {
   const { layout, entry, locations } = graph;
-  const slots = [...layout.slots.values()];
-  const queue = starts.map((start): Trail => ({ location: entry, state: layout.stateOf(start) }));
+  const live = graph.liveSlots(layout.names);
+  const queue = starts.map((start): Trail => ({ location: entry, state: layout.stateOf(start), branch: 0 }));
   const seen = locations.map(() => new Set<string>());
-  for (let index = 0; index < queue.length && index < MOST_STEPS; index++) {
+  for (let index = 0; index < queue.length && index < mostSteps; index++) {
     if (index % 1024 === 0) deadline.check();
     const trail = queue[index]!;
     const known = seen[trail.location.index]!;
-    if (known.size === known.add(keyOf(trail.state, slots)).size) continue;
+    if (known.size === known.add(keyOf(trail.state, live[trail.location.index]!)).size) continue;
     if (visit(trail) === "go on") queue.push(...continuations(graph, trail, hints));
   }
 }
 
-/** The last state of one short run that can happen, though not with its true probability. */
+/**
+ * One run that can happen, though not with its true probability: at each statement it has a liking for one move,
+ * which takes it to corners that fair runs seldom reach. Gives where it ends, or is stopped.
+ */
+export function wander(graph: Graph, start: Valuation, mostSteps: number, visit: (trail: Trail) => "go on" | "stop", random: Random): Trail {
+  const likings = new Map<Location, { move: number; strength: number }>();
+  let trail: Trail = { location: graph.entry, state: graph.layout.stateOf(start), branch: 0 };
+  for (let length = 0; length < mostSteps && visit(trail) === "go on"; length++) {
+    const trails = continuations(graph, trail, []);
+    if (trails.length === 0) break;
+    const { move, strength } = entryOf(likings, trail.location, () => ({ move: random.next(), strength: random.pick(STRENGTHS) }));
+    trail = trails[trails.length === 1 ? 0 : Math.floor(trails.length * (random.next() < strength ? move : random.next()))]!;
+  }
+  return trail;
+}
+
+/** The last state of one short run that can happen. */
 export function someOutcome(statement: Statement, start: Valuation, random: Random): Valuation | undefined {
   const known = entryOf(graphs, statement, () => new Map());
   const graph = entryOf(known, [...start.keys()].join(), () => new Graph(statement, start.keys()));
-  let trail: Trail = { location: graph.entry, state: graph.layout.stateOf(start) };
-  for (let length = 0; trail.location !== graph.end; length++) {
-    const trails = continuations(graph, trail, []);
-    if (trails.length === 0 || length > LONGEST_RUN) return undefined;
-    trail = random.pick(trails);
-  }
-  return graph.layout.valuationOf(trail.state);
+  const { location, state } = wander(graph, start, LONGEST_RUN, () => "go on", random);
+  return location === graph.end ? graph.layout.valuationOf(state) : undefined;
 }
 
+const STRENGTHS = [0, 0, 0.5, 0.9, 1];
 const FEW_VALUES = 24;
 const LONGEST_RUN = 2_000;
 const MOST_STEPS = 60_000;
@@ -76,7 +96,7 @@ function continuations(graph: Graph, before: Trail, hints: readonly Q.Rational[]
     })) ?? location.step(state).filter(({ probability }) => probability);
   return moves
     .filter((move) => !move.state.includes(undefined) && sizeOf(move.state) <= MOST_BITS)
-    .map((move) => ({ location: next[move.branch]!, state: move.state, before }));
+    .map((move) => ({ location: next[move.branch]!, state: move.state, branch: move.branch, before }));
 }
 
 /** A few of the values of an update that has many. */

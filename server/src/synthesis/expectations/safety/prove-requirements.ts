@@ -5,6 +5,7 @@ import type { Supports } from "../../../core/program";
 import type { Point } from "../../../core/variables";
 import { requirementClaims, type PlacedRequirement, type Subject } from "../../../kernel/safety";
 import { decide } from "../../../kernel/verification-condition";
+import type { Effort } from "../../../provers/prove";
 
 /** A requirement that was not proved. */
 export interface Doubt {
@@ -15,11 +16,11 @@ export interface Doubt {
   readonly point?: Point;
 }
 
-export async function doubtsAbout(problem: Subject, supports: Supports, context: Context): Promise<Doubt[]> {
+export async function doubtsAbout(problem: Subject, supports: Supports, effort: Effort, context: Context): Promise<Doubt[]> {
   const doubts = new Map<PlacedRequirement, Doubt>();
   for (const { tag, claim } of requirementClaims(problem, supports)) {
     if (doubts.has(tag)) continue;
-    const verdict = await decide(claim, context, doubts.size > 0 ? "quick" : "thorough");
+    const verdict = await decide(claim, context, doubts.size > 0 ? "quick" : effort);
     if (verdict.kind === "valid") continue;
     doubts.set(tag, {
       requirement: tag,

@@ -1,0 +1,67 @@
+/** The polynomial equations that some states satisfy, from the linear dependencies among their monomials. */
+import { compare, type Condition } from "../../../algebra/condition";
+import type { Valuation } from "../../../algebra/evaluate";
+import { expressionOf } from "../../../algebra/expand";
+import * as P from "../../../algebra/polynomial";
+import * as Q from "../../../algebra/rational";
+import { Echelon, fractionOf, reduce, residueOf } from "../../../provers/linear-systems/modular";
+
+/** Degree by degree, as in the Buchberger-Möller algorithm: no multiple of a monomial that is solved for is tried. */
+export function equalitiesAmong(states: readonly Valuation[]): Condition[] {
+  const names = [...states[0]!.keys()];
+  const stride = Math.ceil(states.length / MOST_STATES);
+  const rows = states
+    .filter((_, index) => index % stride === 0)
+    .map((state) => new Map([...state].map(([name, value]) => [name, residueOf(value)])))
+    .filter((row) => ![...row.values()].includes(NaN));
+  const equalities: Condition[] = [];
+  let free: P.Monomial[] = [[]];
+  for (let degree = 1; degree <= MOST_DEGREE; degree++) {
+    const keys = new Set(free.map(P.monomialKey));
+    const fresh = new Map(
+      free
+        .flatMap((monomial) => names.map((name) => P.multiplyMonomials(monomial, [[name, 1]])))
+        .filter((own) => P.monomialDegree(own) === degree && divisorsOf(own).every((divisor) => keys.has(P.monomialKey(divisor))))
+        .map((own) => [P.monomialKey(own), own]),
+    );
+    const columns = [...free, ...fresh.values()];
+    // With too few states, equations hold by chance.
+    if (columns.length > MOST_MONOMIALS || (degree > 1 && columns.length + SPARE_STATES > rows.length)) break;
+    const echelon = new Echelon(columns.length);
+    for (const row of rows) echelon.insert(Float64Array.from(columns, (monomial) => residueAt(monomial, row)));
+    for (let column = free.length; column < columns.length; column++) {
+      const equality = !echelon.isPivot(column) && equalityOf(echelon.dependency(column), columns);
+      if (equality) equalities.push(equality);
+    }
+    free = columns.filter((_, column) => echelon.isPivot(column));
+  }
+  return equalities;
+}
+
+const MOST_DEGREE = 6;
+const MOST_MONOMIALS = 130;
+const MOST_STATES = 500;
+const SPARE_STATES = 8;
+
+function divisorsOf(monomial: P.Monomial): P.Monomial[] {
+  return monomial.map(([name, exponent], at) => (exponent > 1 ? monomial.with(at, [name, exponent - 1]) : monomial.toSpliced(at, 1)));
+}
+
+function residueAt(monomial: P.Monomial, row: ReadonlyMap<string, number>): number {
+  let residue = 1;
+  for (const [name, exponent] of monomial) for (let times = 0; times < exponent; times++) residue = reduce(residue * row.get(name)!);
+  return residue;
+}
+
+/** With integer coefficients, and each term on the side where it is positive. */
+function equalityOf(factors: ReadonlyMap<number, number>, columns: readonly P.Monomial[]): Condition | undefined {
+  const terms = [...factors].flatMap(([column, residue]) => {
+    const coefficient = fractionOf(residue);
+    return coefficient ? { monomial: columns[column]!, coefficient } : [];
+  });
+  if (terms.length < factors.size) return undefined;
+  const whole = P.fromTerms(terms);
+  const side = (sign: number): P.Polynomial =>
+    P.scale(P.fromTerms(terms.filter(({ coefficient }) => Q.sign(coefficient) === sign)), Q.divide(Q.of(sign), Q.abs(P.content(whole))));
+  return compare(expressionOf(side(1)), "==", expressionOf(side(-1)));
+}
