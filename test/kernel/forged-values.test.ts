@@ -334,7 +334,10 @@ test.each([
 });
 
 test("a list of reachable values shows only what holds of them", async () => {
-  const safety = { supports: new Map(), listed: { requirements: [0, 1, 2, 3, 4, 5], followed: ["n"], work: 99 } };
+  const safety = {
+    supports: new Map(),
+    listed: { requirements: [0, 1, 2, 3, 4, 5], followed: ["n"], work: 99 },
+  };
   const proof = { safety, value: { kind: "unrolling", state: new Map(), steps: 9 } };
   expect(await failing(conditions(problemOf("n := 0; n := n - 1; find wpe(1)"), proof))).toMatch(
     /Exact execution lists/,

@@ -1,6 +1,6 @@
 /** A query with everything that it needs, as plain data: no names to resolve and no places in a text. */
 import type { Condition } from "../algebra/condition";
-import type { Expression } from "../algebra/expression";
+import { constantOf, type Expression } from "../algebra/expression";
 import { mentionsOnly } from "../algebra/queries";
 import type { FormulaProblem } from "./formula-problem";
 import { contains, hasAdversary, type Loop, type LoopHint, type Site, type Statement } from "./program";
@@ -148,6 +148,12 @@ export function asMeasured(problem: ProgramProblem): ExpectationProblem | undefi
       ? goal.relation.length === 2 && mentionsOnly(goal.bound, problem.variables)
       : goal.kind === "find" || goal.kind === "bound";
   return isMeasure && isPlain && !horizon ? (problem as ExpectationProblem) : undefined;
+}
+
+/** Whether the query claims that no assertion fails. */
+export function claimsSafety({ quantity, goal }: ExpectationProblem): boolean {
+  const isZero = goal.kind === "prove" && goal.relation !== ">=" && constantOf(goal.bound)?.numerator === 0n;
+  return isZero && quantity.kind === "ert" && quantity.counts === "failures";
 }
 
 /** The extreme over adversaries that decides the query. An equation needs both, and so has none. */

@@ -37,7 +37,9 @@ export interface Turn {
 }
 
 export function assertionsValue(problem: ExpectationProblem, proof: AssertionsProof): Derived {
-  const conditions = isOfFailures(problem) ? safetyConditions(assertionsOf(problem), proof) : [NOT_OF_FAILURES];
+  const conditions = isOfFailures(problem)
+    ? safetyConditions(assertionsOf(problem), proof)
+    : [NOT_OF_FAILURES];
   return { value: ZERO, direction: "exact", conditions };
 }
 
@@ -58,7 +60,8 @@ export function runValue(problem: ExpectationProblem, { state, turns, radius }: 
     const { command, next } = location;
     const effect = command && effectOf(command, turn, variables, near);
     const following = next[command?.kind === "draw" ? 0 : turn.branch];
-    if (!effect || !following) return { value: ZERO, direction: "lower", conditions: [refusal("The run is one of the program.")] };
+    if (!effect || !following)
+      return { value: ZERO, direction: "lower", conditions: [refusal("The run is one of the program.")] };
     needs.push(substitute(effect.need, values));
     if (effect.value && "target" in command) values.set(command.target, substitute(effect.value, values));
     [location, last] = [following, location];
@@ -66,7 +69,8 @@ export function runValue(problem: ExpectationProblem, { state, turns, radius }: 
   const isFailure = location === graph.stopped && last.command?.kind === "assert" && Q.sign(radius) > 0;
   const isOfBest = !hasAdversary(program) || optimumOf(problem) !== "min";
   const isWhole = [...variables.keys()].every((name) => state.has(name));
-  const description = "Each step of the run is possible" + (drawn.size > 0 ? ", for all draws that are near its own." : ".");
+  const description =
+    "Each step of the run is possible" + (drawn.size > 0 ? ", for all draws that are near its own." : ".");
   return {
     value: ZERO,
     direction: "lower",
@@ -74,7 +78,11 @@ export function runValue(problem: ExpectationProblem, { state, turns, radius }: 
     where: isAt(state),
     conditions: [
       ...(isOfFailures(problem) ? [] : [NOT_OF_FAILURES]),
-      judged("failing run", `A run of ${count(turns.length, "step")} ends at an assertion that fails.`, isFailure && isOfBest && isWhole),
+      judged(
+        "failing run",
+        `A run of ${count(turns.length, "step")} ends at an assertion that fails.`,
+        isFailure && isOfBest && isWhole,
+      ),
       claimed(description, { variables: drawn, assumption: all(ranges), goal: all(needs) }),
     ],
   };
@@ -93,7 +101,9 @@ function effectOf(
   types: ExpectationProblem["variables"],
   near: (centre: Q.Rational) => Expression,
 ): { need: Condition; value?: Expression } | undefined {
-  const taking = (condition: Condition): { need: Condition } => ({ need: branch === 0 ? condition : not(condition) });
+  const taking = (condition: Condition): { need: Condition } => ({
+    need: branch === 0 ? condition : not(condition),
+  });
   switch (command.kind) {
     case "assign":
       return { need: and(), value: command.value };
@@ -101,7 +111,9 @@ function effectOf(
     case "adversary":
       return { need: and() };
     case "choice":
-      return { need: compare(branch === 0 ? command.probability : subtract(ONE, command.probability), ">", ZERO) };
+      return {
+        need: compare(branch === 0 ? command.probability : subtract(ONE, command.probability), ">", ZERO),
+      };
     case "if":
     case "assert":
     case "observe":

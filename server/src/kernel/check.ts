@@ -153,7 +153,14 @@ function refutes(
   return [
     failsAt(
       problem,
-      and(where, or(undefinedWhere(goal.bound), compare(value, contrary, goal.bound), isStrict ? compare(value, "==", goal.bound) : FALSE)),
+      and(
+        where,
+        or(
+          undefinedWhere(goal.bound),
+          compare(value, contrary, goal.bound),
+          isStrict ? compare(value, "==", goal.bound) : FALSE,
+        ),
+      ),
       witness,
     ),
   ];

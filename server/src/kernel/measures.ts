@@ -5,7 +5,13 @@ import * as E from "../algebra/expression";
 import type { Expression } from "../algebra/expression";
 import { mentionsOnly } from "../algebra/queries";
 import { substitute } from "../algebra/traverse";
-import { asMeasured, type ExpectationProblem, type MeasureGoal, type ProgramProblem } from "../core/problem";
+import {
+  asMeasured,
+  claimsSafety,
+  type ExpectationProblem,
+  type MeasureGoal,
+  type ProgramProblem,
+} from "../core/problem";
 import { changedBy, contains, hasAdversary } from "../core/program";
 import { asArithmetic, termName, type Measure, type Term } from "../core/quantity";
 import type { Variables } from "../core/variables";
@@ -60,8 +66,9 @@ export function partProblem(problem: ProgramProblem, part: Part, goal: MeasureGo
 /** The problem about one measure that says just what this one does, if there is one. */
 export function singleMeasure(problem: ProgramProblem): ExpectationProblem | undefined {
   const { goal, variables, program } = problem;
-  if (goal.kind === "prove" && goal.relation === "==" && hasAdversary(program)) return undefined;
   const measured = asMeasured(problem);
+  const isForBothExtremes = goal.kind === "prove" && goal.relation === "==" && hasAdversary(program);
+  if (isForBothExtremes && !(measured && claimsSafety(measured))) return undefined;
   if (measured || goal.kind === "terminates" || goal.kind === "distribution") return measured;
   const whole = decompose(problem);
   const part =

@@ -76,7 +76,13 @@ export function requirementsOf(statement: Statement, variables: Variables): Requ
 export function assertionIn(statement: Statement): Requirement[] {
   if (statement.kind !== "assert") return [];
   const subject = `The assertion ${print(statement.condition)}`;
-  return [{ goal: statement.condition, inWords: `${subject} holds.`, failure: `${subject} fails on a run from this state.` }];
+  return [
+    {
+      goal: statement.condition,
+      inWords: `${subject} holds.`,
+      failure: `${subject} fails on a run from this state.`,
+    },
+  ];
 }
 
 function chooseRequirements(

@@ -30,7 +30,11 @@ export function assertionsOf(problem: Subject): Subject {
 export interface SafetyProof {
   readonly supports: Supports;
   /** Requirements, by their numbers, that a list of all reachable values of some variables shows. */
-  readonly listed?: { readonly requirements: readonly number[]; readonly followed: readonly string[]; readonly work: number };
+  readonly listed?: {
+    readonly requirements: readonly number[];
+    readonly followed: readonly string[];
+    readonly work: number;
+  };
 }
 
 /** A requirement at its statement, or with none at the program's end. */
@@ -60,7 +64,11 @@ export function safetyConditions(problem: Subject, proof: SafetyProof): Verifica
     const description = `Exact execution lists all values of ${listed.followed.join(", ")} that runs reach, which shows this: ${shown}`;
     return [
       ...conditions,
-      judged("reachable values", description, holdWhereReached(problem, listed.followed, byList, listed.work)),
+      judged(
+        "reachable values",
+        description,
+        holdWhereReached(problem, listed.followed, byList, listed.work),
+      ),
     ];
   });
 }
@@ -70,7 +78,10 @@ export function requirementsIn(problem: Subject): readonly PlacedRequirement[] {
   const { program, variables, quantity, isOfAssertions } = problem;
   return entryOf(requirementLists, problem, () => [
     ...statementsOf(program).flatMap((statement) =>
-      (isOfAssertions ? assertionIn(statement) : requirementsOf(statement, variables)).map((requirement) => ({ ...requirement, statement })),
+      (isOfAssertions ? assertionIn(statement) : requirementsOf(statement, variables)).map((requirement) => ({
+        ...requirement,
+        statement,
+      })),
     ),
     ...(quantity.kind === "wpe" ? [isDefined(quantity.post)] : []),
   ]);

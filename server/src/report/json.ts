@@ -26,6 +26,11 @@ export function resultRecord(
     status: answer.status,
     result: answer.result && print(answer.result),
     decimal: answer.result && constantValue(answer.result),
+    trace: answer.trace?.map(({ step, site, state }) => ({
+      step,
+      line: lineOf(site),
+      state: pointRecord(state),
+    })),
     lower: answer.lower && print(answer.lower),
     upper: answer.upper && print(answer.upper),
     reason: answer.reason,

@@ -68,6 +68,8 @@ export interface ResultRecord {
     readonly invariant: string;
     readonly afterOneStep: string;
   }[];
+  /** A run to an `assert` that fails: the state before each statement. The middle of a long run is left out. */
+  readonly trace?: readonly { readonly step: number; readonly line: number; readonly state: PointRecord }[];
   /** Proved bounds on a value that is otherwise unknown. */
   readonly lower?: string;
   readonly upper?: string;

@@ -1,6 +1,7 @@
 /** Results and diagnostics for a terminal. */
 import type { Problem } from "../core/problem";
 import type { Result, Status } from "../core/result";
+import { pointText } from "../core/variables";
 import { count } from "../core/words";
 import { explain, headline } from "./explain";
 import { firstInvariantOf, outlinesOf } from "./explain-loop";
@@ -35,6 +36,7 @@ const COLOURS: Record<Status | DiagnosticRecord["severity"], Colour> = {
 };
 
 const STATUSES: readonly Status[] = ["proved", "pac", "inductive", "refuted", "unknown"];
+const SHOWN_STEPS = 5;
 const EXCERPT_REACH = 60;
 const NARROWEST_EXPLANATION = 40;
 
@@ -49,7 +51,7 @@ export function resultText(place: QueryPlace, problem: Problem, result: Result, 
   const facts =
     isQuiet && isSuccess(result.status)
       ? []
-      : [...explain(problem, result), ...otherLoops(place, problem, result)];
+      : [...explain(problem, result), ...otherLoops(place, problem, result), ...lastSteps(place, result)];
   const indent = 4 + Math.max(0, ...facts.map(({ label }) => label.length + 2));
   return [
     `${visible(`${place.file}:${place.line}: ${place.query}`)} ${paint.dim(`(${duration(result.ms)})`)}`,
@@ -68,6 +70,19 @@ function otherLoops({ lineOf }: QueryPlace, problem: Problem, result: Result): F
   return solved
     .slice(shown ? 1 : 0)
     .map(({ site, invariant }) => fact("Invariant", `On line ${lineOf(site)}: `, invariant!));
+}
+
+/** The end of the run behind a failed assertion or the first fault. */
+function lastSteps({ lineOf }: QueryPlace, { trace, faults }: Result): Fact[] {
+  return (trace ?? faults?.[0]?.trace ?? [])
+    .filter(
+      ({ site }, index, steps) =>
+        index + 1 === steps.length || lineOf(steps[index + 1]!.site) !== lineOf(site),
+    )
+    .slice(-SHOWN_STEPS)
+    .map(({ step, site, state }) =>
+      fact("Run", `Step ${step + 1}, at line ${lineOf(site)}: ${pointText(state)}`),
+    );
 }
 
 export function diagnosticText(

@@ -1,7 +1,7 @@
 /** Answers a query about a probabilistic program. */
 import { FALSE, isTruth } from "../../algebra/condition";
 import type { Context } from "../../core/context";
-import type { ExpectationProblem } from "../../core/problem";
+import { claimsSafety, type ExpectationProblem } from "../../core/problem";
 import type { Answer } from "../../core/result";
 import { provesQuickly } from "../../provers/prove";
 import { withAdvice } from "./advice";
@@ -14,7 +14,7 @@ import { solveByRecurrence } from "./recurrences/solve";
 import { withInfinitePieces, type Solver } from "./liveness/infinite-pieces";
 import { remarksOn } from "./remarks";
 import { checkSafety } from "./safety/check-safety";
-import { isAboutAssertions, proveSafe } from "./safety/prove-safe";
+import { proveSafe } from "./safety/prove-safe";
 import { estimatesOf } from "./simulation/estimate";
 import type { Setting } from "./task";
 import { createSetting } from "./values/setting";
@@ -76,7 +76,7 @@ async function answerQuery(
   if (unproved) return unproved;
   if (hasGivenInvariant(problem.program))
     return answerFrom(await valueByHints(problem, setting, context), problem, context);
-  if (isAboutAssertions(problem) && !problem.cut?.isLimit) return proveSafe(problem, setting.safety, context);
+  if (claimsSafety(problem) && !problem.cut?.isLimit) return proveSafe(problem, setting.safety, context);
   if (method === "soft_tree") return proveBySoftTree(problem, setting, context);
   const { cut } = problem;
   const recurred = cut && (await solveByRecurrence({ ...problem, cut }, setting.safety, context));

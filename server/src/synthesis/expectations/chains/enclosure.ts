@@ -69,7 +69,7 @@ export async function* enclosures(
     return enclosure;
   };
   const onProgress = (): void => context.deadline.check();
-  let [last, lastGap]: [Enclosure, number] = [{}, Infinity];
+  let [last, lastWidth]: [Enclosure, number] = [{}, Infinity];
   for (const size of plain ? SIZES.filter((own) => own <= most) : []) {
     context.progress(`enclosing the value by a chain of ${size.toLocaleString("en-US")} states`);
     const { chain } = modelOf(problem, plain!);
@@ -78,13 +78,11 @@ export async function* enclosures(
     if (!enclosure.lower && !enclosure.upper) break;
     yield enclosure;
     // With one side only, it is compared with itself from the smaller chain.
-    const gap = gapOf(
-      { lower: enclosure.lower ?? last.upper, upper: enclosure.upper ?? last.lower },
-      problem,
-    );
+    const both = { lower: enclosure.lower ?? last.upper, upper: enclosure.upper ?? last.lower };
+    const [gap, width] = [gapOf(both, problem), gapOf(both, problem, 1)];
     if (gap < TIGHT || chain.complete(size)) return;
-    if (chain.targets.length > MOST_EDGES || (size >= PATIENCE && !(gap < lastGap / 2))) break;
-    [last, lastGap] = [enclosure, gap];
+    if (chain.targets.length > MOST_EDGES || (size >= PATIENCE && !(width < lastWidth / 2))) break;
+    [last, lastWidth] = [enclosure, width];
   }
   const finite = most >= MOST_STATES && (await startFor(problem, true, state, context));
   if (!finite || !seemsFinite(problem, finite, setting)) return;
@@ -93,12 +91,12 @@ export async function* enclosures(
   if (chain.complete(MOST_STATES, onProgress)) yield await enclose(finite, Math.max(chain.size, SIZES[0]!));
 }
 
-/** The largest relative distance between the two sides at a start. */
-export function gapOf({ lower, upper }: Enclosure, problem: ExpectationProblem): number {
+/** The largest distance between the two sides at a start, by default relative to their size. */
+export function gapOf({ lower, upper }: Enclosure, problem: ExpectationProblem, unit?: number): number {
   if (!lower || !upper) return Infinity;
   const gaps = modelOf(problem, lower).entries.map((entry) => {
     const [low, high] = [lower.bounds[entry]!, upper.bounds[entry]!];
-    return low === high ? 0 : Math.abs(high - low) / Math.max(Math.abs(low), Math.abs(high));
+    return low === high ? 0 : Math.abs(high - low) / (unit ?? Math.max(Math.abs(low), Math.abs(high)));
   });
   return Math.max(...gaps);
 }

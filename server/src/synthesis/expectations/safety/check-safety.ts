@@ -1,11 +1,11 @@
 /** Searches for the supports of the loops and a proof of safety, or else for a fault. */
 import { groupedBy, reachedFrom } from "../../../algebra/collections";
-import { or, type Condition } from "../../../algebra/condition";
+import { conjunctsOf, or, type Condition } from "../../../algebra/condition";
 import { complement } from "../../../algebra/definedness";
 import { variable } from "../../../algebra/expression";
 import { print } from "../../../algebra/print";
 import { mentions } from "../../../algebra/queries";
-import { substitute, variablesOf } from "../../../algebra/traverse";
+import { substitute, variablesOf, type Node } from "../../../algebra/traverse";
 import type { Context } from "../../../core/context";
 import type { Fault } from "../../../core/expectation-details";
 import { operandsOf, statementsOf, type Loop, type Site, type Supports } from "../../../core/program";
@@ -38,7 +38,8 @@ export async function checkSafety(problem: Subject, context: Context): Promise<S
   return { kind: "faulty", faults };
 }
 
-export type Outcome = Exclude<Safety, { kind: "faulty" }> | { readonly kind: "broken"; readonly breaches: readonly Breach[] };
+export type Outcome =
+  Exclude<Safety, { kind: "faulty" }> | { readonly kind: "broken"; readonly breaches: readonly Breach[] };
 
 /** What the methods share. */
 interface Attempt {
@@ -56,11 +57,16 @@ type Method = (attempt: Attempt) => Outcome | undefined | Promise<Outcome | unde
 /** More facts make every later claim harder, so each kind is tried only where those before it fall short. */
 const STRATEGY: readonly Method[] = [
   byFacts(() => []),
-  byFacts((loop, facts, { wanted, problem }) => relations(loop, facts, wanted, problem.variables)),
+  // The supports for safety serve the proof of a value too, and linear ones suit that best.
+  (attempt) => (attempt.problem.isOfAssertions ? undefined : byFacts(linearRelations)(attempt)),
+  byObserved((observed) => observed.equalities()),
   byRuns("quick"),
   byListing(60_000),
-  byObserved((observed) => observed.equalities()),
-  byObserved((observed) => [...observed.equalities(), ...observed.inequalities()]),
+  byObserved((observed, { problem, wanted }) => [
+    ...observed.equalities(),
+    ...observed.inequalities(feeding(wanted, problem)),
+  ]),
+  byObserved((observed) => [...observed.equalities(), ...observed.inequalities()], linearRelations),
   byRuns("thorough"),
   byListing(1_000_000),
   (attempt) => provedFromSupports(attempt, "thorough"),
@@ -75,24 +81,49 @@ export async function settleRequirements(problem: Subject, context: Context): Pr
   return { kind: "unknown", proof: { supports: attempt.supports }, reason: reasonFor(attempt.doubts[0]!) };
 }
 
-function byFacts(moreFacts: (loop: Loop, facts: readonly Condition[], attempt: Attempt) => Condition[]): Method {
+type MoreFacts = (loop: Loop, facts: readonly Condition[], attempt: Attempt) => Condition[];
+
+function linearRelations(loop: Loop, facts: readonly Condition[], { wanted, problem }: Attempt): Condition[] {
+  return relations(loop, facts, wanted, problem.variables);
+}
+
+function byFacts(moreFacts: MoreFacts): Method {
   return async (attempt) => {
-    const { problem, context } = attempt;
+    const { problem, context, observed } = attempt;
     const { program, initial, variables } = problem;
-    const candidates = candidateFacts(program, initial, variables, (loop, facts) => moreFacts(loop, facts, attempt));
+    const candidates = candidateFacts(program, initial, variables, (loop, facts) =>
+      moreFacts(loop, facts, attempt),
+    );
+    for (const [site, own] of observed ?? [])
+      candidates.set(
+        site,
+        candidates.get(site)!.filter((fact) => !own.refutes(fact)),
+      );
     attempt.supports = await houdini(problem, candidates, context);
     return provedFromSupports(attempt, "quick");
   };
 }
 
 /** A fact that is wanted may hold only while the loop runs. */
-function byObserved(factsOf: (observed: Observed) => Condition[]): Method {
-  return byFacts((loop, facts, attempt) => {
-    const { problem, context, wanted } = attempt;
-    const observed = (attempt.observed ??= observe(problem, context)).get(loop.site)!;
-    const guarded = wanted.flatMap((goal) => (observed.allows(goal) ? [] : or(complement(loop.guard), goal)));
-    return [...relations(loop, facts, wanted, problem.variables), ...guarded].filter(observed.allows).concat(factsOf(observed));
-  });
+function byObserved(
+  factsOf: (observed: Observed, attempt: Attempt) => Condition[],
+  moreFacts: MoreFacts = () => [],
+): Method {
+  return (attempt) => {
+    const { problem, context, wanted, supports } = attempt;
+    if (supports.size === 0) return undefined;
+    const loops = (attempt.observed ??= observe(problem, context));
+    return byFacts((loop, facts) => {
+      const observed = loops.get(loop.site)!;
+      const goals = wanted.map((goal) => (observed.allows(goal) ? goal : or(complement(loop.guard), goal)));
+      return [
+        ...conjunctsOf(supports.get(loop.site)!),
+        ...goals.filter(observed.allows),
+        ...moreFacts(loop, facts, attempt),
+        ...factsOf(observed, attempt),
+      ];
+    })(attempt);
+  };
 }
 
 async function provedFromSupports(attempt: Attempt, effort: Effort): Promise<Outcome | undefined> {
@@ -129,15 +160,20 @@ function listingFor(problem: Subject, doubts: readonly Doubt[], work: number): S
   const tests = statementsOf(problem.program).flatMap((part) =>
     "target" in part || part.kind === "tick" ? [] : operandsOf(part),
   );
-  const updates = groupedBy(updatesOf(problem.program), ({ target }) => target);
   const followed = [goals, [...goals, ...tests]]
-    .map((roots) => [
-      ...reachedFrom(variablesOf(...roots), (name) =>
-        variablesOf(...(updates.get(name) ?? []).flatMap(operandsOf)),
-      ),
-    ])
+    .map((roots) => [...feeding(roots, problem)])
     .find((names) => holdWhereReached(problem, names, doubted, work));
-  return followed && { followed, work, requirements: doubted.map((own) => requirementsIn(problem).indexOf(own)) };
+  return (
+    followed && { followed, work, requirements: doubted.map((own) => requirementsIn(problem).indexOf(own)) }
+  );
+}
+
+/** The variables from whose values those in the roots are computed. */
+function feeding(roots: readonly Node[], { program }: Subject): Set<string> {
+  const updates = groupedBy(updatesOf(program), ({ target }) => target);
+  return reachedFrom(variablesOf(...roots), (name) =>
+    variablesOf(...(updates.get(name) ?? []).flatMap(operandsOf)),
+  );
 }
 
 function reasonFor({ requirement, goal, point }: Doubt): string {

@@ -19,7 +19,12 @@ export interface Breach {
 }
 
 /** A `quick` search lists the short runs from small states. A `thorough` one goes further, and also takes long runs. */
-export function findBreaches(problem: Subject, doubts: readonly Doubt[], effort: keyof typeof EFFORTS, context: Context): Breach[] {
+export function findBreaches(
+  problem: Subject,
+  doubts: readonly Doubt[],
+  effort: keyof typeof EFFORTS,
+  context: Context,
+): Breach[] {
   const { variables, initial, program } = problem;
   const { steps, scales } = EFFORTS[effort];
   const points = doubts.flatMap(({ point }) => (point ? [rationalPart(point)] : []));
@@ -29,11 +34,16 @@ export function findBreaches(problem: Subject, doubts: readonly Doubt[], effort:
     .filter((point) => [...variables.keys()].every((name) => point.has(name)))
     .map((point) => new Map([...variables.keys()].map((name) => [name, point.get(name)!])))
     .filter((state) => holds(initial, state));
-  const hints = points.flatMap((point) => [...point].flatMap(([name, value]) => (variables.has(name) ? [] : [value])));
+  const hints = points.flatMap((point) =>
+    [...point].flatMap(([name, value]) => (variables.has(name) ? [] : [value])),
+  );
   const graph = new Graph(program, variables.keys(), variables);
   const byStatement = groupedBy(requirementsIn(problem), ({ statement }) => statement);
   const checks = graph.locations.map(({ command }) =>
-    ((command && byStatement.get(command)) ?? []).map((requirement) => ({ requirement, test: graph.layout.test(requirement.goal) })),
+    ((command && byStatement.get(command)) ?? []).map((requirement) => ({
+      requirement,
+      test: graph.layout.test(requirement.goal),
+    })),
   );
   const open = new Set(doubts.map(({ requirement }) => requirement.statement));
   const breaches = new Map<Location, Breach>();

@@ -58,14 +58,28 @@ export function followRuns(
  * One run that can happen, though not with its true probability: at each statement it has a liking for one move,
  * which takes it to corners that fair runs seldom reach. Gives where it ends, or is stopped.
  */
-export function wander(graph: Graph, start: Valuation, mostSteps: number, visit: (trail: Trail) => "go on" | "stop", random: Random): Trail {
+export function wander(
+  graph: Graph,
+  start: Valuation,
+  mostSteps: number,
+  visit: (trail: Trail) => "go on" | "stop",
+  random: Random,
+): Trail {
   const likings = new Map<Location, { move: number; strength: number }>();
   let trail: Trail = { location: graph.entry, state: graph.layout.stateOf(start), branch: 0 };
   for (let length = 0; length < mostSteps && visit(trail) === "go on"; length++) {
     const trails = continuations(graph, trail, []);
     if (trails.length === 0) break;
-    const { move, strength } = entryOf(likings, trail.location, () => ({ move: random.next(), strength: random.pick(STRENGTHS) }));
-    trail = trails[trails.length === 1 ? 0 : Math.floor(trails.length * (random.next() < strength ? move : random.next()))]!;
+    const { move, strength } = entryOf(likings, trail.location, () => ({
+      move: random.next(),
+      strength: random.pick(STRENGTHS),
+    }));
+    trail =
+      trails[
+        trails.length === 1
+          ? 0
+          : Math.floor(trails.length * (random.next() < strength ? move : random.next()))
+      ]!;
   }
   return trail;
 }

@@ -16,7 +16,12 @@ export interface Doubt {
   readonly point?: Point;
 }
 
-export async function doubtsAbout(problem: Subject, supports: Supports, effort: Effort, context: Context): Promise<Doubt[]> {
+export async function doubtsAbout(
+  problem: Subject,
+  supports: Supports,
+  effort: Effort,
+  context: Context,
+): Promise<Doubt[]> {
   const doubts = new Map<PlacedRequirement, Doubt>();
   for (const { tag, claim } of requirementClaims(problem, supports)) {
     if (doubts.has(tag)) continue;

@@ -1,6 +1,6 @@
 /** `prove safe`: by invariants that give every assertion, or else refuted by a run that fails one. */
 import { rationalValue } from "../../../algebra/evaluate";
-import { constantOf, ZERO } from "../../../algebra/expression";
+import { ZERO } from "../../../algebra/expression";
 import * as Q from "../../../algebra/rational";
 import type { Context } from "../../../core/context";
 import type { ExpectationProblem } from "../../../core/problem";
@@ -17,25 +17,30 @@ import { traceOf, type Breach } from "./faults";
 import { startOf, stepsOf, type Trail } from "./possible-runs";
 import { settleRequirements } from "./check-safety";
 
-/** Whether the query claims that no assertion fails, or that one can. */
-export function isAboutAssertions({ quantity, goal }: ExpectationProblem): boolean {
-  const isZero = goal.kind === "prove" && goal.relation !== ">=" && Q.isZero(constantOf(goal.bound) ?? Q.ONE);
-  return isZero && quantity.kind === "ert" && quantity.counts === "failures";
-}
-
-export async function proveSafe(problem: ExpectationProblem, safety: SafetyProof, context: Context): Promise<Answer> {
+export async function proveSafe(
+  problem: ExpectationProblem,
+  safety: SafetyProof,
+  context: Context,
+): Promise<Answer> {
   context.progress("looking for invariants that give the assertions");
   const outcome = await settleRequirements(assertionsOf(problem), context);
   if (outcome.kind === "unknown") return { status: "unknown", reason: outcome.reason };
   if (outcome.kind === "broken") return refutedBy(outcome.breaches[0]!, problem, safety, context);
   const proof = { safety, value: { kind: "assertions", ...outcome.proof }, result: ZERO } as const;
   const answer = await checked(problem, proof, { rule: "inductive-assertions" }, context);
-  return answer.status === "proved" ? { ...answer, ...outlineOf({ ...proof, safety: outcome.proof }) } : answer;
+  return answer.status === "proved"
+    ? { ...answer, ...outlineOf({ ...proof, safety: outcome.proof }) }
+    : answer;
 }
 
 const RADII = [Q.of(1, 10 ** 6), Q.of(1, 10 ** 12)];
 
-async function refutedBy(breach: Breach, problem: ExpectationProblem, safety: SafetyProof, context: Context): Promise<Answer> {
+async function refutedBy(
+  breach: Breach,
+  problem: ExpectationProblem,
+  safety: SafetyProof,
+  context: Context,
+): Promise<Answer> {
   const { trail, graph, requirement } = breach;
   const state = startOf(trail, graph);
   const steps = stepsOf(trail);

@@ -21,14 +21,19 @@ export function equalitiesAmong(states: readonly Valuation[]): Condition[] {
     const fresh = new Map(
       free
         .flatMap((monomial) => names.map((name) => P.multiplyMonomials(monomial, [[name, 1]])))
-        .filter((own) => P.monomialDegree(own) === degree && divisorsOf(own).every((divisor) => keys.has(P.monomialKey(divisor))))
+        .filter(
+          (own) =>
+            P.monomialDegree(own) === degree &&
+            divisorsOf(own).every((divisor) => keys.has(P.monomialKey(divisor))),
+        )
         .map((own) => [P.monomialKey(own), own]),
     );
     const columns = [...free, ...fresh.values()];
     // With too few states, equations hold by chance.
     if (columns.length > MOST_MONOMIALS || (degree > 1 && columns.length + SPARE_STATES > rows.length)) break;
     const echelon = new Echelon(columns.length);
-    for (const row of rows) echelon.insert(Float64Array.from(columns, (monomial) => residueAt(monomial, row)));
+    for (const row of rows)
+      echelon.insert(Float64Array.from(columns, (monomial) => residueAt(monomial, row)));
     for (let column = free.length; column < columns.length; column++) {
       const equality = !echelon.isPivot(column) && equalityOf(echelon.dependency(column), columns);
       if (equality) equalities.push(equality);
@@ -44,17 +49,23 @@ const MOST_STATES = 500;
 const SPARE_STATES = 8;
 
 function divisorsOf(monomial: P.Monomial): P.Monomial[] {
-  return monomial.map(([name, exponent], at) => (exponent > 1 ? monomial.with(at, [name, exponent - 1]) : monomial.toSpliced(at, 1)));
+  return monomial.map(([name, exponent], at) =>
+    exponent > 1 ? monomial.with(at, [name, exponent - 1]) : monomial.toSpliced(at, 1),
+  );
 }
 
 function residueAt(monomial: P.Monomial, row: ReadonlyMap<string, number>): number {
   let residue = 1;
-  for (const [name, exponent] of monomial) for (let times = 0; times < exponent; times++) residue = reduce(residue * row.get(name)!);
+  for (const [name, exponent] of monomial)
+    for (let times = 0; times < exponent; times++) residue = reduce(residue * row.get(name)!);
   return residue;
 }
 
 /** With integer coefficients, and each term on the side where it is positive. */
-function equalityOf(factors: ReadonlyMap<number, number>, columns: readonly P.Monomial[]): Condition | undefined {
+function equalityOf(
+  factors: ReadonlyMap<number, number>,
+  columns: readonly P.Monomial[],
+): Condition | undefined {
   const terms = [...factors].flatMap(([column, residue]) => {
     const coefficient = fractionOf(residue);
     return coefficient ? { monomial: columns[column]!, coefficient } : [];
@@ -62,6 +73,9 @@ function equalityOf(factors: ReadonlyMap<number, number>, columns: readonly P.Mo
   if (terms.length < factors.size) return undefined;
   const whole = P.fromTerms(terms);
   const side = (sign: number): P.Polynomial =>
-    P.scale(P.fromTerms(terms.filter(({ coefficient }) => Q.sign(coefficient) === sign)), Q.divide(Q.of(sign), Q.abs(P.content(whole))));
+    P.scale(
+      P.fromTerms(terms.filter(({ coefficient }) => Q.sign(coefficient) === sign)),
+      Q.divide(Q.of(sign), Q.abs(P.content(whole))),
+    );
   return compare(expressionOf(side(1)), "==", expressionOf(side(-1)));
 }

@@ -1,10 +1,14 @@
 /** Houdini: for each loop, the largest set of guessed facts that hold on entry and that the body keeps. */
 import { all, type Condition } from "../../../algebra/condition";
+import { holds, type Valuation } from "../../../algebra/evaluate";
 import { simplifyCondition } from "../../../algebra/guarded-sum";
+import { mentionsOnly } from "../../../algebra/queries";
+import type { Claim } from "../../../core/claim";
 import type { Context } from "../../../core/context";
 import type { Site, Supports } from "../../../core/program";
 import { supportClaims, type Fact, type Subject } from "../../../kernel/safety";
 import { decide } from "../../../kernel/verification-condition";
+import { valuationOf } from "../../../program/states";
 
 /** Drops each candidate that cannot be proved from the others, until all that are left can be. */
 export async function houdini(
@@ -22,10 +26,22 @@ export async function houdini(
       [...candidates.keys()].map((site) => [site, simplifyCondition(all(factsAt(site)))]),
     );
     const failed = new Set<Fact>();
+    const counterexamples: Valuation[] = [];
     for (const { tag, claim } of supportClaims(problem, supports, facts)) {
-      if (!failed.has(tag) && (await decide(claim, context, "quick")).kind !== "valid") failed.add(tag);
+      if (failed.has(tag)) continue;
+      const verdict = counterexamples.some((state) => breaks(state, claim))
+        ? undefined
+        : await decide(claim, context, "quick");
+      if (verdict?.kind !== "valid") failed.add(tag);
+      const state = verdict?.kind === "counterexample" && valuationOf(verdict.point);
+      if (state) counterexamples.push(state);
     }
     if (failed.size === 0) return supports;
     facts = facts.filter((fact) => !failed.has(fact));
   }
+}
+
+function breaks(state: Valuation, { assumption, goal }: Claim): boolean {
+  const isWhole = mentionsOnly(goal, state) && mentionsOnly(assumption, state);
+  return isWhole && holds(goal, state) === false && holds(assumption, state) === true;
 }

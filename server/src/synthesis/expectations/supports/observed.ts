@@ -18,6 +18,8 @@ import { inequalitiesAmong } from "./inequalities";
 
 /** The states at one loop, without the variables that nothing reads from there on. */
 export class Observed {
+  private equations?: Condition[];
+
   constructor(
     private readonly loop: Loop,
     private readonly problem: Subject,
@@ -28,25 +30,43 @@ export class Observed {
   readonly allows = (fact: Condition): boolean =>
     this.states.every((state) => mentionsOnly(fact, state) && holds(fact, state) !== false);
 
-  equalities(): Condition[] {
-    return this.byCases(equalitiesAmong);
+  refutes(fact: Condition): boolean {
+    return this.states.some((state) => mentionsOnly(fact, state) && holds(fact, state) === false);
   }
 
-  inequalities(): Condition[] {
+  equalities(): Condition[] {
+    return (this.equations ??= this.byCases(equalitiesAmong));
+  }
+
+  /** On the named variables alone, or with none on all and on pairs of them. */
+  inequalities(names?: ReadonlySet<string>): Condition[] {
     const changed = changedBy(this.loop);
-    return this.byCases((states) => inequalitiesAmong(states, changed, this.problem.variables));
+    return this.byCases((states) => inequalitiesAmong(states, changed, this.problem.variables, names));
   }
 
   /** Facts of all the states, and those that hold only while the loop runs, or only for one value of a flag. */
   private byCases(factsOf: (states: readonly Valuation[]) => Condition[]): Condition[] {
     const { loop, problem, states } = this;
-    const flags = [...changedBy(loop)].filter((name) => problem.variables.get(name) === "bool" && states[0]?.has(name));
-    const cases = flags.slice(0, MOST_FLAGS).flatMap((name) => [0, 1].map((value) => compare(variable(name), "==", number(value))));
+    const flags = [...changedBy(loop)].filter(
+      (name) => problem.variables.get(name) === "bool" && states[0]?.has(name),
+    );
+    const cases = flags
+      .slice(0, MOST_FLAGS)
+      .flatMap((name) => [0, 1].map((value) => compare(variable(name), "==", number(value))));
+    const exit = states.filter((state) => !holds(loop.guard, state));
+    // What the guard itself says is no news.
+    const isPlain = (fact: Condition): boolean =>
+      this.allows(fact) ||
+      (exit.length > 0 &&
+        exit.every((state) => !holds(fact, state)) &&
+        mentionsOnly(fact, variablesOf(loop.guard)));
     return distinct(
       [TRUE, loop.guard, ...cases].flatMap((where) => {
         const part = states.filter((state) => holds(where, state));
         if (part.length === 0 || (where !== TRUE && part.length === states.length)) return [];
-        return factsOf(part).flatMap((fact) => (where === TRUE ? fact : this.allows(fact) ? [] : or(not(where), fact)));
+        return factsOf(part).flatMap((fact) =>
+          where === TRUE ? fact : isPlain(fact) ? [] : or(not(where), fact),
+        );
       }),
     );
   }
@@ -56,23 +76,36 @@ export function observe(problem: Subject, { random, deadline }: Context): Map<Si
   const { program, variables, initial } = problem;
   const graph = new Graph(program, variables.keys(), variables);
   const { layout, locations } = graph;
-  const live = graph.liveSlots(variablesOf(...requirementsIn(problem).flatMap(({ statement, goal }) => (statement ? [] : goal))));
+  const live = graph.liveSlots(
+    variablesOf(...requirementsIn(problem).flatMap(({ statement, goal }) => (statement ? [] : goal))),
+  );
   const seen = locations.map(() => new Map<string, Valuation>());
-  const starts = distinctBy(sampleAtScales({ variables, condition: initial }, SCALES, STARTS_PER_SCALE, random), stateKey);
+  const starts = distinctBy(
+    sampleAtScales({ variables, condition: initial }, SCALES, STARTS_PER_SCALE, random),
+    stateKey,
+  );
   for (const start of starts) {
     deadline.check();
     const visits = new Int32Array(locations.length);
     const visit = ({ location: { command, index }, state }: Trail): "go on" => {
       // The first tests of each run, and a few of the later ones.
       if (command?.kind === "while" && random.next() * ++visits[index]! < EARLY_VISITS)
-        seen[index]!.set(keyOf(state, live[index]!), layout.valuationOf(state, live[index]!.map((slot) => layout.names[slot]!)));
+        seen[index]!.set(
+          keyOf(state, live[index]!),
+          layout.valuationOf(
+            state,
+            live[index]!.map((slot) => layout.names[slot]!),
+          ),
+        );
       return "go on";
     };
     wander(graph, start, LONGEST_RUN, visit, random);
   }
   return new Map(
     locations.flatMap(({ command, index }) =>
-      command?.kind === "while" ? [[command.site, new Observed(command, problem, [...seen[index]!.values()])] as const] : [],
+      command?.kind === "while"
+        ? [[command.site, new Observed(command, problem, [...seen[index]!.values()])] as const]
+        : [],
     ),
   );
 }
