@@ -10,7 +10,7 @@ import { exactAnswer } from "./answers/exact-answer";
 import { proveBySoftTree } from "./answers/soft-tree-answer";
 import { solveBound } from "./bounds/solve-bound";
 import { hasGivenInvariant, unprovedFact, valueByHints } from "./hints";
-import { solveByRecurrence } from "./recurrences/solve";
+import { solveByBareRecurrence, solveByRecurrence } from "./recurrences/solve";
 import { withInfinitePieces, type Solver } from "./liveness/infinite-pieces";
 import { remarksOn } from "./remarks";
 import { checkSafety } from "./safety/check-safety";
@@ -32,7 +32,12 @@ export async function solveExpectation(
       ? { ...answer, ...(await remarksOn(answer, problem, setting, context)) }
       : answer;
   };
-  const answer = await whenSafe(problem, context, answerWith);
+  const { cut } = problem;
+  const bare =
+    cut &&
+    !(await allowsNoState(problem, context)) &&
+    (await solveByBareRecurrence({ ...problem, cut }, context));
+  const answer = bare || (await whenSafe(problem, context, answerWith));
   if (
     answer.status === "proved" ||
     answer.status === "refuted" ||
