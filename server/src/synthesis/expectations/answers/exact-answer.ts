@@ -1,8 +1,9 @@
 /** Answers a query through the exact value of its quantity, trying the cheapest means first. */
 import type { Context } from "../../../core/context";
 import type { ExpectationProblem } from "../../../core/problem";
-import { hasAdversary, loopsOf } from "../../../core/program";
+import { hasAdversary, loopsOf, statementsOf } from "../../../core/program";
 import type { Answer } from "../../../core/result";
+import { modelOf } from "../../../kernel/chains/model";
 import { directionOf } from "../../../kernel/check";
 import type { Effort } from "../../../provers/prove";
 import { enclosedBounds } from "../chains/enclosed-answers";
@@ -10,6 +11,7 @@ import { boundsAround } from "../bounds/solve-bound";
 import { chainSolver } from "../chains/finite-chain";
 import { decidingVariables } from "../slice";
 import { listedTable } from "../learners/listed-table";
+import { valueByAssertions } from "../safety/prove-safe";
 import { listedSupport } from "../supports/listed-support";
 import type { LoopTask, Setting } from "../task";
 import { findLoopValue, valueForAnyLimit, withShorterInvariant } from "../values/find-loop-value";
@@ -61,12 +63,17 @@ export async function valueAtOneState(
 }
 
 /** Learning is slow, and its invariants are unreadable, where a loop has an adversary or tests many variables. */
-function suitsChain({ program }: ExpectationProblem): boolean {
-  return loopsOf(program).some(
-    (loop) => hasAdversary(loop) || decidingVariables(loop).size > MOST_LEARNED_FIRST,
+function suitsChain(problem: ExpectationProblem): boolean {
+  const { program } = problem;
+  const isLong =
+    statementsOf(program).filter(({ kind }) => kind !== "sequence").length > LONGEST_LEARNED_FIRST;
+  return (
+    (isLong && modelOf(problem, { starts: [], usesCounters: true }).chain.needed.length === 0) ||
+    loopsOf(program).some((loop) => hasAdversary(loop) || decidingVariables(loop).size > MOST_LEARNED_FIRST)
   );
 }
 
+const LONGEST_LEARNED_FIRST = 14;
 const MOST_LEARNED_FIRST = 6;
 const CHAIN_STATES = { small: 1500, medium: 12_000, large: 60_000 };
 
@@ -96,6 +103,7 @@ async function exactValue(
     quick: [() => solveChain?.(CHAIN_STATES.small)],
     thorough: [
       () => solveChain?.(CHAIN_STATES.medium),
+      () => valueByAssertions(problem, setting.safety, context),
       () => enclose(2),
       async () => {
         if (problem.goal.kind !== "find" || problem.cut || bounds.lower || bounds.upper) return undefined;

@@ -4,7 +4,7 @@ import { conjunctsOf, or, type Condition } from "../../../algebra/condition";
 import { complement } from "../../../algebra/definedness";
 import { variable } from "../../../algebra/expression";
 import { print } from "../../../algebra/print";
-import { mentions } from "../../../algebra/queries";
+import { distinct, mentions } from "../../../algebra/queries";
 import { substitute, variablesOf, type Node } from "../../../algebra/traverse";
 import type { Context } from "../../../core/context";
 import type { Fault } from "../../../core/expectation-details";
@@ -17,7 +17,7 @@ import type { Effort } from "../../../provers/prove";
 import { candidateFacts } from "../supports/candidates";
 import { houdini } from "../supports/houdini";
 import { observe, type Observed } from "../supports/observed";
-import { relations } from "../supports/relations";
+import { partway, relations } from "../supports/relations";
 import { findBreaches, traceOf, type Breach } from "./faults";
 import { doubtsAbout, type Doubt } from "./prove-requirements";
 
@@ -59,14 +59,15 @@ const STRATEGY: readonly Method[] = [
   byFacts(() => []),
   // The supports for safety serve the proof of a value too, and linear ones suit that best.
   (attempt) => (attempt.problem.isOfAssertions ? undefined : byFacts(linearRelations)(attempt)),
-  byObserved((observed) => observed.equalities()),
+  byObserved((observed) => observed.equalities(2)),
   byRuns("quick"),
   byListing(60_000),
   byObserved((observed, { problem, wanted }) => [
-    ...observed.equalities(),
+    ...observed.equalities(2),
     ...observed.inequalities(feeding(wanted, problem)),
   ]),
-  byObserved((observed) => [...observed.equalities(), ...observed.inequalities()], linearRelations),
+  byObserved((observed) => observed.equalities(6)),
+  byObserved((observed) => [...observed.equalities(2), ...observed.inequalities()], linearRelations),
   byRuns("thorough"),
   byListing(1_000_000),
   (attempt) => provedFromSupports(attempt, "thorough"),
@@ -115,7 +116,9 @@ function byObserved(
     const loops = (attempt.observed ??= observe(problem, context));
     return byFacts((loop, facts) => {
       const observed = loops.get(loop.site)!;
-      const goals = wanted.map((goal) => (observed.allows(goal) ? goal : or(complement(loop.guard), goal)));
+      const goals = distinct([...wanted, ...wanted.flatMap((goal) => partway(goal, loop))]).map((goal) =>
+        observed.allows(goal) ? goal : or(complement(loop.guard), goal),
+      );
       return [
         ...conjunctsOf(supports.get(loop.site)!),
         ...goals.filter(observed.allows),
@@ -129,7 +132,12 @@ function byObserved(
 async function provedFromSupports(attempt: Attempt, effort: Effort): Promise<Outcome | undefined> {
   const { problem, supports, context } = attempt;
   attempt.doubts = await doubtsAbout(problem, supports, effort, context);
-  attempt.wanted.push(...attempt.doubts.map(({ goal }) => withoutPrimes(goal, problem.variables)));
+  attempt.wanted.push(
+    ...attempt.doubts.flatMap(({ goal, requirement }) => [
+      withoutPrimes(goal, problem.variables),
+      ...conjunctsOf(requirement.goal),
+    ]),
+  );
   return attempt.doubts.length === 0 ? { kind: "safe", proof: { supports } } : undefined;
 }
 

@@ -96,7 +96,7 @@ const STRENGTHS = [0, 0, 0.5, 0.9, 1];
 const FEW_VALUES = 24;
 const LONGEST_RUN = 2_000;
 const MOST_STEPS = 60_000;
-const MOST_BITS = 2_000;
+const MOST_BITS = 1_000;
 const graphs = new WeakMap<Statement, Map<string, Graph>>();
 
 function continuations(graph: Graph, before: Trail, hints: readonly Q.Rational[]): Trail[] {

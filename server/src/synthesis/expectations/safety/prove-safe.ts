@@ -13,6 +13,8 @@ import type { Graph } from "../../../program/graph";
 import { toRational } from "../../../program/layout";
 import { checked } from "../answers/conclusion";
 import { outlineOf } from "../answers/outline";
+import { postAndCost } from "../task";
+import type { ProgramValue } from "../values/program-value";
 import { traceOf, type Breach } from "./faults";
 import { startOf, stepsOf, type Trail } from "./possible-runs";
 import { settleRequirements } from "./check-safety";
@@ -27,12 +29,26 @@ export async function proveSafe(
   if (outcome.kind === "unknown") return { status: "unknown", reason: outcome.reason };
   if (outcome.kind === "broken") return refutedBy(outcome.breaches[0]!, problem, safety, context);
   const proof = { safety, value: { kind: "assertions", ...outcome.proof }, result: ZERO } as const;
-  const answer = await checked(problem, proof, { rule: "inductive-assertions" }, context);
+  const answer = await checked(problem, proof, { rule: RULE }, context);
   return answer.status === "proved"
     ? { ...answer, ...outlineOf({ ...proof, safety: outcome.proof }) }
     : answer;
 }
 
+/** The chance of a failure is 0, if that is so and invariants show it. */
+export async function valueByAssertions(
+  problem: ExpectationProblem,
+  safety: SafetyProof,
+  context: Context,
+): Promise<ProgramValue | undefined> {
+  if (postAndCost(problem.quantity).cost !== "failures") return undefined;
+  const outcome = await settleRequirements(assertionsOf(problem), context);
+  if (outcome.kind !== "safe") return undefined;
+  const proof = { safety, value: { kind: "assertions", ...outcome.proof } } as const;
+  return { status: "established", value: ZERO, direction: "exact", rule: RULE, proof };
+}
+
+const RULE = "inductive-assertions";
 const RADII = [Q.of(1, 10 ** 6), Q.of(1, 10 ** 12)];
 
 async function refutedBy(

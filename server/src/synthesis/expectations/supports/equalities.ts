@@ -7,16 +7,18 @@ import * as Q from "../../../algebra/rational";
 import { Echelon, fractionOf, reduce, residueOf } from "../../../provers/linear-systems/modular";
 
 /** Degree by degree, as in the Buchberger-Möller algorithm: no multiple of a monomial that is solved for is tried. */
-export function equalitiesAmong(states: readonly Valuation[]): Condition[] {
+export function equalitiesAmong(states: readonly Valuation[], highestDegree: number): Condition[] {
   const names = [...states[0]!.keys()];
   const stride = Math.ceil(states.length / MOST_STATES);
   const rows = states
     .filter((_, index) => index % stride === 0)
     .map((state) => new Map([...state].map(([name, value]) => [name, residueOf(value)])))
     .filter((row) => ![...row.values()].includes(NaN));
+  // A variable that was seen with few values is a root of some polynomial, which says nothing of other runs.
+  const counts = new Map(names.map((name) => [name, new Set(rows.map((row) => row.get(name))).size]));
   const equalities: Condition[] = [];
   let free: P.Monomial[] = [[]];
-  for (let degree = 1; degree <= MOST_DEGREE; degree++) {
+  for (let degree = 1; degree <= highestDegree; degree++) {
     const keys = new Set(free.map(P.monomialKey));
     const fresh = new Map(
       free
@@ -28,7 +30,12 @@ export function equalitiesAmong(states: readonly Valuation[]): Condition[] {
         )
         .map((own) => [P.monomialKey(own), own]),
     );
-    const columns = [...free, ...fresh.values()];
+    const columns = [
+      ...free,
+      ...[...fresh.values()].filter((own) =>
+        own.every(([name, exponent]) => exponent < 2 || exponent + 1 < counts.get(name)!),
+      ),
+    ];
     // With too few states, equations hold by chance.
     if (columns.length > MOST_MONOMIALS || (degree > 1 && columns.length + SPARE_STATES > rows.length)) break;
     const echelon = new Echelon(columns.length);
@@ -43,7 +50,6 @@ export function equalitiesAmong(states: readonly Valuation[]): Condition[] {
   return equalities;
 }
 
-const MOST_DEGREE = 6;
 const MOST_MONOMIALS = 130;
 const MOST_STATES = 500;
 const SPARE_STATES = 8;

@@ -43,12 +43,17 @@ export function inequalitiesAmong(
       ];
       const isImplied =
         parts.length > 0 && all >= parts.reduce((total, part) => total + extremeOf(part, side), 0);
-      if (!Number.isFinite(all) || all - early > SLACK * Math.abs(all) || isImplied) return [];
+      if (
+        !Number.isFinite(all) ||
+        all - early > (reals.length > 0 ? 0.3 : SLACK) * Math.abs(all) ||
+        isImplied
+      )
+        return [];
       const tight = Q.simplestNear(side * all, 1e-9 * (1 + Math.abs(all)));
       const bounds = Q.size(tight) <= 8 || Q.isInteger(tight) ? [tight] : [];
-      // A limit that runs only approach is a little further out.
-      if (bounds.length === 0)
-        bounds.push(Q.simplestNear(side * (all + SLACK * Math.abs(all)), SLACK * Math.abs(all) + 1e-9));
+      // A limit that runs only approach is a little further out, and one that a step keeps may be much further.
+      for (const share of bounds.length > 0 ? [] : SHARES)
+        bounds.push(Q.simplestNear(side * (all + share * Math.abs(all)), SLACK * Math.abs(all) + 1e-9));
       return bounds.map((bound) => compare(term, side > 0 ? "<=" : ">=", number(bound)));
     });
   };
@@ -64,3 +69,4 @@ export function inequalitiesAmong(
 
 const MOST_PAIRED = 7;
 const SLACK = 0.05;
+const SHARES = [SLACK, 0.6, 2];

@@ -1,5 +1,5 @@
 /** Guesses of facts at a loop from the states in which exact runs test its guard. */
-import { distinctBy } from "../../../algebra/collections";
+import { distinctBy, remembered } from "../../../algebra/collections";
 import { compare, not, or, TRUE, type Condition } from "../../../algebra/condition";
 import { holds, type Valuation } from "../../../algebra/evaluate";
 import { number, variable } from "../../../algebra/expression";
@@ -9,7 +9,7 @@ import type { Context } from "../../../core/context";
 import { changedBy, type Loop, type Site } from "../../../core/program";
 import { requirementsIn, type Subject } from "../../../kernel/safety";
 import { Graph } from "../../../program/graph";
-import { keyOf } from "../../../program/layout";
+import { keyOf, sizeOf } from "../../../program/layout";
 import { stateKey } from "../../../program/states";
 import { wander, type Trail } from "../safety/possible-runs";
 import { sampleAtScales } from "../simulation/sample-states";
@@ -18,8 +18,6 @@ import { inequalitiesAmong } from "./inequalities";
 
 /** The states at one loop, without the variables that nothing reads from there on. */
 export class Observed {
-  private equations?: Condition[];
-
   constructor(
     private readonly loop: Loop,
     private readonly problem: Subject,
@@ -34,9 +32,9 @@ export class Observed {
     return this.states.some((state) => mentionsOnly(fact, state) && holds(fact, state) === false);
   }
 
-  equalities(): Condition[] {
-    return (this.equations ??= this.byCases(equalitiesAmong));
-  }
+  readonly equalities = remembered((degree: number) =>
+    this.byCases((states) => equalitiesAmong(states, degree)),
+  );
 
   /** On the named variables alone, or with none on all and on pairs of them. */
   inequalities(names?: ReadonlySet<string>): Condition[] {
@@ -87,7 +85,7 @@ export function observe(problem: Subject, { random, deadline }: Context): Map<Si
   for (const start of starts) {
     deadline.check();
     const visits = new Int32Array(locations.length);
-    const visit = ({ location: { command, index }, state }: Trail): "go on" => {
+    const visit = ({ location: { command, index }, state }: Trail): "go on" | "stop" => {
       // The first tests of each run, and a few of the later ones.
       if (command?.kind === "while" && random.next() * ++visits[index]! < EARLY_VISITS)
         seen[index]!.set(
@@ -97,7 +95,7 @@ export function observe(problem: Subject, { random, deadline }: Context): Map<Si
             live[index]!.map((slot) => layout.names[slot]!),
           ),
         );
-      return "go on";
+      return command?.kind === "while" && sizeOf(state) > MOST_BITS ? "stop" : "go on";
     };
     wander(graph, start, LONGEST_RUN, visit, random);
   }
@@ -114,4 +112,5 @@ const SCALES = [3, 12, 60];
 const STARTS_PER_SCALE = 30;
 const LONGEST_RUN = 600;
 const EARLY_VISITS = 3;
+const MOST_BITS = 128;
 const MOST_FLAGS = 3;

@@ -12,7 +12,7 @@ import {
   type Expression,
 } from "../../../algebra/expression";
 import * as P from "../../../algebra/polynomial";
-import { mentionsAny, mentionsOnly } from "../../../algebra/queries";
+import { comparisonsIn, mentions, mentionsAny, mentionsOnly } from "../../../algebra/queries";
 import * as Q from "../../../algebra/rational";
 import { substitute } from "../../../algebra/traverse";
 import { changedBy, type Loop } from "../../../core/program";
@@ -64,6 +64,23 @@ export function relations(
     ]),
     ...residues.map((residue) => compare(residue, "==", substitute(residue, starts))),
   ];
+}
+
+/** What is wanted of a loop's limit at its end may be true of its counter all along: `r == 2^n` gives `r == 2^i`. */
+export function partway(goal: Condition, loop: Loop): Condition[] {
+  const changed = changedBy(loop);
+  return comparisonsIn(loop.guard).flatMap(({ left, right }) =>
+    [
+      [left, right],
+      [right, left],
+    ].flatMap(([limit, counter]) =>
+      limit!.kind === "variable" && !changed.has(limit!.name) && mentions(goal, limit!.name)
+        ? [0, 1, -1].map((offset) =>
+            substitute(goal, new Map([[limit!.name, add(counter!, number(offset))]])),
+          )
+        : [],
+    ),
+  );
 }
 
 const MOST_VARIABLES = 6;
