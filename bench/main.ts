@@ -4,6 +4,7 @@ import { measureEditor } from "./editor";
 import { measureCommandLine, measureLanguageServer, type Measurement } from "./front-ends";
 import { memoryOverCycles } from "./live";
 import { measureSimulation } from "./simulation";
+import { measureDialogues } from "./smt";
 import { workloads } from "./workloads";
 
 async function main(wanted: string | undefined): Promise<void> {
@@ -19,6 +20,9 @@ async function main(wanted: string | undefined): Promise<void> {
   for (const states of isWanted("simulation") ? [500, 5000] : []) {
     const ms = await measureSimulation(states, 500);
     printRow(["simulation", `Geo0, ${states} states x 500 runs`, "", "", "", ms.toFixed(0), ""]);
+  }
+  for await (const { name, status, medianMs } of isWanted("smt") ? measureDialogues() : []) {
+    printRow(["smt", name, status, "", "", medianMs.toFixed(1), ""]);
   }
   for (const { name, medianMs } of isWanted("editor") ? await measureEditor() : []) {
     printRow(["editor", name, "", "", "", medianMs.toFixed(0), ""]);

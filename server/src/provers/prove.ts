@@ -1,6 +1,6 @@
 /** The one entry point to the provers, which it tries from the cheapest to the dearest. */
 import { FALSE } from "../algebra/condition";
-import { nodesOf, type Node } from "../algebra/traverse";
+import { isCondition, nodesOf, type Node } from "../algebra/traverse";
 import type { Claim, Verdict } from "../core/claim";
 import type { Context } from "../core/context";
 import type { Deadline } from "../core/deadline";
@@ -9,11 +9,12 @@ import { premisesOf } from "./positivstellensatz/premises";
 import { refuteBySquares, refuteLinearly } from "./positivstellensatz/degrees";
 import { decideByDigits } from "./opaque-terms/fenced-constants";
 import { isOpaque } from "./opaque-terms/global-facts";
+import { boundsAtCuts, stepsOf } from "./cuts";
 import { Inquiry } from "./inquiry";
 import { failureOf } from "./points/point-check";
 import { countDisjuncts } from "./points/region";
 import { decideLinearly } from "./linear/decide";
-import { decideByZ3 } from "./smt/z3";
+import { decideByZ3, FEW_STEPS } from "./smt/z3";
 import { conditionOf, conjunctionsOf } from "./conjunctions/conjunction";
 
 /** `quick` suits a guess that may well be wrong. `thorough` works longer, and may load Z3. */
@@ -50,13 +51,29 @@ const FEW_CASES = 16;
 /** With the goal `FALSE`, this looks for a point that satisfies the assumption. */
 export async function prove(claim: Claim, context: Context, effort: Effort): Promise<Verdict> {
   const { deadline } = context;
-  const needsLearning = countDisjuncts(failureOf(claim)) > FEW_CASES || hasRemainders(claim);
+  const cases = countDisjuncts(failureOf(claim));
+  const needsLearning = cases > FEW_CASES || hasRemainders(claim);
   const linear = needsLearning ? decideLinearly(claim, deadline, effort) : undefined;
-  if (linear) return linear;
+  if (linear && linear.kind !== "unknown") return linear;
   const exact = isSmoothAndNonlinear(claim) ? undefined : decideByArithmetic(claim, context, effort);
   if (exact && exact.kind !== "unknown") return exact;
-  const late = exact && !needsLearning && decideLinearly(claim, deadline, effort);
-  if (late) return late;
+  const late = exact && !needsLearning ? decideLinearly(claim, deadline, effort) : linear;
+  if (late) return late.kind === "unknown" && effort === "thorough" ? decideByZ3(claim, deadline) : late;
+  const steps = stepsOf(failureOf(claim));
+  if (steps && (await boundsAtCuts(steps, claim.variables, (step) => proveByStages(step, context, "quick"))))
+    return { kind: "valid", provers: ["cuts"] };
+  const isPolynomial = (): boolean =>
+    !nodesOf(claim.assumption, claim.goal).some((node) => !isCondition(node) && isOpaque(node));
+  const whole =
+    effort === "thorough" && cases > FEW_CASES && isPolynomial()
+      ? await decideByZ3(claim, deadline, FEW_STEPS)
+      : undefined;
+  return whole && whole.kind !== "unknown" ? whole : proveByStages(claim, context, effort);
+}
+
+/** Takes each conjunction of the claim's failure through the stages. */
+async function proveByStages(claim: Claim, context: Context, effort: Effort): Promise<Verdict> {
+  const { deadline } = context;
   const provers = new Set<string>();
   /** The inquiries that the stages leave open, or just one that has found a counterexample. */
   const pursue = async (

@@ -42,6 +42,8 @@ export interface Interpolation extends Snapshot {
   readonly dialect: "smtinterpol" | "mathsat" | "cvc5";
   /** A tree in post-order. */
   readonly nodes: readonly Part[];
+  /** The `check-sat` of the same formulas. */
+  readonly check?: Check;
   /** What cvc5 calls the interpolant. */
   readonly name?: string;
   /** For cvc5, the request whose answers this one's must differ from. */
@@ -144,13 +146,22 @@ function interpolationOf(
   split: (snapshot: Snapshot) => Pick<Interpolation, "nodes" | "name" | "continues">,
 ): Interpolation {
   const snapshot = state.stack.snapshot();
-  const assumed = (dialect !== "cvc5" && state.check?.assumptions) || [];
+  const check = dialect === "cvc5" ? undefined : state.check;
+  const assumed = check?.assumptions ?? [];
   const assertions = [
     ...snapshot.assertions,
     ...assumed.map(({ condition }) => ({ condition, names: [], groups: [] })),
   ];
   const { options } = state.settings;
-  const request = { kind: "get-interpolant", command, dialect, options, ...snapshot, assertions } as const;
+  const request = {
+    kind: "get-interpolant",
+    command,
+    dialect,
+    check,
+    options,
+    ...snapshot,
+    assertions,
+  } as const;
   return (state.interpolation = { ...request, ...split(request) });
 }
 

@@ -83,7 +83,9 @@ class Responder {
   }
 
   private async interpolants(step: Interpolation): Promise<Response> {
-    const { dialect, continues, command } = step;
+    const { dialect, check, continues, command } = step;
+    const checked = check && this.decisions.get(check);
+    if (checked?.kind === "sat") return noAnswer(command, "interpolant", checked);
     const before = continues && this.decisions.get(continues.previous);
     const nodes =
       before?.kind === "unsat"

@@ -165,6 +165,9 @@ export class TermReader {
   }
 
   private annotatedValue(term: List, bindings: Bindings, depth: number): Value {
+    const side = term.items.find((item) => item.kind === "keyword" && item.text === ":side");
+    if (side)
+      throw new ScriptError(side, "unsupported", "Unsupported attribute :side. Name the parts with :named.");
     const value = this.valueOf(argumentsOf(term, 2, Infinity)[0]!, bindings, depth);
     for (const label of attributeValues(term, ":named")) this.definitions.set(this.freshSymbol(label), value);
     return value;

@@ -1,14 +1,17 @@
 /** Finds variables that can be replaced by expressions without making a solvable conjunction unsolvable. */
-import type { Condition } from "../../algebra/condition";
+import { all, type Condition } from "../../algebra/condition";
 import { definedWhere } from "../../algebra/definedness";
 import { expressionOf, type Atoms } from "../../algebra/expand";
-import { multiply, number, ZERO, type Expression } from "../../algebra/expression";
+import { divide, isTotal, multiply, negate, number, ZERO, type Expression } from "../../algebra/expression";
+import * as I from "../../algebra/interval";
 import * as P from "../../algebra/polynomial";
 import { print } from "../../algebra/print";
 import * as Q from "../../algebra/rational";
 import { substitute, variablesOf } from "../../algebra/traverse";
 import { isIntegerType, type Variables } from "../../core/variables";
-import type { SignCondition } from "./sign-condition";
+import { placesOf } from "../intervals/box";
+import { constraintOf, contract, Enclosure } from "../intervals/enclosure";
+import { comparisonOf, type SignCondition } from "./sign-condition";
 
 const MOST_SIGN_CONDITIONS = 12;
 
@@ -38,6 +41,12 @@ export function replacementIn(
   // Only for transcendental curves: certificates settle polynomial ones as they are, and inner points are simpler.
   const isCurve = ({ polynomial }: SignCondition): boolean =>
     [...P.indeterminatesOf(polynomial ?? P.ZERO)].some((name) => atoms.has(name));
+  for (const equation of equations.filter(isCurve)) {
+    const [quotient] = realsIn(equation).flatMap(
+      (name) => quotientFor(equation, name, signConditions, variables, atoms) ?? [],
+    );
+    if (quotient) return quotient;
+  }
   if (others.length > 0 || signConditions.length > MOST_SIGN_CONDITIONS || !signConditions.some(isCurve))
     return undefined;
   for (const bound of signConditions.filter(({ relation }) => relation === ">=")) {
@@ -103,6 +112,32 @@ function isOnlyBound(
   const direction = directionIn(bound);
   const rest = signConditions.filter((other) => other !== bound && variablesOf(other.expression).has(name));
   return direction !== 0 && rest.every((other) => directionIn(other) === -direction);
+}
+
+/** Solves `m * x == e` for an x that no constant bounds, where the bounds on m keep it from 0. */
+function quotientFor(
+  equation: SignCondition,
+  name: string,
+  signConditions: readonly SignCondition[],
+  variables: Variables,
+  atoms: Atoms,
+): Replacement | undefined {
+  const [rest, slope, ...higher] = P.coefficientsIn(equation.polynomial!, name).map((own) =>
+    expressionOf(own, atoms),
+  );
+  if (!slope || higher.length > 0 || !isTotal(equation.expression) || variablesOf(rest!, slope).has(name))
+    return undefined;
+  const places = placesOf([...variables.keys()]);
+  const ranges = signConditions
+    .filter(({ expression }) => variablesOf(expression).size === 1)
+    .map(comparisonOf);
+  const box = contract(
+    constraintOf(all(ranges), places),
+    [...places].map(() => I.REALS),
+  );
+  if (!box || I.isBounded(box[places.get(name)!]!) || I.contains(new Enclosure(slope, places).range(box), 0))
+    return undefined;
+  return { values: new Map([[name, divide(negate(rest!), slope)]]), used: equation };
 }
 
 /** The coefficient of a variable that occurs just once, times a constant. */

@@ -93,3 +93,9 @@ export function implicant(root: Formula, model: Model): Atom[] {
   }
   return [...needed].filter((formula) => formula.kind === "atom");
 }
+
+/** For atoms on the same side of the same form. */
+export function implies(a: Atom, b: Atom): boolean {
+  const order = a.side * Q.compare(a.threshold, b.threshold);
+  return order > 0 || (order === 0 && (a.isStrict || !b.isStrict));
+}

@@ -1,6 +1,6 @@
 /** From atoms back to conditions, as a person would write them. */
 import { all, any, compare, MIRRORED, type Condition, type Relation } from "../../algebra/condition";
-import { isTotal, ONE, ZERO } from "../../algebra/expression";
+import { constantOf, isTotal, ONE, ZERO } from "../../algebra/expression";
 import { distinct } from "../../algebra/queries";
 import * as Q from "../../algebra/rational";
 import * as A from "./affine";
@@ -13,6 +13,10 @@ export function conditionOf(atom: Atom, linearisation: Linearisation, own?: "=="
   const [first] = A.columnsOf(form) as [number];
   if (form.size === 1 && linearisation.isBoolean(first) && Q.equals(threshold, side > 0 ? Q.ONE : Q.ZERO))
     return compare(linearisation.columns[first]!.term, "==", side > 0 ? ONE : ZERO);
+  const { term } = linearisation.columns[first]!;
+  const isRemainder =
+    form.size === 1 && term.kind === "remainder" && Q.sign(constantOf(term.divisor) ?? Q.ZERO) > 0;
+  if (isRemainder && side < 0 && !isStrict && Q.isZero(threshold) && !own) return compare(term, "==", ZERO);
   const relation: Relation = own ?? (side > 0 ? (isStrict ? ">" : ">=") : isStrict ? "<" : "<=");
   const left = A.restricted(form, (column) => Q.sign(form.get(column)!) > 0);
   const others = A.minus(left, form);

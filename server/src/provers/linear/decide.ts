@@ -8,22 +8,23 @@ import { failureOf, isCounterexample } from "../points/point-check";
 import type { Model } from "./affine";
 import { LinearSolver } from "./solver";
 
-export const LINEAR_WORK = { quick: 300_000, thorough: 20_000_000 } as const;
+const LINEAR_WORK = { quick: 300_000, thorough: 5_000_000 } as const;
 
+/** Nothing, where nonlinear terms may matter. */
 export function decideLinearly(
   claim: Claim,
   deadline: Deadline,
   effort: keyof typeof LINEAR_WORK,
 ): Verdict | undefined {
+  const solver = new LinearSolver(claim.variables, new Budget(LINEAR_WORK[effort], deadline));
   try {
-    const solver = new LinearSolver(claim.variables, new Budget(LINEAR_WORK[effort], deadline));
     const model = solver.solve(failureOf(claim));
     if (!model) return { kind: "valid", provers: ["arithmetic"] };
     const point = pointOf(solver, model);
     return isCounterexample(claim, point) ? { kind: "counterexample", point } : undefined;
   } catch (error) {
-    if (error instanceof OutOfWork) return undefined;
-    throw error;
+    if (!(error instanceof OutOfWork)) throw error;
+    return solver.isExact ? { kind: "unknown", reason: "The claim has too many cases." } : undefined;
   }
 }
 

@@ -16,6 +16,7 @@ import { isIntegerType, type Variables } from "../../core/variables";
 import { isIntegerValued } from "../../program/form/evident";
 import * as A from "./affine";
 import { ALWAYS, connect, NEVER, UNIT, type Affine, type Atom, type Formula } from "./affine";
+import { commonPart } from "./common-part";
 
 export interface Column {
   readonly term: Expression;
@@ -46,8 +47,11 @@ export class Linearisation {
 
   readonly formulaOf = remembered((condition: Condition): Formula => {
     if (condition.kind === "truth") return condition.value ? ALWAYS : NEVER;
-    if (condition.kind !== "comparison")
-      return connect(condition.kind, condition.operands.map(this.formulaOf));
+    if (condition.kind !== "comparison") {
+      const operands = condition.operands.map(this.formulaOf);
+      if (condition.kind === "and") return connect("and", operands);
+      return connect("and", [connect("or", operands), ...commonPart(operands, this)]);
+    }
     const domains = [condition.left, condition.right].map((side) => this.formulaOf(definedWhere(side)));
     return connect("and", [
       ...domains,

@@ -63,8 +63,9 @@ class Projector {
     }
     if (best === undefined) return false;
     const own = this.constraints.filter(({ gap }) => gap.has(best));
+    this.constraints = this.constraints.filter(({ gap }) => !gap.has(best));
     const rest = columns[best]!.isInteger ? this.withoutInteger(best, own) : this.withoutReal(best, own);
-    this.constraints = [...this.constraints.filter(({ gap }) => !gap.has(best)), ...rest];
+    this.constraints.push(...rest);
     return true;
   }
 
@@ -169,9 +170,9 @@ class Projector {
     const [integer, real] = [A.scaled(whole, scale), A.scaled(A.minus(gap, whole), scale)];
     if (relation === "==") {
       if (A.columnsOf(real).length === 0) return [{ gap: A.scaled(gap, scale), relation }];
-      return [gap, A.scaled(gap, Q.MINUS_ONE)].flatMap((side) =>
-        this.overIntegers({ gap: side, relation: ">=" }),
-      );
+      const positive = A.scaled(real, Q.of(Q.sign(real.get(A.columnsOf(real)[0]!)!)));
+      this.constraints.push({ gap: this.columnOf(positive, Q.ZERO, E.remainder), relation });
+      return [{ gap: A.combination([Q.ONE, integer], [Q.ONE, this.floor(real)]), relation }];
     }
     const rounded =
       relation === ">="
@@ -183,9 +184,21 @@ class Projector {
   private floor(affine: Affine): Affine {
     const value = Q.of(Q.floor(this.value(affine)));
     if (A.columnsOf(affine).length === 0) return A.constant(value);
+    return this.columnOf(affine, value, (dividend, divisor) =>
+      E.call("floor", [E.divide(dividend, divisor)]),
+    );
+  }
+
+  /** A new term in a function that is written as a fraction, with its value in the model. */
+  private columnOf(
+    affine: Affine,
+    value: Q.Rational,
+    termOf: (dividend: E.Expression, divisor: E.Expression) => E.Expression,
+  ): Affine {
     const scale = Q.of(Q.commonDenominator([...affine.values()]));
-    const operand = E.divide(this.linearisation.expressionOf(A.scaled(affine, scale)), E.number(scale));
-    const own = this.linearisation.affineOf(E.call("floor", [operand]));
+    const own = this.linearisation.affineOf(
+      termOf(this.linearisation.expressionOf(A.scaled(affine, scale)), E.number(scale)),
+    );
     this.changed.set(A.columnsOf(own)[0]!, value);
     return own;
   }

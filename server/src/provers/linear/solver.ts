@@ -11,9 +11,11 @@ import * as A from "./affine";
 import type { Affine, Atom, Formula, Model } from "./affine";
 import { Clauses, type Clause, type Literal } from "./clauses";
 import { Linearisation } from "./linearisation";
-import { implies, Theory } from "./theory";
+import { Theory } from "./theory";
 
 const FIRST_RESTART = 100;
+/** No one choice of the constraints that shape a cut ends every search, so cuts take turns. */
+const WIDTHS = [0, 100, Infinity];
 
 export class LinearSolver extends Linearisation {
   readonly theory: Theory;
@@ -92,7 +94,7 @@ export class LinearSolver extends Linearisation {
   /** Splits towards 0, which keeps the values short. */
   private cutOrModel(): Literal | Model {
     const model = this.theory.model();
-    const form = this.theory.fractional(model, ++this.cuts % 3 === 0);
+    const form = this.theory.fractional(model, WIDTHS[this.cuts++ % WIDTHS.length]!);
     // A Boolean that stands in no sum is only compared with its threshold.
     if (!form)
       return (column) => (this.isBoolean(column) ? Q.of(Number(Q.sign(model(column)) > 0)) : model(column));
@@ -121,7 +123,7 @@ export class LinearSolver extends Linearisation {
       this.atoms[own + offset] = part;
     }
     const ends = entryOf(this.lowerEnds, atom.form, () => []);
-    const place = ends.findLastIndex((other) => implies(lower, other)) + 1;
+    const place = ends.findLastIndex((other) => A.implies(lower, other)) + 1;
     const [weaker, stronger] = [ends[place - 1], ends[place]];
     ends.splice(place, 0, lower);
     if (weaker) this.clauses.add([own ^ 1, this.literals.get(weaker)!]);

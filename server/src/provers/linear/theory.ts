@@ -38,7 +38,7 @@ export class Theory {
         entryOf(ends, this.unknownOf(atom.form), () => ({})),
         atom.side > 0 ? "lower" : "upper",
       ] as const;
-      if (!own[end] || implies(atom, own[end])) own[end] = atom;
+      if (!own[end] || A.implies(atom, own[end])) own[end] = atom;
       const { lower, upper } = own;
       const order = lower && upper ? Q.compare(lower.threshold, upper.threshold) : -1;
       if (order > 0 || (order === 0 && (lower!.isStrict || upper!.isStrict)))
@@ -71,21 +71,25 @@ export class Theory {
 
   /**
    * A function that is an integer at every point, and none in the model; or nothing if the integers all are.
-   * A unimodular change of variables makes the tight atoms triangular, so that a split on one of the new variables
-   * cuts off a whole face without integers (Dillig, Dillig and Aiken, CAV 2009).
+   * A unimodular change of variables makes the equations, the slabs up to the given width and the near faces triangular,
+   * so that a split on one of the new variables cuts off a whole face (Dillig, Dillig and Aiken, CAV 2009).
    */
-  fractional(model: Model, usesFaces: boolean): Affine | undefined {
+  fractional(model: Model, widest: number): Affine | undefined {
     const { columns } = this.linearisation;
     const isFractional = (affine: Affine): boolean => !Q.isInteger(A.valueOf(affine, model));
     const integers = [...this.ofColumns.keys()].filter((column) => columns[column]!.isInteger);
     const basis = new Map(integers.map((column) => [column, A.single(column)]));
     if (![...basis.values()].some(isFractional)) return undefined;
-    const isTight = (atom?: Atom): atom is Atom =>
-      !!atom && Q.equals(A.valueOf(atom.form, model), atom.threshold);
-    const tight = [...this.ends.values()].map(({ lower, upper }) => [lower, upper].filter(isTight));
-    const rows = (usesFaces ? [2, 1] : [2]).flatMap((ends) =>
-      tight.filter(({ length }) => length === ends).map(([atom]) => atom!.form),
-    );
+    const slackOf = (atom: Atom): number => Q.toNumber(A.valueOf(A.gapOf(atom), model));
+    const widthOf = ({ lower, upper }: Ends): number =>
+      lower && upper ? slackOf(lower) + slackOf(upper) : Infinity;
+    const isNear = ({ lower, upper }: Ends): boolean => slackOf((lower ?? upper)!) < 1;
+    const rows = [...this.ends.values()]
+      .filter((ends) =>
+        widthOf(ends) < Infinity ? widthOf(ends) <= widest : widest === Infinity && isNear(ends),
+      )
+      .sort((a, b) => widthOf(a) - widthOf(b) || 0)
+      .map(({ lower, upper }) => (lower ?? upper)!.form);
     for (let row = rows.shift(); row; row = rows.shift()) {
       this.budget.spend(rows.length);
       const eliminate = (column: number, by: Affine): void => {
@@ -132,9 +136,3 @@ export class Theory {
 }
 
 type Entry = [column: number, coefficient: Q.Rational];
-
-/** For atoms on the same side of the same form. */
-export function implies(a: Atom, b: Atom): boolean {
-  const order = a.side * Q.compare(a.threshold, b.threshold);
-  return order > 0 || (order === 0 && (a.isStrict || !b.isStrict));
-}

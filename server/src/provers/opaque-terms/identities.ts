@@ -1,15 +1,32 @@
 /** Rewrites powers of roots, absolute values and cosines, so that more equal values look equal. */
-import type { Atoms } from "../../algebra/expand";
+import { expressionOf, polynomialOf, type Atoms } from "../../algebra/expand";
 import * as E from "../../algebra/expression";
 import { FUNCTIONS } from "../../algebra/functions/table";
 import * as P from "../../algebra/polynomial";
+import { print } from "../../algebra/print";
 import * as Q from "../../algebra/rational";
 import { boundedExpansion } from "../../algebra/bounded-expansion";
 
 const SMALL_PRIMES = [2n, 3n, 5n, 7n, 11n, 13n, 17n, 19n, 23n, 29n, 31n];
+const MOST_WAVES = 10;
+const HIGHEST_WAVE_DEGREE = 4;
+const MOST_TURNS = 4;
 
 /** A polynomial with the same value wherever all the atoms are defined. */
 export function reduceByIdentities(polynomial: P.Polynomial, atoms: Atoms): P.Polynomial {
+  const plain = reduced(polynomial, atoms, identityOf);
+  const waves = [...P.indeterminatesOf(plain)].flatMap((name) => waveOf(atoms.get(name)) ?? []);
+  const isSmall = waves.length <= MOST_WAVES && P.degree(plain) <= HIGHEST_WAVE_DEGREE;
+  if (!isSmall || new Set(waves.map(({ angle }) => print(angle))).size < 2) return plain;
+  const expanded = reduced(plain, atoms, (atom) => additionTheorem(atom) ?? identityOf(atom));
+  return expanded.size < plain.size ? expanded : plain;
+}
+
+function reduced(
+  polynomial: P.Polynomial,
+  atoms: Atoms,
+  identityOf: (atom: E.Expression) => Identity | undefined,
+): P.Polynomial {
   for (const name of P.indeterminatesOf(polynomial)) {
     const atom = atoms.get(name);
     const identity = atom && identityOf(atom);
@@ -24,13 +41,45 @@ export function reduceByIdentities(polynomial: P.Polynomial, atoms: Atoms): P.Po
         P.power(value, Math.floor(exponent / identity.exponent)),
       );
     });
-    return reduceByIdentities(P.sum(terms), atoms);
+    return reduced(P.sum(terms), atoms, identityOf);
   }
   return polynomial;
 }
 
-/** A power of the atom, and a simpler expression with its value. */
-function identityOf(atom: E.Expression): { exponent: number; value: E.Expression } | undefined {
+/** A power of an atom, and a simpler expression with its value. */
+interface Identity {
+  readonly exponent: number;
+  readonly value: E.Expression;
+}
+
+function waveOf(atom: E.Expression | undefined): { name: "sin" | "cos"; angle: E.Expression } | undefined {
+  if (atom?.kind !== "call" || (atom.name !== "sin" && atom.name !== "cos")) return undefined;
+  return { name: atom.name, angle: atom.operands[0]! };
+}
+
+/** For an angle that is a short sum of variables, each a few times. */
+function additionTheorem(atom: E.Expression): Identity | undefined {
+  const wave = waveOf(atom);
+  const angle = wave && polynomialOf(wave.angle);
+  const terms = [...(angle?.values() ?? [])];
+  const turns = terms.reduce((total, { coefficient }) => total + Math.abs(Q.toNumber(coefficient)), 0);
+  const isPlain = terms.every(
+    ({ monomial, coefficient }) => P.monomialDegree(monomial) === 1 && Q.isInteger(coefficient),
+  );
+  if (!wave || !terms[0] || !isPlain || turns > MOST_TURNS || wave.angle.kind === "variable")
+    return undefined;
+  const [first, sign] = [E.variable(terms[0].monomial[0]![0]), E.number(Q.sign(terms[0].coefficient))];
+  const rest = expressionOf(polynomialOf(E.subtract(wave.angle, E.multiply(sign, first)))!);
+  const [sine, cosine] = [E.multiply(sign, E.call("sin", [first])), E.call("cos", [first])];
+  const [restSine, restCosine] = [E.call("sin", [rest]), E.call("cos", [rest])];
+  const value =
+    wave.name === "sin"
+      ? E.add(E.multiply(sine, restCosine), E.multiply(cosine, restSine))
+      : E.subtract(E.multiply(cosine, restCosine), E.multiply(sine, restSine));
+  return { exponent: 1, value };
+}
+
+function identityOf(atom: E.Expression): Identity | undefined {
   if (atom.kind === "power") {
     const root = E.constantOf(atom.exponent);
     const isRoot = root && root.numerator === 1n && root.denominator > 1n;

@@ -13,6 +13,7 @@ import { factsWhereDefined, isOpaque } from "../opaque-terms/global-facts";
 import type { Confined } from "../conjunctions/confined";
 import { signConditionOf } from "../conjunctions/sign-condition";
 import { atomNamesOf } from "../conjunctions/conjunction";
+import { coneProducts } from "./cones";
 import type { Premise } from "./check";
 
 /** They hold at every point of the conjunction, after a change of scale in each unknown. */
@@ -44,6 +45,7 @@ export function premisesOf({ conjunction, box }: Confined): Premise[] {
       return polynomial && relation ? { polynomial, relation } : [];
     });
   const meanings = atomNames.flatMap((name) => meaningOf(name, rangeOf(name), atoms));
+  const products = coneProducts(given, [...places.keys()], (name) => rangeOf(name).low >= 0);
 
   const scales = new Map<string, P.Polynomial>();
   for (const name of names) {
@@ -51,7 +53,7 @@ export function premisesOf({ conjunction, box }: Confined): Premise[] {
     if (!(size > 1e-30 && size < 1e30) || (size > 1 / 4 && size < 4)) continue;
     scales.set(name, P.scale(P.indeterminate(name), powerOfTwoNear(size)));
   }
-  return [...given, ...meanings, ...facts]
+  return [...given, ...meanings, ...facts, ...products]
     .filter(({ polynomial }) => P.constantOf(polynomial) === undefined)
     .map(({ polynomial, relation }) => ({
       polynomial: normalised(scales.size > 0 ? P.substitute(polynomial, scales) : polynomial),

@@ -20,7 +20,7 @@ interface ModelValue {
 
 /** Z3's own count of steps, which is the same on every machine. */
 const MOST_STEPS = 3_000_000;
-const FEW_STEPS = 300_000;
+export const FEW_STEPS = 300_000;
 /** Z3 does not look at the clock inside a long step. This long after the deadline, its threads are ended. */
 const GRACE_MS = 1_000;
 const MOST_MEGABYTES = 500;

@@ -21,7 +21,9 @@ export async function solveInAnyShape(problem: InterpolationProblem, context: Co
   if (exact) return exact;
   if (SIDES.every((side) => isWithinDisjunctLimit(problem[side].condition)))
     return tidiedAnswer(problem, await solveAutomatically(problem, context), context);
-  const combined = await byCombination(problem, context);
+  const combined =
+    (await byCombination(problem, context)) ??
+    (await byElimination(problem, context, { effort: "thorough" }));
   if (combined) return combined;
   const verdict = await decide(disjointness(problem), context, "thorough");
   if (verdict.kind === "counterexample")

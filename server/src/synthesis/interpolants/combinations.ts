@@ -30,7 +30,7 @@ import { trySeparator } from "./separator";
 /** A linear problem may take all the time there is. Any other gets a glance, with its products as unknowns. */
 const GLANCE = 300_000;
 const MOST_CANDIDATES = 8;
-const LONGEST_CANDIDATE = 160;
+const LONGEST_CANDIDATE = { quick: 100, thorough: 1000 };
 const MOST_PAIRS = 40;
 
 export async function byLinearArithmetic(
@@ -64,15 +64,17 @@ export async function byLinearArithmetic(
   }
 }
 
+/** What comes from the second formula is sure to exclude it, so only the first needs a proof that may be hard. */
 export async function byElimination(
   problem: InterpolationProblem,
   context: Context,
+  { from = "both", effort = "quick" }: { from?: "second" | "both"; effort?: Effort } = {},
 ): Promise<Answer | undefined> {
-  const short = eliminationCandidates(problem).filter(
-    (candidate) => candidate.kind !== "truth" && print(candidate).length <= LONGEST_CANDIDATE,
+  const short = eliminationCandidates(problem, from).filter(
+    (candidate) => candidate.kind !== "truth" && print(candidate).length <= LONGEST_CANDIDATE[effort],
   );
   for (const candidate of short.slice(0, MOST_CANDIDATES)) {
-    const answer = await provedAnswer(problem, candidate, context, "quick");
+    const answer = await provedAnswer(problem, candidate, context, effort);
     if (answer) return answer;
   }
   return undefined;

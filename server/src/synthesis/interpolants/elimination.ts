@@ -13,10 +13,11 @@ import { solveEqualities } from "../../provers/points/equalities";
 const LONGEST_VALUE = 400;
 
 /** What the second formula denies of the shared variables, and what the first says. Conjuncts come before the whole. */
-export function eliminationCandidates(problem: InterpolationProblem): Condition[] {
+export function eliminationCandidates(problem: InterpolationProblem, from: "second" | "both"): Condition[] {
   const shared = new Set(sharedVariables(problem));
-  const [said, denied] = [problem.phi, problem.psi].map(({ condition }) => consequence(condition, shared));
-  const candidates = [...conjunctsOf(denied!).map(not), ...conjunctsOf(said!), not(denied!), said!];
+  const denied = consequence(problem.psi.condition, shared);
+  const said = from === "both" ? consequence(problem.phi.condition, shared) : TRUE;
+  const candidates = [...conjunctsOf(denied).map(not), ...conjunctsOf(said), not(denied), said];
   return distinct(candidates.map((candidate) => readableCondition(candidate, problem)));
 }
 

@@ -1,10 +1,10 @@
 import type { Context } from "../../core/context";
 import type { InterpolationProblem } from "../../core/problem";
 import type { Answer } from "../../core/result";
-import { hasIntegers, SIDES } from "../../core/sides";
+import { SIDES } from "../../core/sides";
 import { isWithinDisjunctLimit } from "../../provers/points/region";
 import { solveInAnyShape } from "./any-shape";
-import { solveAutomatically } from "./automatic/solve";
+import { solveAutomatically, wantsAnyShape } from "./automatic/solve";
 import { solveByScenario } from "./scenario";
 import { checkSeparator } from "./separator";
 import { domainNotes } from "./slips";
@@ -23,7 +23,5 @@ function methodFor(problem: InterpolationProblem): typeof solveAutomatically {
   if (method === "scenario") return solveByScenario;
   if (shape === "inequality" || template || degree !== undefined) return solveAutomatically;
   const isLarge = SIDES.some((side) => !isWithinDisjunctLimit(problem[side].condition));
-  return shape === "any" || hasIntegers(problem) || (isLarge && !problem.asksForPac)
-    ? solveInAnyShape
-    : solveAutomatically;
+  return wantsAnyShape(problem) || (isLarge && !problem.asksForPac) ? solveInAnyShape : solveAutomatically;
 }

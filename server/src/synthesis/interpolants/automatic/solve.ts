@@ -1,15 +1,16 @@
 /** The default method: a proved inequality if one is found, else a PAC interpolant, a common point or a reason. */
 import { monomialCount } from "../../../algebra/polynomial";
+import { nodesOf } from "../../../algebra/traverse";
 import type { Context } from "../../../core/context";
 import { enforceLimit } from "../../../core/limits";
 import type { InterpolationProblem } from "../../../core/problem";
 import type { Answer } from "../../../core/result";
-import { bySide, sharedVariables } from "../../../core/sides";
+import { bySide, hasIntegers, sharedVariables } from "../../../core/sides";
 import { regionsOf } from "../../../provers/points/region";
 import { enforceTemplateSize } from "../learning/template";
 import { pooledSamples } from "../plot-samples";
 import { samplePool } from "../sample-pool";
-import { byCombination } from "../combinations";
+import { byCombination, byElimination, byLinearArithmetic } from "../combinations";
 import { Cegis } from "./cegis";
 import { Fallback } from "./fallback";
 import * as steps from "./steps";
@@ -25,8 +26,15 @@ const STRATEGY: readonly Step[] = [
   steps.trySimpleForms,
   (cegis) => cegis.checkDisjointness("quick"),
   steps.settleNearMiss,
+  tryOneLinearComparison,
+  (cegis) => (wantsAnyShape(cegis.problem) ? tryCombinations(cegis) : undefined),
+  (cegis) => steps.tryOutlines(cegis, SHORT_TEXT),
   steps.trySmallTemplates,
   (cegis) => steps.tryPieces(cegis, SHORT_TEXT),
+  async (cegis) => {
+    if (wantsAnyShape(cegis.problem) && cegis.mayChooseForm)
+      cegis.answer = await byElimination(cegis.problem, cegis.context, { effort: "thorough" });
+  },
   steps.tryLargeTemplatesIfPromising,
   (cegis) => steps.tryPieces(cegis, Infinity),
   steps.offerFallback,
@@ -56,9 +64,25 @@ export async function solveAutomatically(problem: InterpolationProblem, context:
   return complete(cegis.answer ?? (await fallback.answer()));
 }
 
+export function wantsAnyShape(problem: InterpolationProblem): boolean {
+  return problem.options.shape === "any" || hasIntegers(problem);
+}
+
 /** Where one comparison does not do. */
 async function tryCombinations(cegis: Cegis): Promise<void> {
   const { problem, context, mayChooseForm } = cegis;
   if (mayChooseForm && problem.options.shape !== "inequality")
     cegis.answer = await byCombination(problem, context);
+}
+
+/** Exact methods find what no template holds, such as `x % 2 == 0`. */
+async function tryOneLinearComparison(cegis: Cegis): Promise<void> {
+  const { problem, context, mayChooseForm } = cegis;
+  const answer =
+    mayChooseForm && problem.options.shape !== "inequality"
+      ? await byLinearArithmetic(problem, context)
+      : undefined;
+  const isPlain =
+    answer?.result?.kind === "comparison" && nodesOf(answer.result).every(({ kind }) => kind !== "bracket");
+  if (isPlain) cegis.answer = answer;
 }

@@ -111,17 +111,22 @@ async function tryTemplate(cegis: Cegis, { template, name }: Stage): Promise<voi
 
 /** Joins simple functions with `min` and `max`, which follow corners where no polynomial can. The text of the result is at most `longest` characters. */
 export async function tryPieces(cegis: Cegis, longest: number): Promise<void> {
-  const { problem, pool } = cegis;
   if (cegis.isOver || !cegis.mayChooseForm) return;
-  const attempt = async (result: Comparison): Promise<void> => {
-    if (!cegis.isOver && print(result).length <= longest && fitsPool(result.left, problem, pool))
-      await cegis.attempt({ result }, "quick");
-  };
   for (const relation of [">", ">="] as const) {
     const joined = cegis.isOver ? undefined : await joinedPieces(cegis, relation, longest);
-    if (joined) await attempt(inequality(joined, relation));
+    if (joined) await attemptIfFit(cegis, inequality(joined, relation), longest);
   }
-  for (const outline of outlines(problem, pool)) await attempt(outline);
+  await tryOutlines(cegis, longest);
+}
+
+export async function tryOutlines(cegis: Cegis, longest: number): Promise<void> {
+  for (const outline of cegis.mayChooseForm ? outlines(cegis.problem, cegis.pool) : [])
+    await attemptIfFit(cegis, outline, longest);
+}
+
+async function attemptIfFit(cegis: Cegis, result: Comparison, longest: number): Promise<void> {
+  if (!cegis.isOver && print(result).length <= longest && fitsPool(result.left, cegis.problem, cegis.pool))
+    await cegis.attempt({ result }, "quick");
 }
 
 /** Replaces a long interpolant by the outline of a formula, if that is far shorter and is one too. */
