@@ -36,9 +36,9 @@ export const expression = (text) =>
 export const condition = (text) => expectationProblem(`${DECLARATIONS} find wpe(1) when ${text}`).initial;
 
 const WORDS = ["kind", "name", "direction", "sign", "measure"];
-const CONDITIONS = ["condition", "assumption", "runsOn", "supports"];
-const BY_LOOP = ["loops", "inner", "innerTails", "short", "supports"];
-const BY_NAME = ["constants", "witness"];
+const CONDITIONS = ["condition", "within", "where", "assumption", "runsOn", "supports"];
+const BY_LOOP = ["loops", "later", "inner", "innerTails", "short", "supports"];
+const BY_NAME = ["constants", "start", "witness"];
 
 /** A proof object from a sketch, which has formulas as text, and for each map by loop a list in source order. */
 export function proofOf(sketch, { program }, key = "") {

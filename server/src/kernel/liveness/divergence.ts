@@ -7,7 +7,7 @@ import { simplify } from "../../algebra/guarded-sum";
 import { print } from "../../algebra/print";
 import { mentionsOnly } from "../../algebra/queries";
 import { optimumOf, type ExpectationProblem } from "../../core/problem";
-import type { Cost, Supports } from "../../core/program";
+import { contains, type Cost, type Supports } from "../../core/program";
 import { preExpectation, withIterationCost } from "../calculus/pre-expectation";
 import type { Derived } from "../derived";
 import { valueThrough, type LoopProofs } from "../loop-proof";
@@ -125,6 +125,8 @@ export function grows(growth: Growth, { view, setting }: Staged, post: Expressio
     ];
     return { from: compare(weight, ">", E.ZERO), conditions };
   }
+  if (cost !== "iterations" && contains(loop.body, "while"))
+    return refused("A run may stay in an inner loop, and pay no more.");
   const { from, conditions } = timeIsInfinite(growth.time, view);
   const rate =
     growth.kind === "cost" ? rewardOf(view, E.ZERO, cost) : meanOfStep(view, post, (step) => step, "min");

@@ -1,0 +1,300 @@
+/** False claims about termination, infinity and horizons. Each has a proof that fails only by the side condition that its row names. */
+import { describe, expect, test } from "vitest";
+import { loopsOf, statementsOf } from "../../server/src/core/program";
+import { conditions } from "../../server/src/kernel/check";
+import { livenessConditions } from "../../server/src/kernel/liveness/check";
+import { failing, problemOf, proofOf } from "./support";
+
+const SAFETY = { supports: [] };
+const STATE = { p: "1/2", q: "1/2", b: "0", c: "0", n: "5", k: "5", x: "5", y: "0", r: "1", u: "0" };
+
+/** A sketch may depend on the site of the first loop and of the first choice of an adversary. */
+async function failures(text, sketchFor) {
+  const problem = problemOf(text);
+  const choice = statementsOf(problem.program).find(({ kind }) => kind === "adversary");
+  const sketch =
+    typeof sketchFor === "function" ? sketchFor(loopsOf(problem.program)[0].site, choice?.site) : sketchFor;
+  const proof = proofOf({ safety: SAFETY, ...sketch }, problem);
+  const failed = await failing(("kind" in proof ? livenessConditions : conditions)(problem, proof));
+  return failed.split("\n").filter(Boolean);
+}
+
+function refuses(rows) {
+  test.each(rows)("%s (%#)", async (text, sketch, premise) => {
+    const failed = await failures(text, sketch);
+    if (!premise) return expect(failed).toEqual([]);
+    expect(failed).not.toEqual([]);
+    for (const description of failed) expect(description).toMatch(premise);
+  });
+}
+
+const walk = (up, guard = "x > 0", more = "") =>
+  `while (${guard}) { x := x + 1 [${up}] x := x - 1; ${more} }`;
+const [FAIR, AWAY, TOWARDS] = ["1/2", "2/3", "1/3"].map((up) => walk(up));
+const STUCK = "while (x > 0) skip;";
+const DOWN = "while (x > 0) x := x - 1;";
+const coin = (otherwise) => `while (b == 0) { b := 1 [1/2] { ${otherwise} } }`;
+const EXIT = { kind: "chance-of-exit", iterations: 1, least: "1/2" };
+
+describe("terminates", () => {
+  const ends = (...loops) => ({ kind: "loops-end", loops });
+  const oscillation = (more) =>
+    ends({ kind: "oscillation", rank: "x", floor: "0", least: "1", kurtosis: "1", ...more });
+  const logarithmic = (more) =>
+    ends({
+      ...EXIT,
+      least: "1/3",
+      kind: "logarithmic-drift",
+      rank: "x",
+      threshold: "100",
+      variant: { value: "x", stride: "1" },
+      margin: "0",
+      ...more,
+    });
+  const lexicographic = (...ranks) => ends({ kind: "lexicographic", ranks });
+  const RARE_JUMPS =
+    "while (x > 0) { { x := x + n + 1 [1/2] x := x - n - 1 } [1 / (n + 1)^2] skip; n := n + 1 }";
+  const claims = [
+    [FAIR, oscillation(), undefined],
+    [walk("1/2", "true"), oscillation(), /is at least 0/],
+    [AWAY, oscillation(), /mean step of x is not positive/],
+    [STUCK, oscillation(), /mean squared step/],
+    [STUCK, oscillation({ least: "0" }), /0 is positive/],
+    [RARE_JUMPS, oscillation(), /kurtosis/],
+    [RARE_JUMPS, oscillation({ kurtosis: "(n + 1)^2" }), /no constant/],
+    [FAIR, logarithmic(), undefined],
+    [AWAY, logarithmic(), /logarithm/],
+    [AWAY, logarithmic({ threshold: "x + 1" }), /no constant/],
+    [AWAY, logarithmic({ rank: "0" }), /variant is at most/],
+    [AWAY, logarithmic({ rank: "0", margin: "x" }), /no constant/],
+    [walk("0", "true"), logarithmic(), /is at least 0/],
+    [STUCK, logarithmic(), /chance/],
+    [DOWN, lexicographic("max(x, 0)"), undefined],
+    [AWAY, lexicographic("-x"), /not negative/],
+    [STUCK, lexicographic("max(x, 0)"), /One rank falls/],
+    ["while (true) b := 1 - b;", lexicographic("b", "1 - b"), /One rank falls/],
+    ["while (b == 0) { b := 1 [] skip }", lexicographic("1 - b"), /One rank falls/],
+    [`while (b == 0) { ${STUCK} b := 1 }`, ends(EXIT), /needs a termination witness/],
+  ];
+  refuses(claims.map(([program, ...rest]) => [`${program} prove terminates`, ...rest]));
+});
+
+const scene = (site, within = "true", policy = new Map()) => ({
+  site,
+  within,
+  policy,
+  entry: { kind: "calculus", iterations: 0, loops: [] },
+});
+const TRAP = { kind: "trap" };
+
+describe("does not terminate", () => {
+  const escape = (argument, within, state) => (site) => ({
+    kind: "escape",
+    ...scene(site, within),
+    escape: argument,
+    witness: { ...STATE, ...state },
+  });
+  const transience = (more) => escape({ kind: "transience", rank: "x", threshold: "4", least: "1", ...more });
+  const parkOf = (invariant) => ({
+    kind: "rule",
+    invariant,
+    direction: "upper",
+    inner: [],
+    rule: { name: "park-induction" },
+  });
+  const neverReachesEnd = {
+    kind: "chance-of-ending",
+    proof: {
+      safety: SAFETY,
+      value: {
+        kind: "invariants",
+        direction: "upper",
+        loops: [parkOf("[x <= 0]")],
+        integrability: { kind: "sign", sign: ">=" },
+      },
+      witness: STATE,
+    },
+  };
+  const FAILS = "while (x > 0) assert(false);";
+  const claims = [
+    [STUCK, escape(TRAP, "x > 0"), undefined],
+    [DOWN, escape(TRAP, "x > 0"), /Each iteration keeps/],
+    [DOWN, escape(TRAP), /guard holds/],
+    [FAILS, escape(TRAP, "x > 0"), /may end inside/],
+    [`x := 0; ${STUCK}`, escape(TRAP, "x > 0"), /initial state/],
+    [`observe(x < 0); ${STUCK}`, escape(TRAP, "x > 0"), /initial state/],
+    [AWAY, transience(), undefined],
+    [walk("1/2 + 1 / (8 * x)"), transience(), /drifts upwards/],
+    [walk("2/3", "x > 0 && x < 10"), transience(), /keeps the guard true/],
+    ["while (x > 0) { x := 0 [1 / (10^9)] x := x + floor(x / 4) + 1 }", transience(), /light tails/],
+    [
+      "while (x > 0) { x := 0 [1 / (10^9)] skip }",
+      transience({ rank: "5", least: "0" }),
+      /0 is positive|keeps the guard/,
+    ],
+    [FAIR, escape({ kind: "optional-stopping", rank: "x", variance: "1" }), /does not answer/],
+    [STUCK, neverReachesEnd, undefined],
+    [FAILS, neverReachesEnd, /does not answer/],
+  ];
+  refuses(claims.map(([program, ...rest]) => [`${program} prove terminates`, ...rest]));
+});
+
+describe("is finite", () => {
+  const ends = (...loops) => ({ kind: "loops-end", loops });
+  const FALLS = { kind: "variant", variant: { value: "x", stride: "1" }, floor: "0" };
+  const claims = [
+    [coin("tick(1)"), ends(EXIT), undefined],
+    [`${coin("x := 4 * x")} ${DOWN}`, ends(EXIT, FALLS), /strength bounded/],
+    [coin("k := 4 * k; tick(k)"), ends(EXIT), /bounded cost/],
+    [`${coin("k := 4 * k")} tick(k);`, ends(EXIT), /bounded cost/],
+    [`k ~ geometric(1/2); x := 4^k; ${DOWN}`, ends(FALLS), /finitely many states/],
+  ];
+  refuses(claims.map(([program, ...rest]) => [`${program} prove ert < infinity`, ...rest]));
+});
+
+describe("is infinite", () => {
+  const infinite =
+    (growth, more = {}) =>
+    (site, choice) => ({
+      kind: "infinite-at",
+      divergence: {
+        ...scene(site, more.within, new Map(more.isPicked ? [[choice, 0]] : [])),
+        growth,
+        later: [],
+      },
+      witness: STATE,
+    });
+  const stopping = (more) => ({ kind: "optional-stopping", rank: "x", variance: "1", ...more });
+  const cost = (time, more) => infinite({ kind: "cost", time, least: "1" }, more);
+  const RECURS = { kind: "oscillation", rank: "x", floor: "0", least: "1", kurtosis: "1" };
+  const gain = infinite({ kind: "gain", time: stopping(), least: "1/2", ends: RECURS });
+  const weight = (more) => infinite({ kind: "weight", weight: "k", share: "1/2", inner: [], ...more });
+  const [ERT, MEAN] = ["prove ert < infinity", "prove wpe(k) < infinity"];
+  const DEMONIC = "while (x > 0) { { x := x + 1 [1/2] x := x - 1 } [] x := x - 1 }";
+  const pieces = (where, more) => (site, choice) => ({
+    kind: "infinite",
+    where,
+    finite: "0",
+    divergences: [cost(stopping(), more)(site, choice).divergence],
+  });
+  refuses([
+    [`${FAIR} ${ERT}`, cost(stopping()), undefined],
+    [`${TOWARDS} ${ERT}`, cost(stopping()), /mean step of x is not negative/],
+    [`while (x > 0) { x := 2 * x [1/2] x := 0 } ${ERT}`, cost(stopping()), /mean squared step/],
+    [`${walk("1/2", "x > 0 && x < 10")} ${ERT}`, cost(stopping()), /not positive where the guard fails/],
+    [`${FAIR} tick(1); ${ERT}`, cost(stopping()), /mean cost/],
+    [`while (true) { tick(1); while (true) skip } ${ERT}`, cost(TRAP), /inner loop/],
+    [`${DEMONIC} ${ERT}`, cost(stopping(), { isPicked: true }), undefined],
+    [`${walk("1/2", "x > 0", "k := k + 1")} ${MEAN}`, gain, undefined],
+    [`${walk("2/3", "x > 0", "k := k + 1")} ${MEAN}`, gain, /mean step of x is not positive/],
+    [`${FAIR} ${MEAN}`, gain, /mean gain/],
+    [
+      `while (x > 0) { { x := x + 1; k := k + 2 } [1/2] { x := x - 1; k := max(k - 1, 0) }; if (x == 0) k := 0 } ${MEAN}`,
+      gain,
+      /lowers k|mean gain/,
+    ],
+    [`${coin("k := 2 * k")} ${MEAN}`, weight(), undefined],
+    [`${coin("k := k + 1")} ${MEAN}`, weight(), /does not fall/],
+    [`${coin("k := 2 * k")} prove wpe(n) < infinity`, weight(), /pays a share/],
+    [`${coin("k := 2 * k")} prove wpe(n) < infinity`, weight({ share: "0" }), /0 is positive/],
+    [`${coin("k := 2 * k")} prove wpe(1) < infinity`, weight({ share: "1 / (2 * k + 2)" }), /no constant/],
+    [
+      `${coin("x := -2 * x; k := 2 * k")} prove wpe([b == 1] * k + x) < infinity`,
+      weight({ share: "1/4" }),
+      /post is at least 0|pays a share/,
+    ],
+    [`${FAIR} find ert when x > 0`, pieces("x > 0"), undefined],
+    [`${FAIR} find ert`, pieces("true"), /runs can come/],
+    [`${FAIR} find ert`, pieces("x > 5"), /No other initial state/],
+    [
+      `${DEMONIC} find min ert when x > 0`,
+      pieces("x > 0", { isPicked: true }),
+      /one adversary only|runs can come/,
+    ],
+  ]);
+});
+
+describe("rules and bounds", () => {
+  const ofLoop = (loop) => ({
+    result: loop.invariant,
+    value: {
+      kind: "invariants",
+      direction: loop.direction,
+      loops: [loop],
+      integrability: { kind: "sign", sign: ">=" },
+    },
+  });
+  const rule = (invariant, direction, use, termination) => ({
+    kind: "rule",
+    invariant,
+    direction,
+    inner: [],
+    rule: use,
+    termination,
+  });
+  const costly = (invariant, direction = "lower") =>
+    ofLoop(
+      rule(invariant, direction, {
+        name: "costly-iterations",
+        least: "1",
+        changes: { measure: "absolute", limit: "2" },
+      }),
+    );
+  const NATURAL = "while (n > 0) { n := n + 1 [1/2] n := n - 1 }";
+  const underCeiling = ofLoop({
+    kind: "ceiling",
+    invariant: "n",
+    direction: "exact",
+    quantity: "n",
+    proof: rule(
+      "n",
+      "exact",
+      { name: "bounded-invariant", limit: "by form", sign: ">=" },
+      { kind: "oscillation", rank: "n", floor: "0", least: "1", kurtosis: "1" },
+    ),
+  });
+  const stationary = (bound, potential, first = "0") => ({
+    result: bound,
+    value: { kind: "stationary", safety: SAFETY, start: { k: first }, potential, bound },
+  });
+  const counted = (body, first = "0") => `k := ${first}; while (n > 0) { ${body}; n := n - 1 } bound wpe(k)`;
+  const QUEUE = "k := k + 1 [1/3] k := max(k - 1, 0)";
+  const POTENTIAL = "3 * k * (k + 1) / 2";
+  const byCase = (condition, bound, result = bound) => ({
+    condition,
+    bound,
+    proof: {
+      safety: SAFETY,
+      result,
+      value: {
+        kind: "invariants",
+        direction: "exact",
+        loops: [],
+        integrability: { kind: "sign", sign: ">=" },
+      },
+    },
+  });
+  const split = (bound, ...cases) => ({ result: bound, value: { kind: "case-split", cases } });
+  refuses([
+    [`${NATURAL} prove ert >= n`, costly("n"), undefined],
+    [`${NATURAL} prove wpe(n) >= n`, costly("n"), /mean cost/],
+    [`${coin("k := 2 * k")} prove ert >= [b == 0] * k`, costly("[b == 0] * k"), /mean absolute change/],
+    ["while (x < 0) x := x - 1; find ert", costly("[x < 0] * x", "exact"), /invariant is not negative/],
+    [`${NATURAL} find wpe(n)`, underCeiling, /No iteration raises/],
+    [counted(QUEUE), stationary("1", POTENTIAL), undefined],
+    [counted(QUEUE), stationary("1/2", POTENTIAL), /drift/],
+    [counted(QUEUE, "9"), stationary("1", POTENTIAL), /one first state/],
+    [counted(QUEUE, "9"), stationary("1", POTENTIAL, "9"), /first step lowers/],
+    [counted("k := k + 1"), stationary("1", "-k^2"), /potential is not negative/],
+    [counted("k := [k == 0]"), stationary("1/2", "[k == 1] / 2 + [k > 1] * k"), /in order/],
+    [
+      counted("k := min(k + 1, 2)").replace("wpe(k)", "Pr(k == 1)"),
+      stationary("0", "[k < 2]"),
+      /post is monotone/,
+    ],
+    [`k := 0; while (k < 9) { ${QUEUE} } bound wpe(k)`, stationary("1", POTENTIAL), /no chain with a clock/],
+    ["prove wpe(n) <= 3", split("3", byCase("n < 3", "3", "n")), /One of the cases/],
+    ["prove wpe(n) <= 3", split("3", byCase("true", "n")), /claim's bound is/],
+    ["prove wpe(n) <= 3", split("3", byCase("true", "3", "n")), /claim follows/],
+  ]);
+});
