@@ -10,6 +10,7 @@ import { changedBy, loopsOf, type Loop } from "../../core/program";
 import type { Variables } from "../../core/variables";
 import { isIntegerValued, isNonNegative } from "../../program/form/evident";
 import { afterIteration } from "./calculus";
+import { flagTestsOf } from "./supports/flags";
 import type { LoopTask } from "./task";
 
 export function isInequality({ relation }: Comparison): boolean {
@@ -23,7 +24,7 @@ export function distanceOf(comparison: Comparison, variables: Variables): Expres
   return holdsAtZero && isIntegerValued(gap, variables) ? E.add(gap, E.ONE) : gap;
 }
 
-/** The distances that the loop moves: for each conjunct of its guard, and for all of them together. */
+/** The distances that the loop moves: for each conjunct of its guard, for all together, and for the tests that set a flag. */
 export function exitDistancesOf(loop: Loop, variables: Variables): Expression[] {
   const changed = changedBy(loop);
   const isFlag = (node: Expression): boolean =>
@@ -32,9 +33,10 @@ export function exitDistancesOf(loop: Loop, variables: Variables): Expression[] 
     .filter((test) => mentionsAny(test, changed) && !(test.kind === "comparison" && isFlag(test.left)))
     .map(distancesTo)
     .filter((distances) => distances.length > 0);
+  const byFlags = flagTestsOf(loop, (name) => variables.get(name) === "bool").flatMap(({ goesOn }) => conjunctsOf(goesOn).flatMap(distancesTo));
   const together = perConjunct.length > 1 ? [E.sum(perConjunct.map((distances) => distances[0]!))] : [];
   return distinct(
-    [...(loop.hint?.ranking ? [loop.hint.ranking] : []), ...perConjunct.flat(), ...together].map(simplify),
+    [...(loop.hint?.ranking ? [loop.hint.ranking] : []), ...perConjunct.flat(), ...together, ...byFlags].map(simplify),
   ).filter((distance) => mentionsAny(distance, changed));
 }
 

@@ -15,6 +15,7 @@ import { requirementsIn, type SafetyProof, type Subject } from "../../../kernel/
 import { holdWhereReached } from "../../../program/reachable-values";
 import type { Effort } from "../../../provers/prove";
 import { candidateFacts } from "../supports/candidates";
+import { flagFacts } from "../supports/flags";
 import { houdini } from "../supports/houdini";
 import { observe, type Observed } from "../supports/observed";
 import { partway, relations } from "../supports/relations";
@@ -92,8 +93,7 @@ function byFacts(moreFacts: MoreFacts): Method {
   return async (attempt) => {
     const { problem, context, observed } = attempt;
     const { program, initial, variables } = problem;
-    const candidates = candidateFacts(program, initial, variables, (loop, facts) =>
-      moreFacts(loop, facts, attempt),
+    const candidates = candidateFacts(program, initial, variables, (loop, facts) => [...flagFacts(loop, problem.helpers), ...moreFacts(loop, facts, attempt)],
     );
     for (const [site, own] of observed ?? [])
       candidates.set(
