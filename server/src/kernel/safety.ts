@@ -18,7 +18,10 @@ import { claimsFor, type Demand } from "./calculus/demands";
 import { assertionIn, isDefined, requirementsOf, type Requirement } from "./requirements";
 import { claimed, judged, type VerificationCondition } from "./verification-condition";
 
-export interface Subject extends Pick<ExpectationProblem, "variables" | "helpers" | "initial" | "program" | "quantity"> {
+export interface Subject extends Pick<
+  ExpectationProblem,
+  "variables" | "helpers" | "initial" | "program" | "quantity"
+> {
   /** Whether its requirements are the conditions of its `assert` statements, once it is known to be safe. */
   readonly isOfAssertions?: boolean;
 }

@@ -33,10 +33,14 @@ export function exitDistancesOf(loop: Loop, variables: Variables): Expression[] 
     .filter((test) => mentionsAny(test, changed) && !(test.kind === "comparison" && isFlag(test.left)))
     .map(distancesTo)
     .filter((distances) => distances.length > 0);
-  const byFlags = flagTestsOf(loop, (name) => variables.get(name) === "bool").flatMap(({ goesOn }) => conjunctsOf(goesOn).flatMap(distancesTo));
+  const byFlags = flagTestsOf(loop, (name) => variables.get(name) === "bool").flatMap(({ goesOn }) =>
+    conjunctsOf(goesOn).flatMap(distancesTo),
+  );
   const together = perConjunct.length > 1 ? [E.sum(perConjunct.map((distances) => distances[0]!))] : [];
   return distinct(
-    [...(loop.hint?.ranking ? [loop.hint.ranking] : []), ...perConjunct.flat(), ...together, ...byFlags].map(simplify),
+    [...(loop.hint?.ranking ? [loop.hint.ranking] : []), ...perConjunct.flat(), ...together, ...byFlags].map(
+      simplify,
+    ),
   ).filter((distance) => mentionsAny(distance, changed));
 }
 

@@ -93,8 +93,10 @@ function byFacts(moreFacts: MoreFacts): Method {
   return async (attempt) => {
     const { problem, context, observed } = attempt;
     const { program, initial, variables } = problem;
-    const candidates = candidateFacts(program, initial, variables, (loop, facts) => [...flagFacts(loop, problem.helpers), ...moreFacts(loop, facts, attempt)],
-    );
+    const candidates = candidateFacts(program, initial, variables, (loop, facts) => [
+      ...flagFacts(loop, problem.helpers),
+      ...moreFacts(loop, facts, attempt),
+    ]);
     for (const [site, own] of observed ?? [])
       candidates.set(
         site,

@@ -16,8 +16,12 @@ export function flagTestsOf(loop: Loop, isFlag: (name: string) => boolean): Flag
     if (!flag || !isFlag(flag)) return [];
     return statementsOf(loop.body).flatMap((test) => {
       if (test.kind !== "if" || mentions(test.condition, flag)) return [];
-      const [stopsIfTrue, stopsIfFalse] = [test.consequent, test.alternative].map((part) => changedBy(part).has(flag));
-      return stopsIfTrue === stopsIfFalse ? [] : { isRunning, goesOn: stopsIfTrue ? not(test.condition) : test.condition };
+      const [stopsIfTrue, stopsIfFalse] = [test.consequent, test.alternative].map((part) =>
+        changedBy(part).has(flag),
+      );
+      return stopsIfTrue === stopsIfFalse
+        ? []
+        : { isRunning, goesOn: stopsIfTrue ? not(test.condition) : test.condition };
     });
   });
 }
@@ -25,7 +29,9 @@ export function flagTestsOf(loop: Loop, isFlag: (name: string) => boolean): Flag
 /** While the loop runs, the last tests were passed. Once it has stopped, one was not. */
 export function flagFacts(loop: Loop, helpers: ReadonlySet<string> = new Set()): Condition[] {
   return flagTestsOf(loop, (name) => helpers.has(name)).flatMap(({ isRunning, goesOn }) => [
-    ...conjunctsOf(goesOn).flatMap(withSides).map((fact) => or(not(isRunning), fact)),
+    ...conjunctsOf(goesOn)
+      .flatMap(withSides)
+      .map((fact) => or(not(isRunning), fact)),
     or(isRunning, not(goesOn)),
   ]);
 }
