@@ -54,6 +54,24 @@ describe("arithmetic on measures", () => {
     expect(answer).toMatchObject({ result: "1", reason: "Runs that fail or never end count as 0." });
   });
 
+  it("encloses a conditional mean that has no closed form", async () => {
+    const walk =
+      "var x: nat := 1; var t: nat := 0; while (x > 0) { t += 1; x += bernoulli(1 / (x + 2)) ? 1 : -1; }";
+    const { status, lower, upper } = await checkOne(`${walk} observe(t > 1); find E(t)`);
+    expect(status).toBe("unknown");
+    // The mean time is 2e - 3, and it is 1 with the chance 2/3.
+    expect(Number(lower)).toBeLessThanOrEqual(6 * Math.E - 11);
+    expect(Number(upper)).toBeGreaterThanOrEqual(6 * Math.E - 11);
+    expect(upper - lower).toBeLessThan(1e-3);
+  });
+
+  it("takes no limit through a jump", async () => {
+    const answer = await checkOne(
+      "var x: real := 1; while (true) { x := x / 2; } find ceil(E(x)) after infinity",
+    );
+    expect(answer.status).toBe("unknown");
+  });
+
   it("shows no counter of its own", async () => {
     expect(JSON.stringify(await checkOne(`${FLIPS} find Pr(ert > n)`))).not.toContain("budget");
   });
@@ -106,6 +124,16 @@ describe("an adversary", () => {
     [`${WALK} prove ert == 3 * x`, "refuted"],
     ["var x: nat := choose(1, 2); prove E(x) == 1", "refuted"],
     ["var x: nat := choose(1, 2); prove E(x) < 3", "proved"],
+    ["var x: nat := choose(1, 2); prove E(x) + E(3 - x) <= 3", "proved"],
+    ["var x: nat := choose(1, 2); prove E(x) + 1 <= E(x^2) + 1", "proved"],
+    ["var x: nat := choose(1, 2); prove E(x) + 1 <= E(x^2)", "refuted"],
+    ["var x: nat := choose(1, 2); prove E(x) + E(x^2) + 1 <= 6", "refuted"],
+    ["var x: real := choose(0, 1); prove E(x * (1 - x)) <= 1/4", "proved"],
+    ["var x: real := choose(0, 1); prove E(x * (1 - x)) <= 0.24", "refuted"],
+    ["var x: int := choose(-99, 99); prove E(x * (7 - x)) <= 12", "proved"],
+    ["var x: int := choose(-99, 99); prove E(x * (8 - x)) <= 15", "refuted"],
+    ["var x: real := choose(0, 1); prove E(x * (3 - x)) <= 2", "proved"],
+    ["var x: real := choose(0, 1); prove E(x * (1 - x^2)) <= 0", "unknown"],
     ["var x: nat := choose(1, 2); prove E(x) * E(x) <= 4", "proved"],
     ["var x: nat := choose(1, 2); prove Var(x) <= 0", "unknown"],
   ])("%s is %s", async (text, status) => {

@@ -1,5 +1,5 @@
 /** Claim: what is proved of the measures of a quantity, with one adversary for all of them, gives the answer. */
-import { all, and, compare, FALSE, TRUE, type Condition, type Relation } from "../algebra/condition";
+import { all, and, compare, FALSE, not, TRUE, type Condition, type Relation } from "../algebra/condition";
 import { complement, definedWhere } from "../algebra/definedness";
 import * as E from "../algebra/expression";
 import type { Expression } from "../algebra/expression";
@@ -92,7 +92,10 @@ export function conclusion(
   )
     return [NO_ANSWER];
   const claim = compare(formula, goal.kind === "prove" ? goal.relation : goal.fromBelow ? ">=" : "<=", bound);
-  if (witness) return isExact ? [failsAt(problem, complement(claim), witness)] : [NO_ANSWER];
+  if (witness)
+    return isExact
+      ? [failsAt(problem, problem.horizon === "infinity" ? not(claim) : complement(claim), witness)]
+      : [NO_ANSWER];
   return [
     claimed("The answer follows from what is proved of each measure.", {
       variables,

@@ -1,10 +1,13 @@
 /** What a query's quantity means: arithmetic on measures, each of which the calculus can give. */
 import { entryOf } from "../algebra/collections";
 import { and, compare, NEGATED, type Relation } from "../algebra/condition";
+import { expand, expressionOf, type Atoms } from "../algebra/expand";
 import * as E from "../algebra/expression";
 import type { Expression } from "../algebra/expression";
-import { mentionsOnly } from "../algebra/queries";
-import { substitute } from "../algebra/traverse";
+import * as P from "../algebra/polynomial";
+import { print } from "../algebra/print";
+import { mentionsAny, mentionsOnly } from "../algebra/queries";
+import { nodesOf, substitute, type Node } from "../algebra/traverse";
 import {
   asMeasured,
   claimsSafety,
@@ -12,11 +15,13 @@ import {
   type MeasureGoal,
   type ProgramProblem,
 } from "../core/problem";
-import { changedBy, contains, hasAdversary } from "../core/program";
+import { changedBy, contains, hasAdversary, statementsOf } from "../core/program";
 import { asArithmetic, termName, type Measure, type Term } from "../core/quantity";
-import type { Variables } from "../core/variables";
+import { isIntegerType, type Variables } from "../core/variables";
+import { isBounded } from "../program/form/boundedness";
 import { isIntegerValued } from "../program/form/evident";
 import { cutOff, stoppedPast, withVariable, type Instrumented } from "../program/instrument";
+import { hasFewOutcomes } from "../program/updates";
 
 export interface Part extends Instrumented {
   readonly quantity: Measure;
@@ -74,7 +79,11 @@ export function singleMeasure(problem: ProgramProblem): ExpectationProblem | und
   const part =
     typeof whole !== "string" && whole.formula.kind === "variable" && whole.parts.get(whole.formula.name);
   const isPlain =
-    goal.kind !== "prove" || (goal.relation.length === 2 && mentionsOnly(goal.bound, variables));
+    goal.kind !== "prove" ||
+    (goal.relation.length === 2 &&
+      part &&
+      mentionsOnly(goal.bound, variables) &&
+      print(whole.bound!) === print(goal.bound));
   return part && isPlain ? partProblem(problem, part, goal as MeasureGoal) : undefined;
 }
 
@@ -148,7 +157,54 @@ function decomposed(problem: ProgramProblem): Decomposition {
   // A query is about a safe program, even where its quantity is a constant.
   if (parts.size === 0) raw({ kind: "wpe", post: E.ZERO });
   const bound = goal.kind === "prove" ? substitute(goal.bound, meanings) : undefined;
-  return { variables, valueName, formula: substitute(formula, meanings), bound, parts };
+  const whole = { variables, valueName, formula: substitute(formula, meanings), bound, parts };
+  if (
+    horizon === "infinity" &&
+    !nodesOf(whole.formula, bound ?? E.ZERO).every((node) => isContinuous(node, parts))
+  )
+    refuse("A limit is found only of sums, products, quotients and square roots of quantities.");
+  return (hasAdversary(subject.program) && merged(whole)) || whole;
+}
+
+function isContinuous(node: Node, parts: ReadonlyMap<string, Part>): boolean {
+  if (node.kind === "power" && E.naturalExponent(node.exponent) !== undefined) return true;
+  const isSmooth =
+    ["variable", "sum", "product", "quotient"].includes(node.kind) ||
+    (node.kind === "call" && node.name === "sqrt");
+  return isSmooth || !mentionsAny(node, new Set(parts.keys()));
+}
+
+/** A linear combination of means that are plainly finite is one mean, whose extremes one adversary reaches. */
+function merged(whole: Decomposition): Decomposition | undefined {
+  const { variables, formula, bound, parts } = whole;
+  const [first, ...others] = parts.values();
+  const { program } = first!;
+  const movesBound = bound !== undefined && !mentionsOnly(bound, variables);
+  const atoms: Atoms = new Map();
+  let rest = expand(movesBound ? E.subtract(formula, bound) : formula, atoms);
+  const posts: Expression[] = [];
+  const isFew = statementsOf(program).every((part) =>
+    part.kind === "choose"
+      ? isIntegerType(variables.get(part.target)!)
+      : part.kind !== "while" && hasFewOutcomes(part),
+  );
+  for (const [name, { quantity, program: own }] of parts) {
+    const linear = P.linearIn(rest, name);
+    if (!linear || own !== program || quantity.kind !== "wpe") return undefined;
+    if (!isFew && !isBounded(quantity.post, { variables, changed: changedBy(program), sides: new Set() }))
+      return undefined;
+    // A post that cancels must still have a value.
+    if (!E.isTotal(quantity.post)) return undefined;
+    posts.push(E.multiply(E.number(linear.slope), quantity.post));
+    rest = linear.rest;
+  }
+  if (others.length === 0 || atoms.size > 0) return undefined;
+  const quantity = { kind: "wpe", post: E.sum(posts) } as const;
+  const [mean, offset] = [E.variable(termName(quantity)), expressionOf(rest)];
+  const sides = bound
+    ? { formula: mean, bound: E.subtract(movesBound ? E.ZERO : bound, offset) }
+    : { formula: E.add(mean, offset) };
+  return { ...whole, ...sides, parts: new Map([[termName(quantity), { ...first!, quantity }]]) };
 }
 
 /** A distribution is the chance of each value, as a function of that. */

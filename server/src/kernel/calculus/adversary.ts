@@ -2,7 +2,16 @@
 import { compare, conjunctsOf, type Condition } from "../../algebra/condition";
 import { complement } from "../../algebra/definedness";
 import { expressionOf, type Atoms } from "../../algebra/expand";
-import { call, constantOf, number, ZERO, type Expression } from "../../algebra/expression";
+import {
+  bracket,
+  call,
+  constantOf,
+  divide,
+  multiply,
+  number,
+  ZERO,
+  type Expression,
+} from "../../algebra/expression";
 import * as G from "../../algebra/guarded-sum";
 import { conjoin, implies } from "../../algebra/guards";
 import * as P from "../../algebra/polynomial";
@@ -79,7 +88,7 @@ function casesOf(
 
 const MOST_OPTIONS = 32n;
 
-/** Values of a `choose` among which the post is greatest and least: the ends if it is affine, or else a few integers. */
+/** Values of a `choose` among which the post is greatest and least: the ends, a few integers, or a parabola's vertex. */
 export function optionsOf(
   { target, low, high }: Extract<Statement, { kind: "choose" }>,
   post: G.GuardedSum,
@@ -90,18 +99,23 @@ export function optionsOf(
   const rounded = (end: Expression, name: "ceil" | "floor"): Expression =>
     isInteger && !isIntegerValued(end, variables) ? call(name, [end]) : end;
   const ends = [rounded(low, "ceil"), rounded(high, "floor")];
-  const isAffine = [...post.values()].every(
-    ({ guards, polynomial }) =>
-      !guards.some((guard) => mentions(guard, target)) &&
-      [...polynomial.values()].every(({ monomial }) =>
-        monomial.every(([name, exponent]) =>
-          name === target ? exponent === 1 : !(atoms.has(name) && mentions(atoms.get(name)!, target)),
-        ),
+  const degrees = [...post.values()].flatMap(({ guards, polynomial }) => [
+    ...guards.map((guard) => (mentions(guard, target) ? Infinity : 0)),
+    ...[...polynomial.values()].flatMap(({ monomial }) =>
+      monomial.map(([name, exponent]) =>
+        name === target ? exponent : mentions(atoms.get(name) ?? ZERO, target) ? Infinity : 0,
       ),
-  );
-  if (isAffine) return ends;
+    ),
+  ]);
+  if (degrees.every((degree) => degree <= 1)) return ends;
   const [first, last] = ends.map((end) => constantOf(end) && Q.floor(constantOf(end)!));
-  if (!isInteger || first === undefined || last === undefined || last < first || last - first >= MOST_OPTIONS)
-    throw new NoClosedForm();
-  return Array.from({ length: Number(last - first) + 1 }, (_, index) => number(first + BigInt(index)));
+  if (isInteger && first !== undefined && last !== undefined && first <= last && last - first < MOST_OPTIONS)
+    return Array.from({ length: Number(last - first) + 1 }, (_, index) => number(first + BigInt(index)));
+  if (!degrees.every((degree) => degree <= 2)) throw new NoClosedForm();
+  const [left, centre, right] = [-1, 0, 1].map((at) => G.assign(post, target, number(at), atoms));
+  const slope = G.toExpression(G.subtract(right!, left!), atoms);
+  const curve = G.toExpression(G.subtract(G.sum([left!, right!]), G.sum([centre!, centre!])), atoms);
+  const vertex = multiply(bracket(compare(curve, "!=", ZERO)), divide(slope, multiply(number(-2), curve)));
+  const near = isInteger ? [call("floor", [vertex]), call("ceil", [vertex])] : [vertex];
+  return [...ends, ...near.map((value) => call("max", [ends[0]!, call("min", [ends[1]!, value])]))];
 }

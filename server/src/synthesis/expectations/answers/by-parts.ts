@@ -3,9 +3,10 @@ import { approximate } from "../../../algebra/compile";
 import { and, FALSE, type Condition } from "../../../algebra/condition";
 import { complement, definedWhere } from "../../../algebra/definedness";
 import { holds } from "../../../algebra/evaluate";
-import type { Expression } from "../../../algebra/expression";
+import { add, constantOf, number, type Expression } from "../../../algebra/expression";
 import { print } from "../../../algebra/print";
 import { mentionsOnly } from "../../../algebra/queries";
+import * as Q from "../../../algebra/rational";
 import { substitute } from "../../../algebra/traverse";
 import type { Context } from "../../../core/context";
 import type { MeasureGoal, ProgramProblem } from "../../../core/problem";
@@ -25,6 +26,7 @@ import type { ProgramProof } from "../../../kernel/check";
 import { partProblem, type Decomposition } from "../../../kernel/measures";
 import { settled } from "../../../kernel/theorem";
 import { decide, discharge } from "../../../kernel/verification-condition";
+import { outward } from "../chains/enclosed-answers";
 import { solveExpectation } from "../solve";
 import { tidy, tidyWithin } from "../tidy/tidy";
 import { trueValueReason } from "./conclusion";
@@ -57,22 +59,27 @@ export async function solveByParts(
       reason: "An adversary's best choice is found only for one mean, probability or running time.",
     };
   const parts: Solved[] = [];
+  let open: Answer | undefined;
   for (const name of whole.parts.keys()) {
     const exact =
       hasAdversary(program) && !optimum ? undefined : await solvePart(name, { kind: "find", optimum }, job);
-    if (exact && isFinite(exact, job)) parts.push(exact);
-    else if (exact && (needsValue || exact.answer.faults)) return without(exact);
-    else {
-      const bounds = [
-        await solvePart(name, { kind: "bound" }, job),
-        await solvePart(name, { kind: "bound", fromBelow: true }, job),
-      ];
-      if (!bounds.some((own) => isFinite(own, job))) return without(bounds[0]!);
-      parts.push(...bounds.filter((own) => isFinite(own, job)));
+    if (exact && isFinite(exact, job)) {
+      parts.push(exact);
+      continue;
     }
+    if (exact && (exact.answer.faults || optimum || goal.kind === "distribution")) return without(exact);
+    if (exact && needsValue) context.offer((open ??= without(exact)));
+    const above = await solvePart(name, { kind: "bound" }, job);
+    if (!isFinite(above, job)) return open ?? without(above);
+    const below = await solvePart(name, { kind: "bound", fromBelow: true }, job);
+    parts.push(above, ...(isFinite(below, job) ? [below] : []));
   }
   if (goal.kind === "prove") return judgeClaim(parts, job);
-  return needsValue ? giveValue(parts, job) : giveBound(parts, job);
+  if (!open) return needsValue ? giveValue(parts, job) : giveBound(parts, job);
+  const boundFrom = async (fromBelow: boolean): Promise<Expression | undefined> =>
+    (await giveBound(parts, { ...job, problem: { ...problem, goal: { kind: "bound", fromBelow } } }))
+      .result as Expression | undefined;
+  return { ...open, lower: await boundFrom(true), upper: await boundFrom(false) };
 }
 
 async function solvePart(name: string, goal: MeasureGoal, { problem, whole, context }: Job): Promise<Solved> {
@@ -93,14 +100,13 @@ function isFinite({ answer: { status, result } }: Solved, { whole }: Job): boole
 
 function without({ name, answer: { status, result, reason, faults } }: Solved): Answer {
   if (faults) return { status: "unknown", reason, faults };
-  const cause =
-    status === "proved"
-      ? `${name} is ${print(result!)}, and arithmetic needs finite values.`
-      : `${name} was not settled. ${reason ?? ""}`;
-  return { status: "unknown", reason: `The quantity is made from ${name}. ${cause}`.trim() };
+  const cause = status === "proved" ? `is ${print(result!)}.` : `was not settled. ${reason ?? ""}`;
+  return { status: "unknown", reason: `The quantity needs ${name}, which ${cause}`.trim() };
 }
 
-/** For a strict claim, or an equation for every adversary. */
+const MARGIN = Q.of(1, 1_000_000);
+
+/** For a claim about one measure that is strict, or an equation for every adversary, or has been rearranged. */
 async function byWeakerClaims(job: Job): Promise<Answer> {
   const { problem, whole } = job;
   const { relation } = problem.goal as Extract<ProgramProblem["goal"], { kind: "prove" }>;
@@ -119,6 +125,11 @@ async function byWeakerClaims(job: Job): Promise<Answer> {
   for (const goal of [
     { kind: "find", optimum },
     { kind: "bound", fromBelow: weaker[0] === ">=" },
+    {
+      kind: "prove",
+      relation: weaker[0],
+      bound: add(whole.bound!, number(weaker[0] === "<=" ? Q.negate(MARGIN) : MARGIN)),
+    },
   ] as const) {
     if (answer.status !== "unknown") break;
     const part = await solvePart(name!, goal, job);
@@ -190,7 +201,12 @@ async function giveBound(parts: readonly Solved[], job: Job): Promise<Answer> {
   );
   for (const corner of corners.slice(0, MOST_CORNERS)) {
     const value = substitute(whole.formula, valuesOf(corner));
-    for (const result of tidyWithin(value, whole.variables, problem.initial, context.random)) {
+    const constant = constantOf(value);
+    const side = problem.goal.kind === "bound" && problem.goal.fromBelow ? "lower" : "upper";
+    const forms = constant
+      ? [number(outward(constant, side))]
+      : tidyWithin(value, whole.variables, problem.initial, context.random);
+    for (const result of forms) {
       const outcome = await discharge(conclusion(problem, whole, { parts, result }), context, "quick");
       if (outcome.kind === "discharged") return concluded(parts, { result }, job);
     }

@@ -137,7 +137,7 @@ function boundOf(proof: EnclosureProof, { problem, setting: { safety } }: Job): 
 }
 
 /** The nearest short decimal on that side of a double. */
-function outward(value: Q.Rational, side: Side): Q.Rational {
+export function outward(value: Q.Rational, side: Side): Q.Rational {
   if (Q.size(value) <= 32) return value;
   const unit = Q.power(Q.of(10), Math.floor(Math.log10(Math.abs(Q.toNumber(value)))) + 1 - DIGITS);
   return Q.multiply(Q.of((side === "lower" ? Q.floor : Q.ceil)(Q.divide(value, unit))), unit);
