@@ -72,6 +72,11 @@ describe("terminates", () => {
     [DOWN, lexicographic("max(x, 0)"), undefined],
     [AWAY, lexicographic("-x"), /not negative/],
     [STUCK, lexicographic("max(x, 0)"), /One rank falls/],
+    [
+      STUCK,
+      ends({ kind: "lexicographic", ranks: [], last: { where: "x > 0", termination: EXIT } }),
+      /chance/,
+    ],
     ["while (true) b := 1 - b;", lexicographic("b", "1 - b"), /One rank falls/],
     ["while (b == 0) { b := 1 [] skip }", lexicographic("1 - b"), /One rank falls/],
     [`while (b == 0) { ${STUCK} b := 1 }`, ends(EXIT), /needs a termination witness/],
@@ -132,7 +137,11 @@ describe("does not terminate", () => {
       transience({ rank: "5", least: "0" }),
       /0 is positive|keeps the guard/,
     ],
-    [FAIR, escape({ kind: "optional-stopping", rank: "x", variance: "1" }), /does not answer/],
+    [
+      FAIR,
+      escape({ kind: "optional-stopping", rank: "x", change: { measure: "squared", limit: "1" } }),
+      /does not answer/,
+    ],
     [STUCK, neverReachesEnd, undefined],
     [FAILS, neverReachesEnd, /does not answer/],
   ];
@@ -164,7 +173,12 @@ describe("is infinite", () => {
       },
       witness: STATE,
     });
-  const stopping = (more) => ({ kind: "optional-stopping", rank: "x", variance: "1", ...more });
+  const stopping = (more) => ({
+    kind: "optional-stopping",
+    rank: "x",
+    change: { measure: "squared", limit: "1" },
+    ...more,
+  });
   const cost = (time, more) => infinite({ kind: "cost", time, least: "1" }, more);
   const RECURS = { kind: "oscillation", rank: "x", floor: "0", least: "1", kurtosis: "1" };
   const gain = infinite({ kind: "gain", time: stopping(), least: "1/2", ends: RECURS });
@@ -180,7 +194,7 @@ describe("is infinite", () => {
   refuses([
     [`${FAIR} ${ERT}`, cost(stopping()), undefined],
     [`${TOWARDS} ${ERT}`, cost(stopping()), /mean step of x is not negative/],
-    [`while (x > 0) { x := 2 * x [1/2] x := 0 } ${ERT}`, cost(stopping()), /mean squared step/],
+    [`while (x > 0) { x := 2 * x [1/2] x := 0 } ${ERT}`, cost(stopping()), /mean squared change/],
     [`${walk("1/2", "x > 0 && x < 10")} ${ERT}`, cost(stopping()), /not positive where the guard fails/],
     [`${FAIR} tick(1); ${ERT}`, cost(stopping()), /mean cost/],
     [`while (true) { tick(1); while (true) skip } ${ERT}`, cost(TRAP), /inner loop/],

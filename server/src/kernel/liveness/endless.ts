@@ -9,7 +9,8 @@ import { print } from "../../algebra/print";
 import * as Q from "../../algebra/rational";
 import { contains } from "../../core/program";
 import type { LoopView } from "../loop-view";
-import { hasSign, hasValue, holdsIn, isBoundedBy, isPositiveConstant, type Limit } from "../magnitudes";
+import { hasSign, hasValue, holdsIn, isPositiveConstant } from "../magnitudes";
+import { changesLittle, type Change } from "../rules/bounded-differences";
 import { BEFORE, meanOfStep } from "../steps";
 import { refusal, type VerificationCondition } from "../verification-condition";
 
@@ -25,7 +26,7 @@ export type Escape =
     };
 
 export type InfiniteTime =
-  Escape | { readonly kind: "optional-stopping"; readonly rank: Expression; readonly variance: Limit };
+  Escape | { readonly kind: "optional-stopping"; readonly rank: Expression; readonly change: Change };
 
 /** What an argument shows holds from each state of the support that satisfies the guard and `from`. */
 export interface Shown {
@@ -93,21 +94,20 @@ function isTransient(
 }
 
 /**
- * A submartingale with bounded mean squared steps, which is at most 0 where the loop ends. If the mean time were finite,
+ * A submartingale with bounded differences, which is at most 0 where the loop ends. If the mean time were finite,
  * its mean at the end would be at least its first value, by the optional stopping theorem.
  */
 function defiesOptionalStopping(
-  { rank, variance }: Extract<InfiniteTime, { kind: "optional-stopping" }>,
+  { rank, change }: Extract<InfiniteTime, { kind: "optional-stopping" }>,
   view: LoopView,
 ): Shown {
   const step = `step of ${print(rank)}`;
   const mean = meanOfStep(view, rank, (own) => own, "min");
-  const square = meanOfStep(view, rank, (own) => E.power(own, 2), "max");
-  if (!mean || !square) return refused(`The moments of the ${step} have no closed form.`);
+  if (!mean) return refused(`The moments of the ${step} have no closed form.`);
   const conditions = [
     ...hasValue(rank, view.atHead),
     hasSign(`the mean ${step}`, mean, ">=", view.running),
-    ...isBoundedBy(variance, `the mean squared ${step}`, square, view.running),
+    ...changesLittle(change, rank, view),
     hasSign(`the quantity ${print(rank)}`, rank, "<=", view.ended),
   ];
   return { from: compare(rank, ">", E.ZERO), conditions };

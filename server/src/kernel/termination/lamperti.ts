@@ -103,7 +103,7 @@ export const logarithmicDrift: TerminationArgument<
 };
 
 /** The polynomial above, times Q⁴. */
-function logarithmOf(step: Expression): Expression {
+export function logarithmOf(step: Expression): Expression {
   return E.sum(
     [Q.ONE, Q.of(-1, 2), Q.of(1, 3), Q.of(2)].map((coefficient, at) =>
       E.multiply(E.number(coefficient), E.power(BEFORE, 3 - at), E.power(step, at + 1)),

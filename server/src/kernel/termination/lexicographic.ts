@@ -3,7 +3,7 @@
  * none before it rises. On a run that never ends, take the first rank that falls infinitely often: from some time
  * on it is a supermartingale that is not negative, and so it can fall only finitely often.
  */
-import { all, any, compare, or, type Condition } from "../../algebra/condition";
+import { all, and, any, compare, FALSE, or, type Condition } from "../../algebra/condition";
 import { number, subtract, ZERO, type Expression } from "../../algebra/expression";
 import { simplify } from "../../algebra/guarded-sum";
 import { print } from "../../algebra/print";
@@ -13,27 +13,35 @@ import { viewOf, type LoopView } from "../loop-view";
 import { hasSign, holdsIn } from "../magnitudes";
 import { meanAfter } from "../steps";
 import { refusal } from "../verification-condition";
-import type { TerminationArgument } from "./termination";
+import { terminationConditions, type Termination, type TerminationArgument } from "./termination";
 
-export const lexicographic: TerminationArgument<{ readonly ranks: readonly Expression[] }> = {
+/** No rank need fall in a last phase, if the loop that stops outside that phase ends. */
+export interface Lexicographic {
+  readonly ranks: readonly Expression[];
+  readonly last?: { readonly where: Condition; readonly termination: Termination };
+}
+
+export const lexicographic: TerminationArgument<Lexicographic> = {
   strength: "almost-sure",
-  conditions: ({ ranks }, view) => [
+  conditions: ({ ranks, last }, view) => [
     ...ranks.map((rank) => hasSign(`the rank ${print(rank)}`, rank, ">=", view.atHead)),
     ...movesOf(view).map((move) => {
       const order = orderOf(ranks, move);
-      return order
-        ? holdsIn(
-            view.running,
-            all([order.isKept, order.falls]),
-            "one rank falls in the mean, and none before it rises,",
-          )
+      const goal = order && and(order.isKept, or(order.falls, last?.where ?? FALSE));
+      return goal
+        ? holdsIn(view.running, goal, "one rank falls in the mean, and none before it rises,")
         : refusal("The mean of a rank has no closed form.");
     }),
+    ...(last ? terminationConditions(last.termination, "almost-sure", phaseOf(last.where, view)) : []),
   ],
-  summary: ({ ranks }) => ({
-    description: `The ranks ${ranks.map(print).join(", ")} are a lexicographic ranking supermartingale`,
+  summary: ({ ranks, last }) => ({
+    description: `The ranks ${ranks.map(print).join(", ")} are a lexicographic ranking supermartingale${last ? `, but for a last phase where ${print(last.where)}` : ""}`,
   }),
 };
+
+export function phaseOf(where: Condition, view: LoopView): LoopView {
+  return viewOf({ ...view, loop: { ...view.loop, guard: and(view.loop.guard, where) } });
+}
 
 /** Any positive number would do. */
 const LEAST_FALL = number(Q.of(1, 1_000_000));

@@ -61,6 +61,16 @@ const STRATEGY: readonly Method[] = [
   byEnclosure(),
 ];
 
+/** For a claim that is only one way to settle another query. */
+export const BRIEF_STRATEGY: readonly Method[] = [
+  byInduction(1, 1),
+  byExactValue("quick"),
+  byEnclosure(5000),
+  byExponentials,
+  byOpposingBounds(100_000),
+  byChain(10_000),
+];
+
 /** For each case of a claim. */
 const CASE_STRATEGY: readonly Method[] = [
   byInduction(1, 1),

@@ -5,6 +5,7 @@ import * as E from "../../../algebra/expression";
 import type { Expression } from "../../../algebra/expression";
 import { simplify } from "../../../algebra/guarded-sum";
 import * as P from "../../../algebra/polynomial";
+import { comparisonsIn } from "../../../algebra/queries";
 import * as Q from "../../../algebra/rational";
 import { preExpectation } from "../../../kernel/calculus/pre-expectation";
 import {
@@ -16,11 +17,13 @@ import {
 import { discharge } from "../../../kernel/verification-condition";
 import { pinnedValues } from "../../../program/states";
 import { substitute } from "../../../algebra/traverse";
+import { axesOf } from "../boundaries";
 import { checkSafety } from "../safety/check-safety";
 import type { ProgramValue } from "../values/program-value";
 import { combinationOf, solveInequalities, unknown } from "./farkas";
 import type { Query } from "./query";
 
+const NEAR_VALUES = 6;
 const MOST_STATE_VARIABLES = 3;
 /** Of the powers that follow a tail. */
 const BASES = [Q.of(21, 20), Q.of(6, 5), Q.of(7, 5), Q.of(9, 5), Q.of(5, 2), Q.of(4)];
@@ -50,7 +53,7 @@ export async function stationaryBound({
   const degree = polynomialOf(post) && P.degree(polynomialOf(post)!);
   const monomials = P.monomialsUpTo(state, (degree ?? 1) + 1).map((monomial) => monomialExpression(monomial));
   const powers =
-    degree === undefined
+    degree === undefined && state.length === 1
       ? BASES.map((base) => [E.ONE, ...state.map((name) => E.power(E.number(base), E.variable(name)))])
       : [];
   // The chain behaves differently at its floor, and a polynomial's rows are exact on a single point.
@@ -61,6 +64,14 @@ export async function stationaryBound({
       ),
     [where],
   );
+  // No polyhedron ties a power to its exponent, so its rows come from the values up to the post's last threshold.
+  const last = axesOf(comparisonsIn(post))
+    .flatMap(({ thresholds }) => thresholds)
+    .reduce(Q.max, Q.ZERO);
+  const points = [
+    ...Array.from({ length: NEAR_VALUES }, (_, value) => Q.of(value)),
+    ...[-1, 0, 1].map((shift) => Q.add(last, Q.of(shift))),
+  ].map((value) => and(where, ...state.map((name) => compare(E.variable(name), "==", E.number(value)))));
   const proofs: StationaryProof[] = [];
   for (const basis of [monomials, ...powers]) {
     const [potential, bound] = [combinationOf("potential", basis), unknown("bound")];
@@ -71,7 +82,9 @@ export async function stationaryBound({
     const solved =
       next &&
       (await solveInequalities(
-        values.flatMap((value) => parts.map((part) => ({ where: part, value }))),
+        values.flatMap((value) =>
+          (basis === monomials ? parts : points).map((part) => ({ where: part, value })),
+        ),
         [polynomialOf(bound)!],
         problem.variables,
         context.deadline,

@@ -44,14 +44,14 @@ export async function tightestBound(query: Query): Promise<Answer> {
 
 /** The first bound that is proved. */
 export async function anyBound(query: Query, effort: Effort): Promise<Answer | undefined> {
-  const contest = contestFor(query);
+  const contest = contestFor(query, WORK.tightening);
   await byFirstTemplate(contest);
   if (!contest.best) await byExactValue("quick")(contest);
   for (let failed = 0; effort === "thorough" && !contest.best && failed < MOST_FAILED_PROPOSALS; failed++) {
     const proposal = await contest.search.next();
     if (proposal) await enter(proposal, contest);
   }
-  if (!contest.best && effort === "thorough") await byExactValue(effort)(contest);
+  if (!contest.best && effort === "thorough") await byLogarithms(contest);
   return contest.best;
 }
 

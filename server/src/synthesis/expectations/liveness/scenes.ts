@@ -1,23 +1,28 @@
 /** Guesses of where and why a loop runs for ever, or for an infinite mean time. */
-import { and, compare, FALSE, TRUE, type Condition } from "../../../algebra/condition";
-import { holds } from "../../../algebra/evaluate";
+import { gapOf } from "../../../algebra/comparison";
+import { all, and, compare, conjunctsOf, FALSE, TRUE, type Condition } from "../../../algebra/condition";
+import { holds, rationalValue } from "../../../algebra/evaluate";
 import * as E from "../../../algebra/expression";
 import { simplifyCondition } from "../../../algebra/guarded-sum";
-import { distinct, mentionsAny, namesIn } from "../../../algebra/queries";
+import { comparisonsIn, distinct, mentionsAny, namesIn } from "../../../algebra/queries";
 import * as Q from "../../../algebra/rational";
 import type { Context } from "../../../core/context";
 import type { ExpectationProblem } from "../../../core/problem";
 import { changedBy, loopsOf, statementsOf, type Loop } from "../../../core/program";
+import { Random } from "../../../core/random";
 import { toPoint, type Point } from "../../../core/variables";
 import { timeIsInfinite, type Escape, type InfiniteTime, type Shown } from "../../../kernel/liveness/endless";
 import { entered, staged, type Entry, type Scene, type Staged } from "../../../kernel/liveness/entry";
-import { meanOfStep } from "../../../kernel/steps";
+import { meanChange, meanOfStep } from "../../../kernel/steps";
 import { decide, discharge } from "../../../kernel/verification-condition";
+import { updatesOf } from "../../../program/form/changes";
+import { noiseOf } from "../../../program/updates";
 import { isAt } from "../../../program/states";
 import { exitDistancesOf, normsOf } from "../distances";
 import { sidesOf } from "../learners/inductive-predicates";
 import { limitOf } from "../rules/constants";
 import { establishes, samplesOf } from "../rules/establish";
+import { someOutcome } from "../safety/possible-runs";
 import { decidingVariables } from "../slice";
 import { loopTask, type Setting } from "../task";
 
@@ -90,13 +95,30 @@ export type Found<Argument> = Shot & { readonly argument: Argument };
 export async function* infiniteTimes(shot: Shot, inquiry: Inquiry): AsyncGenerator<Found<InfiniteTime>> {
   const { view } = shot.stage;
   const { loop, running } = view;
-  const norm = normsOf(loop, running.variables)?.sum;
-  for (const rank of distinct([...(norm ? [norm] : []), ...exitDistancesOf(loop, running.variables)])) {
+  const { variables, bounds } = running;
+  const norm = normsOf(loop, variables)?.sum;
+  const counters = [...decidingVariables(loop)].filter(
+    (name) => bounds.changed.has(name) && variables.get(name) !== "bool",
+  );
+  const whileRunning = counters.map((name) => E.multiply(E.bracket(loop.guard), E.variable(name)));
+  // A conjunct of the guard that can never fail again leaves the exit to the others.
+  const conjuncts = conjunctsOf(loop.guard);
+  const lasting =
+    conjuncts.length > 1 ? conjuncts.map((own) => all(conjuncts.filter((other) => other !== own))) : [];
+  for (const rank of distinct([
+    ...(norm ? [norm] : []),
+    ...exitDistancesOf(loop, variables),
+    ...(updatesOf(loop).some(noiseOf) ? [] : whileRunning),
+  ])) {
     const mean = meanOfStep(view, rank, (step) => step, "min");
-    const square = mean && meanOfStep(view, rank, (step) => E.power(step, 2), "max");
-    if (!square) continue;
-    const own = narrowed(shot, regimeOf(compare(mean, ">=", E.ZERO), loop), inquiry);
-    yield* ifShown({ kind: "optional-stopping", rank, variance: limitOf(square, running) }, own, inquiry);
+    if (!mean) continue;
+    const measure = whileRunning.includes(rank) ? "absolute" : "squared";
+    const size = meanChange(view, rank, measure);
+    for (const within of size ? [TRUE, ...lasting] : []) {
+      const own = narrowed(shot, and(within, regimeOf(compare(mean, ">=", E.ZERO), loop)), inquiry);
+      const change = { measure, limit: limitOf(size!, running) } as const;
+      yield* ifShown({ kind: "optional-stopping", rank, change }, own, inquiry);
+    }
   }
   yield* traps(shot, inquiry);
 }
@@ -129,8 +151,26 @@ const MOST_PARAMETER_VALUES = 6;
 
 async function* traps(shot: Shot, inquiry: Inquiry): AsyncGenerator<Found<Escape>> {
   const { loop } = shot.stage.view;
-  for (const side of sidesOf(loopTask(inquiry.setting, loop, E.ZERO, "none")))
+  for (const side of [...missedResidues(shot), ...sidesOf(loopTask(inquiry.setting, loop, E.ZERO, "none"))])
     yield* ifShown({ kind: "trap" }, narrowed(shot, and(loop.guard, side), inquiry), inquiry);
+}
+
+/** A gap that moves by multiples of a number never closes from another residue. */
+function missedResidues({ stage: { view } }: Shot): Condition[] {
+  const random = new Random(1);
+  const moves = samplesOf(view.running).map((state) => [
+    state,
+    someOutcome(view.loop.body, state, random) ?? state,
+  ]);
+  return comparisonsIn(view.loop.guard).flatMap((test) => {
+    const gap = gapOf(test);
+    const steps = moves.flatMap((states) => {
+      const [before, after] = states.map((state) => rationalValue(gap, state));
+      return before && after && !Q.equals(before, after) ? [Q.subtract(after, before)] : [];
+    });
+    const unit = test.relation === "!=" && steps.length > 0 ? Q.content(steps) : Q.ONE;
+    return Q.equals(unit, Q.ONE) ? [] : [compare(E.remainder(gap, E.number(unit)), "!=", E.ZERO)];
+  });
 }
 
 async function* ifShown<Argument extends InfiniteTime>(

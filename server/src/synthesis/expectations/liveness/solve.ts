@@ -15,7 +15,9 @@ import { hasTameShape, strengthFor } from "../../../kernel/liveness/finite-time"
 import { wholeView } from "../../../kernel/loop-view";
 import { argumentFor, type Termination } from "../../../kernel/termination/termination";
 import { loopName } from "../advice";
-import { queryFor, solveBound } from "../bounds/solve-bound";
+import type { Claimed } from "../bounds/refute";
+import { BRIEF_STRATEGY, settleClaim } from "../bounds/settle-claim";
+import { queryFor } from "../bounds/solve-bound";
 import { anyBound } from "../bounds/tightest-bound";
 import { solveExpectation, whenSafe } from "../solve";
 import { loopTask } from "../task";
@@ -175,7 +177,11 @@ function byBound(effort: "quick" | "thorough"): Method {
 
 async function byChanceOfEnding({ asked, problem, setting, context }: Trial): ReturnType<Method> {
   const claim = sureToEnd(problem);
-  const answer = await solveBound(claim, createSetting(claim, setting.safety, context), context);
+  const answer = await settleClaim(
+    await queryFor(claim, createSetting(claim, setting.safety, context), context),
+    claim.goal as Claimed,
+    BRIEF_STRATEGY,
+  );
   if (answer.status !== "proved" && answer.status !== "refuted") return undefined;
   const reason = answer.reason?.replace("the true value", "the chance of ending");
   return concluded(

@@ -1,9 +1,11 @@
 /** Guesses of the constants in side conditions. */
+import { approximate } from "../../../algebra/compile";
 import { rationalValue, type Valuation } from "../../../algebra/evaluate";
 import { number, type Expression } from "../../../algebra/expression";
 import * as Q from "../../../algebra/rational";
 import { substitute } from "../../../algebra/traverse";
 import { hasFinitelyManyValues, isBounded } from "../../../program/form/boundedness";
+import { toPoint } from "../../../core/variables";
 import type { LoopView, Place } from "../../../kernel/loop-view";
 import type { Limit } from "../../../kernel/magnitudes";
 import { samplesOf } from "./establish";
@@ -33,5 +35,10 @@ export function atState(value: Expression, state: Valuation, { ranges }: LoopVie
 }
 
 function sampledValues(value: Expression, place: Place): Q.Rational[] {
-  return samplesOf(place).flatMap((state) => rationalValue(value, state) ?? []);
+  return samplesOf(place).flatMap((state) => {
+    const exact = rationalValue(value, state);
+    const rough = exact ? NaN : approximate(substitute(value, toPoint(state)));
+    // A tail of a density that is this small is on its way to 0.
+    return exact ?? (Number.isFinite(rough) ? Q.simplestNear(rough, 1e-9) : []);
+  });
 }

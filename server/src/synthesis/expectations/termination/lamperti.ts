@@ -1,12 +1,17 @@
 /** Guesses for the arguments that read the moments of a step. */
+import { and, compare } from "../../../algebra/condition";
+import { holds, type Valuation } from "../../../algebra/evaluate";
 import * as E from "../../../algebra/expression";
 import type { Expression } from "../../../algebra/expression";
 import { mentionsAny } from "../../../algebra/queries";
+import { Random } from "../../../core/random";
+import { meanOfStep } from "../../../kernel/steps";
 import type { LoopView } from "../../../kernel/loop-view";
-import { stepMoments } from "../../../kernel/termination/lamperti";
+import { logarithmOf, stepMoments } from "../../../kernel/termination/lamperti";
 import type { Termination } from "../../../kernel/termination/termination";
 import { exitDistancesOf, normsOf } from "../distances";
 import { leastOf, sampledLimit } from "../rules/constants";
+import { sampleAtScales } from "../simulation/sample-states";
 import { floorsOf, progressesOf, withStride } from "./variants";
 
 export function* oscillations(view: LoopView): Generator<Termination> {
@@ -24,16 +29,23 @@ export function* oscillations(view: LoopView): Generator<Termination> {
 /** A shift lets the second moment outweigh the higher ones where the first two balance. */
 const SHIFTS = [0, 64];
 const THRESHOLD = E.number(4096);
+const FAR = 100_000;
+const FAR_STATES = 16;
 
 export function* logarithmicDrifts(view: LoopView): Generator<Termination> {
   const norms = normsOf(view.loop, view.setting.variables);
   if (!norms) return;
+  const far = sampleAtScales(view.running, [FAR], FAR_STATES, new Random(1));
   const variant = withStride(norms.sum, view);
   const [progress] = progressesOf(view, variant, [1]);
   const ranks: Expression[] = norms.count > 1 ? [norms.squares] : [norms.sum, norms.squares];
   for (const norm of progress ? ranks : []) {
     for (const shift of SHIFTS) {
       const [rank, margin] = [E.subtract(norm, E.number(shift)), E.number(shift + norms.count)];
+      const drift = meanOfStep(view, rank, logarithmOf, "max");
+      const rises = (state: Valuation): boolean =>
+        holds(and(compare(rank, ">=", THRESHOLD), compare(drift!, ">", E.ZERO)), state) === true;
+      if (!drift || far.some(rises)) continue;
       yield { kind: "logarithmic-drift", ...progress!, rank, threshold: THRESHOLD, variant, margin };
     }
   }

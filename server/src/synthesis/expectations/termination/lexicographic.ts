@@ -1,25 +1,35 @@
 /** Builds a lexicographic ranking supermartingale greedily, from the distances to the loop's boundaries. */
-import { all, not } from "../../../algebra/condition";
+import { all, FALSE, not, or } from "../../../algebra/condition";
 import * as E from "../../../algebra/expression";
 import type { Expression } from "../../../algebra/expression";
 import { simplify } from "../../../algebra/guarded-sum";
-import { comparisonsIn, distinct, mentionsAny } from "../../../algebra/queries";
+import { comparisonsIn, distinct, mentionsAny, mentionsOnly } from "../../../algebra/queries";
 import type { Context } from "../../../core/context";
 import { allOperandsOf } from "../../../core/program";
 import type { LoopView } from "../../../kernel/loop-view";
 import { holdsIn } from "../../../kernel/magnitudes";
-import { movesOf, orderOf } from "../../../kernel/termination/lexicographic";
+import { movesOf, orderOf, phaseOf } from "../../../kernel/termination/lexicographic";
 import type { Termination } from "../../../kernel/termination/termination";
+import { noiseOf } from "../../../program/updates";
+import { updatesOf } from "../../../program/form/changes";
 import { isNonNegative } from "../../../program/form/evident";
 import { distanceOf, exitDistancesOf, isInequality } from "../distances";
 import { establishes } from "../rules/establish";
 import { decidingVariables } from "../slice";
+import { findTermination } from "./termination";
 
 export async function* lexicographicRanks(view: LoopView, context: Context): AsyncGenerator<Termination> {
+  // Cutting a draw without limits off at 0 gives means that the provers are slow on.
+  if (updatesOf(view.loop).some(noiseOf)) return;
   const moves = movesOf(view);
-  const holdsOf = async (ranks: readonly Expression[], part: "isKept" | "falls"): Promise<boolean> => {
+  const holdsOf = async (
+    ranks: readonly Expression[],
+    part: "isKept" | "falls",
+    otherwise = FALSE,
+  ): Promise<boolean> => {
     const orders = moves.map((move) => orderOf(ranks, move));
-    const goal = orders.every((order) => order !== undefined) && all(orders.map((order) => order[part]));
+    const goal =
+      orders.every((order) => order !== undefined) && all(orders.map((order) => or(order[part], otherwise)));
     return goal && establishes([holdsIn(view.running, goal, "it holds")], view, context, "quick");
   };
   const ranks: Expression[] = [];
@@ -35,9 +45,20 @@ export async function* lexicographicRanks(view: LoopView, context: Context): Asy
       if (await holdsOf(ranks, "falls")) return yield { kind: "lexicographic", ranks };
     }
   }
+  const tests = ranks.length > 0 && !phases.has(view) ? comparisonsIn(...allOperandsOf(view.loop.body)) : [];
+  for (const where of tests.flatMap((test) => [test, not(test)]).slice(0, MOST_CANDIDATES)) {
+    if (!mentionsOnly(where, decidingVariables(view.loop)) || !(await holdsOf(ranks, "falls", where)))
+      continue;
+    const phase = phaseOf(where, view);
+    phases.add(phase);
+    const termination = await findTermination(phase, "almost-sure", context);
+    if (termination) return yield { kind: "lexicographic", ranks, last: { where, termination } };
+  }
 }
 
 const MOST_CANDIDATES = 16;
+/** A last phase is not split again. */
+const phases = new WeakSet<LoopView>();
 
 function candidatesOf({ loop, running: { variables, bounds } }: LoopView): Expression[] {
   const tests = comparisonsIn(...allOperandsOf(loop.body)).filter(isInequality);

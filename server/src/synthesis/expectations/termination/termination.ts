@@ -26,9 +26,9 @@ const LOOKAHEAD = [2, 3, 4, 5];
 const GUESSERS: readonly (readonly [Termination["kind"], Guesser])[] = [
   ["variant", fallingVariants],
   ["ranking-supermartingale", (view) => rankingSupermartingales(view)],
+  ["bounded-variance", (view) => boundedVariances(view)],
   ["chance-of-exit", (view) => chancesOfExit(view, ONE_STEP)],
   ["chance-of-exit", (view) => boundedVariants(view, ONE_STEP)],
-  ["bounded-variance", (view) => boundedVariances(view)],
   ["recurrence", recurrences],
   ["ranking-supermartingale", synthesised(rankingSupermartingales)],
   ["bounded-variance", synthesised(boundedVariances)],

@@ -7,7 +7,7 @@ import * as Q from "../../../algebra/rational";
 import { nodesOf } from "../../../algebra/traverse";
 import { hasAdversary } from "../../../core/program";
 import { Random } from "../../../core/random";
-import { neverMoves } from "../../../program/form/changes";
+import { neverMoves, updatesOf } from "../../../program/form/changes";
 import { isIntegerValued } from "../../../program/form/evident";
 import { isBounded, isBoundedOn, SIDES } from "../../../program/form/boundedness";
 import type { LoopView } from "../../../kernel/loop-view";
@@ -15,6 +15,7 @@ import type { Limit } from "../../../kernel/magnitudes";
 import { chanceOfProgress, type Variant } from "../../../kernel/steps";
 import type { Termination } from "../../../kernel/termination/termination";
 import type { Progress } from "../../../kernel/termination/variants";
+import { noiseOf } from "../../../program/updates";
 import { exitDistancesOf } from "../distances";
 import { leastOf } from "../rules/constants";
 import { samplesOf } from "../rules/establish";
@@ -46,6 +47,7 @@ export function* progressesOf(
   lookaheads: readonly number[],
 ): Generator<Progress> {
   for (const iterations of lookaheads) {
+    if (iterations > 1 && updatesOf(view.loop).some(noiseOf)) return;
     // Each choice of an adversary nests the comparisons of the chance one level deeper.
     if (iterations > LOOKAHEAD_WITH_ADVERSARY && hasAdversary(view.loop)) return;
     const chance = chanceOfProgress(view, variant, iterations);
