@@ -1,5 +1,6 @@
 /** Each feature on an input of the usual size, and on one about ten times as large. */
 import { readFileSync } from "node:fs";
+import { scaledWorkloads, times } from "./models";
 
 export interface Workload {
   readonly feature: string;
@@ -57,6 +58,7 @@ export function workloads(): Workload[] {
     ...[8e6, 8e9].map((size) =>
       prob("prove", `retransmission, ${size.toExponential()} packets`, retransmission(size)),
     ),
+    ...scaledWorkloads(),
   ];
 }
 
@@ -67,10 +69,6 @@ export function example(file: string, query: string): string {
 }
 
 const LOWER_BOUND = "prove wpe(z) >= z + [flip == 0] * (1 - p)";
-
-function times(count: number, part: (index: number) => string): string[] {
-  return Array.from({ length: count }, (_, index) => part(index + 1));
-}
 
 function ballAndHalfSpace(dimensions: number): string {
   return `var x[1..${dimensions}]: real;
