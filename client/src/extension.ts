@@ -4,6 +4,7 @@ import {
   CHOOSE_QUERY,
   NOTE_WRITE_BACK,
   SHOW_RESULT,
+  STEP_THROUGH,
   type InitializationOptions,
   type Target,
 } from "../../server/src/lsp/protocol";
@@ -15,6 +16,7 @@ import { QueryStore } from "./query-store";
 import { cancelAll, chooseQuery, runFile, runQuery, targetAtCursor } from "./run-commands";
 import { convertSmtLib, writeCertificates } from "./smt-lib-commands";
 import { showStatusBar } from "./status-bar";
+import { stepThrough } from "./stepper";
 import { ClaimTests } from "./tests";
 
 let runningClient: LanguageClient | undefined;
@@ -43,6 +45,7 @@ export async function activate(context: ExtensionContext): Promise<void> {
     [SHOW_RESULT]: (file, target) =>
       panel.show(target ?? targetAtCursor(store, file)).then(() => tick("panel")),
     [CHOOSE_QUERY]: (_, target) => chooseQuery(store, target && Uri.parse(target.uri)),
+    [STEP_THROUGH]: (file, target) => stepThrough(client, target ?? targetAtCursor(store, file)),
     [NOTE_WRITE_BACK]: () => tick("keep"),
     "pinvar.openExample": () => openExample(context.extensionUri),
     "pinvar.openManual": () => openManual(context.extensionUri),

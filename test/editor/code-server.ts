@@ -27,6 +27,9 @@ const SETTINGS = {
   "editor.wordWrap": "on",
   "files.autoSave": "off",
   "git.enabled": false,
+  // However slow the machine, no query runs out of time, and each counts as quick.
+  "pinvar.timeout": 300,
+  "pinvar.liveSeconds": 300,
 };
 
 /** Opens a copy of examples/, with the given files and settings added. */

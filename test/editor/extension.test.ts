@@ -114,7 +114,7 @@ test("the panel draws an interpolant, and the hover has a small plot", async () 
   await user.click("proved");
   await user.panel.locator(".query", { hasText: "interpolate phi, psi" }).waitFor();
   await eventually(() => user.plots()).toEqual(["phi and psi"]);
-  await user.screenshot("interpolant-panel", { x: 0, y: 0, width: 1360, height: 800 });
+  await user.screenshot("interpolant-panel", 860);
   await user.panel.getByText("Save SVG").click();
   await user.acceptPath("parabolas-regions.svg");
   await saved("interpolants/parabolas-regions.svg").toMatch(/^<svg.*<polygon/s);
@@ -125,7 +125,7 @@ test("the panel draws an interpolant, and the hover has a small plot", async () 
 
   await user.closePanel();
   await user.hover("interpolate", "Guarantee", "img");
-  await user.screenshot("interpolant-hover", { x: 0, y: 0, width: 1360, height: 560 });
+  await user.screenshot("interpolant-hover", 560);
 });
 
 test("a command writes the certificates of proved results", async () => {

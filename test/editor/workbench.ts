@@ -27,9 +27,16 @@ export class Workbench {
     return this.editor.locator(".codelens-decoration a:visible", { hasText: text }).first();
   }
 
-  async lenses(text) {
-    const titles = await this.editor.locator(".codelens-decoration a:visible").allInnerTexts();
-    return titles.filter((title) => title.includes(text));
+  /** In one look, since a refresh replaces the elements. From the top down. */
+  lenses(text) {
+    return this.editor.evaluate(
+      (editor, text) =>
+        [...editor.querySelectorAll(".codelens-decoration a")]
+          .filter((lens) => lens.checkVisibility() && lens.textContent.includes(text))
+          .sort((a, b) => a.getBoundingClientRect().top - b.getBoundingClientRect().top)
+          .map((lens) => lens.textContent),
+      text,
+    );
   }
 
   /** The texts that decorations add after lines. */
@@ -144,9 +151,12 @@ export class Workbench {
   }
 
   /** If SCREENSHOTS names a folder, saves a picture there in each of the two themes. */
-  async screenshot(name, clip) {
+  async screenshot(name, height = 1100) {
     const folder = process.env.SCREENSHOTS;
     if (!folder) return;
+    const viewport = this.page.viewportSize();
+    const clip = { x: 0, y: 0, width: viewport.width, height };
+    if (height > viewport.height) await this.page.setViewportSize({ ...viewport, height });
     for (const [colorScheme, theme, suffix] of [
       ["light", "vs", "-light"],
       ["dark", "vs-dark", ""],
@@ -157,6 +167,7 @@ export class Workbench {
       await this.page.waitForTimeout(3000);
       await this.page.screenshot({ path: `${folder}/${name}${suffix}.png`, clip });
     }
+    await this.page.setViewportSize(viewport);
   }
 
   async pick(prefix, text, entry = text) {

@@ -8,7 +8,12 @@ import { EditorSession, LONG_JOB } from "../support/editor-session";
 const COUNTING = "var n, z: nat;\nwhile (n > 0) { n := n - 1; z := z + 1; }\nfind wpe(z);\nfind ert;\n";
 
 let session;
-beforeEach(async () => (session = await EditorSession.start()));
+// However slow the machine, a run counts as quick.
+const PATIENT = { liveSeconds: 600 };
+beforeEach(async () => {
+  session = await EditorSession.start();
+  await session.configure(PATIENT);
+});
 afterEach(() => session.stop());
 
 const titles = async (file, on = /^find/) => (await file.lenses(on)).map(({ title }) => title);
@@ -43,7 +48,7 @@ test("a setting turns live results off", async () => {
   const [file, other] = [await run(COUNTING), await run("var x: nat; find wpe(x);")];
   file.replace("z + 1", "z + 2");
   // Once a later edit has had its live answer, this one would have had its own.
-  await session.configure({});
+  await session.configure(PATIENT);
   other.replace("wpe(x)", "wpe(2 * x)");
   await other.lens(/proved: wpe\(2/);
   expect((await titles(file))[0]).toContain("Stale");

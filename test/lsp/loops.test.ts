@@ -37,7 +37,7 @@ test("inner and later loops show their invariants, for the query that the user p
   ]);
   expect(await file.hover("while (k")).toMatch(/Invariant:.*Why it ends:.*`k`.*Rule:/s);
   const hints = await file.request("textDocument/inlayHint", { range: file.rangeOf(THREE_LOOPS) });
-  expect(hints.map(({ position }) => position.line).sort((a, b) => a - b)).toEqual([2, 3, 4, 6, 9, 10]);
+  expect(hints.map(({ position }) => position.line).sort((a, b) => a - b)).toEqual([2, 4, 6, 9, 10]);
 
   await file.click(/▾/);
   await file.click(/Find the invariant/);
@@ -138,8 +138,23 @@ prove safe;`);
   expect(await verdicts()).toEqual(["proved", "refuted", "proved"]);
 });
 
+test.each([
+  ["an assert", "assert(n != 2);", "prove safe;", "assert(n != 2)"],
+  ["a fault", "n := 1 - n;", "find wpe(n);", "n := 1 - n"],
+])("the run behind %s has its steps, with the user's own variables", async (_, last, query, statement) => {
+  const file = session.open(`var n: nat := 0;\nn += 1 + bernoulli(1/2);\n${last}\n${query}`);
+  await file.click(/Run$/);
+  const [target] = (await file.lens(/refuted|unknown/)).arguments;
+  const steps = await session.connection.sendRequest("pinvar/steps", target);
+  expect(steps.slice(-2)).toMatchObject([{ values: "n = 0" }, { statement, values: "n = 2" }]);
+  const related = (await file.diagnostics((all) => all.length > 0)).flatMap(
+    (it) => it.relatedInformation ?? [],
+  );
+  expect(related.at(-1).message).toBe("n = 2");
+});
+
 test("a Polar file offers the mean of its variables after n iterations", async () => {
   const file = session.open("x = 0\nwhile true:\n    x = x + 2 {1/2} x\nend\n");
   await file.click(/Find E\(x\) after n/);
-  expect((await file.lens(/proved|unknown/)).title).toMatch(/proved: .* = n$/);
+  expect((await file.lens(/proved|unknown/)).title).toMatch(/proved: .* = n after n$/);
 });

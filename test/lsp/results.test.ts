@@ -191,7 +191,11 @@ describe("a result", () => {
     session = await EditorSession.start({ isPinvarClient: true });
     const file = await run("var x: nat;\nx := x - 1;\nfind wpe(x);");
     const lenses = await file.lenses();
-    expect(lenses.slice(1).map(({ title }) => title)).toEqual(["What to try", "Run again"]);
+    expect(lenses.slice(1).map(({ title }) => title)).toEqual([
+      "What to try",
+      "Step through the run",
+      "Run again",
+    ]);
     expect(lenses[0].title.length).toBeLessThan(80);
     expect(lenses[0].tooltip.length).toBeGreaterThan(64);
   });

@@ -47,7 +47,10 @@ export async function exploreExpectation(
 
   const measures = measuresOf(problem);
   const simulator = measures && simulatorOf(measures, random);
-  const axis = choice.axes?.find((name) => state.has(name)) ?? defaultAxis(problem, curves, state, random);
+  const hasCurve = problem.goal.kind !== "distribution";
+  const axis = !hasCurve
+    ? undefined
+    : (choice.axes?.find((name) => state.has(name)) ?? defaultAxis(problem, curves, state, random));
   const notes = hasAdversary(problem.program) ? ["In simulated runs, the adversary chooses at random."] : [];
   const means =
     axis === undefined
@@ -60,7 +63,7 @@ export async function exploreExpectation(
     state: typed ?? [...state].map(([name, value]) => ({ name, value: printNumber(value) })),
     values: curves.map((curve) => typesetPhrase(valueAt(curve, state))),
     sliders: slidersAt(state, problem, random),
-    plots: answer.distribution ? [...ofRuns, ...means] : [...means, ...ofRuns],
+    plots: [...means, ...ofRuns],
     notes,
   };
 }

@@ -38,7 +38,7 @@ export function typicalState(problem: ProgramProblem, random: Random): Valuation
     const size = start.reduce((total, value) => total + Math.abs(value), 0);
     const steps =
       typeof horizon === "object" ? compileExpression(horizon, [...problem.variables.keys()])(start) : 1;
-    return iterations === 0 || steps < 1 ? -Infinity : iterations / 20 - size / 4 + Math.min(steps - 1, 5);
+    return iterations === 0 || steps < 1 ? -1e9 - size : iterations / 20 - size / 4 + Math.min(steps - 1, 5);
   };
   return states.map((state) => ({ state, score: liveliness(state) })).sort((a, b) => b.score - a.score)[0]
     ?.state;

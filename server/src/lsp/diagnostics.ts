@@ -1,5 +1,10 @@
 /** The analysis' diagnostics, and the current results as diagnostics. */
-import { DiagnosticSeverity, type Diagnostic } from "vscode-languageserver";
+import {
+  DiagnosticSeverity,
+  type Diagnostic,
+  type DiagnosticRelatedInformation,
+} from "vscode-languageserver";
+import type { TraceStep } from "../core/expectation-details";
 import type { Status } from "../core/result";
 import { faultMessage, inductionFailureFact } from "../report/explain-expectation";
 import { plainText } from "../report/phrase";
@@ -8,9 +13,12 @@ import type { Snapshot } from "./boards";
 import { rangeOf } from "./documents";
 import { summaryOf } from "./lenses";
 import type { Entry } from "./query-board";
+import type { Finished } from "./runs";
+import { stepsOf } from "./traces";
 
 const SOURCE = "pinvar";
 const LONGEST_MESSAGE = 600;
+const MOST_RELATED_STEPS = 8;
 
 const SEVERITIES: Record<Status | "error" | "warning", DiagnosticSeverity> = {
   proved: DiagnosticSeverity.Information,
@@ -52,7 +60,14 @@ function outcomeOf(snapshot: Snapshot, { query, progress }: Entry): Diagnostic[]
     const end = isSuccess(result.status) ? span.start + firstWord.length : span.end;
     const severity = SEVERITIES[result.status];
     return [
-      { range: rangeOf(snapshot, { ...span, end }), severity, source: SOURCE, code: result.status, message },
+      {
+        range: rangeOf(snapshot, { ...span, end }),
+        severity,
+        source: SOURCE,
+        code: result.status,
+        message,
+        relatedInformation: related(snapshot, finished, result.trace),
+      },
     ];
   }
   // An edit must not make a failing file look clean.
@@ -77,6 +92,20 @@ function faultsOf(snapshot: Snapshot, { query, progress }: Entry): Diagnostic[] 
     source: SOURCE,
     code: fault.code,
     message: faultMessage(fault),
+    relatedInformation: related(snapshot, progress, fault.trace),
   }));
   return [...ofRuns, ...onLoops];
+}
+
+/** The last steps of a failing run, which any editor can walk through. */
+function related(
+  snapshot: Snapshot,
+  finished: Finished,
+  trace: readonly TraceStep[] | undefined,
+): DiagnosticRelatedInformation[] | undefined {
+  const steps = trace && stepsOf(snapshot, finished, trace).slice(-MOST_RELATED_STEPS);
+  return steps?.map(({ range, values }) => ({
+    location: { uri: snapshot.text.uri, range },
+    message: values,
+  }));
 }

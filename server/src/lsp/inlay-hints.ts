@@ -12,9 +12,12 @@ import { shortened } from "../report/summary";
 import type { Snapshot } from "./boards";
 import type { ExplorerJobs } from "./explorer-jobs";
 import { excerpt } from "./features/definitions";
+import { loopsIn } from "./loops";
 import { finishedOf, followedOf } from "./query-board";
 
-const LONGEST_HINT = 60;
+/** A hint ends by this column, unless that would leave too little of it. */
+const LAST_COLUMN = 80;
+const SHORTEST_HINT = 24;
 
 /** Hints stand only at the ends of lines, where they push no code aside. */
 export async function inlayHints(snapshot: Snapshot, range: Range, jobs: ExplorerJobs): Promise<InlayHint[]> {
@@ -48,15 +51,17 @@ function failureHints(
   const tooltip = plainText(inductionFailureFact(failure).phrase);
   return [...lines].map(([line, targets]) => {
     const label = [...targets].map(([target, values]) => target + [...values].join(" or ")).join("; ");
-    return hintAt(snapshot, line, shortened(label, LONGEST_HINT), tooltip);
+    return hintAt(snapshot, line, shortened(label, roomAt(snapshot, line)), tooltip);
   });
 }
 
 function calculusHints(snapshot: Snapshot, query: string, annotations: readonly Annotation[]): InlayHint[] {
   const { text, analysis } = snapshot;
+  const loopStarts = new Set(loopsIn(snapshot).map(({ start }) => start));
   const steps = annotations.flatMap(({ site, value }) => {
     const span = analysis.sites.get(site);
-    if (!span) return [];
+    // The lens of an inner loop says the same.
+    if (!span || loopStarts.has(span.start)) return [];
     const { line, character } = text.positionAt(span.start);
     const isFirst = line > 0 && lineText(snapshot, line).slice(0, character).trim() === "";
     return { line, isFirst, statement: shortened(excerpt(snapshot, span), 24), value: print(value) };
@@ -69,7 +74,7 @@ function calculusHints(snapshot: Snapshot, query: string, annotations: readonly 
     const details = steps
       .filter((step) => step.line === line)
       .map((it) => `before ${it.statement}: ${it.value}`);
-    const label = `⟨${shortened(isFirst ? value : `before ${statement}: ${value}`, LONGEST_HINT)}⟩`;
+    const label = `⟨${shortened(isFirst ? value : `before ${statement}: ${value}`, roomAt(snapshot, place))}⟩`;
     hints.set(
       place,
       hintAt(
@@ -90,6 +95,10 @@ function hintAt(snapshot: Snapshot, line: number, label: string, tooltip: string
     tooltip,
     paddingLeft: true,
   };
+}
+
+function roomAt(snapshot: Snapshot, line: number): number {
+  return Math.max(SHORTEST_HINT, LAST_COLUMN - lineText(snapshot, line).length);
 }
 
 function lineText({ text }: Snapshot, line: number): string {

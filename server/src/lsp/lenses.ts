@@ -6,9 +6,10 @@ import { shortened, summary } from "../report/summary";
 import type { Snapshot } from "./boards";
 import { hasErrors, rangeOf } from "./documents";
 import type { EditorQuery } from "./implied-queries";
-import { SERVER_COMMANDS, SHOW_RESULT, type Target } from "./protocol";
+import { SERVER_COMMANDS, SHOW_RESULT, STEP_THROUGH, type Target } from "./protocol";
 import type { Entry } from "./query-board";
 import type { Finished } from "./runs";
+import { traceOf } from "./traces";
 
 type Icon = Status | "run" | "running" | "stale";
 
@@ -55,9 +56,9 @@ function commandsOf(snapshot: Snapshot, { id, query, progress }: Entry, isPinvar
   const { problem, result } = progress;
   const outcome = summaryOf(query, progress, LONGEST_TITLE);
   if (!isPinvarClient) return [lens(result.status, outcome, run)];
-  if (result.status !== "unknown") {
-    return [lens(result.status, outcome, SHOW_RESULT)];
-  }
+  const stepping =
+    traceOf(progress).length > 0 ? [lens(undefined, "Step through the run", STEP_THROUGH)] : [];
+  if (result.status !== "unknown") return [lens(result.status, outcome, SHOW_RESULT), ...stepping];
   // A lens does not wrap, so a long reason would push its advice and the links out of sight.
   const tooltip = summary(problem, result, Infinity);
   const title =
@@ -65,6 +66,7 @@ function commandsOf(snapshot: Snapshot, { id, query, progress }: Entry, isPinvar
   return [
     { ...lens("unknown", title, SHOW_RESULT), tooltip },
     ...(title === tooltip ? [] : [{ ...lens(undefined, "What to try", SHOW_RESULT), tooltip }]),
+    ...stepping,
     lens(undefined, "Run again", run),
   ];
 }

@@ -14,7 +14,10 @@ interface Burst {
 export class LiveRuns {
   private readonly bursts = new Map<string, Burst>();
 
-  constructor(private readonly boards: Boards) {}
+  constructor(
+    private readonly boards: Boards,
+    private readonly seconds: () => number,
+  ) {}
 
   noteEdit(uri: string): void {
     const last = this.bursts.get(uri);
@@ -39,13 +42,15 @@ export class LiveRuns {
   async settled(uri: string): Promise<void> {
     const board = this.boards.get(uri);
     const isAwaited =
-      board?.quickAndStale.length ||
+      board?.quickAndStale(this.seconds()).length ||
       board?.entries.some(({ progress }) => progress.kind === "running" && progress.isLive);
     if (isAwaited) await this.bursts.get(uri)?.settled;
   }
 
   private async rerun(uri: string, end: () => void): Promise<void> {
-    const problems = (this.boards.get(uri)?.quickAndStale ?? []).map(({ query }) => query.problem);
+    const problems = (this.boards.get(uri)?.quickAndStale(this.seconds()) ?? []).map(
+      ({ query }) => query.problem,
+    );
     // A text with errors has no problems. Its user is most likely in the middle of a word.
     if (problems.includes(undefined)) return;
     await Promise.all(problems.map((problem) => this.boards.runs.start(problem!, true)));

@@ -105,7 +105,9 @@ function titleOf({ progress }: Entry, outline: LoopOutline | undefined): string 
     }[progress.kind];
   }
   if (!outline || (!outline.invariant && isTruth(outline.support, true) && !outline.termination?.length)) {
-    return progress.result.status === "unknown" ? "No invariant found" : "No invariant needed";
+    const { status, invariant, rule: ofProgram } = progress.result;
+    const rule = invariant ? undefined : ofProgram;
+    return status === "unknown" ? "No invariant found" : `No invariant needed${rule ? ` (${rule})` : ""}`;
   }
   const { label, phrase } = loopFacts(outline, progress.result)[0]!;
   return `${label}: ${plainText(phrase)}`;

@@ -98,6 +98,21 @@ export interface Certificate {
   readonly caveat?: string;
 }
 
+/** A command of the client, which takes a `Target` and steps through its failing run. */
+export const STEP_THROUGH = "pinvar.stepThrough";
+
+/** A request with a `Target`. The answer has each `Step` of its failing run. */
+export const STEPS = "pinvar/steps";
+
+export interface Step {
+  readonly range: Range;
+  readonly statement: string;
+  /** Before the statement. */
+  readonly values: string;
+  /** The middle of a long run is left out. */
+  readonly isAfterGap: boolean;
+}
+
 /** A request with `{ text }`, an SMT-LIB script. The answer is the text of a .pint file. */
 export const CONVERT_SMT_LIB = "pinvar/convertSmtLib";
 

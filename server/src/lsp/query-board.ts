@@ -32,8 +32,6 @@ interface Slot extends Pick<Entry, "id" | "query" | "key"> {
 /** How many deleted queries are known again when they are pasted. */
 const REMEMBERED = 50;
 
-const QUICK_MS = 2000;
-
 let nextId = 0;
 
 export class QueryBoard {
@@ -102,10 +100,12 @@ export class QueryBoard {
   }
 
   /** The queries that an edit has made stale, and whose last run was quick. */
-  get quickAndStale(): Entry[] {
+  quickAndStale(seconds: number): Entry[] {
     return this.entries.filter(
       ({ progress }) =>
-        progress.kind === "stale" && !progress.last.result.interrupted && progress.last.result.ms < QUICK_MS,
+        progress.kind === "stale" &&
+        !progress.last.result.interrupted &&
+        progress.last.result.ms < 1000 * seconds,
     );
   }
 

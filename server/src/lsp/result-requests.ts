@@ -13,6 +13,7 @@ import {
   EXPLORE,
   RESULT_VIEW,
   SAMPLED_TABLE,
+  STEPS,
   type Certificate,
   type ExploreParameters,
   type Followed,
@@ -21,6 +22,7 @@ import {
 } from "./protocol";
 import { finishedOf, stateOf, type Entry } from "./query-board";
 import type { Finished } from "./runs";
+import { stepsOf, traceOf } from "./traces";
 
 interface Located {
   readonly uri: string;
@@ -63,6 +65,10 @@ export function registerResultRequests(connection: Connection, boards: Boards, j
     jobs.explore(resultOf(parameters), parameters.choice, token),
   );
   answer(SAMPLED_TABLE, (target: Followed) => jobs.sampledTable(resultOf(target)));
+  answer(STEPS, (target: Target) => {
+    const finished = resultOf(target);
+    return stepsOf(boards.snapshot(target.uri)!, finished, traceOf(finished));
+  });
   answer(CERTIFICATES, ({ uri }: Target) => certificatesOf(boards.snapshot(uri), jobs));
   answer(CONVERT_SMT_LIB, ({ text }: { text: string }) => converted(text));
 }

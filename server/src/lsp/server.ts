@@ -55,7 +55,7 @@ function start(connection: Connection, client: Client): ServerCapabilities {
     return result;
   };
   const boards = new Boards(documents, solve, publisher);
-  const live = new LiveRuns(boards);
+  const live = new LiveRuns(boards, () => settings.liveSeconds);
   const warmUp = warmer(pool);
   documents.texts.onDidChangeContent(({ document }) => {
     if (settings.liveResults) live.noteEdit(document.uri);

@@ -10,6 +10,8 @@ import { DEFAULT_COMMON_OPTIONS } from "../core/problem";
 export interface Settings {
   readonly runOnSave: boolean;
   readonly liveResults: boolean;
+  /** A query is live if its last run took less. */
+  readonly liveSeconds: number;
   /** In seconds. */
   readonly timeout: number;
   readonly inlayHints: boolean;
@@ -22,10 +24,11 @@ const SECTION = "pinvar";
 
 /** A value of the wrong type, or out of range, gives way to the default. */
 export function settingsOf(written: Written): Settings {
-  const timeout = written?.timeout;
+  const { timeout, liveSeconds } = written ?? {};
   return {
     runOnSave: written?.runOnSave === true,
     liveResults: written?.liveResults !== false,
+    liveSeconds: isTimeout(liveSeconds) ? liveSeconds : 2,
     timeout: isTimeout(timeout) ? timeout : DEFAULT_COMMON_OPTIONS.timeout,
     inlayHints: written?.inlayHints !== false,
     hoverPlots: written?.hoverPlots !== false,

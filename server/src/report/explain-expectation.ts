@@ -11,7 +11,13 @@ import { firstInvariantOf, remarkFact } from "./explain-loop";
 import { claimed, fact, pointPhrase, withDecimal, type Fact, type Phrase } from "./phrase";
 
 export function expectationHeadline(problem: ProgramProblem, answer: Answer): Phrase {
-  return [...claimOf(problem, answer), ...(answer.endless ? [" (some runs never end, and count as 0)"] : [])];
+  const claim = claimOf(problem, answer);
+  const { horizon } = problem;
+  const after =
+    horizon && claim.length > 0 && answer.status === "proved"
+      ? [` after ${horizon === "infinity" ? horizon : print(horizon)}`]
+      : [];
+  return [...claim, ...after, ...(answer.endless ? [" (some runs never end, and count as 0)"] : [])];
 }
 
 function claimOf(problem: ProgramProblem, answer: Answer): Phrase {

@@ -72,18 +72,23 @@ export function typesetReport(problem: Problem, result: Result): TypesetReport {
   };
 }
 
-/** The formula in the headline. Of a claim on a program, that is the whole claim. */
+/** The answer in the headline. Of a claim on a program, a table or a sequence, that is the whole of it. */
 function copied(problem: Problem, result: Result): Formula | undefined {
-  if (problem.kind === "expectation" && problem.goal.kind === "prove" && result.status === "proved") {
-    const claim = [
+  const whole = (phrase: Phrase): Formula => ({
+    source: plainText(phrase),
+    latex: phrase.map((part) => (typeof part === "string" ? wordsLatex(part) : latex(part))).join(""),
+  });
+  if (problem.kind === "expectation" && problem.goal.kind === "prove" && result.status === "proved")
+    return whole([
       ...quantityName(problem),
       ` ${problem.goal.relation} `,
       withShortNumbers(problem.goal.bound),
-    ];
-    const parts = claim.map((part) => (typeof part === "string" ? wordsLatex(part) : latex(part)));
-    return { source: plainText(claim), latex: parts.join("") };
-  }
-  const answer = headline(problem, result).findLast((part) => typeof part !== "string");
+    ]);
+  const shown = headline(problem, result);
+  if (result.sequence || result.distribution?.table) return whole(shown);
+  const answer = shown.findLast(
+    (part): part is Node => typeof part !== "string" && part !== result.undefinedWhere,
+  );
   return answer && formula(answer);
 }
 

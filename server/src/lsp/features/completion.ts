@@ -74,11 +74,7 @@ export function completions(
   );
   // On the line of an unfinished item, the user is not starting the next one.
   if (item && (!last || (item === "nested" && last.tokenType === T.CloseParenthesis)))
-    return [
-      ...connectives,
-      ...itemStarts(document, start, item === "top"),
-      ...(request.offersSnippets ? snippets(document) : []),
-    ];
+    return [...connectives, ...itemStarts(document, start, item === "top", request)];
   return last && !endsTerm(last) && words.size === 0 ? operands(document, cursor, start) : connectives;
 }
 
@@ -90,7 +86,12 @@ function suits(word: string, { language, analysis: { queries, source } }: Docume
   return !isInQuery || clauseSuits(word, verb!, language);
 }
 
-function itemStarts(document: Document, offset: number, isAtTop: boolean): CompletionItem[] {
+function itemStarts(
+  document: Document,
+  offset: number,
+  isAtTop: boolean,
+  { offersSnippets }: CompletionRequest,
+): CompletionItem[] {
   const around = allItems(document.analysis.source.items).filter(
     ({ start, end }) => start < offset && offset <= end,
   );
@@ -101,6 +102,7 @@ function itemStarts(document: Document, offset: number, isAtTop: boolean): Compl
   return [
     ...targets.filter(({ kind }) => kind === Kind.Variable || kind === Kind.Method),
     ...keywords(...words),
+    ...(offersSnippets ? snippets(document, isAtTop ? undefined : words) : []),
   ];
 }
 
@@ -211,13 +213,22 @@ function keywords(...labels: string[]): CompletionItem[] {
   return labels.map((label) => ({ label, kind: Kind.Keyword, documentation: KEYWORDS.get(label) }));
 }
 
-function snippets({ language }: Document): CompletionItem[] {
-  return Object.entries(language === "pint" ? formulaSnippets : programSnippets).map(([title, snippet]) => ({
-    label: snippet.prefix,
-    kind: Kind.Snippet,
-    detail: title,
-    documentation: snippet.description,
-    insertText: snippet.body.join("\n"),
-    insertTextFormat: InsertTextFormat.Snippet,
-  }));
+/** In a block, only those that start with one of the words, or with no keyword. */
+function snippets({ language }: Document, words?: readonly string[]): CompletionItem[] {
+  const fits = ({ prefix, body }: { prefix: string; body: string[] }): boolean =>
+    !words ||
+    (KEYWORDS.has(prefix)
+      ? words.includes(prefix)
+      : language !== "pint" && !KEYWORDS.has(/^\w*/.exec(body[0]!)![0]));
+  const all = Object.entries(language === "pint" ? formulaSnippets : programSnippets);
+  return all
+    .filter(([, snippet]) => fits(snippet))
+    .map(([title, snippet]) => ({
+      label: snippet.prefix,
+      kind: Kind.Snippet,
+      detail: title,
+      documentation: snippet.description,
+      insertText: snippet.body.join("\n"),
+      insertTextFormat: InsertTextFormat.Snippet,
+    }));
 }

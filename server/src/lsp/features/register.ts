@@ -38,9 +38,7 @@ export function registerLanguageFeatures(
       feature(document, document.text.offsetAt(params.position), params),
     );
 
-  // VS Code reads the snippet files itself.
   const offersSnippets =
-    !client.isPinvarClient &&
     client.capabilities.textDocument?.completion?.completionItem?.snippetSupport === true;
   connection.onCompletion(
     atCursor((document, offset, { context }: CompletionParams) =>
