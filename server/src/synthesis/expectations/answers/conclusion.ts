@@ -1,12 +1,11 @@
 /** From the value of a program to the answer that its query asks for, by way of the kernel. */
 import { approximate } from "../../../algebra/compile";
-import { compare, isTruth } from "../../../algebra/condition";
+import { compare } from "../../../algebra/condition";
 import { decimalOf } from "../../../algebra/decimal";
 import { definedWhere } from "../../../algebra/definedness";
 import { holds } from "../../../algebra/evaluate";
-import { constantOf, number, type Expression } from "../../../algebra/expression";
+import { type Expression } from "../../../algebra/expression";
 import { print } from "../../../algebra/print";
-import * as Q from "../../../algebra/rational";
 import { nodesOf, substitute } from "../../../algebra/traverse";
 import type { Context } from "../../../core/context";
 import type { ExpectationProblem } from "../../../core/problem";
@@ -21,6 +20,7 @@ import { postAndCost, type Direction } from "../task";
 import { tidy, tidyWithin } from "../tidy/tidy";
 import type { ProgramValue } from "../values/program-value";
 import { outlineOf } from "./outline";
+import { roundedOutward } from "./rounding";
 
 export async function answerFrom(
   { value, shown, direction, proof, status, ...details }: ProgramValue,
@@ -123,23 +123,5 @@ async function writtenForm(
   return value;
 }
 
-const LONGEST_FRACTION_BITS = 24;
-const DIGITS = 4;
 /** In nodes. */
 const LARGEST_SHOWN_BOUND = 120;
-
-/** A long constant bound gives way to a short and slightly weaker one, if that still gives the claim. */
-function roundedOutward(bound: Expression, direction: Direction, { goal }: ExpectationProblem): Expression {
-  const value = constantOf(bound);
-  if (direction === "exact" || !value || Q.size(value) <= LONGEST_FRACTION_BITS) return bound;
-  const { numerator, denominator } = Q.abs(value);
-  const magnitude = Math.floor(
-    (numerator.toString(2).length - denominator.toString(2).length) * Math.log10(2),
-  );
-  const unit = Q.power(Q.of(10), magnitude - DIGITS);
-  const round = direction === "lower" ? Q.floor : Q.ceil;
-  const rounded = number(Q.multiply(Q.of(round(Q.divide(value, unit))), unit));
-  return goal.kind !== "prove" || isTruth(compare(rounded, goal.relation, goal.bound), true)
-    ? rounded
-    : bound;
-}

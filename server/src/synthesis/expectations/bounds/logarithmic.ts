@@ -40,6 +40,7 @@ import type { Proposal } from "./template-search";
 
 const MOST_WORK = 3_000_000;
 const ROUNDS = 3;
+const WIDEST_SPREAD = 1000;
 
 /** `hasProducts` adds each logarithm times each variable. A guess that fails at some states is made again. */
 export async function logarithmicBound(
@@ -84,7 +85,10 @@ function proposalFor(
     const used = [...templates.values()]
       .flat()
       .flatMap(({ basis }) => [...basis].filter(([name]) => !Q.isZero(model(name))));
-    if (!used.some(([, term]) => nodesOf(term).some(isLogarithm))) return undefined;
+    const sizeOf = ([name]: (typeof used)[number]): number => Math.abs(Q.toNumber(model(name)));
+    const leading = Math.max(0, ...used.filter(([, term]) => nodesOf(term).some(isLogarithm)).map(sizeOf));
+    // A huge coefficient of a lower term only stands in, on the samples, for a term that grows faster.
+    if (leading === 0 || used.some((term) => sizeOf(term) > WIDEST_SPREAD * leading)) return undefined;
     return {
       invariantOf: (task) => invariantOf(task, templates.get(task.loop.site) ?? [], "upper", [model]),
       isSharp: false,

@@ -1,5 +1,5 @@
 /** Guesses of the constants in side conditions. */
-import { approximate } from "../../../algebra/compile";
+import { approximate, compileExpression } from "../../../algebra/compile";
 import { rationalValue, type Valuation } from "../../../algebra/evaluate";
 import { number, type Expression } from "../../../algebra/expression";
 import * as Q from "../../../algebra/rational";
@@ -8,7 +8,8 @@ import { hasFinitelyManyValues, isBounded } from "../../../program/form/boundedn
 import { toPoint } from "../../../core/variables";
 import type { LoopView, Place } from "../../../kernel/loop-view";
 import type { Limit } from "../../../kernel/magnitudes";
-import { samplesOf } from "./establish";
+import { toVector } from "../../../program/states";
+import { farSamplesOf, samplesOf } from "./establish";
 
 /** Somewhat above every sampled magnitude, where the form shows no bound. */
 export function limitOf(value: Expression, place: Place): Limit {
@@ -19,12 +20,21 @@ export function sampledLimit(value: Expression, place: Place): Expression {
   return number(16n * Q.ceil(sampledValues(value, place).map(Q.abs).reduce(Q.max, Q.ONE)));
 }
 
-/** Well below every sampled value. Nothing if one is not positive. */
+/** Well below every sampled value. Nothing if one is not positive, or if they fade far out. */
 export function leastOf(value: Expression, place: Place): Limit | undefined {
   if (hasFinitelyManyValues(value, place.bounds)) return "by form";
   const least = sampledValues(value, place).reduce(Q.min, Q.ONE);
-  return Q.sign(least) > 0 ? number(Q.of(1, 1000n * Q.ceil(Q.reciprocal(least)))) : undefined;
+  if (Q.sign(least) <= 0) return undefined;
+  const limit = Q.of(1, 1000n * Q.ceil(Q.reciprocal(least)));
+  const valueAt = compileExpression(value, [...place.variables.keys()]);
+  const fades = farSamplesOf(place).some(
+    (state) => valueAt(toVector(state, place.variables)) < Q.toNumber(limit) - ROUNDING,
+  );
+  return fades ? undefined : number(limit);
 }
+
+/** Doubles may be off by this much where large terms cancel. */
+const ROUNDING = 1e-9;
 
 /** The expression with the variables that the loop changes fixed as in a state: a guess at a symbolic constant. */
 export function atState(value: Expression, state: Valuation, { ranges }: LoopView): Expression {

@@ -39,6 +39,12 @@ export function samplesOf(region: Region): readonly Valuation[] {
   return entryOf(samples, region, () => sampleAtScales(region, [3, 40], SAMPLES_PER_SCALE, new Random(1)));
 }
 
+export function farSamplesOf(region: Region): readonly Valuation[] {
+  return entryOf(farSamples, region, () =>
+    sampleAtScales(region, [20_000], 2 * SAMPLES_PER_SCALE, new Random(1)),
+  );
+}
+
 /** A long search on a transcendental guess seldom ends in a proof, and can use up the time of the other rules. */
 function effortFor(goal: Condition): Effort {
   const isTranscendental = (node: Node): boolean =>
@@ -48,3 +54,4 @@ function effortFor(goal: Condition): Effort {
 
 const SAMPLES_PER_SCALE = 6;
 const samples = new WeakMap<Region, readonly Valuation[]>();
+const farSamples = new WeakMap<Region, readonly Valuation[]>();

@@ -4,14 +4,13 @@ import { holds, type Valuation } from "../../../algebra/evaluate";
 import * as E from "../../../algebra/expression";
 import type { Expression } from "../../../algebra/expression";
 import { mentionsAny } from "../../../algebra/queries";
-import { Random } from "../../../core/random";
 import { meanOfStep } from "../../../kernel/steps";
 import type { LoopView } from "../../../kernel/loop-view";
 import { logarithmOf, stepMoments } from "../../../kernel/termination/lamperti";
 import type { Termination } from "../../../kernel/termination/termination";
 import { exitDistancesOf, normsOf } from "../distances";
 import { leastOf, sampledLimit } from "../rules/constants";
-import { sampleAtScales } from "../simulation/sample-states";
+import { farSamplesOf } from "../rules/establish";
 import { floorsOf, progressesOf, withStride } from "./variants";
 
 export function* oscillations(view: LoopView): Generator<Termination> {
@@ -29,13 +28,11 @@ export function* oscillations(view: LoopView): Generator<Termination> {
 /** A shift lets the second moment outweigh the higher ones where the first two balance. */
 const SHIFTS = [0, 64];
 const THRESHOLD = E.number(4096);
-const FAR = 100_000;
-const FAR_STATES = 16;
 
 export function* logarithmicDrifts(view: LoopView): Generator<Termination> {
   const norms = normsOf(view.loop, view.setting.variables);
   if (!norms) return;
-  const far = sampleAtScales(view.running, [FAR], FAR_STATES, new Random(1));
+  const far = farSamplesOf(view.running);
   const variant = withStride(norms.sum, view);
   const [progress] = progressesOf(view, variant, [1]);
   const ranks: Expression[] = norms.count > 1 ? [norms.squares] : [norms.sum, norms.squares];

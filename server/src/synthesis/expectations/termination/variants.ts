@@ -1,8 +1,9 @@
 /** Guesses of quantities that a loop drives down, surely or with some chance. */
+import { gapOf } from "../../../algebra/comparison";
 import { holds, rationalValue } from "../../../algebra/evaluate";
 import { negate, number, ONE, sum, variable, ZERO, type Expression } from "../../../algebra/expression";
 import { simplify } from "../../../algebra/guarded-sum";
-import { distinct, mentions, mentionsAny } from "../../../algebra/queries";
+import { comparisonsIn, distinct, mentions, mentionsAny } from "../../../algebra/queries";
 import * as Q from "../../../algebra/rational";
 import { nodesOf } from "../../../algebra/traverse";
 import { hasAdversary } from "../../../core/program";
@@ -15,6 +16,7 @@ import type { Limit } from "../../../kernel/magnitudes";
 import { chanceOfProgress, type Variant } from "../../../kernel/steps";
 import type { Termination } from "../../../kernel/termination/termination";
 import type { Progress } from "../../../kernel/termination/variants";
+import { hasBoundedSteps } from "../../../program/form/ranges";
 import { noiseOf } from "../../../program/updates";
 import { exitDistancesOf } from "../distances";
 import { leastOf } from "../rules/constants";
@@ -29,6 +31,11 @@ export function* fallingVariants(view: LoopView): Generator<Termination> {
 }
 
 export function* chancesOfExit(view: LoopView, lookaheads: readonly number[]): Generator<Termination> {
+  // Where every gap of the guard can be large and moves by bounded steps, a few iterations close none of them.
+  const isFar = (gap: Expression): boolean =>
+    hasBoundedSteps(gap, view.ranges) && !isBoundedOn(1, gap, view.running.bounds);
+  const gaps = comparisonsIn(view.loop.guard).map((test) => (test.relation === "==" ? ZERO : gapOf(test)));
+  if (lookaheads.length > 1 && gaps.length > 0 && gaps.every(isFar)) return;
   for (const progress of progressesOf(view, undefined, lookaheads))
     yield { kind: "chance-of-exit", ...progress };
 }
