@@ -44,10 +44,10 @@ const STRATEGY: readonly Method[] = [
   byCases,
   byExponentials,
   byTemplates(250_000),
+  byFarStates,
   byInduction(2, 5),
   byOpposingBounds(100_000),
 
-  byFarStates,
   byChain(10_000),
   byEnclosure(125_000),
   byUnrolling({ steps: 1500 }),

@@ -1,6 +1,6 @@
 /** What enclosures give a query: bounds beside an unknown value, a bound, or the proof or refutation of a claim. */
 import { compileExpression } from "../../../algebra/compile";
-import { type Valuation } from "../../../algebra/evaluate";
+import { holds, type Valuation } from "../../../algebra/evaluate";
 import { number, type Expression } from "../../../algebra/expression";
 import * as Q from "../../../algebra/rational";
 import { rewrite } from "../../../algebra/traverse";
@@ -82,37 +82,56 @@ const DIGITS = 8;
 const SCALES = [5, 20, 50, 120, 300, 1000];
 const STATES_PER_SCALE = 12;
 const SIMULATION = { runs: 300, iterationsPerRun: 10_000, iterations: 20_000 };
+const CLEAR_MISS = 1.5;
+const SHRINKING_ROUNDS = 6;
 const MOST_SUSPECTS = 3;
 const MOST_REFUTING_STATES = 125_000;
 
-/** The states at which the claim misses the simulated mean by most, from the least scales first. */
-function* suspectsOf(
-  { problem, context }: Job,
-  { relation, bound }: Claimed,
-): Generator<{ state: Valuation; side: Side }> {
+interface Suspect {
+  readonly state: Valuation;
+  /** From which a bound could refute the claim. */
+  readonly side: Side;
+  /** By how many margins of error the simulated mean is on the wrong side. */
+  readonly miss: number;
+}
+
+/** The worst state of each scale, made as small as it can be while the claim still seems to fail. */
+function* suspectsOf({ problem, context }: Job, { relation, bound }: Claimed): Generator<Suspect> {
   const { variables, initial } = problem;
   const run = compileRun(problem, context.random);
   const claimedAt = compileExpression(bound, [...variables.keys()]);
+  const tried = (state: Valuation): Suspect => {
+    const start = toVector(state, variables);
+    const { mean, margin } = summarise(run, start, SIMULATION);
+    const excess = (mean - claimedAt(start)) / (margin + 1e-9 * Math.abs(mean));
+    return {
+      state,
+      side: excess > 0 ? "lower" : "upper",
+      miss: { "<=": excess, ">=": -excess, "==": Math.abs(excess) }[relation],
+    };
+  };
+  const shrunk = (suspect: Suspect, [name, value]: [string, Q.Rational]): Suspect => {
+    const smaller = [0, 0.5, 0.75].map((share) => Q.of(Q.floor(Q.multiply(value, Q.fromNumber(share)))));
+    for (const state of Q.isInteger(value)
+      ? smaller.map((own) => new Map(suspect.state).set(name, own))
+      : []) {
+      const next = holds(initial, state) && tried(state);
+      if (next && next.miss > 2 * CLEAR_MISS) return next;
+    }
+    return suspect;
+  };
   let found = 0;
   for (const scale of SCALES) {
     context.deadline.check();
-    const [worst] = sampleAtScales(
-      { variables, condition: initial },
-      [scale],
-      STATES_PER_SCALE,
-      context.random,
-    )
-      .map((state) => {
-        const start = toVector(state, variables);
-        const { mean, margin } = summarise(run, start, SIMULATION);
-        const excess = (mean - claimedAt(start)) / (margin + 1e-9 * Math.abs(mean));
-        const miss = { "<=": excess, ">=": -excess, "==": Math.abs(excess) }[relation];
-        return { state, side: excess > 0 ? ("lower" as const) : ("upper" as const), miss };
-      })
-      .filter(({ miss }) => miss > 1.5)
+    let [worst] = sampleAtScales({ variables, condition: initial }, [scale], STATES_PER_SCALE, context.random)
+      .map(tried)
+      .filter(({ miss }) => miss > CLEAR_MISS)
       .sort((a, b) => b.miss - a.miss);
-    if (worst) yield worst;
-    if (worst && ++found === MOST_SUSPECTS) return;
+    if (!worst) continue;
+    for (let round = 0; round < SHRINKING_ROUNDS; round++)
+      worst = [...(worst as Suspect).state].reduce(shrunk, worst);
+    yield worst;
+    if (++found === MOST_SUSPECTS) return;
   }
 }
 

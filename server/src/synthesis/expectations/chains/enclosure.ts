@@ -80,7 +80,9 @@ export async function* enclosures(
     // With one side only, it is compared with itself from the smaller chain.
     const both = { lower: enclosure.lower ?? last.upper, upper: enclosure.upper ?? last.lower };
     const [gap, width] = [gapOf(both, problem), gapOf(both, problem, 1)];
-    if (gap < TIGHT || chain.complete(size)) return;
+    // One side alone stays at 0 until the first runs end.
+    const isIdle = width === 0 && !(enclosure.lower && enclosure.upper);
+    if ((gap < TIGHT && !isIdle) || chain.complete(size)) return;
     if (chain.targets.length > MOST_EDGES || (size >= PATIENCE && !(width < lastWidth / 2))) break;
     [last, lastWidth] = [enclosure, width];
   }

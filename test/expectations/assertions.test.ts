@@ -1,0 +1,61 @@
+import { expect, test } from "vitest";
+import { check, checkOne } from "../support/check";
+
+test.each([
+  [
+    "cubes by differences",
+    `var a: nat; var n: nat := 0; var x: nat := 0; var y: nat := 1; var z: nat := 6;
+     while (n < a) { n += 1; x += y; y += z; z += 6; } assert(x == a^3);`,
+  ],
+  [
+    "division by subtraction",
+    `var x, y: nat; assume y >= 1; var q: nat := 0; var r: int := x;
+     while (r >= y) { r -= y; q += 1; } assert(x == q * y + r && 0 <= r && r < y);`,
+  ],
+  ["a power of the limit", "var n: nat; var r: nat := 1; for (i in 1..n) { r *= 2; } assert(r == 2^n);"],
+  [
+    "a filter under any input",
+    "var y: real := 0; var u: real := 0; while (true) { u := choose(-1, 1); y := 0.9 * y + u; assert(abs(y) <= 11); }",
+  ],
+  [
+    "a sum that only a list of values shows",
+    "var x: int := 0; var y: int := 50; while (x < 100) { x += 1; if (x > 50) { y += 1; } } assert(y == 100);",
+  ],
+])("%s is safe", async (_, text) => {
+  expect(await checkOne(`${text} prove safe;`)).toMatchObject({
+    status: "proved",
+    rule: "inductive-assertions",
+  });
+});
+
+test("a refutation shows the failing run, without the variables that lowering adds", async () => {
+  const { status, witness, trace } = await checkOne(`var n: nat;
+    var total: nat := 0;
+    for (i in 1..n) { total += i; if (total > 99) { break; } }
+    assert(total != 6);
+    prove safe;`);
+  expect({ status, witness }).toEqual({ status: "refuted", witness: { n: "3" } });
+  expect(trace.at(-1)).toMatchObject({ line: 4, state: { n: "3", total: "6" } });
+  expect(Object.keys(trace.at(-1).state).sort()).toEqual(["i", "n", "total"]);
+});
+
+test.each([
+  ["r ~ normal(0, 1); assert(r < 30);", "refuted"],
+  ["r ~ uniform(0, 1); assert(r != 503 / 1009);", "unknown"],
+])("a continuous draw refutes only with positive probability: %s", async (text, status) => {
+  expect((await checkOne(`var r: real; ${text} prove safe;`)).status).toBe(status);
+});
+
+test("a fault comes with the run that reaches it", async () => {
+  const { answers } = await check("var x: nat; x := 2; while (true) { x := x - 1; } find ert;");
+  const values = answers[0].result.faults[0].trace
+    .slice(1)
+    .map(({ state }) => Number(state.get("x").value.numerator));
+  expect(values).toEqual([2, 2, 1, 1, 0, 0]);
+});
+
+test("a probability that is out of range only in unreachable states raises no alarm", async () => {
+  const result = await checkOne(`var days: nat; assume days >= 1; var i: nat := 0; var clash: bool := false;
+    while (!clash) { clash := bernoulli(i / days); i += 1; } prove E(i) <= days + 1;`);
+  expect(result.status).toBe("proved");
+});

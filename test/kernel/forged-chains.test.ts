@@ -1,0 +1,164 @@
+/** Each side condition of the proofs by exact execution, with a false answer that only it stands against. */
+import { expect, test } from "vitest";
+import * as Q from "../../server/src/algebra/rational";
+import { modelOf } from "../../server/src/kernel/chains/model";
+import { conditions } from "../../server/src/kernel/check";
+import { expression, failing, problemOf } from "./support";
+
+const safety = { supports: new Map() };
+const ANYWHERE = { starts: [new Map()], usesCounters: false };
+
+/** The number for each state of the whole chain, from what it is and the values that matter there. */
+function byState(problem, numberAt, start = ANYWHERE, expanded = 1000) {
+  const { chain } = modelOf(problem, start);
+  return Array.from({ length: chain.explore(expanded) }, (_, index) => {
+    const values = [...chain.valuationOf(index)].map(([name, value]) => [name, Q.toNumber(value)]);
+    return numberAt({ ...Object.fromEntries(values), isEnd: chain.isEnd(index), index });
+  });
+}
+
+const always = (problem, option, start = ANYWHERE) =>
+  new Map(byState(problem, ({ index }) => [index, option], start));
+const failures = (problem, value, result) =>
+  failing(conditions(problem, { safety, value, result: expression(result) }));
+
+const IDLE = "n := 0; while (n == 0) { { n := 1; } [] { skip; } }";
+
+test.each([
+  ["another option is better", "{ n := 1; } [] { n := 2; } find max E(n)", 0, ({ n }) => n ?? 1, "1"],
+  ["another option is better", "{ n := 1; } [] { n := 2; } find min E(n)", 1, ({ n }) => n ?? 2, "2"],
+  ["idling for ever is better", `${IDLE} find min E(n)`, 0, () => 1, "1"],
+  ["idling for ever is better", `${IDLE} find max E(-n)`, 0, () => -1, "-1"],
+  ["the values are no policy's", `${IDLE} find max E(n)`, 1, () => 1, "1"],
+  ["an option pays for ever", "{ skip; } [] { while (true) { tick(1); } } find max ert", 0, () => 0, "0"],
+])("a policy is refused where %s: %s", async (_, text, option, numberAt, result) => {
+  const problem = problemOf(text);
+  const numerators = [byState(problem, numberAt).map(BigInt)];
+  const value = { kind: "chain", ...ANYWHERE, policy: always(problem, option), numerators, denominator: 1n };
+  expect(await failures(problem, value, result)).toMatch(/Exact execution/);
+});
+
+const WALK = "n := 1; while (n > 0) { { n := n + 1; } [2/3] { n := n - 1; } }";
+const constant = (bound) => ({ kind: "constant", bound: Q.of(bound) });
+
+test.each([
+  [
+    "a step passes it",
+    `${WALK} bound Pr(n == 0)`,
+    "upper",
+    constant(1),
+    ({ isEnd }) => (isEnd ? 2 : 0.25),
+    /Exact execution/,
+  ],
+  [
+    "the frontier has no bound",
+    `${WALK} bound E(1) from below`,
+    "lower",
+    undefined,
+    () => 0,
+    /Exact execution/,
+  ],
+  [
+    "the post passes the frontier's",
+    `${WALK} bound E(5)`,
+    "upper",
+    constant(1),
+    ({ index }) => 100 - index,
+    /at most 1/,
+  ],
+  [
+    "a cost has no bound",
+    `${WALK} bound ert`,
+    "upper",
+    constant(1),
+    ({ n = 0 }) => 1000 - 10 * n,
+    /Exact execution/,
+  ],
+  [
+    "runs may not end",
+    `${WALK} bound E(1) from below`,
+    "lower",
+    constant(1),
+    ({ index }) => index / 1000,
+    /Exact execution/,
+  ],
+  [
+    "an option passes it",
+    "{ n := 1; } [] { n := 2; } bound E(n)",
+    "upper",
+    undefined,
+    ({ n = 1, isEnd }) => n + (isEnd ? 0.1 : 0.2),
+    /Exact execution/,
+  ],
+  [
+    "an adversary can idle",
+    `${IDLE} bound E(n) from below`,
+    "lower",
+    undefined,
+    ({ n, isEnd }) => (isEnd ? 0.9 : n === 1 ? 0.8 : 0.5),
+    /Exact execution/,
+  ],
+  [
+    "only rounding makes it hold",
+    "n ~ bernoulli(1/3); bound E(n)",
+    "upper",
+    undefined,
+    ({ n }) => n ?? 1 / 3,
+    /Exact execution/,
+  ],
+])("an enclosure is refused where %s", async (_, text, direction, rest, numberAt, premise) => {
+  const problem = problemOf(text);
+  const bounds = Float64Array.from(byState(problem, numberAt, ANYWHERE, 20));
+  const value = {
+    kind: "enclosure",
+    ...ANYWHERE,
+    direction,
+    rest,
+    expanded: 20,
+    isLocal: false,
+    policy: new Map(),
+    bounds,
+  };
+  expect(await failures(problem, value, direction === "upper" ? "1000" : "0")).toMatch(premise);
+});
+
+test.each([
+  ["they are not those of the chain", "n ~ bernoulli(1/2); find E(n * x)", ({ n }) => (n === 0 ? 0 : 1)],
+  ["the post reads a value that was not listed", "r ~ uniform(0, 1); find E(r)", () => 1],
+])("visits are refused where %s", async (_, text, numberAt) => {
+  const problem = problemOf(text);
+  const visits = [{ numerators: byState(problem, numberAt).map(BigInt), denominator: 1n }];
+  expect(await failures(problem, { kind: "visits", starts: ANYWHERE.starts, visits }, "x")).toMatch(
+    /Exact execution/,
+  );
+});
+
+test.each([
+  ["assert(n > 0); prove safe", /assertion n > 0/],
+  ["assert(true); prove ert <= 0", /chance of a failure/],
+])("%s does not follow from no invariant", async (text, premise) => {
+  expect(await failures(problemOf(text), { kind: "assertions", ...safety }, "0")).toMatch(premise);
+});
+
+const turn = (branch, value) => ({ branch, value: value === undefined ? undefined : Q.fromNumber(value) });
+
+test.each([
+  ["assert(n == 0)", [turn(1)], 0.001, /Each step/],
+  ["{ n := 1; } [n] { skip; } assert(n == 0)", [turn(0), turn(0), turn(1)], 0.001, /Each step/],
+  ["n ~ {1: k, 0: 1 - k}; assert(n == 0)", [turn(0), turn(1)], 0.001, /Each step/],
+  ["r ~ uniform(0, 1); assert(r != 0.5)", [turn(0, 0.5), turn(1)], 0.001, /Each step/],
+  ["r ~ uniform(0, 1); assert(r != 0.5)", [turn(0, 0.5), turn(1)], 0, /ends at an assertion/],
+  ["r ~ uniform(0, 1); assert(r <= 1)", [turn(0, 2), turn(1)], 0.001, /Each step/],
+  ["r ~ poisson(1); assert(r != 0.5)", [turn(0, 0.5), turn(1)], 0.001, /Each step/],
+  ["n := choose(0, 1); assert(n != 0.5)", [turn(0, 0.5), turn(1)], 0.001, /Each step/],
+  ["n := choose(0, 1); assert(n != 2)", [turn(0, 2), turn(1)], 0.001, /Each step/],
+  ["assert(n == 0)", [turn(0)], 0.001, /ends at an assertion/],
+])("no run refutes that %s is safe (%#)", async (text, turns, radius, premise) => {
+  const problem = problemOf(`${text}; prove safe`);
+  const state = new Map(
+    [...problem.variables].map(([name, type]) => [name, type === "prob" ? Q.of(1, 2) : Q.ZERO]),
+  );
+  const witness = new Map([...state].map(([name, own]) => [name, expression(Q.toString(own))]));
+  const value = { kind: "run", state, turns, radius: Q.fromNumber(radius) };
+  expect(await failing(conditions(problem, { safety, value, witness }))).toMatch(premise);
+});
