@@ -184,6 +184,21 @@ export function content(values: readonly Rational[]): Rational {
   return top === 0n ? ONE : of(top, commonDenominator(values));
 }
 
+/** The primes below 1,000 in a positive fraction, with their signed multiplicities. What they leave stays together. */
+export function primeFactors({ numerator, denominator }: Rational): [factor: bigint, times: number][] {
+  const factors: [bigint, number][] = [];
+  for (const [whole, side] of [[numerator, 1], [denominator, -1]] as const) {
+    let rest = whole;
+    for (let prime = 2n; prime < 1000n && rest > 1n; prime++) {
+      let times = 0;
+      for (; rest % prime === 0n; rest /= prime) times += side;
+      if (times !== 0) factors.push([prime, times]);
+    }
+    if (rest > 1n) factors.push([rest, side]);
+  }
+  return factors;
+}
+
 export function gcd(a: bigint, b: bigint): bigint {
   let larger = magnitude(a);
   let smaller = magnitude(b);

@@ -16,6 +16,7 @@ import {
 import * as F from "./fraction";
 import { fromExpression, normalCondition } from "./guarded-sum";
 import * as P from "./polynomial";
+import { mergedPowers } from "./power-forms";
 import { print } from "./print";
 import { comparisonsIn } from "./queries";
 import * as Q from "./rational";
@@ -117,6 +118,7 @@ function casesOf(expression: Expression, style: Style, write: Writer): Case[] | 
 
 function withOperands(node: Expression, write: Writer): Expression {
   if (node.kind === "call") return call(node.name, node.operands.map(write));
+  if (node.kind === "series") return { ...node, low: write(node.low), high: write(node.high), term: mergedPowers(write(node.term)) };
   if (node.kind === "remainder") return remainder(write(node.dividend), write(node.divisor));
   return node.kind === "power" && !isWorthExpanding(node)
     ? power(write(node.base), write(node.exponent))

@@ -12,6 +12,7 @@ import { generalised, type Generalisation } from "./generalisation";
 import { loopQuestion, viewOf, type LoopQuestion, type Scope } from "./loop-view";
 import { hasValue } from "./magnitudes";
 import { byPolicy, type PolicyProof } from "./policy";
+import { repetitionConditions, type RepetitionProof } from "./repetition";
 import { ruleFor, type RuleUse } from "./rules/rules";
 import { alwaysAfter, BEFORE } from "./steps";
 import { argumentFor, terminationConditions, type Termination } from "./termination/termination";
@@ -61,7 +62,7 @@ export interface CeilingProof extends Invariant {
   readonly proof: LoopProof;
 }
 
-export type LoopProof = RuleProof | CaseProof | GeneralProof | PolicyProof | CeilingProof;
+export type LoopProof = RuleProof | CaseProof | GeneralProof | PolicyProof | CeilingProof | RepetitionProof;
 
 /** How an invariant stands to what it is compared with. */
 export const RELATIONS = { exact: "==", lower: "<=", upper: ">=" } as const;
@@ -106,6 +107,8 @@ function conditionsOf(question: LoopQuestion, proof: LoopProof): VerificationCon
       return byCases(question, proof);
     case "ceiling":
       return byCeiling(question, proof);
+    case "repetition":
+      return repetitionConditions(question, proof);
     case "policy":
       return byPolicy(question, proof);
     case "generalised":

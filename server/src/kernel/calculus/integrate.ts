@@ -62,17 +62,15 @@ export function integrate(piece: G.Piece, draw: Draw, depth = 0): G.GuardedSum |
     return G.sum(means);
   }
   const value = expressionOf(piece.polynomial, atoms);
-  const ranges = rangesOf(inner, law, variables);
   const means = law.stretches?.flatMap((stretch) => {
-    if (!ranges)
+    const spans = spansOf(inner, stretch, law.kind, variables);
+    if (!spans)
       return [
         law.kind === "integer"
           ? asSeries(E.multiply(E.bracket(all(inner)), value, weightOn(stretch, draw)), stretch, draw)
           : undefined,
       ];
-    return ranges
-      .flatMap((range) => tightestEnds(range, stretch, law))
-      .map(({ condition, low, high }) => {
+    return spans.map(({ condition, low, high }) => {
         const known = conjunctsOf(G.normalCondition(and(...outer, condition), atoms));
         if (known.some((fact) => isTruth(fact, false))) return E.ZERO;
         const span = { name: DRAWN, low, high, isKnown: (goal: Condition) => isKnown(goal, known, draw) };
@@ -131,8 +129,7 @@ function integralOver(value: Expression, stretch: Stretch, span: Span, draw: Dra
 
 function sumOver(value: Expression, stretch: Stretch, span: Span, draw: Draw): Expression | undefined {
   const weight = weightOn(stretch, draw);
-  if (span.high && print(G.simplify(E.subtract(span.high, span.low!))) === "0")
-    return at(E.multiply(value, weight), DRAWN, span.high);
+  if (isOnePoint(span)) return at(E.multiply(value, weight), DRAWN, span.high!);
   const between = (
     own: Expression,
     low: Expression,
@@ -159,6 +156,12 @@ function sumOver(value: Expression, stretch: Stretch, span: Span, draw: Draw): E
   return parts.every((part) => part !== undefined) ? E.sum(parts) : undefined;
 }
 
+/** Between ceil(e) and floor(e) there is at most one integer too. */
+function isOnePoint({ low, high }: Ends): boolean {
+  const isRounded = low?.kind === "call" && low.name === "ceil" && high && print(high) === print(E.call("floor", low.operands));
+  return !!isRounded || (!!low && !!high && print(G.simplify(E.subtract(high, low))) === "0");
+}
+
 /** The mean of a power of the draw times a geometric sequence, which must have a value from 0 on. */
 function overAll(term: Term, span: Span, { law }: Draw): Expression | undefined {
   const ratios = law.tilted && ratiosOf(term, span);
@@ -172,14 +175,14 @@ function overAll(term: Term, span: Span, { law }: Draw): Expression | undefined 
   );
 }
 
-function seriesOf(term: Term, ends: Pick<Span, "low" | "high">, draw: Draw): Expression | undefined {
+function seriesOf(term: Term, ends: Ends, draw: Draw): Expression | undefined {
   const total = asSeries(termOf({ ...term, coefficient: E.ONE }, DRAWN), ends, draw);
   return total && E.multiply(term.coefficient, total);
 }
 
 function asSeries(
   term: Expression,
-  { low, high }: Pick<Span, "low" | "high">,
+  { low, high }: Ends,
   { allowsSeries, variables }: Draw,
 ): Expression | undefined {
   return allowsSeries && low && high
@@ -199,7 +202,14 @@ function coefficientsInDraw(polynomial: P.Polynomial, atoms: Atoms): Expression[
   return P.coefficientsIn(polynomial, DRAWN).map((coefficient) => expressionOf(coefficient, atoms));
 }
 
-function rangesOf(guards: readonly Comparison[], law: DensityLaw, variables: Variables): Range[] | undefined {
+/** Disjoint cases, in each of which linear guards hold just between two ends within the given ones, and somewhere there. */
+export function spansOf(guards: readonly Comparison[], within: Ends, kind: DensityLaw["kind"], variables: Variables): (Ends & { condition: Condition })[] | undefined {
+  return rangesOf(guards, kind, variables)?.flatMap((range) => tightestEnds(range, within, kind));
+}
+
+type Ends = Pick<Span, "low" | "high">;
+
+function rangesOf(guards: readonly Comparison[], lawKind: DensityLaw["kind"], variables: Variables): Range[] | undefined {
   let ranges: Range[] = [{ condition: all([]), lows: [], highs: [] }];
   for (const { kind, left, relation, right } of guards) {
     if (kind !== "comparison" || relation === "!=") return undefined;
@@ -209,7 +219,7 @@ function rangesOf(guards: readonly Comparison[], law: DensityLaw, variables: Var
     const end = G.simplify(E.divide(E.negate(offset), slope));
     const limited = (sign: "<" | ">", solved: Relation): Range => ({
       condition: compare(slope, sign, E.ZERO),
-      ...(law.kind === "integer" ? integerEnds(end, solved, variables) : endsOf(end, end, solved)),
+      ...(lawKind === "integer" ? integerEnds(end, solved, variables) : endsOf(end, end, solved)),
     });
     const level = {
       condition: and(compare(slope, "==", E.ZERO), compare(offset, relation, E.ZERO)),
@@ -245,8 +255,8 @@ function integerEnds(end: Expression, relation: Relation, variables: Variables):
 /** The cases of which low end is the greatest and which high end the least. A tie goes to the earlier one. */
 function tightestEnds(
   { condition, lows, highs }: Range,
-  stretch: Stretch,
-  law: DensityLaw,
+  stretch: Ends,
+  lawKind: DensityLaw["kind"],
 ): { condition: Condition; low?: Expression; high?: Expression }[] {
   const winners = (ends: readonly Expression[], beats: "<" | ">"): [Condition, Expression?][] =>
     ends.length === 0
@@ -265,7 +275,7 @@ function tightestEnds(
         condition,
         isLow,
         isHigh,
-        low && high ? compare(low, law.kind === "integer" ? "<=" : "<", high) : all([]),
+        low && high ? compare(low, lawKind === "integer" ? "<=" : "<", high) : all([]),
       ),
       low,
       high,

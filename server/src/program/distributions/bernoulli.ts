@@ -12,5 +12,6 @@ export const bernoulli: Family = {
       { value: ZERO, probability: subtract(ONE, p) },
     ],
   }),
+  sumOf: (count, p) => ({ family: "binomial", parameters: [count, p] }),
   sample: (source, p) => (source.next() < p ? 1 : 0),
 };

@@ -1,11 +1,14 @@
 /** All that any part of the product knows of a distribution. Each file here describes one family. */
 import type { Condition } from "../../algebra/condition";
 import type { Expression } from "../../algebra/expression";
+import type { Distribution } from "../../core/program";
 
 export interface Family {
   /** What the editor says of it. A family with a syntax of its own has none. */
   readonly signature?: { readonly parameters: readonly string[]; readonly description: string };
   readonly law: (...parameters: Expression[]) => Law;
+  /** The distribution of the sum of a positive number of independent draws. */
+  readonly sumOf?: (count: Expression, ...parameters: Expression[]) => Distribution;
   /** One draw, in doubles. */
   readonly sample: (source: UniformSource, ...parameters: number[]) => number;
 }

@@ -33,6 +33,7 @@ export const normal: Family = {
     moment: (order) =>
       shiftedMoment(mean, order, (k) => multiply(number(standardMoment(k)), raised(deviation, k))),
   }),
+  sumOf: (count, mean, deviation) => ({ family: "normal", parameters: [multiply(count, mean), multiply(deviation, call("sqrt", [count]))] }),
   sample: (source, mean, deviation) => mean + deviation * standardNormal(source),
 };
 

@@ -30,6 +30,7 @@ export const poisson: Family = {
       ),
     moment: fromFactorialMoments((order) => raised(rate, order)),
   }),
+  sumOf: (count, rate) => ({ family: "poisson", parameters: [multiply(count, rate)] }),
   sample: arrivalsBy,
 };
 

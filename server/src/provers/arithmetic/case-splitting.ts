@@ -6,7 +6,7 @@ import { alternativesOf, narrowed, type Case } from "./cases";
 import { isLinear, literalsOfFact, type Facts } from "./facts";
 import * as F from "./formula";
 import { functionLemmas, pairLemmas } from "./function-lemmas";
-import { lemmasOfAtom, monotonicityLemmas, orderLemmas, residueCases } from "./lemmas";
+import { baseLemmas, lemmasOfAtom, monotonicityLemmas, orderLemmas, residueCases } from "./lemmas";
 import { byFactors, failsOnBox, impliedEquation, nonlinearVariables, productsContradict } from "./nonlinear";
 import type { Range } from "../../algebra/range";
 import { signsAround } from "./signs-on-box";
@@ -76,6 +76,7 @@ function exploreLeaf(leaf: Case, model: Model, splitting: Splitting): Outcome {
     () => orderLemmas(facts),
     () => monotonicityLemmas(atoms, facts),
     () => atoms.flatMap((name) => lemmasOfAtom(name, terms)),
+    () => baseLemmas(atoms, terms),
     () => functionLemmas(atoms, terms),
     () => pairLemmas(atoms, terms),
   ];

@@ -1,4 +1,5 @@
 /** True statements about floors and powers, which the other steps treat as unknown numbers. */
+import { pairsOf } from "../../algebra/collections";
 import * as P from "../../algebra/polynomial";
 import * as Q from "../../algebra/rational";
 import { isLinear, literalsOfFact, nameOf, type Facts } from "./facts";
@@ -75,6 +76,23 @@ export function orderLemmas(facts: Facts): F.Formula[] {
   });
 }
 
+const MOST_PAIRED_POWERS = 5;
+
+/** Two powers with one positive exponent stand to each other as their bases do. */
+export function baseLemmas(names: readonly string[], terms: Terms): F.Formula[] {
+  const powers = names.toSorted().flatMap((name) => {
+    const atom = terms.atoms.get(name);
+    return atom?.kind === "exponential" && !P.constantOf(atom.exponent) ? [{ ...atom, value: P.indeterminate(name) }] : [];
+  });
+  return pairsOf(powers.slice(0, MOST_PAIRED_POWERS))
+    .filter(([first, second]) => P.equals(first.exponent, second.exponent))
+    .map(([first, second]) => {
+      const when = (signs: F.Signs): F.Formula =>
+        F.connect("and", [F.literal(P.subtract(first.base, second.base), signs), F.literal(P.subtract(first.value, second.value), signs)]);
+      return F.connect("or", [F.literal(first.exponent, F.AT_MOST_ZERO), ...[F.POSITIVE, F.NEGATIVE, F.ZERO].map(when)]);
+    });
+}
+
 /** A linear fact about exponents orders their powers: x >= y + 1 gives 2^x >= 2 * 2^y. */
 export function monotonicityLemmas(names: Iterable<string>, facts: Facts): F.Formula[] {
   const { terms } = facts;
@@ -117,6 +135,9 @@ function lemmasOfExponential(
   // Bernoulli's inequality holds for every integer exponent.
   const tangent = P.add(P.ONE, terms.multiply(exponent, P.subtract(base, P.ONE)));
   if (terms.hasIntegerTerms(exponent)) lemmas.push(F.literal(P.subtract(value, tangent), F.AT_LEAST_ZERO));
+  const [only, ...others] = exponent.values();
+  if (!times && others.length === 0 && only!.coefficient.numerator === 1n && only!.coefficient.denominator === 2n)
+    lemmas.push(F.literal(P.subtract(P.power(value, 2), exponential(base, P.scale(exponent, Q.of(2)), terms)), F.ZERO));
   if (P.equals(base, euler(terms)))
     lemmas.push(F.literal(P.subtract(value, P.add(P.ONE, exponent)), F.AT_LEAST_ZERO));
   return lemmas;

@@ -10,7 +10,6 @@ import { isWorthFactoring, type Atom, type Terms } from "./terms";
 const LONGEST_POWER_BITS = 4096;
 const HIGHEST_EXPANDED_POWER = 64;
 const HIGHEST_ROOT = 12n;
-const LARGEST_TRIED_PRIME = 1000n;
 
 /** Euler's number. */
 export function euler(terms: Terms): P.Polynomial {
@@ -87,14 +86,13 @@ function exponentialOfTerm(
       terms.integerPower(base, coefficient.numerator - sign * anchor),
     );
   }
-  if (times > HIGHEST_EXPANDED_POWER || coefficient.denominator > (isConstant ? HIGHEST_ROOT : 1n))
+  if (times > HIGHEST_EXPANDED_POWER || coefficient.denominator > HIGHEST_ROOT)
     return terms.integerPower(atom(Q.abs(coefficient)), sign);
-  const whole = Q.floor(coefficient);
-  const share = Q.subtract(coefficient, Q.of(whole));
-  const rooted = Q.isZero(share)
-    ? P.ONE
-    : terms.integerPower(atom(Q.of(1, share.denominator)), share.numerator);
-  return terms.multiply(terms.integerPower(isConstant ? base : atom(Q.ONE), whole), rooted);
+  const whole = Q.floor(Q.abs(coefficient));
+  const share = Q.subtract(Q.abs(coefficient), Q.of(whole));
+  const unit = isConstant ? base : atom(Q.ONE);
+  const rooted = Q.isZero(share) ? P.ONE : terms.asRoot(atom(Q.of(1, share.denominator)), Number(share.denominator), unit);
+  return terms.multiply(terms.integerPower(unit, sign * whole), terms.integerPower(rooted, sign * share.numerator));
 }
 
 /** Writes 1/2, 4 and 8 as powers of 2. */
@@ -148,20 +146,7 @@ function magnitude(own: P.Polynomial, terms: Terms): P.Polynomial {
   return P.sum([own, where(NEGATIVE, P.scale(own, Q.of(-2))), where(ZERO, P.ONE)]);
 }
 
-/** What small primes leave of a number stays together. */
-function primesOf({ numerator, denominator }: Q.Rational): Parts | undefined {
-  const parts: Parts = [];
-  for (const [whole, sign] of [
-    [numerator, 1],
-    [denominator, -1],
-  ] as const) {
-    let rest = whole;
-    for (let prime = 2n; prime < LARGEST_TRIED_PRIME && rest > 1n; prime++) {
-      let times = 0;
-      for (; rest % prime === 0n; rest /= prime) times += sign;
-      if (times !== 0) parts.push([P.constant(Q.of(prime)), times]);
-    }
-    if (rest > 1n) parts.push([P.constant(Q.of(rest)), sign]);
-  }
+function primesOf(value: Q.Rational): Parts | undefined {
+  const parts = Q.primeFactors(value).map(([prime, times]) => [P.constant(Q.of(prime)), times] as const);
   return parts.length === 1 && parts[0]![1] === 1 ? undefined : parts;
 }

@@ -51,7 +51,10 @@ export class Terms {
   }
 
   freshInteger(): P.Polynomial {
-    const name = `#integer${this.integers.size}`;
+    return this.integer(`#integer${this.integers.size}`);
+  }
+
+  integer(name: string): P.Polynomial {
     this.integers.add(name);
     return P.indeterminate(name);
   }
@@ -168,6 +171,12 @@ export class Terms {
     return near ?? integer;
   }
 
+  /** Notes that a power of an atom is the given value, and returns the atom. */
+  asRoot(atom: P.Polynomial, degree: number, base: P.Polynomial): P.Polynomial {
+    for (const name of P.indeterminatesOf(atom)) this.roots.set(name, { degree, base });
+    return atom;
+  }
+
   /** The square of a square root is its radicand, and so on. */
   private withoutWholeRoots(polynomial: P.Polynomial): P.Polynomial {
     for (const [name, { degree, base }] of this.roots) {
@@ -223,9 +232,6 @@ export class Terms {
       this.piecewise.add(name);
     }
     this.ranges.set(name, this.rangeOfAtom(atom));
-    const share = atom.kind === "exponential" && P.constantOf(atom.exponent);
-    if (share && share.numerator === 1n)
-      this.roots.set(name, { degree: Number(share.denominator), base: atom.base });
     const polynomial = P.indeterminate(name);
     this.names.set(key, polynomial);
     return polynomial;

@@ -9,12 +9,10 @@ import * as E from "../../algebra/expression";
 import type { Expression, FunctionName, Series } from "../../algebra/expression";
 import { rangeOf } from "../../algebra/expression-range";
 import * as P from "../../algebra/polynomial";
-import { print } from "../../algebra/print";
 import { mentions, namesIn } from "../../algebra/queries";
 import { isNonNegative } from "../../algebra/range";
 import * as Q from "../../algebra/rational";
 import { forSomeIndex } from "../../algebra/series";
-import { substitute } from "../../algebra/traverse";
 import * as F from "./formula";
 import { exponential } from "./powers";
 import { prefix, type Sequence } from "./recurrences";
@@ -161,7 +159,7 @@ export function translator(
     const before = P.subtract(call("ceil", [valueOf(node.low)]), P.ONE);
     const last = terms.floor(valueOf(node.high));
     const ends = (own: Expression): P.Polynomial[] => {
-      const parameters = [...namesIn(own)].filter((name) => name !== index);
+      const parameters = [...namesIn(own)].filter((name) => name !== index).sort();
       const sequence = sequenceOf(operator, own, [index, ...parameters]);
       return [before, last].map((end) => prefix(sequence, [end, ...parameters.map(variableValue)], terms));
     };
@@ -200,9 +198,9 @@ export function translator(
         E.add(E.ONE, E.multiply(E.bracket(compare(term, "!=", E.ZERO)), E.subtract(term, E.ONE))),
       );
     };
-    const nameless = substitute(term, new Map(names.map((name, place) => [name, E.variable(`#${place}`)])));
+    const placeholders = names.map((_, place) => (place === 0 ? terms.integer("#index") : P.indeterminate(`#operand${place}`)));
     return {
-      key: `${operator} ${print(nameless)}`,
+      key: `${operator} ${F.keyOfPolynomial(termAt(placeholders))}`,
       operator,
       termAt,
       isNonNegative: isNonNegative(rangeOf(term, () => ({}))),

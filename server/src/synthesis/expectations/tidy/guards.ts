@@ -1,13 +1,15 @@
 /** Fewer and shorter brackets. Where sampled states are the evidence, the result is only a guess. */
-import { remembered } from "../../../algebra/collections";
+import { entryOf } from "../../../algebra/collections";
 import { all, conjunctsOf, not, truth, type Condition } from "../../../algebra/condition";
 import { complement } from "../../../algebra/definedness";
-import { holds, rationalValue, type Valuation } from "../../../algebra/evaluate";
+import { evaluate, holds, type Valuation } from "../../../algebra/evaluate";
+import type { ExactValue } from "../../../algebra/exact-power";
 import { bracket, isTotal, multiply, ONE, subtract, type Expression } from "../../../algebra/expression";
 import { print, withoutMinus } from "../../../algebra/print";
 import { comparisonsIn } from "../../../algebra/queries";
 import * as Q from "../../../algebra/rational";
 import { nodesOf, rewrite, variablesOf } from "../../../algebra/traverse";
+import { approximator } from "./special-values";
 
 /** An expression with more comparisons keeps them all. */
 export const MOST_COMPARISONS = 12;
@@ -30,16 +32,30 @@ export function unified(expression: Expression, states: readonly Valuation[]): E
 /** Drops guards one by one, as long as no state's value changes. */
 export function withoutIdleGuards(expression: Expression, states: readonly Valuation[]): Expression {
   if (comparisonsIn(expression).length > MOST_COMPARISONS) return expression;
-  const valueAt = remembered((state: Valuation) => rationalValue(expression, state));
-  const isUnchanged = ({ form, guard }: Pruning): boolean =>
-    states.every((state) => {
-      if (holds(guard, state)) return true;
-      const [before, after] = [valueAt(state), rationalValue(form, state)];
-      return before !== undefined && after !== undefined && Q.equals(before, after);
-    });
+  const isUnchanged = ({ form, guard }: Pruning): boolean => {
+    const agree = agreeAt(expression, form);
+    return states.every((state) => holds(guard, state) || agree(state));
+  };
   let current = expression;
   for (let next; (next = prunings(current).find(isUnchanged));) current = next.form;
   return current;
+}
+
+/** Whether two expressions have one value at a state: exactly, or else to twelve digits. */
+export function agreeAt(first: Expression, second: Expression): (state: Valuation) => boolean {
+  return (state) => {
+    const [before, after] = [entryOf(valuesOf(first), state, () => evaluate(first, state)), evaluate(second, state)];
+    if (before === "undefined" || after === "undefined") return false;
+    if (before !== "inexact" && after !== "inexact") return Q.equals(before, after);
+    const [near, other] = [approximator(first)(state), approximator(second)(state)];
+    return Math.abs(near - other) <= 1e-12 * Math.abs(near) + 1e-14;
+  };
+}
+
+const values = new WeakMap<Expression, Map<Valuation, ExactValue>>();
+
+function valuesOf(expression: Expression): Map<Valuation, ExactValue> {
+  return entryOf(values, expression, () => new Map());
 }
 
 /** For a short sum, the same with `1 - [!c]` in the place of one guard `c` of a term that is subtracted. */

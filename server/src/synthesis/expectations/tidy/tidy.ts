@@ -5,6 +5,7 @@ import { withShortNumbers } from "../../../algebra/decimal";
 import type { Valuation } from "../../../algebra/evaluate";
 import { polynomialOf } from "../../../algebra/expand";
 import { add, constantOf, negate, subtract, termsOf, type Expression } from "../../../algebra/expression";
+import { mergedPowers } from "../../../algebra/power-forms";
 import { print } from "../../../algebra/print";
 import { comparisonsIn, distinct } from "../../../algebra/queries";
 import { readableWriter } from "../../../algebra/readable";
@@ -16,7 +17,9 @@ import { probabilitiesIn, type Variables } from "../../../core/variables";
 import { nearBoundaries } from "../simulation/boundary-states";
 import { sampleStates, spaceAround } from "../simulation/sample-states";
 import { fixedValues } from "../../../program/states";
-import { flipped, MOST_COMPARISONS, unified, withoutIdleGuards } from "./guards";
+import { asCases } from "./cases";
+import { agreeAt, flipped, MOST_COMPARISONS, unified, withoutIdleGuards } from "./guards";
+import { cancelledForms, hasSpecialTerms, withSpecialValues } from "./special-values";
 import { dividedByWholeBases, respelled, withFlagsAsFactors, withWholeBases } from "./spelling";
 
 /** The same value wherever the expression has one and the variables have their types. */
@@ -33,6 +36,7 @@ export interface Source {
 /**
  * Forms of an expression for the states that satisfy a condition, the shortest first. Only samples
  * say that the first has the right value there, so the caller must check it. The last is `tidy`'s.
+ * A result gets more effort than an invariant.
  */
 export function tidyWithin(
   expression: Expression,
@@ -40,6 +44,7 @@ export function tidyWithin(
   condition: Condition,
   random: Random,
   source?: Source,
+  isResult = true,
 ): Expression[] {
   const plain = factored(expression, variables);
   const states = tellingStates(expression, variables, condition, random);
@@ -64,7 +69,22 @@ export function tidyWithin(
         ? refactored(inverted)
         : dividedByWholeBases(best);
   if (source) best = withPostFirst(best, substitute(source.post, fixed), variables);
-  return distinct([best, plain].map(spelled));
+  return distinct([...(isResult ? textbookForms(best, variables, states) : []), best, plain].map(spelled));
+}
+
+/** With cases for brackets that cancel, and special terms simplified. These take longer to find and to prove. */
+function textbookForms(expression: Expression, variables: Variables, states: readonly Valuation[]): Expression[] {
+  const written = (value: Expression): Expression => {
+    const plain = factored(withSpecialValues(value, variables, states), variables);
+    if (!hasSpecialTerms(plain)) return plain;
+    const [whole, byTerms] = cancelledForms(plain);
+    const forms = [plain, ...(whole ? [factored(whole, variables), byTerms!] : [])];
+    const best = shortest(forms.map((form) => withSpecialValues(mergedPowers(form), variables, states)).filter((form) => states.every(agreeAt(plain, form))).concat(plain));
+    return dividedByWholeBases(best);
+  };
+  const isSpecial = withSpecialValues(expression, variables, states) !== expression || hasSpecialTerms(expression);
+  const simplified = isSpecial ? shortest([expression, withoutIdleGuards(written(expression), states)]) : expression;
+  return [asCases(simplified, states, written), simplified];
 }
 
 const SAMPLES = 16;

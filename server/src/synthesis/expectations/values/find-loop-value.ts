@@ -12,6 +12,8 @@ import { discharge } from "../../../kernel/verification-condition";
 import type { Effort } from "../../../provers/prove";
 import { optimalLoopValue } from "../adversary/policy-iteration";
 import { regimesOf, stoppedAtTrap } from "../learners/inductive-predicates";
+import { valueByRepetition } from "../sums/by-repetition";
+import { harmonicFeatures, hasVaryingChances, valueBySums } from "../sums/by-sums";
 import type { LoopTask } from "../task";
 import { isAmbiguous, learnLoopValue, type Lesson } from "./learn-loop";
 import type { LoopValue } from "./loop-value";
@@ -28,6 +30,10 @@ export async function findLoopValue(
     return optimalLoopValue(task, (own) => findLoopValue(own, options, "quick", context), context);
   const lesson = { task, options, effort, context };
   if (options.method === "model_tree") return learnLoopValue(lesson);
+  const summed = async (isFirst: boolean): Promise<LoopValue | undefined> =>
+    hasVaryingChances(task) === isFirst ? ((await valueBySums(task, context)) ?? valueByRepetition(task, context)) : undefined;
+  const early = await summed(true);
+  if (early) return early;
   const general = effort === "thorough" ? await valueForAnyLimit(lesson) : undefined;
   if (general) return general;
   let known: Condition[][] | undefined;
@@ -36,7 +42,7 @@ export async function findLoopValue(
   const found = await learnLoopValue({ ...lesson, stopsEarly: hasRegimes });
   if (found.status === "established") return found;
   if (!(found.invariant || isAmbiguous(found)))
-    return (effort === "thorough" && (await valueByIteration(task, context))) || found;
+    return (await summed(false)) ?? (await withHarmonicNumbers(lesson)) ?? ((effort === "thorough" && (await valueByIteration(task, context))) || found);
   let partial: LoopValue | undefined;
   for (const regimes of await partitions()) {
     const value = await valueByRegimes(regimes, lesson);
@@ -47,6 +53,13 @@ export async function findLoopValue(
   const stopped = isAmbiguous(found) ? await stoppedAtTrap(task, context) : undefined;
   const again = stopped && (await learnLoopValue({ ...lesson, learned: stopped }));
   return again && again.status !== "unknown" ? again : found;
+}
+
+/** Nothing unless it is proved. */
+async function withHarmonicNumbers(lesson: Lesson): Promise<LoopValue | undefined> {
+  const features = harmonicFeatures(lesson.task);
+  const found = features.length > 0 && (await learnLoopValue({ ...lesson, effort: "quick", options: { ...lesson.options, features } }));
+  return found && found.status === "established" ? found : undefined;
 }
 
 /** A long proved value, such as a table, gives way to a much shorter one that holds for any limit. */

@@ -112,7 +112,7 @@ function poleOf(
 function invariantForms({ task, fixed, context }: Subject, inside: Expression): Expression[] {
   const { loop, post, variables, support } = task;
   const formsOf = (invariant: Expression): Expression[] =>
-    tidyWithin(invariant, variables, support, context.random, { post, program: loop });
+    tidyWithin(invariant, variables, support, context.random, { post, program: loop }, false);
   const gain = subtract(inside, substitute(post, fixed));
   const withGain = (): Expression[] => formsOf(add(post, multiply(bracket(loop.guard), gain)));
   const apart = (): Expression[] => formsOf(add(postAtExit(task), multiply(bracket(loop.guard), inside)));

@@ -12,7 +12,7 @@ import * as F from "../../../../algebra/fraction";
 import * as P from "../../../../algebra/polynomial";
 import { exactQuotient } from "../../../../algebra/polynomial-division";
 import { print } from "../../../../algebra/print";
-import { distinct, mentions, mentionsAny } from "../../../../algebra/queries";
+import { comparisonsIn, distinct, mentions, mentionsAny } from "../../../../algebra/queries";
 import { rewrite, variablesOf } from "../../../../algebra/traverse";
 import { OutOfWork } from "../../../../core/budget";
 import { Elimination, FRACTIONS, type Equation } from "../../../../provers/linear-systems/elimination";
@@ -152,7 +152,8 @@ async function equationsOf(
   const equations: Equation<F.Fraction>[] = [];
   for (const { index, term } of unknowns.values()) {
     const mean = await subject.meanInside(E.multiply(term, scale));
-    if (!mean) return [];
+    // A sum over a range of draws has cases in the base, and is no recurrence of fixed order.
+    if (!mean || comparisonsIn(mean).some((test) => mentions(test, BASE))) return [];
     const equation = new Map([[index, F.ZERO]]);
     for (const mode of modes) {
       const relative = E.divide(bySteps(mean, distance, mode), carrier);

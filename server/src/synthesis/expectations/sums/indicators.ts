@@ -1,0 +1,33 @@
+/** Piecewise values in terms of few kinds of bracket, so that equal ones look equal. */
+import { compare, not, type Condition } from "../../../algebra/condition";
+import * as E from "../../../algebra/expression";
+import type { Expression } from "../../../algebra/expression";
+import { choiceOf } from "../../../algebra/piecewise";
+import * as Q from "../../../algebra/rational";
+import type { Variables } from "../../../core/variables";
+import { isIntegerValued } from "../../../program/form/evident";
+
+/** The bracket of a condition in normal form, as a polynomial in those of `>=` and, between reals, `>` and `==`. */
+export function indicatorOf(condition: Condition, variables: Variables): Expression {
+  const of = (part: Condition): Expression => indicatorOf(part, variables);
+  const unless = (part: Condition): Expression => E.subtract(E.ONE, of(part));
+  if (condition.kind === "truth") return E.bracket(condition);
+  if (condition.kind === "and") return E.product(condition.operands.map(of));
+  if (condition.kind === "or") return E.subtract(E.ONE, E.product(condition.operands.map(unless)));
+  const { left, relation, right } = condition;
+  if (relation[0] === "<" || relation === "!=") return unless(not(condition));
+  const level = E.constantOf(right);
+  if (!isIntegerValued(left, variables) || !(level || isIntegerValued(right, variables))) return E.bracket(condition);
+  if (relation === "==") return E.subtract(of({ ...condition, relation: ">=" }), of({ ...condition, relation: ">" }));
+  if (!level) return E.bracket(compare(left, ">=", relation === ">" ? E.add(right, E.ONE) : right));
+  return E.bracket(compare(left, ">=", E.number(relation === ">" ? Q.floor(level) + 1n : Q.ceil(level))));
+}
+
+/** `abs`, `min` or `max` by brackets. */
+export function forked(node: Expression): Expression {
+  const choice = choiceOf(node);
+  if (!choice) return node;
+  return choice.options.reduce((best, next) =>
+    E.add(best, E.multiply(E.bracket(compare(next, choice.relation, best)), E.subtract(next, best))),
+  );
+}
