@@ -187,7 +187,10 @@ export function content(values: readonly Rational[]): Rational {
 /** The primes below 1,000 in a positive fraction, with their signed multiplicities. What they leave stays together. */
 export function primeFactors({ numerator, denominator }: Rational): [factor: bigint, times: number][] {
   const factors: [bigint, number][] = [];
-  for (const [whole, side] of [[numerator, 1], [denominator, -1]] as const) {
+  for (const [whole, side] of [
+    [numerator, 1],
+    [denominator, -1],
+  ] as const) {
     let rest = whole;
     for (let prime = 2n; prime < 1000n && rest > 1n; prime++) {
       let times = 0;

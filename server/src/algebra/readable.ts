@@ -118,7 +118,8 @@ function casesOf(expression: Expression, style: Style, write: Writer): Case[] | 
 
 function withOperands(node: Expression, write: Writer): Expression {
   if (node.kind === "call") return call(node.name, node.operands.map(write));
-  if (node.kind === "series") return { ...node, low: write(node.low), high: write(node.high), term: mergedPowers(write(node.term)) };
+  if (node.kind === "series")
+    return { ...node, low: write(node.low), high: write(node.high), term: mergedPowers(write(node.term)) };
   if (node.kind === "remainder") return remainder(write(node.dividend), write(node.divisor));
   return node.kind === "power" && !isWorthExpanding(node)
     ? power(write(node.base), write(node.exponent))

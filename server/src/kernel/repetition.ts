@@ -57,14 +57,21 @@ export const LEVEL = "'level";
 const TOTAL = "'total";
 const T = E.variable(LEVEL);
 
-export function repetitionConditions(question: LoopQuestion, proof: RepetitionProof): VerificationCondition[] {
+export function repetitionConditions(
+  question: LoopQuestion,
+  proof: RepetitionProof,
+): VerificationCondition[] {
   const { loop, post, cost, support, setting } = question;
   const { name, count, step, invariant } = proof;
   const changed = changedBy(loop);
   const view = viewOf(question);
   const variables = withLevel(setting.variables, proof);
-  const constants = step.kind === "addition" ? [step.offset, step.scale, ...step.distribution.parameters] : [step.stays, step.limit ?? E.ZERO];
-  const mayMention = (node: Node, names: Variables): boolean => mentionsOnly(node, names) && !mentionsAny(node, changed);
+  const constants =
+    step.kind === "addition"
+      ? [step.offset, step.scale, ...step.distribution.parameters]
+      : [step.stays, step.limit ?? E.ZERO];
+  const mayMention = (node: Node, names: Variables): boolean =>
+    mentionsOnly(node, names) && !mentionsAny(node, changed);
   const isPlain =
     cost === "none" &&
     !contains(loop.body, "while", "assert", "observe", "adversary", "choose") &&
@@ -72,59 +79,117 @@ export function repetitionConditions(question: LoopQuestion, proof: RepetitionPr
     !mentionsAny(at(post, name, E.ZERO), changed) &&
     mentionsOnly(count, setting.variables) &&
     isIntegerValued(count, setting.variables) &&
-    constants.every((own) => mayMention(own, step.kind !== "addition" && own === step.stays ? variables : setting.variables));
+    constants.every((own) =>
+      mayMention(own, step.kind !== "addition" && own === step.stays ? variables : setting.variables),
+    );
   const value = isPlain && repeatedValue(question, proof);
-  if (!value) return [refusal("The loop is no repetition of one independent step, or its mean has no closed form.")];
+  if (!value)
+    return [refusal("The loop is no repetition of one independent step, or its mean has no closed form.")];
   const claim = (description: string, assumption: Condition, goal: Condition): VerificationCondition =>
     claimed(description, { variables, assumption: and(support, assumption), goal });
   const mean = (statement: Statement, own: Expression): Expression | undefined =>
     preExpectation(statement, own, { variables: new Map(variables).set(TOTAL, "real"), cost: "none" });
-  const agree = (first: Expression | undefined, second: Expression | undefined): Condition => (first && second ? compare(first, "==", second) : FALSE);
+  const agree = (first: Expression | undefined, second: Expression | undefined): Condition =>
+    first && second ? compare(first, "==", second) : FALSE;
   const x = E.variable(name);
   const ofStep = (): VerificationCondition[] => {
     if (step.kind === "addition") {
       const generating = E.call("exp", [E.multiply(T, x)]);
       return [
-        claim("The step's parameters are valid.", loop.guard, all(lawOf(step.distribution).needs.map(({ goal }) => goal))),
-        claim(`The change of ${name} has the step's moment generating function.`, loop.guard, agree(mean(loop.body, generating), mean(adding(name, step, E.ONE, step.distribution), generating))),
+        claim(
+          "The step's parameters are valid.",
+          loop.guard,
+          all(lawOf(step.distribution).needs.map(({ goal }) => goal)),
+        ),
+        claim(
+          `The change of ${name} has the step's moment generating function.`,
+          loop.guard,
+          agree(mean(loop.body, generating), mean(adding(name, step, E.ONE, step.distribution), generating)),
+        ),
       ];
     }
     const [within, beyond] = step.kind === "max" ? (["<=", ">="] as const) : ([">=", "<="] as const);
     const isBounded = step.limit ? or(compare(x, within, step.limit), compare(x, "==", BEFORE)) : TRUE;
     const levels = and(compare(x, within, T), step.limit ? complement(compare(T, beyond, step.limit)) : TRUE);
     return [
-      ...alwaysAfter(view, and(compare(x, beyond, BEFORE), isBounded), x, `A pass moves ${name} one way only, and not past its limit.`),
-      claim(`A pass keeps ${name} within a level with a chance that depends on the level alone.`, and(loop.guard, levels), agree(mean(loop.body, E.bracket(compare(x, within, T))), step.stays)),
+      ...alwaysAfter(
+        view,
+        and(compare(x, beyond, BEFORE), isBounded),
+        x,
+        `A pass moves ${name} one way only, and not past its limit.`,
+      ),
+      claim(
+        `A pass keeps ${name} within a level with a chance that depends on the level alone.`,
+        and(loop.guard, levels),
+        agree(mean(loop.body, E.bracket(compare(x, within, T))), step.stays),
+      ),
     ];
   };
   return [
     claim("Where the guard holds, a pass is left.", loop.guard, compare(count, ">=", E.ONE)),
     claim("Where the guard fails, no pass is left.", complement(loop.guard), compare(count, "<=", E.ZERO)),
-    ...alwaysAfter(view, compare(count, "==", E.subtract(BEFORE, E.ONE)), count, `Each pass lowers ${print(count)} by 1.`),
+    ...alwaysAfter(
+      view,
+      compare(count, "==", E.subtract(BEFORE, E.ONE)),
+      count,
+      `Each pass lowers ${print(count)} by 1.`,
+    ),
     ...ofStep(),
-    claim("The invariant is the mean of the post after the passes that are left.", TRUE, compare(invariant, "==", value)),
-    cited("repetition", `${name} ends as ${step.kind === "addition" ? "its first value plus a sum of" : "an extreme of its first value and"} ${print(count)} independent draws.`),
+    claim(
+      "The invariant is the mean of the post after the passes that are left.",
+      TRUE,
+      compare(invariant, "==", value),
+    ),
+    cited(
+      "repetition",
+      `${name} ends as ${step.kind === "addition" ? "its first value plus a sum of" : "an extreme of its first value and"} ${print(count)} independent draws.`,
+    ),
   ];
 }
 
-export function withLevel(variables: Variables, { name, step }: Pick<Repetition, "name"> & { step: Pick<Repetition["step"], "kind"> }): Variables {
-  return new Map(variables).set(LEVEL, step.kind !== "addition" && isIntegerType(variables.get(name)!) ? "int" : "real");
+export function withLevel(
+  variables: Variables,
+  { name, step }: Pick<Repetition, "name"> & { step: Pick<Repetition["step"], "kind"> },
+): Variables {
+  return new Map(variables).set(
+    LEVEL,
+    step.kind !== "addition" && isIntegerType(variables.get(name)!) ? "int" : "real",
+  );
 }
 
 /** The value of the loop, if it is such a repetition and that has a closed form. */
 export function repeatedValue(question: LoopQuestion, repetition: Repetition): Expression | undefined {
   const { post, loop, setting } = question;
   const { name, count, step } = repetition;
-  const inside = step.kind === "addition" ? afterAdditions(post, repetition, step, setting.variables) : afterExtremes(post, name, count, step, setting.variables);
+  const inside =
+    step.kind === "addition"
+      ? afterAdditions(post, repetition, step, setting.variables)
+      : afterExtremes(post, name, count, step, setting.variables);
   return inside && E.add(postAtExit(question), E.multiply(E.bracket(loop.guard), inside));
 }
 
-function adding(name: string, { offset, scale }: Addition, count: Expression, distribution: Distribution): Statement {
+function adding(
+  name: string,
+  { offset, scale }: Addition,
+  count: Expression,
+  distribution: Distribution,
+): Statement {
   const value = E.add(E.variable(name), E.multiply(count, offset), E.multiply(scale, E.variable(TOTAL)));
-  return { kind: "sequence", statements: [{ kind: "draw", site: -1, target: TOTAL, distribution }, { kind: "assign", site: -1, target: name, value }] };
+  return {
+    kind: "sequence",
+    statements: [
+      { kind: "draw", site: -1, target: TOTAL, distribution },
+      { kind: "assign", site: -1, target: name, value },
+    ],
+  };
 }
 
-function afterAdditions(post: Expression, { name, count }: Repetition, step: Addition, variables: Variables): Expression | undefined {
+function afterAdditions(
+  post: Expression,
+  { name, count }: Repetition,
+  step: Addition,
+  variables: Variables,
+): Expression | undefined {
   const total = familyOf(step.distribution).sumOf?.(count, ...step.distribution.parameters);
   if (!total) return undefined;
   const types = new Map(variables).set(TOTAL, lawOf(total).kind === "continuous" ? "real" : "int");
@@ -132,10 +197,19 @@ function afterAdditions(post: Expression, { name, count }: Repetition, step: Add
 }
 
 /** The variable ends within a level with the chance stays^count. The mean follows by parts. */
-function afterExtremes(post: Expression, name: string, count: Expression, { kind, stays, limit }: Extreme, variables: Variables): Expression | undefined {
+function afterExtremes(
+  post: Expression,
+  name: string,
+  count: Expression,
+  { kind, stays, limit }: Extreme,
+  variables: Variables,
+): Expression | undefined {
   const x = E.variable(name);
   const side = E.number(kind === "max" ? 1 : -1);
-  const chance = stays.kind === "call" && stays.name === "exp" ? E.call("exp", [E.multiply(count, stays.operands[0]!)]) : E.power(stays, count);
+  const chance =
+    stays.kind === "call" && stays.name === "exp"
+      ? E.call("exp", [E.multiply(count, stays.operands[0]!)])
+      : E.power(stays, count);
   const named = (node: Expression): Expression => withIndexNamed(freshIndex(variables), node);
   const slope = coefficientsOf(post, name) && derivativeOf(at(post, name, T), LEVEL);
   const isInteger = isIntegerType(variables.get(name)!);
@@ -144,8 +218,13 @@ function afterExtremes(post: Expression, name: string, count: Expression, { kind
     const decay = rateOf(stays);
     if (kind === "min" || isInteger || !slope || !mentionsOnly(slope, variables) || !decay) return undefined;
     const level = at(stays, LEVEL, x);
-    const lost = named(series("sum", TOTAL, E.ONE, count, E.divide(E.power(level, E.variable(TOTAL)), E.variable(TOTAL))));
-    const gained = E.subtract(E.call("harmonic", [count]), E.multiply(E.bracket(compare(level, "!=", E.ZERO)), lost));
+    const lost = named(
+      series("sum", TOTAL, E.ONE, count, E.divide(E.power(level, E.variable(TOTAL)), E.variable(TOTAL))),
+    );
+    const gained = E.subtract(
+      E.call("harmonic", [count]),
+      E.multiply(E.bracket(compare(level, "!=", E.ZERO)), lost),
+    );
     return E.add(post, E.divide(E.multiply(slope, gained), decay));
   }
   const [low, high] = kind === "max" ? [x, limit] : [limit, x];
@@ -153,13 +232,19 @@ function afterExtremes(post: Expression, name: string, count: Expression, { kind
   if (isInteger) {
     const rise = simplify(E.subtract(at(post, name, E.add(T, side)), at(post, name, T)));
     const ends = kind === "max" ? [low, E.subtract(high, E.ONE)] : [E.add(low, E.ONE), high];
-    shortfall = isIntegerValued(limit, variables) ? named(series("sum", LEVEL, ends[0]!, ends[1]!, E.multiply(rise, chance))) : undefined;
+    shortfall = isIntegerValued(limit, variables)
+      ? named(series("sum", LEVEL, ends[0]!, ends[1]!, E.multiply(rise, chance)))
+      : undefined;
   } else if (slope) {
     const isKnown = (goal: Condition): boolean =>
-      isEvident(goal, variables) || (goal.kind === "comparison" && goal.relation === ">" && isAtLeastCount(E.subtract(goal.left, goal.right), count, variables));
+      isEvident(goal, variables) ||
+      (goal.kind === "comparison" &&
+        goal.relation === ">" &&
+        isAtLeastCount(E.subtract(goal.left, goal.right), count, variables));
     shortfall = integral(E.multiply(side, slope, chance), { name: LEVEL, low, high, isKnown });
   }
-  const where = (relation: "<" | ">=", own: Expression): Expression => E.multiply(E.bracket(compare(low, relation, high)), own);
+  const where = (relation: "<" | ">=", own: Expression): Expression =>
+    E.multiply(E.bracket(compare(low, relation, high)), own);
   return shortfall && E.add(where(">=", post), where("<", E.subtract(at(post, name, limit), shortfall)));
 }
 
@@ -171,6 +256,9 @@ function isAtLeastCount(value: Expression, count: Expression, variables: Variabl
 /** For 1 - exp(c - rate * level). Since that is a chance at every level from some value on, the rate is not negative. */
 function rateOf(stays: Expression): Expression | undefined {
   const tail = simplify(E.subtract(E.ONE, stays));
-  const slope = tail.kind === "call" && tail.name === "exp" ? coefficientsOf(tail.operands[0]!, LEVEL, 1)?.[1] : undefined;
+  const slope =
+    tail.kind === "call" && tail.name === "exp"
+      ? coefficientsOf(tail.operands[0]!, LEVEL, 1)?.[1]
+      : undefined;
   return slope && E.negate(slope);
 }

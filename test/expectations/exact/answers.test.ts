@@ -76,14 +76,15 @@ describe("where nothing is proved", () => {
     expect(result.reason).toContain("No initial state");
   });
 
-  test("a harmonic sum gets estimates that cover the true value", async () => {
+  test("a sum over every other number gets estimates that cover the true value", async () => {
     const { status, estimates } = await resultOf(
-      "var x: nat; while (x > 0) { { x := x - 1; } [1 / x] { skip; } tick(1 / (x + 1)^2); } find ert;",
+      "var x: nat; while (x > 1) { { x := x - 2; } [1 / x] { skip; } tick(1 / (x + 1)^2); } find ert;",
     );
     expect(status).toBe("unknown");
     for (const { state, mean, margin } of estimates) {
       let value = 0;
-      for (let x = Number(print(state.get("x"))); x > 0; x--) value += (x - 1) / (x + 1) ** 2 + 1 / x ** 2;
+      for (let x = Number(print(state.get("x"))); x > 1; x -= 2)
+        value += (x - 1) / (x + 1) ** 2 + 1 / (x - 1) ** 2;
       expect(Math.abs(mean - value)).toBeLessThanOrEqual(2 * margin + 1e-9);
     }
     expect(estimates).toHaveLength(3);

@@ -71,15 +71,15 @@ export function integrate(piece: G.Piece, draw: Draw, depth = 0): G.GuardedSum |
           : undefined,
       ];
     return spans.map(({ condition, low, high }) => {
-        const known = conjunctsOf(G.normalCondition(and(...outer, condition), atoms));
-        if (known.some((fact) => isTruth(fact, false))) return E.ZERO;
-        const span = { name: DRAWN, low, high, isKnown: (goal: Condition) => isKnown(goal, known, draw) };
-        const mean =
-          law.kind === "integer"
-            ? sumOver(value, stretch, span, draw)
-            : integralOver(value, stretch, span, draw);
-        return mean && E.multiply(E.bracket(condition), mean);
-      });
+      const known = conjunctsOf(G.normalCondition(and(...outer, condition), atoms));
+      if (known.some((fact) => isTruth(fact, false))) return E.ZERO;
+      const span = { name: DRAWN, low, high, isKnown: (goal: Condition) => isKnown(goal, known, draw) };
+      const mean =
+        law.kind === "integer"
+          ? sumOver(value, stretch, span, draw)
+          : integralOver(value, stretch, span, draw);
+      return mean && E.multiply(E.bracket(condition), mean);
+    });
   });
   if (!means?.every((mean) => mean !== undefined)) return undefined;
   const overRanges = guarded(E.sum(means));
@@ -158,7 +158,11 @@ function sumOver(value: Expression, stretch: Stretch, span: Span, draw: Draw): E
 
 /** Between ceil(e) and floor(e) there is at most one integer too. */
 function isOnePoint({ low, high }: Ends): boolean {
-  const isRounded = low?.kind === "call" && low.name === "ceil" && high && print(high) === print(E.call("floor", low.operands));
+  const isRounded =
+    low?.kind === "call" &&
+    low.name === "ceil" &&
+    high &&
+    print(high) === print(E.call("floor", low.operands));
   return !!isRounded || (!!low && !!high && print(G.simplify(E.subtract(high, low))) === "0");
 }
 
@@ -203,13 +207,22 @@ function coefficientsInDraw(polynomial: P.Polynomial, atoms: Atoms): Expression[
 }
 
 /** Disjoint cases, in each of which linear guards hold just between two ends within the given ones, and somewhere there. */
-export function spansOf(guards: readonly Comparison[], within: Ends, kind: DensityLaw["kind"], variables: Variables): (Ends & { condition: Condition })[] | undefined {
+export function spansOf(
+  guards: readonly Comparison[],
+  within: Ends,
+  kind: DensityLaw["kind"],
+  variables: Variables,
+): (Ends & { condition: Condition })[] | undefined {
   return rangesOf(guards, kind, variables)?.flatMap((range) => tightestEnds(range, within, kind));
 }
 
 type Ends = Pick<Span, "low" | "high">;
 
-function rangesOf(guards: readonly Comparison[], lawKind: DensityLaw["kind"], variables: Variables): Range[] | undefined {
+function rangesOf(
+  guards: readonly Comparison[],
+  lawKind: DensityLaw["kind"],
+  variables: Variables,
+): Range[] | undefined {
   let ranges: Range[] = [{ condition: all([]), lows: [], highs: [] }];
   for (const { kind, left, relation, right } of guards) {
     if (kind !== "comparison" || relation === "!=") return undefined;

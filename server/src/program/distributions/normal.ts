@@ -33,7 +33,10 @@ export const normal: Family = {
     moment: (order) =>
       shiftedMoment(mean, order, (k) => multiply(number(standardMoment(k)), raised(deviation, k))),
   }),
-  sumOf: (count, mean, deviation) => ({ family: "normal", parameters: [multiply(count, mean), multiply(deviation, call("sqrt", [count]))] }),
+  sumOf: (count, mean, deviation) => ({
+    family: "normal",
+    parameters: [multiply(count, mean), multiply(deviation, call("sqrt", [count]))],
+  }),
   sample: (source, mean, deviation) => mean + deviation * standardNormal(source),
 };
 

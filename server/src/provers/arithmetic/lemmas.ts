@@ -82,14 +82,22 @@ const MOST_PAIRED_POWERS = 5;
 export function baseLemmas(names: readonly string[], terms: Terms): F.Formula[] {
   const powers = names.toSorted().flatMap((name) => {
     const atom = terms.atoms.get(name);
-    return atom?.kind === "exponential" && !P.constantOf(atom.exponent) ? [{ ...atom, value: P.indeterminate(name) }] : [];
+    return atom?.kind === "exponential" && !P.constantOf(atom.exponent)
+      ? [{ ...atom, value: P.indeterminate(name) }]
+      : [];
   });
   return pairsOf(powers.slice(0, MOST_PAIRED_POWERS))
     .filter(([first, second]) => P.equals(first.exponent, second.exponent))
     .map(([first, second]) => {
       const when = (signs: F.Signs): F.Formula =>
-        F.connect("and", [F.literal(P.subtract(first.base, second.base), signs), F.literal(P.subtract(first.value, second.value), signs)]);
-      return F.connect("or", [F.literal(first.exponent, F.AT_MOST_ZERO), ...[F.POSITIVE, F.NEGATIVE, F.ZERO].map(when)]);
+        F.connect("and", [
+          F.literal(P.subtract(first.base, second.base), signs),
+          F.literal(P.subtract(first.value, second.value), signs),
+        ]);
+      return F.connect("or", [
+        F.literal(first.exponent, F.AT_MOST_ZERO),
+        ...[F.POSITIVE, F.NEGATIVE, F.ZERO].map(when),
+      ]);
     });
 }
 
@@ -136,8 +144,15 @@ function lemmasOfExponential(
   const tangent = P.add(P.ONE, terms.multiply(exponent, P.subtract(base, P.ONE)));
   if (terms.hasIntegerTerms(exponent)) lemmas.push(F.literal(P.subtract(value, tangent), F.AT_LEAST_ZERO));
   const [only, ...others] = exponent.values();
-  if (!times && others.length === 0 && only!.coefficient.numerator === 1n && only!.coefficient.denominator === 2n)
-    lemmas.push(F.literal(P.subtract(P.power(value, 2), exponential(base, P.scale(exponent, Q.of(2)), terms)), F.ZERO));
+  if (
+    !times &&
+    others.length === 0 &&
+    only!.coefficient.numerator === 1n &&
+    only!.coefficient.denominator === 2n
+  )
+    lemmas.push(
+      F.literal(P.subtract(P.power(value, 2), exponential(base, P.scale(exponent, Q.of(2)), terms)), F.ZERO),
+    );
   if (P.equals(base, euler(terms)))
     lemmas.push(F.literal(P.subtract(value, P.add(P.ONE, exponent)), F.AT_LEAST_ZERO));
   return lemmas;

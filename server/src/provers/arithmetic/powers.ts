@@ -91,8 +91,13 @@ function exponentialOfTerm(
   const whole = Q.floor(Q.abs(coefficient));
   const share = Q.subtract(Q.abs(coefficient), Q.of(whole));
   const unit = isConstant ? base : atom(Q.ONE);
-  const rooted = Q.isZero(share) ? P.ONE : terms.asRoot(atom(Q.of(1, share.denominator)), Number(share.denominator), unit);
-  return terms.multiply(terms.integerPower(unit, sign * whole), terms.integerPower(rooted, sign * share.numerator));
+  const rooted = Q.isZero(share)
+    ? P.ONE
+    : terms.asRoot(atom(Q.of(1, share.denominator)), Number(share.denominator), unit);
+  return terms.multiply(
+    terms.integerPower(unit, sign * whole),
+    terms.integerPower(rooted, sign * share.numerator),
+  );
 }
 
 /** Writes 1/2, 4 and 8 as powers of 2. */

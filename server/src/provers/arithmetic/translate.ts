@@ -198,7 +198,9 @@ export function translator(
         E.add(E.ONE, E.multiply(E.bracket(compare(term, "!=", E.ZERO)), E.subtract(term, E.ONE))),
       );
     };
-    const placeholders = names.map((_, place) => (place === 0 ? terms.integer("#index") : P.indeterminate(`#operand${place}`)));
+    const placeholders = names.map((_, place) =>
+      place === 0 ? terms.integer("#index") : P.indeterminate(`#operand${place}`),
+    );
     return {
       key: `${operator} ${F.keyOfPolynomial(termAt(placeholders))}`,
       operator,

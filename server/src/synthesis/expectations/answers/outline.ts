@@ -76,7 +76,11 @@ function argumentOf(proof: LoopProof): Argument {
       };
     }
     case "repetition":
-      return { rule: "repetition", termination: [{ description: "The number of passes is fixed", value: proof.count }], remarks: [] };
+      return {
+        rule: "repetition",
+        termination: [{ description: "The number of passes is fixed", value: proof.count }],
+        remarks: [],
+      };
     case "policy":
       return argumentOf(proof.attained);
     case "generalised":

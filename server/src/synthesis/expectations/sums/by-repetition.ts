@@ -13,7 +13,14 @@ import { changedBy, loopsOf, statementsOf } from "../../../core/program";
 import { Random } from "../../../core/random";
 import { preExpectation } from "../../../kernel/calculus/pre-expectation";
 import { loopConditions } from "../../../kernel/loop-proof";
-import { LEVEL, repeatedValue, withLevel, type Addition, type Extreme, type RepetitionProof } from "../../../kernel/repetition";
+import {
+  LEVEL,
+  repeatedValue,
+  withLevel,
+  type Addition,
+  type Extreme,
+  type RepetitionProof,
+} from "../../../kernel/repetition";
 import { discharge } from "../../../kernel/verification-condition";
 import { lawOf } from "../../../program/distributions/table";
 import { neverMoves } from "../../../program/form/changes";
@@ -27,13 +34,26 @@ export async function valueByRepetition(task: LoopTask, context: Context): Promi
   const { loop, post, variables } = task;
   const changed = changedBy(loop);
   const [name, ...others] = [...namesIn(post)].filter((own) => changed.has(own));
-  const counter = name && others.length === 0 && task.cost === "none" && loopsOf(loop.body).length === 0 && counterOf(loop, variables);
+  const counter =
+    name &&
+    others.length === 0 &&
+    task.cost === "none" &&
+    loopsOf(loop.body).length === 0 &&
+    counterOf(loop, variables);
   if (!counter || !counter.alwaysMoves || counter.name === name) return undefined;
   for (const step of stepsOf(task, name)) {
     const repetition = { name, count: counter.left, step };
     const invariant = repeatedValue(task, repetition);
-    const proof: RepetitionProof | undefined = invariant && { kind: "repetition", invariant, direction: "exact", ...repetition };
-    if (proof && (await discharge(loopConditions(task, "exact", proof), context, "quick")).kind === "discharged")
+    const proof: RepetitionProof | undefined = invariant && {
+      kind: "repetition",
+      invariant,
+      direction: "exact",
+      ...repetition,
+    };
+    if (
+      proof &&
+      (await discharge(loopConditions(task, "exact", proof), context, "quick")).kind === "discharged"
+    )
       return { status: "established", invariant, proof };
   }
   return undefined;
@@ -52,15 +72,24 @@ function* stepsOf(task: LoopTask, name: string): Generator<Addition | Extreme> {
   const draws = statementsOf(loop.body).flatMap((part) => (part.kind === "draw" ? [part.distribution] : []));
   const drift = moment(1);
   if (drift && !mentionsAny(drift, changed)) {
-    const adding = (family: string, parameters: Expression[], offset = E.ZERO, scale = E.ONE): Addition => ({ kind: "addition", offset, scale, distribution: { family, parameters } });
+    const adding = (family: string, parameters: Expression[], offset = E.ZERO, scale = E.ONE): Addition => ({
+      kind: "addition",
+      offset,
+      scale,
+      distribution: { family, parameters },
+    });
     const square = moment(2);
     if (!square || mentionsAny(square, changed)) return;
     const own = draws.length === 1 && draws[0]!.family === "normal" ? draws[0]!.parameters[1]! : undefined;
     const variance = simplify(E.subtract(square, E.power(drift, 2)));
-    const deviation = own && print(simplify(E.power(own, 2))) === print(variance) ? own : E.call("sqrt", [variance]);
+    const deviation =
+      own && print(simplify(E.power(own, 2))) === print(variance) ? own : E.call("sqrt", [variance]);
     if (draws.some(({ family }) => family === "normal")) yield adding("normal", [drift, deviation]);
     else if (draws.some(({ family }) => family === "poisson")) yield adding("poisson", [drift]);
-    else yield* twoValued(mean(E.call("sin", [x])), x).map(([low, gap]) => adding("bernoulli", [simplify(E.divide(E.subtract(drift, low), gap))], low, gap));
+    else
+      yield* twoValued(mean(E.call("sin", [x])), x).map(([low, gap]) =>
+        adding("bernoulli", [simplify(E.divide(E.subtract(drift, low), gap))], low, gap),
+      );
     return;
   }
   for (const kind of ["max", "min"] as const) {
@@ -70,20 +99,28 @@ function* stepsOf(task: LoopTask, name: string): Generator<Addition | Extreme> {
     const isWithin = compare(x, kind === "max" ? "<=" : ">=", level);
     const types = withLevel(variables, { name, step: { kind } });
     const chance = preExpectation(loop.body, E.bracket(isWithin), { variables: types, cost: "none" });
-    const levels = and(task.support, loop.guard, isWithin, limit ? compare(level, kind === "max" ? "<" : ">", limit) : TRUE);
+    const levels = and(
+      task.support,
+      loop.guard,
+      isWithin,
+      limit ? compare(level, kind === "max" ? "<" : ">", limit) : TRUE,
+    );
     const states = sampleAtScales({ variables: types, condition: levels }, [2, 30], 12, new Random(1));
     // A comparison that fails at an edge alone, such as level >= 1 at level 0, seldom changes the value there.
     const settled = (test: Condition): Condition => {
       const share = states.filter((state) => holds(test, state)).length / states.length;
       return test.kind === "comparison" ? truth(share > 1 / 2) : test;
     };
-    if (chance && states.length > 0) yield { kind, limit, stays: simplify(rewrite(chance, { condition: settled })) };
+    if (chance && states.length > 0)
+      yield { kind, limit, stays: simplify(rewrite(chance, { condition: settled })) };
   }
 }
 
 /** The lesser of a step's two values and their distance, from the operands of a probe function after a pass. */
 function twoValued(probed: Expression | undefined, x: Expression): [low: Expression, gap: Expression][] {
-  const operands = (probed ? nodesOf(probed) : []).flatMap((node) => (node.kind === "call" && node.name === "sin" ? node.operands : []));
+  const operands = (probed ? nodesOf(probed) : []).flatMap((node) =>
+    node.kind === "call" && node.name === "sin" ? node.operands : [],
+  );
   const [first, second, ...others] = distinct(operands.map((own) => simplify(E.subtract(own, x))));
   if (!first || !second || others.length > 0) return [];
   const gap = simplify(E.subtract(second, first));

@@ -34,11 +34,16 @@ import { solutionsOf } from "./solve-system";
 export function hasVaryingChances({ loop }: LoopTask): boolean {
   const changed = changedBy(loop);
   const parts = statementsOf(loop.body);
-  const drawn = new Set(parts.flatMap((part) => (part.kind === "draw" && lawOf(part.distribution).kind !== "listed" ? [part.target] : [])));
+  const drawn = new Set(
+    parts.flatMap((part) =>
+      part.kind === "draw" && lawOf(part.distribution).kind !== "listed" ? [part.target] : [],
+    ),
+  );
   const state = new Set([...changed].filter((name) => !drawn.has(name)));
   const operands = parts.flatMap((part): readonly Node[] => {
     if (part.kind === "if") return comparisonsIn(part.condition).filter((test) => mentionsAny(test, drawn));
-    if (part.kind === "assign") return choiceOf(part.value) && mentionsAny(part.value, drawn) ? [part.value] : [];
+    if (part.kind === "assign")
+      return choiceOf(part.value) && mentionsAny(part.value, drawn) ? [part.value] : [];
     return part.kind === "draw" ? part.distribution.parameters : chancesOf(part);
   });
   return operands.some((operand) => mentionsAny(operand, state));
@@ -48,12 +53,21 @@ export function hasVaryingChances({ loop }: LoopTask): boolean {
 export function harmonicFeatures({ loop, variables }: LoopTask): Expression[] {
   const changed = changedBy(loop);
   const jumps = updatesOf(loop).some(
-    (part) => part.kind === "draw" && lawOf(part.distribution).kind === "integer" && part.distribution.parameters.some((own) => mentionsAny(own, changed)),
+    (part) =>
+      part.kind === "draw" &&
+      lawOf(part.distribution).kind === "integer" &&
+      part.distribution.parameters.some((own) => mentionsAny(own, changed)),
   );
-  const distances = jumps ? comparisonsIn(loop.guard).map((test) => simplify(distanceOf(test, variables))) : [];
+  const distances = jumps
+    ? comparisonsIn(loop.guard).map((test) => simplify(distanceOf(test, variables)))
+    : [];
   return distances
     .filter((distance) => isIntegerValued(distance, variables) && mentionsAny(distance, changed))
-    .flatMap((distance) => [distance, E.add(distance, E.ONE)].flatMap((own) => [E.ONE, own].map((scale) => E.multiply(scale, E.call("harmonic", [own])))));
+    .flatMap((distance) =>
+      [distance, E.add(distance, E.ONE)].flatMap((own) =>
+        [E.ONE, own].map((scale) => E.multiply(scale, E.call("harmonic", [own]))),
+      ),
+    );
 }
 
 /** Nothing unless it is proved. */
@@ -62,14 +76,23 @@ export async function valueBySums(task: LoopTask, context: Context): Promise<Loo
   if (!loop || loop.statesWhere(TRUE).length === 0) return undefined;
   context.progress("solving recurrences");
   const field = new Field();
-  const system = (await attempt(() => closureOf(loop, field, false))) ?? (await attempt(() => closureOf(loop, field, true)));
+  const system =
+    (await attempt(() => closureOf(loop, field, false))) ??
+    (await attempt(() => closureOf(loop, field, true)));
   for (const solve of system ? solutionsOf(system, { loop, field, where: TRUE }) : []) {
     const inside = await attempt(() => cancelledPieces(substitute(solve(), loop.meanings), field));
-    const invariant = inside && E.add(postAtExit(task), E.multiply(E.bracket(task.loop.guard), mergedPowers(tidy(inside, task.variables))));
+    const invariant =
+      inside &&
+      E.add(
+        postAtExit(task),
+        E.multiply(E.bracket(task.loop.guard), mergedPowers(tidy(inside, task.variables))),
+      );
     if (!invariant || !(await fitsSamples(invariant, task, loop))) continue;
     if ((await checkInduction(task, invariant, "exact", context, "quick")).kind !== "inductive") continue;
     const judged = await judgeInvariant(task, invariant, "exact", context);
-    return judged.status === "established" ? { ...judged, features: system!.terms } : undefined;
+    return judged.status === "established"
+      ? { ...judged, features: system!.terms, rounds: [{ candidate: invariant, outcome: "verified" }] }
+      : undefined;
   }
   return undefined;
 }
@@ -87,7 +110,9 @@ async function attempt<T>(compute: () => T | Promise<T>): Promise<T | undefined>
 async function fitsSamples(invariant: Expression, task: LoopTask, loop: CountedLoop): Promise<boolean> {
   const step = await afterIteration(task, invariant);
   if (!step) return false;
-  const [before, after] = [invariant, step.value].map((own) => compileExpression(own, [...task.variables.keys()]));
+  const [before, after] = [invariant, step.value].map((own) =>
+    compileExpression(own, [...task.variables.keys()]),
+  );
   return loop.statesWhere(TRUE).every((state) => {
     const point = toVector(state, task.variables);
     return Math.abs(before!(point) - after!(point)) <= 1e-6 * (1 + Math.abs(before!(point)));

@@ -44,6 +44,11 @@ const MOST_TERMS = 48;
 /** A guard that shifts, as `x < 3` does under `x := x - 1`, gives a new term at each step for ever. */
 const MOST_STEPS = 14;
 const HIGHEST_DEGREE = 8;
+/** Each guard may double the pieces of a value. */
+const MOST_GUARDS = 4;
+const MOST_PIECES = 40;
+const MOST_WORK = 20_000;
+const MOST_GUARDS_IN_TERM = 2;
 
 /** With `isWhole`, the post is one term, and not taken apart. */
 export async function closureOf(loop: CountedLoop, field: Field, isWhole: boolean): Promise<TermSystem> {
@@ -53,7 +58,9 @@ export async function closureOf(loop: CountedLoop, field: Field, isWhole: boolea
   const rowOf = (value: Expression, steps: number, isLast = false): Row => {
     const row = new Map<number, Expression>();
     const parts = separated(substitute(value, loop.values), loop, field, isLast);
-    for (const { term, coefficient } of isWhole ? asMultiple(parts, task.post, separated(task.post, loop, field, true), field) : parts) {
+    for (const { term, coefficient } of isWhole
+      ? asMultiple(parts, task.post, separated(task.post, loop, field, true), field)
+      : parts) {
       const number = entryOf(numbers, print(term), () => terms.push({ term, steps }) - 1);
       row.set(number, E.add(row.get(number) ?? E.ZERO, coefficient));
     }
@@ -73,7 +80,11 @@ export async function closureOf(loop: CountedLoop, field: Field, isWhole: boolea
     const kept = E.multiply(E.bracket(goesOn), term);
     const total = await mean(kept, "none");
     // The counter moves by 0 or 1, so its mean fall singles out the runs in which it moves.
-    const moved = !counter ? E.ZERO : counter.alwaysMoves ? total : E.subtract(E.multiply(counter.left, total), await mean(E.multiply(kept, counter.left), "none"));
+    const moved = !counter
+      ? E.ZERO
+      : counter.alwaysMoves
+        ? total
+        : E.subtract(E.multiply(counter.left, total), await mean(E.multiply(kept, counter.left), "none"));
     stay.push(moved === total ? new Map() : rowOf(E.subtract(total, moved), steps + 1));
     move.push(rowOf(moved, steps + 1));
   }
@@ -95,32 +106,68 @@ function separated(value: Expression, loop: CountedLoop, field: Field, isLast: b
     return loop.isSure(not(guard)) ? E.ZERO : E.bracket(guard);
   };
   const byBrackets = (node: Expression): Expression => {
-    if (node.kind === "variable") return data.has(node.name) && variables.get(node.name) === "bool" ? E.bracket(compare(node, ">=", E.ONE)) : node;
+    if (node.kind === "variable")
+      return data.has(node.name) && variables.get(node.name) === "bool"
+        ? E.bracket(compare(node, ">=", E.ONE))
+        : node;
     return mentionsAny(node, data) ? forked(node) : node;
   };
   let current = G.simplify(value);
   for (let round = 0, before = ""; round < 4 && print(current) !== before; round++) {
     before = print(current);
-    const atoms = atomsForWork();
-    const pieces = [...G.fromExpression(current, atoms).values()].map(({ guards, polynomial }) => {
+    loop.context.deadline.check();
+    const atoms = atomsForWork(MOST_WORK);
+    const given = [...G.fromExpression(current, atoms).values()];
+    if (given.length > MOST_PIECES || given.some(({ guards }) => guards.length > MOST_GUARDS))
+      throw new NoClosedForm();
+    const pieces = given.map(({ guards, polynomial }) => {
       const indicators = guards.map((guard) =>
-        rewrite(indicatorOf(guard, variables), { expression: (node) => (node.kind === "bracket" && !E.constantOf(node) ? settled(node.condition) : node) }),
+        rewrite(indicatorOf(guard, variables), {
+          expression: (node) =>
+            node.kind === "bracket" && !E.constantOf(node) ? settled(node.condition) : node,
+        }),
       );
-      const values = new Map([...P.indeterminatesOf(polynomial)].map((name) => [name, byBrackets(atoms.get(name) ?? E.variable(name))]));
+      const values = new Map(
+        [...P.indeterminatesOf(polynomial)].map((name) => [
+          name,
+          byBrackets(atoms.get(name) ?? E.variable(name)),
+        ]),
+      );
       return E.multiply(...indicators, expressionOf(polynomial, values));
     });
-    current = G.simplify(E.sum(pieces));
+    const simplified = G.fromExpression(E.sum(pieces), atoms);
+    if (simplified.size > MOST_PIECES) throw new NoClosedForm();
+    current = G.toExpression(simplified, atoms);
   }
-  return piecesOf(loop.counter ? withoutLowProducts(current, loop) : current, field).flatMap(({ guards, value: { numerator, denominator } }) => {
-    const bracket = (ofData: boolean): Expression => E.bracket(all(guards.filter((guard) => mentionsAny(guard, data) === ofData)));
-    const below = factor(denominator).factors.filter(({ base }) => [...P.indeterminatesOf(base)].some(isData));
-    const divisor = below.map(({ base, exponent }) => P.power(base, exponent)).reduce(P.multiply, P.ONE);
-    return [...P.collect(numerator.values(), isData).values()].map(({ monomial, coefficient }) => {
-      const term = E.multiply(bracket(true), field.written(F.of(P.fromTerms([{ monomial, coefficient: Q.ONE }]), divisor)));
-      if (mentionsAny(term, loop.madeUp) || P.monomialDegree(monomial) > HIGHEST_DEGREE) throw new NoClosedForm();
-      return { term, coefficient: E.multiply(bracket(false), field.written(F.of(P.multiply(coefficient, divisor), denominator))) };
-    });
-  });
+  return piecesOf(loop.counter ? withoutLowProducts(current, loop) : current, field).flatMap(
+    ({ guards, value: { numerator, denominator } }) => {
+      const bracket = (ofData: boolean): Expression =>
+        E.bracket(all(guards.filter((guard) => mentionsAny(guard, data) === ofData)));
+      const below = factor(denominator).factors.filter(({ base }) =>
+        [...P.indeterminatesOf(base)].some(isData),
+      );
+      const divisor = below.map(({ base, exponent }) => P.power(base, exponent)).reduce(P.multiply, P.ONE);
+      return [...P.collect(numerator.values(), isData).values()].map(({ monomial, coefficient }) => {
+        const term = E.multiply(
+          bracket(true),
+          field.written(F.of(P.fromTerms([{ monomial, coefficient: Q.ONE }]), divisor)),
+        );
+        if (
+          guards.filter((guard) => mentionsAny(guard, data)).length > MOST_GUARDS_IN_TERM ||
+          mentionsAny(term, loop.madeUp) ||
+          P.monomialDegree(monomial) > HIGHEST_DEGREE
+        )
+          throw new NoClosedForm();
+        return {
+          term,
+          coefficient: E.multiply(
+            bracket(false),
+            field.written(F.of(P.multiply(coefficient, divisor), denominator)),
+          ),
+        };
+      });
+    },
+  );
 }
 
 const MOST_LOW_VALUES = 12;
@@ -133,15 +180,22 @@ function withoutLowProducts(value: Expression, { data, variables, isSure }: Coun
     for (const guard of guards) {
       if (guard.kind !== "comparison" || guard.relation !== ">=" || guard.left.kind !== "variable") continue;
       const [x, level] = [guard.left, E.constantOf(guard.right)];
-      if (!level || !data.has(x.name) || !isIntegerType(variables.get(x.name)!) || !mentions(plain, x.name)) continue;
+      if (!level || !data.has(x.name) || !isIntegerType(variables.get(x.name)!) || !mentions(plain, x.name))
+        continue;
       const from = (below: number): Condition => compare(x, ">=", E.number(Q.subtract(level, Q.of(below))));
       if (!isSure(from(MOST_LOW_VALUES))) continue;
       const lower: Expression[] = [];
       for (let below = 1; !isSure(from(below - 1)); below++) {
-        const isThere = E.subtract(isSure(from(below)) ? E.ONE : E.bracket(from(below)), E.bracket(from(below - 1)));
+        const isThere = E.subtract(
+          isSure(from(below)) ? E.ONE : E.bracket(from(below)),
+          E.bracket(from(below - 1)),
+        );
         lower.push(E.multiply(isThere, at(plain, x.name, E.number(Q.subtract(level, Q.of(below))))));
       }
-      return E.multiply(E.bracket(all(guards.filter((other) => other !== guard))), E.subtract(plain, E.sum(lower)));
+      return E.multiply(
+        E.bracket(all(guards.filter((other) => other !== guard))),
+        E.subtract(plain, E.sum(lower)),
+      );
     }
     return E.multiply(E.bracket(all(guards)), plain);
   });
@@ -153,8 +207,15 @@ function asMultiple(parts: readonly Part[], post: Expression, ofPost: readonly P
   const coefficientIn = (own: readonly Part[], term: Expression): Expression =>
     E.sum(own.filter((part) => print(part.term) === print(term)).map(({ coefficient }) => coefficient));
   const leading = ofPost.find(({ term }) => !E.constantOf(term))?.term ?? E.ONE;
-  const multiple = field.written(field.of(E.divide(coefficientIn(parts, leading), coefficientIn(ofPost, leading))));
-  const rest = (term: Expression): Expression => E.subtract(coefficientIn(parts, term), E.multiply(multiple, coefficientIn(ofPost, term)));
-  if ([...parts, ...ofPost].some(({ term }) => !E.constantOf(term) && !F.isZero(field.of(rest(term))))) throw new NoClosedForm();
-  return [{ term: post, coefficient: multiple }, { term: E.ONE, coefficient: rest(E.ONE) }];
+  const multiple = field.written(
+    field.of(E.divide(coefficientIn(parts, leading), coefficientIn(ofPost, leading))),
+  );
+  const rest = (term: Expression): Expression =>
+    E.subtract(coefficientIn(parts, term), E.multiply(multiple, coefficientIn(ofPost, term)));
+  if ([...parts, ...ofPost].some(({ term }) => !E.constantOf(term) && !F.isZero(field.of(rest(term)))))
+    throw new NoClosedForm();
+  return [
+    { term: post, coefficient: multiple },
+    { term: E.ONE, coefficient: rest(E.ONE) },
+  ];
 }

@@ -1,7 +1,15 @@
 /** A loop seen as a counter that runs down to 0, and data. */
 import { cancelled, coefficientsOf } from "../../../algebra/calculus/integrand";
 import { entryOf } from "../../../algebra/collections";
-import { all, and, compare, conjunctsOf, TRUE, type Comparison, type Condition } from "../../../algebra/condition";
+import {
+  all,
+  and,
+  compare,
+  conjunctsOf,
+  TRUE,
+  type Comparison,
+  type Condition,
+} from "../../../algebra/condition";
 import { holds, rationalValue, type Valuation } from "../../../algebra/evaluate";
 import { expressionOf, polynomialOf } from "../../../algebra/expand";
 import * as E from "../../../algebra/expression";
@@ -13,7 +21,14 @@ import { mentions, mentionsAny, namesIn } from "../../../algebra/queries";
 import * as Q from "../../../algebra/rational";
 import { nodesOf, substitute } from "../../../algebra/traverse";
 import type { Context } from "../../../core/context";
-import { allOperandsOf, changedBy, partsOf, withParts, type Loop, type Statement } from "../../../core/program";
+import {
+  allOperandsOf,
+  changedBy,
+  partsOf,
+  withParts,
+  type Loop,
+  type Statement,
+} from "../../../core/program";
 import { Random } from "../../../core/random";
 import type { Variables } from "../../../core/variables";
 import { preExpectation } from "../../../kernel/calculus/pre-expectation";
@@ -63,15 +78,18 @@ export function counterOf(loop: Loop, variables: Variables): Counter | undefined
   for (const test of conjunctsOf(loop.guard)) {
     const [name, ...others] = [...namesIn(test)].filter((own) => changed.has(own));
     if (!name || others.length > 0 || test.kind !== "comparison" || variables.get(name) === "bool") continue;
-    const relations = test.relation === "!=" ? (["<", ">"] as const) : test.relation === "==" ? [] : [test.relation];
+    const relations =
+      test.relation === "!=" ? (["<", ">"] as const) : test.relation === "==" ? [] : [test.relation];
     for (const relation of relations) {
       const left = simplify(distanceOf({ ...test, relation } as Comparison, variables));
       const [offset, slope] = coefficientsOf(left, name, 1) ?? [];
       const side = slope && ({ "1": 1, "-1": -1 } as const)[print(slope)];
-      if (!side || !isIntegerValued(left, variables) || !neverMoves(loop.body, name, side, variables)) continue;
+      if (!side || !isIntegerValued(left, variables) || !neverMoves(loop.body, name, side, variables))
+        continue;
       const [update, ...more] = updatesOf(loop.body).filter(({ target }) => target === name);
       const step = update?.kind === "assign" && print(simplify(E.subtract(E.variable(name), update.value)));
-      const isTop = loop.body === update || (loop.body.kind === "sequence" && partsOf(loop.body).includes(update!));
+      const isTop =
+        loop.body === update || (loop.body.kind === "sequence" && partsOf(loop.body).includes(update!));
       const value = simplify(E.multiply(slope, E.subtract(K, offset!)));
       return { name, test, left, value, alwaysMoves: more.length === 0 && isTop && step === String(side) };
     }
@@ -87,12 +105,24 @@ function withJumpsAsFlag(task: LoopTask): LoopTask {
   const { loop, post } = task;
   const changed = changedBy(loop);
   const isJump = (part: Statement): boolean =>
-    part.kind === "assign" && task.variables.get(part.target) !== "bool" && mentions(loop.guard, part.target) && !mentions(post, part.target) && !mentionsAny(part.value, changed);
+    part.kind === "assign" &&
+    task.variables.get(part.target) !== "bool" &&
+    mentions(loop.guard, part.target) &&
+    !mentions(post, part.target) &&
+    !mentionsAny(part.value, changed);
   if (!updatesOf(loop).some(isJump)) return task;
-  const flagged = (part: Statement): Statement => (part.kind === "assign" && isJump(part) ? { ...part, target: JUMPED, value: E.ONE } : withParts(part, flagged));
+  const flagged = (part: Statement): Statement =>
+    part.kind === "assign" && isJump(part)
+      ? { ...part, target: JUMPED, value: E.ONE }
+      : withParts(part, flagged);
   const variables = new Map(task.variables).set(JUMPED, "bool");
   const guard = and(loop.guard, compare(E.variable(JUMPED), "==", E.ZERO));
-  return { ...task, variables, setting: { ...task.setting, variables }, loop: { ...loop, guard, body: flagged(loop.body) } };
+  return {
+    ...task,
+    variables,
+    setting: { ...task.setting, variables },
+    loop: { ...loop, guard, body: flagged(loop.body) },
+  };
 }
 
 /** Nothing for a loop that has no counter, and is not ended by flags alone either. */
@@ -101,7 +131,11 @@ export function countedLoop(given: LoopTask, context: Context): CountedLoop | un
   const { loop, support } = task;
   const counter = counterOf(loop, task.variables);
   const data = new Set([...changedBy(loop)].filter((name) => name !== counter?.name));
-  if (!counter && [...namesIn(loop.guard)].some((name) => data.has(name) && task.variables.get(name) !== "bool")) return undefined;
+  if (
+    !counter &&
+    [...namesIn(loop.guard)].some((name) => data.has(name) && task.variables.get(name) !== "bool")
+  )
+    return undefined;
   const running = and(support, loop.guard);
   const values = new Map([...pinnedValues(running)].filter(([name]) => data.has(name)));
   const meanings = new Map<string, Expression>();
@@ -113,36 +147,71 @@ export function countedLoop(given: LoopTask, context: Context): CountedLoop | un
     if (kept) meanings.set(KEPT, kept.meaning);
   }
   const variables = new Map(task.variables);
-  for (const [name, meaning] of meanings) variables.set(name, isIntegerValued(meaning, task.variables) ? "int" : "real");
+  for (const [name, meaning] of meanings)
+    variables.set(name, isIntegerValued(meaning, task.variables) ? "int" : "real");
   const samples = new Map<string, Valuation[]>();
   const statesWhere = (condition: Condition): Valuation[] =>
     entryOf(samples, print(condition), () => {
       const region = { variables: task.variables, condition: and(running, substitute(condition, meanings)) };
       return sampleAtScales(region, [3, 12], 8, new Random(1)).map(
-        (state) => new Map([...state, ...[...meanings].map(([name, meaning]) => [name, rationalValue(meaning, state) ?? Q.ZERO] as const)]),
+        (state) =>
+          new Map([
+            ...state,
+            ...[...meanings].map(
+              ([name, meaning]) => [name, rationalValue(meaning, state) ?? Q.ZERO] as const,
+            ),
+          ]),
       );
     });
   const verdicts = new Map<string, boolean>();
   const isSure = (goal: Condition, where = TRUE): boolean =>
     entryOf(verdicts, `${print(goal)} where ${print(where)}`, () => {
       if (statesWhere(where).some((state) => holds(goal, state) === false)) return false;
-      const claim = { variables: task.variables, assumption: and(running, substitute(where, meanings)), goal: substitute(goal, meanings) };
+      const claim = {
+        variables: task.variables,
+        assumption: and(running, substitute(where, meanings)),
+        goal: substitute(goal, meanings),
+      };
       return decideByArithmetic(claim, context, "quick").kind === "valid";
     });
   const goesOn = all(conjunctsOf(loop.guard).filter((test) => test !== counter?.test));
-  return { task, context, counter, goesOn, data, madeUp: new Set(meanings.keys()), variables, values, meanings, statesWhere, isSure };
+  return {
+    task,
+    context,
+    counter,
+    goesOn,
+    data,
+    madeUp: new Set(meanings.keys()),
+    variables,
+    values,
+    meanings,
+    statesWhere,
+    isSure,
+  };
 }
 
 /** A divisor such as the number of balls in an urn, which grows in step with the counter, replaces one of its variables. */
-function keptDivisor({ loop, variables }: LoopTask, counter: Counter, data: ReadonlySet<string>): { name: string; value: Expression; meaning: Expression } | undefined {
-  const ranges = updatesOf(loop.body).flatMap((update) => (update.kind === "draw" ? update.distribution.parameters.slice(-1) : []));
-  const divisors = nodesOf(...allOperandsOf(loop.body)).flatMap((node) => (node.kind === "quotient" ? [node.divisor] : []));
+function keptDivisor(
+  { loop, variables }: LoopTask,
+  counter: Counter,
+  data: ReadonlySet<string>,
+): { name: string; value: Expression; meaning: Expression } | undefined {
+  const ranges = updatesOf(loop.body).flatMap((update) =>
+    update.kind === "draw" ? update.distribution.parameters.slice(-1) : [],
+  );
+  const divisors = nodesOf(...allOperandsOf(loop.body)).flatMap((node) =>
+    node.kind === "quotient" ? [node.divisor] : [],
+  );
   for (const divisor of [...divisors, ...ranges].filter((own) => mentionsAny(own, data))) {
     const polynomial = polynomialOf(divisor);
-    const name = polynomial && [...P.indeterminatesOf(polynomial)].findLast((own) => data.has(own) && P.linearIn(polynomial, own));
-    const after = name && P.degree(polynomial) === 1 && preExpectation(loop.body, divisor, { variables, cost: "none" });
+    const name =
+      polynomial &&
+      [...P.indeterminatesOf(polynomial)].findLast((own) => data.has(own) && P.linearIn(polynomial, own));
+    const after =
+      name && P.degree(polynomial) === 1 && preExpectation(loop.body, divisor, { variables, cost: "none" });
     const drift = after && polynomialOf(cancelled(E.subtract(after, divisor)));
-    if (!drift || [...P.indeterminatesOf(drift)].some((own) => data.has(own) || own === counter.name)) continue;
+    if (!drift || [...P.indeterminatesOf(drift)].some((own) => data.has(own) || own === counter.name))
+      continue;
     const meaning = simplify(E.add(divisor, E.multiply(expressionOf(drift), counter.left)));
     const [rest, slope] = coefficientsOf(meaning, name, 1)!;
     return { name, meaning, value: E.divide(E.subtract(E.variable(KEPT), rest!), slope!) };

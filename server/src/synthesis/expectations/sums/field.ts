@@ -49,19 +49,30 @@ export class Field {
 
   /** `harmonic(n + 1)` as `harmonic(n) + 1 / (n + 1)`, and likewise for factorials and series. */
   private anchored(node: Expression): Expression {
-    if (node.kind === "call" && node.name === "comb" && expand(node.operands[1]!, this.atoms).size === 0) return E.ONE;
+    if (node.kind === "call" && node.name === "comb" && expand(node.operands[1]!, this.atoms).size === 0)
+      return E.ONE;
     const isCounting = node.kind === "call" && (node.name === "harmonic" || node.name === "factorial");
     if (!isCounting && node.kind !== "series") return node;
     const end = expand(node.kind === "series" ? node.high : node.operands[0]!, this.atoms);
     const offset = P.coefficientOf(end, []);
-    const shift = Q.isInteger(offset) && !P.constantOf(end) && Math.abs(Q.toNumber(offset)) <= LONGEST_SHIFT ? Q.toNumber(offset) : 0;
+    const shift =
+      Q.isInteger(offset) && !P.constantOf(end) && Math.abs(Q.toNumber(offset)) <= LONGEST_SHIFT
+        ? Q.toNumber(offset)
+        : 0;
     const anchor = this.whole(P.subtract(end, P.constant(Q.of(shift))));
     const isSum = node.kind === "series" ? node.operator === "sum" : node.name === "harmonic";
     const steps = Array.from({ length: Math.abs(shift) }, (_, step) => {
       const index = E.add(anchor, E.number(shift > 0 ? step + 1 : -step));
-      return node.kind === "series" ? at(node.term, node.index, index) : isSum ? E.divide(E.ONE, index) : index;
+      return node.kind === "series"
+        ? at(node.term, node.index, index)
+        : isSum
+          ? E.divide(E.ONE, index)
+          : index;
     });
-    const total = node.kind === "series" ? series(node.operator, node.index, node.low, anchor, node.term) : E.call(node.name, [anchor]);
+    const total =
+      node.kind === "series"
+        ? series(node.operator, node.index, node.low, anchor, node.term)
+        : E.call(node.name, [anchor]);
     if (isSum) return (shift > 0 ? E.add : E.subtract)(total, E.sum(steps));
     return (shift > 0 ? E.multiply : E.divide)(total, E.product(steps));
   }

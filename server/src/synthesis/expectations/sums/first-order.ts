@@ -25,9 +25,17 @@ export interface Recurrence {
 
 const LAST = "'last";
 
-export function solveFirstOrder({ ratio, source, start, first }: Recurrence, domain: Domain, variables: Variables): Expression {
+export function solveFirstOrder(
+  { ratio, source, start, first }: Recurrence,
+  domain: Domain,
+  variables: Variables,
+): Expression {
   const { field } = domain;
-  if (F.isZero(ratio)) return E.add(E.multiply(E.bracket(compare(K, ">", start)), source), E.multiply(E.bracket(compare(K, "==", start)), first));
+  if (F.isZero(ratio))
+    return E.add(
+      E.multiply(E.bracket(compare(K, ">", start)), source),
+      E.multiply(E.bracket(compare(K, "==", start)), first),
+    );
   const product = antiproduct(ratio, start, domain);
   const inverse = F.divide(F.ONE, product);
   const types = new Map(variables).set(INDEX, "int").set(LAST, "int");
@@ -37,7 +45,12 @@ export function solveFirstOrder({ ratio, source, start, first }: Recurrence, dom
     const fixed = E.bracket(all(guards.filter((guard) => !varying.includes(guard))));
     const indicator = G.fromExpression(indicatorOf(all(varying), types), atomsForWork());
     return [...indicator.values()].flatMap((part) => {
-      const spans = spansOf(part.guards as Comparison[], { low: E.add(start, E.ONE), high: E.variable(LAST) }, "integer", types);
+      const spans = spansOf(
+        part.guards as Comparison[],
+        { low: E.add(start, E.ONE), high: E.variable(LAST) },
+        "integer",
+        types,
+      );
       if (!spans) throw new NoClosedForm();
       return spans.map(({ condition, low, high }) => {
         const across = F.subtract(field.at(closed, high!), field.at(closed, E.subtract(low!, E.ONE)));
@@ -51,7 +64,10 @@ export function solveFirstOrder({ ratio, source, start, first }: Recurrence, dom
   return cancelledPieces(E.multiply(field.written(product), total), field);
 }
 
-export function piecesOf(expression: Expression, field: Field): { guards: readonly Condition[]; value: F.Fraction }[] {
+export function piecesOf(
+  expression: Expression,
+  field: Field,
+): { guards: readonly Condition[]; value: F.Fraction }[] {
   const atoms = atomsForWork();
   return [...G.fromExpression(expression, atoms).values()]
     .map(({ guards, polynomial }) => ({ guards, value: field.of(expressionOf(polynomial, atoms)) }))
@@ -59,5 +75,9 @@ export function piecesOf(expression: Expression, field: Field): { guards: readon
 }
 
 export function cancelledPieces(expression: Expression, field: Field): Expression {
-  return E.sum(piecesOf(expression, field).map(({ guards, value }) => E.multiply(E.bracket(all(guards)), field.written(value))));
+  return E.sum(
+    piecesOf(expression, field).map(({ guards, value }) =>
+      E.multiply(E.bracket(all(guards)), field.written(value)),
+    ),
+  );
 }

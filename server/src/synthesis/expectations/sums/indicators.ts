@@ -17,8 +17,10 @@ export function indicatorOf(condition: Condition, variables: Variables): Express
   const { left, relation, right } = condition;
   if (relation[0] === "<" || relation === "!=") return unless(not(condition));
   const level = E.constantOf(right);
-  if (!isIntegerValued(left, variables) || !(level || isIntegerValued(right, variables))) return E.bracket(condition);
-  if (relation === "==") return E.subtract(of({ ...condition, relation: ">=" }), of({ ...condition, relation: ">" }));
+  if (!isIntegerValued(left, variables) || !(level || isIntegerValued(right, variables)))
+    return E.bracket(condition);
+  if (relation === "==")
+    return E.subtract(of({ ...condition, relation: ">=" }), of({ ...condition, relation: ">" }));
   if (!level) return E.bracket(compare(left, ">=", relation === ">" ? E.add(right, E.ONE) : right));
   return E.bracket(compare(left, ">=", E.number(relation === ">" ? Q.floor(level) + 1n : Q.ceil(level))));
 }

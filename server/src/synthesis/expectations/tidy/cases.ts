@@ -23,22 +23,38 @@ interface Case {
 }
 
 /** The expression itself, unless cases read better. */
-export function asCases(expression: Expression, states: readonly Valuation[], written: (value: Expression) => Expression): Expression {
+export function asCases(
+  expression: Expression,
+  states: readonly Valuation[],
+  written: (value: Expression) => Expression,
+): Expression {
   const tests = comparisonsIn(expression);
   const groups = [...groupedBy(states, (state) => tests.map((test) => holds(test, state)).join()).values()];
-  if (expression.kind !== "sum" || tests.length > MOST_COMPARISONS || groups.length < 2 || groups.length > MOST_CASES) return expression;
+  if (
+    expression.kind !== "sum" ||
+    tests.length > MOST_COMPARISONS ||
+    groups.length < 2 ||
+    groups.length > MOST_CASES
+  )
+    return expression;
   const cases = groups.map((own): Case => {
     const outcomes = new Map(tests.map((test) => [print(test), !!holds(test, own[0]!)]));
     const sides = tests.map((test) => (outcomes.get(print(test)) ? test : not(test)));
-    const decided = rewrite(expression, { condition: (node) => (outcomes.has(print(node)) ? truth(outcomes.get(print(node))!) : node) });
+    const decided = rewrite(expression, {
+      condition: (node) => (outcomes.has(print(node)) ? truth(outcomes.get(print(node))!) : node),
+    });
     return { sides, states: own, formula: written(substitute(decided, pinnedValues(all(sides)))) };
   });
   const terms: Expression[] = [];
-  let left = cases.toSorted((a, b) => b.states.length - a.states.length).filter(({ formula }) => print(formula) !== "0");
+  let left = cases
+    .toSorted((a, b) => b.states.length - a.states.length)
+    .filter(({ formula }) => print(formula) !== "0");
   for (let first; (first = left[0]);) {
     const { formula } = first;
-    const covered = (sides: readonly Condition[]): Case[] => cases.filter((own) => holds(all(sides), own.states[0]!));
-    const fits = (own: Case): boolean => (left.includes(own) || print(own.formula) === "0") && own.states.every(agreeAt(own.formula, formula));
+    const covered = (sides: readonly Condition[]): Case[] =>
+      cases.filter((own) => holds(all(sides), own.states[0]!));
+    const fits = (own: Case): boolean =>
+      (left.includes(own) || print(own.formula) === "0") && own.states.every(agreeAt(own.formula, formula));
     const sides = first.sides.reduce((kept, side) => {
       const fewer = kept.filter((other) => other !== side);
       return covered(fewer).every(fits) ? fewer : kept;
@@ -47,7 +63,13 @@ export function asCases(expression: Expression, states: readonly Valuation[], wr
     left = left.filter((own) => own !== first && !covered(sides).includes(own));
   }
   const bareLength = (value: Expression): number =>
-    termsOf(value).reduce((total, term) => total + lengthOf(rewrite(term, { expression: (node) => (node.kind === "bracket" ? ONE : node) })), 0);
+    termsOf(value).reduce(
+      (total, term) =>
+        total + lengthOf(rewrite(term, { expression: (node) => (node.kind === "bracket" ? ONE : node) })),
+      0,
+    );
   const result = sum(terms);
-  return bareLength(result) < bareLength(expression) && lengthOf(result) <= ALLOWANCE * lengthOf(expression) ? result : expression;
+  return bareLength(result) < bareLength(expression) && lengthOf(result) <= ALLOWANCE * lengthOf(expression)
+    ? result
+    : expression;
 }

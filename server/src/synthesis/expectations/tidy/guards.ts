@@ -44,7 +44,10 @@ export function withoutIdleGuards(expression: Expression, states: readonly Valua
 /** Whether two expressions have one value at a state: exactly, or else to twelve digits. */
 export function agreeAt(first: Expression, second: Expression): (state: Valuation) => boolean {
   return (state) => {
-    const [before, after] = [entryOf(valuesOf(first), state, () => evaluate(first, state)), evaluate(second, state)];
+    const [before, after] = [
+      entryOf(valuesOf(first), state, () => evaluate(first, state)),
+      evaluate(second, state),
+    ];
     if (before === "undefined" || after === "undefined") return false;
     if (before !== "inexact" && after !== "inexact") return Q.equals(before, after);
     const [near, other] = [approximator(first)(state), approximator(second)(state)];

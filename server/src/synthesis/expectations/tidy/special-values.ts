@@ -2,7 +2,7 @@
 import { cancelled, termOf, termsIn } from "../../../algebra/calculus/integrand";
 import { entryOf } from "../../../algebra/collections";
 import { compileExpression, type Compiled } from "../../../algebra/compile";
-import { all } from "../../../algebra/condition";
+import { all, compare } from "../../../algebra/condition";
 import type { Valuation } from "../../../algebra/evaluate";
 import * as E from "../../../algebra/expression";
 import type { Expression, Series } from "../../../algebra/expression";
@@ -29,7 +29,9 @@ type Call = Extract<Expression, { kind: "call" }>;
 
 export function hasSpecialTerms(expression: Expression): boolean {
   const isSpecial = (node: Node): boolean =>
-    node.kind === "call" ? !isPiecewiseLinear(node.name) : node.kind === "series" || (node.kind === "power" && !E.constantOf(node.exponent));
+    node.kind === "call"
+      ? !isPiecewiseLinear(node.name)
+      : node.kind === "series" || (node.kind === "power" && !E.constantOf(node.exponent));
   return nodesOf(expression).some(isSpecial);
 }
 
@@ -47,11 +49,18 @@ export function cancelledForms(expression: Expression): Expression[] {
   const field = new Field();
   const pieces = tryClosedForm(() => piecesOf(expression, field)) ?? [];
   const written = (write: (value: Fraction) => Expression): Expression =>
-    E.sum(pieces.map(({ guards, value }) => E.multiply(E.bracket(all(guards)), write(field.of(cancelled(field.written(value)))))));
+    E.sum(
+      pieces.map(({ guards, value }) =>
+        E.multiply(E.bracket(all(guards)), write(field.of(cancelled(field.written(value))))),
+      ),
+    );
   const byTerms = ({ numerator, denominator }: Fraction): Expression => {
-    const isPower = (name: string): boolean => field.atoms.get(name)?.kind === "power" || print(field.atoms.get(name) ?? E.ONE).startsWith("exp(");
+    const isPower = (name: string): boolean =>
+      field.atoms.get(name)?.kind === "power" || print(field.atoms.get(name) ?? E.ONE).startsWith("exp(");
     const terms = [...P.collect(numerator.values(), isPower).values()].map(({ monomial, coefficient }) =>
-      field.written(F.of(P.multiply(coefficient, P.fromTerms([{ monomial, coefficient: Q.ONE }])), denominator)),
+      field.written(
+        F.of(P.multiply(coefficient, P.fromTerms([{ monomial, coefficient: Q.ONE }])), denominator),
+      ),
     );
     const shown = terms.map((term) => mergedPowers(readable(term)));
     return E.sum([...shown.filter((term) => !withoutMinus(term)), ...shown.filter(withoutMinus)]);
@@ -59,9 +68,19 @@ export function cancelledForms(expression: Expression): Expression[] {
   return pieces.length === 0 ? [] : [written((value) => field.written(value)), written(byTerms)];
 }
 
-export function withSpecialValues(expression: Expression, variables: Variables, states: readonly Valuation[]): Expression {
+export function withSpecialValues(
+  expression: Expression,
+  variables: Variables,
+  states: readonly Valuation[],
+): Expression {
   const simpler = (node: Expression): Expression =>
-    node.kind === "call" ? simplerCall(node, variables, states) : node.kind === "series" ? simplerSeries(node) : node;
+    node.kind === "power" && print(node.base) === "0"
+      ? E.bracket(compare(node.exponent, "==", E.ZERO))
+      : node.kind === "call"
+        ? simplerCall(node, variables, states)
+        : node.kind === "series"
+          ? simplerSeries(node)
+          : node;
   return rewrite(expression, { expression: simpler });
 }
 
@@ -69,7 +88,8 @@ function simplerCall(node: Call, variables: Variables, states: readonly Valuatio
   const { name } = node;
   const [first, second] = node.operands as [Expression, Expression];
   if (name === "floor" || name === "ceil") return isIntegerValued(first, variables) ? first : node;
-  if (name === "sqrt" && print(mergedPowers(node)) !== print(node) && E.constantOf(first)) return mergedPowers(node);
+  if (name === "sqrt" && print(mergedPowers(node)) !== print(node) && E.constantOf(first))
+    return mergedPowers(node);
   if (name === "abs") {
     const values = states.map(approximator(first));
     const sign = [1, -1].find((own) => values.length > 0 && values.every((value) => own * value >= 0));
@@ -80,10 +100,13 @@ function simplerCall(node: Call, variables: Variables, states: readonly Valuatio
     return fewer.includes("0") ? E.ONE : fewer.includes("1") ? first : node;
   }
   const value = E.constantOf(first);
-  if (name === "log" && value?.numerator === 1n) return E.negate(E.call("log", [E.number(value.denominator)]));
+  if (name === "log" && value?.numerator === 1n)
+    return E.negate(E.call("log", [E.number(value.denominator)]));
   const { parity } = FUNCTIONS[name];
   const isNegated = parity && E.termsOf(first).every(withoutMinus);
-  return isNegated ? E.multiply(E.number(parity === "odd" ? -1 : 1), E.call(name, [simplify(E.negate(first))])) : node;
+  return isNegated
+    ? E.multiply(E.number(parity === "odd" ? -1 : 1), E.call(name, [simplify(E.negate(first))]))
+    : node;
 }
 
 /** Factors without the index leave a sum of one term, and that of the reciprocals is a harmonic number. */
@@ -94,5 +117,8 @@ function simplerSeries(node: Series): Expression {
   if (!only || others.length > 0) return node;
   const own = mergedPowers(termOf({ ...only, coefficient: E.ONE }, index));
   const isHarmonic = print(own) === `1 / ${index}` && print(low) === "1";
-  return E.multiply(only.coefficient, isHarmonic ? E.call("harmonic", [high]) : series(operator, index, low, high, own));
+  return E.multiply(
+    only.coefficient,
+    isHarmonic ? E.call("harmonic", [high]) : series(operator, index, low, high, own),
+  );
 }

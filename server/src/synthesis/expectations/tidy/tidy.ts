@@ -73,20 +73,36 @@ export function tidyWithin(
 }
 
 /** With cases for brackets that cancel, and special terms simplified. These take longer to find and to prove. */
-function textbookForms(expression: Expression, variables: Variables, states: readonly Valuation[]): Expression[] {
+function textbookForms(
+  expression: Expression,
+  variables: Variables,
+  states: readonly Valuation[],
+): Expression[] {
   const written = (value: Expression): Expression => {
     const plain = factored(withSpecialValues(value, variables, states), variables);
     if (!hasSpecialTerms(plain)) return plain;
     const [whole, byTerms] = cancelledForms(plain);
-    const forms = [plain, ...(whole ? [factored(whole, variables), byTerms!] : [])];
-    const best = shortest(forms.map((form) => withSpecialValues(mergedPowers(form), variables, states)).filter((form) => states.every(agreeAt(plain, form))).concat(plain));
+    const finished = (form: Expression): Expression =>
+      withSpecialValues(mergedPowers(form), variables, states);
+    const fits = (form: Expression): boolean => states.every(agreeAt(plain, form));
+    const merged = shortest([finished(plain)].filter(fits).concat(plain));
+    const cancelled = (whole ? [factored(whole, variables), byTerms!] : []).map(finished).filter(fits);
+    const best = shortest([
+      merged,
+      ...cancelled.filter((form) => lengthOf(form) < CANCELLED_SHARE * lengthOf(merged)),
+    ]);
     return dividedByWholeBases(best);
   };
-  const isSpecial = withSpecialValues(expression, variables, states) !== expression || hasSpecialTerms(expression);
-  const simplified = isSpecial ? shortest([expression, withoutIdleGuards(written(expression), states)]) : expression;
+  const isSpecial =
+    withSpecialValues(expression, variables, states) !== expression || hasSpecialTerms(expression);
+  const simplified = isSpecial
+    ? shortest([expression, withoutIdleGuards(written(expression), states)])
+    : expression;
   return [asCases(simplified, states, written), simplified];
 }
 
+/** Powers of primes are harder to read than the bases that the program gives, unless much cancels. */
+const CANCELLED_SHARE = 0.85;
 const SAMPLES = 16;
 const SAMPLE_UP_TO = 9;
 /** `[flag == 1] * e` is easier to read than `flag * e`, unless the second is much shorter. */

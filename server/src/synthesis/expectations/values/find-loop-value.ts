@@ -31,7 +31,9 @@ export async function findLoopValue(
   const lesson = { task, options, effort, context };
   if (options.method === "model_tree") return learnLoopValue(lesson);
   const summed = async (isFirst: boolean): Promise<LoopValue | undefined> =>
-    hasVaryingChances(task) === isFirst ? ((await valueBySums(task, context)) ?? valueByRepetition(task, context)) : undefined;
+    hasVaryingChances(task) === isFirst
+      ? ((await valueByRepetition(task, context)) ?? valueBySums(task, context))
+      : undefined;
   const early = await summed(true);
   if (early) return early;
   const general = effort === "thorough" ? await valueForAnyLimit(lesson) : undefined;
@@ -42,7 +44,11 @@ export async function findLoopValue(
   const found = await learnLoopValue({ ...lesson, stopsEarly: hasRegimes });
   if (found.status === "established") return found;
   if (!(found.invariant || isAmbiguous(found)))
-    return (await summed(false)) ?? (await withHarmonicNumbers(lesson)) ?? ((effort === "thorough" && (await valueByIteration(task, context))) || found);
+    return (
+      (await summed(false)) ??
+      (await withHarmonicNumbers(lesson)) ??
+      ((effort === "thorough" && (await valueByIteration(task, context))) || found)
+    );
   let partial: LoopValue | undefined;
   for (const regimes of await partitions()) {
     const value = await valueByRegimes(regimes, lesson);
@@ -58,7 +64,9 @@ export async function findLoopValue(
 /** Nothing unless it is proved. */
 async function withHarmonicNumbers(lesson: Lesson): Promise<LoopValue | undefined> {
   const features = harmonicFeatures(lesson.task);
-  const found = features.length > 0 && (await learnLoopValue({ ...lesson, effort: "quick", options: { ...lesson.options, features } }));
+  const found =
+    features.length > 0 &&
+    (await learnLoopValue({ ...lesson, effort: "quick", options: { ...lesson.options, features } }));
   return found && found.status === "established" ? found : undefined;
 }
 
