@@ -129,3 +129,17 @@ describe("a file for Polar", () => {
     expect(diagnostics).toMatchObject([{ code: "leaves-type", line: 6 }]);
   });
 });
+
+it("takes a power for an integer only where its exponent is not negative", async () => {
+  const from = (first) =>
+    `var n: nat; var x: nat := 0; for (i in ${first}..n) { x += 2^(i - 1); } prove terminates;`;
+  expect((await checkOne(from(1))).status).toBe("proved");
+  expect((await check(from(0))).diagnostics).toMatchObject([{ code: "leaves-type" }]);
+});
+
+it("proves a walk safe whose exits are tested before a break", async () => {
+  const walk = "while (true) { { x += 1; } [1/2] { x -= 1; } if (x == 0 || x == n) { break; } }";
+  expect((await checkOne(`var x, n: nat; assume 0 < x && x < n; ${walk} find Pr(x == n);`)).result).toBe(
+    "x / n",
+  );
+});

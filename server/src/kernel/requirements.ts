@@ -14,7 +14,7 @@ import {
 import { definedWhere } from "../algebra/definedness";
 import { call, isTotal, ONE, ZERO, type Expression } from "../algebra/expression";
 import { print } from "../algebra/print";
-import { isCondition, nodesOf } from "../algebra/traverse";
+import { childrenOf, isCondition, nodesOf } from "../algebra/traverse";
 import type { Fault } from "../core/expectation-details";
 import type { Distribution, Statement } from "../core/program";
 import { isIntegerType, typeBounds, type Variables } from "../core/variables";
@@ -207,5 +207,13 @@ function fits(value: Expression, target: string, variables: Variables): Conditio
 }
 
 function isInteger(value: Expression, variables: Variables): Condition {
-  return isIntegerValued(value, variables) ? TRUE : isWhole(value);
+  return or(plainlyIntegerWhere(value, variables), isWhole(value));
+}
+
+/** Enough for a value to be an integer, and easier to prove: `2^(i - 1)` is one where `i >= 1`. */
+function plainlyIntegerWhere(value: Expression, variables: Variables): Condition {
+  if (isIntegerValued(value, variables)) return TRUE;
+  if (value.kind !== "sum" && value.kind !== "product" && value.kind !== "power") return FALSE;
+  const parts = childrenOf(value).map((part) => plainlyIntegerWhere(part as Expression, variables));
+  return all(value.kind === "power" ? [...parts, compare(value.exponent, ">=", ZERO)] : parts);
 }

@@ -1,4 +1,5 @@
 /** Answers a query through the exact value of its quantity, trying the cheapest means first. */
+import { mentionsAny } from "../../../algebra/queries";
 import type { Context } from "../../../core/context";
 import type { ExpectationProblem } from "../../../core/problem";
 import { hasAdversary, loopsOf, statementsOf } from "../../../core/program";
@@ -67,8 +68,17 @@ function suitsChain(problem: ExpectationProblem): boolean {
   const { program } = problem;
   const isLong =
     statementsOf(program).filter(({ kind }) => kind !== "sequence").length > LONGEST_LEARNED_FIRST;
+  // A `for` with constant ends has few states, and its invariant has a case for each.
+  const isCounted = loopsOf(program).some(
+    ({ guard }) =>
+      guard.kind === "comparison" &&
+      guard.relation === "<=" &&
+      guard.right.kind === "number" &&
+      mentionsAny(guard, problem.locals ?? new Set()),
+  );
   return (
-    (isLong && modelOf(problem, { starts: [], usesCounters: true }).chain.needed.length === 0) ||
+    ((isLong || isCounted) &&
+      modelOf(problem, { starts: [], usesCounters: true }).chain.needed.length === 0) ||
     loopsOf(program).some((loop) => hasAdversary(loop) || decidingVariables(loop).size > MOST_LEARNED_FIRST)
   );
 }
