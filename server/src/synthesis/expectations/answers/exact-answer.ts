@@ -31,7 +31,7 @@ export async function exactAnswer(
 ): Promise<Answer> {
   const isAuto = problem.options.method === "auto";
   const solveChain = isAuto && suitsChain(problem) ? await chainSolver(problem, setting, context) : undefined;
-  const chain = await solveChain?.(CHAIN_STATES.small);
+  const chain = await solveChain?.(hasAdversary(problem.program) ? CHAIN_STATES.large : CHAIN_STATES.small);
   if (chain?.proof) return answerFrom(chain, problem, context);
   // Policy iteration fails slowly where the value is infinite.
   const checksFirst = hasAdversary(problem.program);

@@ -4,7 +4,7 @@ import { complement } from "../../../algebra/definedness";
 import { add, ONE, subtract, variable, type Expression } from "../../../algebra/expression";
 import { distinct, mentions, mentionsAny } from "../../../algebra/queries";
 import { substitute, variablesOf } from "../../../algebra/traverse";
-import { changedBy, type Loop, type Site, type Statement } from "../../../core/program";
+import { changedBy, statementsOf, type Loop, type Site, type Statement } from "../../../core/program";
 import type { Variables } from "../../../core/variables";
 import { extremesOf, type Update } from "../../../program/form/changes";
 import { isEvident } from "../../../program/form/evident";
@@ -47,6 +47,9 @@ export function candidateFacts(
           ...conjunctsOf(statement.hint?.facts ?? TRUE),
           ...facts.flatMap(withWeakerForms),
           ...overshoots(statement, facts),
+          ...statementsOf(statement.body).flatMap((part) =>
+            part.kind === "assert" || part.kind === "observe" ? conjunctsOf(part.condition) : [],
+          ),
           ...moreFacts(statement, facts),
         ]);
         found.set(statement.site, candidates);
