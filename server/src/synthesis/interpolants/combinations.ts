@@ -1,7 +1,7 @@
 /** Interpolants that are Boolean combinations of comparisons. Each function gives nothing where it finds none. */
 import { all, any, not, type Comparison, type Condition } from "../../algebra/condition";
 import { print } from "../../algebra/print";
-import { distinct, mentionsOnly } from "../../algebra/queries";
+import { distinct } from "../../algebra/queries";
 import { Budget, OutOfWork } from "../../core/budget";
 import type { Verdict } from "../../core/claim";
 import type { Context } from "../../core/context";
@@ -22,7 +22,7 @@ import { boundsOfTypes } from "../../core/variables";
 import { Cegis } from "./automatic/cegis";
 import { trySimpleForms } from "./automatic/steps";
 import { meetingAnswer } from "./common-point";
-import { eliminationCandidates, readableCondition } from "./elimination";
+import { eliminationCandidates, projected, readableCondition } from "./elimination";
 import { linearInterpolant } from "./linear";
 import { samplePool } from "./sample-pool";
 import { trySeparator } from "./separator";
@@ -52,9 +52,10 @@ export async function byLinearArithmetic(
         ? meetingAnswer(problem, { witness: point }, context, {})
         : undefined;
     }
-    const own = [not(psi.condition), phi.condition].filter(
-      (condition) => solver.isExact && mentionsOnly(condition, shared),
+    const [second, first] = [psi, phi].map(({ condition }) =>
+      solver.isExact ? projected(condition, shared, variables) : undefined,
     );
+    const own = [second && not(second), first].filter((condition) => condition !== undefined);
     const known = own.map((condition) => tidied(condition, solver));
     const interpolant = linearInterpolant(phi.condition, psi.condition, shared, known, solver);
     return await provedAnswer(problem, interpolant, context, "thorough");

@@ -15,6 +15,8 @@ import type { LinearSolver } from "../../provers/linear/solver";
 
 /** A search that is longer than the best answer by this factor is given up. */
 const PATIENCE = 2;
+/** Once an interpolant is known, a shorter one is worth so much work. */
+const WORK_FOR_SHORTER = 100_000;
 
 /** The formulas have no common model. `known` are interpolants already. */
 export function linearInterpolant(
@@ -34,10 +36,13 @@ export function linearInterpolant(
       (best, next) => (best && sizeOf(best) <= sizeOf(next) ? best : next),
       undefined,
     );
+  let mostWork = Infinity;
   // A conjunction can be far shorter than any disjunction, so the two take turns.
   for (;;) {
     const [search] = searches.sort((a, b) => a.length - b.length);
     const best = shortest();
+    if (best) mostWork = Math.min(mostWork, solver.budget.spent + WORK_FOR_SHORTER);
+    if (solver.budget.spent > mostWork) return best!;
     if (!search || (best && search.length > PATIENCE * sizeOf(best)) || (found[0] && sizeOf(found[0]) <= 1))
       return best!;
     const step = search.cubes.next();
