@@ -44,6 +44,7 @@ it.each([
     `let f0(a) = a + a; ${repeated(40, (index) => `let f${index + 1}(a) = f${index}(f${index}(a));`)} x := f40(x);`,
   ],
   ["a computed index into a long array", "indexedElements", "var a[1..5000]: nat; a[floor(x)] := 1;"],
+  ["2,000 breaks", "jumps", `while (true) { ${"if (x == 3) { break; } x += 1; ".repeat(2000)} }`],
   ["5,000 conditionals", "nesting", `x := ${"x > 0 ? 1 : ".repeat(5000)}2;`],
   ["a billion runs", "simulatedRuns", "find ert with states = 100000, runs = 100000;"],
   ["a year's timeout", "timeout", "find ert with timeout = 3e7;"],

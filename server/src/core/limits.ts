@@ -15,6 +15,7 @@ export const LIMITS = {
     what: "operations once every let, sum, prod, all and any is written out",
   },
   statements: { most: 20_000, what: "statements once every call and short for loop is written out" },
+  jumps: { most: 200, what: "break, continue or return statements in one loop or procedure" },
   indexedElements: { most: 200, what: "elements that one computed index or one assignment reaches" },
   exponent: { most: 10_000, what: "as the magnitude of a constant exponent in an SMT-LIB script" },
   digits: { most: 10_000, what: "digits in a number" },

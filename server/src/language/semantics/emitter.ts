@@ -29,6 +29,8 @@ export class Emitter {
   protected span: Span = emptySpan(0);
   /** The locals whose values may yet be read. */
   protected held = new Set<string>();
+  /** For each kind of local, a number below which all are in use. */
+  private readonly firstFree = new Map<string, number>();
   private scratchName?: string;
   private emitted: Statement[] = [];
   private readonly helperDraws = new Set<Statement>();
@@ -70,7 +72,8 @@ export class Emitter {
   /** A variable that nothing else needs just now. Those that are free again are reused, so that there are few. */
   local(stem: string, type: VariableType, isShared = true): string {
     const { variables } = this.environment;
-    for (let count = 1; ; count++) {
+    const kind = `${stem} ${type} ${isShared}`;
+    for (let count = this.firstFree.get(kind) ?? 1; ; count++) {
       const name = count > 1 ? `${stem}_${count}` : stem;
       const isTaken =
         variables.has(name) && (!isShared || this.held.has(name) || variables.get(name) !== type);
@@ -78,6 +81,7 @@ export class Emitter {
       if (isTaken || name === this.scratchName || this.reserved.has(name)) continue;
       variables.set(name, type);
       enforceLimit("variables", variables.size);
+      this.firstFree.set(kind, count + 1);
       this.locals.add(name);
       this.held.add(name);
       return name;
@@ -177,8 +181,10 @@ export class Emitter {
       this.emit(this.withoutHelperDraws(this.captured(step)[1]));
     } finally {
       this.span = outer;
-      if (!keepsLocals && this.held.size > heldBefore)
+      if (!keepsLocals && this.held.size > heldBefore) {
         this.held = new Set([...this.held].slice(0, heldBefore));
+        this.firstFree.clear();
+      }
     }
   }
 

@@ -2,6 +2,7 @@
 import { and, compare, isTruth } from "../../algebra/condition";
 import { ONE, variable, ZERO, type Expression } from "../../algebra/expression";
 import { substitute, variablesOf } from "../../algebra/traverse";
+import { enforceLimit } from "../../core/limits";
 import {
   allOperandsOf,
   changedBy,
@@ -79,6 +80,7 @@ export function withJumpsResolved(statement: Statement, flag: string, newSite: (
   const jumping = new Set<Statement>();
   for (const part of statementsOf(statement).toReversed())
     if (isJump(part, flag) || partsOf(part).some((inner) => jumping.has(inner))) jumping.add(part);
+  enforceLimit("jumps", [...jumping].filter((part) => isJump(part, flag)).length);
   let isFlagRead = false;
 
   const followedBy = (first: Statement, rest: Statement): Statement => {
@@ -105,6 +107,7 @@ export function withJumpsResolved(statement: Statement, flag: string, newSite: (
   };
 
   const resolved = followedBy(statement, SKIP);
+  enforceLimit("depth", depthOf(resolved));
   if (!isFlagRead) return withoutJumps(resolved);
   return sequenceOf([{ kind: "assign", site: newSite(), target: flag, value: ZERO }, resolved]);
 }
@@ -130,6 +133,11 @@ function specialised(statement: Statement, name: string, value: Expression): Sta
 
 function isJump(statement: Statement, flag: string): boolean {
   return statement.kind === "assign" && statement.target === flag;
+}
+
+function depthOf(statement: Statement): number {
+  const deepest = partsOf(statement).reduce((most, part) => Math.max(most, depthOf(part)), 0);
+  return deepest + Number(statement.kind !== "sequence");
 }
 
 function sizeOf(statement: Statement): number {
