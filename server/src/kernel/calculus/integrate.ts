@@ -108,8 +108,8 @@ function magnitudeOf(parameter: Expression, variables: Variables): Expression {
     : E.call("abs", [G.simplify(parameter)]);
 }
 
-function weightOn({ density, rate }: Stretch, { variables }: Draw): Expression {
-  return density(E.variable(DRAWN), rate ? magnitudeOf(rate, variables) : E.ONE);
+function weightOn({ density, rate }: Stretch, { variables }: Draw, value = E.variable(DRAWN)): Expression {
+  return density(value, rate ? magnitudeOf(rate, variables) : E.ONE);
 }
 
 function integralOver(value: Expression, stretch: Stretch, span: Span, draw: Draw): Expression | undefined {
@@ -129,7 +129,7 @@ function integralOver(value: Expression, stretch: Stretch, span: Span, draw: Dra
 
 function sumOver(value: Expression, stretch: Stretch, span: Span, draw: Draw): Expression | undefined {
   const weight = weightOn(stretch, draw);
-  if (isOnePoint(span)) return at(E.multiply(value, weight), DRAWN, span.high!);
+  if (isOnePoint(span)) return E.multiply(at(value, DRAWN, span.high!), weightOn(stretch, draw, span.high));
   const between = (
     own: Expression,
     low: Expression,

@@ -44,7 +44,7 @@ export const binomial: Family = {
         high: n,
         density: (value) =>
           E.multiply(
-            E.call("comb", [n, value]),
+            waysToChoose(n, value),
             E.power(p, value),
             E.power(E.subtract(E.ONE, p), E.subtract(n, value)),
           ),
@@ -63,6 +63,13 @@ export const binomial: Family = {
   }),
   sample: sampleBinomial,
 };
+
+/** For 0 <= k <= n. A polynomial in n can be summed again, where n is itself a draw. */
+function waysToChoose(n: Expression, k: Expression): Expression {
+  const few = E.naturalExponent(k) ?? Infinity;
+  if (few > FEW_TRIALS) return E.call("comb", [n, k]);
+  return productUpTo(few, (own) => E.divide(E.subtract(n, E.number(own)), E.number(own + 1)));
+}
 
 /** Longer lists have probabilities of many thousands of digits. */
 const MOST_LISTED = 1001;

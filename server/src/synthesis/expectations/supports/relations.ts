@@ -1,6 +1,7 @@
 /** Further guesses of facts at a loop, for a program whose safety the plain ones do not show. */
 import { pairsOf } from "../../../algebra/collections";
-import { compare, type Condition } from "../../../algebra/condition";
+import { compare, or, type Condition } from "../../../algebra/condition";
+import { complement } from "../../../algebra/definedness";
 import { polynomialOf } from "../../../algebra/expand";
 import {
   add,
@@ -58,6 +59,11 @@ export function relations(
   return [
     ...limits,
     ...wanted.filter((goal) => mentionsOnly(goal, variables)).flatMap(withSides),
+    // What the body needs often holds only as long as the loop goes on.
+    ...wanted
+      .filter((goal) => mentionsOnly(goal, variables))
+      .flatMap(withSides)
+      .map((goal) => or(complement(loop.guard), goal)),
     ...pairs.flatMap((form) => [
       compare(form, "<=", substitute(form, starts)),
       compare(form, ">=", substitute(form, starts)),
