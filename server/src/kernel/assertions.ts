@@ -50,7 +50,8 @@ export function runValue(problem: ExpectationProblem, { state, turns, radius }: 
   const drawn = new Map<string, VariableType>();
   const [ranges, needs]: [Condition[], Condition[]] = [[], []];
   const near = (centre: Q.Rational): Expression => {
-    const name = `draw ${drawn.size + 1}`;
+    let name = `draw ${drawn.size + 1}`;
+    while (variables.has(name)) name += "'";
     drawn.set(name, "real");
     ranges.push(within(variable(name), number(Q.subtract(centre, radius)), number(Q.add(centre, radius))));
     return variable(name);

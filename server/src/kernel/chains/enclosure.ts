@@ -9,7 +9,7 @@ import type { Expression } from "../../algebra/expression";
 import { mentionsOnly } from "../../algebra/queries";
 import * as Q from "../../algebra/rational";
 import { optimumOf, type ExpectationProblem } from "../../core/problem";
-import type { Site, Supports } from "../../core/program";
+import { loopsOf, type Site, type Supports } from "../../core/program";
 import { count } from "../../core/words";
 import { following, successorsOf, type Edges, type Policy } from "../../program/chain";
 import { rewardsOf } from "../../program/counters";
@@ -222,7 +222,8 @@ function restOf(
       conditions: () => postIs(direction === "lower" ? ">=" : "<=", E.number(rest.bound), problem, supports),
     };
   }
-  if (!rest) return { at: () => undefined, conditions: () => [] };
+  const sites = loopsOf(problem.program).map(({ site }) => site);
+  if (!rest || new Set(sites).size < sites.length) return { at: () => undefined, conditions: () => [] };
   const invariants = new Map<Site, Expression>();
   const prepared = (invariant: Expression, site: Site): Expression => (
     invariants.set(site, invariant),

@@ -77,7 +77,10 @@ function rulesFor(cases: readonly Case[]): string {
     const settled = new Set(rule.met);
     left = left.filter((own) => !settled.has(own));
   }
-  return `it depends on ${[...cases[0]!.state.keys()].join(", ")} in a way that has no short rule`;
+  const varying = [...cases[0]!.state].flatMap(([name, value]) =>
+    cases.every(({ state }) => Q.equals(state.get(name) ?? value, value)) ? [] : name,
+  );
+  return `it depends on ${varying.join(", ")} in a way that has no short rule`;
 }
 
 function commonOption(cases: readonly Case[]): string | undefined {

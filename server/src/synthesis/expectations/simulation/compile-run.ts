@@ -1,9 +1,10 @@
 /** A program as one JavaScript function over doubles. */
 import { conditionCode, expressionCode, generate, type SlotOf } from "../../../algebra/compile";
+import { call } from "../../../algebra/expression";
 import type { Measure } from "../../../core/quantity";
 import { COST_OF_ENDING, type Distribution, type Statement } from "../../../core/program";
 import type { Random } from "../../../core/random";
-import type { Variables } from "../../../core/variables";
+import { isIntegerType, type Variables } from "../../../core/variables";
 import { FAMILIES } from "../../../program/distributions/table";
 
 /** What a run leaves behind. The next run overwrites it. */
@@ -26,7 +27,7 @@ export interface Simulated {
   readonly quantity: Measure;
 }
 
-/** `onIteration` sees the state at the start of each iteration of each loop. */
+/** An adversary picks at random. `onIteration` sees the state at the start of each iteration of each loop. */
 export function compileRun(
   { variables, program, quantity }: Simulated,
   random: Random,
@@ -55,7 +56,7 @@ export function compileRun(
       ${locals.map((local, index) => `let ${local} = initial[${index}];`).join("\n")}
       let ticks = 0, iterations = 0, failures = 0, rejections = 0, isCut = true;
       run: {
-        ${statementCode(program, slotOf, eachIteration)}
+        ${statementCode(program, variables, slotOf, eachIteration)}
         isCut = false;
       }
       ${locals.map((local, index) => `record.state[${index}] = ${local};`).join("\n")}
@@ -69,11 +70,18 @@ export function compileRun(
   );
 }
 
-function statementCode(statement: Statement, slotOf: SlotOf, eachIteration: string): string {
-  const block = (part: Statement): string => `{ ${statementCode(part, slotOf, eachIteration)} }`;
+function statementCode(
+  statement: Statement,
+  variables: Variables,
+  slotOf: SlotOf,
+  eachIteration: string,
+): string {
+  const block = (part: Statement): string => `{ ${statementCode(part, variables, slotOf, eachIteration)} }`;
   switch (statement.kind) {
     case "sequence":
-      return statement.statements.map((part) => statementCode(part, slotOf, eachIteration)).join("\n");
+      return statement.statements
+        .map((part) => statementCode(part, variables, slotOf, eachIteration))
+        .join("\n");
     case "assign":
       return `${slotOf(statement.target)} = ${expressionCode(statement.value, slotOf)};`;
     case "draw":
@@ -87,8 +95,13 @@ function statementCode(statement: Statement, slotOf: SlotOf, eachIteration: stri
       return `if (!(${conditionCode(statement.condition, slotOf)})) { ${COST_OF_ENDING[statement.kind]} = 1; isCut = false; break run; }`;
     case "adversary":
       return `if (random.next() < 0.5) ${block(statement.left)} else ${block(statement.right)}`;
-    case "choose":
-      return `${slotOf(statement.target)} = random.next() < 0.5 ? ${expressionCode(statement.low, slotOf)} : ${expressionCode(statement.high, slotOf)};`;
+    case "choose": {
+      const { target, low, high } = statement;
+      const pick = isIntegerType(variables.get(target)!)
+        ? { family: "uniform_int", parameters: [call("ceil", [low]), call("floor", [high])] }
+        : { family: "uniform", parameters: [low, high] };
+      return `${slotOf(target)} = ${drawCode(pick, slotOf)};`;
+    }
     case "if":
       return `if (${conditionCode(statement.condition, slotOf)}) ${block(statement.consequent)} else ${block(statement.alternative)}`;
     case "while":

@@ -68,7 +68,8 @@ export function tidyWithin(
       lengthOf(refactored(inverted)) < REGROUPED_SHARE * lengthOf(best)
         ? refactored(inverted)
         : dividedByWholeBases(best);
-  if (source) best = withPostFirst(best, substitute(source.post, fixed), variables);
+  if (source && variablesOf(best).size > 0)
+    best = withPostFirst(best, substitute(source.post, fixed), variables);
   return distinct([...(isResult ? textbookForms(best, variables, states) : []), best, plain].map(spelled));
 }
 
