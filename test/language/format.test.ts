@@ -62,6 +62,7 @@ it.each([
   ],
   ["prob", "var inf:nat;let flip(a)=a;inf=flip(inf)", "var inf: nat;\nlet flip(a) = a;\ninf := flip(inf);\n"],
   ["prob", "x=0\nwhile true:\n x=x+1 {1/2} x\nend", "x=0\nwhile true:\n x=x+1 {1/2} x\nend"],
+  ["prob", "var x:nat;b:=x xor a;b:=a xor !c xor d", "var x: nat;\nb := x xor a;\nb := (a != (!c)) != d;\n"],
   ["prob", " \n", ""],
 ])("formats %s %j", (language, text, formatted) => {
   expect(format(text, language)).toEqual({ text: formatted, diagnostics: [] });

@@ -14,7 +14,7 @@ import {
   withinLimits,
   type Diagnostic,
 } from "./diagnostic";
-import { hasLineBreak, spanning, type Language, type Span } from "./source";
+import { hasLineBreak, spanning, type Language } from "./source";
 import { FOREIGN_WORDS } from "./stray-tokens";
 import { EXPECTATIONS, missingOperator, unexpected } from "./syntax-errors";
 import * as T from "./tokens";
@@ -88,7 +88,7 @@ export abstract class TermParser extends EmbeddedActionsParser {
         last = this.plainOperand() ?? this.SUBRULE2(this.factor);
       },
     });
-    return this.ACTION(() => this.conditional(this.withXorStyled(close(open, last, -1)), loosest));
+    return this.ACTION(() => this.conditional(close(open, last, -1), loosest));
   });
 
   private readonly factor = this.RULE("factor", (): Term => {
@@ -298,27 +298,6 @@ export abstract class TermParser extends EmbeddedActionsParser {
 
   private isXor(): boolean {
     return this.LA(1).image === "xor" && !this.startsItem(1);
-  }
-
-  /** The formatter writes `a xor b` as `(a) != (b)`. */
-  private withXorStyled(whole: Term): Term {
-    const tokenAt = (offset: number): T.Token => this.tokens[T.tokenIndexAt(this.tokens, offset)]!;
-    const enclose = ({ start, end }: Span): void => {
-      this.style(tokenAt(start), { before: "(" });
-      this.style(tokenAt(end - 1), { after: ")" });
-    };
-    const visit = (term: Term): void => {
-      if (term.kind !== "chain" || term.level > LEVEL.xor) return;
-      if (term.level < LEVEL.xor) return term.operands.forEach(visit);
-      for (const [index, operand] of term.operands.entries()) {
-        if (operand.kind === "chain" || operand.kind === "prefix") enclose(operand);
-        if (index === term.operators.length) return;
-        this.style(tokenAt(operand.end), { text: "!=" });
-        if (index > 0) enclose(spanning(term, operand));
-      }
-    };
-    visit(whole);
-    return whole;
   }
 
   /** A short cut for the commonest factor: a number or a name that an operator or a closing token follows. */

@@ -1,12 +1,20 @@
 /** How the formatter spells each token, and whether it puts a space before it. */
+import { entryOf } from "../../../algebra/collections";
 import { canonicalWord, isBuiltinCallee, LOGARITHMS } from "../../semantics/builtins";
 import type { Parsed } from "../parse";
+import { spanning, type Span } from "../source";
 import * as T from "../tokens";
-import { allItems, allTerms } from "../tree";
+import { allItems, allTerms, LEVEL, type Item, type Term } from "../tree";
 
 export interface Word {
   readonly text: string;
   readonly isSpaced: boolean;
+}
+
+interface Respelling {
+  before: string;
+  text?: string;
+  after: string;
 }
 
 const OPENERS = new Set([T.OpenParenthesis, T.OpenBracket, T.OpenBrace]);
@@ -33,6 +41,7 @@ export function wordsOf({ tokens, items, language, styles }: Parsed): Word[] {
     const base = term.kind === "call" && !declared.has(term.callee.text) && LOGARITHMS.get(term.callee.text);
     if (base) bases.set(term.end, base);
   }
+  const xors = xorStyles(terms, tokens, allItems(items));
   const is = (index: number, type: unknown): boolean => tokens[index]?.tokenType === type;
   const isOperator = (index: number, ...spellings: string[]): boolean =>
     spellings.includes(tokens[index]?.tokenType.LABEL ?? "");
@@ -68,7 +77,11 @@ export function wordsOf({ tokens, items, language, styles }: Parsed): Word[] {
   return tokens.map((token, index) => {
     const style = styles.get(token) ?? {};
     const { before = "", text = spell(token, index), after = "" } = style;
-    return { text: before + text + after, isSpaced: style.isSpaced ?? isSpaced(token, index) };
+    const xor = xors.get(token);
+    return {
+      text: before + (xor?.before ?? "") + (xor?.text ?? text) + (xor?.after ?? "") + after,
+      isSpaced: style.isSpaced ?? isSpaced(token, index),
+    };
   });
 }
 
@@ -77,4 +90,38 @@ function respelt(word: string, isCalled: boolean): string | undefined {
   if (!isCalled) return word === "inf" ? canonicalWord(word) : undefined;
   if (LOGARITHMS.has(word)) return "(log";
   return isBuiltinCallee(word) && !word.startsWith("unif") ? canonicalWord(word) : undefined;
+}
+
+/** `a xor b` is `(a) != (b)`, but only between conditions: between numbers, that would hide an error. */
+function xorStyles(
+  terms: readonly Term[],
+  tokens: readonly T.Token[],
+  items: readonly Item[],
+): Map<T.Token, Respelling> {
+  const styles = new Map<T.Token, Respelling>();
+  const at = (offset: number): Respelling =>
+    entryOf(styles, tokens[T.tokenIndexAt(tokens, offset)]!, () => ({ before: "", after: "" }));
+  const enclose = ({ start, end }: Span): void => {
+    at(start).before += "(";
+    at(end - 1).after += ")";
+  };
+  const isCondition = (term: Term): boolean => {
+    if (term.kind === "group") return isCondition(term.inner);
+    if (term.kind === "chain") return term.level <= LEVEL.comparison;
+    if (term.kind !== "name") return term.kind === "prefix" && term.operator === "!";
+    const owners = items.filter((item) =>
+      [...item.declares, ...item.binds].some(({ text }) => text === term.text),
+    );
+    return owners.every((owner) => owner.kind === "var" && owner.type?.text === "bool");
+  };
+  for (const term of terms) {
+    if (term.kind !== "chain" || term.level !== LEVEL.xor || !term.operands.every(isCondition)) continue;
+    for (const [index, operand] of term.operands.entries()) {
+      if (operand.kind === "chain" || operand.kind === "prefix") enclose(operand);
+      if (index === term.operators.length) break;
+      at(operand.end).text = "!=";
+      if (index > 0) enclose(spanning(term, operand));
+    }
+  }
+  return styles;
 }
