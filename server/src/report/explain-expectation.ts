@@ -7,6 +7,7 @@ import { asArithmetic, countedBy } from "../core/quantity";
 import type { Answer } from "../core/result";
 import { pointText } from "../core/variables";
 import { count, decimal } from "../core/words";
+import { hasAdversary } from "../core/program";
 import { firstInvariantOf, remarkFact } from "./explain-loop";
 import { claimed, fact, pointPhrase, withDecimal, type Fact, type Phrase } from "./phrase";
 
@@ -71,7 +72,7 @@ export function expectationFacts(problem: ProgramProblem, answer: Answer): Fact[
     ...facts,
     ...ruleWitness.map((remark) => remarkFact("Premise", remark)),
     ...inductionFailures.map(inductionFailureFact),
-    ...estimates.map(estimateFact),
+    ...estimates.map((estimate) => estimateFact(estimate, hasAdversary(problem.program))),
   ];
 }
 
@@ -144,7 +145,7 @@ export function inductionFailureFact({ state, invariant, afterOneStep }: Inducti
   );
 }
 
-function estimateFact({ state, mean, margin, runs, cutRuns }: Estimate): Fact {
+function estimateFact({ state, mean, margin, runs, cutRuns }: Estimate, isAdversarial: boolean): Fact {
   if (cutRuns > 0) {
     const cut = `${cutRuns.toLocaleString("en-US")} of ${count(runs, "simulated run")}`;
     return fact("Estimate", `None from ${pointText(state)}: ${cut} had not ended when stopped.`);
@@ -152,6 +153,6 @@ function estimateFact({ state, mean, margin, runs, cutRuns }: Estimate): Fact {
   return fact(
     "Estimate",
     `${decimal(mean, 4)} ± ${decimal(margin, 2)} from ${pointText(state)} ` +
-      `(95% interval, ${count(runs, "simulated run")})`,
+      `(95% interval, ${count(runs, "simulated run")}${isAdversarial ? ", in which the adversary picks at random" : ""})`,
   );
 }
