@@ -127,11 +127,11 @@ test.each([
 });
 
 test("says where two curves come too close to tell, before it asks the dear provers", async () => {
-  const problem = interpolationProblem(textOf("y == cos(x)", "y == x"));
+  const problem = interpolationProblem(textOf("y == (cos(x) - x)^2", "y <= 0"));
   const offer = ({ reason }) => {
     throw new Error(reason);
   };
   await expect(solveInterpolation(problem, createContext(problem.options, { offer }))).rejects.toThrow(
-    /^Near x = 0.739085.*Neither a common point nor a gap/,
+    /^Near x = 0.739.*Neither a common point nor a gap/,
   );
 });

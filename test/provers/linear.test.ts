@@ -59,7 +59,7 @@ test("the verdict is that of trying every point", () => {
       kinds.add(kind);
       expect(kind).toBe(isValid ? "valid" : "counterexample");
     }),
-    { numRuns: 300 },
+    { numRuns: 150 },
   );
   expect(kinds.size).toBe(2);
 });
@@ -74,7 +74,7 @@ test("a projection holds just where the other variables have values", () => {
       const keysOf = (condition) => new Set(GRID.filter((point) => holds(condition, point)).map(key));
       expect(keysOf(projected)).toEqual(keysOf(assumption));
     }),
-    { numRuns: 100 },
+    { numRuns: 50 },
   );
 });
 

@@ -66,9 +66,9 @@ export class LinearSolver extends Linearisation {
   }
 
   private theoryConflict(): Clause | undefined {
-    const conflict = this.theory.conflictOf(
-      this.clauses.trail.flatMap((literal) => this.atoms[literal] ?? []),
-    );
+    const atoms: Atom[] = [];
+    for (const literal of this.clauses.trail) if (this.atoms[literal]) atoms.push(this.atoms[literal]);
+    const conflict = this.theory.conflictOf(atoms);
     return conflict && [...conflict.keys()].map((atom) => this.literals.get(atom)! ^ 1);
   }
 

@@ -1,5 +1,6 @@
 /** Conjunctions of atoms: the simplex method over the reals, and cuts for the integers. */
 import { entryOf } from "../../algebra/collections";
+import type { End } from "../../algebra/range";
 import * as Q from "../../algebra/rational";
 import type { Budget } from "../../core/budget";
 import { Simplex } from "../arithmetic/simplex";
@@ -34,24 +35,24 @@ export class Theory {
     this.budget.spend(atoms.length / 8);
     const ends = new Map<number, Ends>();
     for (const atom of atoms) {
-      const [own, end] = [
-        entryOf(ends, this.unknownOf(atom.form), () => ({})),
-        atom.side > 0 ? "lower" : "upper",
-      ] as const;
-      if (!own[end] || A.implies(atom, own[end])) own[end] = atom;
+      const unknown = this.ofForms.get(atom.form) ?? this.newUnknown(atom.form);
+      let own = ends.get(unknown);
+      if (!own) ends.set(unknown, (own = { lower: undefined, upper: undefined }));
+      const rival = atom.side > 0 ? own.lower : own.upper;
+      if (rival && A.implies(rival, atom)) continue;
+      if (atom.side > 0) own.lower = atom;
+      else own.upper = atom;
       const { lower, upper } = own;
       const order = lower && upper ? Q.compare(lower.threshold, upper.threshold) : -1;
       if (order > 0 || (order === 0 && (lower!.isStrict || upper!.isStrict)))
         return new Map([lower!, upper!].map((part) => [part, Q.ONE]));
     }
-    for (const unknown of new Set([...this.ends.keys(), ...ends.keys()])) {
-      const [before, { lower, upper } = {}] = [this.ends.get(unknown), ends.get(unknown)];
-      if (before?.lower === lower && before?.upper === upper) continue;
-      const [low, high] = [lower, upper].map(
-        (atom) => atom && { value: atom.threshold, isOpen: atom.isStrict },
-      );
-      this.simplex.setRange(unknown, { lower: low, upper: high });
-    }
+    for (const unknown of this.ends.keys()) if (!ends.has(unknown)) this.simplex.setRange(unknown, {});
+    ends.forEach(({ lower, upper }, unknown) => {
+      const before = this.ends.get(unknown);
+      if (before?.lower !== lower || before?.upper !== upper)
+        this.simplex.setRange(unknown, { lower: endOf(lower), upper: endOf(upper) });
+    });
     this.ends = ends;
     if (this.simplex.solve()) return undefined;
     return new Map(
@@ -124,15 +125,19 @@ export class Theory {
     return [...this.ends.values()].map(({ lower, upper }) => (lower ?? upper)!);
   }
 
-  private unknownOf(form: Affine): number {
-    return entryOf(this.ofForms, form, () => {
-      const sum = [...form].map(
-        ([column, factor]) =>
-          [entryOf(this.ofColumns, column, () => this.simplex.addUnknown({})), factor] as const,
-      );
-      return sum.length === 1 ? sum[0]![0] : this.simplex.addSum(new Map(sum), {});
-    });
+  private newUnknown(form: Affine): number {
+    const sum = [...form].map(
+      ([column, factor]) =>
+        [entryOf(this.ofColumns, column, () => this.simplex.addUnknown({})), factor] as const,
+    );
+    const unknown = sum.length === 1 ? sum[0]![0] : this.simplex.addSum(new Map(sum), {});
+    this.ofForms.set(form, unknown);
+    return unknown;
   }
+}
+
+function endOf(atom: Atom | undefined): End | undefined {
+  return atom && { value: atom.threshold, isOpen: atom.isStrict };
 }
 
 type Entry = [column: number, coefficient: Q.Rational];
