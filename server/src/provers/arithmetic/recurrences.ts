@@ -31,6 +31,10 @@ export function prefix(sequence: Sequence, operands: readonly P.Polynomial[], te
   const value = P.constantOf(end);
   const exact = value && name && FUNCTIONS[name].exact(Q.max(value, Q.ZERO));
   if (typeof exact === "object") return P.constant(exact);
+  if (operator === "sum" && parameters.some(P.constantOf)) {
+    const term = termAt([terms.integer("#any"), ...parameters]);
+    if (!terms.namesUnder([term]).has("#any")) return terms.multiply(end, term);
+  }
   const shift = Q.floor(P.coefficientOf(end, []));
   const origin = P.subtract(end, P.constant(Q.of(shift)));
   const family = `${key} ${[origin, ...parameters].map(keyOfPolynomial).join()}`;

@@ -1,5 +1,6 @@
 /** Answers a query through the exact value of its quantity, trying the cheapest means first. */
 import { mentionsAny } from "../../../algebra/queries";
+import { conjunctsOf, TRUE } from "../../../algebra/condition";
 import type { Context } from "../../../core/context";
 import type { ExpectationProblem } from "../../../core/problem";
 import { hasAdversary, loopsOf, statementsOf } from "../../../core/program";
@@ -13,6 +14,10 @@ import { chainSolver } from "../chains/finite-chain";
 import { decidingVariables } from "../slice";
 import { listedTable } from "../learners/listed-table";
 import { valueByAssertions } from "../safety/prove-safe";
+import { hasVaryingChances, valueBySums } from "../sums/by-sums";
+import { candidateFacts } from "../supports/candidates";
+import { houdini } from "../supports/houdini";
+import { relations } from "../supports/relations";
 import { listedSupport } from "../supports/listed-support";
 import type { LoopTask, Setting } from "../task";
 import { findLoopValue, valueForAnyLimit, withShorterInvariant } from "../values/find-loop-value";
@@ -113,6 +118,7 @@ async function exactValue(
     quick: [() => solveChain?.(CHAIN_STATES.small)],
     thorough: [
       () => solveChain?.(CHAIN_STATES.medium),
+      () => valueWithRelations(problem, setting, context),
       () => valueByAssertions(problem, setting.safety, context),
       () => enclose(2),
       async () => {
@@ -187,5 +193,28 @@ export async function valueOnListedSupport(
     learned?.status === "established"
       ? learned
       : await programValue(problem, direction, byTable, setting, context);
+  return value.status === "established" ? value : undefined;
+}
+
+/** A chance that depends on the state often has one formula only where the variables keep their order. */
+async function valueWithRelations(
+  problem: ExpectationProblem,
+  { safety }: Setting,
+  context: Context,
+): Promise<ProgramValue | undefined> {
+  const { program, initial, variables } = problem;
+  if (!loopsOf(program).some((loop) => hasVaryingChances({ loop }))) return undefined;
+  const candidates = candidateFacts(program, initial, variables, (loop, facts) => [
+    ...conjunctsOf(safety.supports.get(loop.site) ?? TRUE),
+    ...relations(loop, facts, [], variables),
+  ]);
+  const setting = createSetting(
+    problem,
+    { ...safety, supports: await houdini(problem, candidates, context) },
+    context,
+  );
+  const solveLoop = async (task: LoopTask): Promise<LoopValue> =>
+    (await valueBySums(task, context)) ?? { status: "unknown" };
+  const value = await programValue(problem, "exact", solveLoop, setting, context);
   return value.status === "established" ? value : undefined;
 }

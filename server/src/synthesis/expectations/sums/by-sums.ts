@@ -19,11 +19,12 @@ import { toVector } from "../../../program/states";
 import { chancesOf } from "../../../program/updates";
 import { afterIteration } from "../calculus";
 import { distanceOf } from "../distances";
+import { certify } from "../rules/certify";
 import { checkInduction } from "../rules/induction";
 import { slicedLoop } from "../slice";
 import { postAtExit, type LoopTask } from "../task";
 import { tidy } from "../tidy/tidy";
-import { judgeInvariant, type LoopValue } from "../values/loop-value";
+import type { LoopValue } from "../values/loop-value";
 import { closureOf } from "./closure";
 import { countedLoop, type CountedLoop } from "./counted-loop";
 import { Field } from "./field";
@@ -31,7 +32,7 @@ import { cancelledPieces } from "./first-order";
 import { solutionsOf } from "./solve-system";
 
 /** Whether a chance in the loop depends on its state. Templates with constant coefficients seldom fit then. */
-export function hasVaryingChances({ loop }: LoopTask): boolean {
+export function hasVaryingChances({ loop }: Pick<LoopTask, "loop">): boolean {
   const changed = changedBy(loop);
   const parts = statementsOf(loop.body);
   const drawn = new Set(
@@ -89,10 +90,15 @@ export async function valueBySums(task: LoopTask, context: Context): Promise<Loo
       );
     if (!invariant || !(await fitsSamples(invariant, task, loop))) continue;
     if ((await checkInduction(task, invariant, "exact", context, "quick")).kind !== "inductive") continue;
-    const judged = await judgeInvariant(task, invariant, "exact", context);
-    return judged.status === "established"
-      ? { ...judged, features: system!.terms, rounds: [{ candidate: invariant, outcome: "verified" }] }
+    // The other rules would ask for the sign of a long formula first.
+    const counted = loop.counter?.alwaysMoves
+      ? await certify(task, invariant, "exact", context, ["bounded-iterations"])
       : undefined;
+    const verdict =
+      counted?.kind === "established" ? counted : await certify(task, invariant, "exact", context);
+    if (verdict.kind !== "established") return undefined;
+    const rounds = [{ candidate: invariant, outcome: "verified" }];
+    return { status: "established", invariant, proof: verdict.proof, features: system!.terms, rounds };
   }
   return undefined;
 }

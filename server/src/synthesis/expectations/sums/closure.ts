@@ -103,7 +103,12 @@ function separated(value: Expression, loop: CountedLoop, field: Field, isLast: b
   const settled = (guard: Condition): Expression => {
     if (isLast && mentions(guard, INDEX)) return E.bracket(guard);
     if (loop.isSure(guard)) return E.ONE;
-    return loop.isSure(not(guard)) ? E.ZERO : E.bracket(guard);
+    if (loop.isSure(not(guard))) return E.ZERO;
+    if (guard.kind !== "comparison" || !mentionsAny(guard, data) || !mentions(guard, INDEX))
+      return E.bracket(guard);
+    // A bracket on both the data and the counter is no term. If it changes only at an edge, the value seldom does.
+    if (loop.isSure(compare(guard.left, "<=", guard.right))) return E.ZERO;
+    return loop.isSure(compare(E.add(guard.left, E.ONE), ">=", guard.right)) ? E.ONE : E.bracket(guard);
   };
   const byBrackets = (node: Expression): Expression => {
     if (node.kind === "variable")

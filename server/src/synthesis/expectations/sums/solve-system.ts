@@ -120,6 +120,11 @@ function stationary({ terms, gain, stay }: TermSystem, { field }: Solving): Expr
     );
     if (!elimination.add(new Map([...entries, [RIGHT_SIDE, field.of(gain.get(own) ?? E.ZERO)]]), own)) fail();
   });
+  // Where there is a choice, the value should not grow once all its thresholds are passed.
+  const growthOf = (own: number): string =>
+    print(E.product(E.factorsOf(terms[own]!).filter(({ kind }) => kind !== "bracket")));
+  for (const [growth, alike] of groupedBy([...terms.keys()], growthOf))
+    if (growth !== "1") elimination.add(new Map(alike.map((own) => [own, F.ONE])));
   const solution = elimination.solution();
   return terms.map((_, own) => field.written(solution.get(own) ?? F.ZERO));
 }

@@ -14,6 +14,7 @@ import { optimalLoopValue } from "../adversary/policy-iteration";
 import { regimesOf, stoppedAtTrap } from "../learners/inductive-predicates";
 import { valueByRepetition } from "../sums/by-repetition";
 import { harmonicFeatures, hasVaryingChances, valueBySums } from "../sums/by-sums";
+import { valueByFirstPassage } from "../sums/first-passage";
 import type { LoopTask } from "../task";
 import { isAmbiguous, learnLoopValue, type Lesson } from "./learn-loop";
 import type { LoopValue } from "./loop-value";
@@ -47,6 +48,7 @@ export async function findLoopValue(
     return (
       (await summed(false)) ??
       (await withHarmonicNumbers(lesson)) ??
+      (await valueByFirstPassage(task, context)) ??
       ((effort === "thorough" && (await valueByIteration(task, context))) || found)
     );
   let partial: LoopValue | undefined;
@@ -56,6 +58,8 @@ export async function findLoopValue(
     partial ??= value;
   }
   if (partial) return partial;
+  const passage = await valueByFirstPassage(task, context);
+  if (passage) return passage;
   const stopped = isAmbiguous(found) ? await stoppedAtTrap(task, context) : undefined;
   const again = stopped && (await learnLoopValue({ ...lesson, learned: stopped }));
   return again && again.status !== "unknown" ? again : found;
