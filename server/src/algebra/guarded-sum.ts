@@ -145,7 +145,10 @@ export function multiply(a: GuardedSum, b: GuardedSum): GuardedSum {
   const pieces: Piece[] = [];
   for (const left of a.values()) {
     for (const right of b.values()) {
-      const guards = conjoin(left.guards, right.guards);
+      const guards =
+        left.guards.length < right.guards.length
+          ? conjoin(right.guards, left.guards)
+          : conjoin(left.guards, right.guards);
       if (guards) pieces.push({ guards, polynomial: P.multiply(left.polynomial, right.polynomial) });
     }
   }

@@ -97,7 +97,13 @@ export const SKIP: Statement = { kind: "sequence", statements: [] };
 
 /** A statement and all that it contains, in source order. */
 export function statementsOf(statement: Statement): Statement[] {
-  return [statement, ...partsOf(statement).flatMap(statementsOf)];
+  const found: Statement[] = [];
+  const visit = (own: Statement): void => {
+    found.push(own);
+    partsOf(own).forEach(visit);
+  };
+  visit(statement);
+  return found;
 }
 
 /** The statements directly inside one. */

@@ -1,7 +1,7 @@
 /** The linear system that the moments of a loop obey, where finitely many terms are closed under one iteration. */
 import { entryOf } from "../../algebra/collections";
 import { all, compare, type Condition } from "../../algebra/condition";
-import { complement, definedWhere } from "../../algebra/definedness";
+import { definedWhere } from "../../algebra/definedness";
 import { expressionOf, monomialExpression, type Atoms } from "../../algebra/expand";
 import * as E from "../../algebra/expression";
 import type { Expression } from "../../algebra/expression";
@@ -34,6 +34,10 @@ export interface MomentSystem {
   readonly starts: readonly F.Fraction[];
 }
 
+export interface ClosedSystem extends MomentSystem {
+  readonly terms: readonly Expression[];
+}
+
 export interface Moments extends Pick<Cut, "prefix" | "loop"> {
   readonly variables: Variables;
   readonly post: Expression;
@@ -41,7 +45,7 @@ export interface Moments extends Pick<Cut, "prefix" | "loop"> {
 }
 
 /** Nothing where the terms do not close, or a statement holds a loop. A check finds the system that a search has made. */
-export function momentSystem(moments: Moments, values: FiniteValues): MomentSystem | undefined {
+export function momentSystem(moments: Moments, values: FiniteValues): ClosedSystem | undefined {
   const known = systems.get(values);
   const keys = ["prefix", "loop", "variables", "post", "cost"] as const;
   if (known && keys.every((key) => known.moments[key] === moments[key])) return known.system;
@@ -89,14 +93,14 @@ export function expressionOfFraction({ numerator, denominator }: F.Fraction, ato
   return E.divide(expressionOf(numerator, atoms), expressionOf(denominator, atoms));
 }
 
-const systems = new WeakMap<FiniteValues, { moments: Moments; system: MomentSystem | undefined }>();
+const systems = new WeakMap<FiniteValues, { moments: Moments; system: ClosedSystem | undefined }>();
 const sequences = new WeakMap<MomentSystem, { row: Row; values: F.Fraction[] }>();
 const MOST_TERMS = 300;
 const HIGHEST_DEGREE = 24;
 /** Guards that shift, as `x < 3` does under `x := x + 1`, give a new term at each step for ever. */
 const MOST_STEPS = 40;
 
-function closure({ prefix, loop, variables, post, cost }: Moments, values: FiniteValues): MomentSystem {
+function closure({ prefix, loop, variables, post, cost }: Moments, values: FiniteValues): ClosedSystem {
   const changed = new Set([...changedBy(prefix), ...changedBy(loop)]);
   const [work, atoms] = [atomsForWork(), new Map<string, Expression>()];
   const needs: Condition[] = [];
@@ -111,27 +115,32 @@ function closure({ prefix, loop, variables, post, cost }: Moments, values: Finit
   };
   const terms = [{ term: E.ZERO, steps: 0 }];
   const numbers = new Map<string, number>();
-  const rowOf = (value: Expression, steps: number): Map<number, F.Fraction> => {
-    const parts = separated(reduced(G.fromExpression(value, work), values, work), changed, work);
+  const rowOf = (value: G.GuardedSum, steps: number): Map<number, F.Fraction> => {
+    const parts = separated(reduced(value, values, work), changed, work);
     const numberOf = (term: Expression): number =>
       entryOf(numbers, print(term), () => terms.push({ term, steps }) - 1);
     const row = new Map(parts.map(({ term, coefficient }) => [numberOf(term), fraction(coefficient)]));
     if (terms.length > MOST_TERMS || steps > MOST_STEPS) throw new NoClosedForm();
     return row;
   };
-  const postRow = rowOf(post, 0);
+  const postRow = rowOf(G.fromExpression(post, work), 0);
   const rows: Row[] = [];
   for (const { term, steps } of terms) {
     const counted = rows.length === 0 ? cost : "none";
-    const next = E.add(
-      E.multiply(E.bracket(loop.guard), withIterationCost(counted, mean(loop.body, term, counted))),
-      E.multiply(E.bracket(complement(loop.guard)), term),
-    );
+    const stepped = withIterationCost(counted, mean(loop.body, term, counted));
+    const next = G.select(loop.guard, G.fromExpression(stepped, work), G.fromExpression(term, work), work);
     const row = rowOf(next, steps + 1);
     rows.push(rows.length === 0 ? row.set(0, F.ONE) : row);
   }
   const starts = terms.map(({ term }, index) => fraction(mean(prefix, term, index === 0 ? cost : "none")));
-  return { atoms, needs, rows, starts, post: cost === "none" ? postRow : postRow.set(0, F.ONE) };
+  return {
+    atoms,
+    needs,
+    rows,
+    starts,
+    terms: terms.map(({ term }) => term),
+    post: cost === "none" ? postRow : postRow.set(0, F.ONE),
+  };
 }
 
 /** The same value wherever the variables have their listed values, in which they occur only as `[x == v]`. */

@@ -148,10 +148,12 @@ export async function* escapes(shot: Shot, inquiry: Inquiry): AsyncGenerator<Fou
 const THRESHOLDS = [1, 4, 16, 128, 4096].map(E.number);
 const LEAST_SQUARE = E.number(Q.of(1, 1_000_000));
 const MOST_PARAMETER_VALUES = 6;
+const MOST_TRAPS = 16;
 
 async function* traps(shot: Shot, inquiry: Inquiry): AsyncGenerator<Found<Escape>> {
   const { loop } = shot.stage.view;
-  for (const side of [...missedResidues(shot), ...sidesOf(loopTask(inquiry.setting, loop, E.ZERO, "none"))])
+  const sides = [...missedResidues(shot), ...sidesOf(loopTask(inquiry.setting, loop, E.ZERO, "none"))];
+  for (const side of sides.slice(0, MOST_TRAPS))
     yield* ifShown({ kind: "trap" }, narrowed(shot, and(loop.guard, side), inquiry), inquiry);
 }
 

@@ -18,6 +18,7 @@ import { valueByFirstPassage } from "../sums/first-passage";
 import type { LoopTask } from "../task";
 import { isAmbiguous, learnLoopValue, type Lesson } from "./learn-loop";
 import type { LoopValue } from "./loop-value";
+import { valueOfManyBranches } from "./many-branches";
 import { withSymbolicLimits } from "./symbolic-limit";
 import { valueByIteration } from "./value-iteration";
 
@@ -35,7 +36,7 @@ export async function findLoopValue(
     hasVaryingChances(task) === isFirst
       ? ((await valueByRepetition(task, context)) ?? valueBySums(task, context))
       : undefined;
-  const early = await summed(true);
+  const early = (await valueOfManyBranches(task, context)) ?? (await summed(true));
   if (early) return early;
   const general = effort === "thorough" ? await valueForAnyLimit(lesson) : undefined;
   if (general) return general;
