@@ -38,6 +38,11 @@ while (awake) {
 find wpe(energy);
 `;
 
+const SMALL_MODEL = `var n, energy: nat;
+while (n > 0) { n := n - 1; { energy := energy + 1000; } [1/2] { skip; } }
+find wpe(energy);
+`;
+
 /** Of the first query of a session, once the user has read the file for a second. */
 export function firstAnswerMs(): Promise<number> {
   return median(5, async () => {
@@ -71,7 +76,7 @@ export async function* memoryOverCycles(
   };
   const session = await EditorSession.start({ nodeArguments: ["--expose-gc"], env });
   await session.configure({ liveResults: false });
-  const file = await answered(session);
+  const file = await answered(session, SMALL_MODEL);
   for (let cycle = 1; cycle <= cycles; cycle++) {
     await edit(file, cycle - 1).click(/Stale/);
     await file.lens(/proved/);
@@ -94,8 +99,8 @@ async function memoryOf({ server }: EditorSession, log: string): Promise<[number
   }
 }
 
-async function answered(session: EditorSession): Promise<OpenFile> {
-  const file = session.open(MODEL);
+async function answered(session: EditorSession, text = MODEL): Promise<OpenFile> {
+  const file = session.open(text);
   await file.click(/Run$/);
   await file.lens(/proved/);
   return file;

@@ -16,7 +16,7 @@ import { QueryStore } from "./query-store";
 import { cancelAll, chooseQuery, runFile, runQuery, targetAtCursor } from "./run-commands";
 import { convertSmtLib, writeCertificates } from "./smt-lib-commands";
 import { showStatusBar } from "./status-bar";
-import { stepThrough } from "./stepper";
+import { Stepper } from "./stepper";
 import { ClaimTests } from "./tests";
 
 let runningClient: LanguageClient | undefined;
@@ -36,6 +36,7 @@ export async function activate(context: ExtensionContext): Promise<void> {
     },
   );
   const store = new QueryStore(client);
+  const stepper = new Stepper(client);
   const panel = new ResultPanel(context.extensionUri, client, store);
   /** A menu passes the file that it belongs to, and a lens its query. */
   const actions: Record<string, (file?: Uri, target?: Target) => unknown> = {
@@ -45,7 +46,10 @@ export async function activate(context: ExtensionContext): Promise<void> {
     [SHOW_RESULT]: (file, target) =>
       panel.show(target ?? targetAtCursor(store, file)).then(() => tick("panel")),
     [CHOOSE_QUERY]: (_, target) => chooseQuery(store, target && Uri.parse(target.uri)),
-    [STEP_THROUGH]: (file, target) => stepThrough(client, target ?? targetAtCursor(store, file)),
+    [STEP_THROUGH]: (file, target) => stepper.start(target ?? targetAtCursor(store, file)),
+    "pinvar.nextStep": () => stepper.move(1),
+    "pinvar.previousStep": () => stepper.move(-1),
+    "pinvar.endSteps": () => stepper.end(),
     [NOTE_WRITE_BACK]: () => tick("keep"),
     "pinvar.openExample": () => openExample(context.extensionUri),
     "pinvar.openManual": () => openManual(context.extensionUri),
@@ -55,6 +59,7 @@ export async function activate(context: ExtensionContext): Promise<void> {
   context.subscriptions.push(
     store,
     panel,
+    stepper,
     store.onChange(() => store.hasResult && tick("run")),
     showStatusBar(store),
     showGutterMarks(context.extensionUri, store),

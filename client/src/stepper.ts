@@ -1,48 +1,76 @@
-/** Steps through a failing run. The arrow keys move in a list, and the editor shows each step's values at its statement. */
-import { TextEditorRevealType, ThemeColor, Uri, window } from "vscode";
+/** Steps through a failing run with the arrow keys, and shows the values of each step at its statement. */
+import {
+  commands,
+  Disposable,
+  TextEditorRevealType,
+  ThemeColor,
+  Uri,
+  window,
+  workspace,
+  type TextEditor,
+} from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
 import { STEPS, type Step, type Target } from "../../server/src/lsp/protocol";
 import { requireEditor } from "./languages";
 
-export async function stepThrough(client: LanguageClient, target: Target): Promise<void> {
-  const editor = requireEditor(Uri.parse(target.uri));
-  const steps = await client.sendRequest<Step[]>(STEPS, target);
-  if (steps.length === 0) throw new Error("This result has no failing run.");
-  const items = steps.map(({ range, statement, values, isAfterGap }, index) => ({
-    label: `${isAfterGap ? "… " : ""}${statement}`,
-    description: values,
-    note: `${values}${index === steps.length - 1 ? "  ✗ fails here" : ""}`,
-    range: client.protocol2CodeConverter.asRange(range),
-  }));
-  const line = window.createTextEditorDecorationType({
+export class Stepper {
+  private readonly statement = window.createTextEditorDecorationType({
     backgroundColor: new ThemeColor("editor.stackFrameHighlightBackground"),
   });
-  const values = window.createTextEditorDecorationType({
+  private readonly values = window.createTextEditorDecorationType({
     after: {
       margin: "0 0 0 2em",
       color: new ThemeColor("editor.inlineValuesForeground"),
       backgroundColor: new ThemeColor("editor.inlineValuesBackground"),
     },
   });
-  const show = ({ range, note }: (typeof items)[number]): void => {
+  private readonly listeners = Disposable.from(
+    this.statement,
+    this.values,
+    window.onDidChangeActiveTextEditor((editor) => editor !== this.run?.editor && this.end()),
+    workspace.onDidChangeTextDocument(({ document }) => document === this.run?.editor.document && this.end()),
+  );
+  private run?: { readonly editor: TextEditor; readonly steps: readonly Step[]; index: number };
+
+  constructor(private readonly client: LanguageClient) {}
+
+  /** At the statement that fails. */
+  async start(target: Target): Promise<void> {
+    const { document, viewColumn } = requireEditor(Uri.parse(target.uri));
+    const steps = await this.client.sendRequest<Step[]>(STEPS, target);
+    if (steps.length === 0) throw new Error("This result has no failing run.");
+    const editor = await window.showTextDocument(document, viewColumn);
+    this.end();
+    this.run = { editor, steps, index: steps.length - 1 };
+    await commands.executeCommand("setContext", "pinvar.isStepping", true);
+    this.move(0);
+  }
+
+  move(by: number): void {
+    if (!this.run) return;
+    const { editor, steps } = this.run;
+    const index = (this.run.index = Math.max(0, Math.min(steps.length - 1, this.run.index + by)));
+    const { values, isAfterGap } = steps[index]!;
+    const range = this.client.protocol2CodeConverter.asRange(steps[index]!.range);
+    const remark =
+      index === steps.length - 1 ? "fails here" : isAfterGap ? "many steps later" : "before this";
+    const contentText = `${values} · ${remark} · step ${index + 1} of ${steps.length} (↑ ↓ Esc)`;
     const { end } = editor.document.lineAt(range.start.line).range;
-    editor.setDecorations(line, [range]);
-    editor.setDecorations(values, [
-      { range: range.with(end, end), renderOptions: { after: { contentText: note } } },
+    editor.setDecorations(this.statement, [range]);
+    editor.setDecorations(this.values, [
+      { range: range.with(end, end), renderOptions: { after: { contentText } } },
     ]);
-    editor.revealRange(range, TextEditorRevealType.InCenter);
-  };
-  const chosen = await window.showQuickPick(items, {
-    title: "A failing run, with the values before each statement",
-    placeHolder: "↑ and ↓ step, Enter goes to the statement, and Escape ends",
-    matchOnDescription: true,
-    onDidSelectItem: (item) => show(item as (typeof items)[number]),
-  });
-  line.dispose();
-  values.dispose();
-  if (chosen)
-    await window.showTextDocument(editor.document, {
-      viewColumn: editor.viewColumn,
-      selection: chosen.range,
-    });
+    editor.revealRange(range, TextEditorRevealType.InCenterIfOutsideViewport);
+  }
+
+  end(): void {
+    if (!this.run) return;
+    for (const type of [this.statement, this.values]) this.run.editor.setDecorations(type, []);
+    this.run = undefined;
+    void commands.executeCommand("setContext", "pinvar.isStepping", false);
+  }
+
+  dispose(): void {
+    this.listeners.dispose();
+  }
 }

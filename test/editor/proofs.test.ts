@@ -141,18 +141,18 @@ test("each assert has its verdict, and the failing run can be stepped through", 
   await user.lens("no run fails here").waitFor();
   await eventually(() => user.lenses("refuted")).toHaveLength(2);
   await user.click("Step through the run");
-  const focused = page.locator(".quick-input-list .monaco-list-row.focused");
-  await focused.waitFor();
-  await page.keyboard.press("ArrowUp");
-  await eventually(() => focused.innerText()).toMatch(/assert\(used <= 2\).*used = 3/s);
-  await eventually(() => user.inlineNotes()).toContainEqual(expect.stringMatching(/used = 3.*fails here/));
-  await user.screenshot("failing-run", 560);
+  const shows = (note) => eventually(() => user.inlineNotes()).toEqual([expect.stringMatching(note)]);
+  await shows(/used = 3.*fails here/);
+  await user.screenshot("failing-run", 380);
+  for (const key of ["ArrowUp", "ArrowUp"]) await page.keyboard.press(key);
+  await shows(/used = 2/);
+  await page.keyboard.press("ArrowDown");
+  await shows(/used = 3.*before this/);
   await page.keyboard.press("Escape");
   await eventually(() => user.inlineNotes()).toEqual([]);
   await user.goTo(12, 1);
   await user.command("Pinvar: Step Through");
-  await page.locator(".quick-input-title", { hasText: "A failing run" }).waitFor();
-  await page.keyboard.press("Escape");
+  await shows(/fails here/);
 });
 
 test("the panel draws a distribution, a horizon, a policy and proved bounds", async () => {
@@ -179,7 +179,8 @@ test("a Polar file is asked the obvious question", async () => {
 test("completion opens after `with` and after `method =`", async () => {
   await user.open("dice.prob");
   await user.goTo(5, 1);
-  await page.keyboard.type("find ert with ", { delay: 50 });
+  await page.keyboard.type("find ert with", { delay: 50 });
+  await user.suggest("Space", "method");
   expect(await user.suggestions("method")).not.toContain("sin");
   await page.keyboard.type("meth", { delay: 50 });
   await eventually(() => user.suggestions("method")).toEqual(["method"]);
@@ -193,13 +194,16 @@ test("the Test Explorer lists the claims of files that are not open, and runs on
   await user.command("Testing: Focus on Test Explorer View");
   const rows = page.locator(".test-explorer .monaco-list-row");
   const row = (text) => rows.filter({ hasText: text });
-  await row("claims.prob").click();
-  await row("wpe(x) == 1").hover();
-  await row("wpe(x) == 1").getByRole("button", { name: "Run Test" }).click();
+  // The tree redraws its rows while files are still being found.
+  await user.retry(async () => {
+    const [claim, timeout] = [row("wpe(x) == 1"), 10_000];
+    if ((await claim.count()) === 0) await row("claims.prob").click({ timeout });
+    await claim.hover({ timeout });
+    await claim.getByRole("button", { name: "Run Test" }).click({ timeout });
+  });
   await row("wpe(x) == 1").locator(".codicon-testing-passed-icon").waitFor();
   expect(await row("wpe(x) >= 2").locator(".codicon-testing-failed-icon").count()).toBe(0);
   await user.command("Test: Run All Tests");
   await row("wpe(x) >= 2").locator(".codicon-testing-failed-icon").waitFor();
   await row("parabolas.pint").locator(".codicon-testing-passed-icon").waitFor();
-  await user.screenshot("tests");
 });

@@ -69,6 +69,16 @@ export class Workbench {
     await this.page.keyboard.press("Enter");
   }
 
+  /** Presses a key until the list of completions opens, since VS Code drops an answer that typing has overtaken. */
+  suggest(key, wanted) {
+    const row = this.page.locator(".suggest-widget.visible .monaco-list-row", { hasText: wanted });
+    return this.retry(async () => {
+      await this.page.keyboard.press("Escape");
+      await this.page.keyboard.press(key);
+      await row.first().waitFor({ timeout: 10_000 });
+    });
+  }
+
   /** Waits until the list of completions has this entry, and gives all of them. */
   async suggestions(wanted) {
     const rows = this.page.locator(".suggest-widget.visible .monaco-list-row .label-name");

@@ -1,9 +1,10 @@
 /** Connects the requests that need only a file's text to their features. */
-import type {
-  CompletionParams,
-  Connection,
-  ServerCapabilities,
-  TextDocumentPositionParams,
+import {
+  CompletionTriggerKind,
+  type CompletionParams,
+  type Connection,
+  type ServerCapabilities,
+  type TextDocumentPositionParams,
 } from "vscode-languageserver";
 import { signatureHelpFor, symbolsFor } from "../client-support";
 import type { Document, Documents } from "../documents";
@@ -41,13 +42,16 @@ export function registerLanguageFeatures(
   const offersSnippets =
     client.capabilities.textDocument?.completion?.completionItem?.snippetSupport === true;
   connection.onCompletion(
-    atCursor((document, offset, { context }: CompletionParams) =>
-      completions(document, offset, {
+    atCursor((document, offset, { context }: CompletionParams) => {
+      const isUnasked = context?.triggerKind === CompletionTriggerKind.TriggerCharacter;
+      const items = completions(document, offset, {
         offersSnippets,
         canSuggest: client.isPinvarClient,
-        isUnasked: context?.triggerCharacter !== undefined,
-      }),
-    ),
+        isUnasked,
+      });
+      // An empty list that counted as complete would also hide the words for the next letters.
+      return isUnasked && items.length === 0 ? { isIncomplete: true, items } : items;
+    }),
   );
   connection.onSignatureHelp(
     atCursor((document, offset) => signatureHelpFor(client.capabilities, signatureHelp(document, offset))),
