@@ -17,7 +17,8 @@ function endings(execute, start, countsIterations) {
   const chances = new Map();
   const scripts = [[]];
   for (const [count, script] of scripts.entries()) {
-    let [chance, iterations, draws, ending] = [1, 0, 0];
+    let [chance, iterations, draws] = [1, 0, 0];
+    let ending;
     const run = {
       state: { ...start },
       pick(weights) {

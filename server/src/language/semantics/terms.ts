@@ -22,12 +22,10 @@ import {
   remainder,
   sealed,
   sum,
-  variable,
   type Expression,
 } from "../../algebra/expression";
 import * as Q from "../../algebra/rational";
-import { series, withIndexNamed } from "../../algebra/series";
-import { isCondition, nodesOf, variablesOf, type Node } from "../../algebra/traverse";
+import { isCondition, nodesOf, type Node } from "../../algebra/traverse";
 import { abandon, fail, withinLimits } from "../syntax/diagnostic";
 import { LEVEL, type Chain, type List, type Name, type Term } from "../syntax/tree";
 import { casesOf, elementAt, undefinedUnless } from "./arrays";
