@@ -4,18 +4,27 @@ import { holds, type Valuation } from "../../../algebra/evaluate";
 import * as E from "../../../algebra/expression";
 import type { Expression } from "../../../algebra/expression";
 import { mentionsAny } from "../../../algebra/queries";
+import { nodesOf } from "../../../algebra/traverse";
 import { meanOfStep } from "../../../kernel/steps";
 import type { LoopView } from "../../../kernel/loop-view";
 import { logarithmOf, stepMoments } from "../../../kernel/termination/lamperti";
 import type { Termination } from "../../../kernel/termination/termination";
 import { exitDistancesOf, normsOf } from "../distances";
 import { leastOf, sampledLimit } from "../rules/constants";
-import { farSamplesOf } from "../rules/establish";
+import { farSamplesOf, samplesOf } from "../rules/establish";
 import { floorsOf, progressesOf, withStride } from "./variants";
+
+/** In nodes. The fourth power of a longer rank has too many terms. */
+const LARGEST_RANK = 14;
+/** No walk in more dimensions is sure to come back. */
+const MOST_DIMENSIONS = 2;
 
 export function* oscillations(view: LoopView): Generator<Termination> {
   const { running, loop } = view;
   for (const rank of exitDistancesOf(loop, running.variables)) {
+    const mean =
+      nodesOf(rank).length <= LARGEST_RANK ? meanOfStep(view, rank, (step) => step, "max") : undefined;
+    if (!mean || samplesOf(running).some((state) => holds(compare(mean, ">", E.ZERO), state))) continue;
     const [, square, fourth] = stepMoments(view, rank);
     const least = square && leastOf(square, running);
     if (!least || !fourth) continue;
@@ -31,7 +40,7 @@ const THRESHOLD = E.number(4096);
 
 export function* logarithmicDrifts(view: LoopView): Generator<Termination> {
   const norms = normsOf(view.loop, view.setting.variables);
-  if (!norms) return;
+  if (!norms || norms.count > MOST_DIMENSIONS) return;
   const far = farSamplesOf(view.running);
   const variant = withStride(norms.sum, view);
   const [progress] = progressesOf(view, variant, [1]);
