@@ -66,9 +66,9 @@ test("div and mod are Euclidean, whatever the signs", async () => {
 
 test("a tree has an interpolant for each node but the root, and Princess needs no names", async () => {
   const parts = ["(<= i 1)", "(<= j 2)", "(= k (+ i j))", "(> k 3)"];
-  expect(await answers(`${INTEGERS} ${named(...parts)} (get-interpolants p0 (p1) p2 p3)`)).toEqual([
-    expect.stringMatching(/^\(\(<= i 1\) \(<= j 2\) \(<= k 3\)\)$/),
-  ]);
+  expect(
+    await answers(`${INTEGERS} ${named(...parts)} (get-interpolants p0 (p1) (and (and p2)) p3)`),
+  ).toEqual([expect.stringMatching(/^\(\(<= i 1\) \(<= j 2\) \(<= k 3\)\)$/)]);
   expect(
     await answers(`${INTEGERS} (assert (> i 1)) (assert (= j i)) (assert (< j 0)) (get-interpolants)`),
   ).toEqual(["((>= i 0) (>= j 0))"]);
@@ -124,6 +124,7 @@ test.each([
   ["(get-interpolant (> i 0) (< i 0))", /two formulas/],
   ["(compute-interpolant a b)", /compute-interpolant/],
   ["(check-sat-assuming-model (i) (1))", /check-sat-assuming-model/],
+  ["(declare-sort U 0) (declare-const u U)", /sort U/],
   ["(declare-rel inv (Int))", /declare-rel/],
   ["(assert (! (> i 0) :side A))", /:side/],
 ])("%s is refused by name", async (command, message) => {

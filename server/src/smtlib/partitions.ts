@@ -92,8 +92,10 @@ export function conjunctionOf(parts: readonly { readonly condition: Condition }[
 }
 
 function namedIn(part: SExpression, assertions: readonly Assertion[]): Assertion[] {
-  const labels = part.kind === "list" ? argumentsOf(part, 1, Infinity) : [part];
-  return labels.flatMap((label) => labelled("names", label, assertions));
+  const labels = [part];
+  for (const label of labels)
+    if (label.kind === "list" && headOf(label) === "and") labels.push(...argumentsOf(label, 1, Infinity));
+  return labels.flatMap((label) => (headOf(label) === "and" ? [] : labelled("names", label, assertions)));
 }
 
 function labelled(

@@ -126,6 +126,9 @@ function execute(name: string, command: List, state: State): Step | undefined {
       const [symbol, parameters, sort, body] = argumentsOf(command, 4);
       return void stack.define(symbol!, itemsOf(parameters!), sort!, body!);
     }
+    // Scripts often declare a sort that they never use. A constant of that sort is refused.
+    case "declare-sort":
+      return void argumentsOf(command, 1, 2);
     case "define-sort": {
       const [symbol, parameters, body] = argumentsOf(command, 3);
       return void stack.defineSort(symbol!, parameters!, body!);
