@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { approximate } from "../../server/src/algebra/compile";
 import { createContext } from "../../server/src/core/context";
 import { Random } from "../../server/src/core/random";
+import { modelOf } from "../../server/src/kernel/chains/model";
 import { enclosedBounds } from "../../server/src/synthesis/expectations/chains/enclosed-answers";
 import { chainSolver } from "../../server/src/synthesis/expectations/chains/finite-chain";
 import { createSetting } from "../../server/src/synthesis/expectations/values/setting";
@@ -97,6 +98,14 @@ test.each([
     jobFor(`var x: nat; x := 3; while (x > 0) { { x += 1; } [2/5] { x -= 1; } } find ${quantity};`),
   );
   expect(lower <= value && value <= upper && upper - lower < 1e-6 * value).toBe(true);
+});
+
+test("a chain with ever more and longer probabilities stops growing", () => {
+  const { problem } = jobFor("var z: nat; z := 1; while (z > 0) { z := binomial(2 * z, 0.4); } find ert;");
+  const { chain } = modelOf(problem, { starts: [new Map()], usesCounters: false });
+  chain.explore(100_000);
+  expect(chain.complete(100_000)).toBe(false);
+  expect(chain.targets.length).toBeLessThan(50_000);
 });
 
 test("a policy is told by the states in which it differs", async () => {

@@ -106,6 +106,8 @@ export class Chain implements Edges {
   /** After each expansion in order. */
   private readonly sizes: number[] = [];
   private isListed = true;
+  /** In edges, where one with a long probability counts as several. */
+  private work = 0;
 
   /** The counters, which the post mentions and nothing else reads, are 0 in every state. */
   constructor({ variables, program, post, cost }: Measured, counters: readonly string[] = []) {
@@ -135,10 +137,13 @@ export class Chain implements Edges {
     const isKnown = ({ state }: { state: State }): boolean =>
       this.counterSlots.every((slot) => state[slot] !== undefined);
     if (!passage?.arrivals.every(isKnown)) return false;
+    const { arrivals } = passage;
+    const bits = arrivals.length > FEW_EDGES ? Q.size(arrivals[arrivals.length >> 1]!.probability) : 0;
+    this.work += arrivals.length * (1 + bits / BITS_PER_EDGE);
     this.costs[index] = passage.meanCost;
     if (this.isChoice(index)) this.choices.push(index);
     this.firstEdges[index] = this.targets.length;
-    for (const { location, state, probability } of passage.arrivals) {
+    for (const { location, state, probability } of arrivals) {
       this.targets.push(this.numberOf(location, state));
       this.probabilities.push(probability);
       this.counterSlots.forEach((slot, counter) => this.gains[counter]!.push(state[slot]!));
@@ -149,8 +154,7 @@ export class Chain implements Edges {
 
   /** Expands all states in order, as long as they are at most so many. Says whether none is left. */
   complete(most: number, onProgress?: () => void): boolean {
-    const isSmall = (): boolean =>
-      this.size <= most && this.targets.length <= EDGES_PER_STATE * most + SPARE_EDGES;
+    const isSmall = (): boolean => this.size <= most && this.work <= EDGES_PER_STATE * most + SPARE_EDGES;
     while (this.isListed && this.sizes.length < this.size && isSmall()) this.expandNext(onProgress);
     return this.isListed && this.sizes.length === this.size && isSmall();
   }
@@ -163,8 +167,9 @@ export class Chain implements Edges {
 
   private expandNext(onProgress?: () => void): void {
     const index = this.sizes.length;
-    if (index % 256 === 0) onProgress?.();
-    if (this.bitsOf(index) > MOST_BITS || !this.expand(index)) this.isListed = false;
+    if (index % 16 === 0) onProgress?.();
+    const isTooDense = this.work > DENSEST * (index + SPARE_STATES);
+    if (isTooDense || this.bitsOf(index) > MOST_BITS || !this.expand(index)) this.isListed = false;
     this.sizes.push(this.size);
   }
 
@@ -237,5 +242,9 @@ export class Chain implements Edges {
 const MOST_BITS = 256;
 const EDGES_PER_STATE = 10;
 const SPARE_EDGES = 100_000;
+/** A chain stops growing where its states have more edges than this on average. */
+const DENSEST = 100;
+const SPARE_STATES = 5000;
+const BITS_PER_EDGE = 32;
 const FEW_EDGES = 8;
 const MOST_STATES_IN_A_STEP = 8192;

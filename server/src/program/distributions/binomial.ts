@@ -72,7 +72,7 @@ function waysToChoose(n: Expression, k: Expression): Expression {
 }
 
 /** Longer lists have probabilities of many thousands of digits. */
-const MOST_LISTED = 1001;
+const MOST_LISTED = 301;
 const FEW_TRIALS = 16;
 
 function outcomesOf(n: Expression, p: Expression, most: number): Outcome[] | undefined {
