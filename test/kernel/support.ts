@@ -6,10 +6,12 @@ import { check } from "../../server/src/kernel/check";
 import { checkSeparation } from "../../server/src/kernel/interpolation/separation";
 import { checkLiveness } from "../../server/src/kernel/liveness/check";
 import { singleMeasure } from "../../server/src/kernel/measures";
+import { checkSystem } from "../../server/src/kernel/systems/check";
 import { discharge } from "../../server/src/kernel/verification-condition";
 import { expectationProblem } from "../support/problem";
 
 function kernelFor(problem, proof) {
+  if (problem.kind === "system") return checkSystem;
   if (problem.kind === "interpolation") return checkSeparation;
   if ("parts" in proof) return checkArithmetic;
   return "kind" in proof ? checkLiveness : (own, ...rest) => check(singleMeasure(own), ...rest);

@@ -10,7 +10,7 @@ import { COLOURS, histograms, type Pair, type Plot, type Series } from "../repor
 import { typesetPhrase } from "../report/typeset";
 import type { Choice, Exploration, Subject } from "./exploration";
 import { outlinesOf } from "./outline";
-import { isWithin, windowOf } from "./window";
+import { isWithin, widened, windowOf } from "./window";
 
 interface Side extends Pick<Formula, "name" | "condition"> {
   readonly colour: string;
@@ -197,11 +197,6 @@ function witnessMarker({ witnessLabel }: Scene, x: number | undefined, y: number
   return x === undefined || y === undefined
     ? []
     : [{ kind: "marker", label: witnessLabel, colour: COLOURS.pink, points: [[x, y]] }];
-}
-
-/** A region is traced past the axes, so that the edge of the plot does not look like its boundary. */
-function widened([low, high]: Pair): Pair {
-  return [low - (high - low) / 50, high + (high - low) / 50];
 }
 
 function valuesOf(name: string, { variables, points }: Side): number[] {

@@ -20,7 +20,7 @@ export const BUDGET = { runs: 2000, iterationsPerRun: 100_000, iterations: 2_000
 
 const LONGEST_SAMPLE_RUN = 200;
 const MOST_EXACT_BARS = 500;
-const PALETTE = Object.values(COLOURS);
+const PALETTE = Object.values(COLOURS).filter((colour) => colour !== COLOURS.grey);
 
 export function runPlots(
   subject: Subject<ProgramProblem>,

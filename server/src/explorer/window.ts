@@ -25,6 +25,11 @@ export function windowOf(sets: readonly (readonly Place[])[], marked: Place, dim
   });
 }
 
+/** A region is traced past the axes, so that the edge of the plot does not look like its boundary. */
+export function widened([low, high]: Pair): Pair {
+  return [low - (high - low) / 50, high + (high - low) / 50];
+}
+
 export function isWithin(window: readonly Pair[], point: Place): boolean {
   return window.every(([low, high], axis) => low <= point[axis]! && point[axis]! <= high);
 }

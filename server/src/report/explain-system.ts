@@ -23,7 +23,8 @@ export function systemFacts(problem: SystemProblem, answer: Answer): Fact[] {
     facts.push(
       fact("Ranges", "A run may leave the variables' ranges, and nothing is claimed of it from then on."),
     );
-  if (strengthening) facts.push(fact("Invariant", strengthening));
+  if (strengthening && print(strengthening) !== print(answer.result!))
+    facts.push(fact("Invariant", strengthening));
   const steps = (run ?? []).map((step, index) =>
     fact(
       index > 0 ? `Step ${index}` : status === "refuted" ? "Start" : "Simulated start",
@@ -55,7 +56,7 @@ function stepText(system: System, { transition, kind, inputs, time, state }: Run
   if (transition === undefined) return values;
   const given = inputs.size > 0 ? ` with ${pointText(inputs)}` : "";
   const name = transitionName(system, system.transitions[transition]!).replace(/^the /, "");
-  return `${name}${given}${kind === "flow" ? ` until time ${valueText(time)}` : ""}: ${values}`;
+  return `${name}${given}${kind === "flow" ? ` until time ${valueText(time).replace("= ", "")}` : ""}: ${values}`;
 }
 
 function valueText(value: Enclosed): string {

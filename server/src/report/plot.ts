@@ -23,6 +23,7 @@ export interface Axis {
 
 export type Series = { readonly label: string; readonly colour: string } & (
   | { readonly kind: "region"; readonly outlines: readonly (readonly Pair[])[]; readonly isFaint?: boolean }
+  | { readonly kind: "paths"; readonly paths: readonly (readonly Pair[])[]; readonly isFaint?: boolean }
   | { readonly kind: "samples" | "marker" | "line" | "steps"; readonly points: readonly Pair[] }
   | {
       readonly kind: "means";
@@ -42,6 +43,7 @@ export const COLOURS = {
   pink: "#d6569b",
   violet: "#8f76e0",
   olive: "#a39a1c",
+  grey: "#8a8f98",
 } as const;
 
 /** The share of each list's values in bins that all the lists have in common. Only finite values are in a bin. */

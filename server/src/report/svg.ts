@@ -141,6 +141,19 @@ function seriesOptions(series: Series, size: Size): SeriesOption[] {
           data: rows(series.points),
         },
       ];
+    case "paths": {
+      // A gap in the data ends one path.
+      const data = series.paths.flatMap((path) => [...rows(path), [NaN, NaN]]);
+      return [
+        {
+          type: "line",
+          symbol: "none",
+          z: series.isFaint ? 1 : 3,
+          lineStyle: { width: series.isFaint ? 0.7 : 1.5 },
+          data,
+        },
+      ];
+    }
     case "region":
       return [{ type: "custom", z: 1, data: [0], renderItem: (_, api) => regionShape(series, api) }];
     case "means":

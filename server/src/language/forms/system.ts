@@ -37,7 +37,9 @@ export const SYSTEM: Form<{ readonly kind: "system"; readonly name: Name }> = {
     return { kind: "system", name };
   },
   lower({ name, parts: [block] }, { environment, diagnostics }) {
-    if (block!.parts.length === 0) fail(name, "system", "A system needs at least one `flow` or `jump`.");
+    const isBroken = diagnostics.some(({ span }) => span.start >= block!.start && span.start < block!.end);
+    if (block!.parts.length === 0 && !isBroken)
+      fail(name, "system", "A system needs at least one `flow` or `jump`.");
     const { value: transitions, extent } = measured(environment, () =>
       block!.parts.map((item) => attempt(diagnostics, item, () => lowerTransition(item, environment))),
     );

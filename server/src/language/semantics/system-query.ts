@@ -35,7 +35,7 @@ export function lowerSystemQuery(query: QueryNode, { environment, defaults }: Qu
       fail(name, "option", "A query on a system takes only `degree`, `template`, `seed` and `timeout`.");
   }
   const [phi, psi] = terms.map((term, side) =>
-    stateFormula(term, ["the initial set", "the unsafe set"][side]!, environment),
+    stateFormula(term, ["the start", "the unsafe set"][side]!, environment),
   ) as [Formula, Formula];
   const claim = separates && measured(environment, () => lowerCondition(operands[0]!, environment)).value;
   if (claim) refuseInputs(operands[0]!, variablesOf(claim), environment);

@@ -45,10 +45,11 @@ export function declarationOf(document: Document, definition: Definition, longes
     const parameters = node.parameters ? `(${node.parameters.map(({ text }) => text).join(", ")})` : "";
     return `let ${name.text}${parameters} = ${summary}`;
   }
+  if (node.kind === "system") return `system ${name.text}`;
   if (node.kind !== "var") return name.text;
   const indices = node.declarators.find((declarator) => declarator.name === name)?.indices;
   const value = node.value ? ` := ${excerpt(document, node.value, longest)}` : "";
-  return `var ${name.text}${indices ? `[${excerpt(document, indices)}]` : ""}: ${summary}${value}`;
+  return `${node.isInput ? "input" : "var"} ${name.text}${indices ? `[${excerpt(document, indices)}]` : ""}: ${summary}${value}`;
 }
 
 /** A piece of the file on one line, without its comments. */

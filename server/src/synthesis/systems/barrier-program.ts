@@ -41,6 +41,7 @@ const CONSTANT: Multipliers = { lambda: 0, mu: 1, focus: 0 };
 /** A near miss keeps this share of the classifier's margin, by rows that weigh this much more. */
 const FIRM_SHARE = 0.1;
 const FIRMNESS = 30;
+const CHALLENGE_WORK = 5_000;
 const CLOSE_MISS = 0.1;
 
 export class BarrierProgram {
@@ -164,6 +165,7 @@ export class BarrierProgram {
       this.sites.filter(({ transition }) => !!transition === isStep),
     ) as [Site[], Site[]];
     const rows = this.rows(multipliers, [...ends, ...steps]);
+    this.space.work += rows.length;
     const firm = rows.slice();
     const past = this.rows(multipliers, ends).length;
     for (let at = 0; at < past; at++) firm[at] = FIRMNESS * (rows[at]! - firmMargin * direction[at % width]!);
@@ -187,6 +189,7 @@ export class BarrierProgram {
   /** Searches each site from its worst points, keeps what it finds below `wanted`, and returns the lowest margin met. */
   challenge(coefficients: Float64Array, multipliers: Multipliers, wanted: number): number {
     const row = new Float64Array(this.width);
+    this.space.work += CHALLENGE_WORK * this.width;
     let lowest = Infinity;
     for (const site of this.sites) {
       const { finder, points } = site;

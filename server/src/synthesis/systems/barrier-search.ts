@@ -37,6 +37,7 @@ const FOCUSES = [0, 0.3, 1, 3, 10, 30, 100, 300, 1000];
 const AMPLE_MARGIN = 0.03;
 const MOST_ROUNDS = 25;
 const MOST_REFUSALS = 5;
+const MOST_WORK = { form: 1.5e7, query: 8e7 };
 const MOST_REACHED = 250;
 
 /** A search within some modes that are already inductive. */
@@ -129,7 +130,8 @@ export class BarrierSearch {
       site.kind === "flow" ? !isConserved : site.kind !== "jump" || changesState(site),
     );
     const program = new BarrierProgram(space, falsifier, [...sites, ...unsafe], template, blocks, pace);
-    const classifier = program.classifier();
+    const lastWork = Math.min(space.work + MOST_WORK.form, MOST_WORK.query);
+    const classifier = space.work < lastWork && program.classifier();
     if (!classifier) return undefined;
     const tried: (Margin & Multipliers)[] = [];
     for (const multipliers of this.constantMultipliers(sites)) {
@@ -161,6 +163,7 @@ export class BarrierSearch {
             { lambda: start.lambda, mu: start.mu, focus, guide: coefficients },
             margin,
           ];
+          if (space.work > lastWork) return undefined;
           if (focus > 0 || round > 0) ({ coefficients, margin } = program.fit(multipliers, coefficients));
           if (!(margin > NOISE)) misses += margin < 0.8 * before ? 2 : 1;
           else if (program.challenge(coefficients, multipliers, margin) > margin / 4) {
@@ -214,6 +217,7 @@ export class BarrierSearch {
       const extended = await houdini.extended(this.modes, proposal, true);
       if (extended && (await this.rulesOut(extended, unsafe))) return extended;
       const { verdict, values, transition } = houdini.setback!;
+      space.work += verdict?.kind === "unknown" ? MOST_WORK.form / 3 : MOST_WORK.form / 30;
       if (verdict?.kind !== "counterexample") {
         this.undecided ??= proposal;
         return "undecided";

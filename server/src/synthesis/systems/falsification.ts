@@ -78,6 +78,19 @@ export class Falsifier {
     return undefined;
   }
 
+  /** Runs from the initial states nearest to a point at which a proof failed. */
+  async exploreNear(hint: Point | undefined, steps: number): Promise<Answer | undefined> {
+    for (const origin of hint ? this.origins : []) {
+      const point = origin.points[0]!.map((value, place) =>
+        approximate(hint!.get(this.space.names[place]!) ?? number(Q.fromNumber(value))),
+      );
+      const answer =
+        origin.finder.project(point) && (await this.attempt({ origin, point, choices: [] }, steps));
+      if (answer) return answer;
+    }
+    return undefined;
+  }
+
   /** Climbs from the run that came closest, by changing its start and a few of its choices. */
   async climb(runs: number, steps: number): Promise<Answer | undefined> {
     const { random } = this.space.context;

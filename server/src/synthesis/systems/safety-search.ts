@@ -44,7 +44,7 @@ export class SafetySearch {
   }
 
   async strengthen(proposal: Proposal, isWorthwhile = true): Promise<Answer | undefined> {
-    if (!isWorthwhile || this.falsifier.suspect) return undefined;
+    if (!isWorthwhile) return undefined;
     this.space.context.progress("Looking for simple invariants");
     return this.adopt((await this.houdini.extended(this.modes, proposal))!);
   }
@@ -66,7 +66,12 @@ export class SafetySearch {
   ): Promise<Answer | undefined> {
     const { names, problem } = this.space;
     const { template, degree: given } = problem.options;
-    if ((form.isByMode && this.modes.length < 2) || extra?.length === 0) return undefined;
+    if (
+      (form.isPatient && this.falsifier.suspect) ||
+      (form.isByMode && this.modes.length < 2) ||
+      extra?.length === 0
+    )
+      return undefined;
     if (template) return extra ? undefined : this.learnOn([() => ({ ...form, template })], form.reach);
     const blocks = form.isByMode ? this.modes.length : 1;
     const fits = (degree: number): boolean => {
@@ -89,6 +94,11 @@ export class SafetySearch {
       })),
       form.reach,
     );
+  }
+
+  exploreNearObstacle(): Promise<Answer | undefined> {
+    const verdict = this.obstacle?.verdict;
+    return this.falsifier.exploreNear(verdict?.kind === "counterexample" ? verdict.point : undefined, 400);
   }
 
   async retryThoroughly(): Promise<Answer | undefined> {
@@ -130,7 +140,7 @@ export class SafetySearch {
     reach?: number,
   ): Promise<Answer | undefined> {
     const window = reach ? this.candidates.window(reach) : NO_WINDOW;
-    if (this.falsifier.suspect || (reach && window.length === 0)) return undefined;
+    if (reach && window.length === 0) return undefined;
     this.space.context.progress("Learning a barrier");
     for (const isWhole of [true, false]) {
       for (const formOf of forms) {

@@ -121,6 +121,7 @@ export class Simulator {
       [0.1, 0.5, 1][Math.floor(3 * choice())]!,
     ];
     const pace = 10 ** (1.6 * choice() - 0.6);
+    const isGreedy = this.space.system.inputs.size > 0 && choice() < 0.25;
     const legs: Leg[] = [];
     let [state, stalls, isBlocked] = [this.withNewInputs(start, choice), 0, false];
     for (
@@ -128,7 +129,8 @@ export class Simulator {
       trace.states.length < mostSteps && stalls < 8 && trace.depth < -TOLERANCE && turn < 2 * mostSteps;
       turn++
     ) {
-      if (choice() < restlessness || stalls > 1) state = this.withNewInputs(state, choice);
+      if (isGreedy && stalls === 0) state = this.withPumpingInputs(state, start, choice);
+      else if (choice() < restlessness || stalls > 1) state = this.withNewInputs(state, choice);
       const enabled = this.dynamics.filter(({ isEnabled }) => isEnabled(state));
       const [flows, jumps] = [enabled.filter(isFlow), enabled.filter((one) => !isFlow(one))];
       const isJump =
@@ -147,6 +149,15 @@ export class Simulator {
       if (hasMoved) state = trace.states.at(-1)!;
     }
     return trace;
+  }
+
+  /** Evenly spaced states of a flow, for a picture. */
+  follow(flow: number, start: State, duration: number): State[] {
+    const states = [start];
+    const count = Math.min(4000, 20 + Math.ceil(40 * duration));
+    for (let step = 1; step < count; step++)
+      states.push(this.stride(this.dynamics[flow]!, states.at(-1)!, duration / count)[0]);
+    return states.filter((state) => state.every(Number.isFinite));
   }
 
   /** The values of a flow's field or of a jump's map. */
@@ -219,7 +230,7 @@ export class Simulator {
   ): { length: number; until: Expression; end: State } | undefined {
     const crossings = flow.events.flatMap(({ gap, at }) => {
       const first = at(from);
-      if (Math.abs(first) <= TOLERANCE || Math.sign(first) * at(to) > 0) return [];
+      if (Math.abs(first) <= TOLERANCE || Math.sign(first) * at(to) > TOLERANCE / 100) return [];
       let [low, high, end] = [0, length, from];
       for (let round = 0; round < 60 && Math.abs(at(end)) > TOLERANCE / 100; round++) {
         const [middle] = this.stride(flow, from, (low + high) / 2);
@@ -271,6 +282,23 @@ export class Simulator {
     const depth = this.depthAt(state);
     if (depth > trace.depth) trace.depth = depth;
     if (depth === trace.depth && depth >= -TOLERANCE) trace.path = [...legs];
+  }
+
+  /** Of a few inputs, those that drive the state away from its start the fastest, as one pushes a swing. */
+  private withPumpingInputs(state: State, start: State, choice: () => number): State {
+    const push = (own: State): number => {
+      const step = this.dynamics.find(({ isEnabled }) => isEnabled(own));
+      if (!step) return -Infinity;
+      const values = this.valuesOf(step.index, own);
+      const lever = (place: number): number =>
+        ((isFlow(step) ? own[place]! : values[place]!) - start[place]!) / this.units[place]! ** 2;
+      return this.space.names.reduce(
+        (total, _, place) => total + lever(place) * (values[place]! - (isFlow(step) ? 0 : start[place]!)),
+        0,
+      );
+    };
+    const others = Array.from({ length: 4 }, () => this.withNewInputs(state, choice));
+    return others.reduce((best, other) => (push(other) > push(best) ? other : best), state);
   }
 
   /** Mostly the ends of the ranges, and else simple values between them. */

@@ -31,6 +31,9 @@ export class StateSpace {
   /** Of the state within a mode, and then of the inputs. */
   readonly box: readonly I.Interval[];
 
+  /** What the learning of barriers has cost so far, in entries of linear programs. */
+  work = 0;
+
   constructor(
     readonly problem: SystemProblem,
     readonly context: Context,

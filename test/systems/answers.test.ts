@@ -1,0 +1,106 @@
+import { expect, test } from "vitest";
+import { createContext } from "../../server/src/core/context";
+import { explore } from "../../server/src/explorer/explore";
+import { format } from "../../server/src/language/syntax/format/format";
+import { summary } from "../../server/src/report/summary";
+import { check, checkOne } from "../support/check";
+
+const DECLARATIONS = "var x, v: real in [-4, 4]; var m: bool; input u: real in [0, 1];";
+const textOf = (body, query) => `${DECLARATIONS} system S { ${body} } ${query};`;
+const QUERY = "interpolate x == 0, x >= 1 along S";
+
+test.each([
+  ["flow x' = [x > 0];", QUERY, "system", /Split it into flows/],
+  ["flow x' = floor(u);", QUERY, "system", /Split it into flows/],
+  ["flow x' = 1, x' = 2;", QUERY, "system", /two equations/],
+  ["flow u' = 1;", QUERY, "system", /is an input/],
+  ["flow m' = 1;", QUERY, "type", /Change `m` in a `jump`/],
+  ["flow x = 1;", QUERY, "syntax", /x' = v/],
+  ["", QUERY, "system", /at least one/],
+  ["flow x' = 1;", "interpolate x == u, x >= 1 along S", "system", /only in a flow or a jump/],
+  ["flow x' = 1;", "interpolate x == 0, x >= 1 along v", "type", /name of a system/],
+  ["flow x' = 1;", "interpolate S, x >= 1", "type", /after `along`/],
+  ["flow x' = 1;", "interpolate x == 0 along S", "query", /interpolate A, B along S/],
+  ["flow x' = 1;", `${QUERY} with epsilon = 0.1`, "option", /takes only/],
+  ["flow x' = 1;", "flow x' = 1", "misplaced", /inside `system/],
+])("%s %s is an error", async (body, query, code, message) => {
+  const { diagnostics } = await check(textOf(body, query), { language: "pint" });
+  expect(diagnostics).toMatchObject([{ code, message: expect.stringMatching(message) }]);
+});
+
+test("the new words are not reserved", async () => {
+  const text =
+    "var system, flow, jump, input: real; interpolate flow > jump + input, flow < jump + input - system^2;";
+  expect((await checkOne(text)).status).toBe("proved");
+});
+
+test("the formatter spells a system one way", () => {
+  expect(format("var x[1..2]:real\nsystem S{\nflow x[1] ′=x[2],x[2]':=-1 when x[1]≥0\n}", "pint").text).toBe(
+    "var x[1..2]: real;\nsystem S {\n  flow x[1]' = x[2], x[2]' = -1 when x[1] >= 0;\n}\n",
+  );
+});
+
+test.each([
+  ["flow x' = 1 / x;", QUERY, /defined and continuous.*fails at x = 0/],
+  ["jump m' = 1/2;", QUERY, /of the right types/],
+  ["flow x' = -1;", "interpolate x > 5, x >= 1 along S", /the start is empty/],
+])("%s says why it is unknown", async (body, query, reason) => {
+  expect(await checkOne(textOf(body, query))).toMatchObject({
+    status: "unknown",
+    reason: expect.stringMatching(reason),
+  });
+});
+
+test("a run that was only simulated is shown, and refutes nothing", async () => {
+  const text = textOf(
+    "flow x' = 1, v' = 4 * x when v >= x^2;",
+    "interpolate x == 0 && v == 0, v >= 1 along S",
+  );
+  expect(await checkOne(text)).toMatchObject({
+    status: "unknown",
+    run: [{ kind: "start" }, { kind: "flow" }],
+  });
+});
+
+test.each([
+  ["flow x' = -1;", /^proved: \(within the ranges\) /],
+  ["flow x' = -x - u;", /^proved: [^(]/],
+  ["jump x' = x - u;", /^proved: \(within the ranges\) /],
+])("the first line says whether %s may leave the ranges", async (body, line) => {
+  const [{ problem, result }] = (await check(textOf(body, QUERY))).answers;
+  expect(summary(problem, result, 80)).toMatch(line);
+});
+
+test("a refutation lists its steps, exactly where it can", async () => {
+  const body = "flow x' = -1 when x >= -1; jump x' = u + 1 when x == -1;";
+  const { witness, run } = await checkOne(textOf(body, QUERY));
+  expect(witness).toEqual({ x: "0" });
+  expect(run.map(({ kind }) => kind).slice(-2)).toEqual(["flow", "jump"]);
+  expect(run.at(-2)).toMatchObject({
+    state: { x: "-1" },
+    time: [expect.closeTo(1, 6), expect.closeTo(1, 6)],
+  });
+  expect(typeof run.at(-1).state.x).toBe("string");
+});
+
+test.each([
+  ["an initial state that is unsafe", "interpolate x >= 0, x >= 1 along S", 1],
+  ["a claim that holds on an unsafe state", "prove x <= 1 separates x == 0, x >= 1 along S", undefined],
+])("%s is refuted at once", async (_, query, steps) => {
+  const { status, run } = await checkOne(textOf("flow x' = -1 when false;", query));
+  expect([status, run?.length]).toEqual(["refuted", steps]);
+});
+
+test("each mode has a phase portrait", async () => {
+  const body = "flow x' = v, v' = -x - v when m; flow x' = -x, v' = -v when !m; jump m' = !m;";
+  const [{ problem, result }] = (await check(textOf(body, "interpolate x^2 + v^2 <= 1, x >= 2 along S")))
+    .answers;
+  const { plots } = await explore({ problem, answer: result }, createContext(problem.options));
+  expect(plots.map(({ title }) => title)).toEqual(["S at m = 0", "S at m = 1"]);
+  for (const { series } of plots) {
+    expect(new Set(series.map(({ label }) => label))).toEqual(
+      new Set(["invariant", "field", "the start", "the unsafe set", "runs"]),
+    );
+    expect(series.every((own) => (own.outlines ?? own.paths ?? own.points).length > 0)).toBe(true);
+  }
+});
