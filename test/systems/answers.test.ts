@@ -4,9 +4,16 @@ import { explore } from "../../server/src/explorer/explore";
 import { format } from "../../server/src/language/syntax/format/format";
 import { summary } from "../../server/src/report/summary";
 import { check, checkOne } from "../support/check";
+import { withinWork } from "../support/work";
 
 const DECLARATIONS = "var x, v: real in [-4, 4]; var m: bool; input u: real in [0, 1];";
 const textOf = (body, query) => `${DECLARATIONS} system S { ${body} } ${query};`;
+/** Unsafe, though only at one instant, after billions of turns, or from a strip too thin to sample. */
+const TRAPS = {
+  "grazing-guard": textOf("flow x' = v, v' = -2; jump m' = true when x >= 1;", "interpolate x == 0 && 1 <= v <= 2 && !m, m along S"),
+  "slow-spiral": textOf("flow x' = 1e-10 * x - v, v' = x + 1e-10 * v;", "prove x^2 + v^2 <= 2 separates x^2 + v^2 <= 1, x >= 2 along S"),
+  "thin-channel": textOf("flow x' = 2 / (1 + 1e10 * (v - 0.3183)^2) - 1;", "interpolate x == 0, x >= 1 along S"),
+};
 const QUERY = "interpolate x == 0, x >= 1 along S";
 
 test.each([
@@ -69,6 +76,11 @@ test.each([
 ])("the first line says whether %s may leave the ranges", async (body, line) => {
   const [{ problem, result }] = (await check(textOf(body, QUERY))).answers;
   expect(summary(problem, result, 80)).toMatch(line);
+});
+
+test.each(["grazing-guard", "slow-spiral", "thin-channel"])("%s is not proved", async (name) => {
+  const { results } = await withinWork(3_000, () => check(TRAPS[name]));
+  expect(results.map(({ status }) => status)).toEqual([expect.stringMatching(/unknown|refuted/)]);
 });
 
 test("a refutation lists its steps, exactly where it can", async () => {

@@ -37,6 +37,7 @@ import type { Point } from "../../core/variables";
 import { forbidden } from "../../kernel/systems/check";
 import { casesOf } from "../../provers/conjunctions/cases";
 import { shortestNumberBetween } from "../interpolants/learning/rounding";
+import { degreeOf } from "../interpolants/learning/template";
 import { positiveFirst } from "../interpolants/learning/tidy";
 import { conservedQuantities } from "./conserved";
 import type { Falsifier } from "./falsification";
@@ -91,7 +92,8 @@ export class Candidates {
           ? [signed([">"])]
           : [];
     });
-    const own = [...guards, ...apart, ...comparisonsIn(...unsafe).map(not)].map((part) => [
+    const curved = comparisonsIn(problem.phi.condition).filter((part) => degreeOf(gapOf(part)) > 1 && names.length > MOST_FOR_PAIRS);
+    const own = [...curved, ...guards, ...apart, ...comparisonsIn(...unsafe).map(not)].map((part) => [
       rewritten(substitute(part, mode)),
     ]);
     const levels = (hasLevels ? this.quantities(mode) : []).flatMap((quantity) =>

@@ -56,9 +56,13 @@ export class Houdini {
     for (;;) {
       const heads = ladders.map((own, at) => {
         const known = new Set(comparisonsOf(modes[at]!).map(print));
-        return distinct(own.flatMap((ladder) => ladder.slice(0, 1))).filter(
-          (head) => !known.has(print(head)),
-        );
+        const firsts = distinct(own.flatMap((ladder) => ladder.slice(0, 1)));
+        // The halves of an equation wait until it has failed, since they only slow the provers down.
+        for (const part of [...firsts, ...comparisonsOf(modes[at]!)]) {
+          if (part.kind !== "comparison" || part.relation !== "==") continue;
+          for (const relation of ["<=", ">="] as const) known.add(print({ ...part, relation }));
+        }
+        return firsts.filter((head) => !known.has(print(head)));
       });
       const outcome = await this.round(modes, heads, isAllOrNothing);
       if (!(outcome instanceof Set)) return outcome;

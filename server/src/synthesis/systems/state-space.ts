@@ -14,7 +14,6 @@ import { regionsOf, type Region } from "../../provers/points/region";
 import { patchOf, type Patch } from "../interpolants/sample-pool";
 
 const MOST_MODES = 32;
-const MOST_VALUES_OF_A_MODE = 12;
 const MOST_CASES = 32;
 
 export class StateSpace {
@@ -49,7 +48,6 @@ export class StateSpace {
       if (
         !isIntegerType(type) ||
         length < 1 ||
-        length > MOST_VALUES_OF_A_MODE ||
         length * modes.length > MOST_MODES
       )
         continue;
