@@ -79,7 +79,7 @@ test.each([
 });
 
 test.each(["grazing-guard", "slow-spiral", "thin-channel"])("%s is not proved", async (name) => {
-  const { results } = await withinWork(3_000, () => check(TRAPS[name]));
+  const { results } = await withinWork(1_500, () => check(TRAPS[name]));
   expect(results.map(({ status }) => status)).toEqual([expect.stringMatching(/unknown|refuted/)]);
 });
 

@@ -44,7 +44,7 @@ export class SafetySearch {
   }
 
   async strengthen(proposal: Proposal, isWorthwhile = true): Promise<Answer | undefined> {
-    if (!isWorthwhile) return undefined;
+    if (!isWorthwhile || this.falsifier.suspect) return undefined;
     this.space.context.progress("Looking for simple invariants");
     return this.adopt((await this.houdini.extended(this.modes, proposal))!);
   }
@@ -102,6 +102,7 @@ export class SafetySearch {
   }
 
   async retryThoroughly(): Promise<Answer | undefined> {
+    if (this.falsifier.suspect) return undefined;
     const houdini = new Houdini(this.space, undefined, "thorough");
     this.space.context.progress("Checking a barrier thoroughly");
     for (const [modes, proposal] of this.undecided.splice(0).slice(0, 2)) {
