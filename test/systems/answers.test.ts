@@ -10,9 +10,18 @@ const DECLARATIONS = "var x, v: real in [-4, 4]; var m: bool; input u: real in [
 const textOf = (body, query) => `${DECLARATIONS} system S { ${body} } ${query};`;
 /** Unsafe, though only at one instant, after billions of turns, or from a strip too thin to sample. */
 const TRAPS = {
-  "grazing-guard": textOf("flow x' = v, v' = -2; jump m' = true when x >= 1;", "interpolate x == 0 && 1 <= v <= 2 && !m, m along S"),
-  "slow-spiral": textOf("flow x' = 1e-10 * x - v, v' = x + 1e-10 * v;", "prove x^2 + v^2 <= 2 separates x^2 + v^2 <= 1, x >= 2 along S"),
-  "thin-channel": textOf("flow x' = 2 / (1 + 1e10 * (v - 0.3183)^2) - 1;", "interpolate x == 0, x >= 1 along S"),
+  "grazing-guard": textOf(
+    "flow x' = v, v' = -2; jump m' = true when x >= 1;",
+    "interpolate x == 0 && 1 <= v <= 2 && !m, m along S",
+  ),
+  "slow-spiral": textOf(
+    "flow x' = 1e-10 * x - v, v' = x + 1e-10 * v;",
+    "prove x^2 + v^2 <= 2 separates x^2 + v^2 <= 1, x >= 2 along S",
+  ),
+  "thin-channel": textOf(
+    "flow x' = 2 / (1 + 1e10 * (v - 0.3183)^2) - 1;",
+    "interpolate x == 0, x >= 1 along S",
+  ),
 };
 const QUERY = "interpolate x == 0, x >= 1 along S";
 

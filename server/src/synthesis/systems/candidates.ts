@@ -92,7 +92,9 @@ export class Candidates {
           ? [signed([">"])]
           : [];
     });
-    const curved = comparisonsIn(problem.phi.condition).filter((part) => degreeOf(gapOf(part)) > 1 && names.length > MOST_FOR_PAIRS);
+    const curved = comparisonsIn(problem.phi.condition).filter(
+      (part) => degreeOf(gapOf(part)) > 1 && names.length > MOST_FOR_PAIRS,
+    );
     const own = [...curved, ...guards, ...apart, ...comparisonsIn(...unsafe).map(not)].map((part) => [
       rewritten(substitute(part, mode)),
     ]);

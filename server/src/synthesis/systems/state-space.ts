@@ -45,12 +45,7 @@ export class StateSpace {
     for (const [name, type] of system.variables) {
       const low = Math.ceil(sideOf(name).low);
       const length = Math.floor(sideOf(name).high) - low + 1;
-      if (
-        !isIntegerType(type) ||
-        length < 1 ||
-        length * modes.length > MOST_MODES
-      )
-        continue;
+      if (!isIntegerType(type) || length < 1 || length * modes.length > MOST_MODES) continue;
       modes = modes.flatMap((mode) =>
         Array.from({ length }, (_, step) => new Map([...mode, [name, number(low + step)]])),
       );
