@@ -33,6 +33,7 @@ const mutants: string[] = [];
 function replacementOf(node: ts.Node): string | undefined {
   const { parent } = node;
   if (!ts.isExpression(node) || ts.isParenthesizedExpression(node)) return undefined;
+  if (!ts.findAncestor(node, ts.isFunctionLike)) return undefined;
   const typeOf = (part: ts.Node): string => checker.typeToString(checker.getTypeAtLocation(part));
   if (
     ts.isCallExpression(node) &&

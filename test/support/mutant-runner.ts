@@ -17,13 +17,14 @@ export const describe = (_, declare) => declare();
 /** A mutant that is reached so often in one test has made a loop endless. */
 const MOST_VISITS = 1e6;
 
+let [current, active, visits] = [undefined, -1, 0];
+globalThis.isMutant = (index) => {
+  if (active < 0) current?.reaches.add(index);
+  if (index === active && ++visits > MOST_VISITS) throw new Error("An endless loop.");
+  return index === active;
+};
+
 export async function hunt(mutants) {
-  let [current, active, visits] = [undefined, -1, 0];
-  globalThis.isMutant = (index) => {
-    if (active < 0) current.reaches.add(index);
-    if (index === active && ++visits > MOST_VISITS) throw new Error("An endless loop.");
-    return index === active;
-  };
   for (current of tests) {
     const start = performance.now();
     await current.run();
