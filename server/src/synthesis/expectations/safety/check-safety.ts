@@ -92,8 +92,7 @@ function linearRelations(loop: Loop, facts: readonly Condition[], { wanted, prob
 function byFacts(moreFacts: MoreFacts): Method {
   return async (attempt) => {
     const { problem, context, observed } = attempt;
-    const { program, initial, variables } = problem;
-    const candidates = candidateFacts(program, initial, variables, (loop, facts) => [
+    const candidates = candidateFacts(problem, (loop, facts) => [
       ...flagFacts(loop, problem.helpers),
       ...moreFacts(loop, facts, attempt),
     ]);

@@ -1,23 +1,36 @@
 /** Guesses of facts that hold at each loop. None is trusted. */
-import { compare, conjunctsOf, TRUE, type Comparison, type Condition } from "../../../algebra/condition";
+import { all, compare, conjunctsOf, TRUE, type Comparison, type Condition } from "../../../algebra/condition";
 import { complement } from "../../../algebra/definedness";
 import { add, ONE, subtract, variable, type Expression } from "../../../algebra/expression";
 import { distinct, mentions, mentionsAny } from "../../../algebra/queries";
 import { substitute, variablesOf } from "../../../algebra/traverse";
-import { changedBy, statementsOf, type Loop, type Site, type Statement } from "../../../core/program";
-import type { Variables } from "../../../core/variables";
+import type { ProgramProblem } from "../../../core/problem";
+import {
+  changedBy,
+  loopsOf,
+  operandsOf,
+  statementsOf,
+  type Loop,
+  type Site,
+  type Statement,
+} from "../../../core/program";
 import { extremesOf, type Update } from "../../../program/form/changes";
 import { isEvident } from "../../../program/form/evident";
+import { regionAround } from "../../../program/states";
 import { simplify } from "../../../algebra/guarded-sum";
 
 /** For each loop: the initial condition, and what earlier statements and tests leave true, with weaker forms. */
 export function candidateFacts(
-  program: Statement,
-  initial: Condition,
-  variables: Variables,
+  {
+    program,
+    initial,
+    variables,
+    helpers = new Set(),
+  }: Pick<ProgramProblem, "program" | "initial" | "variables" | "helpers">,
   moreFacts: (loop: Loop, facts: readonly Condition[]) => Condition[] = () => [],
 ): Map<Site, readonly Condition[]> {
   const found = new Map<Site, readonly Condition[]>();
+  const spent = spentHelpers(program, helpers);
   const telling = (facts: readonly Condition[]): Condition[] =>
     distinct(facts).filter((fact) => fact.kind !== "truth" && !isEvident(fact, variables));
   const after = (statement: Statement, facts: readonly Condition[]): readonly Condition[] => {
@@ -43,9 +56,16 @@ export function candidateFacts(
           ...after(statement.alternative, given(complement(statement.condition))),
         ]);
       case "while": {
+        const useless = spent(statement);
+        const useful = [...variablesOf(...facts)].filter((name) => !useless.has(name));
+        const linked = regionAround(useful, {
+          variables,
+          condition: all(facts.filter(({ kind }) => kind !== "truth")),
+        });
+        const live = useless.size > 0 ? conjunctsOf(linked.condition) : facts;
         const candidates = telling([
           ...conjunctsOf(statement.hint?.facts ?? TRUE),
-          ...facts.flatMap(withWeakerForms),
+          ...live.flatMap(withWeakerForms),
           ...overshoots(statement, facts),
           ...statementsOf(statement.body).flatMap((part) =>
             part.kind === "assert" || part.kind === "observe" ? conjunctsOf(part.condition) : [],
@@ -63,6 +83,16 @@ export function candidateFacts(
 }
 
 const MOST_FACTS = 300;
+
+/** For a loop, the helpers that no statement mentions from the outermost loop around it on. */
+function spentHelpers(program: Statement, helpers: ReadonlySet<string>): (loop: Loop) => ReadonlySet<string> {
+  const statements = helpers.size > 0 ? statementsOf(program) : [];
+  return (loop) => {
+    const first = statements.findIndex((part) => part.kind === "while" && loopsOf(part).includes(loop));
+    const needed = variablesOf(...statements.slice(first).flatMap(operandsOf));
+    return new Set([...helpers].filter((name) => !needed.has(name)));
+  };
+}
 
 function afterUpdate(update: Update, facts: readonly Condition[]): Condition[] {
   const { target } = update;

@@ -1,13 +1,19 @@
 /** Gives the calculus the value of each loop that it meets. */
 import { entryOf } from "../../../algebra/collections";
+import { constantOf, multiply, sum, type Expression } from "../../../algebra/expression";
 import { print } from "../../../algebra/print";
+import { nodesOf, type Node } from "../../../algebra/traverse";
+import { tryClosedForm } from "../../../algebra/work";
 import type { Context } from "../../../core/context";
 import { optimumOf, type ExpectationProblem } from "../../../core/problem";
-import type { Loop } from "../../../core/program";
+import { hasAdversary, type Loop } from "../../../core/program";
+import type { LoopProof } from "../../../kernel/loop-proof";
 import type { SafetyProof } from "../../../kernel/safety";
 import { boundLoop } from "../bounds/proved-bounds";
+import { partsOfTask } from "../learners/exact-fit/inner-loops";
 import type { LoopSolution, LoopTask, Setting } from "../task";
 import { findLoopValue } from "./find-loop-value";
+import { judgeInvariant } from "./loop-value";
 
 export function createSetting(problem: ExpectationProblem, safety: SafetyProof, context: Context): Setting {
   // By the statement and not its site, which a sliced or stopped copy of a loop shares with it.
@@ -29,8 +35,22 @@ export function createSetting(problem: ExpectationProblem, safety: SafetyProof, 
     return known.get(key);
   };
   const solveExactly = async (task: LoopTask): Promise<LoopSolution | undefined> => {
-    const { proof } = await findLoopValue(task, problem.options, "quick", context);
+    const proof =
+      (await byLinearity(task)) ?? (await findLoopValue(task, problem.options, "quick", context)).proof;
     return proof && { value: proof.invariant, proof };
+  };
+  /** Powers of what a loop leaves alone would swell its templates, so they stay outside the search. */
+  const byLinearity = async (task: LoopTask): Promise<LoopProof | undefined> => {
+    const parts = hasAdversary(task.loop) ? [] : (tryClosedForm(() => partsOfTask(task)) ?? []);
+    const isHard = (node: Node): boolean => node.kind === "power" && !constantOf(node.exponent);
+    if (!nodesOf(...parts.map(({ factor }) => factor)).some(isHard)) return undefined;
+    const terms: Expression[] = [];
+    for (const { factor, part } of parts) {
+      const solution = await solveLoop(part, "exact");
+      if (!solution) return undefined;
+      terms.push(multiply(factor, solution.value));
+    }
+    return (await judgeInvariant(task, sum(terms), "exact", context)).proof;
   };
   return {
     variables: problem.variables,

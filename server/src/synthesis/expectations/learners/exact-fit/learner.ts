@@ -137,5 +137,5 @@ async function firstFit(
 function withGuessedInnerLoops(task: LoopTask, context: Context): LoopTask {
   const guess = async (inner: LoopTask): Promise<Expression | undefined> =>
     (await firstFit(inner, context))?.invariant();
-  return { ...task, setting: guessingSetting(task.setting, guess) };
+  return { ...task, setting: guessingSetting(task.setting, guess, context) };
 }
