@@ -202,9 +202,9 @@ async function valueWithRelations(
   { safety }: Setting,
   context: Context,
 ): Promise<ProgramValue | undefined> {
-  const { program, initial, variables } = problem;
+  const { program, variables } = problem;
   if (!loopsOf(program).some((loop) => hasVaryingChances({ loop }))) return undefined;
-  const candidates = candidateFacts(program, initial, variables, (loop, facts) => [
+  const candidates = candidateFacts(problem, (loop, facts) => [
     ...conjunctsOf(safety.supports.get(loop.site) ?? TRUE),
     ...relations(loop, facts, [], variables),
   ]);
