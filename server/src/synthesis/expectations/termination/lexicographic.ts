@@ -4,10 +4,12 @@ import * as E from "../../../algebra/expression";
 import type { Expression } from "../../../algebra/expression";
 import { simplify } from "../../../algebra/guarded-sum";
 import { comparisonsIn, distinct, mentionsAny, mentionsOnly } from "../../../algebra/queries";
+import { nodesOf, type Node } from "../../../algebra/traverse";
 import type { Context } from "../../../core/context";
-import { allOperandsOf } from "../../../core/program";
+import { allOperandsOf, contains } from "../../../core/program";
 import type { LoopView } from "../../../kernel/loop-view";
 import { holdsIn } from "../../../kernel/magnitudes";
+import { meanAfter } from "../../../kernel/steps";
 import { movesOf, orderOf, phaseOf } from "../../../kernel/termination/lexicographic";
 import type { Termination } from "../../../kernel/termination/termination";
 import { noiseOf } from "../../../program/updates";
@@ -20,8 +22,14 @@ import { findTermination } from "./termination";
 
 export async function* lexicographicRanks(view: LoopView, context: Context): AsyncGenerator<Termination> {
   // Cutting a draw without limits off at 0 gives means that the provers are slow on.
-  if (updatesOf(view.loop).some(noiseOf)) return;
+  if (updatesOf(view.loop).some(noiseOf) || !contains(view.loop.body, "if", "adversary", "choice")) return;
   const moves = movesOf(view);
+  const isPlain = (rank: Expression): boolean =>
+    moves.every((move) => {
+      const mean = meanAfter(move, rank, E.ZERO);
+      const nodes = mean ? nodesOf(mean) : [];
+      return mean !== undefined && nodes.length <= LARGEST_MEAN && nodes.every(isPiecewiseLinear);
+    });
   const holdsOf = async (
     ranks: readonly Expression[],
     part: "isKept" | "falls",
@@ -34,7 +42,7 @@ export async function* lexicographicRanks(view: LoopView, context: Context): Asy
   };
   const ranks: Expression[] = [];
   for (
-    let waiting = candidatesOf(view), count = -1;
+    let waiting = candidatesOf(view).filter(isPlain), count = -1;
     count < ranks.length;
     waiting = waiting.filter((rank) => !ranks.includes(rank))
   ) {
@@ -52,10 +60,20 @@ export async function* lexicographicRanks(view: LoopView, context: Context): Asy
     const phase = phaseOf(where, view);
     phases.add(phase);
     const termination = await findTermination(phase, "almost-sure", context);
-    if (termination) return yield { kind: "lexicographic", ranks, last: { where, termination } };
+    if (termination) yield { kind: "lexicographic", ranks, last: { where, termination } };
+    return;
   }
 }
 
+/** The provers split on every piece of every rank at once, so each must be small and cheap. */
+function isPiecewiseLinear(node: Node): boolean {
+  if (node.kind === "product")
+    return node.factors.filter(({ kind }) => kind !== "number" && kind !== "bracket").length <= 1;
+  return !["power", "quotient", "remainder"].includes(node.kind);
+}
+
+/** In nodes. */
+const LARGEST_MEAN = 120;
 const MOST_CANDIDATES = 16;
 /** A last phase is not split again. */
 const phases = new WeakSet<LoopView>();
