@@ -10,7 +10,7 @@ import { nodesOf, rewrite } from "../../../algebra/traverse";
 import type { Context } from "../../../core/context";
 import type { PolicyRule } from "../../../core/expectation-details";
 import { statementsOf, type Site, type Statement } from "../../../core/program";
-import { claimsFor } from "../../../kernel/calculus/demands";
+import { claimsFor, type Demand } from "../../../kernel/calculus/demands";
 import type { Scope } from "../../../kernel/loop-view";
 import { decide } from "../../../kernel/verification-condition";
 import type { Decision, Policy } from "../../../program/policy";
@@ -76,7 +76,8 @@ async function greedyDecision(
 ): Promise<Decision> {
   const { setting, statement, assumption } = stretch;
   const holdsThere = async (goal: Condition): Promise<boolean> => {
-    const before = (part: Statement) => ("site" in part && part.site === site ? [{ tag: 0, goal }] : []);
+    const before = (part: Statement): Demand<0>[] =>
+      "site" in part && part.site === site ? [{ tag: 0, goal }] : [];
     for (const { claim } of claimsFor(statement, { ...setting, assumption, before })) {
       if ((await decide(claim, context, "quick")).kind !== "valid") return false;
     }
