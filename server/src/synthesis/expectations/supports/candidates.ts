@@ -74,7 +74,11 @@ export function candidateFacts(
         ]);
         found.set(statement.site, candidates);
         after(statement.body, [...candidates, ...conjunctsOf(statement.guard)]);
-        return [...candidates, ...conjunctsOf(complement(statement.guard))];
+        // Each loop in a long row would otherwise inherit the guesses of all before it.
+        const changed = changedBy(statement);
+        const stale = found.size > FEW_LOOPS ? candidates.filter((fact) => mentionsAny(fact, changed)) : [];
+        const kept = candidates.filter((fact) => !stale.slice(0, -MOST_INHERITED).includes(fact));
+        return [...kept, ...conjunctsOf(complement(statement.guard))];
       }
     }
   };
@@ -83,6 +87,8 @@ export function candidateFacts(
 }
 
 const MOST_FACTS = 300;
+const FEW_LOOPS = 4;
+const MOST_INHERITED = 2;
 
 /** For a loop, the helpers that no statement mentions from the outermost loop around it on. */
 function spentHelpers(program: Statement, helpers: ReadonlySet<string>): (loop: Loop) => ReadonlySet<string> {
