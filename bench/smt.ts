@@ -4,8 +4,9 @@ import { Random } from "../server/src/core/random";
 import { Dialogue } from "../test/support/dialogue";
 import { median, timed } from "./timing";
 
-const WARM_UP = 20;
 const TURNS = 200;
+/** cvc5 enumerates its interpolants, and may use its whole second. */
+const FEW_TURNS = 20;
 const CVC5 = ["--incremental", "--produce-interpolants", "--tlimit-per=1000", "--lang=smt2"];
 
 /** One step of a counter with a choice, and a bound that it keeps. */
@@ -33,19 +34,33 @@ export async function* measureDialogues(): AsyncGenerator<{
       ["LIA", "Int"],
     ] as const) {
       for (const kind of ["check-sat", "get-interpolant"]) {
-        const dialogue = start();
-        let answered = 0;
-        await dialogue.ask(`(set-logic ${logic})`, 0);
-        for (let turn = 0; turn < WARM_UP; turn++) await dialogue.ask(request(sort, kind, TURNS + turn), 1);
-        const medianMs = await median(TURNS, (turn) =>
-          timed(async () => {
-            const [line] = await dialogue.ask(request(sort, kind, turn), 1);
-            answered += Number(/^(unsat|\(define-fun)/.test(line!));
-          }),
+        const turns = solver === "cvc5" && kind !== "check-sat" ? FEW_TURNS : TURNS;
+        const { answered, medianMs } = await measure(start, logic, turns, (turn) =>
+          request(sort, kind, turn),
         );
-        dialogue.close();
-        yield { name: `${solver}, ${logic}, ${kind}`, status: `${answered} of ${TURNS}`, medianMs };
+        yield { name: `${solver}, ${logic}, ${kind}`, status: `${answered} of ${turns}`, medianMs };
       }
     }
   }
+}
+
+/** A tenth as many turns come first, untimed. A solver that dies is started again. */
+async function measure(
+  start: () => Dialogue,
+  logic: string,
+  turns: number,
+  requestOf: (turn: number) => string,
+): Promise<{ answered: number; medianMs: number }> {
+  let dialogue: Dialogue | undefined;
+  const ask = async (turn: number): Promise<boolean> => {
+    const opening = dialogue ? "" : `(set-logic ${logic})`;
+    const [line] = await (dialogue ??= start()).ask(opening + requestOf(turn), 1);
+    if (line === undefined) dialogue = undefined;
+    return /^(unsat|\(define-fun)/.test(line ?? "");
+  };
+  for (let turn = 0; turn < turns / 10; turn++) await ask(turns + turn);
+  let answered = 0;
+  const medianMs = await median(turns, (turn) => timed(async () => (answered += Number(await ask(turn)))));
+  dialogue?.close();
+  return { answered, medianMs };
 }

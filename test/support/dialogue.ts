@@ -9,10 +9,11 @@ export class Dialogue {
 
   constructor(command = process.execPath, flags = [resolve("dist/cli.js"), "smt", "-"]) {
     this.child = spawn(command, flags, { stdio: ["pipe", "pipe", "ignore"] });
+    this.child.stdin.on("error", () => this.close());
     this.lines = createInterface(this.child.stdout)[Symbol.asyncIterator]();
   }
 
-  /** Sends commands, and waits for so many lines. */
+  /** Sends commands, and waits for so many lines. A solver that has died gives `undefined` for each. */
   async ask(commands: string, answers: number): Promise<string[]> {
     this.child.stdin.write(`${commands}\n`);
     const lines: string[] = [];
