@@ -239,7 +239,8 @@ test("Enter after a finished word starts a new line, and the first save keeps th
   await user.word("interpolate").click();
   await page.keyboard.press("Control+End");
   await page.keyboard.type("var u: real", { delay: 50 });
-  await user.suggest("Control+Space", "real");
+  // The list must open by itself: one that the user has asked for does take Enter.
+  await user.suggest(["Backspace", "l"], "real");
   await page.keyboard.press("Enter");
   await page.keyboard.type("// next");
   await eventually(() => user.text()).toMatch(/var u: real\n/);

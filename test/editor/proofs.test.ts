@@ -180,7 +180,7 @@ test("completion opens after `with` and after `method =`", async () => {
   await user.open("dice.prob");
   await user.goTo(5, 1);
   await page.keyboard.type("find ert with", { delay: 50 });
-  await user.suggest("Space", "method");
+  await user.suggest(["Space"], "method");
   expect(await user.suggestions("method")).not.toContain("sin");
   await page.keyboard.type("meth", { delay: 50 });
   await eventually(() => user.suggestions("method")).toEqual(["method"]);

@@ -69,12 +69,12 @@ export class Workbench {
     await this.page.keyboard.press("Enter");
   }
 
-  /** Presses a key until the list of completions opens, since VS Code drops an answer that typing has overtaken. */
-  suggest(key, wanted) {
+  /** Presses keys until the list of completions opens, since VS Code drops an answer that typing has overtaken. */
+  suggest(keys, wanted) {
     const row = this.page.locator(".suggest-widget.visible .monaco-list-row", { hasText: wanted });
     return this.retry(async () => {
       await this.page.keyboard.press("Escape");
-      await this.page.keyboard.press(key);
+      for (const key of keys) await this.page.keyboard.press(key);
       await row.first().waitFor({ timeout: 10_000 });
     });
   }
