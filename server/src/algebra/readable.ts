@@ -1,4 +1,4 @@
-import { entryOf, remembered } from "./collections";
+import { entryOf, groupedBy, remembered } from "./collections";
 import { all, type Condition } from "./condition";
 import { complement } from "./definedness";
 import { expand, expressionOf } from "./expand";
@@ -63,7 +63,11 @@ export function isWorthExpanding({ base, exponent }: Extract<Expression, { kind:
 function regrouped(expression: Expression, style: Style, writeOperand: Writer): Expression {
   const written = remembered((piece: Case) => writeCase(piece, style));
   const write = (pieces: readonly Case[]): Expression =>
-    sum(pieces.toSorted((a, b) => Number(a.guards.length > 0) - Number(b.guards.length > 0)).map(written));
+    sum(
+      inNumericOrder(pieces)
+        .toSorted((a, b) => Number(a.guards.length > 0) - Number(b.guards.length > 0))
+        .map(written),
+    );
   let pieces = casesOf(expression, style, writeOperand);
   if (!pieces) return expression;
   for (;;) {
@@ -77,6 +81,20 @@ function regrouped(expression: Expression, style: Style, writeOperand: Writer): 
   }
 }
 
+/** Pieces whose guards differ only in their numbers change places, so that `[x == 2]` comes before `[x == 10]`. */
+function inNumericOrder(pieces: readonly Case[]): Case[] {
+  const textOf = ({ guards }: Case): string => guards.map(print).join();
+  const shapeOf = (piece: Case): string => textOf(piece).replace(NUMERAL, "0");
+  const order = (a: Case, b: Case): number => {
+    const [first, second] = [a, b].map((piece) => (textOf(piece).match(NUMERAL) ?? []).map(Number));
+    return first!.map((own, place) => own - second![place]!).find((gap) => gap !== 0) ?? 0;
+  };
+  const alike = groupedBy(pieces, shapeOf);
+  for (const group of alike.values()) group.sort(order);
+  return pieces.map((piece) => alike.get(shapeOf(piece))!.shift()!);
+}
+
+const NUMERAL = /-?\b\d+(?:\.\d+)?/g;
 const MOST_PIECES_TO_MERGE = 24;
 /** The given form is kept only where it is much shorter, since it may have been made by a machine. */
 const KEPT_SHARE = 0.75;

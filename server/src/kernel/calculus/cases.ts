@@ -135,7 +135,8 @@ function solvedFurther({ left, relation, right }: Comparison): Condition | undef
   }
   const atom = atoms.get(name)!;
   const coefficients = P.coefficientsIn(difference, name).map((own) => expressionOf(own, atoms));
-  if (coefficients.some((own) => E.guardsOf(own).length > 0)) return undefined;
+  // Under a false bracket the atom may have no value.
+  if (nodesOf(...coefficients).some(({ kind }) => kind === "bracket")) return undefined;
   if (atom.kind === "quotient") {
     const cleared = coefficients.reduce((total, next) => E.add(E.multiply(total, atom.divisor), next));
     const flipped = coefficients.length % 2 === 0 ? MIRRORED[relation] : relation;

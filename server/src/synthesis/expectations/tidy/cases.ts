@@ -2,7 +2,7 @@
 import { groupedBy } from "../../../algebra/collections";
 import { all, not, truth, type Condition } from "../../../algebra/condition";
 import { holds, type Valuation } from "../../../algebra/evaluate";
-import { bracket, multiply, ONE, sum, termsOf, type Expression } from "../../../algebra/expression";
+import { bracket, isTotal, multiply, ONE, sum, termsOf, type Expression } from "../../../algebra/expression";
 import { print } from "../../../algebra/print";
 import { comparisonsIn } from "../../../algebra/queries";
 import { lengthOf } from "../../../algebra/readable-fraction";
@@ -53,8 +53,11 @@ export function asCases(
     const { formula } = first;
     const covered = (sides: readonly Condition[]): Case[] =>
       cases.filter((own) => holds(all(sides), own.states[0]!));
+    // Samples seldom hit the one state at which a formula with a divisor has no value.
     const fits = (own: Case): boolean =>
-      (left.includes(own) || print(own.formula) === "0") && own.states.every(agreeAt(own.formula, formula));
+      (left.includes(own) || print(own.formula) === "0") &&
+      (print(own.formula) === print(formula) ||
+        (isTotal(formula) && own.states.every(agreeAt(own.formula, formula))));
     const sides = first.sides.reduce((kept, side) => {
       const fewer = kept.filter((other) => other !== side);
       return covered(fewer).every(fits) ? fewer : kept;

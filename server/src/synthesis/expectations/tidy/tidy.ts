@@ -70,7 +70,11 @@ export function tidyWithin(
         : dividedByWholeBases(best);
   if (source && variablesOf(best).size > 0)
     best = withPostFirst(best, substitute(source.post, fixed), variables);
-  return distinct([...(isResult ? textbookForms(best, variables, states) : []), best, plain].map(spelled));
+  const fallbacks =
+    isResult && print(best) !== print(plain) ? [asCases(plain, states, refactored), plain] : [plain];
+  return distinct(
+    [...(isResult ? textbookForms(best, variables, states) : []), best, ...fallbacks].map(spelled),
+  );
 }
 
 /** With cases for brackets that cancel, and special terms simplified. These take longer to find and to prove. */

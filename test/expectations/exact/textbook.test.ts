@@ -1,0 +1,26 @@
+/** Answers as a textbook prints them. */
+import { expect, test } from "vitest";
+import { checkOne } from "../../support/check";
+
+test.each([
+  [
+    "var x: int; find wpe(5 * [x == 10] + 3 * [x == 2] + 4 * [x == -1]);",
+    "4 * [x == -1] + 3 * [x == 2] + 5 * [x == 10]",
+  ],
+  [
+    "var x, N: nat; assume x <= N; while (0 < x && x < N) { { x += 1; } [1/2] { x -= 1; } } find Pr(x == N);",
+    "[N != x] * x / N + [N == x]",
+  ],
+  ["var x: nat; find wpe([x < 2 && x >= 2] * x + 1);", "1"],
+  ["var n: nat; find wpe((2^n)^2 + 4^n);", "2 * 4^n"],
+  ["var x, y: real; x ~ normal(0, 1); y ~ normal(0, 1); find E(max(x, y));", "1 / sqrt(pi)"],
+  [
+    "var s, t, a, b: real; assume a > 0 && b > 0; s ~ exponential(a); t ~ exponential(b); find Pr(s < t);",
+    "a / (a + b)",
+  ],
+  ["var k, n: nat; var p: prob; k ~ binomial(n, p); find Pr(k == 1);", "n * p * (1 - p)^(n - 1)"],
+  [
+    "var n: nat; var top: real := 0; for (i in 1..n) { top := max(top, uniform(0, 1)); } find E(top);",
+    "n / (n + 1)",
+  ],
+])("%s", async (text, result) => expect(await checkOne(text)).toMatchObject({ status: "proved", result }));
