@@ -42,7 +42,7 @@ const FALSIFIERS = {
   variance: always(number(-1)),
   steps: (value) => (typeof value === "number" ? [] : [number(-1)]),
   floor: always(number(HUGE)),
-  least: always(ZERO, number(2)),
+  least: (_, { owner }) => [ZERO, number(owner.iterations ? 2 : HUGE)],
   drift: always(ZERO, number(HUGE)),
   stride: always(ZERO),
   share: always(ZERO, number(HUGE)),
