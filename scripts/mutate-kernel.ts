@@ -1,5 +1,5 @@
 /**
- * Mutation testing of kernel/ and program/form/: `npm run mutate [PART_OF_A_PATH]`. Each mutant drops a verification condition or
+ * Mutation testing of kernel/ and program/form/: `npm run mutate [PATTERN_OF_PATHS]`. Each mutant drops a verification condition or
  * weakens a judgement, and should make a test fail; a harmless one only makes the kernel stricter or slower. All mutants are switches in one bundle, so each costs only the
  * tests that reach it.
  */
@@ -11,13 +11,13 @@ import { globSync } from "tinyglobby";
 import ts from "typescript";
 
 const KERNEL = globSync(["server/src/{kernel,program/form}/**/*.ts"], { absolute: true }).filter((file) =>
-  file.includes(process.argv[2] ?? ""),
+  new RegExp(process.argv[2] ?? "").test(file),
 );
 const TESTS = globSync(
   [
     "test/kernel/*.test.ts",
     "!**/tampering.test.ts",
-    "test/{interpolants/kernel,expectations/rules/{form,safety,calculus}}.test.ts",
+    "test/{{interpolants,systems}/kernel,expectations/{recurrences,rules/{form,safety,calculus}}}.test.ts",
   ],
   { absolute: true },
 );

@@ -51,6 +51,8 @@ test.each([
   [counted("k := k + 2 [1/4] skip;"), COIN, {}, /generating function/],
   [counted("k := k + 1 [1 / (n + 1)] skip;"), adding("bernoulli", "1 / (n + 1)"), {}, /no repetition/],
   [counted(`${TOSS} x := x + 1;`, "[k == x]"), COIN, {}, /no repetition/],
+  [counted(`${TOSS} x := x + 1;`, "k * x"), COIN, {}, /no repetition/],
+  [counted(TOSS, "[k == 2] * n"), COIN, {}, /no repetition/],
   [counted(`${ROLL} assert(y < 3);`, "k"), DIE, {}, /no repetition/],
   [counted(TOSS), COIN, { cost: "iterations" }, /no repetition/],
   [counted(TOSS), COIN, { count: "n + 1" }, /no pass is left/],

@@ -11,7 +11,7 @@ import * as E from "../algebra/expression";
 import type { Expression } from "../algebra/expression";
 import { simplify } from "../algebra/guarded-sum";
 import { print } from "../algebra/print";
-import { mentionsAny, mentionsOnly } from "../algebra/queries";
+import { mentions, mentionsAny, mentionsOnly } from "../algebra/queries";
 import { freshIndex, series, withIndexNamed } from "../algebra/series";
 import type { Node } from "../algebra/traverse";
 import { changedBy, contains, type Distribution, type Statement } from "../core/program";
@@ -76,7 +76,7 @@ export function repetitionConditions(
     cost === "none" &&
     !contains(loop.body, "while", "assert", "observe", "adversary", "choose") &&
     changed.has(name) &&
-    !mentionsAny(at(post, name, E.ZERO), changed) &&
+    [...changed].every((other) => other === name || !mentions(post, other)) &&
     mentionsOnly(count, setting.variables) &&
     isIntegerValued(count, setting.variables) &&
     constants.every((own) =>
