@@ -6,6 +6,7 @@ import { check } from "./support/check";
 
 /** Every other query is proved. */
 const STATUSES = {
+  "bouncing-ball.pint": ["proved", "refuted"],
   "bounds.prob": ["proved", "proved", "refuted", "proved"],
   "hundred-dimensions.pint": ["pac"],
   "overlap.pint": ["refuted", "refuted"],

@@ -100,8 +100,8 @@ function start(connection: Connection, client: Client): ServerCapabilities {
     if (!snapshot) return undefined;
     const offset = snapshot.text.offsetAt(position);
     return hoverFor(client.capabilities, [
-      languageHover(snapshot, offset),
       resultHover(snapshot, offset, (finished) => (showsPlots() ? explorer.smallPlot(finished) : undefined)),
+      languageHover(snapshot, offset),
     ]);
   });
   connection.onCodeAction(({ textDocument, range, context }) => {

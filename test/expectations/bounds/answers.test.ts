@@ -29,7 +29,7 @@ describe("bound", () => {
       "var x, n: int; while (0 < x && x < n) { { x := x + 2; } [1/3] { x := x - 1; } } bound ert when 0 < x < n;",
       "x * (n + 1 - x) / 2",
     ],
-    ["a walk that may never end", `${ESCAPE} bound wpe(1);`, "(34/55)^x"],
+    ["a walk that may never end", `${ESCAPE} bound wpe(1);`, "((sqrt(5) - 1) / 2)^x"],
   ])("%s", async (_, text, result) => {
     expect(await checkOne(text)).toMatchObject({ status: "proved", result });
   });
@@ -94,7 +94,11 @@ describe("prove", () => {
     ["by following runs", `${RACE} prove ert <= 1 when hare <= tortoise;`, /true value is at least/],
     ["by a lower bound", `${RARE} prove Pr(hit) <= 0.4 when x == 0 && !hit;`, /at least .* above 2\/5/],
     ["by an upper bound", `${RARE} prove Pr(hit) >= 0.8 when x == 0 && !hit;`, /at most .* below 4\/5/],
-    ["where the claim is a fixed point", `${ESCAPE} prove wpe(1) >= 1;`, /at most .* below 1\./],
+    [
+      "where the claim is a fixed point",
+      `${ESCAPE} prove wpe(1) >= 1;`,
+      /about 0\.381966, which is below 1\./,
+    ],
   ])("refutes %s", async (_, text, reason) => {
     const { answers } = await check(text);
     expect(answers[0].result).toMatchObject({ status: "refuted", reason: expect.stringMatching(reason) });

@@ -4,8 +4,9 @@ import { compare } from "../../../algebra/condition";
 import { decimalOf } from "../../../algebra/decimal";
 import { definedWhere } from "../../../algebra/definedness";
 import { holds } from "../../../algebra/evaluate";
-import { type Expression } from "../../../algebra/expression";
+import { constantOf, subtract, type Expression } from "../../../algebra/expression";
 import { print } from "../../../algebra/print";
+import * as Q from "../../../algebra/rational";
 import { nodesOf, substitute } from "../../../algebra/traverse";
 import type { Context } from "../../../core/context";
 import type { ExpectationProblem } from "../../../core/problem";
@@ -104,6 +105,7 @@ async function writtenForm(
   context: Context,
 ): Promise<Expression> {
   const { variables, initial, program, quantity, goal } = problem;
+  if (hasLongSum(value, problem)) return value;
   const source = { program, post: postAndCost(quantity).post };
   // Nobody reads a long bound, and the claim that follows from it is a bound too.
   const isLong =
@@ -125,3 +127,14 @@ async function writtenForm(
 
 /** In nodes. */
 const LARGEST_SHOWN_BOUND = 120;
+
+const MOST_SUMMED_TERMS = 200;
+
+/** Whether a sum or a product has many terms where the initial states fix its ends. */
+export function hasLongSum(value: Expression, { initial }: ExpectationProblem): boolean {
+  const pinned = pinnedValues(initial);
+  return nodesOf(value).some((node) => {
+    const span = node.kind === "series" && constantOf(substitute(subtract(node.high, node.low), pinned));
+    return span && Q.toNumber(span) > MOST_SUMMED_TERMS;
+  });
+}

@@ -24,7 +24,7 @@ import { findLoopValue, valueForAnyLimit, withShorterInvariant } from "../values
 import { judgeInvariant, type LoopValue } from "../values/loop-value";
 import { programValue, valueByInvariant, type ProgramValue } from "../values/program-value";
 import { createSetting } from "../values/setting";
-import { answerFrom } from "./conclusion";
+import { answerFrom, hasLongSum } from "./conclusion";
 
 /** By default the effort is `quick` where a bound, which is easier to find, could answer the query too. */
 export async function exactAnswer(
@@ -43,6 +43,9 @@ export async function exactAnswer(
   const infinite = checksFirst ? await ifInfinite?.() : undefined;
   if (infinite) return infinite;
   const learned = await valueByLearning(problem, isAuto ? "quick" : "thorough", setting, context);
+  // A long sum is slow to compare with a claim, and reads worse than a bound.
+  if (isAuto && effort === "quick" && learned.value && hasLongSum(learned.value, problem))
+    return { status: "unknown" };
   if (!isAuto || learned.status === "established") return answerFrom(learned, problem, context);
   return (
     (checksFirst ? undefined : await ifInfinite?.()) ??
