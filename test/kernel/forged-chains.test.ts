@@ -1,9 +1,13 @@
 /** Each side condition of the proofs by exact execution, with a false answer that only it stands against. */
 import { expect, test } from "vitest";
 import * as Q from "../../server/src/algebra/rational";
+import { createContext } from "../../server/src/core/context";
+import { loopsOf } from "../../server/src/core/program";
+import { isProvedBound } from "../../server/src/kernel/chains/checked-bound";
+import { enclosedValue, truncated } from "../../server/src/kernel/chains/enclosure";
 import { modelOf } from "../../server/src/kernel/chains/model";
 import { conditions } from "../../server/src/kernel/check";
-import { expression, failing, problemOf } from "./support";
+import { condition, expression, failing, problemOf } from "./support";
 
 const safety = { supports: new Map() };
 const ANYWHERE = { starts: [new Map()], usesCounters: false };
@@ -36,6 +40,19 @@ test.each([
   const numerators = [byState(problem, numberAt).map(BigInt)];
   const value = { kind: "chain", ...ANYWHERE, policy: always(problem, option), numerators, denominator: 1n };
   expect(await failures(problem, value, result)).toMatch(/Exact execution/);
+});
+
+test("the right values of a policy are refused where another option is better", async () => {
+  const text = "{ n := 1; } [] { n := 2; } find max E(n)";
+  const value = {
+    kind: "chain",
+    ...ANYWHERE,
+    policy: new Map(),
+    numerators: [[1n, 1n, 2n, 1n, 2n]],
+    denominator: 1n,
+  };
+  expect(await failures(problemOf(text.replace("max", "min")), value, "1")).toBe("");
+  expect(await failures(problemOf(text), value, "1")).toMatch(/Exact execution/);
 });
 
 const WALK = "n := 1; while (n > 0) { { n := n + 1; } [2/3] { n := n - 1; } }";
@@ -122,6 +139,82 @@ test.each([
   expect(await failures(problem, value, direction === "upper" ? "1000" : "0")).toMatch(premise);
 });
 
+const enclosure = (bounds, more) => ({
+  kind: "enclosure",
+  ...ANYWHERE,
+  direction: "upper",
+  expanded: 20,
+  isLocal: false,
+  policy: new Map(),
+  bounds: Float64Array.from(bounds),
+  ...more,
+});
+const AT_ZERO = { starts: [new Map([["n", Q.ZERO]])] };
+const EITHER = "{ n := 1; } [] { n := 2; } bound E(n)";
+
+test.each([
+  [EITHER, enclosure([2.5, 1.2, 2.2, 1.1, 2.1]), "3", /^$/],
+  [EITHER, enclosure([1.5, 1.2, 2.2, 1.1, 2.1]), "3/2", /Exact execution/],
+  [EITHER, enclosure([]), "0", /those of all states/],
+  ["n := n + 1; bound E(n)", enclosure([1.5, 1.25], AT_ZERO), "3/2", /Every allowed initial state/],
+])("an enclosure needs every option, state and start: %s (%#)", async (text, value, result, premise) => {
+  expect(await failures(problemOf(text), value, result)).toMatch(premise);
+});
+
+test.each([
+  ["n := 1; bound E(n)", {}, "2", true],
+  ["n := 1; bound E(n)", {}, "1/2", false],
+  ["k := k - 1; n := 1; bound E(n)", {}, "2", false],
+  ["n := n + 1; bound E(n)", { ...AT_ZERO, isLocal: true }, "2", false],
+])("a bound beside an answer is checked: %s (%#)", async (text, more, result, isTrue) => {
+  const proof = { safety, value: enclosure([1.5, 1.25], more), result: expression(result) };
+  expect(await isProvedBound(problemOf(text), proof, createContext({ seed: 1 }))).toBe(isTrue);
+});
+
+const COUNTED = "k := 0; b := 0; while (b == 0) { k := k + 1; b ~ bernoulli(1/2); }";
+
+test.each([
+  [`${COUNTED} bound E(k)`, 20, true],
+  [`${COUNTED} bound E(k)`, 1, false],
+  [`${COUNTED} bound E(k^2)`, 20, false],
+  [`${COUNTED} c ~ bernoulli(1/2); assert(c == 0); bound E(k)`, 20, false],
+  [`${COUNTED} c ~ bernoulli(1/2); while (c == 0) skip; bound E(k)`, 20, false],
+  [`${COUNTED} r ~ uniform(0, 1); assert(r < 1/2); bound E(k)`, 20, false],
+  ["k := 0; n := 1; while (n > 0) { k := k + 1; n := n + 1 [2/3] n := n - 1; } bound E(k)", 20, false],
+])("a counter is a reward only where every run collects it: %s (%#)", (text, expanded, isReward) => {
+  const problem = problemOf(text);
+  const truncation = enclosure([], { usesCounters: true, expanded });
+  if (expanded === 1) truncated(problem, { ...truncation, expanded: 20 }, safety.supports);
+  expect(truncated(problem, truncation, safety.supports) !== undefined).toBe(isReward);
+});
+
+test.each([
+  [1, false],
+  [0, true],
+])("runs may still fail after the frontier (%#)", (bound, isUnknown) => {
+  const problem = problemOf(`${WALK} assert(false); bound Pr(fails)`);
+  const { rewards } = truncated(problem, enclosure([], { rest: constant(bound) }), safety.supports);
+  expect(rewards.some(Number.isNaN)).toBe(isUnknown);
+});
+
+test("invariants at the frontier need an integrable post", async () => {
+  const problem = problemOf(`x := -1; ${WALK} bound E(x)`);
+  const rest = { kind: "invariants", loops: new Map(), integrability: { kind: "sign", sign: ">=" } };
+  const chain = truncated(problem, enclosure([], { rest }), safety.supports);
+  expect(await failing(chain.conditions)).toMatch(/one sign/);
+});
+
+test("an enclosure is checked again for other supports", async () => {
+  const problem = problemOf(`k := 0; ${WALK.replace("n := n - 1;", "n := n - 1; k := 2;")} bound E(k)`);
+  const proof = enclosure(
+    byState(problem, () => 0, ANYWHERE, 20),
+    { rest: constant(1) },
+  );
+  const narrow = new Map([[loopsOf(problem.program)[0].site, condition("k <= 1")]]);
+  expect(await failing(enclosedValue(problem, proof, narrow).conditions)).not.toMatch(/post is at most/);
+  expect(await failing(enclosedValue(problem, proof, new Map()).conditions)).toMatch(/post is at most/);
+});
+
 test.each([
   ["they are not those of the chain", "n ~ bernoulli(1/2); find E(n * x)", ({ n }) => (n === 0 ? 0 : 1)],
   ["the post reads a value that was not listed", "r ~ uniform(0, 1); find E(r)", () => 1],
@@ -131,6 +224,26 @@ test.each([
   expect(await failures(problem, { kind: "visits", starts: ANYWHERE.starts, visits }, "x")).toMatch(
     /Exact execution/,
   );
+});
+
+const visited = (numerators, denominator = 1n) => ({ numerators, denominator });
+
+test.each([
+  ["n := 1", ANYWHERE, [visited([1n, 1n])], "1", /^$/],
+  ["n := 1", ANYWHERE, [visited([0n, 0n], 0n)], "0", /all states/],
+  ["n := 1", ANYWHERE, [visited([1n])], "0", /all states/],
+  ["n := 1", ANYWHERE, [visited([1n, 1n]), visited([0n, 0n])], "1", /all states/],
+  [
+    "n := 1; n := n + 1 [1/2] r ~ uniform(0, 1); assert(r < 1/2)",
+    ANYWHERE,
+    [visited([1n])],
+    "0",
+    /all states/,
+  ],
+  ["n := n + 1", AT_ZERO, [visited([1n, 1n])], "1", /Every allowed initial state/],
+])("visits need every state and start: %s (%#)", async (program, { starts }, visits, result, premise) => {
+  const problem = problemOf(`${program}; find E(n)`);
+  expect(await failures(problem, { kind: "visits", starts, visits }, result)).toMatch(premise);
 });
 
 test.each([
@@ -153,6 +266,7 @@ test.each([
   ["n := choose(0, 1); assert(n != 0.5)", [turn(0, 0.5), turn(1)], 0.001, /Each step/],
   ["n := choose(0, 1); assert(n != 2)", [turn(0, 2), turn(1)], 0.001, /Each step/],
   ["assert(n == 0)", [turn(0)], 0.001, /ends at an assertion/],
+  ["assert(n == 0)", [turn(2)], 0.001, /one of the program/],
 ])("no run refutes that %s is safe (%#)", async (text, turns, radius, premise) => {
   const problem = problemOf(`${text}; prove safe`);
   const state = new Map(
@@ -161,4 +275,14 @@ test.each([
   const witness = new Map([...state].map(([name, own]) => [name, expression(Q.toString(own))]));
   const value = { kind: "run", state, turns, radius: Q.fromNumber(radius) };
   expect(await failing(conditions(problem, { safety, value, witness }))).toMatch(premise);
+});
+
+test.each([
+  ["is rejected", "observe(n > 0); assert(true);", (state) => state],
+  ["starts at no whole state", "assert(n > 0);", () => new Map([["n", Q.ZERO]])],
+])("a run that %s shows no failure", async (_, program, change) => {
+  const problem = problemOf(`${program} prove safe`);
+  const state = change(new Map([...problem.variables.keys()].map((name) => [name, Q.ZERO])));
+  const value = { kind: "run", state, turns: [turn(1)], radius: Q.ONE };
+  expect(await failing(conditions(problem, { safety, value }))).toMatch(/ends at an assertion/);
 });

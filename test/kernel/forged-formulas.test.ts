@@ -2,7 +2,8 @@
 import { expect, test } from "vitest";
 import { number } from "../../server/src/algebra/expression";
 import * as Q from "../../server/src/algebra/rational";
-import { formulaConditions } from "../../server/src/kernel/interpolation/formulas";
+import { createContext } from "../../server/src/core/context";
+import { checkFormula, formulaConditions } from "../../server/src/kernel/interpolation/formulas";
 import { interpolationProblem } from "../support/problem";
 import { failing } from "./support";
 
@@ -52,4 +53,13 @@ test.each([
   ["prove x + 0 * sqrt(-x - 1e-12) != 0", near({ x: "0" }), false],
 ])("%s (%#)", async (query, proof, isTrue) => {
   expect((await failing(formulaConditions(goalOf(query), proof))) === "").toBe(isTrue);
+});
+
+test("the kernel checks a proof about a formula before it gives a theorem", async () => {
+  const outcome = await checkFormula(
+    { goal: goalOf("prove x^2 > 0") },
+    { kind: "valid" },
+    createContext({ seed: 1 }),
+  );
+  expect(outcome.kind).toBe("failure");
 });

@@ -1,9 +1,10 @@
 /** False claims about termination, infinity and horizons. Each has a proof that fails only by the side condition that its row names. */
 import { describe, expect, test } from "vitest";
+import { multiply } from "../../server/src/algebra/expression";
 import { loopsOf, statementsOf } from "../../server/src/core/program";
 import { conditions } from "../../server/src/kernel/check";
-import { livenessConditions } from "../../server/src/kernel/liveness/check";
-import { failing, problemOf, proofOf } from "./support";
+import { finitePart, livenessConditions, splitAtInfinity } from "../../server/src/kernel/liveness/check";
+import { condition, expression, failing, isAccepted, problemOf, proofOf } from "./support";
 
 const SAFETY = { supports: [] };
 const STATE = { p: "1/2", q: "1/2", b: "0", c: "0", n: "5", k: "5", x: "5", y: "0", r: "1", u: "0" };
@@ -33,6 +34,7 @@ const walk = (up, guard = "x > 0", more = "") =>
 const [FAIR, AWAY, TOWARDS] = ["1/2", "2/3", "1/3"].map((up) => walk(up));
 const STUCK = "while (x > 0) skip;";
 const DOWN = "while (x > 0) x := x - 1;";
+const NESTED = "while (x > 0) { while (false) skip }";
 const coin = (otherwise) => `while (b == 0) { b := 1 [1/2] { ${otherwise} } }`;
 const EXIT = { kind: "chance-of-exit", iterations: 1, least: "1/2" };
 
@@ -62,6 +64,16 @@ describe("terminates", () => {
     [STUCK, oscillation({ least: "0" }), /0 is positive/],
     [RARE_JUMPS, oscillation(), /kurtosis/],
     [RARE_JUMPS, oscillation({ kurtosis: "(n + 1)^2" }), /no constant/],
+    [NESTED, ends(...oscillation().loops, EXIT), /no closed form/],
+    [FAIR, oscillation({ rank: "x + z" }), /no quantity/],
+    [NESTED, ends(...logarithmic().loops, EXIT), /no closed form/],
+    [FAIR, logarithmic({ rank: "x + z" }), /no quantity/],
+    [`k := k - 1; ${FAIR}`, oscillation(), /\bk\b/],
+    [
+      "while (x > 0) { while (false) x := x + 1 }",
+      ends(...lexicographic("max(x, 0)").loops, EXIT),
+      /no closed form/,
+    ],
     [FAIR, logarithmic(), undefined],
     [AWAY, logarithmic(), /logarithm/],
     [AWAY, logarithmic({ threshold: "x + 1" }), /no constant/],
@@ -142,6 +154,21 @@ describe("does not terminate", () => {
       escape({ kind: "optional-stopping", rank: "x", change: { measure: "squared", limit: "1" } }),
       /does not answer/,
     ],
+    [`k := k - 1; ${STUCK}`, escape(TRAP, "x > 0"), /\bk\b/],
+    [DOWN, () => escape(TRAP)(-2), /does not answer/],
+    [AWAY, transience({ rank: "x + z" }), /no quantity/],
+    [AWAY, transience({ least: "0" }), /0 is positive/],
+    [AWAY, transience({ threshold: "max(x, 4)" }), /no constant/],
+    [NESTED, transience(), /no closed form/],
+    [
+      `x := 0; ${STUCK}`,
+      (site) => ({
+        ...escape(TRAP, "x > 0")(site),
+        entry: { kind: "unrolling", state: new Map(), steps: 9 },
+      }),
+      /Exact execution/,
+    ],
+    [DOWN, neverReachesEnd, /invariant/],
     [STUCK, neverReachesEnd, undefined],
     [FAILS, neverReachesEnd, /does not answer/],
   ];
@@ -152,6 +179,11 @@ describe("is finite", () => {
   const ends = (...loops) => ({ kind: "loops-end", loops });
   const FALLS = { kind: "variant", variant: { value: "x", stride: "1" }, floor: "0" };
   const claims = [
+    [
+      STUCK,
+      { kind: "bounded", proof: { safety: SAFETY, result: "0", value: { kind: "assertions", ...SAFETY } } },
+      /chance of a failure/,
+    ],
     [coin("tick(1)"), ends(EXIT), undefined],
     [`${coin("x := 4 * x")} ${DOWN}`, ends(EXIT, FALLS), /strength bounded/],
     [coin("k := 4 * k; tick(k)"), ends(EXIT), /bounded cost/],
@@ -159,6 +191,19 @@ describe("is finite", () => {
     [`k ~ geometric(1/2); x := 4^k; ${DOWN}`, ends(FALLS), /finitely many states/],
   ];
   refuses(claims.map(([program, ...rest]) => [`${program} prove ert < infinity`, ...rest]));
+  refuses([
+    [`${DOWN} prove ert < 1`, ends(FALLS), /does not answer/],
+    [`${DOWN} prove ert >= infinity`, ends(FALLS), /does not answer/],
+    [`${coin("k := 4 * k")} prove wpe(k) < infinity`, ends(EXIT), /bounded cost/],
+  ]);
+
+  test.each([
+    [DOWN, true],
+    [STUCK, false],
+  ])("the kernel checks a proof about %s before it gives a theorem", async (program, isTrue) => {
+    const problem = problemOf(`${program} prove terminates`);
+    expect(await isAccepted(problem, proofOf({ safety: SAFETY, ...ends(FALLS) }, problem))).toBe(isTrue);
+  });
 });
 
 describe("is infinite", () => {
@@ -217,6 +262,24 @@ describe("is infinite", () => {
       weight({ share: "1/4" }),
       /post is at least 0|pays a share/,
     ],
+    [`k := k - 1; ${FAIR} ${ERT}`, cost(stopping()), /\bk\b/],
+    [`x := 0; ${FAIR} ${ERT}`, cost(stopping()), /initial state/],
+    [`${FAIR} ${ERT}`, cost(stopping({ rank: "0" })), /initial state/],
+    [`${FAIR} ${ERT}`, cost(stopping({ rank: "x + z" })), /no quantity/],
+    [`${FAIR} ${MEAN}`, weight({ weight: "0" }), /initial state/],
+    [`${walk("1/2", "x > 0", "k := k + 1")} prove wpe(k - 1) < infinity`, gain, /post is at least 0/],
+    [`${walk("1/2", "x > 0", "k := k + 2 [1/2] k := max(k - 1, 0)")} ${MEAN}`, gain, /lowers k/],
+    [`k := k - 1; ${FAIR} find ert when x > 0`, pieces("x > 0"), /\bk\b/],
+    [`${FAIR} prove ert >= infinity`, pieces("true"), /runs can come/],
+    [`${FAIR} prove ert <= 0`, pieces("true"), /does not answer/],
+    [
+      `${FAIR} find ert`,
+      (site) => ({
+        ...pieces("x > 5")(site),
+        rest: { safety: SAFETY, result: "0", value: { kind: "assertions", ...SAFETY } },
+      }),
+      /chance of a failure/,
+    ],
     [`${FAIR} find ert when x > 0`, pieces("x > 0"), undefined],
     [`${FAIR} find ert`, pieces("true"), /runs can come/],
     [`${FAIR} find ert`, pieces("x > 5"), /No other initial state/],
@@ -226,6 +289,14 @@ describe("is infinite", () => {
       /one adversary only|runs can come/,
     ],
   ]);
+
+  test("only brackets may stand before infinity, and they say where it is claimed", () => {
+    const problem = problemOf(`${FAIR} prove ert <= [x > 5] * infinity`);
+    const { bound } = problem.goal;
+    expect(finitePart(problem, splitAtInfinity(bound, problem).where)).toBeDefined();
+    expect(finitePart(problem, condition("x > 0"))).toBeUndefined();
+    expect(splitAtInfinity(multiply(expression("-1"), bound), problem)).toBeUndefined();
+  });
 });
 
 describe("rules and bounds", () => {
@@ -288,12 +359,17 @@ describe("rules and bounds", () => {
       },
     },
   });
+  test("costly iterations need a post that is not negative", async () => {
+    const failed = await failures(`${NATURAL} prove wpe(-1) >= -1`, costly("-1"));
+    expect(failed.join()).toMatch(/post is not negative/);
+  });
   const split = (bound, ...cases) => ({ result: bound, value: { kind: "case-split", cases } });
   refuses([
     [`${NATURAL} prove ert >= n`, costly("n"), undefined],
     [`${NATURAL} prove wpe(n) >= n`, costly("n"), /mean cost/],
     [`${coin("k := 2 * k")} prove ert >= [b == 0] * k`, costly("[b == 0] * k"), /mean absolute change/],
     ["while (x < 0) x := x - 1; find ert", costly("[x < 0] * x", "exact"), /invariant is not negative/],
+    [`while (n > 0) { n := n - 1; ${STUCK} } prove ert >= 0`, costly("0"), /no closed form/],
     [`${NATURAL} find wpe(n)`, underCeiling, /No iteration raises/],
     [counted(QUEUE), stationary("1", POTENTIAL), undefined],
     [counted(QUEUE), stationary("1/2", POTENTIAL), /drift/],
@@ -307,7 +383,26 @@ describe("rules and bounds", () => {
       /post is monotone/,
     ],
     [`k := 0; while (k < 9) { ${QUEUE} } bound wpe(k)`, stationary("1", POTENTIAL), /no chain with a clock/],
+    [counted("k := k + 1"), stationary("k", "0"), /must be constants/],
+    [counted("k := k + 1").replace("k := 0;", ""), stationary("1", POTENTIAL, "k"), /must be constants/],
+    [counted(QUEUE).replace("wpe(k)", "wpe(k - 1)"), stationary("0", POTENTIAL), /post is not negative/],
+    [counted("skip [] k := k + 1"), stationary("1", POTENTIAL), /no chain with a clock/],
+    [counted(`${QUEUE}; assert(k < 9)`), stationary("1", POTENTIAL), /no chain with a clock/],
+    [`${STUCK} ${counted(QUEUE)}`, stationary("1", POTENTIAL), /no chain with a clock/],
+    [
+      counted("k := k + 1"),
+      { result: "0", value: { ...stationary("0", "0").value, safety: { supports: ["k < 0"] } } },
+      /holds whenever its loop/,
+    ],
     ["prove wpe(n) <= 3", split("3", byCase("n < 3", "3", "n")), /One of the cases/],
+    ["find wpe(1)", split("0"), /cases prove no claim/],
+    [
+      "prove wpe(n) <= 3",
+      split("3", { ...byCase("true", "3"), proof: { ...byCase("true", "n").proof, witness: STATE } }),
+      /cases prove no claim/,
+    ],
+    ["r := choose(0, 1/2); find max E(r)", byCase("true", "1/2").proof, undefined],
+    ["r := choose(0, 1); find max E(r - r^2 + 1)", byCase("true", "1").proof, /result equals/],
     ["prove wpe(n) <= 3", split("3", byCase("true", "n")), /claim's bound is/],
     ["prove wpe(n) <= 3", split("3", byCase("true", "3", "n")), /claim follows/],
   ]);

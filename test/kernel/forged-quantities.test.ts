@@ -2,10 +2,12 @@
 import { expect, test } from "vitest";
 import { FALSE, TRUE } from "../../server/src/algebra/condition";
 import { statementsOf } from "../../server/src/core/program";
+import { INFINITY } from "../../server/src/core/quantity";
 import { solve } from "../../server/src/jobs/solve";
-import { arithmeticConditions } from "../../server/src/kernel/arithmetic";
+import { arithmeticConditions, conclusion, isAlone } from "../../server/src/kernel/arithmetic";
 import { conditions } from "../../server/src/kernel/check";
-import { condition, expression, failing, problemOf } from "./support";
+import { decompose, singleMeasure } from "../../server/src/kernel/measures";
+import { condition, expression, failing, isAccepted, problemOf } from "./support";
 
 /** What fails when the proof of one query, changed, is offered for another. */
 async function misused(program, proved, asked, change = (proof) => proof) {
@@ -84,6 +86,51 @@ test.each([
   ["one bound in arithmetic", PICK, "prove 2 * E(x) <= 4", "prove 2 * E(x) <= 4", onlyPart(0), NO_ANSWER],
 ])("%s is refused", async (_, program, proved, asked, change, failure) => {
   expect(await misused(program, proved, asked, change)).toMatch(failure);
+});
+
+test("the kernel checks arithmetic before it gives a theorem", async () => {
+  const problem = problemOf(`${COIN} find Var(b)`);
+  const { proof } = await solve(problem);
+  expect(await isAccepted(problem, proof)).toBe(true);
+  expect(await isAccepted(problem, { ...proof, result: expression("1") })).toBe(false);
+  expect(await isAccepted({ ...problem, horizon: expression("n") }, proof)).toBe(false);
+});
+
+test.each([
+  ["holds at a witness only", { result: expression("0"), witness: new Map() }],
+  ["is infinite", { result: INFINITY }],
+])("no arithmetic is done on a value that %s", async (_, proof) => {
+  const problem = problemOf("find 2 * E(n)");
+  const whole = decompose(problem);
+  const parts = [...whole.parts.keys()].map((name) => ({ name, goal: { kind: "find" }, proof }));
+  expect(await failing(conclusion(problem, whole, { parts, result: expression("0") }))).toMatch(NO_ANSWER);
+});
+
+test("a variable of the program is not a measure", () => {
+  const whole = decompose(problemOf("prove E(n) < 1"));
+  expect(isAlone(whole)).toBe(true);
+  expect(isAlone({ ...whole, formula: expression("n") })).toBe(false);
+});
+
+test.each(["abs(E(x))", "[E(x) > 0]", "2^E(x)"])(
+  "the limit of %s is not taken from that of the mean",
+  (text) => {
+    const problem = problemOf(`while (true) x := 0; find ${text} after n`);
+    expect(decompose({ ...problem, horizon: "infinity" })).toMatch(/A limit is found only/);
+  },
+);
+
+test.each([
+  ["x := choose(0, 1);", "E(x) - E(y)", 1],
+  ["while (b == 0) { x := 4 * x; y := x; b := 1 [1/2] { skip [] skip } }", "E(x) - E(y)", 2],
+  ["k ~ geometric(1/2); x := 4^k; y := x [] skip;", "E(x) - E(y)", 2],
+  ["x := choose(0, 1);", "E(1 / x) - E(1 / x + y)", 2],
+])("means that may have no value do not cancel: %s %s", (program, quantity, size) => {
+  expect(decompose(problemOf(`${program} find max ${quantity}`)).parts.size).toBe(size);
+});
+
+test("a claim is no question about one mean if its bound has changed", () => {
+  expect(singleMeasure(problemOf(`${PICK} prove E(x) + E(y) + 1 <= 2`))).toBeUndefined();
 });
 
 const STEPS = "while (n > 0) { x := choose(0, 1); n := n - x; }";

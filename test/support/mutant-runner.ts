@@ -14,13 +14,13 @@ test.each = (rows) => (name, run) =>
 export const it = test;
 export const describe = (_, declare) => declare();
 
-/** A mutant that is reached so often in one test has made a loop endless. */
-const MOST_VISITS = 1e6;
+/** A mutant that is still reached after so many milliseconds more than the test needs has made a loop endless. */
+const PATIENCE = 3000;
 
-let [current, active, visits] = [undefined, -1, 0];
+let [current, active, deadline] = [undefined, -1, 0];
 globalThis.isMutant = (index) => {
   if (active < 0) current?.reaches.add(index);
-  if (index === active && ++visits > MOST_VISITS) throw new Error("An endless loop.");
+  if (index === active && performance.now() > deadline) throw new Error("An endless loop.");
   return index === active;
 };
 
@@ -32,8 +32,8 @@ export async function hunt(mutants) {
   }
   tests.sort((a, b) => a.ms - b.ms);
   const isKilled = async () => {
-    for (const { run } of tests.filter(({ reaches }) => reaches.has(active))) {
-      visits = 0;
+    for (const { run, ms } of tests.filter(({ reaches }) => reaches.has(active))) {
+      deadline = performance.now() + 2 * ms + PATIENCE;
       if (
         await (async () => run())().then(
           () => false,

@@ -211,6 +211,16 @@ test.each([
     "interpolate x == 1 && y == 0, x >= 3",
     run(DROP, { duration: 0.9999 }, { transition: 1 }, { duration: 2 }),
   ],
+  ["a jump to a fraction for an integer", "jump n' = n / 2;", "interpolate n == 1, n < 1", run({ n: 1 }, {})],
+  ["a jump that is never enabled", "jump x' = 1 when false;", FROM_0, run({ x: 0 }, {})],
+  ["a jump to no value", "jump x' = 1 / x;", FROM_0, run({ x: 0 }, {})],
+  ["a mode that is true at the start only", "flow x' = 1;", FROM_0, invariant([], { values: { x: 0 } })],
+  [
+    "a bound on an integer as its value",
+    "jump n' = n;",
+    "interpolate n >= 0, n >= 1",
+    invariant([["n <= 0"]]),
+  ],
   ["a jump beyond the ranges", "jump x' = x + 10;", FROM_0, run({ x: 0 }, {})],
   [
     "a point that is not unsafe",
