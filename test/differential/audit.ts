@@ -41,8 +41,8 @@ export async function auditRandomProgram(seed, work) {
     return results[0];
   };
   const found = await ask(`find ${quantity}`);
-  const base =
-    found.status === "proved" || found.status === "inductive" ? found.result : (subject.post?.text ?? "n");
+  const isFinite = ["proved", "inductive"].includes(found.status) && !found.result.includes("infinity");
+  const base = isFinite ? found.result : (subject.post?.text ?? "n");
   for (const relation of ["<=", ">="]) {
     await ask(`prove ${quantity} ${relation} ${base} ${random.pick(["+", "-"])} ${random.pick(NUDGES)}`);
   }
@@ -87,7 +87,8 @@ function decide({ low, high }, relation, claimed) {
   return holds[relation] ? true : undefined;
 }
 
-function valueAt(expression, state) {
+function valueAt(expression, finite) {
+  const state = { ...finite, infinity: 1e30 };
   const exact = (value) =>
     typeof value === "object" ? Q.of(value.s * value.n, value.d) : Q.fromNumber(value);
   const value = rationalValue(

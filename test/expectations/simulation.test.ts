@@ -61,7 +61,7 @@ test("a step lists each successor once, with its exact probability and the expec
 });
 
 test("states that differ only in what the program overwrites share one estimate", async () => {
-  const { estimates } = await checkOne("var x: real; x ~ normal(0, 1); find Pr(x > 1);");
+  const { estimates } = await checkOne("var x: real; x ~ normal(0, 1); find Pr(x^3 + x > 2);");
   expect(estimates).toHaveLength(1);
   expect(estimates[0].mean).toBeCloseTo(0.1587, 1);
 });
