@@ -34,6 +34,13 @@ test.each([
   ["idling for ever is better", `${IDLE} find min E(n)`, 0, () => 1, "1"],
   ["idling for ever is better", `${IDLE} find max E(-n)`, 0, () => -1, "-1"],
   ["the values are no policy's", `${IDLE} find max E(n)`, 1, () => 1, "1"],
+  [
+    "an option pays for ever only under that policy",
+    "{ tick(5); } [] { b := 0; while (b == 0) { { tick(1); } [] { b := 1; } } } find min ert",
+    0,
+    ({ index }) => (index <= 1 ? 5 : 0),
+    "5",
+  ],
   ["an option pays for ever", "{ skip; } [] { while (true) { tick(1); } } find max ert", 0, () => 0, "0"],
 ])("a policy is refused where %s: %s", async (_, text, option, numberAt, result) => {
   const problem = problemOf(text);
@@ -53,6 +60,13 @@ test("the right values of a policy are refused where another option is better", 
   };
   expect(await failures(problemOf(text.replace("max", "min")), value, "1")).toBe("");
   expect(await failures(problemOf(text), value, "1")).toMatch(/Exact execution/);
+  const forAll = problemOf(text.replace("find max E(n)", "prove E(n) == 1"));
+  expect(await failures(forAll, value, "1")).toMatch(/Exact execution/);
+});
+
+test("exact execution does not add up the options of an adversary", async () => {
+  const value = { kind: "unrolling", state: new Map(), steps: 100 };
+  expect(await failures(problemOf("n := 1 [] n := 2; find max E(n)"), value, "3")).toMatch(/no result/);
 });
 
 const WALK = "n := 1; while (n > 0) { { n := n + 1; } [2/3] { n := n - 1; } }";

@@ -1,9 +1,15 @@
 /** False claims about termination, infinity and horizons. Each has a proof that fails only by the side condition that its row names. */
 import { describe, expect, test } from "vitest";
 import { multiply } from "../../server/src/algebra/expression";
-import { loopsOf, statementsOf } from "../../server/src/core/program";
+import { contains, loopsOf, statementsOf } from "../../server/src/core/program";
 import { conditions } from "../../server/src/kernel/check";
-import { finitePart, livenessConditions, splitAtInfinity } from "../../server/src/kernel/liveness/check";
+import {
+  claimsFinite,
+  finitePart,
+  livenessConditions,
+  splitAtInfinity,
+} from "../../server/src/kernel/liveness/check";
+import { restAfter } from "../../server/src/kernel/liveness/entry";
 import { condition, expression, failing, isAccepted, problemOf, proofOf } from "./support";
 
 const SAFETY = { supports: [] };
@@ -159,6 +165,11 @@ describe("does not terminate", () => {
     [AWAY, transience({ rank: "x + z" }), /no quantity/],
     [AWAY, transience({ least: "0" }), /0 is positive/],
     [AWAY, transience({ threshold: "max(x, 4)" }), /no constant/],
+    [
+      "while (x > 0) { if (x == 4) x := 0 else { x := x + 1 [2/3] x := x - 1 } }",
+      transience(),
+      /drifts upwards|light tails/,
+    ],
     [NESTED, transience(), /no closed form/],
     [
       `x := 0; ${STUCK}`,
@@ -271,6 +282,7 @@ describe("is infinite", () => {
     [`${walk("1/2", "x > 0", "k := k + 2 [1/2] k := max(k - 1, 0)")} ${MEAN}`, gain, /lowers k/],
     [`k := k - 1; ${FAIR} find ert when x > 0`, pieces("x > 0"), /\bk\b/],
     [`${FAIR} prove ert >= infinity`, pieces("true"), /runs can come/],
+    [`while (true) { r ~ normal(0, 1); tick(exp(-exp(exp(r)))) } ${ERT}`, cost(TRAP), /no closed form/],
     [`${FAIR} prove ert <= 0`, pieces("true"), /does not answer/],
     [
       `${FAIR} find ert`,
@@ -289,6 +301,24 @@ describe("is infinite", () => {
       /one adversary only|runs can come/,
     ],
   ]);
+
+  test("a policy does not decide an `if`", async () => {
+    const text = `skip [] skip; if (x < 0) skip else x := 0; ${FAIR} ${ERT}`;
+    const branch = statementsOf(problemOf(text).program).find(({ kind }) => kind === "if").site;
+    const sketch = (site) => cost(stopping(), { isPicked: true })(site, branch);
+    expect((await failures(text, sketch)).join()).toMatch(/initial state/);
+  });
+
+  test("the other branch does not follow a loop", () => {
+    const { program } = problemOf(`if (b) { ${FAIR} } else tick(1); ${ERT}`);
+    expect(contains(restAfter(loopsOf(program)[0], program), "tick")).toBe(false);
+  });
+
+  test("a variable may have the name of infinity", () => {
+    const problem = problemOf(`${FAIR} ${ERT}`);
+    expect(claimsFinite(problem)).toBe(true);
+    expect(claimsFinite({ ...problem, variables: new Map([[problem.goal.bound.name, "real"]]) })).toBe(false);
+  });
 
   test("only brackets may stand before infinity, and they say where it is claimed", () => {
     const problem = problemOf(`${FAIR} prove ert <= [x > 5] * infinity`);
@@ -363,13 +393,16 @@ describe("rules and bounds", () => {
     const failed = await failures(`${NATURAL} prove wpe(-1) >= -1`, costly("-1"));
     expect(failed.join()).toMatch(/post is not negative/);
   });
+  test("costly iterations need a known cost", async () => {
+    const failed = await failures(`while (n > 0) { n := n - 1; ${STUCK} } prove ert >= 0`, costly("0"));
+    expect(failed.join()).toMatch(/least mean cost/);
+  });
   const split = (bound, ...cases) => ({ result: bound, value: { kind: "case-split", cases } });
   refuses([
     [`${NATURAL} prove ert >= n`, costly("n"), undefined],
     [`${NATURAL} prove wpe(n) >= n`, costly("n"), /mean cost/],
     [`${coin("k := 2 * k")} prove ert >= [b == 0] * k`, costly("[b == 0] * k"), /mean absolute change/],
     ["while (x < 0) x := x - 1; find ert", costly("[x < 0] * x", "exact"), /invariant is not negative/],
-    [`while (n > 0) { n := n - 1; ${STUCK} } prove ert >= 0`, costly("0"), /no closed form/],
     [`${NATURAL} find wpe(n)`, underCeiling, /No iteration raises/],
     [counted(QUEUE), stationary("1", POTENTIAL), undefined],
     [counted(QUEUE), stationary("1/2", POTENTIAL), /drift/],
@@ -383,6 +416,8 @@ describe("rules and bounds", () => {
       /post is monotone/,
     ],
     [`k := 0; while (k < 9) { ${QUEUE} } bound wpe(k)`, stationary("1", POTENTIAL), /no chain with a clock/],
+    [counted(QUEUE), { ...stationary("z", POTENTIAL), result: "1" }, /must be constants/],
+    ["prove wpe(n) <= 3", split("3", byCase("true", "z")), /cases prove no claim/],
     [counted("k := k + 1"), stationary("k", "0"), /must be constants/],
     [counted("k := k + 1").replace("k := 0;", ""), stationary("1", POTENTIAL, "k"), /must be constants/],
     [counted(QUEUE).replace("wpe(k)", "wpe(k - 1)"), stationary("0", POTENTIAL), /post is not negative/],

@@ -4,7 +4,7 @@ import { FALSE, TRUE } from "../../server/src/algebra/condition";
 import { statementsOf } from "../../server/src/core/program";
 import { INFINITY } from "../../server/src/core/quantity";
 import { solve } from "../../server/src/jobs/solve";
-import { arithmeticConditions, conclusion, isAlone } from "../../server/src/kernel/arithmetic";
+import { arithmeticConditions, conclusion, isAlone, optimumOfPart } from "../../server/src/kernel/arithmetic";
 import { conditions } from "../../server/src/kernel/check";
 import { decompose, singleMeasure } from "../../server/src/kernel/measures";
 import { condition, expression, failing, isAccepted, problemOf } from "./support";
@@ -129,8 +129,16 @@ test.each([
   expect(decompose(problemOf(`${program} find max ${quantity}`)).parts.size).toBe(size);
 });
 
-test("a claim is no question about one mean if its bound has changed", () => {
-  expect(singleMeasure(problemOf(`${PICK} prove E(x) + E(y) + 1 <= 2`))).toBeUndefined();
+test.each([`${PICK} prove E(x) + E(y) + 1 <= 2`, "prove wpe(x) <= wpe(y)"])(
+  "%s is no claim about one mean",
+  (text) => {
+    expect(singleMeasure(problemOf(text))).toBeUndefined();
+  },
+);
+
+test("a quantity with a gap has no extreme from its mean", () => {
+  const problem = problemOf(`${PICK} find max E(x) + 1 / (E(x) - 3/2) - 1 / (E(x) - 3/2)`);
+  expect(optimumOfPart(problem, decompose(problem))).toBeUndefined();
 });
 
 const STEPS = "while (n > 0) { x := choose(0, 1); n := n - x; }";
@@ -171,6 +179,7 @@ test.each([
     /choice that the adversary has/,
   ],
   ["a policy that never ends", (_, policy) => policy(taking("0")), /lowers n/],
+  ["a value that the state does not give", (_, policy) => policy(taking("z")), /must meet/],
   ["another invariant", () => ({ invariant: expression("2") }), /must meet/],
   ["no bound for the other adversaries", (loop) => ({ bound: loop.attained }), /lowers n/],
 ])("%s is no policy proof", async (_, change, failure) => {

@@ -1,8 +1,12 @@
 /** True proofs by a linear recurrence, changed or offered for another program. */
 import { expect, test } from "vitest";
+import { ZERO } from "../../server/src/algebra/expression";
+import { print } from "../../server/src/algebra/print";
 import { solve } from "../../server/src/jobs/solve";
 import { conditions } from "../../server/src/kernel/check";
 import { singleMeasure } from "../../server/src/kernel/measures";
+import { modesOf } from "../../server/src/kernel/recurrence/modes";
+import { expressionOfFraction } from "../../server/src/kernel/recurrence/moments";
 import { expression, failing, problemOf } from "./support";
 
 const safety = { supports: new Map() };
@@ -33,6 +37,12 @@ test.each([
   [limit("r := r * u;", "-1 < u < 0"), limit("r := r * u;", "-1 <= u < 0"), undefined, /Each root/],
   [HALVE, after("r := r / 3;"), undefined, /closed under one iteration/],
   [HALVE, after("r := r / 2 [] r := r / 2;").replace("find", "find max"), undefined, /moments close/],
+  [
+    limit("r := r;", "true"),
+    limit("r, u := u, r;", "true"),
+    () => ({ factors: [[expression("-1"), ZERO]] }),
+    /Each root/,
+  ],
   [HALVE, HALVE, listing("r"), /moments close/],
   [HALVE, HALVE, listing("0", "u"), /moments close/],
   [HALVE, HALVE, listing("0", "1", "1"), /moments close/],
@@ -45,4 +55,23 @@ test.each([
   ],
 ])("the proof of %s is refused for %s (%#)", async (proved, asked, change, failure) => {
   expect(await misused(proved, asked, change)).toMatch(failure);
+});
+
+const NEARLY_ONE = "-exp(1 / 10000)";
+
+test.each([
+  [[["0", "-1/2"]], ["1", "0"]],
+  [[[NEARLY_ONE]], ["1"]],
+  [
+    [["-1"], [NEARLY_ONE], [NEARLY_ONE]],
+    ["1", "1", "0"],
+  ],
+])("%j has a mode for each root, with the right start", (texts, firsts) => {
+  const atoms = new Map();
+  const modes = modesOf(
+    texts.map((factor) => factor.map(expression)),
+    expression("n"),
+    atoms,
+  );
+  expect(modes.map(({ values }) => print(expressionOfFraction(values[0], atoms)))).toEqual(firsts);
 });

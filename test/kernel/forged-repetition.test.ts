@@ -1,11 +1,12 @@
 /** Loops that are not quite repetitions of one independent step. The formula of the rule is false for each. */
 import { expect, test } from "vitest";
 import { TRUE } from "../../server/src/algebra/condition";
-import { variable, ZERO } from "../../server/src/algebra/expression";
+import { approximate } from "../../server/src/algebra/compile";
+import { number, variable, ZERO } from "../../server/src/algebra/expression";
 import { substitute } from "../../server/src/algebra/traverse";
 import { loopsOf } from "../../server/src/core/program";
 import { loopConditions } from "../../server/src/kernel/loop-proof";
-import { LEVEL, repeatedValue } from "../../server/src/kernel/repetition";
+import { LEVEL, repeatedValue, withLevel } from "../../server/src/kernel/repetition";
 import { expression, failing, problemOf } from "./support";
 
 const adding = (family, ...parameters) => ({
@@ -59,6 +60,7 @@ test.each([
   [counted(TOSS), COIN, { count: "n + r / 2" }, /no repetition/],
   [counted(TOSS), adding("bernoulli", "z"), { invariant: "0" }, /no repetition/],
   [counted(TOSS, "k"), adding("poisson", "r"), {}, /parameters are valid/],
+  [counted(ROLL, "k"), { ...DIE, limit: variable(LEVEL) }, { invariant: "0" }, /no repetition/],
   [counted(ROLL, "k"), greatest("1 - exp(-z)"), {}, /no repetition/],
   [counted(TOSS), COIN, { count: "n + 1" }, /no pass is left/],
   [counted(TOSS), COIN, { count: "n - 1" }, /a pass is left/],
@@ -69,4 +71,48 @@ test.each([
   [counted("k ~ uniform_int(0, 3);", "k"), DIE, {}, /one way only/],
 ])("%s is refused (%#)", async (text, step, options, condition) => {
   expect(await failures(text, step, options)).toMatch(condition);
+});
+
+test.each([
+  ["r", "max"],
+  ["k", "addition"],
+])("the claims about %s and %s are for every real level", (name, kind) => {
+  expect(withLevel(problemOf("find wpe(1)").variables, { name, step: { kind } }).get(LEVEL)).toBe("real");
+});
+
+/** The mean of the greatest of two draws and 0, if the rule gives it. */
+function greatestOfTwo(step) {
+  const { program, variables, quantity } = problemOf(counted("r := r + 1;", "r"));
+  const question = {
+    loop: loopsOf(program)[0],
+    post: quantity.post,
+    cost: "none",
+    support: TRUE,
+    setting: { variables, supports: new Map() },
+  };
+  const value = repeatedValue(question, { name: "r", count: expression("n"), step });
+  return (
+    value &&
+    approximate(
+      substitute(
+        value,
+        new Map([
+          ["n", number(2)],
+          ["r", ZERO],
+          ["u", number(-1)],
+        ]),
+      ),
+    )
+  );
+}
+
+test("only an exponential function is taken for one", () => {
+  expect(greatestOfTwo(greatest("1 - exp(-z)"))).toBeCloseTo(3 / 2);
+  expect(greatestOfTwo(greatest("1 - sin(z)"))).toBeUndefined();
+  expect(greatestOfTwo(greatest("sin(z)", "1")) ?? 0.7273).toBeCloseTo(0.7273);
+});
+
+test("a power of the level is integrated only where its exponent is known to allow it", () => {
+  expect(greatestOfTwo(greatest("z", "1"))).toBeCloseTo(2 / 3);
+  expect(greatestOfTwo(greatest("z^u", "1"))).toBeUndefined();
 });

@@ -221,6 +221,33 @@ test.each([
     "interpolate n >= 0, n >= 1",
     invariant([["n <= 0"]]),
   ],
+  [
+    "a mode whose value moves",
+    "flow x' = 1;",
+    FROM_ORIGIN,
+    {
+      ...invariant([]),
+      modes: [{ ...modeOf([["y <= 0"]]), values: new Map([["y", condition("x > 0").left]]) }],
+    },
+  ],
+  [
+    "a flow through a gap where its guard has no value",
+    "flow x' = 1 when sqrt((x - 0.5)^2 - 0.0001) > -1;",
+    FROM_0,
+    run({ x: 0 }, { duration: 2 }),
+  ],
+  [
+    "an event that is taken for its linear part",
+    "flow x' = 1;",
+    FROM_0,
+    run({ x: 0 }, { duration: 2, until: "x + x^2 < 1" }),
+  ],
+  [
+    "an event that jumps past 0",
+    "flow x' = 1;",
+    "interpolate x == 0, floor(x) == 1/2",
+    run({ x: 0 }, { duration: 2, until: "floor(x) < 1/2" }),
+  ],
   ["a jump beyond the ranges", "jump x' = x + 10;", FROM_0, run({ x: 0 }, {})],
   [
     "a point that is not unsafe",
