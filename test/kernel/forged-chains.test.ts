@@ -6,6 +6,7 @@ import { loopsOf } from "../../server/src/core/program";
 import { isProvedBound } from "../../server/src/kernel/chains/checked-bound";
 import { enclosedValue, truncated } from "../../server/src/kernel/chains/enclosure";
 import { modelOf } from "../../server/src/kernel/chains/model";
+import { unroll } from "../../server/src/kernel/chains/unrolling";
 import { conditions } from "../../server/src/kernel/check";
 import { condition, expression, failing, problemOf } from "./support";
 
@@ -64,9 +65,12 @@ test("the right values of a policy are refused where another option is better", 
   expect(await failures(forAll, value, "1")).toMatch(/Exact execution/);
 });
 
-test("exact execution does not add up the options of an adversary", async () => {
+test("exact execution does not add up the options of an adversary", () => {
   const value = { kind: "unrolling", state: new Map(), steps: 100 };
-  expect(await failures(problemOf("n := 1 [] n := 2; find max E(n)"), value, "3")).toMatch(/no result/);
+  expect(unroll(problemOf("n := 1 [] n := 2; find max E(n)"), value)).toEqual({
+    value: Q.ZERO,
+    isComplete: false,
+  });
 });
 
 const WALK = "n := 1; while (n > 0) { { n := n + 1; } [2/3] { n := n - 1; } }";
