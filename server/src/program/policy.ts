@@ -21,16 +21,14 @@ export function following(policy: Policy, statement: Statement): Statement {
     return option ? { kind: "assign", site, target: own.target, value: option } : own;
   };
   const decision = policy.get(site) ?? [];
-  return decision
-    .slice(0, -1)
-    .reduceRight<Statement>(
-      (alternative, entry) => ({
-        kind: "if",
-        site,
-        condition: entry.where,
-        consequent: taken(entry),
-        alternative,
-      }),
-      decision.length > 0 ? taken(decision.at(-1)!) : own,
-    );
+  return decision.slice(0, -1).reduceRight<Statement>(
+    (alternative, entry) => ({
+      kind: "if",
+      site,
+      condition: entry.where,
+      consequent: taken(entry),
+      alternative,
+    }),
+    decision.length > 0 ? taken(decision.at(-1)!) : own,
+  );
 }
