@@ -42,6 +42,6 @@ export function targetAtCursor(store: QueryStore, file?: Uri): Target {
     queries.find(({ range: { end } }) => end.line > line) ??
     queries.at(-1);
   if (!query)
-    throw new Error("This file has no query. Add one, such as “find wpe(x);” or “interpolate phi, psi;”.");
+    throw new Error("This file has no query. Add one, such as “find E(x);” or “interpolate phi, psi;”.");
   return { uri: document.uri.toString(), query: query.id };
 }

@@ -13,10 +13,33 @@ test.each([
   ["invariant wpe(z): z + n", "find E(z); find ert;", ["unknown", "proved"]],
   ["invariant ert: n invariant ert <= 2 * n: 0", "find ert; prove ert <= 2*n;", ["proved", "unknown"]],
   ["invariant z + n", "find Var(z);", ["proved"]],
+  ["invariant z + n", "prove E(z) < z + 2 * n + 1;", ["unknown"]],
+  ["invariant z + n", "prove ert < infinity;", ["proved"]],
   ["invariant z >= 0 decreases n", "prove terminates;", ["proved"]],
   ["invariant z <= 5", "find wpe(z);", ["unknown"]],
 ])("`%s` with `%s`", async (annotations, queries, wanted) => {
   expect(await statuses(counting(annotations, queries))).toEqual(wanted);
+});
+
+test("an invariant is the value before the guard draws", async () => {
+  const geometric = (invariant) =>
+    `var p: prob; var t: nat; while (bernoulli(p)) invariant ${invariant} { t += 1; } find E(t);`;
+  expect(await statuses(geometric("t + p / (1 - p)"))).toEqual(["proved"]);
+  expect(await statuses(geometric("t + 1 / (1 - p)"))).toEqual(["unknown"]);
+});
+
+test.each([
+  ["invariant z + n", "find Var(z);", "Var(z)"],
+  ["invariant E(z): z + n", "find E(z) after k;", "E(z)"],
+  ["", "find E(z | z > 0) with invariant = z;", "invariant"],
+  ["", "prove E(z) >= E(n) with invariant = z;", "invariant"],
+])("`%s` is of no use to `%s`, and a warning says so", async (annotations, query, place) => {
+  const text = counting(annotations, query);
+  const { results, diagnostics } = await check(text);
+  expect(results[0].status).toBe("proved");
+  expect(diagnostics).toMatchObject([
+    { severity: "warning", code: "unused-invariant", column: text.lastIndexOf(place) + 1 },
+  ]);
 });
 
 test("a false ranking function proves nothing", async () => {

@@ -11,12 +11,12 @@ describe("lowers to what a person would write by hand", () => {
   it.each([
     ["x += bernoulli(p)", "{x := x + 1} [p] {skip}"],
     ["if (bernoulli(p)) { x := 1 } else { y := 1 }", "{x := 1} [p] {y := 1}"],
-    ["r += normal(0, 1)", "draw ~ normal(0, 1); r := r + draw"],
-    ["x, y := y, x", "old_x := x; x := y; y := old_x"],
+    ["r += normal(0, 1)", "draw$ ~ normal(0, 1); r := r + draw$"],
+    ["x, y := y, x", "old$ := x; x := y; y := old$"],
     ["x, y := 0, x", "y := x; x := 0"],
     ["x := b ? 1 : 2", "if (b == 1) {x := 1} else {x := 2}"],
     ["for (i in 1..n) { x += i }", "i := 1; while (i <= n) {x := x + i; i := i + 1}"],
-    ["for (i in 1..n) { n += 1 }", "last := n; i := 1; while (i <= last) {n := n + 1; i := i + 1}"],
+    ["for (i in 1..n) { n += 1 }", "last$ := n; i := 1; while (i <= last$) {n := n + 1; i := i + 1}"],
     [
       "for (i in 1..n) { if (b) break; x += 1 }",
       "i := 1; while (i <= n) {if (b == 1) {i := n} else {x := x + 1}; i := i + 1}",

@@ -67,6 +67,8 @@ export interface LoopOutline {
   /** Holds whenever the loop tests its guard. */
   readonly support: Condition;
   readonly invariant?: Expression;
+  /** The same over the helper variables of the lowering, where the program has any. */
+  readonly loweredInvariant?: Expression;
   readonly rule?: string;
   /** Why the loop ends, where the rule needs that. */
   readonly termination?: readonly Remark[];

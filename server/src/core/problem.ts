@@ -61,12 +61,14 @@ export interface ProgramProblem {
   readonly variables: Variables;
   /** The variables that are assigned before they are read, and that no result or witness mentions. */
   readonly locals?: ReadonlySet<string>;
-  /** The locals that the lowering made up, such as the flag of a `break`. */
+  /** The locals that the lowering made up, such as `done$`, the flag of a `break`. Each has a `$` in its name. */
   readonly helpers?: ReadonlySet<string>;
   /** Ranges, `assume` and `when`. It restricts the initial states only. */
   readonly initial: Condition;
   readonly program: Statement;
   readonly quantity: Quantity;
+  /** Whether the query writes a mean as `wpe(e)`, and not as `E(e)`. */
+  readonly writesWpe?: boolean;
   readonly goal: Goal;
   /** `after n`: at most so many iterations of the last outermost loop, or the limit of that. A new n is in `variables`. */
   readonly horizon?: Expression | "infinity";

@@ -65,6 +65,8 @@ export interface Loop {
   readonly body: Statement;
   /** The kernel never reads it. */
   readonly hint?: LoopHint;
+  /** The draws and calls of the guard as it was written. Copies stand before the loop and end its body; this one never runs. */
+  readonly test?: Statement;
 }
 
 /** What a user says of one loop. */
@@ -241,7 +243,12 @@ export function changedBy(statement: Statement): Set<string> {
   return new Set(statementsOf(statement).flatMap((part) => ("target" in part ? [part.target] : [])));
 }
 
-/** The part of a loop's guard that tests only helpers, such as that no `break` has happened. */
-export function hiddenGuardOf({ guard }: Loop, helpers: ReadonlySet<string> = new Set()): Condition {
-  return all(conjunctsOf(guard).filter((part) => mentionsAny(part, helpers) && mentionsOnly(part, helpers)));
+/** The part of a loop's guard which says that no `break` or `return` has happened. */
+export function jumpGuardOf(
+  { guard, test = SKIP }: Loop,
+  helpers: ReadonlySet<string> = new Set(),
+): Condition {
+  const tested = changedBy(test);
+  const flags = new Set([...helpers].filter((name) => !tested.has(name)));
+  return all(conjunctsOf(guard).filter((part) => mentionsAny(part, flags) && mentionsOnly(part, flags)));
 }

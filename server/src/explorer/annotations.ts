@@ -6,7 +6,7 @@ import { readable } from "../algebra/readable";
 import { nodesOf, substitute } from "../algebra/traverse";
 import type { InductionFailure, LoopOutline } from "../core/expectation-details";
 import type { ExpectationProblem } from "../core/problem";
-import { hiddenGuardOf, loopsOf, type Site } from "../core/program";
+import { jumpGuardOf, loopsOf, type Site } from "../core/program";
 import type { Answer } from "../core/result";
 import { probabilitiesIn } from "../core/variables";
 import { preExpectation } from "../kernel/calculus/pre-expectation";
@@ -41,13 +41,13 @@ function preExpectations(
   { program, variables, quantity, helpers = new Set() }: ExpectationProblem,
   outlines: readonly LoopOutline[],
 ): Annotation[] {
-  const invariants = new Map(outlines.map(({ site, invariant }) => [site, invariant]));
+  const invariants = new Map(outlines.map((own) => [own.site, own.loweredInvariant ?? own.invariant]));
   const probabilities = probabilitiesIn(variables);
   const values = new Map<Site, Expression>();
   const cost = quantity.kind === "ert" ? quantity.counts : "none";
   for (const loop of loopsOf(program)) {
     const invariant = invariants.get(loop.site);
-    const pinned = pinnedValues(hiddenGuardOf(loop, helpers));
+    const pinned = pinnedValues(jumpGuardOf(loop, helpers));
     const listener = (site: Site, value: Expression): void => {
       const own =
         nodesOf(value).length <= LARGEST_ANNOTATION && readable(substitute(value, pinned), probabilities);

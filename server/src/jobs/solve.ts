@@ -2,7 +2,7 @@ import { createContext, type Context } from "../core/context";
 import type { Problem } from "../core/problem";
 import type { Answer } from "../core/result";
 import { interruptedAnswer, interruptionOf, type JobResult } from "./interruption";
-import { withoutLocals } from "./without-locals";
+import { inOwnTerms } from "./own-terms";
 
 export type Listeners = Partial<Pick<Context, "progress" | "offer">>;
 
@@ -14,7 +14,7 @@ export async function solve(
 ): Promise<JobResult> {
   let best: Answer | undefined;
   const offer = (answer: Answer): void => {
-    best = withoutLocals(answer, problem);
+    best = inOwnTerms(answer, problem);
     listeners.offer?.(best);
   };
   let start = performance.now();
@@ -22,7 +22,7 @@ export async function solve(
     const engine = await loadEngine(problem);
     start = performance.now();
     const answer = await engine(createContext(problem.options, { ...listeners, offer }));
-    return { ...withoutLocals(answer, problem), ms: performance.now() - start };
+    return { ...inOwnTerms(answer, problem), ms: performance.now() - start };
   } catch (error) {
     const interruption = interruptionOf(error, problem.options);
     if (interruption.cause === "crash") onCrash(error);

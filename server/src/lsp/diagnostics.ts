@@ -13,7 +13,6 @@ import type { Snapshot } from "./boards";
 import { rangeOf } from "./documents";
 import { summaryOf } from "./lenses";
 import type { Entry } from "./query-board";
-import type { Finished } from "./runs";
 import { stepsOf } from "./traces";
 
 const SOURCE = "pinvar";
@@ -66,7 +65,7 @@ function outcomeOf(snapshot: Snapshot, { query, progress }: Entry): Diagnostic[]
         source: SOURCE,
         code: result.status,
         message,
-        relatedInformation: related(snapshot, finished, result.trace),
+        relatedInformation: related(snapshot, result.trace),
       },
     ];
   }
@@ -84,7 +83,7 @@ function faultsOf(snapshot: Snapshot, { query, progress }: Entry): Diagnostic[] 
     severity: DiagnosticSeverity.Warning,
     source: SOURCE,
     code: "not-inductive",
-    message: `The invariant for “${query.text}” is not inductive. ${plainText(inductionFailureFact(failure).phrase)}`,
+    message: `The invariant for “${query.text}” is not inductive. ${plainText(inductionFailureFact(failure, progress.problem).phrase)}`,
   }));
   const ofRuns = faults.map((fault) => ({
     range: rangeOf(snapshot, snapshot.analysis.sites.get(fault.site) ?? query.span),
@@ -92,7 +91,7 @@ function faultsOf(snapshot: Snapshot, { query, progress }: Entry): Diagnostic[] 
     source: SOURCE,
     code: fault.code,
     message: faultMessage(fault),
-    relatedInformation: related(snapshot, progress, fault.trace),
+    relatedInformation: related(snapshot, fault.trace),
   }));
   return [...ofRuns, ...onLoops];
 }
@@ -100,10 +99,9 @@ function faultsOf(snapshot: Snapshot, { query, progress }: Entry): Diagnostic[] 
 /** The last steps of a failing run, which any editor can walk through. */
 function related(
   snapshot: Snapshot,
-  finished: Finished,
   trace: readonly TraceStep[] | undefined,
 ): DiagnosticRelatedInformation[] | undefined {
-  const steps = trace && stepsOf(snapshot, finished, trace).slice(-MOST_RELATED_STEPS);
+  const steps = trace && stepsOf(snapshot, trace).slice(-MOST_RELATED_STEPS);
   return steps?.map(({ range, values }) => ({
     location: { uri: snapshot.text.uri, range },
     message: values,

@@ -7,7 +7,6 @@ import type { Choice, Exploration, Picture } from "../explorer/exploration";
 import { WorkerPool } from "../jobs/pool";
 import { certificateOf } from "../library/certificate";
 import { drawingOptions } from "../library/common-options";
-import { rawOutlinesOf } from "../report/explain-loop";
 import type { Finished } from "./runs";
 
 type Answered = Pick<Finished, "problem" | "result">;
@@ -47,7 +46,7 @@ export class ExplorerJobs {
     const measured = problem.kind === "expectation" && asMeasured(problem);
     if (!measured) return [];
     const { status, inductionFailures } = result;
-    const loops = status === "proved" || status === "inductive" ? rawOutlinesOf(measured, result) : [];
+    const loops = status === "proved" || status === "inductive" ? (result.loops ?? []) : [];
     if (loops.length === 0 && !inductionFailures?.length) return [];
     if (!this.annotated.has(result)) {
       const job = this.pool.run(

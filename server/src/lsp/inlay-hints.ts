@@ -3,6 +3,7 @@ import { Range, type InlayHint } from "vscode-languageserver";
 import { entryOf } from "../algebra/collections";
 import { print } from "../algebra/print";
 import type { InductionFailure } from "../core/expectation-details";
+import type { Problem } from "../core/problem";
 import type { Site } from "../core/program";
 import { pointText } from "../core/variables";
 import type { Annotation } from "../explorer/annotations";
@@ -28,7 +29,7 @@ export async function inlayHints(snapshot: Snapshot, range: Range, jobs: Explore
   const annotations = await jobs.annotations(subject);
   const { inductionFailures: [failure] = [] } = subject.result;
   const hints = failure
-    ? failureHints(snapshot, failure, annotations)
+    ? failureHints(snapshot, subject.problem, failure, annotations)
     : calculusHints(snapshot, subject.query.text, annotations);
   return hints.filter(({ position: { line } }) => range.start.line <= line && line <= range.end.line);
 }
@@ -36,6 +37,7 @@ export async function inlayHints(snapshot: Snapshot, range: Range, jobs: Explore
 /** The state at the loop's header, and at each statement the values that it gives from there. */
 function failureHints(
   snapshot: Snapshot,
+  problem: Problem,
   failure: InductionFailure,
   annotations: readonly Annotation[],
 ): InlayHint[] {
@@ -48,7 +50,7 @@ function failureHints(
     const onLine = entryOf(lines, lineOf(site), () => new Map());
     entryOf(onLine, `${target} = `, () => new Set<string>()).add(print(value));
   }
-  const tooltip = plainText(inductionFailureFact(failure).phrase);
+  const tooltip = plainText(inductionFailureFact(failure, problem).phrase);
   return [...lines].map(([line, targets]) => {
     const label = [...targets].map(([target, values]) => target + [...values].join(" or ")).join("; ");
     return hintAt(snapshot, line, shortened(label, roomAt(snapshot, line)), tooltip);

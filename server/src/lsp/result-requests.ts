@@ -65,10 +65,7 @@ export function registerResultRequests(connection: Connection, boards: Boards, j
     jobs.explore(resultOf(parameters), parameters.choice, token),
   );
   answer(SAMPLED_TABLE, (target: Followed) => jobs.sampledTable(resultOf(target)));
-  answer(STEPS, (target: Target) => {
-    const finished = resultOf(target);
-    return stepsOf(boards.snapshot(target.uri)!, finished, traceOf(finished));
-  });
+  answer(STEPS, (target: Target) => stepsOf(boards.snapshot(target.uri)!, traceOf(resultOf(target))));
   answer(CERTIFICATES, ({ uri }: Target) => certificatesOf(boards.snapshot(uri), jobs));
   answer(CONVERT_SMT_LIB, ({ text }: { text: string }) => converted(text));
 }

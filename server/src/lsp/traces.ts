@@ -11,8 +11,7 @@ export function traceOf({ result }: Finished): readonly TraceStep[] {
 }
 
 /** A statement of the text is one step, however many it is lowered to. */
-export function stepsOf(document: Document, { problem }: Finished, trace: readonly TraceStep[]): Step[] {
-  const helpers = problem.kind === "expectation" ? problem.helpers : undefined;
+export function stepsOf(document: Document, trace: readonly TraceStep[]): Step[] {
   const steps: Step[] = [];
   trace.forEach(({ step, site, state }, index) => {
     const span = document.analysis.sites.get(site);
@@ -21,7 +20,7 @@ export function stepsOf(document: Document, { problem }: Finished, trace: readon
     const own = {
       range: rangeOf(document, span),
       statement: excerpt(document, span, 60),
-      values: pointText(state, helpers),
+      values: pointText(state),
       isAfterGap,
     };
     const last = steps.at(-1);

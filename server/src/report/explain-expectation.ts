@@ -2,13 +2,13 @@ import { isTruth } from "../algebra/condition";
 import { withShortNumbers } from "../algebra/decimal";
 import { print } from "../algebra/print";
 import type { Estimate, Fault, InductionFailure, Outcome } from "../core/expectation-details";
-import type { ProgramProblem } from "../core/problem";
+import type { Problem, ProgramProblem } from "../core/problem";
 import { asArithmetic, countedBy } from "../core/quantity";
 import type { Answer } from "../core/result";
 import { pointText } from "../core/variables";
 import { count, decimal } from "../core/words";
-import { hasAdversary } from "../core/program";
-import { firstInvariantOf, remarkFact } from "./explain-loop";
+import { contains, hasAdversary, loopsOf } from "../core/program";
+import { remarkFact } from "./explain-loop";
 import { claimed, fact, pointPhrase, withDecimal, type Fact, type Phrase } from "./phrase";
 
 export function expectationHeadline(problem: ProgramProblem, answer: Answer): Phrase {
@@ -50,8 +50,7 @@ function tablePhrase(table: readonly Outcome[]): Phrase {
 
 export function expectationFacts(problem: ProgramProblem, answer: Answer): Fact[] {
   const { quantity } = problem;
-  const invariant = firstInvariantOf(problem, answer);
-  const { status, rule, ruleWitness = [], inductionFailures = [], estimates = [] } = answer;
+  const { status, invariant, rule, ruleWitness = [], inductionFailures = [], estimates = [] } = answer;
   const facts = status === "unknown" ? [] : [fact("Guarantee", ...guarantee(problem, answer))];
   if (answer.lower) facts.push(fact("Proved", ...quantityName(problem), ...claimed(">=", answer.lower)));
   if (answer.upper) facts.push(fact("Proved", ...quantityName(problem), ...claimed("<=", answer.upper)));
@@ -66,24 +65,34 @@ export function expectationFacts(problem: ProgramProblem, answer: Answer): Fact[
   if (invariant && !isInHeadline)
     facts.push(fact(status === "unknown" ? "Candidate" : "Invariant", withShortNumbers(invariant)));
   facts.push(...findingBehindClaim(problem, answer));
-  facts.push(...partFacts(answer));
+  facts.push(...partFacts(problem, answer));
   if (rule) facts.push(fact("Rule", rule));
   return [
     ...facts,
     ...ruleWitness.map((remark) => remarkFact("Premise", remark)),
-    ...inductionFailures.map(inductionFailureFact),
+    ...inductionFailures.map((failure) => inductionFailureFact(failure, problem)),
     ...estimates.map((estimate) => estimateFact(estimate, hasAdversary(problem.program))),
   ];
 }
 
-function partFacts({ distribution, measures = [], policy = [] }: Answer): Fact[] {
+function partFacts(
+  { program, writesWpe }: ProgramProblem,
+  { distribution, measures = [], policy = [] }: Answer,
+): Fact[] {
+  // With `observe`, E is conditional and a measure is not.
+  const mean = writesWpe || contains(program, "observe") ? "wpe(" : "E(";
   const table = distribution?.table ?? [];
   return [
     ...(table.length > LONGEST_HEADLINE_TABLE ? table : []).map(({ value, probability }) =>
       fact("Value", "Pr(", value, ")", ...withDecimal("=", probability)),
     ),
     ...(distribution ? [] : measures).map(({ name, relation, value, rule }) =>
-      fact("From", name, ...withDecimal(relation === "==" ? "=" : relation, value), rule ? ` (${rule})` : ""),
+      fact(
+        "From",
+        name.replace(/^wpe\(/, mean),
+        ...withDecimal(relation === "==" ? "=" : relation, value),
+        rule ? ` (${rule})` : "",
+      ),
     ),
     ...policy.map(({ description }, index) =>
       fact("Policy", policy.length > 1 ? `Choice ${index + 1}: ${description}` : description),
@@ -105,10 +114,10 @@ function findingBehindClaim(problem: ProgramProblem, { status, result, invariant
   return [fact("Shown by", ...quantityName(problem), ...withDecimal(relation, result))];
 }
 
-export function quantityName({ quantity }: ProgramProblem): Phrase {
+export function quantityName({ quantity, writesWpe }: ProgramProblem): Phrase {
   if (quantity.kind !== "wpe") return [print(asArithmetic(quantity).formula)];
   const { post } = quantity;
-  return post.kind === "bracket" ? ["Pr(", post.condition, ")"] : ["wpe(", post, ")"];
+  return post.kind === "bracket" ? ["Pr(", post.condition, ")"] : [writesWpe ? "wpe(" : "E(", post, ")"];
 }
 
 function guarantee({ goal, initial }: ProgramProblem, { status, undefinedWhere }: Answer): Phrase {
@@ -132,12 +141,17 @@ function guarantee({ goal, initial }: ProgramProblem, { status, undefinedWhere }
   return [`${claim} from every initial state where `, initial, end];
 }
 
-export function inductionFailureFact({ state, invariant, afterOneStep }: InductionFailure): Fact {
+export function inductionFailureFact(
+  { site, state, invariant, afterOneStep }: InductionFailure,
+  problem: Problem,
+): Fact {
+  const loops = problem.kind === "expectation" ? loopsOf(problem.program) : [];
+  const isPastGuard = loops.some((loop) => loop.site === site && loop.test);
   return fact(
     "Not inductive",
     "At ",
     ...pointPhrase(state),
-    ", I",
+    isPastGuard ? ", once the guard has drawn, the value by I" : ", I",
     ...withDecimal("=", invariant),
     " and its mean after one step",
     ...withDecimal("=", afterOneStep),

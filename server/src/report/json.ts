@@ -5,7 +5,7 @@ import type { Site } from "../core/program";
 import type { Result } from "../core/result";
 import type { Enclosed } from "../core/system";
 import type { Point } from "../core/variables";
-import { firstInvariantOf, outlinesOf } from "./explain-loop";
+import { outlinesOf } from "./explain-loop";
 import { constantValue } from "./phrase";
 import type { PointRecord, ResultRecord } from "./records";
 
@@ -19,7 +19,7 @@ export function resultRecord(
   answer: Result,
 ): ResultRecord {
   const quantity = problem.kind === "expectation" ? problem.quantity : undefined;
-  const invariant = firstInvariantOf(problem, answer) ?? answer.strengthening;
+  const invariant = answer.invariant ?? answer.strengthening;
   const loops = outlinesOf(problem, answer);
   const record: ResultRecord = {
     ...place,

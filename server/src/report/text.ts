@@ -4,7 +4,7 @@ import type { Result, Status } from "../core/result";
 import { pointText } from "../core/variables";
 import { count } from "../core/words";
 import { explain, headline } from "./explain";
-import { firstInvariantOf, outlinesOf } from "./explain-loop";
+import { outlinesOf } from "./explain-loop";
 import type { QueryPlace } from "./json";
 import { duration, fact, plainText, type Fact } from "./phrase";
 import type { DiagnosticRecord, Report } from "./records";
@@ -65,10 +65,9 @@ export function resultText(place: QueryPlace, problem: Problem, result: Result, 
 
 /** The facts of a result have the invariant of one loop only. */
 function otherLoops({ lineOf }: QueryPlace, problem: Problem, result: Result): Fact[] {
-  const shown = firstInvariantOf(problem, result);
   const solved = outlinesOf(problem, result).filter(({ invariant }) => invariant);
   return solved
-    .slice(shown ? 1 : 0)
+    .slice(result.invariant ? 1 : 0)
     .map(({ site, invariant }) => fact("Invariant", `On line ${lineOf(site)}: `, invariant!));
 }
 

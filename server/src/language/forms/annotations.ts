@@ -1,13 +1,16 @@
 /** What a user says of a loop, between its header and its body. It steers the search, and is never trusted. */
 import { all } from "../../algebra/condition";
+import { mentions } from "../../algebra/queries";
 import { isCondition, type Node } from "../../algebra/traverse";
 import { asMeasured, type ProgramProblem } from "../../core/problem";
 import type { LoopHint, Site } from "../../core/program";
+import { asArithmetic } from "../../core/quantity";
 import { canonicalWord } from "../semantics/builtins";
 import { purely } from "../semantics/environment";
 import type { Lowering } from "../semantics/lowering";
+import type { QueryContext } from "../semantics/queries";
 import { lowerExpression, lowerTerm } from "../semantics/terms";
-import { fail } from "../syntax/diagnostic";
+import { fail, warningAt } from "../syntax/diagnostic";
 import type { Reader } from "../syntax/parser";
 import type { Span } from "../syntax/source";
 import * as T from "../syntax/tokens";
@@ -32,7 +35,7 @@ export interface LoweredAnnotation {
 
 export const ANNOTATIONS = {
   invariant:
-    "Gives the loop's invariant, or a condition that holds at its head. `invariant wpe(x): e` is for one quantity.",
+    "Gives the loop's invariant, or a condition that holds at its head. `invariant E(x): e` is for one quantity.",
   decreases: "Gives a ranking function, which shows that the loop ends.",
 };
 
@@ -61,11 +64,19 @@ export function lowerAnnotations({ annotations }: Annotated, site: Site, lowerin
 }
 
 /** Of several invariants that fit a query, that for its whole claim comes first, and then that for its quantity. */
-export function hintsFor(
-  query: QueryNode,
+export function withHints(
   problem: ProgramProblem,
-  lowered: readonly LoweredAnnotation[],
-): Map<Site, LoopHint> {
+  query: QueryNode,
+  { program, diagnostics }: QueryContext,
+): ProgramProblem {
+  const options = { ...problem.options };
+  const obstacle = obstacleToInvariant(problem);
+  const option = query.options.find(({ name }) => name.text === "invariant");
+  if (option && obstacle) {
+    delete options.invariant;
+    diagnostics.push(warningAt(option.name, "unused-invariant", `This is not used, since ${obstacle}.`));
+  }
+  let ignored: string | undefined;
   const claim = query.operands[0]!;
   const isComparison = claim.kind === "chain" && claim.level === LEVEL.comparison;
   const labels = [undefined, ...(isComparison ? claim.operands : []), claim].map(
@@ -74,7 +85,7 @@ export function hintsFor(
   const hints = new Map<Site, LoopHint>();
   for (const wanted of labels) {
     const given = new Set<string>();
-    for (const { site, annotation, value } of lowered) {
+    for (const { site, annotation, value } of program.annotations) {
       if ((annotation.label && shapeOf(annotation.label)) !== wanted) continue;
       const hint = hints.get(site);
       if (isCondition(value)) {
@@ -85,16 +96,34 @@ export function hintsFor(
         fail(
           annotation,
           "option",
-          `This loop has another \`${annotation.word}\` for the same query. Name its quantity, as in \`${annotation.word} wpe(x): …\`.`,
+          `This loop has another \`${annotation.word}\` for the same query. Name its quantity, as in \`${annotation.word} E(x): …\`.`,
         );
       }
       given.add(`${site} ${annotation.word}`);
-      // A variance, a conditional mean or a loop that is cut off has no one invariant.
       if (annotation.word === "decreases") hints.set(site, { ...hint, ranking: value });
-      else if (asMeasured(problem)) hints.set(site, { ...hint, invariant: value });
+      else if (obstacle)
+        ignored = `since ${obstacle}.${wanted ? "" : " Tie it to its own quantity, as in `invariant E(x): …`."}`;
+      // One without a label is not meant for a claim that the program ends, or that a value is finite.
+      else if (wanted || !isQualitative(problem)) hints.set(site, { ...hint, invariant: value });
     }
   }
-  return hints;
+  if (ignored)
+    diagnostics.push(
+      warningAt(claim, "unused-invariant", `This query does not use the loop's \`invariant\`, ${ignored}`),
+    );
+  return { ...problem, options: hints.size > 0 ? { ...options, hints } : options };
+}
+
+function obstacleToInvariant(problem: ProgramProblem): string | undefined {
+  if (problem.horizon) return "with `after` the value also depends on the iterations that are left";
+  const [quantity, ...others] = asArithmetic(problem.quantity).terms.values();
+  const isMeasure = quantity && asMeasured({ ...problem, quantity, goal: { kind: "find" } });
+  if (isMeasure && others.length === 0 && problem.goal.kind !== "distribution") return undefined;
+  return "the quantity is made of other means, each with an invariant of its own";
+}
+
+function isQualitative({ goal }: ProgramProblem): boolean {
+  return goal.kind === "terminates" || (goal.kind === "prove" && mentions(goal.bound, "infinity"));
 }
 
 /** The same for terms that differ only in spacing and spelling. */

@@ -47,7 +47,8 @@ export const WHILE: Form<{ readonly kind: "while"; readonly condition: Term } & 
         emitPass(item, lowering);
         lowering.emit(test);
       });
-      if (guard) lowering.emit({ kind: "while", site, guard, body });
+      const isPlain = test.kind === "sequence" && test.statements.length === 0;
+      if (guard) lowering.emit({ kind: "while", site, guard, body, ...(!isPlain && { test }) });
     });
   },
 };
@@ -143,16 +144,16 @@ function lowerGuard(term: Term, lowering: Lowering): Condition | undefined {
   const needsFlag = [...read].some(
     (name) => helpers.has(name) && lowering.locals.has(name) && !isPlain(name),
   );
-  return needsFlag ? compare(lowering.kept(guard!, "again"), "==", ONE) : guard;
+  return needsFlag ? compare(lowering.kept(guard!, "again$"), "==", ONE) : guard;
 }
 
 function breakable(lowering: Lowering, step: () => void): void {
-  lowering.leavable("done", (leave) => ({ break: leave }), step);
+  lowering.leavable("done$", (leave) => ({ break: leave }), step);
 }
 
 function emitPass({ parts }: Anatomy, lowering: Lowering): void {
   lowering.leavable(
-    "skipped",
+    "skipped$",
     (leave) => ({ continue: leave }),
     () => lowering.item(parts[0]!),
   );
@@ -166,7 +167,7 @@ function emitCounted(item: For & Anatomy, low: Expression, high: Expression, low
   const index = variable(name);
   environment.bindings.set(environment.names.meanings.get(item.index)!, { kind: "value", value: index });
   lowerAnnotations(item, site, lowering);
-  const last = mayChange(item, high, lowering) ? lowering.kept(high, "last") : high;
+  const last = mayChange(item, high, lowering) ? lowering.kept(high, "last$") : high;
   const jumpsOf = (leave: () => void): Jumps => ({
     continue: leave,
     break() {
@@ -175,7 +176,7 @@ function emitCounted(item: For & Anatomy, low: Expression, high: Expression, low
     },
   });
   const [, body] = lowering.captured(() => {
-    lowering.leavable("skipped", jumpsOf, () => lowering.item(item.parts[0]!));
+    lowering.leavable("skipped$", jumpsOf, () => lowering.item(item.parts[0]!));
     lowering.assign(name, add(index, ONE));
   });
   lowering.assign(name, low);

@@ -5,6 +5,7 @@ import { isCondition, variablesOf, type Node } from "../../algebra/traverse";
 import { statementsOf, type Statement } from "../../core/program";
 import type { VariableType } from "../../core/variables";
 import { checkOperandCount, expanded, typeOfDraw } from "../semantics/calls";
+import { isHelper } from "../semantics/emitter";
 import { assignedBy, variableNamed, type Environment } from "../semantics/environment";
 import type { Jumps, Lowering } from "../semantics/lowering";
 import { alwaysJumps } from "../semantics/rewriting";
@@ -137,7 +138,7 @@ function writeOut(
         return: leave,
         result,
       });
-      lowering.leavable("returned", jumpsOf, (flag) => {
+      lowering.leavable("returned$", jumpsOf, (flag) => {
         const errors = lowering.diagnostics.length;
         const statement = lowering.statement(parts[0]!);
         if (
@@ -160,7 +161,7 @@ function writeOut(
   return result && variable(result.name);
 }
 
-/** A parameter stands for its argument where the body changes neither, and the argument is surely of its type. */
+/** A parameter stands for its argument where the body changes neither, and the argument is surely of its type. A draw takes its name. */
 function bind(
   parameter: Procedure["parameters"][number],
   argument: { node: Node; term: Term } | undefined,
@@ -174,7 +175,8 @@ function bind(
   if (node && !assignedNames(parts).some((target) => names.meanings.get(target) === definition)) {
     const isStable =
       node.kind === "variable"
-        ? lowering.locals.has(node.name) || !assignedBy(parts, environment).has(node.name)
+        ? !isHelper(node.name) &&
+          (lowering.locals.has(node.name) || !assignedBy(parts, environment).has(node.name))
         : variablesOf(node).size === 0;
     if (isStable && isOfType(node, type, environment))
       return void bindings.set(definition, { kind: "value", value: node });

@@ -22,6 +22,11 @@ export type Operand = (earlier: readonly Node[]) => Node;
 
 const MOST_FUSED = 20;
 
+/** Whether the lowering made this variable up. No name in a text has a `$`. */
+export function isHelper(name: string): boolean {
+  return name.includes("$");
+}
+
 export class Emitter {
   /** The variables that the file does not declare at its top level. */
   readonly locals = new Set<string>();
@@ -74,7 +79,7 @@ export class Emitter {
     const { variables } = this.environment;
     const kind = `${stem} ${type} ${isShared}`;
     for (let count = this.firstFree.get(kind) ?? 1; ; count++) {
-      const name = count > 1 ? `${stem}_${count}` : stem;
+      const name = count === 1 ? stem : stem + (isHelper(stem) ? "" : "_") + count;
       const isTaken =
         variables.has(name) && (!isShared || this.held.has(name) || variables.get(name) !== type);
       spend(this.environment, 1);
@@ -90,7 +95,7 @@ export class Emitter {
 
   /** A variable that is assigned for the sake of its type, and never read. */
   scratch(): string {
-    this.scratchName ??= this.local("margin", "nat", false);
+    this.scratchName ??= this.local("margin$", "nat", false);
     return this.scratchName;
   }
 
@@ -106,7 +111,7 @@ export class Emitter {
 
   /** The value of a fresh draw. */
   drawn(distribution: Distribution, type: VariableType): Expression {
-    const target = this.local(type === "bool" ? "coin" : "draw", type);
+    const target = this.local(type === "bool" ? "coin$" : "draw$", type);
     const draw: Statement = { kind: "draw", site: this.site(), target, distribution };
     this.helperDraws.add(draw);
     this.emit(draw);
@@ -114,7 +119,7 @@ export class Emitter {
   }
 
   /** A variable that keeps what a term's value is now. */
-  kept(node: Node, stem = "value", isShared = true): Expression {
+  kept(node: Node, stem = "value$", isShared = true): Expression {
     const target = this.local(stem, typeOfValue(node, this.environment), isShared);
     if (!isCondition(node)) this.assign(target, node);
     else
@@ -144,7 +149,7 @@ export class Emitter {
         for (const [index, earlier] of changed.length > 0 ? values.entries() : []) {
           const read = variablesOf(earlier);
           // The effects run while it is kept, and may use any local that is free by now.
-          if (changed.some((name) => read.has(name))) values[index] = this.kept(earlier, "before", false);
+          if (changed.some((name) => read.has(name))) values[index] = this.kept(earlier, "before$", false);
         }
         this.emit(effects);
       }

@@ -7,7 +7,7 @@ import type { ExpectationOptions, Goal, Optimum, ProgramProblem } from "../../co
 import { changedBy, contains, hasAdversary, loopsOf } from "../../core/program";
 import { asArithmetic, type Quantity } from "../../core/quantity";
 import { isIntegerValued, isNonNegative } from "../../program/form/evident";
-import { hintsFor } from "../forms/annotations";
+import { withHints } from "../forms/annotations";
 import { fail, insertion, replacement } from "../syntax/diagnostic";
 import type { Span } from "../syntax/source";
 import { allTerms, LEVEL, type QueryNode, type Term } from "../syntax/tree";
@@ -39,7 +39,8 @@ export function lowerExpectationQuery(query: QueryNode, context: QueryContext): 
       "This program has both `observe` and an adversary, which together have no agreed meaning.",
     );
   const variables = withHorizonNames(query, context);
-  const { quantity, goal } = questionOf(query, program, environment);
+  const quantities = new Quantities(program, environment);
+  const { quantity, goal } = questionOf(query, quantities, context);
   const horizon = query.after && horizonOf(query.after, { ...program, variables }, environment);
   const conditions = query.conditions.map((term) => lowerCondition(term, environment));
   conditions.forEach((condition, index) => refuseInitialised(query.conditions[index]!, [condition], program));
@@ -55,17 +56,20 @@ export function lowerExpectationQuery(query: QueryNode, context: QueryContext): 
     initial,
     program: program.body,
     quantity,
+    ...(quantities.writesWpe && { writesWpe: true }),
     goal,
     ...(horizon && { horizon }),
     options,
   };
-  const hints = hintsFor(query, problem, program.annotations);
-  return hints.size > 0 ? { ...problem, options: { ...options, hints } } : problem;
+  return withHints(problem, query, context);
 }
 
-function questionOf(query: QueryNode, program: Program, environment: Environment): Question {
+function questionOf(
+  query: QueryNode,
+  quantities: Quantities,
+  { program, environment }: QueryContext,
+): Question {
   const { verb, operands, isFromBelow: fromBelow } = query;
-  const quantities = new Quantities(program, environment);
   if (operands.length > 1) refuseShape(query);
   const [term, optimum] = withoutOptimum(query, environment);
   if (fromBelow && verb.text !== "bound") fail(verb, "query", "Only `bound` takes `from below`.");

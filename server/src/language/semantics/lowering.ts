@@ -11,7 +11,7 @@ import { attempt, fail, isHopeless, type Diagnostic } from "../syntax/diagnostic
 import type { Parsed } from "../syntax/parse";
 import type { Span } from "../syntax/source";
 import { allItems, type Item, type Term } from "../syntax/tree";
-import { Emitter } from "./emitter";
+import { Emitter, isHelper } from "./emitter";
 import { measured, type Environment } from "./environment";
 import { inOrderOfUse } from "./names";
 import { polarAssumptions, withPromisesChecked } from "./polar";
@@ -95,15 +95,11 @@ export class Lowering extends Emitter {
       const names = [...[...variables.keys()].filter((name) => !this.locals.has(name)), ...locals];
       variables = new Map(names.map((name) => [name, environment.variables.get(name)!]));
     }
-    const declared = new Set(environment.names.definitions.map(({ name }) => name.text));
-    // A local may be numbered, to keep it apart from another, and may be an array.
-    const isDeclared = (name: string): boolean =>
-      [/\[.*/, /(_\d+)?(\[.*)?$/].some((suffix) => declared.has(name.replace(suffix, "")));
     return {
       body,
       variables,
       locals,
-      helpers: new Set([...locals].filter((name) => !isDeclared(name))),
+      helpers: new Set([...locals].filter(isHelper)),
       annotations: this.annotations,
       initialised: this.initialised,
       initial: all([...environment.ranges.values(), ...this.assumptions.values(), ...assumed]),

@@ -12,6 +12,8 @@ import type { Program } from "./lowering";
 import { lowerCondition, lowerExpression } from "./terms";
 
 export class Quantities {
+  /** Whether it writes a mean as `wpe(e)`. */
+  writesWpe = false;
   private readonly terms = new Map<string, QuantityTerm>();
   private readonly counts: "ticks" | "iterations";
 
@@ -62,6 +64,7 @@ export class Quantities {
       return INFINITY;
     }
     if (term.kind === "call") checkOperandCount(term, QUANTITIES.get(word)!);
+    this.writesWpe ||= word === "wpe";
     if (word === "ert") return this.named({ kind: "ert", counts: this.counts });
     if (term.kind === "name" || word === "distribution") return refuseWord(term, word);
     return withQuantity(this.environment, undefined, () => this.lowerOperator(word, term));
@@ -114,7 +117,7 @@ export class Quantities {
   }
 
   private named(term: QuantityTerm): Expression {
-    let name = termName(term);
+    let name = this.writesWpe ? termName(term) : termName(term).replace(/^wpe/, "E");
     // A file may have a variable `ert`, `fails` or `accepted` of its own.
     const isOther = (): boolean => (this.terms.get(name)?.kind ?? term.kind) !== term.kind;
     while (isOther() || this.environment.variables.has(name)) name += "()";

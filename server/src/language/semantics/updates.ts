@@ -80,7 +80,7 @@ export function assignAll(
       }
       if (builtinCalled(term, environment) !== CHOOSE)
         return valueFor(name, lowerTerm(term, environment), term, environment);
-      const chosen = emitter.local("chosen", environment.variables.get(name)!);
+      const chosen = emitter.local("chosen$", environment.variables.get(name)!);
       assignTerm(chosen, term, emitter);
       return variable(chosen);
     }),
@@ -147,7 +147,7 @@ function emitAtOnce(
     const [next] = pending.splice(Math.max(free, 0), 1);
     if (free < 0) {
       const { element } = next!.cases[0]!;
-      const old = new Map([[element.name, emitter.kept(element, `old_${element.name.replace(/\[.*/, "")}`)]]);
+      const old = new Map([[element.name, emitter.kept(element, "old$")]]);
       pending = pending.map((other) => ({ ...other, value: substitute(other.value, old) }));
     }
     emitCases(next!, emitter);

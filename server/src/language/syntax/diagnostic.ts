@@ -27,6 +27,7 @@ export const DIAGNOSTIC_CODES = [
   "shadowed",
   "missing-else",
   "commented-divisor",
+  "unused-invariant",
 ] as const;
 export type DiagnosticCode = (typeof DIAGNOSTIC_CODES)[number];
 

@@ -1,16 +1,17 @@
 /** What a user says of the loops. It only steers the search. */
-import { and, conjunctsOf, isTruth, not, TRUE } from "../../algebra/condition";
+import { and, conjunctsOf, isTruth, not, TRUE, type Condition } from "../../algebra/condition";
 import { add, bracket, multiply, type Expression } from "../../algebra/expression";
 import { print } from "../../algebra/print";
 import type { Context } from "../../core/context";
 import type { ExpectationProblem, ProgramProblem } from "../../core/problem";
-import { hiddenGuardOf, loopsOf, withParts, type Statement } from "../../core/program";
+import { jumpGuardOf, loopsOf, withParts, type Statement } from "../../core/program";
 import type { Answer } from "../../core/result";
 import { pointText } from "../../core/variables";
 import { directionOf } from "../../kernel/check";
 import { supportClaims } from "../../kernel/safety";
 import { decide } from "../../kernel/verification-condition";
 import { loopName } from "./advice";
+import { afterIteration } from "./calculus";
 import type { LoopTask, Setting } from "./task";
 import { findLoopValue } from "./values/find-loop-value";
 import { judgeInvariant, type LoopValue } from "./values/loop-value";
@@ -44,7 +45,7 @@ export async function valueByHints(
   const direction = directionOf(problem);
   let failed: LoopValue | undefined;
   const solveLoop: Setting["solveLoop"] = async (task, wanted) => {
-    const given = givenInvariant(task, problem);
+    const given = await givenInvariant(task, problem);
     const found = given && (await judgeInvariant(task, given, wanted, context));
     if (found?.proof) return { value: given!, proof: found.proof };
     // The invariant of an inner loop fits one post, and a search for the outer one asks about many.
@@ -56,10 +57,12 @@ export async function valueByHints(
   const isAllGiven = loopsOf(problem.program).every(
     (loop) => loop.hint?.invariant || !hasGivenInvariant(loop.body),
   );
-  const solveOutermost = (task: LoopTask): Promise<LoopValue> =>
-    task.loop.hint?.invariant
-      ? judgeInvariant(task, givenInvariant(task, problem)!, direction, context)
+  const solveOutermost = async (task: LoopTask): Promise<LoopValue> => {
+    const given = await givenInvariant(task, problem);
+    return given
+      ? judgeInvariant(task, given, direction, context)
       : findLoopValue(task, problem.options, "thorough", context);
+  };
   const value = await programValue(problem, direction, solveOutermost, { ...plain, solveLoop }, context);
   if (value.status === "established" || !failed) return value;
   return {
@@ -69,11 +72,23 @@ export async function valueByHints(
   };
 }
 
-/** A user cannot name the flag of a `break`. Once that is set, the loop's value is its post. */
-function givenInvariant({ loop, post }: LoopTask, { helpers }: ExpectationProblem): Expression | undefined {
-  const [given, goesOn] = [loop.hint?.invariant, hiddenGuardOf(loop, helpers)];
-  if (!given || isTruth(goesOn, true)) return given;
-  return add(multiply(bracket(goesOn), given), multiply(bracket(not(goesOn)), post));
+/**
+ * A user gives the value before the guard draws, and cannot name the flag of a `break`. The lowered loop needs the
+ * value after those draws, which is the post once the flag is set.
+ */
+async function givenInvariant(
+  task: LoopTask,
+  { helpers }: ExpectationProblem,
+): Promise<Expression | undefined> {
+  const { loop, post } = task;
+  const where = (goesOn: Condition, value: Expression): Expression =>
+    isTruth(goesOn, true)
+      ? value
+      : add(multiply(bracket(goesOn), value), multiply(bracket(not(goesOn)), post));
+  const given = loop.hint?.invariant && where(jumpGuardOf(loop, helpers), loop.hint.invariant);
+  if (!given || !loop.test) return given;
+  const passed = await afterIteration(task, given);
+  return passed && where(loop.guard, passed.value);
 }
 
 /** Says why a given fact is not among those proved of its loop. */
