@@ -2,6 +2,7 @@
 import { describe, expect, test } from "vitest";
 import { multiply } from "../../server/src/algebra/expression";
 import { contains, loopsOf, statementsOf } from "../../server/src/core/program";
+import { INFINITY } from "../../server/src/core/quantity";
 import { conditions } from "../../server/src/kernel/check";
 import {
   claimsFinite,
@@ -301,6 +302,27 @@ describe("is infinite", () => {
       /one adversary only|runs can come/,
     ],
   ]);
+
+  const atLeast = (value, more) => (site) => ({
+    result: value,
+    value: { ...cost(stopping())(site).divergence, kind: "divergence", atLeast: value, ...more },
+  });
+  refuses([
+    [`${FAIR} bound ert from below when x > 0`, atLeast("y", { isEverywhere: true }), undefined],
+    [`${FAIR} bound ert from below`, atLeast("1", { isEverywhere: true }), /every allowed initial state/],
+    [
+      `${FAIR} bound ert from below when x > 0`,
+      atLeast("1 / y", { isEverywhere: true }),
+      /every allowed initial state/,
+    ],
+  ]);
+
+  test("a value that is infinite somewhere is not so everywhere", async () => {
+    const problem = problemOf(`${FAIR} find ert`);
+    const proof = proofOf({ safety: SAFETY, ...atLeast("0")(loopsOf(problem.program)[0].site) }, problem);
+    const forged = { ...proof, result: INFINITY, value: { ...proof.value, atLeast: INFINITY } };
+    expect(await failing(conditions(problem, forged))).toMatch(/no result of the kind/);
+  });
 
   test("a policy does not decide an `if`", async () => {
     const text = `skip [] skip; if (x < 0) skip else x := 0; ${FAIR} ${ERT}`;

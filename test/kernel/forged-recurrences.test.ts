@@ -1,12 +1,15 @@
 /** True proofs by a linear recurrence, changed or offered for another program. */
 import { expect, test } from "vitest";
-import { ZERO } from "../../server/src/algebra/expression";
+import { approximate } from "../../server/src/algebra/compile";
+import { add, call, divide, number, PI, subtract, ZERO } from "../../server/src/algebra/expression";
 import { print } from "../../server/src/algebra/print";
+import { substitute } from "../../server/src/algebra/traverse";
 import { solve } from "../../server/src/jobs/solve";
 import { conditions } from "../../server/src/kernel/check";
 import { singleMeasure } from "../../server/src/kernel/measures";
 import { modesOf } from "../../server/src/kernel/recurrence/modes";
 import { expressionOfFraction } from "../../server/src/kernel/recurrence/moments";
+import { expectationProblem } from "../support/problem";
 import { expression, failing, problemOf } from "./support";
 
 const safety = { supports: new Map() };
@@ -74,4 +77,23 @@ test.each([
     atoms,
   );
   expect(modes.map(({ values }) => print(expressionOfFraction(values[0], atoms)))).toEqual(firsts);
+});
+
+test("the angle of a root does not read as a variable called pi", async () => {
+  const text = "var pi, x, y: real; while (true) { x, y := x - y, x + y; } find E(x + pi) after n";
+  const problem = expectationProblem(text);
+  const { status, result, proof } = await solve(problem);
+  const state = new Map(
+    Object.entries({ pi: 7, x: 1, y: 0, n: 4 }).map(([name, own]) => [name, number(own)]),
+  );
+  const printed = expectationProblem(`var pi, x, y: real; var n: nat; find E(${print(result)})`).quantity
+    .post;
+  expect([status, approximate(substitute(printed, state))]).toEqual(["proved", expect.closeTo(3)]);
+  const ambiguous = add(
+    result,
+    subtract(call("sin", [divide(PI, number(7))]), call("sin", [divide(PI, number(7))])),
+  );
+  expect(await failing(conditions(singleMeasure(problem), { ...proof, result: ambiguous }))).toMatch(
+    /result equals/,
+  );
 });

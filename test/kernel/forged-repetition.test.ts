@@ -69,6 +69,7 @@ test.each([
   [counted(ROLL, "k"), greatest("(z + 1) / 5", "3"), {}, /depends on the level alone/],
   [counted(ROLL, "k"), greatest("(z + 1) / 4", "2"), {}, /not past its limit/],
   [counted("k ~ uniform_int(0, 3);", "k"), DIE, {}, /one way only/],
+  [counted("k := k;", "k"), greatest("1", "floor(1 / y)"), {}, /has a value/],
 ])("%s is refused (%#)", async (text, step, options, condition) => {
   expect(await failures(text, step, options)).toMatch(condition);
 });

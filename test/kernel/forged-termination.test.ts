@@ -121,6 +121,13 @@ test.each([
   expect(await failures(program, witness)).toMatch(premise);
 });
 
+test.each(["assert", "observe"])("the runs that an %s stops give no exponential tail", async (stop) => {
+  // From n, the chance of k more iterations is about (n / k)^2.
+  const program = `while (b == 0) { ${stop}(false) [2 / (n + 3)] n := n + 1 }`;
+  expect(await failures(program, time("[b == 0] * (n + 2)"))).toBe("");
+  expect(await failures(program, tail("[b == 0] * (n + 2)", "1"))).toMatch(/may end inside/);
+});
+
 test("a witness shows no more than its strength", async () => {
   expect(await failures(WALK, recurrence(), "finite-mean")).toMatch(/strength finite-mean/);
 });

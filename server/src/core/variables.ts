@@ -1,7 +1,8 @@
 import { and, compare, TRUE, type Condition } from "../algebra/condition";
 import type { Valuation } from "../algebra/evaluate";
-import { number, ONE, variable, ZERO, type Expression } from "../algebra/expression";
+import { call, number, ONE, variable, ZERO, type Expression } from "../algebra/expression";
 import { print } from "../algebra/print";
+import { rewrite } from "../algebra/traverse";
 
 export const VARIABLE_TYPES = ["bool", "nat", "int", "real", "prob"] as const;
 export type VariableType = (typeof VARIABLE_TYPES)[number];
@@ -52,4 +53,10 @@ export function probabilitiesIn(variables: Variables): Set<string> {
 
 export function withoutNames(point: Point, hidden: ReadonlySet<string> = new Set()): Point {
   return new Map([...point].filter(([name]) => !hidden.has(name)));
+}
+
+/** The same value, in which the constant pi cannot be read as a variable of that name. */
+export function apartFromPi(value: Expression, variables: Variables): Expression {
+  if (!variables.has("pi")) return value;
+  return rewrite(value, { expression: (node) => (node.kind === "pi" ? call("acos", [number(-1)]) : node) });
 }

@@ -12,11 +12,12 @@ import { optimumOf, type ExpectationProblem, type MeasureGoal } from "../core/pr
 import { INFINITY } from "../core/quantity";
 import { boundsOfTypes, isIntegerType, pointText, type Point } from "../core/variables";
 import { pinnedValues } from "../program/states";
-import { chainValue, type ChainProof } from "./chains/values";
 import { assertionsValue, runValue, type AssertionsProof, type RunProof } from "./assertions";
-import { enclosedValue, type EnclosureProof } from "./chains/enclosure";
-import { visitsValue, type VisitsProof } from "./chains/visits";
 import { splitValue, type CaseSplit } from "./case-split";
+import { enclosedValue, type EnclosureProof } from "./chains/enclosure";
+import { unrolledValue, type UnrollingProof } from "./chains/unrolling";
+import { chainValue, type ChainProof } from "./chains/values";
+import { visitsValue, type VisitsProof } from "./chains/visits";
 import type { Derived, Direction } from "./derived";
 import { invariantValue, type InvariantProof } from "./invariants";
 import { divergentValue, type DivergenceProof } from "./liveness/divergence";
@@ -25,7 +26,6 @@ import { recurrenceValue, type RecurrenceProof } from "./recurrence/recurrence";
 import { safetyConditions, type SafetyProof } from "./safety";
 import { stationaryValue, type StationaryProof } from "./stationary";
 import { derive, type Theorem } from "./theorem";
-import { unrolledValue, type UnrollingProof } from "./chains/unrolling";
 import { claimed, refusal, type Failure, type VerificationCondition } from "./verification-condition";
 
 export type ValueProof =
@@ -72,7 +72,7 @@ export function conditions(problem: ExpectationProblem, proof: ProgramProof): Ve
   const derived = valueOf(problem, proof);
   const printed = { ...derived, value: result ?? derived.value };
   const premises = [...safetyConditions(problem, proof.safety), ...derived.conditions];
-  if (derived.value === INFINITY) {
+  if (problem.cut?.isLimit && derived.value === INFINITY) {
     const isAnswer = problem.goal.kind === "find" && result && print(result) === print(INFINITY) && !witness;
     return isAnswer && !mentionsOnly(INFINITY, problem.variables)
       ? premises

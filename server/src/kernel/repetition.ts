@@ -20,6 +20,7 @@ import { familyOf, lawOf } from "../program/distributions/table";
 import { isEvident, isIntegerValued } from "../program/form/evident";
 import { preExpectation } from "./calculus/pre-expectation";
 import { postAtExit, viewOf, type LoopQuestion } from "./loop-view";
+import { hasValue } from "./magnitudes";
 import { alwaysAfter, BEFORE } from "./steps";
 import { cited, claimed, refusal, type VerificationCondition } from "./verification-condition";
 
@@ -118,6 +119,7 @@ export function repetitionConditions(
         x,
         `A pass moves ${name} one way only, and not past its limit.`,
       ),
+      ...(step.limit ? hasValue(step.limit, view.running) : []),
       claim(
         `A pass keeps ${name} within a level with a chance that depends on the level alone.`,
         and(loop.guard, levels),

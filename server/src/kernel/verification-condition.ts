@@ -3,13 +3,14 @@ import { entryOf } from "../algebra/collections";
 import { conjunctsOf, signSatisfies } from "../algebra/condition";
 import { definedWhere } from "../algebra/definedness";
 import { print } from "../algebra/print";
-import { namesIn } from "../algebra/queries";
+import { mentionsOnly, namesIn } from "../algebra/queries";
+import { nodesOf } from "../algebra/traverse";
 import type { Claim, Verdict, VerificationCondition } from "../core/claim";
 import type { Context } from "../core/context";
 import type { Variables } from "../core/variables";
+import { isEvident } from "../program/form/evident";
 import { holdsAt } from "../provers/points/point-check";
 import { prove, type Effort } from "../provers/prove";
-import { isEvident } from "../program/form/evident";
 
 export type { VerificationCondition };
 export type ClaimCondition = Extract<VerificationCondition, { kind: "claim" }>;
@@ -42,7 +43,7 @@ export interface Discharged {
 export interface Failure {
   readonly kind: "failure";
   readonly condition: VerificationCondition;
-  /** Nothing where the condition is a judgement. */
+  /** Nothing where no prover was asked. */
   readonly verdict?: Exclude<Verdict, { kind: "valid" }>;
 }
 
@@ -57,11 +58,18 @@ export async function discharge(
   const provers = new Set<string>();
   for (const condition of conditions) {
     if (condition.kind !== "claim") continue;
+    if (!isWellFormed(condition.claim)) return { kind: "failure", condition };
     const verdict = await decide(condition.claim, context, effort);
     if (verdict.kind !== "valid") return { kind: "failure", condition, verdict };
     for (const prover of verdict.provers) provers.add(prover);
   }
   return { kind: "discharged", provers: [...provers] };
+}
+
+/** Any other name could be one that the kernel makes up. And the constant pi is printed like a variable of that name. */
+function isWellFormed({ variables, assumption, goal }: Claim): boolean {
+  const isAmbiguous = variables.has("pi") && nodesOf(assumption, goal).some(({ kind }) => kind === "pi");
+  return !isAmbiguous && mentionsOnly(assumption, variables) && mentionsOnly(goal, variables);
 }
 
 /** The provers' verdict, remembered for the job. A search that asks through this makes the last check free. */

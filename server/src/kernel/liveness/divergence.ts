@@ -1,6 +1,6 @@
 /** Claim: a quantity that is never negative is infinite from the initial states that can enter a region of one loop. */
-import { compare } from "../../algebra/condition";
-import { complement } from "../../algebra/definedness";
+import { and, compare } from "../../algebra/condition";
+import { complement, definedWhere } from "../../algebra/definedness";
 import * as E from "../../algebra/expression";
 import type { Expression } from "../../algebra/expression";
 import { simplify } from "../../algebra/guarded-sum";
@@ -9,13 +9,13 @@ import { mentionsOnly } from "../../algebra/queries";
 import { optimumOf, type ExpectationProblem } from "../../core/problem";
 import { contains, type Cost, type Supports } from "../../core/program";
 import { preExpectation, withIterationCost } from "../calculus/pre-expectation";
+import { neverNegative } from "../chains/unrolling";
 import type { Derived } from "../derived";
 import { valueThrough, type LoopProofs } from "../loop-proof";
 import { postAndCost, type LoopView } from "../loop-view";
 import { hasSign, hasValue, holdsIn, isPositiveConstant, staysPositive, type Limit } from "../magnitudes";
 import { alwaysAfter, BEFORE, meanOfStep } from "../steps";
 import { terminationConditions, type Termination } from "../termination/termination";
-import { neverNegative } from "../chains/unrolling";
 import { cited, claimed, refusal } from "../verification-condition";
 import { refused, timeIsInfinite, type InfiniteTime, type Shown } from "./endless";
 import { entered, restAfter, staged, type Entry, type Scene, type Staged } from "./entry";
@@ -56,7 +56,11 @@ export function divergentValue(
   const { from, conditions } = diverges(problem, supports, proof);
   const bound = { value: proof.atLeast, direction: "lower" } as const;
   if (!proof.isEverywhere) return { ...bound, where: from, conditions };
-  const covers = { variables: problem.variables, assumption: problem.initial, goal: from };
+  const covers = {
+    variables: problem.variables,
+    assumption: problem.initial,
+    goal: and(from, definedWhere(proof.atLeast)),
+  };
   return {
     ...bound,
     conditions: [...conditions, claimed("Runs from every allowed initial state can come there.", covers)],

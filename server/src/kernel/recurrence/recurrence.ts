@@ -10,6 +10,7 @@ import * as F from "../../algebra/fraction";
 import { distinct, mentionsAny } from "../../algebra/queries";
 import type { ExpectationProblem } from "../../core/problem";
 import { changedBy, hasAdversary, type Statement } from "../../core/program";
+import { apartFromPi } from "../../core/variables";
 import { count } from "../../core/words";
 import type { Derived } from "../derived";
 import { integrabilityConditions } from "../integrability";
@@ -91,7 +92,11 @@ export function recurrenceValue(problem: ExpectationProblem, scope: Scope, proof
     `The means of ${count(system.rows.length - 1, "term")} are closed under one iteration. So the quantity obeys a linear recurrence, whose solution was checked exactly.`,
     value !== undefined && (solution.kind === "iterated" || isAnnihilated()),
   );
-  return { value: value ?? E.ZERO, direction: "exact", conditions: [...conditions, solved] };
+  return {
+    value: apartFromPi(value ?? E.ZERO, variables),
+    direction: "exact",
+    conditions: [...conditions, solved],
+  };
 }
 
 function solutionOf(solution: RecurrenceProof["solution"], recurrence: Recurrence): Expression | undefined {

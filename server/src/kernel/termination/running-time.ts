@@ -1,10 +1,11 @@
 /** Termination from a proved upper bound R on the mean number of iterations. */
 import { ZERO } from "../../algebra/expression";
+import { contains } from "../../core/program";
 import { inductionConditions, loopConditions, type LoopProof } from "../loop-proof";
 import type { LoopQuestion, LoopView } from "../loop-view";
 import { hasSign, isBoundedBy, type Limit } from "../magnitudes";
 import { stepsAreBounded } from "../steps";
-import type { VerificationCondition } from "../verification-condition";
+import { refusal, type VerificationCondition } from "../verification-condition";
 import type { TerminationArgument } from "./termination";
 
 export const runningTime: TerminationArgument<{ readonly time: LoopProof }> = {
@@ -18,7 +19,7 @@ export const runningTime: TerminationArgument<{ readonly time: LoopProof }> = {
 
 /**
  * If R is bounded, Markov's inequality gives a fixed chance to exit. Otherwise R must be a ranking
- * supermartingale with bounded `steps`.
+ * supermartingale with bounded `steps`. A run that stops inside the body takes all of R with it, which is no bounded step.
  */
 export const runningTimeTail: TerminationArgument<{ readonly time: LoopProof; readonly steps?: Limit }> = {
   strength: "exponential-tail",
@@ -27,6 +28,8 @@ export const runningTimeTail: TerminationArgument<{ readonly time: LoopProof; re
     const { invariant } = time;
     if (!steps)
       return [...boundsTime(time, view), ...isBoundedBy("by form", subject, invariant, view.running)];
+    if (contains(view.loop.body, "assert", "observe"))
+      return [refusal("A run may end inside the loop's body.")];
     const inner = time.kind === "rule" ? time.inner : new Map();
     return [
       ...boundsTime(time, view),
