@@ -4,7 +4,7 @@ import { copyFileSync, mkdirSync, writeFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { buildPanel } from "./build-panel";
 import { licenceNotices } from "./licence-notices";
-import { precompile } from "./precompile";
+import { BUNDLE_URL, precompile } from "./precompile";
 
 const ENTRY_POINTS = {
   "cli.bundle": "server/src/cli/main.ts",
@@ -14,6 +14,7 @@ const ENTRY_POINTS = {
   extension: "client/src/extension.ts",
   svg: "server/src/report/svg.ts",
   "high-precision": "server/src/provers/opaque-terms/high-precision.ts",
+  "z3-solver": "server/src/provers/smt/z3-solver.ts",
 };
 
 const COPIED_FILES = [
@@ -27,7 +28,7 @@ const entryPointsApart: Plugin = {
   name: "entry points apart",
   setup(bundler) {
     const names = new Map(Object.entries(ENTRY_POINTS).map(([name, file]) => [resolve(file), name]));
-    bundler.onResolve({ filter: /\/(main|svg|high-precision)$/ }, ({ path, resolveDir }) => {
+    bundler.onResolve({ filter: /\/(main|svg|high-precision|z3-solver)$/ }, ({ path, resolveDir }) => {
       const name = names.get(join(resolveDir, `${path}.ts`));
       return name ? { path: `./${name}.js`, external: true } : undefined;
     });
@@ -46,7 +47,9 @@ async function buildAll(): Promise<void> {
     plugins: [entryPointsApart],
     supported: { "dynamic-import": false },
     define: { "import.meta.url": "bundleUrl" },
-    banner: { js: '"use strict";const bundleUrl = require("node:url").pathToFileURL(__filename).href;' },
+    banner: { js: BUNDLE_URL },
+    minifyWhitespace: true,
+    lineLimit: 200,
     metafile: true,
   });
   for (const file of COPIED_FILES) copyFileSync(file, `dist/${basename(file)}`);

@@ -5,6 +5,10 @@ import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { setFlagsFromString } from "node:v8";
 import { BYTECODE_FOLDER, bytecodeFile, compileBundle } from "./bytecode";
 
+/** What stands for `import.meta.url` in CommonJS. */
+export const BUNDLE_URL =
+  '"use strict";const bundleUrl = require("node:url").pathToFileURL(__filename).href;';
+
 /** For each dist/NAME.bundle.js, writes its bytecode and the launcher dist/NAME.js. */
 export async function precompile(names: readonly string[]): Promise<void> {
   rmSync(`dist/${BYTECODE_FOLDER}`, { recursive: true, force: true });
@@ -21,8 +25,8 @@ export async function precompile(names: readonly string[]): Promise<void> {
       outfile: `dist/${name}.js`,
       bundle: true,
       platform: "node",
-      define: { BUNDLE: JSON.stringify({ file, digest }) },
-      banner: { js: "#!/usr/bin/env node" },
+      define: { BUNDLE: JSON.stringify({ file, digest }), "import.meta.url": "bundleUrl" },
+      banner: { js: `#!/usr/bin/env node\n${BUNDLE_URL}` },
     });
   }
 }

@@ -3,7 +3,7 @@ import type { CommonOptions } from "../core/problem";
 import { solveWatched, type Interim } from "../jobs/interim";
 import { WorkerPool } from "../jobs/pool";
 import { commonOptionsOf } from "../library/common-options";
-import type { Checking, Solver } from "../library/check-source";
+import { reportOf, startChecking, type Checking, type Solver } from "../library/check-source";
 import type { LocatedDiagnostic } from "../library/located-diagnostic";
 import { interimText } from "../report/interim";
 import type { Report } from "../report/records";
@@ -29,8 +29,6 @@ export async function runCheck(paths: readonly string[], flags: CheckFlags): Pro
   const { solver, describe } = watchedSolver(pool, sidePool);
   const stopProgress = showProgress(describe);
   try {
-    // Only now, so that the parser is built while the first worker starts.
-    const { reportOf, startChecking } = await import("../library/check-source");
     const options = { extraQueries: flags.query, defaults: commonOptionsOf(flags) };
     const files = filesUnder(paths);
     const withExports = exporter(files, flags, pool);

@@ -1,4 +1,6 @@
 /** Input past one of these is refused at once, with a message that names the limit. */
+import { grouped } from "./words";
+
 export const LIMITS = {
   fileCharacters: { most: 2_000_000, what: "characters in a file" },
   nesting: { most: 100, what: "levels of nesting" },
@@ -33,7 +35,7 @@ export type Limit = keyof typeof LIMITS;
 export class LimitExceeded extends Error {
   constructor(limit: Limit, advice = "") {
     const { most, what } = LIMITS[limit];
-    super(`This is past the limit of ${most.toLocaleString("en-US")} ${what}. ${advice}`.trim());
+    super(`This is past the limit of ${grouped(most)} ${what}. ${advice}`.trim());
   }
 }
 

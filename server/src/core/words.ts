@@ -2,9 +2,12 @@
 
 /** `1 state` or `1,200 states`. */
 export function count(amount: number, singular: string, plural = `${singular}s`): string {
-  // The first call of `toLocaleString` would add 20 ms to every run.
-  const digits = String(amount).replace(/\B(?=(\d{3})+$)/g, ",");
-  return `${digits} ${amount === 1 ? singular : plural}`;
+  return `${grouped(amount)} ${amount === 1 ? singular : plural}`;
+}
+
+/** `1,200`. The first call of `toLocaleString` would add 20 ms to a run. */
+export function grouped(amount: number): string {
+  return String(amount).replace(/\B(?=(\d{3})+$)/g, ",");
 }
 
 /** Rounded to so many significant digits. */

@@ -2,10 +2,11 @@ import { availableParallelism } from "node:os";
 import type { CommonOptions, Problem } from "../core/problem";
 import { interruptedAnswer, type JobResult } from "./interruption";
 import type { Request } from "./protocol";
+import { USUAL_WORKER, type WorkerOptions } from "./start-worker";
 import type { TaskInput, TaskName, TaskOutput } from "./tasks";
-import { Thread, type Job, type Outcome, type ThreadOptions } from "./thread";
+import { Thread, type Job, type Outcome } from "./thread";
 
-export interface PoolOptions extends ThreadOptions {
+export interface PoolOptions extends WorkerOptions {
   /** How many jobs may run at once. */
   readonly size: number;
   /** Keeps one more worker started than are busy, so that the next job never waits for one. */
@@ -26,8 +27,8 @@ export class WorkerPool {
   private isDisposed = false;
 
   constructor({
-    script = new URL("worker.js", import.meta.url),
-    memoryMb = 1024,
+    script = USUAL_WORKER.script,
+    memoryMb = USUAL_WORKER.memoryMb,
     size = Math.min(availableParallelism(), 8),
     keepsSpare = false,
   }: Partial<PoolOptions> = {}) {

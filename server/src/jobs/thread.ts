@@ -1,13 +1,8 @@
-import { Worker } from "node:worker_threads";
+import type { Worker } from "node:worker_threads";
 import type { Answer } from "../core/result";
 import { crash, outOfMemory, outOfTime, type Interruption } from "./interruption";
 import type { Reply, Request } from "./protocol";
-
-export interface ThreadOptions {
-  readonly script: URL;
-  /** The cap on a worker's JavaScript heap. */
-  readonly memoryMb: number;
-}
+import { startWorker, type WorkerOptions } from "./start-worker";
 
 export interface Job {
   readonly request: Request;
@@ -38,16 +33,15 @@ export class Thread {
 
   /** `onChange` is called whenever the thread becomes idle or dies. */
   constructor(
-    { script, memoryMb }: ThreadOptions,
+    options: WorkerOptions,
     private readonly onChange: () => void,
   ) {
-    this.worker = new Worker(script, {
-      execArgv: [],
-      resourceLimits: { maxOldGenerationSizeMb: memoryMb, stackSizeMb: 16 },
-    });
+    this.worker = startWorker(options);
     this.worker.on("message", (reply: Reply) => this.receive(reply));
     this.worker.on("error", (error: NodeJS.ErrnoException) =>
-      this.fail(error.code === "ERR_WORKER_OUT_OF_MEMORY" ? outOfMemory(memoryMb) : crash(error.message)),
+      this.fail(
+        error.code === "ERR_WORKER_OUT_OF_MEMORY" ? outOfMemory(options.memoryMb) : crash(error.message),
+      ),
     );
     this.worker.on("exit", (code) => this.fail(crash(`its worker stopped with code ${code}`)));
   }

@@ -6,7 +6,7 @@ import type { Problem, ProgramProblem } from "../core/problem";
 import { asArithmetic, countedBy } from "../core/quantity";
 import type { Answer } from "../core/result";
 import { pointText } from "../core/variables";
-import { count, decimal } from "../core/words";
+import { count, decimal, grouped } from "../core/words";
 import { contains, hasAdversary, loopsOf } from "../core/program";
 import { remarkFact } from "./explain-loop";
 import { claimed, fact, pointPhrase, withDecimal, type Fact, type Phrase } from "./phrase";
@@ -161,7 +161,7 @@ export function inductionFailureFact(
 
 function estimateFact({ state, mean, margin, runs, cutRuns }: Estimate, isAdversarial: boolean): Fact {
   if (cutRuns > 0) {
-    const cut = `${cutRuns.toLocaleString("en-US")} of ${count(runs, "simulated run")}`;
+    const cut = `${grouped(cutRuns)} of ${count(runs, "simulated run")}`;
     return fact("Estimate", `None from ${pointText(state)}: ${cut} had not ended when stopped.`);
   }
   return fact(

@@ -75,7 +75,7 @@ export async function askZ3(script: string, deadline: Deadline, mostSteps: numbe
 let instance: Awaited<ReturnType<typeof init>> | undefined;
 
 async function ask(script: string, deadline: Deadline, mostSteps: number): Promise<Answer> {
-  const library = await import("z3-solver");
+  const library = await import("./z3-solver");
   // By default Z3 prints to file descriptor 1, which carries JSON or the language server protocol.
   const { Z3: z3, em } = (instance ??= await library.init({ print: console.error }));
   z3.global_param_set("memory_max_size", `${MOST_MEGABYTES}`);
