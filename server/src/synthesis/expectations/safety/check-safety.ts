@@ -17,7 +17,7 @@ import type { Effort } from "../../../provers/prove";
 import { candidateFacts } from "../supports/candidates";
 import { flagFacts } from "../supports/flags";
 import { houdini } from "../supports/houdini";
-import { observe, type Observed } from "../supports/observed";
+import { observe, type Observed } from "./observed";
 import { partway, relations } from "../supports/relations";
 import { findBreaches, traceOf, type Breach } from "./faults";
 import { doubtsAbout, type Doubt } from "./prove-requirements";

@@ -11,7 +11,7 @@ import { requirementsIn, type Subject } from "../../../kernel/safety";
 import { Graph } from "../../../program/graph";
 import { keyOf, sizeOf } from "../../../program/layout";
 import { stateKey } from "../../../program/states";
-import { wander, type Trail } from "../safety/possible-runs";
+import { wander, type Trail } from "./possible-runs";
 import { sampleAtScales } from "../simulation/sample-states";
 import { equalitiesAmong } from "./equalities";
 import { inequalitiesAmong } from "./inequalities";
