@@ -10,6 +10,23 @@ export function distinctBy<T>(items: Iterable<T>, keyOf: (item: T) => string): T
   return [...byKey.values()];
 }
 
+/** `flatMap`, at a fraction of its cost in V8. */
+export function concatenated<T, Part>(items: readonly T[], partsOf: (item: T) => readonly Part[]): Part[] {
+  const all: Part[] = [];
+  for (let index = 0; index < items.length; index++) {
+    const parts = partsOf(items[index]!);
+    for (let place = 0; place < parts.length; place++) all.push(parts[place]!);
+  }
+  return all;
+}
+
+/** `new Map(map)`, without an array for each entry. */
+export function copyOf<Key, Value>(map: ReadonlyMap<Key, Value>): Map<Key, Value> {
+  const copy = new Map<Key, Value>();
+  map.forEach((value, key) => copy.set(key, value));
+  return copy;
+}
+
 /** The items of each key, in their order. */
 export function groupedBy<T, Key>(items: Iterable<T>, keyOf: (item: T) => Key): Map<Key, T[]> {
   const groups = new Map<Key, T[]>();
@@ -53,4 +70,10 @@ export function entryOf<Key, Value>(
 export function remembered<Key, Value>(compute: (key: Key) => Value): (key: Key) => Value {
   const known = new Map<Key, Value>();
   return (key) => entryOf(known, key, () => compute(key));
+}
+
+/** The same function, computed on first use. */
+export function once<Value>(compute: () => Value): () => Value {
+  const known = remembered<void, Value>(compute);
+  return () => known();
 }

@@ -2,6 +2,7 @@
  * Conditions, always in negation normal form. Where a side of a comparison is undefined, neither it
  * nor its `not` holds; `complement` in definedness.ts is the condition that holds everywhere else.
  */
+import { concatenated } from "./collections";
 import { constantOf, type Expression } from "./expression";
 import * as Q from "./rational";
 
@@ -47,17 +48,18 @@ export function truth(value: boolean): Condition {
 }
 
 export function compare(left: Expression, relation: Relation, right: Expression): Condition {
-  const [leftValue, rightValue] = [constantOf(left), constantOf(right)];
-  if (leftValue && rightValue) return truth(signSatisfies(Q.compare(leftValue, rightValue), relation));
+  const leftValue = constantOf(left);
+  const rightValue = leftValue && constantOf(right);
+  if (rightValue) return truth(signSatisfies(Q.compare(leftValue, rightValue), relation));
   return { kind: "comparison", relation, left, right };
 }
 
 export function all(conditions: readonly Condition[]): Condition {
-  return connect("and", conditions.flatMap(conjunctsOf));
+  return connect("and", concatenated(conditions, conjunctsOf));
 }
 
 export function any(conditions: readonly Condition[]): Condition {
-  return connect("or", conditions.flatMap(disjunctsOf));
+  return connect("or", concatenated(conditions, disjunctsOf));
 }
 
 export function and(...conditions: Condition[]): Condition {

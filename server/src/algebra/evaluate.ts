@@ -1,7 +1,7 @@
 /** Exact evaluation at a rational point. */
 import { signSatisfies, type Condition } from "./condition";
 import { exactPower, LONGEST_POWER_BITS, type ExactValue } from "./exact-power";
-import { guardsOf, type Expression, type Series } from "./expression";
+import { guardsOf, isGuarded, type Expression, type Series } from "./expression";
 import { FUNCTIONS } from "./functions/table";
 import * as Q from "./rational";
 import { indicesBetween } from "./series";
@@ -11,6 +11,7 @@ export type Valuation = ReadonlyMap<string, Q.Rational>;
 export function evaluate(expression: Expression, point: Valuation): ExactValue {
   if (expression.kind === "number") return expression.value;
   if (expression.kind === "variable") return valueOf(expression.name, point);
+  if (!isGuarded(expression)) return evaluateTerm(expression, point);
   let isGuardUndecided = false;
   for (const guard of guardsOf(expression)) {
     const outcome = holds(guard, point);
@@ -57,15 +58,9 @@ function evaluateTerm(term: Expression, point: Valuation): ExactValue {
     case "bracket":
       return Q.ONE;
     case "sum":
-      return combine(
-        term.terms.map((part) => evaluate(part, point)),
-        (values) => values.reduce(Q.add),
-      );
+      return folded(term.terms, evaluate, Q.add, point);
     case "product":
-      return combine(
-        term.factors.map((part) => evaluateTerm(part, point)),
-        (values) => values.reduce(Q.multiply),
-      );
+      return folded(term.factors, evaluateTerm, Q.multiply, point);
     case "quotient":
       return combine([evaluateTerm(term.dividend, point), evaluate(term.divisor, point)], ([top, bottom]) =>
         Q.isZero(bottom!) ? "undefined" : Q.divide(top!, bottom!),
@@ -107,6 +102,20 @@ function evaluateSeries(
     if (typeof value !== "object") return value;
     total = operator === "sum" ? Q.add(total, value) : Q.multiply(total, value);
     if (Q.size(total) > LONGEST_POWER_BITS) return "inexact";
+  }
+  return total;
+}
+
+function folded(
+  parts: readonly Expression[],
+  valueAt: typeof evaluate,
+  operation: typeof Q.add,
+  point: Valuation,
+): ExactValue {
+  let total = valueAt(parts[0]!, point);
+  for (let index = 1; index < parts.length && total !== "undefined"; index++) {
+    const value = valueAt(parts[index]!, point);
+    total = typeof value !== "object" ? value : typeof total !== "object" ? total : operation(total, value);
   }
   return total;
 }

@@ -57,13 +57,17 @@ export function polynomialOf(expression: Expression): P.Polynomial | undefined {
 export function expressionOf(polynomial: P.Polynomial, atoms?: Atoms): Expression {
   return sum(
     P.sortedTerms(polynomial).map(({ monomial, coefficient }) =>
-      product([number(coefficient), monomialExpression(monomial, atoms)]),
+      product([number(coefficient), ...powersOf(monomial, atoms)]),
     ),
   );
 }
 
 export function monomialExpression(monomial: P.Monomial, atoms?: Atoms): Expression {
-  return product(monomial.map(([name, exponent]) => power(atoms?.get(name) ?? variable(name), exponent)));
+  return product(powersOf(monomial, atoms));
+}
+
+function powersOf(monomial: P.Monomial, atoms?: Atoms): Expression[] {
+  return monomial.map((factor) => power(atoms?.get(factor[0]) ?? variable(factor[0]), factor[1]));
 }
 
 function atom(expression: Expression, atoms: Atoms): P.Polynomial {

@@ -14,7 +14,10 @@ import { indicesBetween } from "./series";
 /** Holds every value that the expression has where each variable is in its range. */
 export function rangeOf(expression: Expression, rangeOfVariable: (name: string) => R.Range): R.Range {
   const known = new Map<Expression, R.Range>();
-  const of = (part: Expression): R.Range => entryOf(known, part, () => compute(part));
+  const of = (part: Expression): R.Range =>
+    part.kind === "variable" || part.kind === "number"
+      ? compute(part)
+      : entryOf(known, part, () => compute(part));
   const compute = (node: Expression): R.Range => {
     switch (node.kind) {
       case "number":

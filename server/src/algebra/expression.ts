@@ -2,6 +2,7 @@
  * The one expression type. Nodes are immutable plain data and may be shared. Build them with the
  * functions here and in condition.ts, which fold constants and never change where a value is defined.
  */
+import { concatenated } from "./collections";
 import type { Condition } from "./condition";
 import { exactPower } from "./exact-power";
 import { FUNCTIONS, type FunctionName } from "./functions/table";
@@ -41,9 +42,10 @@ export interface Series {
 /** A longer power stays one. This is just under the 10,000 digits that a numeral may have. */
 export const LONGEST_FOLDED_BITS = 33_200;
 
-export const ZERO: Expression = number(0);
-export const ONE: Expression = number(1);
+export const ZERO: Expression = number(Q.ZERO);
+export const ONE: Expression = number(Q.ONE);
 export const PI: Expression = { kind: "pi" };
+const MINUS_ONE = number(-1);
 
 /** A fraction or an integer. */
 export function number(value: Q.Rational | bigint | number): Expression {
@@ -59,7 +61,9 @@ export function sum(operands: readonly Expression[]): Expression {
   const terms: Expression[] = [];
   let constant = Q.ZERO;
   let place = -1;
-  for (const term of flattened(operands, "sum", termsOf)) {
+  const parts = flattened(operands, "sum", termsOf);
+  for (let index = 0; index < parts.length; index++) {
+    const term = parts[index]!;
     const value = constantOf(term);
     if (!value) {
       terms.push(term);
@@ -75,7 +79,9 @@ export function sum(operands: readonly Expression[]): Expression {
 export function product(operands: readonly Expression[]): Expression {
   const factors: Expression[] = [];
   let coefficient = Q.ONE;
-  for (const factor of flattened(operands, "product", factorsOf)) {
+  const parts = flattened(operands, "product", factorsOf);
+  for (let index = 0; index < parts.length; index++) {
+    const factor = parts[index]!;
     if (isFalseBracket(factor)) return factor;
     if (factor.kind === "number") coefficient = Q.multiply(coefficient, factor.value);
     else factors.push(factor);
@@ -94,7 +100,7 @@ export function multiply(...factors: Expression[]): Expression {
 }
 
 export function negate(operand: Expression): Expression {
-  return product([number(Q.MINUS_ONE), operand]);
+  return product([MINUS_ONE, operand]);
 }
 
 export function subtract(left: Expression, right: Expression): Expression {
@@ -115,8 +121,10 @@ export function remainder(dividend: Expression, divisor: Expression): Expression
 }
 
 export function power(base: Expression, exponent: Expression | number): Expression {
+  if (exponent === 1 && base.kind === "variable") return base;
   const raisedTo = typeof exponent === "number" ? number(exponent) : exponent;
-  const [baseValue, exponentValue] = [constantOf(base), constantOf(raisedTo)];
+  const baseValue = constantOf(base);
+  const exponentValue = constantOf(raisedTo);
   const value = baseValue && exponentValue && exactPower(baseValue, exponentValue, LONGEST_FOLDED_BITS);
   if (typeof value === "object") return number(value);
   if (exponentValue && Q.equals(exponentValue, Q.ONE)) return base;
@@ -156,7 +164,7 @@ export function bracket(condition: Condition): Expression {
 /** The same value, as a factor whose brackets do not guard the other factors: `([x > 0] * y)^1`. */
 export function sealed(expression: Expression): Expression {
   if (isFalseBracket(expression)) return ZERO;
-  return guardsOf(expression).length > 0 ? { kind: "power", base: expression, exponent: ONE } : expression;
+  return isGuarded(expression) ? { kind: "power", base: expression, exponent: ONE } : expression;
 }
 
 /** The value of an expression that has folded to a rational constant. */
@@ -180,8 +188,15 @@ export function guardsOf(expression: Expression): Condition[] {
 
 export function guardingBracketsOf(expression: Expression): Extract<Expression, { kind: "bracket" }>[] {
   if (expression.kind === "bracket") return [expression];
-  if (expression.kind === "product") return expression.factors.flatMap(guardingBracketsOf);
+  if (expression.kind === "product" && isGuarded(expression))
+    return concatenated(expression.factors, guardingBracketsOf);
   return expression.kind === "quotient" ? guardingBracketsOf(expression.dividend) : [];
+}
+
+/** Whether it has any guards. */
+export function isGuarded(expression: Expression): boolean {
+  if (expression.kind === "product") return expression.factors.some(isGuarded);
+  return expression.kind === "quotient" ? isGuarded(expression.dividend) : expression.kind === "bracket";
 }
 
 /** The value of a term where its guards hold. */
@@ -226,13 +241,14 @@ export function isTotal(expression: Expression): boolean {
   }
 }
 
-/** `flatMap` is slow, and seldom needed. */
 function flattened(
   operands: readonly Expression[],
   kind: Expression["kind"],
   partsOf: (operand: Expression) => readonly Expression[],
 ): readonly Expression[] {
-  return operands.some((operand) => operand.kind === kind) ? operands.flatMap(partsOf) : operands;
+  for (let index = 0; index < operands.length; index++)
+    if (operands[index]!.kind === kind) return concatenated(operands, partsOf);
+  return operands;
 }
 
 /** The sign of a literal constant, and 0 for anything else. */

@@ -16,8 +16,9 @@ export const ONE: Fraction = { numerator: P.ONE, denominator: P.ONE };
 
 export function of(numerator: P.Polynomial, denominator: P.Polynomial = P.ONE): Fraction {
   if (denominator.size === 0) throw new RangeError("division by zero");
-  const common = P.constantOf(denominator) ? P.ONE : commonDivisor(numerator, denominator);
-  const divisor = P.scale(common, signedContent(denominator));
+  const constant = P.constantOf(denominator);
+  if (constant) return { numerator: P.scale(numerator, Q.reciprocal(constant)), denominator: P.ONE };
+  const divisor = P.scale(commonDivisor(numerator, denominator), signedContent(denominator));
   return { numerator: exactQuotient(numerator, divisor)!, denominator: exactQuotient(denominator, divisor)! };
 }
 

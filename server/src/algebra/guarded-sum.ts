@@ -3,7 +3,7 @@
  * merge, so that the size follows the number of different terms and not the number of paths. The form
  * has the value of an expression wherever that is defined, and never cancels a divisor.
  */
-import { entryOf, remembered } from "./collections";
+import { concatenated, entryOf, remembered } from "./collections";
 import {
   all,
   any,
@@ -11,25 +11,24 @@ import {
   conjunctsOf,
   FALSE,
   MIRRORED,
-  TRUE,
   truth,
   type Comparison,
   type Condition,
   type Relation,
 } from "./condition";
 import { complement } from "./definedness";
-import { expand, expressionOf, type Atoms } from "./expand";
+import { expand, expressionOf, monomialExpression, type Atoms } from "./expand";
 import * as E from "./expression";
 import type { Expression } from "./expression";
 import { truthOfConstants } from "./expression-range";
 import { choiceOf } from "./piecewise";
 import * as P from "./polynomial";
 import { print } from "./print";
-import { distinct, mentions, namesIn } from "./queries";
+import { distinct, mentions, namesIn, rememberedByText } from "./queries";
 import * as Q from "./rational";
 import { substitute } from "./traverse";
-import { conjoin, implies, recordLimit } from "./guards";
-import { atomsForWork, comparisonsOver, NoClosedForm, spendWork, tryClosedForm } from "./work";
+import { conjoin, implies, isLimit, recordLimit } from "./guards";
+import { atomsForWork, NoClosedForm, spendWork, tryClosedForm } from "./work";
 
 export interface Piece {
   readonly guards: readonly Condition[];
@@ -42,9 +41,10 @@ export type GuardedSum = ReadonlyMap<string, Piece>;
 const ZERO: GuardedSum = new Map();
 
 /** The normal form of an expression, or the expression itself where that would be too large. */
-export function simplify(expression: Expression): Expression {
-  return simplifyWhere(TRUE, expression);
-}
+export const simplify = rememberedByText((expression: Expression): Expression => {
+  const atoms = atomsForWork();
+  return tryClosedForm(() => toExpression(fromExpression(expression, atoms), atoms)) ?? expression;
+});
 
 /** A normal form that has the expression's value where the condition holds, without the guards that it settles. */
 export function simplifyWhere(condition: Condition, expression: Expression): Expression {
@@ -56,7 +56,7 @@ export function restrictionsOf(expression: Expression): (condition: Condition) =
   const atoms = atomsForWork();
   const whole = tryClosedForm(() => [...fromExpression(expression, atoms).values()]);
   const restricted = (condition: Condition, pieces: readonly Piece[]): Expression => {
-    const known = conjunctsOf(normalCondition(condition, atoms));
+    const known = conjunctsOf(normalCondition(condition));
     const kept = pieces
       .filter(({ guards }) => conjoin(guards, known))
       .map(({ guards, polynomial }) => ({
@@ -70,11 +70,13 @@ export function restrictionsOf(expression: Expression): (condition: Condition) =
 
 /** The normal form of a condition, or the condition itself where that would be too large. */
 export function simplifyCondition(condition: Condition): Condition {
-  return tryClosedForm(() => normalCondition(condition, atomsForWork())) ?? condition;
+  return tryClosedForm(() => normalCondition(condition)) ?? condition;
 }
 
 export function fromExpression(expression: Expression, atoms: Atoms): GuardedSum {
   spendWork(atoms);
+  if (expression.kind === "variable") return fromPolynomial(P.indeterminate(expression.name));
+  if (expression.kind === "number") return fromPolynomial(P.constant(expression.value));
   const convert = (operand: Expression): GuardedSum => fromExpression(operand, atoms);
   const tidy = (operand: Expression): Expression => toExpression(convert(operand), atoms);
   const leaf = (value: Expression): GuardedSum => fromPolynomial(expand(value, atoms));
@@ -99,41 +101,53 @@ export function fromExpression(expression: Expression, atoms: Atoms): GuardedSum
     case "series":
       return leaf({ ...expression, low: tidy(expression.low), high: tidy(expression.high) });
     case "bracket":
-      return where(expression.condition, fromPolynomial(P.ONE), atoms);
-    default:
+      return indicator(expression.condition);
+    case "pi":
       return leaf(expression);
   }
 }
 
 export function toExpression(value: GuardedSum, atoms: Atoms): Expression {
-  const pieces = [...value].sort(([a], [b]) => (a < b ? -1 : 1));
   return E.sum(
-    pieces.map(([, { guards, polynomial }]) =>
-      E.multiply(E.bracket(all(guards)), expressionOf(polynomial, atoms)),
-    ),
+    [...value.keys()].sort().map((key) => {
+      const { guards, polynomial } = value.get(key)!;
+      const term = expressionOf(polynomial, atoms);
+      return guards.length === 0 ? term : E.multiply(E.bracket(all(guards)), term);
+    }),
   );
 }
 
 function fromPolynomial(polynomial: P.Polynomial): GuardedSum {
-  return fromPieces([{ guards: [], polynomial }]);
+  if (polynomial.size > MOST_TERMS) throw new NoClosedForm();
+  return polynomial.size === 0 ? ZERO : new Map<string, Piece>().set("", { guards: [], polynomial });
 }
 
 /** The guards of each piece must be as `conjoin` returns them. */
 export function fromPieces(pieces: Iterable<Piece>): GuardedSum {
   const result = new Map<string, Piece>();
-  for (const piece of pieces) {
-    const key = piece.guards.map(print).join(";");
-    const earlier = result.get(key);
-    const polynomial = earlier ? P.add(earlier.polynomial, piece.polynomial) : piece.polynomial;
-    if (polynomial.size === 0) result.delete(key);
-    else result.set(key, { guards: piece.guards, polynomial });
-  }
-  if (termCount(result) > MOST_TERMS) throw new NoClosedForm();
-  return result;
+  for (const piece of pieces) accumulate(result, piece.guards.map(print).join(";"), piece);
+  return workable(result);
 }
 
 export function sum(values: readonly GuardedSum[]): GuardedSum {
-  return fromPieces(values.flatMap((value) => [...value.values()]));
+  const result = new Map<string, Piece>();
+  const include = (piece: Piece, key: string): void => accumulate(result, key, piece);
+  values.forEach((value) => value.forEach(include));
+  return workable(result);
+}
+
+function accumulate(pieces: Map<string, Piece>, key: string, piece: Piece): void {
+  const earlier = pieces.get(key);
+  const total = earlier
+    ? { guards: piece.guards, polynomial: P.add(earlier.polynomial, piece.polynomial) }
+    : piece;
+  if (total.polynomial.size === 0) pieces.delete(key);
+  else pieces.set(key, total);
+}
+
+function workable(value: GuardedSum): GuardedSum {
+  if (termCount(value) > MOST_TERMS) throw new NoClosedForm();
+  return value;
 }
 
 export function subtract(a: GuardedSum, b: GuardedSum): GuardedSum {
@@ -142,37 +156,39 @@ export function subtract(a: GuardedSum, b: GuardedSum): GuardedSum {
 
 export function multiply(a: GuardedSum, b: GuardedSum): GuardedSum {
   if (termCount(a) * termCount(b) > 20 * MOST_TERMS) throw new NoClosedForm();
-  const pieces: Piece[] = [];
-  for (const left of a.values()) {
-    for (const right of b.values()) {
+  const result = new Map<string, Piece>();
+  a.forEach((left, leftKey) =>
+    b.forEach((right, rightKey) => {
       const guards =
         left.guards.length < right.guards.length
           ? conjoin(right.guards, left.guards)
           : conjoin(left.guards, right.guards);
-      if (guards) pieces.push({ guards, polynomial: P.multiply(left.polynomial, right.polynomial) });
-    }
-  }
-  return fromPieces(pieces);
+      if (!guards) return;
+      const key =
+        guards === left.guards ? leftKey : guards === right.guards ? rightKey : guards.map(print).join(";");
+      accumulate(result, key, { guards, polynomial: P.multiply(left.polynomial, right.polynomial) });
+    }),
+  );
+  return workable(result);
 }
 
 /** The value where the condition holds, and 0 elsewhere. */
-export function where(condition: Condition, value: GuardedSum, atoms: Atoms): GuardedSum {
-  const guards = conjoin([], conjunctsOf(normalCondition(condition, atoms)));
-  return guards ? multiply(fromPieces([{ guards, polynomial: P.ONE }]), value) : ZERO;
+export function where(condition: Condition, value: GuardedSum): GuardedSum {
+  return multiply(indicator(condition), value);
+}
+
+function indicator(condition: Condition): GuardedSum {
+  const guards = conjoin([], conjunctsOf(normalCondition(condition)));
+  return guards ? fromPieces([{ guards, polynomial: P.ONE }]) : ZERO;
 }
 
 /** One value where the condition holds and another elsewhere. Terms that both have get no new guard. */
-export function select(
-  condition: Condition,
-  consequent: GuardedSum,
-  alternative: GuardedSum,
-  atoms: Atoms,
-): GuardedSum {
+export function select(condition: Condition, consequent: GuardedSum, alternative: GuardedSum): GuardedSum {
   const shared = filter(alternative, (guards, monomial) => hasTerm(consequent, guards, monomial));
   return sum([
     shared,
-    where(condition, subtract(consequent, shared), atoms),
-    where(complement(condition), subtract(alternative, shared), atoms),
+    where(condition, subtract(consequent, shared)),
+    where(complement(condition), subtract(alternative, shared)),
   ]);
 }
 
@@ -181,12 +197,13 @@ export function filter(
   value: GuardedSum,
   test: (guardsKey: string, monomialKey: string, term: P.Term) => boolean,
 ): GuardedSum {
-  return fromPieces(
-    [...value].map(([guardsKey, { guards, polynomial }]) => ({
-      guards,
-      polynomial: new Map([...polynomial].filter(([key, term]) => test(guardsKey, key, term))),
-    })),
-  );
+  const result = new Map<string, Piece>();
+  value.forEach(({ guards, polynomial }, guardsKey) => {
+    const kept = new Map<string, P.Term>();
+    polynomial.forEach((term, key) => test(guardsKey, key, term) && kept.set(key, term));
+    accumulate(result, guardsKey, { guards, polynomial: kept });
+  });
+  return result;
 }
 
 export function hasTerm(value: GuardedSum, guardsKey: string, monomialKey: string): boolean {
@@ -196,42 +213,54 @@ export function hasTerm(value: GuardedSum, guardsKey: string, monomialKey: strin
 /** Puts an expression in the place of a variable. */
 export function assign(value: GuardedSum, target: string, replacement: Expression, atoms: Atoms): GuardedSum {
   const values = new Map([[target, replacement]]);
-  const moved = remembered((guard: Condition) =>
-    conjunctsOf(normalCondition(substitute(guard, values), atoms)),
-  );
-  return fromPieces(
-    [...value.values()].flatMap(({ guards, polynomial }) => {
-      spendWork(atoms);
-      const kept = guards.filter((guard) => !mentions(guard, target));
-      const after = conjoin(kept, guards.filter((guard) => mentions(guard, target)).flatMap(moved));
-      if (!after) return [];
-      const [changed, unchanged] = splitTerms(polynomial, target, atoms);
-      const same = { guards: after, polynomial: unchanged };
-      if (changed.size === 0) return [same];
-      const replaced = fromExpression(substitute(expressionOf(changed, atoms), values), atoms);
-      return [same, ...multiply(fromPieces([{ guards: after, polynomial: P.ONE }]), replaced).values()];
-    }),
-  );
+  const moved = remembered((guard: Condition) => conjunctsOf(normalCondition(substitute(guard, values))));
+  const isMoved = (guard: Condition): boolean => mentions(guard, target);
+  const powers = new Map<string, GuardedSum>();
+  const raised = (factor: P.Monomial[number]): GuardedSum =>
+    entryOf(powers, P.monomialKey([factor]), () =>
+      fromExpression(substitute(monomialExpression([factor], atoms), values), atoms),
+    );
+  const isChanged = (name: string): boolean =>
+    name === target || (atoms.has(name) && mentions(atoms.get(name)!, target));
+  const result = new Map<string, Piece>();
+  const include = (piece: Piece, key: string): void => accumulate(result, key, piece);
+  value.forEach(({ guards, polynomial }, guardsKey) => {
+    spendWork(atoms, 1 + guards.length);
+    const after = guards.some(isMoved)
+      ? conjoin(
+          guards.filter((guard) => !isMoved(guard)),
+          concatenated(guards.filter(isMoved), moved),
+        )
+      : guards;
+    if (!after) return;
+    const key = after === guards ? guardsKey : after.map(print).join(";");
+    if (!P.mentions(polynomial, isChanged)) return include({ guards: after, polynomial }, key);
+    for (const { monomial, coefficient } of P.collect(polynomial.values(), isChanged).values()) {
+      spendWork(atoms, 3 * coefficient.size);
+      const rest: GuardedSum = new Map().set(key, { guards: after, polynomial: coefficient });
+      monomial.reduce((product, factor) => multiply(product, raised(factor)), rest).forEach(include);
+    }
+  });
+  return workable(result);
 }
 
 /** The same condition, with each comparison that is always defined in one standard form. */
-export function normalCondition(condition: Condition, atoms: Atoms): Condition {
-  if (condition.kind === "truth") return condition;
-  if (condition.kind === "comparison") {
-    return entryOf(comparisonsOver(atoms), print(condition), () => normalComparison(condition, atoms));
-  }
-  const operands = condition.operands.map((operand) => normalCondition(operand, atoms));
+export function normalCondition(condition: Condition): Condition {
+  if (condition.kind === "truth" || isLimit(condition)) return condition;
+  if (condition.kind === "comparison") return normalComparison(condition);
+  const operands = condition.operands.map(normalCondition);
   if (condition.kind === "and") return all(conjoin([], conjunctsOf(all(operands))) ?? [FALSE]);
   return any(distinct(operands));
 }
 
 const MOST_TERMS = 20_000;
 
-function normalComparison(comparison: Comparison, atoms: Atoms): Condition {
+const normalComparison = rememberedByText((comparison: Comparison): Condition => {
   const { left, right } = comparison;
   const known = namesIn(comparison).size === 0 ? truthOfConstants(comparison) : undefined;
   if (known !== undefined) return truth(known);
   if (!E.isTotal(left) || !E.isTotal(right)) return comparison;
+  const atoms = atomsForWork();
   const difference = fromExpression(E.subtract(left, right), atoms);
   if ([...difference.keys()].some((guardsKey) => guardsKey !== "")) {
     return compare(toExpression(difference, atoms), comparison.relation, E.ZERO);
@@ -241,7 +270,7 @@ function normalComparison(comparison: Comparison, atoms: Atoms): Condition {
   const varying = P.subtract(polynomial, P.constant(offset));
   if (varying.size === 0) return compare(E.number(offset), comparison.relation, E.ZERO);
   const cases = byOperand(polynomial, comparison.relation, atoms);
-  if (cases) return normalCondition(cases, atoms);
+  if (cases) return normalCondition(cases);
   const isReversed = Q.sign(P.sortedTerms(varying)[0]!.coefficient) < 0;
   const unit = isReversed ? Q.negate(P.content(varying)) : P.content(varying);
   const subject = P.scale(varying, Q.reciprocal(unit));
@@ -252,7 +281,7 @@ function normalComparison(comparison: Comparison, atoms: Atoms): Condition {
   const normal = compare(expressionOf(positive, atoms), relation, otherSide);
   recordLimit(normal, { subject: print(expressionOf(subject, atoms)), relation, value });
   return normal;
-}
+});
 
 /** An inequality that is linear in its one `abs`, `min` or `max`, by cases: `max(a, b) > 0` is `a > 0 || b > 0`. */
 function byOperand(difference: P.Polynomial, relation: Relation, atoms: Atoms): Condition | undefined {
@@ -269,18 +298,6 @@ function byOperand(difference: P.Polynomial, relation: Relation, atoms: Atoms): 
   return isGreatest === (relation[0] === ">") ? any(parts) : all(parts);
 }
 
-/** The terms that mention a variable, and the others. */
-function splitTerms(polynomial: P.Polynomial, name: string, atoms: Atoms): [P.Polynomial, P.Polynomial] {
-  const [mentioning, others] = [new Map<string, P.Term>(), new Map<string, P.Term>()];
-  for (const [key, term] of polynomial) {
-    const does = term.monomial.some(
-      ([own]) => own === name || (atoms.has(own) && mentions(atoms.get(own)!, name)),
-    );
-    (does ? mentioning : others).set(key, term);
-  }
-  return [mentioning, others];
-}
-
 function power(base: GuardedSum, exponent: number): GuardedSum {
   if (exponent < 2) return exponent === 0 ? fromPolynomial(P.ONE) : base;
   const half = power(base, Math.floor(exponent / 2));
@@ -290,6 +307,6 @@ function power(base: GuardedSum, exponent: number): GuardedSum {
 
 function termCount(value: GuardedSum): number {
   let count = 0;
-  for (const { polynomial } of value.values()) count += polynomial.size;
+  value.forEach(({ polynomial }) => (count += polynomial.size));
   return count;
 }

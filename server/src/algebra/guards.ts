@@ -14,19 +14,27 @@ export function recordLimit(comparison: Condition, limit: Limit): void {
   limits.set(comparison, limit);
 }
 
+/** Whether it is a comparison in the normal form. */
+export function isLimit(condition: Condition): boolean {
+  return limits.has(condition);
+}
+
 /** Adds guards to a result of this function. It is sorted, or nothing where the guards contradict each other. */
 export function conjoin(
   guards: readonly Condition[],
   added: readonly Condition[],
 ): readonly Condition[] | undefined {
-  if (added.length === 0) return guards;
   let result = guards;
-  for (const guard of added) {
+  for (let index = 0; index < added.length; index++) {
+    const guard = added[index]!;
     if (isTruth(guard, false) || result.some((other) => excludes(other, guard))) return undefined;
     if (result.some((other) => implies(other, guard))) continue;
-    result = [...result.filter((other) => !implies(guard, other)), guard];
+    const kept = result.filter((other) => !implies(guard, other));
+    const place = kept.findIndex((other) => print(guard) < print(other));
+    kept.splice(place < 0 ? kept.length : place, 0, guard);
+    result = kept;
   }
-  return result.toSorted((a, b) => (print(a) < print(b) ? -1 : 1));
+  return result;
 }
 
 /** Whether the form of two guards alone shows that the second holds wherever the first does. */
@@ -46,15 +54,11 @@ function onEveryStretch(
   second: Condition,
   test: (a: boolean, b: boolean) => boolean,
 ): boolean {
-  const [a, b] = [limits.get(first), limits.get(second)];
+  const a = limits.get(first);
+  const b = limits.get(second);
   if (!a || !b || a.subject !== b.subject) return false;
   const order = Q.compare(a.value, b.value);
-  const signs = [
-    [-1, -1],
-    [0, order],
-    [-order, order],
-    [-order, 0],
-    [1, 1],
-  ] as const;
-  return signs.every(([toA, toB]) => test(signSatisfies(toA, a.relation), signSatisfies(toB, b.relation)));
+  const holds = (toA: number, toB: number): boolean =>
+    test(signSatisfies(toA, a.relation), signSatisfies(toB, b.relation));
+  return holds(-1, -1) && holds(0, order) && holds(-order, order) && holds(-order, 0) && holds(1, 1);
 }

@@ -1,3 +1,4 @@
+import { concatenated } from "./collections";
 import * as P from "./polynomial";
 import * as Q from "./rational";
 
@@ -27,6 +28,7 @@ export function exactQuotient(dividend: P.Polynomial, divisor: P.Polynomial): P.
  */
 export function commonDivisor(a: P.Polynomial, b: P.Polynomial): P.Polynomial {
   if (a.size === 0 || b.size === 0) return a.size + b.size === 0 ? P.ONE : primitive(P.add(a, b));
+  if (a.size === 1 || b.size === 1) return commonMonomial([...a.values(), ...b.values()]);
   return primitive(integerCommonDivisor(primitive(a), primitive(b)) ?? P.ONE);
 }
 
@@ -37,8 +39,22 @@ export function primitive(polynomial: P.Polynomial): P.Polynomial {
 
 /** The number that `primitive` divides out. */
 export function signedContent(polynomial: P.Polynomial): Q.Rational {
-  const last = P.sortedTerms(polynomial).at(-1);
+  let last: P.Term | undefined;
+  for (const term of polynomial.values())
+    if (!last || P.compareMonomials(term.monomial, last.monomial) > 0) last = term;
   return last && Q.sign(last.coefficient) < 0 ? Q.negate(P.content(polynomial)) : P.content(polynomial);
+}
+
+function commonMonomial(terms: readonly P.Term[]): P.Polynomial {
+  const monomial = terms
+    .map((term) => term.monomial)
+    .reduce((common, other) =>
+      concatenated(common, ({ 0: name, 1: exponent }) => {
+        const shared = other.find((factor) => factor[0] === name);
+        return shared ? [[name, Math.min(exponent, shared[1])] as const] : [];
+      }),
+    );
+  return P.fromTerms([{ monomial, coefficient: Q.ONE }]);
 }
 
 const LONGEST_EVALUATION_BITS = 20_000;

@@ -1,4 +1,7 @@
-/** Sparse polynomials with rational coefficients, over named indeterminates. */
+/**
+ * Sparse polynomials with rational coefficients, over named indeterminates. Most queries end before V8 has optimised
+ * this file, so its inner loops do without array patterns and iterators, which are slow until then.
+ */
 import { entryOf } from "./collections";
 import * as Q from "./rational";
 import { NoClosedForm } from "./work";
@@ -18,11 +21,12 @@ export const ZERO: Polynomial = new Map();
 export const ONE: Polynomial = constant(Q.ONE);
 
 export function constant(value: Q.Rational): Polynomial {
-  return fromTerms([{ monomial: [], coefficient: value }]);
+  return Q.isZero(value) ? ZERO : new Map<string, Term>().set("", { monomial: [], coefficient: value });
 }
 
 export function indeterminate(name: string): Polynomial {
-  return fromTerms([{ monomial: [[name, 1]], coefficient: Q.ONE }]);
+  const monomial: Monomial = [[name, 1]];
+  return new Map<string, Term>().set(monomialKey(monomial), { monomial, coefficient: Q.ONE });
 }
 
 export function fromTerms(terms: Iterable<Term>): Polynomial {
@@ -33,16 +37,17 @@ export function fromTerms(terms: Iterable<Term>): Polynomial {
 
 export function sum(polynomials: Iterable<Polynomial>): Polynomial {
   const result = new Map<string, Term>();
-  for (const polynomial of polynomials) for (const [key, term] of polynomial) accumulate(result, key, term);
+  const include = (term: Term, key: string): void => accumulate(result, key, term);
+  for (const polynomial of polynomials) polynomial.forEach(include);
   return result;
 }
 
 export function add(a: Polynomial, b: Polynomial): Polynomial {
-  return sum([a, b]);
+  return b.size === 0 ? a : a.size === 0 ? b : sum([a, b]);
 }
 
 export function subtract(a: Polynomial, b: Polynomial): Polynomial {
-  return sum([a, negate(b)]);
+  return add(a, negate(b));
 }
 
 export function negate(polynomial: Polynomial): Polynomial {
@@ -50,28 +55,28 @@ export function negate(polynomial: Polynomial): Polynomial {
 }
 
 export function scale(polynomial: Polynomial, factor: Q.Rational): Polynomial {
-  if (Q.isZero(factor)) return ZERO;
+  if (Q.isZero(factor) || polynomial.size === 0) return ZERO;
+  if (Q.equals(factor, Q.ONE)) return polynomial;
   const result = new Map<string, Term>();
-  for (const [key, { monomial, coefficient }] of polynomial) {
-    result.set(key, { monomial, coefficient: Q.multiply(coefficient, factor) });
-  }
+  polynomial.forEach(({ monomial, coefficient }, key) =>
+    result.set(key, { monomial, coefficient: Q.multiply(coefficient, factor) }),
+  );
   return result;
 }
 
 export function multiply(a: Polynomial, b: Polynomial): Polynomial {
-  const [first, second] = [constantOf(a), constantOf(b)];
+  const first = constantOf(a);
   if (first) return scale(b, first);
+  const second = constantOf(b);
   if (second) return scale(a, second);
   const result = new Map<string, Term>();
-  for (const left of a.values()) {
-    for (const right of b.values()) {
+  a.forEach((left, leftKey) =>
+    b.forEach((right, rightKey) => {
       const monomial = multiplyMonomials(left.monomial, right.monomial);
-      accumulate(result, monomialKey(monomial), {
-        monomial,
-        coefficient: Q.multiply(left.coefficient, right.coefficient),
-      });
-    }
-  }
+      const key = leftKey === "" ? rightKey : rightKey === "" ? leftKey : monomialKey(monomial);
+      accumulate(result, key, { monomial, coefficient: Q.multiply(left.coefficient, right.coefficient) });
+    }),
+  );
   return result;
 }
 
@@ -93,30 +98,44 @@ export function coefficientOf(polynomial: Polynomial, monomial: Monomial): Q.Rat
 }
 
 export function equals(a: Polynomial, b: Polynomial): boolean {
-  return a.size === b.size && subtract(a, b).size === 0;
+  return a === b || (a.size === b.size && subtract(a, b).size === 0);
 }
 
 /** The total degree; 0 for every constant. */
 export function degree(polynomial: Polynomial): number {
   let highest = 0;
-  for (const { monomial } of polynomial.values()) highest = Math.max(highest, monomialDegree(monomial));
+  polynomial.forEach(({ monomial }) => (highest = Math.max(highest, monomialDegree(monomial))));
   return highest;
 }
 
 export function indeterminatesOf(polynomial: Polynomial): Set<string> {
   const names = new Set<string>();
-  for (const { monomial } of polynomial.values()) for (const [name] of monomial) names.add(name);
+  polynomial.forEach(({ monomial }) => {
+    for (let place = 0; place < monomial.length; place++) names.add(monomial[place]![0]);
+  });
   return names;
+}
+
+export function mentions(polynomial: Polynomial, isWanted: (name: string) => boolean): boolean {
+  for (const { monomial } of polynomial.values())
+    for (let place = 0; place < monomial.length; place++) if (isWanted(monomial[place]![0])) return true;
+  return false;
 }
 
 /** The coefficients of name^0, name^1 and so on, as polynomials in the other indeterminates. */
 export function coefficientsIn(polynomial: Polynomial, name: string): Polynomial[] {
-  const groups: Term[][] = [];
-  for (const { monomial, coefficient } of polynomial.values()) {
-    const exponent = monomial.find(([other]) => other === name)?.[1] ?? 0;
-    (groups[exponent] ??= []).push({ monomial: monomial.filter(([other]) => other !== name), coefficient });
-  }
-  return Array.from(groups, (terms) => fromTerms(terms ?? []));
+  const groups: Map<string, Term>[] = [];
+  polynomial.forEach((term, key) => {
+    const place = term.monomial.findIndex((factor) => factor[0] === name);
+    const exponent = place < 0 ? 0 : term.monomial[place]![1];
+    while (groups.length <= exponent) groups.push(new Map());
+    const monomial = place < 0 ? term.monomial : term.monomial.toSpliced(place, 1);
+    groups[exponent]!.set(place < 0 ? key : monomialKey(monomial), {
+      monomial,
+      coefficient: term.coefficient,
+    });
+  });
+  return groups;
 }
 
 /** The coefficient of each indeterminate, in a polynomial of degree 1. */
@@ -143,8 +162,8 @@ export function collect(
 ): Map<string, { monomial: Monomial; coefficient: Polynomial }> {
   const groups = new Map<string, { monomial: Monomial; coefficient: Map<string, Term> }>();
   for (const { monomial, coefficient } of terms) {
-    const outer = monomial.filter(([name]) => isChosen(name));
-    const inner = monomial.filter(([name]) => !isChosen(name));
+    const outer = monomial.filter((factor) => isChosen(factor[0]));
+    const inner = monomial.filter((factor) => !outer.includes(factor));
     const group = entryOf(groups, monomialKey(outer), () => ({ monomial: outer, coefficient: new Map() }));
     accumulate(group.coefficient, monomialKey(inner), { monomial: inner, coefficient });
   }
@@ -153,10 +172,11 @@ export function collect(
 
 export function valueAt(polynomial: Polynomial, valueOf: (name: string) => Q.Rational): Q.Rational {
   let total = Q.ZERO;
-  for (const { monomial, coefficient } of polynomial.values()) {
-    const factors = monomial.map(([name, exponent]) => Q.power(valueOf(name), exponent));
-    total = Q.add(total, factors.reduce(Q.multiply, coefficient));
-  }
+  polynomial.forEach(({ monomial, coefficient }) => {
+    let term = coefficient;
+    for (const factor of monomial) term = Q.multiply(term, Q.power(valueOf(factor[0]), factor[1]));
+    total = Q.add(total, term);
+  });
   return total;
 }
 
@@ -177,47 +197,54 @@ export function substitute(polynomial: Polynomial, values: ReadonlyMap<string, P
 /** The positive number that leaves coprime integer coefficients when it is divided out. */
 export function content(polynomial: Polynomial): Q.Rational {
   const coefficients: Q.Rational[] = [];
-  for (const { coefficient } of polynomial.values()) coefficients.push(coefficient);
+  polynomial.forEach(({ coefficient }) => coefficients.push(coefficient));
   return Q.content(coefficients);
 }
 
 /** The terms from the lowest degree to the highest, in an order that multiplication keeps. */
 export function sortedTerms(polynomial: Polynomial): Term[] {
-  return [...polynomial.values()].sort((a, b) => compareMonomials(a.monomial, b.monomial));
+  const terms = [...polynomial.values()];
+  return terms.length < 2 ? terms : terms.sort((a, b) => compareMonomials(a.monomial, b.monomial));
 }
 
 /** By degree, and then with higher powers of earlier names first. */
 export function compareMonomials(a: Monomial, b: Monomial): number {
   const byDegree = monomialDegree(a) - monomialDegree(b);
   if (byDegree !== 0) return byDegree;
-  for (const [index, [name, exponent]] of a.entries()) {
-    const [otherName, otherExponent] = b[index]!;
-    if (name !== otherName) return name < otherName ? -1 : 1;
-    if (exponent !== otherExponent) return otherExponent - exponent;
+  for (let place = 0; place < a.length; place++) {
+    const own = a[place]!;
+    const other = b[place]!;
+    if (own[0] !== other[0]) return own[0] < other[0] ? -1 : 1;
+    if (own[1] !== other[1]) return other[1] - own[1];
   }
   return 0;
 }
 
 export function monomialKey(monomial: Monomial): string {
   let key = "";
-  for (const [name, exponent] of monomial) key += `${name}@${exponent};`;
+  for (let place = 0; place < monomial.length; place++)
+    key += `${monomial[place]![0]}@${monomial[place]![1]};`;
   return key;
 }
 
 export function monomialDegree(monomial: Monomial): number {
-  return monomial.reduce((total, [, exponent]) => total + exponent, 0);
+  let total = 0;
+  for (let place = 0; place < monomial.length; place++) total += monomial[place]![1];
+  return total;
 }
 
 export function multiplyMonomials(a: Monomial, b: Monomial): Monomial {
+  if (a.length === 0 || b.length === 0) return a.length === 0 ? b : a;
   const merged: Monomial[number][] = [];
-  let [i, j] = [0, 0];
-  while (i < a.length || j < b.length) {
-    const [left, right] = [a[i], b[j]];
-    if (!right || (left && left[0] < right[0])) merged.push(a[i++]!);
-    else if (!left || right[0] < left[0]) merged.push(b[j++]!);
-    else merged.push([left[0], a[i++]![1] + b[j++]![1]]);
-    // A double would round the exponent, and lose its parity.
-    if (merged.at(-1)![1] > Number.MAX_SAFE_INTEGER) throw new NoClosedForm("a degree is past 2^53");
+  for (let i = 0, j = 0; i < a.length || j < b.length;) {
+    if (j === b.length || (i < a.length && a[i]![0] < b[j]![0])) merged.push(a[i++]!);
+    else if (i === a.length || b[j]![0] < a[i]![0]) merged.push(b[j++]!);
+    else {
+      const exponent = a[i]![1] + b[j++]![1];
+      // A double would round the exponent, and lose its parity.
+      if (exponent > Number.MAX_SAFE_INTEGER) throw new NoClosedForm("a degree is past 2^53");
+      merged.push([a[i++]![0], exponent]);
+    }
   }
   return merged;
 }

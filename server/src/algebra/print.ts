@@ -1,5 +1,5 @@
 /** Canonical source text, which reads back as an expression with the same value everywhere. */
-import { constantOf, divide, factorsOf, negate, type Expression } from "./expression";
+import { constantOf, divide, negate, type Expression } from "./expression";
 import * as Q from "./rational";
 import type { Node } from "./traverse";
 
@@ -11,6 +11,7 @@ const printed = new WeakMap<Node, string>();
 
 /** The text is remembered, and equal texts mean equal values, so it also serves as a map key. */
 export function print(node: Node): string {
+  if (node.kind === "variable") return node.name;
   let text = printed.get(node);
   if (text === undefined) printed.set(node, (text = printNode(node)));
   return text;
@@ -65,18 +66,16 @@ export function withoutMinus(term: Expression): Expression | undefined {
     const dividend = withoutMinus(term.dividend);
     return dividend && divide(dividend, term.divisor);
   }
-  const coefficient = constantOf(factorsOf(term)[0]!);
+  const coefficient = constantOf(term.kind === "product" ? term.factors[0]! : term);
   return coefficient && Q.sign(coefficient) < 0 ? negate(term) : undefined;
 }
 
-function printNode(node: Node): string {
+function printNode(node: Exclude<Node, { kind: "variable" }>): string {
   switch (node.kind) {
     case "number":
       return printNumber(node.value);
     case "pi":
       return "pi";
-    case "variable":
-      return node.name;
     case "sum":
       return node.terms.map((term, index) => (index === 0 ? print(term) : printLaterTerm(term))).join("");
     case "product":
@@ -128,7 +127,7 @@ function printProduct(factors: readonly Expression[], numeral = printNumber): st
     factor.kind === "quotient" ? print(factor) : operand(factor, BINDING.power),
   );
   if (!coefficient) return parts.join(" * ");
-  const [top, bottom] = numeral(Q.abs(coefficient)).split("/");
+  const { 0: top, 1: bottom } = numeral(Q.abs(coefficient)).split("/");
   const place = rest.findIndex((factor) => factor.kind !== "bracket");
   if (top !== "1") parts.splice(Math.max(place, 0), 0, top!);
   return `${Q.sign(coefficient) < 0 ? "-" : ""}${parts.join(" * ")}${bottom ? ` / ${bottom}` : ""}`;

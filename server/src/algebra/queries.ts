@@ -19,16 +19,37 @@ export function mentions(node: Node, name: string): boolean {
 }
 
 export function mentionsAny(node: Node, names: ReadonlySet<string>): boolean {
-  return [...namesIn(node)].some((name) => names.has(name));
+  for (const name of namesIn(node)) if (names.has(name)) return true;
+  return false;
 }
 
 export function mentionsOnly(node: Node, names: Pick<ReadonlySet<string>, "has">): boolean {
-  return [...namesIn(node)].every((name) => names.has(name));
+  for (const name of namesIn(node)) if (!names.has(name)) return false;
+  return true;
 }
 
 /** The variables of a node, remembered. */
 export function namesIn(node: Node): ReadonlySet<string> {
-  return entryOf(names, node, () => variablesOf(node));
+  return names.get(node) ?? entryOf(names, node, () => variablesOf(node));
 }
 
 const names = new WeakMap<Node, ReadonlySet<string>>();
+
+/** The same function, computed once for nodes that read the same. It forgets them all when they grow many. */
+export function rememberedByText<T extends Node, Value>(compute: (node: T) => Value): (node: T) => Value {
+  const known = new Map<string, Value>();
+  let characters = 0;
+  return (node) => {
+    const text = print(node);
+    if (known.has(text)) return known.get(text)!;
+    const value = compute(node);
+    if ((characters += text.length) > MOST_REMEMBERED_CHARACTERS) {
+      known.clear();
+      characters = text.length;
+    }
+    known.set(text, value);
+    return value;
+  };
+}
+
+const MOST_REMEMBERED_CHARACTERS = 200_000;

@@ -52,13 +52,19 @@ export function extremeSigns({ lower, upper }: Range, threshold = Q.ZERO): [leas
   ];
 }
 
+export function contains(range: Range, value: Q.Rational): boolean {
+  const { 0: least, 1: greatest } = extremeSigns(range, value);
+  return least <= 0 && greatest >= 0;
+}
+
 /** `true` if every member stands in the relation to 0, and `false` if none does. */
 export function satisfies(range: Range, relation: Relation): boolean | undefined {
-  const [least, greatest] = extremeSigns(range);
-  const outcomes = [-1, 0, 1]
-    .filter((sign) => least <= sign && sign <= greatest)
-    .map((sign) => signSatisfies(sign, relation));
-  return outcomes.every((outcome) => outcome === outcomes[0]) ? outcomes[0] : undefined;
+  const { 0: least, 1: greatest } = extremeSigns(range);
+  if (least > greatest) return undefined;
+  const outcome = signSatisfies(least, relation);
+  for (let sign = least + 1; sign <= greatest; sign++)
+    if (signSatisfies(sign, relation) !== outcome) return undefined;
+  return outcome;
 }
 
 export function isNonNegative({ lower }: Range): boolean {
@@ -66,16 +72,17 @@ export function isNonNegative({ lower }: Range): boolean {
 }
 
 export function add(a: Range, b: Range): Range {
-  const plus = (x: End | undefined, y: End | undefined): End | undefined =>
-    x && y && { value: Q.add(x.value, y.value), isOpen: x.isOpen || y.isOpen };
-  return { lower: plus(a.lower, b.lower), upper: plus(a.upper, b.upper) };
+  return { lower: sumOfEnds(a.lower, b.lower), upper: sumOfEnds(a.upper, b.upper) };
+}
+
+function sumOfEnds(x: End | undefined, y: End | undefined): End | undefined {
+  return x && y && { value: Q.add(x.value, y.value), isOpen: x.isOpen || y.isOpen };
 }
 
 /** Times a number other than 0. */
 export function scale({ lower, upper }: Range, factor: Q.Rational): Range {
-  const [first, second] = [lower, upper].map(
-    (end) => end && { value: Q.multiply(end.value, factor), isOpen: end.isOpen },
-  );
+  const first = lower && { value: Q.multiply(lower.value, factor), isOpen: lower.isOpen };
+  const second = upper && { value: Q.multiply(upper.value, factor), isOpen: upper.isOpen };
   return Q.sign(factor) > 0 ? { lower: first, upper: second } : { lower: second, upper: first };
 }
 

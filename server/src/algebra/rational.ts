@@ -53,6 +53,10 @@ export function toNumber({ numerator, denominator }: Rational): number {
 }
 
 export function add(a: Rational, b: Rational): Rational {
+  if (a.numerator === 0n) return b;
+  if (b.numerator === 0n) return a;
+  if (a.denominator === 1n && b.denominator === 1n)
+    return { numerator: a.numerator + b.numerator, denominator: 1n };
   if (a.denominator === b.denominator) return of(a.numerator + b.numerator, a.denominator);
   const common = gcd(a.denominator, b.denominator);
   const top = a.numerator * (b.denominator / common) + b.numerator * (a.denominator / common);
@@ -65,7 +69,10 @@ export function subtract(a: Rational, b: Rational): Rational {
 }
 
 export function multiply(a: Rational, b: Rational): Rational {
-  if (a.denominator === 1n && b.denominator === 1n) return of(a.numerator * b.numerator);
+  if (a === ONE) return b;
+  if (b === ONE) return a;
+  if (a.denominator === 1n && b.denominator === 1n)
+    return { numerator: a.numerator * b.numerator, denominator: 1n };
   const first = gcd(a.numerator, b.denominator);
   const second = gcd(b.numerator, a.denominator);
   return {
@@ -79,6 +86,7 @@ export function divide(a: Rational, b: Rational): Rational {
 }
 
 export function reciprocal({ numerator, denominator }: Rational): Rational {
+  if (numerator === denominator) return ONE;
   if (numerator === 0n) throw new RangeError("division by zero");
   return { numerator: numerator < 0n ? -denominator : denominator, denominator: magnitude(numerator) };
 }
@@ -93,6 +101,7 @@ export function abs(a: Rational): Rational {
 
 /** An integer power; 0^0 is 1. */
 export function power(base: Rational, exponent: number | bigint): Rational {
+  if (exponent === 1) return base;
   const { numerator, denominator } = exponent < 0 ? reciprocal(base) : base;
   const times = magnitude(BigInt(exponent));
   return { numerator: numerator ** times, denominator: denominator ** times };
@@ -124,8 +133,10 @@ export function sign({ numerator }: Rational): -1 | 0 | 1 {
 }
 
 export function compare(a: Rational, b: Rational): -1 | 0 | 1 {
-  const difference = a.numerator * b.denominator - b.numerator * a.denominator;
-  return difference > 0n ? 1 : difference < 0n ? -1 : 0;
+  const isAlike = a.denominator === b.denominator;
+  const left = isAlike ? a.numerator : a.numerator * b.denominator;
+  const right = isAlike ? b.numerator : b.numerator * a.denominator;
+  return left === right ? 0 : left > right ? 1 : -1;
 }
 
 export function equals(a: Rational, b: Rational): boolean {
@@ -180,8 +191,13 @@ export function commonDenominator(values: readonly Rational[]): bigint {
 
 /** The positive number that leaves coprime integers when it is divided out; 1 where all are 0. */
 export function content(values: readonly Rational[]): Rational {
-  const top = values.reduce((common, { numerator }) => gcd(common, numerator), 0n);
-  return top === 0n ? ONE : of(top, commonDenominator(values));
+  let top = 0n;
+  let bottom = 1n;
+  for (const { numerator, denominator } of values) {
+    top = gcd(top, numerator);
+    if (denominator !== 1n) bottom = lcm(bottom, denominator);
+  }
+  return top === 0n || (top === 1n && bottom === 1n) ? ONE : { numerator: top, denominator: bottom };
 }
 
 /** The primes below 1,000 in a positive fraction, with their signed multiplicities. What they leave stays together. */
@@ -203,6 +219,7 @@ export function primeFactors({ numerator, denominator }: Rational): [factor: big
 }
 
 export function gcd(a: bigint, b: bigint): bigint {
+  if (a === 1n || b === 1n) return 1n;
   let larger = magnitude(a);
   let smaller = magnitude(b);
   if (smaller >= LONG && larger >= LONG) return longGcd(larger, smaller);

@@ -1,5 +1,5 @@
 /** Writes a rational function in the shortest of the forms that a person would try. */
-import { entryOf } from "./collections";
+import { concatenated, entryOf } from "./collections";
 import { monomialExpression, type Atoms } from "./expand";
 import {
   divide,
@@ -56,7 +56,10 @@ function orderedSum(summands: readonly Expression[], { order }: Style): Expressi
       order.length,
       ...[...variablesOf(term)].map((name) => order.indexOf(name)).filter((rank) => rank >= 0),
     );
-  const terms = summands.flatMap(termsOf).sort((a, b) => rankOf(a) - rankOf(b));
+  const terms = concatenated(summands, termsOf)
+    .map((term) => ({ term, rank: rankOf(term) }))
+    .sort((a, b) => a.rank - b.rank)
+    .map(({ term }) => term);
   if (terms.length === 0 || !withoutMinus(terms[0]!)) return sum(terms);
   const isOneVariable = variablesOf(...terms).size === 1;
   if (isOneVariable && !withoutMinus(terms.at(-1)!)) return sum(terms.reverse());
@@ -65,7 +68,9 @@ function orderedSum(summands: readonly Expression[], { order }: Style): Expressi
 
 /** A product with one division, at its end. */
 function overOneLine(operands: readonly Expression[]): Expression {
-  const factors = operands.flatMap(factorsOf);
+  const factors = concatenated(operands, factorsOf);
+  if (factors.every(({ kind }) => kind !== "quotient"))
+    return operands.length === 1 ? operands[0]! : product(factors);
   const above = factors.map((part) => (part.kind === "quotient" ? part.dividend : part));
   return divide(
     product(above),
@@ -127,9 +132,9 @@ function longForms(fraction: F.Fraction, style: Style): Expression[] {
 }
 
 function keyOf(polynomial: P.Polynomial): string {
-  return [...polynomial]
-    .map(([monomial, { coefficient }]) => `${monomial}${Q.toString(coefficient)}`)
+  return [...polynomial.keys()]
     .sort()
+    .map((monomial) => `${monomial}${Q.toString(polynomial.get(monomial)!.coefficient)}`)
     .join();
 }
 
@@ -222,10 +227,7 @@ function factored({ numerator, denominator }: F.Fraction, style: Style, depth: n
 
 /** The sign where probabilities are 3/5 and all else is large. */
 function typicalSign(polynomial: P.Polynomial, { probabilities }: Style): number {
-  const values = [...P.indeterminatesOf(polynomial)].map(
-    (name) => [name, P.constant(probabilities.has(name) ? Q.of(3, 5) : Q.of(1000))] as const,
-  );
-  return Q.sign(P.constantOf(P.substitute(polynomial, new Map(values)))!);
+  return Q.sign(P.valueAt(polynomial, (name) => (probabilities.has(name) ? Q.of(3, 5) : Q.of(1000))));
 }
 
 function isDifference(polynomial: P.Polynomial, { probabilities }: Style): boolean {

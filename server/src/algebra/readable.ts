@@ -49,7 +49,9 @@ export function readableWriter(order: readonly string[], probabilities: Readonly
     style.standIns.set(`{${print(whole)}}`, whole);
     return variable(`{${print(whole)}}`);
   };
-  return (expression) => write(rewrite(expression, { expression: withStandIn }));
+  const written = new Map<string, Expression>();
+  return (expression) =>
+    entryOf(written, print(expression), () => write(rewrite(expression, { expression: withStandIn })));
 }
 
 type Writer = (expression: Expression) => Expression;
@@ -109,9 +111,7 @@ interface Case {
 function casesOf(expression: Expression, style: Style, write: Writer): Case[] | undefined {
   const atoms = atomsForWork();
   const pieces = tryClosedForm(() => {
-    const spellings = new Map(
-      comparisonsIn(expression).map((own) => [print(normalCondition(own, atoms)), own]),
-    );
+    const spellings = new Map(comparisonsIn(expression).map((own) => [print(normalCondition(own)), own]));
     const spelled = (guard: Condition): Condition =>
       rewrite(guard, { condition: (node) => spellings.get(print(node)) ?? node });
     return [...fromExpression(expression, atoms).values()].map(({ guards, polynomial }) => ({

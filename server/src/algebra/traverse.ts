@@ -4,6 +4,7 @@ import {
   call,
   divide,
   guardingBracketsOf,
+  isGuarded,
   isTotal,
   ONE,
   power,
@@ -63,7 +64,12 @@ export function nodesOf(...roots: Node[]): Node[] {
 /** The names of the variables, in order of first appearance. */
 export function variablesOf(...roots: Node[]): Set<string> {
   const names = new Set<string>();
-  for (const node of nodesOf(...roots)) if (node.kind === "variable") names.add(node.name);
+  const seen = new Set<Node>();
+  const visit = (node: Node): void => {
+    if (node.kind === "variable") names.add(node.name);
+    else if (node.kind !== "number" && seen.size < seen.add(node).size) childrenOf(node).forEach(visit);
+  };
+  roots.forEach(visit);
   return names;
 }
 
@@ -79,6 +85,7 @@ type SameSort<T extends Node> = T extends Condition ? Condition : Expression;
 export function rewrite<T extends Node>(root: T, rewriter: Rewriter): SameSort<T> {
   const done = new Map<Node, Node>();
   const visit = (node: Node): Node => {
+    if (node.kind === "variable" || node.kind === "number") return rewriter.expression?.(node, node) ?? node;
     const known = done.get(node);
     if (known) return known;
     const before = childrenOf(node);
@@ -108,6 +115,7 @@ export function substitute<T extends Node>(root: T, values: ReadonlyMap<string, 
 function withSameGuards(node: Node, children: Node[], rewritten: (part: Node) => Node): Node {
   if (node.kind !== "product" && node.kind !== "quotient") return withChildren(node, children);
   const operands = children as Expression[];
+  if (!isGuarded(node) && !operands.some(isGuarded)) return withChildren(node, children);
   const isRestTotal = (place: number): boolean =>
     isTotal(
       node.kind === "product"
@@ -133,7 +141,7 @@ function withSameGuards(node: Node, children: Node[], rewritten: (part: Node) =>
 
 function withChildren(node: Node, children: Node[]): Node {
   const operands = children as Expression[];
-  const [first, second] = operands as [Expression, Expression];
+  const { 0: first, 1: second } = operands as [Expression, Expression];
   switch (node.kind) {
     case "sum":
       return sum(operands);

@@ -1,6 +1,4 @@
 /** Counts the work done on the normal forms over one table of atoms, so that a hopeless case ends soon. */
-import { entryOf } from "./collections";
-import type { Condition } from "./condition";
 import type { Atoms } from "./expand";
 
 /** Thrown where a value has no closed form, or none of a workable size. */
@@ -23,16 +21,10 @@ export function atomsForWork(mostWork = MOST_WORK): Atoms {
   return atoms;
 }
 
-export function spendWork(atoms: Atoms): void {
+export function spendWork(atoms: Atoms, amount = 1): void {
   const left = workLeft.get(atoms);
-  if (left && --left.amount < 0) throw new NoClosedForm();
-}
-
-/** The normal forms of the comparisons met so far, by their text. */
-export function comparisonsOver(atoms: Atoms): Map<string, Condition> {
-  return entryOf(comparisons, atoms, () => new Map());
+  if (left && (left.amount -= amount) < 0) throw new NoClosedForm();
 }
 
 const MOST_WORK = 5_000_000;
 const workLeft = new WeakMap<Atoms, { amount: number }>();
-const comparisons = new WeakMap<Atoms, Map<string, Condition>>();

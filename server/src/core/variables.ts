@@ -3,6 +3,8 @@ import type { Valuation } from "../algebra/evaluate";
 import { call, number, ONE, variable, ZERO, type Expression } from "../algebra/expression";
 import { print } from "../algebra/print";
 import { rewrite } from "../algebra/traverse";
+import * as R from "../algebra/range";
+import * as Q from "../algebra/rational";
 
 export const VARIABLE_TYPES = ["bool", "nat", "int", "real", "prob"] as const;
 export type VariableType = (typeof VARIABLE_TYPES)[number];
@@ -20,6 +22,14 @@ export function toPoint(state: Valuation): Point {
 export function isIntegerType(type: VariableType): boolean {
   return type === "bool" || type === "nat" || type === "int";
 }
+
+export const TYPE_RANGES: Readonly<Record<VariableType, R.Range>> = {
+  bool: { lower: R.closed(Q.ZERO), upper: R.closed(Q.ONE) },
+  nat: { lower: R.closed(Q.ZERO) },
+  int: {},
+  real: {},
+  prob: { ...R.POSITIVE, upper: { value: Q.ONE, isOpen: true } },
+};
 
 /** The bounds that a type puts on a value. Being an integer is not among them. */
 export function typeBounds(value: Expression, type: VariableType): Condition {

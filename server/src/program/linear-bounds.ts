@@ -3,6 +3,7 @@ import { linearDifference } from "../algebra/comparison";
 import { MIRRORED, type Comparison } from "../algebra/condition";
 import type { Valuation } from "../algebra/evaluate";
 import * as P from "../algebra/polynomial";
+import { rememberedByText } from "../algebra/queries";
 import { tighter, type End } from "../algebra/range";
 import * as Q from "../algebra/rational";
 
@@ -13,7 +14,7 @@ export interface Constraint {
   readonly relation: Comparison["relation"];
 }
 
-export function linearConstraint(comparison: Comparison): Constraint | undefined {
+export const linearConstraint = rememberedByText((comparison: Comparison): Constraint | undefined => {
   const { relation } = comparison;
   const difference = relation === "!=" ? undefined : linearDifference(comparison);
   return (
@@ -23,7 +24,7 @@ export function linearConstraint(comparison: Comparison): Constraint | undefined
       relation,
     }
   );
-}
+});
 
 export function boundsOn(
   name: string,
@@ -35,12 +36,12 @@ export function boundsOn(
   for (const { coefficients, constant, relation } of constraints) {
     const slope = coefficients.get(name);
     if (!slope) continue;
-    const others = [...coefficients].filter(([other]) => other !== name);
-    if (others.some(([other]) => !drawn.has(other))) continue;
-    const rest = others.reduce(
-      (total, [other, factor]) => Q.add(total, Q.multiply(factor, drawn.get(other)!)),
-      constant,
-    );
+    let rest: Q.Rational | undefined = constant;
+    coefficients.forEach((factor, other) => {
+      const value = other === name ? Q.ZERO : drawn.get(other);
+      rest = rest && value && Q.add(rest, Q.multiply(factor, value));
+    });
+    if (!rest) continue;
     const solved = Q.sign(slope) > 0 ? relation : MIRRORED[relation];
     const bound = { value: Q.divide(Q.negate(rest), slope), isOpen: solved.length === 1 };
     if (solved[0] !== "<") low = tighter(low, bound, 1);

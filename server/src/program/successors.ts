@@ -1,5 +1,5 @@
 /** The exact distribution of states after a statement without loops, by the names of their variables. */
-import { entryOf } from "../algebra/collections";
+import { copyOf, entryOf } from "../algebra/collections";
 import type { Valuation } from "../algebra/evaluate";
 import * as Q from "../algebra/rational";
 import { variablesOf } from "../algebra/traverse";
@@ -55,7 +55,7 @@ function listingOf(statement: Statement, cost: Cost): Listing {
     for (const { location, state, probability } of arrivals) {
       if (location === graph.stopped) continue;
       if (location !== end) return undefined;
-      const valuation = new Map(start);
+      const valuation = copyOf(start);
       for (const [slot, name] of changed.entries()) {
         if (state[slot] === undefined) return undefined;
         valuation.set(name, toRational(state[slot]));

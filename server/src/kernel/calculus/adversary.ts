@@ -37,7 +37,7 @@ export function bestOf(
     const gains = casesOf([...gain.values()], [], atoms, { left: MOST_CASES }).map(
       ({ guards, polynomial }) => {
         const isBetter = compare(expressionOf(polynomial, atoms), optimum === "max" ? ">" : "<", ZERO);
-        return G.where(isBetter, G.fromPieces([{ guards, polynomial }]), atoms);
+        return G.where(isBetter, G.fromPieces([{ guards, polynomial }]));
       },
     );
     return G.sum([best, ...gains]);
@@ -63,7 +63,7 @@ function casesOf(
   if (!test) return [{ guards: known, polynomial: P.sum(open.map(({ polynomial }) => polynomial)) }];
   if (--budget.left < 0) throw new NoClosedForm();
   const whenTrue = conjoin(known, [test]);
-  const whenFalse = conjoin(known, conjunctsOf(G.normalCondition(complement(test), atoms)));
+  const whenFalse = conjoin(known, conjunctsOf(G.normalCondition(complement(test))));
   const without = (guards: readonly Condition[]): Condition[] =>
     guards.filter((guard) => print(guard) !== print(test));
   return [

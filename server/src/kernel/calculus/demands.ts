@@ -2,7 +2,7 @@
  * Conditions that must hold on almost every run, carried back to the start of the program or of a loop's
  * body, where they become claims. It assumes that no fault has come before, and that supports hold.
  */
-import { entryOf } from "../../algebra/collections";
+import { concatenated, entryOf, remembered } from "../../algebra/collections";
 import {
   all,
   and,
@@ -14,7 +14,6 @@ import {
   type Condition,
 } from "../../algebra/condition";
 import { complement } from "../../algebra/definedness";
-import type { Atoms } from "../../algebra/expand";
 import { constantOf, ONE, subtract, variable, ZERO, type Expression } from "../../algebra/expression";
 import { print } from "../../algebra/print";
 import { mentionsAny } from "../../algebra/queries";
@@ -26,7 +25,7 @@ import { neverMoves } from "../../program/form/changes";
 import { isEvident, isStrictProbability } from "../../program/form/evident";
 import { normalCondition } from "../../algebra/guarded-sum";
 import { conjoin } from "../../algebra/guards";
-import { atomsForWork, tryClosedForm } from "../../algebra/work";
+import { tryClosedForm } from "../../algebra/work";
 import { lawOf } from "../../program/distributions/table";
 
 /** The tag tells the caller which of its demands a claim comes from. */
@@ -50,7 +49,6 @@ export function claimsFor<Tag>(statement: Statement, demands: Demands<Tag>): { t
   const walk: Walk<Tag> = {
     ...demands,
     types: new Map(demands.variables),
-    atoms: atomsForWork(),
     claims: [],
   };
   discharge(back(statement, clausesOf(demands.atEnd ?? [], walk), walk), demands.assumption, walk);
@@ -65,7 +63,6 @@ interface Clause<Tag> extends Demand<Tag> {
 interface Walk<Tag> extends Demands<Tag> {
   /** The variables, and the names given to drawn values and to values after loops. */
   readonly types: Map<string, VariableType>;
-  readonly atoms: Atoms;
   readonly claims: { tag: Tag; claim: Claim }[];
 }
 
@@ -178,10 +175,12 @@ function rewritten<Tag>(
   walk: Walk<Tag>,
 ): Clause<Tag>[] {
   const names = new Set(values.keys());
-  return clauses.flatMap((clause) => {
-    if (![clause.goal, ...clause.premises].some((part) => mentionsAny(part, names))) return [clause];
-    const premises = and(substitute(all(clause.premises), values), premise);
-    return clauseOf(clause.tag, premises, substitute(clause.goal, values), walk);
+  const isChanged = (part: Condition): boolean => mentionsAny(part, names);
+  const changed = remembered((part: Condition) => (isChanged(part) ? substitute(part, values) : part));
+  return concatenated(clauses, (clause) => {
+    const { tag, premises, goal } = clause;
+    if (!isChanged(goal) && !premises.some(isChanged)) return [clause];
+    return clauseOf(tag, all([...premises.map(changed), premise]), changed(goal), walk);
   });
 }
 
@@ -232,8 +231,8 @@ function clausesOf<Tag>(demands: readonly Demand<Tag>[], walk: Walk<Tag>): Claus
 function clauseOf<Tag>(tag: Tag, premise: Condition, demanded: Condition, walk: Walk<Tag>): Clause<Tag>[] {
   if (isEvident(demanded, walk.types)) return [];
   const clauses = tryClosedForm(() => {
-    const premises = conjoin([], conjunctsOf(normalCondition(premise, walk.atoms)));
-    const goal = normalCondition(demanded, walk.atoms);
+    const premises = conjoin([], conjunctsOf(normalCondition(premise)));
+    const goal = normalCondition(demanded);
     return premises && !isEvident(goal, walk.types) ? [{ tag, premises, goal }] : [];
   });
   return clauses ?? [{ tag, premises: [], goal: FALSE }];

@@ -32,7 +32,7 @@ export function mix(branches: readonly Branch[], variables: Variables, atoms: At
           monomial.some(([name]) => !isTotal(atoms.get(name) ?? ONE)) &&
           !branches.every((other) => G.hasTerm(other.value, guardsKey, monomialKey)),
       );
-      const guarded = G.where(compare(probability, ">", ZERO), partial, atoms);
+      const guarded = G.where(compare(probability, ">", ZERO), partial);
       return weighted(G.sum([G.subtract(value, partial), guarded]));
     }),
   );

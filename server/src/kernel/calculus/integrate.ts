@@ -44,8 +44,7 @@ export function isPolynomialInDraw({ guards, polynomial }: G.Piece, atoms: Atoms
 export function integrate(piece: G.Piece, draw: Draw, depth = 0): G.GuardedSum | undefined {
   const { law, variables, atoms } = draw;
   const outer = piece.guards.filter((guard) => !hasDraw(guard));
-  const guarded = (value: Expression): G.GuardedSum =>
-    G.where(all(outer), G.fromExpression(value, atoms), atoms);
+  const guarded = (value: Expression): G.GuardedSum => G.where(all(outer), G.fromExpression(value, atoms));
   const inner = piece.guards.filter(hasDraw) as Comparison[];
   const coefficients = inner.length === 0 ? coefficientsInDraw(piece.polynomial, atoms) : undefined;
   if (coefficients)
@@ -71,7 +70,7 @@ export function integrate(piece: G.Piece, draw: Draw, depth = 0): G.GuardedSum |
           : undefined,
       ];
     return spans.map(({ condition, low, high }) => {
-      const known = conjunctsOf(G.normalCondition(and(...outer, condition), atoms));
+      const known = conjunctsOf(G.normalCondition(and(...outer, condition)));
       if (known.some((fact) => isTruth(fact, false))) return E.ZERO;
       const span = { name: DRAWN, low, high, isKnown: (goal: Condition) => isKnown(goal, known, draw) };
       const mean =
@@ -85,7 +84,7 @@ export function integrate(piece: G.Piece, draw: Draw, depth = 0): G.GuardedSum |
   const overRanges = guarded(E.sum(means));
   if (!law.degenerate) return overRanges;
   const atOnePoint = G.assign(G.fromPieces([piece]), DRAWN, law.degenerate.value, atoms);
-  return G.select(not(law.degenerate.when), overRanges, atOnePoint, atoms);
+  return G.select(not(law.degenerate.when), overRanges, atOnePoint);
 }
 
 /** Each case is simpler than its piece, so this only stops a piece with very many of them. */
@@ -96,7 +95,7 @@ function isKnown(goal: Condition, guards: readonly Condition[], { variables, ato
   return conjunctsOf(goal).every((part) => {
     if (isEvident(part, variables)) return true;
     if (part.kind !== "comparison") return false;
-    const normal = G.normalCondition(part, atoms);
+    const normal = G.normalCondition(part);
     return isEvident(normal, variables) || guards.some((guard) => implies(guard, normal));
   });
 }

@@ -129,12 +129,12 @@ function* transform(statement: Statement, post: G.GuardedSum, work: Work): Walk<
     case "if": {
       const consequent = yield* before(statement.consequent, post, work);
       const alternative = yield* before(statement.alternative, post, work);
-      return G.select(statement.condition, consequent, alternative, atoms);
+      return G.select(statement.condition, consequent, alternative);
     }
     case "assert":
     case "observe": {
       const stopped = work.cost === COST_OF_ENDING[statement.kind] ? ONE : (work.whenStopped ?? ZERO);
-      return G.select(statement.condition, post, G.fromExpression(stopped, atoms), atoms);
+      return G.select(statement.condition, post, G.fromExpression(stopped, atoms));
     }
     case "adversary": {
       const values = [yield* before(statement.left, post, work), yield* before(statement.right, post, work)];

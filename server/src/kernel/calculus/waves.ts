@@ -43,10 +43,10 @@ export function meanOfWaves(
       );
     }
   }
-  const mean = G.where(all(guards), G.fromExpression(E.sum(means), atoms), atoms);
+  const mean = G.where(all(guards), G.fromExpression(E.sum(means), atoms));
   if (!law.degenerate) return mean;
   const atOnePoint = G.assign(G.fromPieces([{ guards, polynomial }]), DRAWN, law.degenerate.value, atoms);
-  return G.select(law.degenerate.when, atOnePoint, mean, atoms);
+  return G.select(law.degenerate.when, atOnePoint, mean);
 }
 
 const MOST_WAVES = 1024;

@@ -128,7 +128,7 @@ function closure({ prefix, loop, variables, post, cost }: Moments, values: Finit
   for (const { term, steps } of terms) {
     const counted = rows.length === 0 ? cost : "none";
     const stepped = withIterationCost(counted, mean(loop.body, term, counted));
-    const next = G.select(loop.guard, G.fromExpression(stepped, work), G.fromExpression(term, work), work);
+    const next = G.select(loop.guard, G.fromExpression(stepped, work), G.fromExpression(term, work));
     const row = rowOf(next, steps + 1);
     rows.push(rows.length === 0 ? row.set(0, F.ONE) : row);
   }
@@ -150,11 +150,7 @@ function reduced(value: G.GuardedSum, values: FiniteValues, atoms: Atoms): G.Gua
     if (!mentions(whole, name)) continue;
     const base = G.assign(result, name, first!, atoms);
     const differences = others.map((other) =>
-      G.where(
-        compare(E.variable(name), "==", other),
-        G.subtract(G.assign(result, name, other, atoms), base),
-        atoms,
-      ),
+      G.where(compare(E.variable(name), "==", other), G.subtract(G.assign(result, name, other, atoms), base)),
     );
     result = G.sum([base, ...differences]);
     whole = G.toExpression(result, atoms);

@@ -1,5 +1,6 @@
 /** What the form of an expression alone shows, given the types of its variables. */
-import type { Condition } from "../../algebra/condition";
+import { entryOf } from "../../algebra/collections";
+import type { Comparison, Condition } from "../../algebra/condition";
 import { definedWhere } from "../../algebra/definedness";
 import { isTotal, subtract, type Expression } from "../../algebra/expression";
 import { rangeOf } from "../../algebra/expression-range";
@@ -7,7 +8,7 @@ import { FUNCTIONS } from "../../algebra/functions/table";
 import * as R from "../../algebra/range";
 import * as Q from "../../algebra/rational";
 import { childrenOf, type Node } from "../../algebra/traverse";
-import { isIntegerType, type Variables, type VariableType } from "../../core/variables";
+import { isIntegerType, TYPE_RANGES, type Variables } from "../../core/variables";
 
 /** Whether the types of the variables plainly show a condition. */
 export function isEvident(condition: Condition, variables: Variables): boolean {
@@ -16,7 +17,13 @@ export function isEvident(condition: Condition, variables: Variables): boolean {
     const test = (operand: Condition): boolean => isEvident(operand, variables);
     return condition.kind === "and" ? condition.operands.every(test) : condition.operands.some(test);
   }
-  const { left, relation, right } = condition;
+  const known = entryOf(outcomes, variables, () => new WeakMap());
+  return entryOf(known, condition, () => isEvidentComparison(condition, variables));
+}
+
+const outcomes = new WeakMap<Variables, WeakMap<Comparison, boolean>>();
+
+function isEvidentComparison({ left, relation, right }: Comparison, variables: Variables): boolean {
   const isDefined = (side: Expression): boolean => isTotal(side) || isEvident(definedWhere(side), variables);
   const isIntegerTest =
     relation === "==" && left.kind === "call" && left.name === "floor" && left.operands[0] === right;
@@ -63,14 +70,6 @@ export function isStrictProbability(expression: Expression, variables: Variables
   const range = rangeByTypes(expression, variables);
   return R.extremeSigns(range)[0] > 0 && R.extremeSigns(range, Q.ONE)[1] < 0 && isTotal(expression);
 }
-
-const TYPE_RANGES: Readonly<Record<VariableType, R.Range>> = {
-  bool: { lower: R.closed(Q.ZERO), upper: R.closed(Q.ONE) },
-  nat: { lower: R.closed(Q.ZERO) },
-  int: {},
-  real: {},
-  prob: { ...R.POSITIVE, upper: { value: Q.ONE, isOpen: true } },
-};
 
 export function rangeByTypes(expression: Expression, variables: Variables): R.Range {
   return rangeOf(expression, (name) => TYPE_RANGES[variables.get(name) ?? "real"]);

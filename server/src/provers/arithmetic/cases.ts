@@ -1,13 +1,14 @@
 /** One case of the search, and the step that turns all that it can into facts. */
+import { concatenated, copyOf, entryOf } from "../../algebra/collections";
 import type { Condition } from "../../algebra/condition";
 import * as P from "../../algebra/polynomial";
-import { boundsOfTypes, type Variables } from "../../core/variables";
+import { TYPE_RANGES, type Variables } from "../../core/variables";
 import { OutOfWork } from "../../core/budget";
 import { Facts, isFixed, literalsOfFact, type Fact } from "./facts";
 import * as F from "./formula";
 import { solvedFor } from "./nonlinear";
 import { Simplifier } from "./simplify";
-import { mentions, type Terms } from "./terms";
+import { type Terms } from "./terms";
 import { translator } from "./translate";
 
 export interface Case {
@@ -34,19 +35,21 @@ export function startOf(
   variables: Variables,
   terms: Terms,
 ): { typed: Case; formulaOf: (condition: Condition) => F.Formula } {
-  const empty: Case = {
-    facts: new Facts(terms),
-    pending: [],
-    solved: [],
-    used: new Set(),
-    guesses: 0,
-    depth: 0,
-  };
-  const typed = narrowed(empty, [
-    translator(terms, (formula) => formula).formulaOf(boundsOfTypes(variables)),
-  ])!;
-  const simplifier = new Simplifier(typed.facts);
+  const facts = new Facts(terms, copyOf(entryOf(typeFacts, variables, () => factsOfTypes(variables))));
+  const typed: Case = { facts, pending: [], solved: [], used: new Set(), guesses: 0, depth: 1 };
+  const simplifier = new Simplifier(facts);
   return { typed, formulaOf: translator(terms, (formula) => simplifier.formula(formula)).formulaOf };
+}
+
+const typeFacts = new WeakMap<Variables, ReadonlyMap<string, Fact>>();
+
+function factsOfTypes(variables: Variables): Map<string, Fact> {
+  const facts = new Map<string, Fact>();
+  variables.forEach((type, name) => {
+    const { lower, upper } = TYPE_RANGES[type];
+    if (lower) facts.set(F.keyOfName(name), { form: P.indeterminate(name), lower, upper, excluded: [] });
+  });
+  return facts;
 }
 
 /** The cases of a disjunction. Where that is cheap, each leaves out those before it. */
@@ -112,7 +115,11 @@ function withdraw(variable: string, facts: Facts): F.Literal[] {
   const { terms } = facts;
   const depends = (name: string): boolean =>
     name === variable || (terms.atoms.has(name) && terms.namesUnder([P.indeterminate(name)]).has(variable));
-  const affected = [...facts.byForm].filter(([, { form }]) => mentions(form, depends));
-  for (const [key] of affected) facts.byForm.delete(key);
-  return affected.flatMap(([, fact]) => literalsOfFact(fact));
+  const affected: Fact[] = [];
+  facts.byForm.forEach((fact, key) => {
+    if (!P.mentions(fact.form, depends)) return;
+    affected.push(fact);
+    facts.byForm.delete(key);
+  });
+  return concatenated(affected, literalsOfFact);
 }

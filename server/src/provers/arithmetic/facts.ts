@@ -1,4 +1,5 @@
 /** What one case assumes: a range for each of some forms. Ranges of integers have integer ends. */
+import { copyOf } from "../../algebra/collections";
 import * as P from "../../algebra/polynomial";
 import * as Q from "../../algebra/rational";
 import * as F from "./formula";
@@ -24,7 +25,7 @@ export class Facts {
   readonly box: Box = (name) => this.byForm.get(F.keyOfName(name)) ?? this.terms.rangeOf(name);
 
   copy(): Facts {
-    return new Facts(this.terms, new Map(this.byForm));
+    return new Facts(this.terms, copyOf(this.byForm));
   }
 
   /** Contains every sign that the polynomial can take. It reads one fact and the box, so it is quick. */
@@ -109,7 +110,7 @@ export function isLinear({ form }: Fact): boolean {
 /** The indeterminate that a form consists of, if it is just one. */
 export function nameOf(form: P.Polynomial): string | undefined {
   if (form.size !== 1) return undefined;
-  const [{ monomial }] = [...form.values()] as [P.Term];
+  const { monomial } = form.values().next().value as P.Term;
   return P.monomialDegree(monomial) === 1 ? monomial[0]![0] : undefined;
 }
 

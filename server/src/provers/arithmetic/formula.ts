@@ -1,4 +1,5 @@
 /** Two-valued formulas over the signs of polynomials. */
+import { concatenated } from "../../algebra/collections";
 import * as P from "../../algebra/polynomial";
 import * as Q from "../../algebra/rational";
 
@@ -32,9 +33,10 @@ export function literal(polynomial: P.Polynomial, signs: Signs): Formula {
 }
 
 export function connect(kind: "and" | "or", parts: readonly Formula[]): Formula {
-  const [neutral, decisive] = kind === "and" ? [TRUE, FALSE] : [FALSE, TRUE];
+  const neutral = kind === "and" ? TRUE : FALSE;
+  const decisive = kind === "and" ? FALSE : TRUE;
   if (parts.includes(decisive)) return decisive;
-  const operands = parts.flatMap((part) => (part.kind === kind ? part.operands : [part]));
+  const operands = concatenated(parts, (part) => (part.kind === kind ? part.operands : [part]));
   return operands.length > 1 ? { kind, operands } : (operands[0] ?? neutral);
 }
 
@@ -73,12 +75,12 @@ export interface Shape {
 export function shapeOf(polynomial: P.Polynomial): Shape {
   const known = shapes.get(polynomial);
   if (known) return known;
-  const terms = new Map(polynomial);
-  terms.delete("");
+  const terms = new Map<string, P.Term>();
+  polynomial.forEach((term, key) => key !== "" && terms.set(key, term));
   const keys = [...terms.keys()].sort();
   const isNegated = keys.length > 0 && Q.sign(terms.get(keys[0]!)!.coefficient) < 0;
   const scale = isNegated ? Q.negate(P.content(terms)) : P.content(terms);
-  const form = Q.equals(scale, Q.ONE) ? terms : P.scale(terms, Q.reciprocal(scale));
+  const form = P.scale(terms, Q.reciprocal(scale));
   const key = keys.map((monomial) => `${form.get(monomial)!.coefficient.numerator}*${monomial}`).join("");
   const threshold = Q.negate(Q.divide(polynomial.get("")?.coefficient ?? Q.ZERO, scale));
   const shape = { form, key, threshold, scale };

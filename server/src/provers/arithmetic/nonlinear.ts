@@ -8,7 +8,7 @@ import * as F from "./formula";
 import { closed } from "../../algebra/range";
 import { signsOnBox, type Box } from "./signs-on-box";
 import { relaxedModel, type Constraint, type Model } from "./relaxation";
-import { isWorthFactoring, mentions } from "./terms";
+import { isWorthFactoring } from "./terms";
 
 const MOST_CHANGES_OF_VARIABLE = 3;
 const HIGHEST_CHANGED_DEGREE = 10;
@@ -105,7 +105,7 @@ export function productsContradict(facts: Facts): boolean {
   const factors = [...names]
     .filter((name) => !facts.byForm.has(F.keyOfName(name)))
     .map((name): Fact => ({ form: P.indeterminate(name), excluded: [], ...facts.box(name) }))
-    .concat([...facts.byForm.values()].filter(({ form }) => !mentions(form, (name) => !names.has(name))))
+    .concat([...facts.byForm.values()].filter(({ form }) => !P.mentions(form, (name) => !names.has(name))))
     .flatMap(literalsOfFact)
     .filter(({ signs }) => signs !== F.NOT_ZERO)
     .map(({ polynomial, signs }) =>

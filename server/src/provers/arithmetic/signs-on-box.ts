@@ -8,7 +8,7 @@ export type Box = (name: string) => R.Range;
 
 /** The signs of `x - threshold` for x in the range. */
 export function signsAround(range: R.Range, threshold: Q.Rational): Signs {
-  const [least, greatest] = R.extremeSigns(range, threshold);
+  const { 0: least, 1: greatest } = R.extremeSigns(range, threshold);
   return (
     (least < 0 ? NEGATIVE : 0) | (least <= 0 && greatest >= 0 ? ZERO : 0) | (greatest > 0 ? POSITIVE : 0)
   );
@@ -23,9 +23,8 @@ export function signsOnBox(polynomial: P.Polynomial, box: Box): Signs {
 
 export function rangeOfMonomial(monomial: P.Monomial, box: Box): R.Range {
   if (monomial.length === 0) return R.exactly(Q.ONE);
-  return monomial
-    .map(([name, exponent]) => R.naturalPower(box(name), exponent))
-    .reduce(R.multiplyNonNegative);
+  if (monomial.length === 1) return R.naturalPower(box(monomial[0]![0]), monomial[0]![1]);
+  return monomial.map((factor) => R.naturalPower(box(factor[0]), factor[1])).reduce(R.multiplyNonNegative);
 }
 
 export function rangeOnBox(polynomial: P.Polynomial, box: Box): R.Range {

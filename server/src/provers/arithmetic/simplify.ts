@@ -5,19 +5,19 @@ import type { Facts } from "./facts";
 import * as F from "./formula";
 import { exponential } from "./powers";
 import { prefix } from "./recurrences";
-import { mentions, operandsOf, type Atom, type Terms } from "./terms";
+import { operandsOf, type Atom, type Terms } from "./terms";
 
 /** It remembers what it has rewritten, so make a new one when the facts have grown. */
 export class Simplifier {
   private readonly terms: Terms;
-  private readonly values: Map<string, P.Polynomial | undefined>;
+  private readonly values = new Map<string, P.Polynomial | undefined>();
 
   constructor(
     private readonly facts: Facts,
-    replaced: ReadonlyMap<string, P.Polynomial> = new Map(),
+    replaced?: ReadonlyMap<string, P.Polynomial>,
   ) {
     this.terms = facts.terms;
-    this.values = new Map(replaced);
+    replaced?.forEach((value, name) => this.values.set(name, value));
   }
 
   /** An equivalent formula; the same object if nothing changes. */
@@ -37,7 +37,7 @@ export class Simplifier {
   isPlain(formula: F.Formula): formula is F.Literal {
     const isOpen = (name: string): boolean =>
       this.terms.isPiecewise(name) || this.divisorOf(name) !== undefined;
-    return formula.kind === "literal" && !mentions(formula.polynomial, isOpen);
+    return formula.kind === "literal" && !P.mentions(formula.polynomial, isOpen);
   }
 
   /** A plain literal on which a simplified literal depends. The bracket in the most terms goes first. */
@@ -66,24 +66,23 @@ export class Simplifier {
 
   private polynomial(polynomial: P.Polynomial): P.Polynomial {
     this.terms.budget.spend(polynomial.size);
-    if (!mentions(polynomial, (name) => this.valueOf(name) !== undefined)) return polynomial;
+    if (!P.mentions(polynomial, (name) => this.valueOf(name) !== undefined)) return polynomial;
     const parts: P.Polynomial[] = [];
     const kept = new Map<string, P.Term>();
-    for (const [key, term] of polynomial) {
-      const changed = term.monomial.filter(([name]) => this.valueOf(name));
+    polynomial.forEach((term, key) => {
+      const changed = term.monomial.filter((factor) => this.valueOf(factor[0]));
       if (changed.length === 0) kept.set(key, term);
-      else if (changed.every(([name]) => this.valueOf(name)!.size > 0)) {
-        let part = P.fromTerms([
-          { ...term, monomial: term.monomial.filter(([name]) => !this.valueOf(name)) },
-        ]);
-        for (const [name, exponent] of changed) {
+      else if (changed.every((factor) => this.valueOf(factor[0])!.size > 0)) {
+        const monomial = term.monomial.filter((factor) => !changed.includes(factor));
+        let part = P.fromTerms([{ monomial, coefficient: term.coefficient }]);
+        for (const { 0: name, 1: exponent } of changed) {
           const value = this.valueOf(name)!;
           if (value !== P.ONE)
             part = this.terms.multiply(part, this.terms.integerPower(value, BigInt(exponent)));
         }
         parts.push(part);
       }
-    }
+    });
     return P.sum([kept, ...parts]);
   }
 
@@ -156,7 +155,10 @@ export class Simplifier {
   }
 
   private reciprocalsIn(polynomial: P.Polynomial): string[] {
-    return [...P.indeterminatesOf(polynomial)].filter((name) => this.divisorOf(name)).sort();
+    const isReciprocal = (name: string): boolean => this.divisorOf(name) !== undefined;
+    return this.terms.atoms.size > 0 && P.mentions(polynomial, isReciprocal)
+      ? [...P.indeterminatesOf(polynomial)].filter(isReciprocal).sort()
+      : [];
   }
 
   private divisorOf(name: string): P.Polynomial | undefined {

@@ -65,7 +65,8 @@ export class Terms {
 
   hasIntegerTerms(polynomial: P.Polynomial): boolean {
     for (const { monomial, coefficient } of polynomial.values()) {
-      if (!Q.isInteger(coefficient) || !monomial.every(([name]) => this.integers.has(name))) return false;
+      if (!Q.isInteger(coefficient) || !monomial.every((factor) => this.integers.has(factor[0])))
+        return false;
     }
     return true;
   }
@@ -76,7 +77,7 @@ export class Terms {
   }
 
   hasPieces(polynomial: P.Polynomial): boolean {
-    return mentions(polynomial, (name) => this.piecewise.has(name));
+    return this.piecewise.size > 0 && P.mentions(polynomial, (name) => this.piecewise.has(name));
   }
 
   /** The indeterminates of some polynomials and of their atoms, at any depth. */
@@ -179,6 +180,7 @@ export class Terms {
 
   /** The square of a square root is its radicand, and so on. */
   private withoutWholeRoots(polynomial: P.Polynomial): P.Polynomial {
+    if (this.roots.size === 0) return polynomial;
     for (const [name, { degree, base }] of this.roots) {
       const isWhole = ({ monomial }: P.Term): boolean =>
         monomial.some(([own, times]) => own === name && times >= degree);
@@ -255,12 +257,6 @@ function shortRange(interval: I.Interval, isPositive: boolean): Range {
     lower: isPositive && !(interval.low > 0) ? POSITIVE.lower : lower,
     upper: negatedUpper && closed(Q.negate(negatedUpper.value)),
   };
-}
-
-export function mentions(polynomial: P.Polynomial, isWanted: (name: string) => boolean): boolean {
-  for (const { monomial } of polynomial.values())
-    for (const [name] of monomial) if (isWanted(name)) return true;
-  return false;
 }
 
 export function isWorthFactoring(polynomial: P.Polynomial): boolean {

@@ -14,7 +14,7 @@ import { lifted } from "./lifting";
 import type { Range } from "../../algebra/range";
 import { relaxedModel } from "../../provers/arithmetic/relaxation";
 import { Simplifier } from "../../provers/arithmetic/simplify";
-import { mentions, Terms } from "../../provers/arithmetic/terms";
+import { Terms } from "../../provers/arithmetic/terms";
 
 /** A polynomial, and a polyhedron that holds the part of the set where it applies. */
 export interface Polyhedron {
@@ -105,14 +105,14 @@ export class Polyhedra {
     ];
     const sides = literals.flatMap(F.sidesOf);
     const isCurved = (side: P.Polynomial): boolean =>
-      P.degree(side) === 2 && !mentions(side, (name) => terms.atoms.has(name));
+      P.degree(side) === 2 && !P.mentions(side, (name) => terms.atoms.has(name));
     const flat = sides.filter((side) => P.degree(side) < 2);
     const { polynomial, inequalities } = sides.some(isCurved)
       ? lifted(value, [...flat, ...sides.filter(isCurved)], isAxis, facts.box)
       : { polynomial: value, inequalities: flat };
     const names = [...P.indeterminatesOf(polynomial)].filter(isAxis);
     const axes = new Set(names);
-    const touches = (inequality: P.Polynomial): boolean => mentions(inequality, (name) => axes.has(name));
+    const touches = (inequality: P.Polynomial): boolean => P.mentions(inequality, (name) => axes.has(name));
     for (let size = 0; size < axes.size;) {
       size = axes.size;
       for (const inequality of inequalities.filter(touches))

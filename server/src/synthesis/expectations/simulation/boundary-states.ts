@@ -1,13 +1,14 @@
 /** States that uniform sampling would miss: those at and beside the boundaries of comparisons. */
+import { copyOf } from "../../../algebra/collections";
 import { linearDifference } from "../../../algebra/comparison";
-import { isTruth, type Comparison } from "../../../algebra/condition";
-import { holds, rationalValue, type Valuation } from "../../../algebra/evaluate";
-import { number, subtract, type Expression } from "../../../algebra/expression";
+import type { Comparison } from "../../../algebra/condition";
+import { holds, type Valuation } from "../../../algebra/evaluate";
 import * as P from "../../../algebra/polynomial";
 import { mentionsOnly } from "../../../algebra/queries";
+import { contains } from "../../../algebra/range";
 import * as Q from "../../../algebra/rational";
 import type { Random } from "../../../core/random";
-import { isIntegerType, typeBounds, type Variables } from "../../../core/variables";
+import { isIntegerType, TYPE_RANGES, type Variables } from "../../../core/variables";
 import type { StateSpace } from "./sample-states";
 
 /** Up to `count` states of the space, each made by moving a given state close to a few linear boundaries. */
@@ -22,11 +23,11 @@ export function nearBoundaries(
   const moved: Valuation[] = [];
   if (boundaries.length === 0 || states.length === 0) return moved;
   for (let attempt = 0; moved.length < count && attempt < 8 * count; attempt++) {
-    const state = new Map(random.pick(states));
+    const state = copyOf(random.pick(states));
     let isMoved = false;
     for (let moves = random.pick([1, 1, 2, 3, 2 * boundaries.length]); moves > 0; moves--) {
       const { difference, slopes } = random.pick(boundaries);
-      const [name, slope] = random.pick(slopes);
+      const { 0: name, 1: slope } = random.pick(slopes);
       const reach = random.pick([0, 1, 1, 1, 3, 12]);
       const type = variables.get(name)!;
       const offset = Q.of(
@@ -35,10 +36,16 @@ export function nearBoundaries(
       );
       const value = Q.add(
         state.get(name)!,
-        Q.divide(Q.subtract(offset, rationalValue(difference, state)!), slope),
+        Q.divide(
+          Q.subtract(
+            offset,
+            P.valueAt(difference, (own) => state.get(own)!),
+          ),
+          slope,
+        ),
       );
       const whole = isIntegerType(type) ? Q.of(Q.floor(value)) : value;
-      if (!isTruth(typeBounds(number(whole), type), true)) continue;
+      if (!contains(TYPE_RANGES[type], whole)) continue;
       state.set(name, whole);
       isMoved = true;
     }
@@ -48,12 +55,12 @@ export function nearBoundaries(
 }
 
 interface Boundary {
-  readonly difference: Expression;
+  readonly difference: P.Polynomial;
   readonly slopes: readonly (readonly [name: string, slope: Q.Rational])[];
 }
 
 function boundaryOf(comparison: Comparison, variables: Variables): Boundary | undefined {
   const polynomial = linearDifference(comparison);
   if (!polynomial || !mentionsOnly(comparison, variables)) return undefined;
-  return { difference: subtract(comparison.left, comparison.right), slopes: [...P.slopesOf(polynomial)] };
+  return { difference: polynomial, slopes: [...P.slopesOf(polynomial)] };
 }

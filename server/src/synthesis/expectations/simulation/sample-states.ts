@@ -1,13 +1,14 @@
 /** Random states, drawn by type and under a condition. */
-import { remembered } from "../../../algebra/collections";
-import { conjunctsOf, type Comparison, type Condition } from "../../../algebra/condition";
+import { concatenated, entryOf } from "../../../algebra/collections";
+import type { Comparison, Condition } from "../../../algebra/condition";
 import { holds, type Valuation } from "../../../algebra/evaluate";
+import { print } from "../../../algebra/print";
 import * as Q from "../../../algebra/rational";
 import type { Random } from "../../../core/random";
-import { boundsOfTypes, isIntegerType, type Variables, type VariableType } from "../../../core/variables";
+import { isIntegerType, TYPE_RANGES, type Variables, type VariableType } from "../../../core/variables";
 import { closed, tighter, type End } from "../../../algebra/range";
 import { regionAround, type Region } from "../../../program/states";
-import { boundsOn, integersBetween, linearConstraint, type Constraint } from "../../../program/linear-bounds";
+import { boundsOn, integersBetween, linearConstraint } from "../../../program/linear-bounds";
 
 export interface StateSpace extends Region {
   /** The largest magnitude drawn; where the condition rules that out, the largest distance from its bounds. */
@@ -19,20 +20,16 @@ export interface StateSpace extends Region {
  * comparisons of the condition steer the draws, so that `x == 8000000 && y > x` is met at once.
  */
 export function sampleStates(space: StateSpace, count: number, random: Random): Valuation[] {
-  const constraintOf = remembered(linearConstraint);
-  const typeBounds = conjunctsOf(boundsOfTypes(space.variables)) as Comparison[];
+  const plans = new Map<string, readonly Plan[]>();
   const states: Valuation[] = [];
   for (
     let attempt = 0;
     states.length < count && attempt < ATTEMPTS_PER_STATE * (states.length + 10);
     attempt++
   ) {
-    const comparisons = [...typeBounds, ...pickDisjunct(space.condition, random)];
-    const state = drawState(
-      space,
-      comparisons.flatMap((comparison) => constraintOf(comparison) ?? []),
-      random,
-    );
+    const comparisons = pickDisjunct(space.condition, random);
+    const own = entryOf(plans, comparisons.map(print).join(";"), () => plansFor(space, comparisons));
+    const state = drawState(own, random);
     if (state && holds(space.condition, state)) states.push(state);
   }
   return states;
@@ -66,44 +63,67 @@ function pickDisjunct(condition: Condition, random: Random): Comparison[] {
   if (condition.kind === "truth") return [];
   if (condition.kind === "comparison") return [condition];
   if (condition.kind === "or") return pickDisjunct(random.pick(condition.operands), random);
-  return condition.operands.flatMap((operand) => pickDisjunct(operand, random));
+  return concatenated(condition.operands, (operand) => pickDisjunct(operand, random));
 }
 
-/** Draws the variables in a random order, each within the bounds that the earlier ones leave it. */
-function drawState(
-  space: StateSpace,
-  constraints: readonly Constraint[],
-  random: Random,
-): Valuation | undefined {
-  const order = [...space.variables]
-    .map((entry) => ({ entry, rank: random.bits() }))
-    .sort((a, b) => a.rank - b.rank);
+type Draw = (random: Random) => Q.Rational | undefined;
+
+/** How to draw one variable, given those drawn before it. */
+interface Plan {
+  readonly name: string;
+  /** Whether a constraint ties it to another variable. */
+  readonly isTied: boolean;
+  readonly given: (drawn: Valuation) => Draw;
+}
+
+function plansFor({ variables, upTo }: StateSpace, comparisons: readonly Comparison[]): Plan[] {
+  const constraints = comparisons.map(linearConstraint).filter((own) => own !== undefined);
+  return Array.from(variables, ({ 0: name, 1: type }): Plan => {
+    const own = constraints.filter(({ coefficients }) => coefficients.has(name));
+    const given = (drawn: Valuation): Draw => drawWithin(type, boundsOn(name, own, drawn), upTo);
+    const alone = own.every(({ coefficients }) => coefficients.size === 1) && given(new Map());
+    return { name, isTied: !alone, given: alone ? () => alone : given };
+  });
+}
+
+/** Draws the variables that are tied in a random order, each within the bounds that the earlier ones leave it. */
+function drawState(plans: readonly Plan[], random: Random): Valuation | undefined {
+  const order = plans.some(({ isTied }) => isTied)
+    ? plans
+        .map((plan) => ({ plan, rank: random.bits() }))
+        .sort((a, b) => a.rank - b.rank)
+        .map(({ plan }) => plan)
+    : plans;
   const drawn = new Map<string, Q.Rational>();
-  for (const [name, type] of order.map(({ entry }) => entry)) {
-    const value = drawValue(type, boundsOn(name, constraints, drawn), space.upTo, random);
+  for (const { name, given } of order) {
+    const value = given(drawn)(random);
     if (!value) return undefined;
     drawn.set(name, value);
   }
-  return new Map([...space.variables.keys()].map((name) => [name, drawn.get(name)!]));
+  if (order === plans) return drawn;
+  const state = new Map<string, Q.Rational>();
+  for (const { name } of plans) state.set(name, drawn.get(name)!);
+  return state;
 }
 
-function drawValue(
-  type: VariableType,
-  { low, high }: { low?: End; high?: End },
-  upTo: number,
-  random: Random,
-): Q.Rational | undefined {
+function drawWithin(type: VariableType, bounds: { low?: End; high?: End }, upTo: number): Draw {
+  const { lower, upper } = TYPE_RANGES[type];
+  const low = lower ? tighter(bounds.low, lower, 1) : bounds.low;
+  const high = upper ? tighter(bounds.high, upper, -1) : bounds.high;
   const reach = Q.of(Math.ceil(upTo));
   const isAbove = low && Q.sign(low.value) > 0;
   const isBelow = high && Q.sign(high.value) < 0;
   const from = tighter(low, closed(Q.subtract(isBelow ? high.value : Q.ZERO, reach)), 1);
   const to = tighter(high, closed(Q.add(isAbove ? low.value : Q.ZERO, reach)), -1);
   if (isIntegerType(type)) {
-    const [first, last] = integersBetween(from, to);
-    return first <= last ? Q.of(first + BigInt(random.integer(0, Number(last - first)))) : undefined;
+    const { 0: first, 1: last } = integersBetween(from, to);
+    const span = Number(last - first);
+    return (random) => (span < 0 ? undefined : Q.of(first + BigInt(random.integer(0, span))));
   }
   const width = Q.subtract(to.value, from.value);
-  if (Q.sign(width) < 0 || (Q.isZero(width) && (from.isOpen || to.isOpen))) return undefined;
-  const step = random.integer(from.isOpen ? 1 : 0, GRID_STEPS - (to.isOpen ? 1 : 0));
-  return Q.add(from.value, Q.multiply(width, Q.of(step, GRID_STEPS)));
+  if (Q.sign(width) < 0 || (Q.isZero(width) && (from.isOpen || to.isOpen))) return () => undefined;
+  return (random) => {
+    const step = random.integer(from.isOpen ? 1 : 0, GRID_STEPS - (to.isOpen ? 1 : 0));
+    return Q.add(from.value, Q.multiply(width, Q.of(step, GRID_STEPS)));
+  };
 }

@@ -1,17 +1,39 @@
 /** Houdini: for each loop, the largest set of guessed facts that hold on entry and that the body keeps. */
+import { entryOf } from "../../../algebra/collections";
 import { all, type Condition } from "../../../algebra/condition";
 import { holds, type Valuation } from "../../../algebra/evaluate";
 import { simplifyCondition } from "../../../algebra/guarded-sum";
+import { print } from "../../../algebra/print";
 import { mentionsOnly } from "../../../algebra/queries";
 import type { Claim } from "../../../core/claim";
 import type { Context } from "../../../core/context";
-import type { Site, Supports } from "../../../core/program";
+import type { Site, Statement, Supports } from "../../../core/program";
 import { supportClaims, type Fact, type Subject } from "../../../kernel/safety";
 import { decide } from "../../../kernel/verification-condition";
 import { valuationOf } from "../../../program/states";
 
-/** Drops each candidate that cannot be proved from the others, until all that are left can be. */
+/** The measures of one quantity get the very same supports, and so share all that is derived from them. */
 export async function houdini(
+  problem: Subject,
+  candidates: ReadonlyMap<Site, readonly Condition[]>,
+  context: Context,
+): Promise<Supports> {
+  const lists = [...candidates].map(([site, facts]) => `${site}: ${facts.map(print).join(";")}`);
+  const key = [[...problem.variables].join(), print(problem.initial), ...lists].join("\n");
+  const known = entryOf(
+    entryOf(found, context.verdicts, () => new WeakMap()),
+    problem.program,
+    () => new Map(),
+  );
+  if (!known.has(key)) known.set(key, await inductivePart(problem, candidates, context));
+  return known.get(key)!;
+}
+
+/** By job and program. */
+const found = new WeakMap<Context["verdicts"], WeakMap<Statement, Map<string, Supports>>>();
+
+/** Drops each candidate that cannot be proved from the others, until all that are left can be. */
+async function inductivePart(
   problem: Subject,
   candidates: ReadonlyMap<Site, readonly Condition[]>,
   context: Context,

@@ -1,5 +1,5 @@
 /** Fewer and shorter brackets. Where sampled states are the evidence, the result is only a guess. */
-import { entryOf } from "../../../algebra/collections";
+import { entryOf, once } from "../../../algebra/collections";
 import { all, conjunctsOf, not, truth, type Condition } from "../../../algebra/condition";
 import { complement } from "../../../algebra/definedness";
 import { evaluate, holds, type Valuation } from "../../../algebra/evaluate";
@@ -32,12 +32,10 @@ export function unified(expression: Expression, states: readonly Valuation[]): E
 /** Drops guards one by one, as long as no state's value changes. */
 export function withoutIdleGuards(expression: Expression, states: readonly Valuation[]): Expression {
   if (comparisonsIn(expression).length > MOST_COMPARISONS) return expression;
-  const isUnchanged = ({ form, guard }: Pruning): boolean => {
-    const agree = agreeAt(expression, form);
-    return states.every((state) => holds(guard, state) || agree(state));
-  };
+  const isUnchanged = ({ form, guard }: Pruning): boolean =>
+    states.every((state) => holds(guard, state) || agreeAt(expression, form())(state));
   let current = expression;
-  for (let next; (next = prunings(current).find(isUnchanged));) current = next.form;
+  for (let next; (next = prunings(current).find(isUnchanged));) current = next.form();
   return current;
 }
 
@@ -80,7 +78,7 @@ const MOST_TERMS_TO_FLIP = 4;
 
 /** A form that has the same value wherever `guard` holds. */
 interface Pruning {
-  readonly form: Expression;
+  readonly form: () => Expression;
   readonly guard: Condition;
 }
 
@@ -90,7 +88,10 @@ function prunings(expression: Expression): Pruning[] {
     .flatMap((comparison) => [comparison, not(comparison)])
     .map((guard) => {
       const decided = new Map([guard, not(guard)].map((side) => [print(side), truth(side === guard)]));
-      return { guard, form: rewrite(expression, { condition: (node) => decided.get(print(node)) ?? node }) };
+      return {
+        guard,
+        form: once(() => rewrite(expression, { condition: (node) => decided.get(print(node)) ?? node })),
+      };
     });
   const single = nodesOf(expression)
     .filter((node) => node.kind === "bracket")
@@ -99,7 +100,10 @@ function prunings(expression: Expression): Pruning[] {
         .filter((guard) => guard.kind !== "truth")
         .map((guard) => {
           const rest = bracket(all(conjunctsOf(own.condition).filter((other) => other !== guard)));
-          return { guard, form: rewrite(expression, { expression: (node) => (node === own ? rest : node) }) };
+          return {
+            guard,
+            form: once(() => rewrite(expression, { expression: (node) => (node === own ? rest : node) })),
+          };
         }),
     );
   return [...throughout, ...single];

@@ -1,6 +1,6 @@
 /** The value of an expression at a state, modulo the prime. */
 import { evaluate, holds, rationalValue, type Valuation } from "../../../../algebra/evaluate";
-import { guardsOf, type Expression } from "../../../../algebra/expression";
+import { guardsOf, isGuarded, type Expression } from "../../../../algebra/expression";
 import { print } from "../../../../algebra/print";
 import * as Q from "../../../../algebra/rational";
 import { substitute } from "../../../../algebra/traverse";
@@ -9,7 +9,8 @@ import { inverse, raise, reduce, residueOf } from "../../../../provers/linear-sy
 
 /** NaN where it has no value. An irrational number gets an arbitrary residue, as an indeterminate would. */
 export function residueAt(expression: Expression, state: Valuation): number {
-  return guardsOf(expression).every((guard) => holds(guard, state)) ? termAt(expression, state) : 0;
+  const isCancelled = isGuarded(expression) && !guardsOf(expression).every((guard) => holds(guard, state));
+  return isCancelled ? 0 : termAt(expression, state);
 }
 
 function termAt(term: Expression, state: Valuation): number {

@@ -1,4 +1,5 @@
 /** A loop task made ready for fitting: sliced, with the roles of its variables and a supply of states. */
+import { copyOf } from "../../../../algebra/collections";
 import { and, conjunctsOf, type Comparison } from "../../../../algebra/condition";
 import { holds, type Valuation } from "../../../../algebra/evaluate";
 import { bracket, constantOf, multiply, type Expression } from "../../../../algebra/expression";
@@ -114,13 +115,14 @@ export function drawStates(
     const chosen = named
       .map((options) => options[random.integer(0, options.length)])
       .filter((choice) => choice !== undefined);
-    const changed = new Map(state);
+    if (chosen.length === 0) return state;
+    const changed = copyOf(state);
     for (const [name, value] of chosen) changed.set(name, constantOf(value)!);
     return holds(free.condition, changed) ? changed : state;
   };
   const plain = sampleStates(free, Math.ceil(count / 2), random).map(withNamedLabels);
   const states = [...plain, ...nearBoundaries(plain, boundaries, free, count - plain.length, random)];
-  return states.map((state) => new Map([...state, ...pinned]));
+  return pinned.size === 0 ? states : states.map((state) => new Map([...state, ...pinned]));
 }
 
 const FIRST_STATES = 24;

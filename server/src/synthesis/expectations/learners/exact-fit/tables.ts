@@ -1,4 +1,5 @@
 /** Templates with one piece for each of a few kinds of state. */
+import { entryOf } from "../../../../algebra/collections";
 import { all, type Comparison, type Condition } from "../../../../algebra/condition";
 import { holds, type Valuation } from "../../../../algebra/evaluate";
 import { ONE, variable } from "../../../../algebra/expression";
@@ -54,13 +55,15 @@ function kindsOf(
   states: readonly Valuation[],
 ): Kind[] | undefined {
   const kinds = new Map<string, Kind>();
-  const pending = [...states];
-  for (const state of pending) {
+  const staysFew = (state: Valuation): boolean => {
     const places = axes.map((axis) => placeOn(axis, state));
-    if (kinds.has(print(all(places)))) continue;
-    if (kinds.set(print(all(places)), { places, state }).size > MOST_KINDS) return undefined;
+    entryOf(kinds, places.map(print).join(), () => ({ places, state }));
+    return kinds.size <= MOST_KINDS;
+  };
+  if (!states.every(staysFew)) return undefined;
+  for (const { state } of kinds.values()) {
     const successors = stepFrom(loop.body, state)?.successors ?? [];
-    pending.push(...successors.map((successor) => successor.state).filter((next) => holds(loop.guard, next)));
+    if (!successors.every((next) => !holds(loop.guard, next.state) || staysFew(next.state))) return undefined;
   }
   return [...kinds.values()];
 }
