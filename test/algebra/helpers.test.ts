@@ -1,6 +1,10 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { distinctBy, reachedFrom, remembered } from "../../server/src/algebra/collections";
+import { compare } from "../../server/src/algebra/condition";
+import { number, PI, variable } from "../../server/src/algebra/expression";
+import { simplifyCondition } from "../../server/src/algebra/guarded-sum";
+import { print } from "../../server/src/algebra/print";
 import * as P from "../../server/src/algebra/polynomial";
 import * as Q from "../../server/src/algebra/rational";
 import { roundedUp } from "../../server/src/core/words";
@@ -50,4 +54,9 @@ test.each([
   [0, 0],
 ])("%d rounds up to %d", (value, rounded) => {
   expect(roundedUp(value, 3)).toBe(rounded);
+});
+
+test("what is remembered of the constant pi is not said of a variable of that name", () => {
+  const [constant, named] = [PI, variable("pi")].map((pi) => simplifyCondition(compare(pi, ">", number(3))));
+  expect([print(constant), print(named)]).toEqual(["true", "pi > 3"]);
 });

@@ -24,7 +24,7 @@ import { truthOfConstants } from "./expression-range";
 import { choiceOf } from "./piecewise";
 import * as P from "./polynomial";
 import { print } from "./print";
-import { distinct, mentions, namesIn, rememberedByText } from "./queries";
+import { distinct, mentions, namesIn, rememberedByValue } from "./queries";
 import * as Q from "./rational";
 import { substitute } from "./traverse";
 import { conjoin, implies, isLimit, recordLimit } from "./guards";
@@ -41,7 +41,7 @@ export type GuardedSum = ReadonlyMap<string, Piece>;
 const ZERO: GuardedSum = new Map();
 
 /** The normal form of an expression, or the expression itself where that would be too large. */
-export const simplify = rememberedByText((expression: Expression): Expression => {
+export const simplify = rememberedByValue((expression: Expression): Expression => {
   const atoms = atomsForWork();
   return tryClosedForm(() => toExpression(fromExpression(expression, atoms), atoms)) ?? expression;
 });
@@ -255,7 +255,7 @@ export function normalCondition(condition: Condition): Condition {
 
 const MOST_TERMS = 20_000;
 
-const normalComparison = rememberedByText((comparison: Comparison): Condition => {
+const normalComparison = rememberedByValue((comparison: Comparison): Condition => {
   const { left, right } = comparison;
   const known = namesIn(comparison).size === 0 ? truthOfConstants(comparison) : undefined;
   if (known !== undefined) return truth(known);

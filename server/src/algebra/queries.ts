@@ -2,7 +2,7 @@
 import { distinctBy, entryOf } from "./collections";
 import type { Comparison } from "./condition";
 import { print } from "./print";
-import { nodesOf, variablesOf, type Node } from "./traverse";
+import { childrenOf, nodesOf, variablesOf, type Node } from "./traverse";
 
 /** The first of each set of nodes that read the same. */
 export function distinct<T extends Node>(nodes: readonly T[]): T[] {
@@ -35,21 +35,31 @@ export function namesIn(node: Node): ReadonlySet<string> {
 
 const names = new WeakMap<Node, ReadonlySet<string>>();
 
-/** The same function, computed once for nodes that read the same. It forgets them all when they grow many. */
-export function rememberedByText<T extends Node, Value>(compute: (node: T) => Value): (node: T) => Value {
-  const known = new Map<string, Value>();
+/** The same function, computed once for equal nodes. It forgets them all when they grow many. */
+export function rememberedByValue<T extends Node, Value>(compute: (node: T) => Value): (node: T) => Value {
+  const known = new Map<string, { node: T; value: Value }>();
   let characters = 0;
   return (node) => {
     const text = print(node);
-    if (known.has(text)) return known.get(text)!;
+    const earlier = known.get(text);
+    if (earlier && hasSameKinds(earlier.node, node)) return earlier.value;
     const value = compute(node);
     if ((characters += text.length) > MOST_REMEMBERED_CHARACTERS) {
       known.clear();
       characters = text.length;
     }
-    known.set(text, value);
+    known.set(text, { node, value });
     return value;
   };
 }
 
 const MOST_REMEMBERED_CHARACTERS = 200_000;
+
+/** A text alone may have two meanings in two files: `pi` is a constant in one, and a variable in the other. */
+function hasSameKinds(a: Node, b: Node): boolean {
+  if (a === b || a.kind !== b.kind) return a === b;
+  if (a.kind === "series" && !hasSameKinds(a.term, (b as typeof a).term)) return false;
+  const own = childrenOf(a);
+  const other = childrenOf(b);
+  return own.length === other.length && own.every((child, place) => hasSameKinds(child, other[place]!));
+}

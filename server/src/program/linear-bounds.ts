@@ -3,7 +3,7 @@ import { linearDifference } from "../algebra/comparison";
 import { MIRRORED, type Comparison } from "../algebra/condition";
 import type { Valuation } from "../algebra/evaluate";
 import * as P from "../algebra/polynomial";
-import { rememberedByText } from "../algebra/queries";
+import { rememberedByValue } from "../algebra/queries";
 import { tighter, type End } from "../algebra/range";
 import * as Q from "../algebra/rational";
 
@@ -14,7 +14,7 @@ export interface Constraint {
   readonly relation: Comparison["relation"];
 }
 
-export const linearConstraint = rememberedByText((comparison: Comparison): Constraint | undefined => {
+export const linearConstraint = rememberedByValue((comparison: Comparison): Constraint | undefined => {
   const { relation } = comparison;
   const difference = relation === "!=" ? undefined : linearDifference(comparison);
   return (

@@ -23,8 +23,7 @@ import { implies } from "../../algebra/guards";
 import * as P from "../../algebra/polynomial";
 import { print } from "../../algebra/print";
 import { freshIndex, series, withIndexNamed } from "../../algebra/series";
-import { rewrite } from "../../algebra/traverse";
-import type { Variables } from "../../core/variables";
+import { apartFromPi, type Variables } from "../../core/variables";
 import type { DensityLaw, Stretch } from "../../program/distributions/family";
 import { isEvident, isIntegerValued } from "../../program/form/evident";
 import { casesOf, DRAWN, hasDraw } from "./cases";
@@ -48,7 +47,9 @@ export function integrate(piece: G.Piece, draw: Draw, depth = 0): G.GuardedSum |
   const inner = piece.guards.filter(hasDraw) as Comparison[];
   const coefficients = inner.length === 0 ? coefficientsInDraw(piece.polynomial, atoms) : undefined;
   if (coefficients)
-    return guarded(E.sum(coefficients.map((own, order) => E.multiply(own, law.moment(order)))));
+    return guarded(
+      E.sum(coefficients.map((own, order) => E.multiply(own, apartFromPi(law.moment(order), variables)))),
+    );
   const types = new Map(variables).set(DRAWN, law.kind === "integer" ? "int" : "real");
   const cases = depth < DEEPEST && casesOf(piece, atoms, types);
   if (cases) {
@@ -119,11 +120,7 @@ function integralOver(value: Expression, stretch: Stretch, span: Span, draw: Dra
     : value;
   const positive = stretch.rate && magnitudeOf(stretch.rate, draw.variables);
   const mean = integral(E.multiply(moved, weightOn(stretch, draw)), { ...span, low, high, positive });
-  if (!mean || !draw.variables.has("pi")) return mean;
-  // The constant must not read as the variable.
-  return rewrite(mean, {
-    expression: (node) => (node.kind === "pi" ? E.call("acos", [E.number(-1)]) : node),
-  });
+  return mean && apartFromPi(mean, draw.variables);
 }
 
 function sumOver(value: Expression, stretch: Stretch, span: Span, draw: Draw): Expression | undefined {
