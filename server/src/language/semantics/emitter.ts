@@ -66,9 +66,9 @@ export class Emitter {
   /** Runs a step, and gives what it would have emitted. */
   captured<Value>(step: () => Value): [Value, Statement] {
     const outer = this.emitted;
-    const own = (this.emitted = []);
+    const own: Statement[] = (this.emitted = []);
     try {
-      return [step(), sequenceOf(own)];
+      return [step(), own.length === 1 ? own[0]! : { kind: "sequence", statements: own }];
     } finally {
       this.emitted = outer;
     }

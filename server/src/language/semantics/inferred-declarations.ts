@@ -23,9 +23,12 @@ const inferred = new WeakMap<Resolution, Map<string, VariableType>>();
 /** The declaration of an unknown name, and fixes that add it, or those of all unknown names, to the top of the file. */
 export function declarationsFor(name: string, resolution: Resolution): { text: string; fixes: Fix[] } {
   const { language, text, items } = resolution.source;
-  const types = entryOf(inferred, resolution, () =>
-    typesOf(unknownNames(resolution), allItems(items), resolution),
-  );
+  const types = entryOf(inferred, resolution, () => {
+    const suspects = allItems(items).filter(({ terms }) =>
+      terms.some((term) => hasUnknown(term, resolution)),
+    );
+    return typesOf(unknownNames(suspects, resolution), suspects, resolution);
+  });
   const line = (type: VariableType, names: readonly string[]): string =>
     language === "pgcl" ? `${type} ${names.join(", ")};` : `var ${names.join(", ")}: ${type};`;
   const fix = (lines: readonly string[], title: string): Fix =>
@@ -40,9 +43,14 @@ export function declarationsFor(name: string, resolution: Resolution): { text: s
   return { text: own, fixes: [fix([own], `Declare ${name}`), ...(types.size > 1 ? [all] : [])] };
 }
 
-function unknownNames({ source, declared, scope }: Resolution): Set<string> {
+function hasUnknown(term: Term, resolution: Resolution): boolean {
+  if (term.kind === "name") return !resolution.declared.has(term.text);
+  return subtermsOf(term).some((inner) => hasUnknown(inner, resolution));
+}
+
+function unknownNames(items: readonly Item[], { declared, scope }: Resolution): Set<string> {
   const unknown = new Set<string>();
-  for (const item of allItems(source.items)) {
+  for (const item of items) {
     const isQuery = item.kind === "query";
     const terms = allTerms(
       isQuery ? [...item.operands, ...(item.separates ?? []), ...item.conditions] : item.terms,

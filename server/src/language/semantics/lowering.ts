@@ -64,6 +64,8 @@ export class Lowering extends Emitter {
   hasShortLoop = false;
   jumps: Jumps = {};
   private depth = 0;
+  /** The flags that loops and procedures have reserved, and whether any jump sets each. */
+  private readonly flags = new Map<string, boolean>();
 
   constructor(
     environment: Environment,
@@ -83,18 +85,17 @@ export class Lowering extends Emitter {
     let [, body] = this.captured(() => items.forEach((item) => measured(environment, () => this.item(item))));
     const assumed = source.isPolar ? polarAssumptions(body, this) : [];
     if (this.promises.size > 0) body = withPromisesChecked(body, this);
-    let { variables } = environment;
     const locals = new Set<string>();
-    if (this.locals.size > 0) {
+    if ([...this.locals].some((name) => !this.flags.has(name) || this.flags.get(name))) {
       body = withDistinctSites(body, (site) => this.site(sites.get(site)));
       const used = new Set([
         ...changedBy(body),
         ...allOperandsOf(body).flatMap((operand) => [...variablesOf(operand)]),
       ]);
       for (const name of this.locals) if (used.has(name)) locals.add(name);
-      const names = [...[...variables.keys()].filter((name) => !this.locals.has(name)), ...locals];
-      variables = new Map(names.map((name) => [name, environment.variables.get(name)!]));
     }
+    const names = [...[...environment.variables.keys()].filter((name) => !this.locals.has(name)), ...locals];
+    const variables = new Map(names.map((name) => [name, environment.variables.get(name)!]));
     return {
       body,
       variables,
@@ -145,8 +146,10 @@ export class Lowering extends Emitter {
   leavable(stem: string, jumpsOf: (leave: () => void) => Jumps, step: (flag: string) => void): void {
     const [outer, flag] = [this.jumps, this.local(stem, "bool")];
     let isLeft = false;
+    if (!this.flags.has(flag)) this.flags.set(flag, false);
     const leave = (): void => {
       isLeft = true;
+      this.flags.set(flag, true);
       this.assign(flag, ONE);
     };
     this.jumps = { ...outer, ...jumpsOf(leave) };
@@ -161,6 +164,7 @@ export class Lowering extends Emitter {
 
 /** Of a loop or a branch, only the keyword and the condition. */
 function headerOf(item: Item): Span {
+  if (item.parts.length === 0) return item;
   const limit = annotationsOf(item)[0]?.start ?? Infinity;
   const [last, first] = [item.terms.findLast(({ start }) => start < limit), item.parts[0]];
   return last && first && last.end <= first.start ? { start: item.start, end: last.end } : item;

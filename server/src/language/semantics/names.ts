@@ -44,6 +44,7 @@ export interface Resolution extends Names {
 }
 
 const DEEPEST_FORWARD_USE = 100;
+const NOTHING_TO_UNDO = (): void => undefined;
 
 /**
  * A name is known from its definition to the end of its block, and if that is the file, in every query. `outer` holds
@@ -103,14 +104,13 @@ export function isCallable({ name, node }: Definition): boolean {
 
 /** Gives what takes its names out of scope again. */
 function resolveItem(item: Item, resolution: Resolution, isAtTop = false): () => void {
-  if (item.kind === "query") return () => undefined;
-  const own = new Set<Term>(item.declares);
+  if (item.kind === "query") return NOTHING_TO_UNDO;
   const isBound = ({ start }: Term): boolean => start >= item.boundFrom;
   // A label speaks as a query does.
-  const labels = new Set(annotationsOf(item).map(({ label }) => label));
+  const isLabel = (term: Term): boolean => annotationsOf(item).some(({ label }) => label === term);
   const use = (term: Term): void =>
-    resolve(term, labels.has(term) ? { ...resolution, isInQuery: true } : resolution);
-  for (const term of item.terms) if (!isBound(term) && !own.has(term)) use(term);
+    resolve(term, isLabel(term) ? { ...resolution, isInQuery: true } : resolution);
+  for (const term of item.terms) if (!isBound(term) && !item.declares.includes(term as Name)) use(term);
   const unbind = introduce(item.binds, item, resolution);
   for (const term of item.terms) if (isBound(term)) use(term);
   const endings = item.parts.map((part) => {
@@ -156,6 +156,8 @@ function declareAtTop(name: Name, node: Item, resolution: Resolution): void {
 
 /** Local names, which hide outer ones until the function that this gives is called. */
 function introduce(names: readonly Name[], node: Definition["node"], resolution: Resolution): () => void {
+  // Most items introduce none, and V8 would optimise `map` for their empty lists and undo that thousands of times.
+  if (names.length === 0) return NOTHING_TO_UNDO;
   const { scope, diagnostics } = resolution;
   const hidden = names.map((name) => {
     const outer = scope.get(name.text);

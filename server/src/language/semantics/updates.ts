@@ -64,6 +64,9 @@ export function assignAll(
   update?: Update,
 ): void {
   const { environment } = emitter;
+  const first = targets[0]!;
+  if (targets.length === 1 && first.kind === "name" && !update)
+    return assignTerm(placeOf(first, environment).cases[0]!.element.name, terms[0]!, emitter);
   const places: Place[] = [];
   const nodes = emitter.inOrder([
     ...targets.map((target) => () => {

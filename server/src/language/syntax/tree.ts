@@ -163,9 +163,9 @@ export function allItems(items: readonly Item[]): readonly Item[] {
 
 const flattenedItems = new WeakMap<readonly Item[], readonly Item[]>();
 
-/** The items themselves, and those of each block inside them. */
+/** The items themselves, and those of each block inside them that has several. */
 export function sequencesOf(items: readonly Item[]): (readonly Item[])[] {
-  const blocks = allItems(items).filter((item) => item.kind === "block");
+  const blocks = allItems(items).filter(({ kind, parts }) => kind === "block" && parts.length > 1);
   return [items, ...blocks.map((block) => block.parts)];
 }
 
