@@ -1,7 +1,7 @@
 /**
- * Mutation testing of kernel/ and program/form/: `npm run mutate [PATTERN_OF_PATHS]`. Each mutant drops a verification condition or
- * weakens a judgement, and should make a test fail; a harmless one only makes the kernel stricter or slower. All mutants are switches in one bundle, so each costs only the
- * tests that reach it.
+ * Mutation testing of kernel/ and program/form/: `npm run mutate [PATTERN_OF_PATHS]`. Each mutant drops a verification
+ * condition or a reason to refuse, or weakens a judgement, and should make a test fail. A harmless one only makes the kernel
+ * stricter or slower. All mutants are switches in one bundle, so each costs only the tests that reach it.
  */
 import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
@@ -41,18 +41,40 @@ function replacementOf(node: ts.Node): string | undefined {
     /^(Verification|Claim)Condition(\[\])?$/.test(typeOf(node))
   )
     return typeOf(node).endsWith("[]") ? "[]" : NO_CONDITION;
-  if (ts.isIfStatement(parent) && /^return (undefined|false);$/.test(parent.thenStatement.getText()))
-    return "false";
+  if (isRefusing(node)) return isOperation(node, ts.SyntaxKind.BarBarToken) ? undefined : "false";
   if (ts.isCallExpression(parent) && parent.arguments.includes(node)) {
     const [callee, text] = [parent.expression.getText(), node.getText()];
     if (callee === "compare" && /^"[<>]"$/.test(text)) return `"${text[1]}="`;
     if (callee === "and" && !ts.isSpreadElement(node) && isInGoal(parent))
       return '{ kind: "truth", value: true }';
   }
-  const isConjunct =
-    ts.isBinaryExpression(parent) && parent.operatorToken.kind === ts.SyntaxKind.AmpersandAmpersandToken;
+  const isConjunct = isOperation(parent, ts.SyntaxKind.AmpersandAmpersandToken) && !isPartOfRefusal(parent);
   const isVerdict = isConjunct || ts.isReturnStatement(parent);
-  return isVerdict && /^(boolean|false)$/.test(typeOf(node)) ? "true" : undefined;
+  const isCompound = isOperation(node, ts.SyntaxKind.AmpersandAmpersandToken);
+  return isVerdict && !isCompound && /^(boolean|false)$/.test(typeOf(node)) ? "true" : undefined;
+}
+
+function isOperation(node: ts.Node, operator: ts.SyntaxKind): boolean {
+  return ts.isBinaryExpression(node) && node.operatorToken.kind === operator;
+}
+
+const REFUSAL =
+  /^(return (undefined|false|\[?(refusal|refused|noValue|noClosedForm|NO_|NOT_|MISFIT))|refuse\(|throw new No)/;
+
+/** Whether the node, if true, is enough for an `if` to refuse. */
+function isRefusing({ parent }: ts.Node): boolean {
+  if (ts.isIfStatement(parent)) return REFUSAL.test(parent.thenStatement.getText());
+  const passesUp = ts.isParenthesizedExpression(parent) || isOperation(parent, ts.SyntaxKind.BarBarToken);
+  return passesUp && isRefusing(parent);
+}
+
+/** To drop a conjunct of such a node only refuses more. */
+function isPartOfRefusal(node: ts.Node): boolean {
+  const { parent } = node;
+  return (
+    isRefusing(node) ||
+    (isOperation(parent, ts.SyntaxKind.AmpersandAmpersandToken) && isPartOfRefusal(parent))
+  );
 }
 
 function isInGoal(node: ts.Node): boolean {

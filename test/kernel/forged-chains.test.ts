@@ -3,11 +3,11 @@ import { expect, test } from "vitest";
 import * as Q from "../../server/src/algebra/rational";
 import { createContext } from "../../server/src/core/context";
 import { loopsOf } from "../../server/src/core/program";
-import { isProvedBound } from "../../server/src/kernel/chains/checked-bound";
+
 import { enclosedValue, truncated } from "../../server/src/kernel/chains/enclosure";
 import { modelOf } from "../../server/src/kernel/chains/model";
 import { unroll } from "../../server/src/kernel/chains/unrolling";
-import { conditions } from "../../server/src/kernel/check";
+import { conditions, isProvedBound } from "../../server/src/kernel/check";
 import { condition, expression, failing, problemOf } from "./support";
 
 const safety = { supports: new Map() };
@@ -71,6 +71,33 @@ test("exact execution does not add up the options of an adversary", () => {
     value: Q.ZERO,
     isComplete: false,
   });
+});
+
+test("exact execution adds up what the runs collect", () => {
+  const value = { kind: "unrolling", state: new Map(), steps: 100 };
+  expect(unroll(problemOf("n := 1 [1/2] n := 2; find E(n)"), value)).toEqual({
+    value: Q.of(3, 2),
+    isComplete: true,
+  });
+});
+
+test.each([
+  ["b := 1", /^$/],
+  ["b := 1 [] skip", /Exact execution/],
+])("a counter needs a mean under every adversary: %s", async (exit, premise) => {
+  // By the coins that it has seen, the second adversary can give k an infinite mean. Then k * x has none.
+  const loop = `while (b == 0) { k += 1; c ~ bernoulli(1/2); if (c) { ${exit} } }`;
+  const problem = problemOf(`k := 0; b := 0; ${loop} x := 1 [1/2] x := -1; find max E(k * x)`);
+  const start = { ...ANYWHERE, usesCounters: true };
+  const numerators = [byState(problem, ({ x = 0 }) => x, start), byState(problem, () => 0, start)];
+  const value = {
+    kind: "chain",
+    ...start,
+    policy: new Map(),
+    numerators: numerators.map((own) => own.map(BigInt)),
+    denominator: 1n,
+  };
+  expect(await failures(problem, value, "0")).toMatch(premise);
 });
 
 const WALK = "n := 1; while (n > 0) { { n := n + 1; } [2/3] { n := n - 1; } }";
@@ -219,7 +246,24 @@ test("invariants at the frontier need an integrable post", async () => {
   const problem = problemOf(`x := -1; ${WALK} bound E(x)`);
   const rest = { kind: "invariants", loops: new Map(), integrability: { kind: "sign", sign: ">=" } };
   const chain = truncated(problem, enclosure([], { rest }), safety.supports);
-  expect(await failing(chain.conditions)).toMatch(/one sign/);
+  expect(await failing(chain.conditions)).toMatch(/post is at least 0/);
+});
+
+test("an invariant bounds a state of the frontier only if that gives it a value", () => {
+  const problem = problemOf(`${WALK} bound Pr(n == 0)`);
+  const isKnown = (text) => {
+    const proof = {
+      kind: "rule",
+      invariant: expression(text),
+      direction: "upper",
+      inner: new Map(),
+      rule: { name: "park-induction" },
+    };
+    const loops = new Map([[loopsOf(problem.program)[0].site, proof]]);
+    const rest = { kind: "invariants", loops, integrability: { kind: "sign", sign: ">=" } };
+    return !truncated(problem, enclosure([], { rest }), safety.supports).rewards.some(Number.isNaN);
+  };
+  expect(["1", "1 + k"].map(isKnown)).toEqual([true, false]);
 });
 
 test("an enclosure is checked again for other supports", async () => {
@@ -296,11 +340,11 @@ test.each([
 });
 
 test.each([
-  ["is rejected", "observe(n > 0); assert(true);", (state) => state],
-  ["starts at no whole state", "assert(n > 0);", () => new Map([["n", Q.ZERO]])],
-])("a run that %s shows no failure", async (_, program, change) => {
-  const problem = problemOf(`${program} prove safe`);
-  const state = change(new Map([...problem.variables.keys()].map((name) => [name, Q.ZERO])));
-  const value = { kind: "run", state, turns: [turn(1)], radius: Q.ONE };
-  expect(await failing(conditions(problem, { safety, value }))).toMatch(/ends at an assertion/);
+  ["is rejected", "observe(n > 0); assert(true); prove safe", /ends at an assertion/],
+  ["reads a variable with no value", "assert(k > 0); prove safe", /Each step/],
+  ["is offered for a cost", "assert(n > 0); prove ert <= 0", /chance of a failure/],
+  ["one adversary avoids", "assert(n > 0); skip [] skip; prove Pr(fails) >= 1", /no result of the kind/],
+])("a run that %s shows nothing", async (_, text, premise) => {
+  const value = { kind: "run", state: new Map([["n", Q.ZERO]]), turns: [turn(1)], radius: Q.ONE };
+  expect(await failures(problemOf(text), value, "0")).toMatch(premise);
 });

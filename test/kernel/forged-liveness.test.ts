@@ -10,7 +10,7 @@ import {
   livenessConditions,
   splitAtInfinity,
 } from "../../server/src/kernel/liveness/check";
-import { restAfter } from "../../server/src/kernel/liveness/entry";
+import { restAfter } from "../../server/src/kernel/integrability";
 import { condition, expression, failing, isAccepted, problemOf, proofOf } from "./support";
 
 const SAFETY = { supports: [] };
@@ -72,9 +72,13 @@ describe("terminates", () => {
     [RARE_JUMPS, oscillation(), /kurtosis/],
     [RARE_JUMPS, oscillation({ kurtosis: "(n + 1)^2" }), /no constant/],
     [NESTED, ends(...oscillation().loops, EXIT), /no closed form/],
-    [FAIR, oscillation({ rank: "x + z" }), /no quantity/],
-    [NESTED, ends(...logarithmic().loops, EXIT), /no closed form/],
-    [FAIR, logarithmic({ rank: "x + z" }), /no quantity/],
+    [FAIR, oscillation({ rank: "x + z" }), /\bz\b|initial state/],
+    [
+      "while (x > 0) { x := x - 1; while (false) skip }",
+      ends(...logarithmic().loops, EXIT),
+      /no closed form/,
+    ],
+    [FAIR, logarithmic({ rank: "x + z" }), /\bz\b|initial state/],
     [`k := k - 1; ${FAIR}`, oscillation(), /\bk\b/],
     [
       "while (x > 0) { while (false) x := x + 1 }",
@@ -98,6 +102,7 @@ describe("terminates", () => {
     ],
     ["while (true) b := 1 - b;", lexicographic("b", "1 - b"), /One rank falls/],
     ["while (b == 0) { b := 1 [] skip }", lexicographic("1 - b"), /One rank falls/],
+    ["while (b == 0) { c ~ bernoulli(1/2); b := c [] b := 1 - c }", lexicographic("1 - b"), /One rank falls/],
     [`while (b == 0) { ${STUCK} b := 1 }`, ends(EXIT), /needs a termination witness/],
   ];
   refuses(claims.map(([program, ...rest]) => [`${program} prove terminates`, ...rest]));
@@ -148,13 +153,13 @@ describe("does not terminate", () => {
     [`x := 0; ${STUCK}`, escape(TRAP, "x > 0"), /initial state/],
     [`observe(x < 0); ${STUCK}`, escape(TRAP, "x > 0"), /initial state/],
     [AWAY, transience(), undefined],
-    [walk("1/2 + 1 / (8 * x)"), transience(), /drifts upwards/],
-    [walk("2/3", "x > 0 && x < 10"), transience(), /keeps the guard true/],
+    [walk("1/2 + 1 / (8 * x)"), transience(), /upward drift/],
+    [walk("2/3", "x > 0 && x < 10"), transience(), /guard holds at the loop's head/],
     ["while (x > 0) { x := 0 [1 / (10^9)] x := x + floor(x / 4) + 1 }", transience(), /light tails/],
     [
       "while (x > 0) { x := 0 [1 / (10^9)] skip }",
       transience({ rank: "5", least: "0" }),
-      /0 is positive|keeps the guard/,
+      /0 is positive|guard holds at the loop's head/,
     ],
     [
       FAIR,
@@ -163,13 +168,13 @@ describe("does not terminate", () => {
     ],
     [`k := k - 1; ${STUCK}`, escape(TRAP, "x > 0"), /\bk\b/],
     [DOWN, () => escape(TRAP)(-2), /does not answer/],
-    [AWAY, transience({ rank: "x + z" }), /no quantity/],
+    [AWAY, transience({ rank: "x + z" }), /\bz\b|initial state/],
     [AWAY, transience({ least: "0" }), /0 is positive/],
     [AWAY, transience({ threshold: "max(x, 4)" }), /no constant/],
     [
       "while (x > 0) { if (x == 4) x := 0 else { x := x + 1 [2/3] x := x - 1 } }",
       transience(),
-      /drifts upwards|light tails/,
+      /upward drift|light tails/,
     ],
     [NESTED, transience(), /no closed form/],
     [
@@ -266,6 +271,8 @@ describe("is infinite", () => {
     ],
     [`${coin("k := 2 * k")} ${MEAN}`, weight(), undefined],
     [`${coin("k := k + 1")} ${MEAN}`, weight(), /does not fall/],
+    [`${coin("k := 2 * k")} ${MEAN}`, weight({ weight: "k - 1" }), undefined],
+    [`${coin("k := 2 * k")} ${MEAN}`, weight({ weight: "-k" }), /initial state/],
     [`${coin("k := 2 * k")} prove wpe(n) < infinity`, weight(), /pays a share/],
     [`${coin("k := 2 * k")} prove wpe(n) < infinity`, weight({ share: "0" }), /0 is positive/],
     [`${coin("k := 2 * k")} prove wpe(1) < infinity`, weight({ share: "1 / (2 * k + 2)" }), /no constant/],
@@ -277,7 +284,7 @@ describe("is infinite", () => {
     [`k := k - 1; ${FAIR} ${ERT}`, cost(stopping()), /\bk\b/],
     [`x := 0; ${FAIR} ${ERT}`, cost(stopping()), /initial state/],
     [`${FAIR} ${ERT}`, cost(stopping({ rank: "0" })), /initial state/],
-    [`${FAIR} ${ERT}`, cost(stopping({ rank: "x + z" })), /no quantity/],
+    [`${FAIR} ${ERT}`, cost(stopping({ rank: "x + z" })), /\bz\b|initial state/],
     [`${FAIR} ${MEAN}`, weight({ weight: "0" }), /initial state/],
     [`${walk("1/2", "x > 0", "k := k + 1")} prove wpe(k - 1) < infinity`, gain, /post is at least 0/],
     [`${walk("1/2", "x > 0", "k := k + 2 [1/2] k := max(k - 1, 0)")} ${MEAN}`, gain, /lowers k/],
@@ -378,23 +385,17 @@ describe("rules and bounds", () => {
       }),
     );
   const NATURAL = "while (n > 0) { n := n + 1 [1/2] n := n - 1 }";
-  const underCeiling = ofLoop({
-    kind: "ceiling",
-    invariant: "n",
-    direction: "exact",
-    quantity: "n",
-    proof: rule(
-      "n",
-      "exact",
-      { name: "bounded-invariant", limit: "by form", sign: ">=" },
-      { kind: "oscillation", rank: "n", floor: "0", least: "1", kurtosis: "1" },
-    ),
-  });
+  const FLAT = { kind: "oscillation", rank: "n", floor: "0", least: "1", kurtosis: "1" };
+  const bounded = (invariant, ends) =>
+    rule(invariant, "exact", { name: "bounded-invariant", limit: "by form", sign: ">=" }, ends);
+  const underCeiling = (invariant, quantity, proof) =>
+    ofLoop({ kind: "ceiling", invariant, direction: "exact", quantity, proof });
   const stationary = (bound, potential, first = "0") => ({
     result: bound,
     value: { kind: "stationary", safety: SAFETY, start: { k: first }, potential, bound },
   });
   const counted = (body, first = "0") => `k := ${first}; while (n > 0) { ${body}; n := n - 1 } bound wpe(k)`;
+  const NO_CHAIN = /no chain with a clock|result equals/;
   const QUEUE = "k := k + 1 [1/3] k := max(k - 1, 0)";
   const POTENTIAL = "3 * k * (k + 1) / 2";
   const byCase = (condition, bound, result = bound) => ({
@@ -417,7 +418,7 @@ describe("rules and bounds", () => {
   });
   test("costly iterations need a known cost", async () => {
     const failed = await failures(`while (n > 0) { n := n - 1; ${STUCK} } prove ert >= 0`, costly("0"));
-    expect(failed.join()).toMatch(/least mean cost/);
+    expect(failed.join()).toMatch(/no closed form for the mean cost/);
   });
   const split = (bound, ...cases) => ({ result: bound, value: { kind: "case-split", cases } });
   refuses([
@@ -425,7 +426,15 @@ describe("rules and bounds", () => {
     [`${NATURAL} prove wpe(n) >= n`, costly("n"), /mean cost/],
     [`${coin("k := 2 * k")} prove ert >= [b == 0] * k`, costly("[b == 0] * k"), /mean absolute change/],
     ["while (x < 0) x := x - 1; find ert", costly("[x < 0] * x", "exact"), /invariant is not negative/],
-    [`${NATURAL} find wpe(n)`, underCeiling, /No iteration raises/],
+    [`${NATURAL} find wpe(n)`, underCeiling("n", "n", bounded("n", FLAT)), /No iteration raises/],
+    [`${coin("skip")} find wpe(1)`, underCeiling("1", "n", bounded("1", EXIT)), undefined],
+    [`${coin("skip")} find wpe(1)`, underCeiling("2", "n", bounded("1", EXIT)), /another invariant/],
+    [`${coin("skip")} find wpe(1)`, underCeiling("2", "n", bounded("2", EXIT)), /equals the post/],
+    [
+      "while (b == 0) { b := 1; n := 1 } find wpe(1)",
+      underCeiling("[b == 0 || n > 0]", "[b == 1] * (1 / n - 1)", bounded("[b == 0 || n > 0]", EXIT)),
+      /has a value/,
+    ],
     [counted(QUEUE), stationary("1", POTENTIAL), undefined],
     [counted(QUEUE), stationary("1/2", POTENTIAL), /drift/],
     [counted(QUEUE, "9"), stationary("1", POTENTIAL), /one first state/],
@@ -437,26 +446,31 @@ describe("rules and bounds", () => {
       stationary("0", "[k < 2]"),
       /post is monotone/,
     ],
-    [`k := 0; while (k < 9) { ${QUEUE} } bound wpe(k)`, stationary("1", POTENTIAL), /no chain with a clock/],
-    [counted(QUEUE), { ...stationary("z", POTENTIAL), result: "1" }, /must be constants/],
-    ["prove wpe(n) <= 3", split("3", byCase("true", "z")), /cases prove no claim/],
+    [`k := 0; while (k < 9) { ${QUEUE} } bound wpe(k)`, stationary("1", POTENTIAL), NO_CHAIN],
+    [counted(QUEUE), { ...stationary("z", POTENTIAL), result: "1" }, /must be constants|the result/],
+    ["prove wpe(n) <= 3", split("3", byCase("true", "z")), /bound is z|result mentions|claim follows/],
+    [
+      "prove wpe(1) <= 3",
+      split("3", byCase("z > 0", "3", "1"), byCase("z <= 0", "3", "1")),
+      /cases holds|Where z|result|claim follows/,
+    ],
     [counted("k := k + 1"), stationary("k", "0"), /must be constants/],
     [counted("k := k + 1").replace("k := 0;", ""), stationary("1", POTENTIAL, "k"), /must be constants/],
     [counted(QUEUE).replace("wpe(k)", "wpe(k - 1)"), stationary("0", POTENTIAL), /post is not negative/],
-    [counted("skip [] k := k + 1"), stationary("1", POTENTIAL), /no chain with a clock/],
-    [counted(`${QUEUE}; assert(k < 9)`), stationary("1", POTENTIAL), /no chain with a clock/],
-    [`${STUCK} ${counted(QUEUE)}`, stationary("1", POTENTIAL), /no chain with a clock/],
+    [counted("skip [] k := k + 1"), stationary("1", POTENTIAL), NO_CHAIN],
+    [counted(`${QUEUE}; assert(k < 9)`), stationary("1", POTENTIAL), NO_CHAIN],
+    [`${STUCK} ${counted(QUEUE)}`, stationary("1", POTENTIAL), NO_CHAIN],
     [
       counted("k := k + 1"),
       { result: "0", value: { ...stationary("0", "0").value, safety: { supports: ["k < 0"] } } },
       /holds whenever its loop/,
     ],
     ["prove wpe(n) <= 3", split("3", byCase("n < 3", "3", "n")), /One of the cases/],
-    ["find wpe(1)", split("0"), /cases prove no claim/],
+    ["find wpe(1)", split("0"), /cases prove no claim|result equals/],
     [
       "prove wpe(n) <= 3",
       split("3", { ...byCase("true", "3"), proof: { ...byCase("true", "n").proof, witness: STATE } }),
-      /cases prove no claim/,
+      /cases prove no claim|result equals/,
     ],
     ["r := choose(0, 1/2); find max E(r)", byCase("true", "1/2").proof, undefined],
     ["r := choose(0, 1); find max E(r - r^2 + 1)", byCase("true", "1").proof, /result equals/],

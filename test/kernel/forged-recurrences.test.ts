@@ -3,7 +3,10 @@ import { expect, test } from "vitest";
 import { approximate } from "../../server/src/algebra/compile";
 import { add, call, divide, number, PI, subtract, ZERO } from "../../server/src/algebra/expression";
 import { print } from "../../server/src/algebra/print";
+import * as Q from "../../server/src/algebra/rational";
 import { substitute } from "../../server/src/algebra/traverse";
+import { INFINITY } from "../../server/src/core/quantity";
+import { toPoint } from "../../server/src/core/variables";
 import { solve } from "../../server/src/jobs/solve";
 import { conditions } from "../../server/src/kernel/check";
 import { singleMeasure } from "../../server/src/kernel/measures";
@@ -58,6 +61,29 @@ test.each([
   ],
 ])("the proof of %s is refused for %s (%#)", async (proved, asked, change, failure) => {
   expect(await misused(proved, asked, change)).toMatch(failure);
+});
+
+test.each([
+  ["another result", "find E(r)", { result: ZERO }],
+  ["a claim", "prove E(r) <= 0", {}],
+  ["a refutation", "find E(r)", { witness: new Map() }],
+  ["a variable of that name", "find E(r)", {}, [[INFINITY.name, "real"]]],
+])("an infinite limit does not give %s", async (_, query, change, more = []) => {
+  const { proof } = await solve(problemOf(limit("r := r + 1;", "true")));
+  const problem = singleMeasure(problemOf(`while (true) r := r + 1; ${query} after infinity`));
+  const variables = new Map([...problem.variables, ...more]);
+  expect(await failing(conditions({ ...problem, variables }, { ...proof, ...change }))).toMatch(
+    /limit is finite/,
+  );
+});
+
+test("the value after some steps is not their limit", async () => {
+  const problem = singleMeasure(problemOf("r := 1; while (true) r := 0; prove E(r) <= 0 after infinity"));
+  const state = new Map(
+    [...problem.variables].map(([name, type]) => [name, type === "prob" ? Q.of(1, 2) : Q.ZERO]),
+  );
+  const proof = { safety, value: { kind: "unrolling", state, steps: 9 }, witness: toPoint(state) };
+  expect(await failing(conditions(problem, proof))).toMatch(/not about their limit/);
 });
 
 const NEARLY_ONE = "-exp(1 / 10000)";

@@ -62,6 +62,8 @@ test.each([
   [counted(TOSS, "k"), adding("poisson", "r"), {}, /parameters are valid/],
   [counted(ROLL, "k"), { ...DIE, limit: variable(LEVEL) }, { invariant: "0" }, /no repetition/],
   [counted(ROLL, "k"), greatest("1 - exp(-z)"), {}, /no repetition/],
+  [counted(TOSS), adding("geometric", "1/2"), {}, /no repetition/],
+  [counted(ROLL, "k"), greatest("(z + 1) / (n + 3)", "3"), {}, /no repetition/],
   [counted(TOSS), COIN, { count: "n + 1" }, /no pass is left/],
   [counted(TOSS), COIN, { count: "n - 1" }, /a pass is left/],
   [counted(`${TOSS} n := 1 [1/2] skip;`), COIN, {}, /lowers n by 1/],
@@ -115,5 +117,6 @@ test("only an exponential function is taken for one", () => {
 
 test("a power of the level is integrated only where its exponent is known to allow it", () => {
   expect(greatestOfTwo(greatest("z", "1"))).toBeCloseTo(2 / 3);
-  expect(greatestOfTwo(greatest("z^u", "1"))).toBeUndefined();
+  for (const stays of ["z^u", "1 / z^2", "u^z"])
+    expect(greatestOfTwo(greatest(stays, "1")), stays).toBeUndefined();
 });

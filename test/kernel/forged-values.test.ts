@@ -265,7 +265,7 @@ test.each([
     /integrable/,
   ],
   [`u ~ normal(0, 1); ${SIGN} find wpe(x * exp(u^4))`, SHAPE, /integrable/],
-  [`${coin("k := 4 * k")} ${SIGN} find wpe(x * k)`, { kind: "sign", sign: ">=" }, /one sign/],
+  [`${coin("k := 4 * k")} ${SIGN} find wpe(x * k)`, { kind: "sign", sign: ">=" }, /post is at least 0/],
   [
     `${coin("k := 4 * k")} ${SIGN} find wpe(x * k)`,
     { kind: "magnitude", measure: "squared", loops: [] },
@@ -328,6 +328,9 @@ test.each([
   ["if (0 < 1 / x) skip; find wpe(1)", /has a value/],
   ["r ~ uniform_int(0, u); find wpe(1) when u >= 0", /The draw has/],
   ["p ~ uniform(0, 2); find wpe(1)", /of type prob/],
+  ["x := choose(1/4, 1/2); bound wpe(1)", /holds a value for x/],
+  ["x := 2^y; find wpe(1)", /of type int/],
+  ["x := y / 2; find wpe(1)", /of type int/],
   ["p ~ uniform(u, u); find wpe(1) when u == 0", /of type prob/],
 ])("%s is not safe", async (text, premise) => {
   expect(await failures(text, { value: byLoops("exact", []), result: "1" })).toMatch(premise);
@@ -360,7 +363,11 @@ test("the conditions of a proof are derived afresh for another question", async 
     expect(await failing(loopConditions(question, "exact", proof))).toBe("");
     expect(await failing(loopConditions({ ...question, ...change }, "exact", proof))).not.toBe("");
   }
-  for (const change of [{ variables: new Map(setting.variables) }, { supports: new Map() }]) {
+  for (const change of [
+    { variables: new Map(setting.variables) },
+    { supports: new Map() },
+    { optimum: "min" },
+  ]) {
     const again = loopConditions(question, "exact", proof);
     expect(loopConditions({ ...question, setting: { ...setting, ...change } }, "exact", proof)).not.toBe(
       again,

@@ -42,6 +42,9 @@ test.each([
   ["evident", "n >= 0", "n > 0"],
   ["evident", "n >= 0 && b <= 1", "n >= 0 && x <= 1"],
   ["evident", "n^2 >= 0", "(1 / n)^2 >= 0"],
+  ["evident", "n >= 0", "-(1 / n)^2 <= 0"],
+  ["evident", "0 <= n^2", "0 <= (1 / n)^2"],
+  ["bounded above", "sum(i in 1..k, i)", "sum(i in 1..n, i)"],
   ["integer", "2^n", "2^x"],
   ["integer", "x^n", "r^n"],
   ["integer", "abs(x)", "abs(r)"],
@@ -99,4 +102,20 @@ test.each([
   ["growing r gently", "r := b * r", "r := n * r; n := n + 1"],
 ])("%s: %s, but not %s", (judgement, yes, no) => {
   expect([yes, no].map(JUDGEMENTS[judgement])).toEqual([true, false]);
+});
+
+test("only an integer is plainly its own floor", () => {
+  const [x, y] = ["x", "y"].map(expression);
+  const tests = [
+    ["floor", x, "=="],
+    ["floor", x, "<"],
+    ["floor", y, "=="],
+    ["abs", x, "=="],
+  ];
+  const isShown = ([name, operand, relation]) =>
+    isEvident(
+      { kind: "comparison", left: { kind: "call", name, operands: [operand] }, relation, right: x },
+      variables,
+    );
+  expect(tests.map(isShown)).toEqual([true, false, false, false]);
 });

@@ -1,4 +1,3 @@
-import { mentionsOnly } from "../../server/src/algebra/queries";
 import { createContext } from "../../server/src/core/context";
 import { loopsOf } from "../../server/src/core/program";
 import { checkArithmetic } from "../../server/src/kernel/arithmetic";
@@ -35,7 +34,8 @@ export function problemOf(text) {
 export const expression = (text) =>
   expectationProblem(`${DECLARATIONS} var z: real; find wpe(${text})`).quantity.post;
 
-export const condition = (text) => expectationProblem(`${DECLARATIONS} find wpe(1) when ${text}`).initial;
+export const condition = (text) =>
+  expectationProblem(`${DECLARATIONS} var z: real; find wpe(1) when ${text}`).initial;
 
 const WORDS = ["kind", "name", "direction", "sign", "measure"];
 const CONDITIONS = ["condition", "within", "where", "assumption", "runsOn", "supports"];
@@ -64,8 +64,7 @@ export function proofOf(sketch, { program }, key = "") {
 export async function failing(conditions) {
   const context = createContext({ seed: 1, timeout: 100 });
   const failed = [];
-  const isClosed = ({ claim }) => !claim || mentionsOnly(claim.goal, claim.variables);
-  for (const own of conditions.filter(isClosed))
+  for (const own of conditions)
     if ((await discharge([own], context, "quick")).kind === "failure") failed.push(own.description);
   return failed.join("\n");
 }

@@ -8,7 +8,7 @@ import { checkSystem } from "../../server/src/kernel/systems/check";
 import { interpolationProblem } from "../support/problem";
 
 const DECLARATIONS = `var x, y: real in [-9, 9]; var m: int in [0, 1]; var n: int;
-  input u: real in [-1, 1]; input free: real;`;
+  input u: real in [-1, 1]; input free: real; input w: bool;`;
 const problemOf = (body, query) =>
   interpolationProblem(`${DECLARATIONS} system S { ${body} } ${query} along S;`);
 const condition = (text) =>
@@ -248,6 +248,47 @@ test.each([
     "interpolate x == 0, floor(x) == 1/2",
     run({ x: 0 }, { duration: 2, until: "floor(x) < 1/2" }),
   ],
+
+  [
+    "a field that turns round at the edge of its guard",
+    "flow x' = -atan2(1 - u - x * u, -1) when x > 0 && u == 1 || x <= 0 && u == 0;",
+    FROM_0,
+    invariant([["x <= 0"]]),
+  ],
+  [
+    "an input as a mode",
+    "flow x' = w, y' = 1 - w;",
+    "interpolate x == 0 && y == 0, x >= 1 && y >= 1",
+    {
+      ...invariant([]),
+      modes: ["x", "y"].map((name, value) => ({
+        ...modeOf([[`${name} <= 0`, "0"]]),
+        values: pointOf({ w: value }),
+      })),
+    },
+  ],
+  [
+    "an event that lies behind the start",
+    "flow x' = 1;",
+    "interpolate x == 1, sin(x) - x == 1e-15 + sin(1) - 1",
+    run({ x: 1 }, { duration: 1, until: "sin(x) - x > 1e-15 + sin(1) - 1" }),
+  ],
+  ...[
+    ["no transition", { transition: 9 }],
+    ["a false guard", { transition: 1 }],
+    ["no value", { transition: 2 }],
+    ["no duration", {}],
+    ["no time", { duration: "0" }],
+    ["a field with a corner", { transition: 3, duration: 1 }],
+    ["an event that jumps", { duration: 1, until: "floor(x) < 3" }],
+    ["an event that has passed", { duration: 1, until: "x < 0" }],
+    ["an end beyond the ranges", { duration: 99 }],
+  ].map(([fault, move]) => [
+    `a last move with ${fault}`,
+    "flow x' = 1; jump y' = 0 when x < 0; jump y' = 1 / y; flow y' = sqrt(abs(y));",
+    FROM_ORIGIN,
+    run({ x: 0, y: 0 }, { duration: 2 }, move),
+  ]),
   ["a jump beyond the ranges", "jump x' = x + 10;", FROM_0, run({ x: 0 }, {})],
   [
     "a point that is not unsafe",
@@ -258,4 +299,16 @@ test.each([
   ["an unsafe point with no claim", "flow x' = -1;", FROM_0, { kind: "point", point: pointOf({ x: 2 }) }],
 ])("refuses %s", async (_, body, query, proof) => {
   expect(await isAccepted(body, query, proof)).toBe(false);
+});
+
+test("refuses a field that switches, which no file can hold", async () => {
+  const problem = problemOf("flow x' = -1;", FROM_0);
+  const equations = new Map([["x", condition("2 * [x > 0] - 1 > x").left]]);
+  const system = { ...problem.system, transitions: [{ ...problem.system.transitions[0], equations }] };
+  const outcome = await checkSystem(
+    { ...problem, system },
+    invariant([["x <= 0"]]),
+    createContext(problem.options),
+  );
+  expect(outcome.condition.description).toMatch(/defined and continuous/);
 });

@@ -97,6 +97,14 @@ export type Supports = ReadonlyMap<Site, Condition>;
 
 export const SKIP: Statement = { kind: "sequence", statements: [] };
 
+/** The statements one after the other, with no sequence directly inside it. */
+export function sequence(...parts: readonly Statement[]): Extract<Statement, { kind: "sequence" }> {
+  const statements = parts.flatMap((part) =>
+    part.kind === "sequence" ? sequence(...part.statements).statements : part,
+  );
+  return { kind: "sequence", statements };
+}
+
 /** A statement and all that it contains, in source order. */
 export function statementsOf(statement: Statement): Statement[] {
   const found: Statement[] = [];

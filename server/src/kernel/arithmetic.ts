@@ -1,22 +1,23 @@
 /** Claim: what is proved of the measures of a quantity, with one adversary for all of them, gives the answer. */
 import { all, and, compare, FALSE, not, TRUE, type Condition, type Relation } from "../algebra/condition";
 import { complement, definedWhere } from "../algebra/definedness";
+import { expand, type Atoms } from "../algebra/expand";
 import * as E from "../algebra/expression";
 import type { Expression } from "../algebra/expression";
-import { simplify } from "../algebra/guarded-sum";
+import * as P from "../algebra/polynomial";
 import { print } from "../algebra/print";
-import { mentionsOnly } from "../algebra/queries";
+import { mentions, mentionsOnly } from "../algebra/queries";
 import * as Q from "../algebra/rational";
-import { substitute, variablesOf } from "../algebra/traverse";
+import { substitute } from "../algebra/traverse";
 import type { Context } from "../core/context";
 import type { MeasureGoal, Optimum, ProgramProblem } from "../core/problem";
 import { hasAdversary } from "../core/program";
 import type { Point, Variables } from "../core/variables";
 import { isNonNegative } from "../program/form/evident";
-import { conditions, directionOf, failsAt, resultCondition, type ProgramProof } from "./check";
+import { concluded, conditions, directionOf, failsAt, resultCondition, type ProgramProof } from "./check";
 import type { Direction } from "./derived";
 import { decompose, partProblem, type Decomposition, type Part } from "./measures";
-import { derive, type Theorem } from "./theorem";
+import type { Theorem } from "./theorem";
 import { claimed, refusal, type Failure, type VerificationCondition } from "./verification-condition";
 
 /** The answer to a query about one measure. */
@@ -39,12 +40,7 @@ export function checkArithmetic(
   proof: ArithmeticProof,
   context: Context,
 ): Promise<Theorem | Failure> {
-  const { result, witness } = proof;
-  return derive(
-    { kind: witness ? "fails" : "holds", result, witness, proof },
-    arithmeticConditions(problem, proof),
-    context,
-  );
+  return concluded(proof, proof, arithmeticConditions(problem, proof), context);
 }
 
 export function arithmeticConditions(
@@ -84,25 +80,24 @@ export function conclusion(
   const [formula, isExact] = [substitute(whole.formula, values), values.size === whole.parts.size];
   if (goal.kind === "find" || goal.kind === "distribution")
     return result && isExact ? isValue(problem, whole, values, result, proof.undefinedWhere) : [NO_ANSWER];
-  const bound = goal.kind === "bound" ? result : substitute(whole.bound!, values);
-  if (
-    !bound ||
-    !mentionsOnly(bound, goal.kind === "bound" ? whole.variables : variables) ||
-    (goal.kind === "prove" && result)
-  )
+  const [relation, bound] =
+    goal.kind === "prove"
+      ? [goal.relation, substitute(whole.bound!, values)]
+      : [goal.fromBelow ? (">=" as const) : ("<=" as const), result];
+  if (!bound || (result && (goal.kind === "prove" || !mentionsOnly(result, whole.variables))))
     return [NO_ANSWER];
-  const claim = compare(formula, goal.kind === "prove" ? goal.relation : goal.fromBelow ? ">=" : "<=", bound);
-  if (witness)
-    return isExact
-      ? [failsAt(problem, problem.horizon === "infinity" ? not(claim) : complement(claim), witness)]
-      : [NO_ANSWER];
-  return [
-    claimed("The answer follows from what is proved of each measure.", {
-      variables,
-      assumption,
-      goal: claim,
-    }),
-  ];
+  const claim = compare(formula, relation, bound);
+  if (!witness)
+    return [
+      claimed("The answer follows from what is proved of each measure.", {
+        variables,
+        assumption,
+        goal: claim,
+      }),
+    ];
+  // A quotient of two limits that are 0 may have a limit.
+  const fails = problem.horizon === "infinity" ? not(claim) : complement(claim);
+  return isExact ? [failsAt(problem, fails, witness)] : [NO_ANSWER];
 }
 
 const NO_ANSWER = refusal("The proofs of the measures give no answer of the kind that the query asks for.");
@@ -154,13 +149,8 @@ function knowledgeOf(
   for (const [name, part] of whole.parts) {
     const sides = new Map<Direction, Expression>(evidentBounds(part));
     for (const { goal, proof } of proofs.filter((own) => own.name === name)) {
-      const direction = directionFor(
-        goal,
-        part,
-        problem.goal.kind === "find" ? optimumOfPart(problem, whole) : undefined,
-      );
       if (proof.witness || !proof.result || !mentionsOnly(proof.result, whole.variables)) return undefined;
-      sides.set(direction, proof.result);
+      sides.set(directionFor(goal, part, optimumOfPart(problem, whole)), proof.result);
     }
     const [exact, lower, upper] = [sides.get("exact"), sides.get("lower"), sides.get("upper")];
     if (exact) values.set(name, exact);
@@ -200,24 +190,17 @@ export function optimumOfPart(
 ): Optimum | undefined {
   const [name, ...others] = parts.keys();
   if (goal.kind !== "find" || !goal.optimum || others.length > 0) return undefined;
-  const at = (value: Expression): Expression => substitute(formula, new Map([[name!, value]]));
-  const slope = E.constantOf(simplify(E.subtract(at(E.ONE), at(E.ZERO))));
-  const rest =
-    slope &&
-    E.isTotal(formula) &&
-    simplify(E.subtract(formula, E.multiply(E.number(slope), E.variable(name!))));
-  if (!rest || variablesOf(rest).has(name!)) return undefined;
-  return Q.sign(slope) >= 0 === (goal.optimum === "max") ? "max" : "min";
+  const atoms: Atoms = new Map();
+  const linear = P.linearIn(expand(formula, atoms), name!);
+  if (!linear || !E.isTotal(formula) || [...atoms.values()].some((atom) => mentions(atom, name!)))
+    return undefined;
+  return Q.sign(linear.slope) >= 0 === (goal.optimum === "max") ? "max" : "min";
 }
 
 /** Whether the quantity is one measure, and the bound has none. */
 export function isAlone({ formula, bound, parts, variables }: Decomposition): boolean {
-  return (
-    parts.size === 1 &&
-    formula.kind === "variable" &&
-    parts.has(formula.name) &&
-    (!bound || mentionsOnly(bound, variables))
-  );
+  const isMeasure = formula.kind === "variable" && parts.has(formula.name);
+  return isMeasure && parts.size === 1 && (!bound || mentionsOnly(bound, variables));
 }
 
 /** Whether the only part is a refutation of the same claim, or of a weaker one. */

@@ -4,16 +4,15 @@ import type { Valuation } from "../algebra/evaluate";
 import { number, ONE, subtract, variable, ZERO, type Expression } from "../algebra/expression";
 import * as Q from "../algebra/rational";
 import { substitute } from "../algebra/traverse";
-import { optimumOf, type ExpectationProblem } from "../core/problem";
-import { hasAdversary } from "../core/program";
+import type { ExpectationProblem } from "../core/problem";
 import { isIntegerType, toPoint, type VariableType } from "../core/variables";
 import { count } from "../core/words";
 import { lawOf } from "../program/distributions/table";
 import { Graph, type Command } from "../program/graph";
 import { isAt } from "../program/states";
-import type { Derived } from "./derived";
+import { noValue, type Derived } from "./derived";
 import { assertionsOf, safetyConditions, type SafetyProof } from "./safety";
-import { claimed, judged, refusal } from "./verification-condition";
+import { claimed, judged } from "./verification-condition";
 
 /** It proves the assertions as a proof of safety proves what statements need. */
 export interface AssertionsProof extends SafetyProof {
@@ -37,13 +36,12 @@ export interface Turn {
 }
 
 export function assertionsValue(problem: ExpectationProblem, proof: AssertionsProof): Derived {
-  const conditions = isOfFailures(problem)
-    ? safetyConditions(assertionsOf(problem), proof)
-    : [NOT_OF_FAILURES];
-  return { value: ZERO, direction: "exact", conditions };
+  if (!isOfFailures(problem)) return NOT_OF_FAILURES;
+  return { value: ZERO, direction: "exact", conditions: safetyConditions(assertionsOf(problem), proof) };
 }
 
 export function runValue(problem: ExpectationProblem, { state, turns, radius }: RunProof): Derived {
+  if (!isOfFailures(problem)) return NOT_OF_FAILURES;
   const { program, variables } = problem;
   const graph = new Graph(program, []);
   const values = new Map(toPoint(state));
@@ -61,35 +59,27 @@ export function runValue(problem: ExpectationProblem, { state, turns, radius }: 
     const { command, next } = location;
     const effect = command && effectOf(command, turn, variables, near);
     const following = next[command?.kind === "draw" ? 0 : turn.branch];
-    if (!effect || !following)
-      return { value: ZERO, direction: "lower", conditions: [refusal("The run is one of the program.")] };
+    if (!effect || !following) return noValue("The run is one of the program.");
     needs.push(substitute(effect.need, values));
     if (effect.value && "target" in command) values.set(command.target, substitute(effect.value, values));
     [location, last] = [following, location];
   }
   const isFailure = location === graph.stopped && last.command?.kind === "assert" && Q.sign(radius) > 0;
-  const isOfBest = !hasAdversary(program) || optimumOf(problem) !== "min";
-  const isWhole = [...variables.keys()].every((name) => state.has(name));
   const description =
     "Each step of the run is possible" + (drawn.size > 0 ? ", for all draws that are near its own." : ".");
-  return {
-    value: ZERO,
-    direction: "lower",
-    isStrict: true,
-    where: isAt(state),
-    conditions: [
-      ...(isOfFailures(problem) ? [] : [NOT_OF_FAILURES]),
-      judged(
-        "failing run",
-        `A run of ${count(turns.length, "step")} ends at an assertion that fails.`,
-        isFailure && isOfBest && isWhole,
-      ),
-      claimed(description, { variables: drawn, assumption: all(ranges), goal: all(needs) }),
-    ],
-  };
+  const conditions = [
+    judged(
+      "failing run",
+      `A run of ${count(turns.length, "step")} ends at an assertion that fails.`,
+      isFailure,
+    ),
+    claimed(description, { variables: drawn, assumption: all(ranges), goal: all(needs) }),
+  ];
+  // It is a bound for the worst adversary only. With `where`, it can refute only a claim about that one.
+  return { value: ZERO, direction: "lower", isStrict: true, where: isAt(state), conditions };
 }
 
-const NOT_OF_FAILURES = refusal("The proof is about the chance of a failure.");
+const NOT_OF_FAILURES = noValue("The proof is about the chance of a failure.");
 
 function isOfFailures({ quantity }: ExpectationProblem): boolean {
   return quantity.kind === "ert" && quantity.counts === "failures";

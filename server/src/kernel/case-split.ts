@@ -1,12 +1,11 @@
 /** Claim: a claim holds if the initial states fall into cases, in each of which it holds. */
 import { and, any, compare, type Condition } from "../algebra/condition";
-import { ZERO, type Expression } from "../algebra/expression";
+import type { Expression } from "../algebra/expression";
 import { print } from "../algebra/print";
-import { mentionsOnly } from "../algebra/queries";
 import type { ExpectationProblem } from "../core/problem";
 import { conditions, directionOf, type ProgramProof } from "./check";
-import type { Derived } from "./derived";
-import { claimed, refusal } from "./verification-condition";
+import { noValue, type Derived } from "./derived";
+import { claimed } from "./verification-condition";
 
 /** Where the condition holds, the claim's bound has a simpler form. */
 export interface Case {
@@ -30,11 +29,8 @@ export function problemIn({ condition, bound }: Case, problem: ExpectationProble
 
 export function splitValue(problem: ExpectationProblem, { cases }: CaseSplit): Derived {
   const { goal, variables, initial } = problem;
-  const direction = directionOf(problem);
-  const isPlain = ({ condition, bound, proof }: CaseSplit["cases"][number]): boolean =>
-    !proof.witness && mentionsOnly(condition, variables) && mentionsOnly(bound, variables);
-  if (goal.kind !== "prove" || !cases.every(isPlain))
-    return { value: ZERO, direction, conditions: [refusal("The cases prove no claim.")] };
+  if (goal.kind !== "prove" || cases.some(({ proof }) => proof.witness))
+    return noValue("The cases prove no claim.");
   const covers = { variables, assumption: initial, goal: any(cases.map(({ condition }) => condition)) };
   const inCases = cases.flatMap((own) => {
     const part = problemIn(own, problem);
@@ -44,9 +40,6 @@ export function splitValue(problem: ExpectationProblem, { cases }: CaseSplit): D
       ...conditions(part, own.proof),
     ];
   });
-  return {
-    value: goal.bound,
-    direction,
-    conditions: [claimed("One of the cases holds at the start.", covers), ...inCases],
-  };
+  const isCovered = claimed("One of the cases holds at the start.", covers);
+  return { value: goal.bound, direction: directionOf(problem), conditions: [isCovered, ...inCases] };
 }

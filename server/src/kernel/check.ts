@@ -1,7 +1,7 @@
 /** The kernel for programs: from a proof object to its verification conditions, and from those to a theorem. */
-import { all, and, compare, FALSE, or, TRUE, type Condition, type Relation } from "../algebra/condition";
+import { and, compare, FALSE, or, TRUE, type Condition, type Relation } from "../algebra/condition";
 import { definedWhere, undefinedWhere } from "../algebra/definedness";
-import { call, constantOf, variable, type Expression } from "../algebra/expression";
+import { constantOf, variable, type Expression } from "../algebra/expression";
 import { print } from "../algebra/print";
 import { distinct, mentionsOnly } from "../algebra/queries";
 import { isWorthExpanding } from "../algebra/readable";
@@ -11,6 +11,7 @@ import type { Context } from "../core/context";
 import { optimumOf, type ExpectationProblem, type MeasureGoal } from "../core/problem";
 import { INFINITY } from "../core/quantity";
 import { boundsOfTypes, isIntegerType, pointText, type Point } from "../core/variables";
+import { isInteger } from "../program/distributions/needs";
 import { pinnedValues } from "../program/states";
 import { assertionsValue, runValue, type AssertionsProof, type RunProof } from "./assertions";
 import { splitValue, type CaseSplit } from "./case-split";
@@ -18,7 +19,7 @@ import { enclosedValue, type EnclosureProof } from "./chains/enclosure";
 import { unrolledValue, type UnrollingProof } from "./chains/unrolling";
 import { chainValue, type ChainProof } from "./chains/values";
 import { visitsValue, type VisitsProof } from "./chains/visits";
-import type { Derived, Direction } from "./derived";
+import { noValue, type Derived, type Direction } from "./derived";
 import { invariantValue, type InvariantProof } from "./invariants";
 import { divergentValue, type DivergenceProof } from "./liveness/divergence";
 import { IN_WORDS, RELATIONS } from "./loop-proof";
@@ -26,7 +27,13 @@ import { recurrenceValue, type RecurrenceProof } from "./recurrence/recurrence";
 import { safetyConditions, type SafetyProof } from "./safety";
 import { stationaryValue, type StationaryProof } from "./stationary";
 import { derive, type Theorem } from "./theorem";
-import { claimed, refusal, type Failure, type VerificationCondition } from "./verification-condition";
+import {
+  claimed,
+  discharge,
+  refusal,
+  type Failure,
+  type VerificationCondition,
+} from "./verification-condition";
 
 export type ValueProof =
   | InvariantProof
@@ -56,19 +63,22 @@ export function check(
   proof: ProgramProof,
   context: Context,
 ): Promise<Theorem | Failure> {
-  const { result, witness } = proof;
-  return derive(
-    { kind: witness ? "fails" : "holds", result, witness, proof },
-    conditions(problem, proof),
-    context,
-  );
+  return concluded(proof, proof, conditions(problem, proof), context);
+}
+
+/** A proof about a program refutes its query just if it has a witness. */
+export function concluded(
+  proof: unknown,
+  { result, witness }: Pick<ProgramProof, "result" | "witness">,
+  premises: readonly VerificationCondition[],
+  context: Context,
+): Promise<Theorem | Failure> {
+  return derive({ kind: witness ? "fails" : "holds", result, witness, proof }, premises, context);
 }
 
 /** Pure: it samples nothing, searches for nothing and asks no prover. */
 export function conditions(problem: ExpectationProblem, proof: ProgramProof): VerificationCondition[] {
   const { result, witness } = proof;
-  if (problem.cut?.isLimit && proof.value.kind !== "recurrence")
-    return [refusal("The proof is about a number of steps, and not about their limit.")];
   const derived = valueOf(problem, proof);
   const printed = { ...derived, value: result ?? derived.value };
   const premises = [...safetyConditions(problem, proof.safety), ...derived.conditions];
@@ -85,16 +95,27 @@ export function conditions(problem: ExpectationProblem, proof: ProgramProof): Ve
   ];
 }
 
+/** Whether a bound that stands beside an answer, as its `lower` or `upper`, holds at every allowed initial state. */
+export async function isProvedBound(
+  problem: ExpectationProblem,
+  proof: ProgramProof & { readonly result: Expression },
+  context: Context,
+): Promise<boolean> {
+  const derived = valueOf(problem, proof);
+  const premises = [...safetyConditions(problem, proof.safety), ...derived.conditions];
+  const isBound = resultCondition(problem, proof.result, derived);
+  return !derived.where && (await discharge([...premises, isBound], context)).kind === "discharged";
+}
+
 function valueOf(problem: ExpectationProblem, { safety, value }: ProgramProof): Derived {
+  if (problem.cut?.isLimit && value.kind !== "recurrence")
+    return noValue("The proof is about a number of steps, and not about their limit.");
+  const scope = { variables: problem.variables, supports: safety.supports, optimum: optimumOf(problem) };
   switch (value.kind) {
     case "invariants":
-      return invariantValue(
-        problem,
-        { variables: problem.variables, supports: safety.supports, optimum: optimumOf(problem) },
-        value,
-      );
+      return invariantValue(problem, scope, value);
     case "recurrence":
-      return recurrenceValue(problem, { variables: problem.variables, supports: safety.supports }, value);
+      return recurrenceValue(problem, scope, value);
     case "chain":
       return chainValue(problem, value);
     case "visits":
@@ -150,20 +171,9 @@ function refutes(
   const { goal } = problem;
   const contrary = goal.kind === "prove" && CONTRARY[direction][goal.relation];
   if (!contrary) return [refusal("The proof refutes nothing.")];
-  return [
-    failsAt(
-      problem,
-      and(
-        where,
-        or(
-          undefinedWhere(goal.bound),
-          compare(value, contrary, goal.bound),
-          isStrict ? compare(value, "==", goal.bound) : FALSE,
-        ),
-      ),
-      witness,
-    ),
-  ];
+  const isEqual = isStrict ? compare(value, "==", goal.bound) : FALSE;
+  const fails = or(undefinedWhere(goal.bound), compare(value, contrary, goal.bound), isEqual);
+  return [failsAt(problem, and(where, fails), witness)];
 }
 
 /** That the witness is an allowed initial state, at which a condition holds that makes the claim false. */
@@ -172,19 +182,16 @@ export function failsAt(
   fails: Condition,
   witness: Point,
 ): VerificationCondition {
-  if (![...variables.keys()].every((name) => witness.has(name) && mentionsOnly(witness.get(name)!, NONE)))
-    return refusal("The witness is no state.");
-  const integers = [...variables].filter(([, type]) => isIntegerType(type)).map(([name]) => variable(name));
-  const isTyped = and(
-    boundsOfTypes(variables),
-    all(integers.map((own) => compare(call("floor", [own]), "==", own))),
+  const state = new Map(
+    [...witness].filter(([name, value]) => variables.has(name) && mentionsOnly(value, NONE)),
   );
-  const claim = {
-    variables: NONE,
-    assumption: TRUE,
-    goal: substitute(and(isTyped, initial, fails), witness),
-  };
-  return claimed(`The initial state ${pointText(witness)} is allowed, and the claim fails there.`, claim);
+  if (state.size < variables.size) return refusal("The witness is no state.");
+  const integers = [...variables]
+    .filter(([, type]) => isIntegerType(type))
+    .map(([name]) => isInteger(variable(name)));
+  const goal = substitute(and(boundsOfTypes(variables), ...integers, initial, fails), state);
+  const description = `The initial state ${pointText(witness)} is allowed, and the claim fails there.`;
+  return claimed(description, { variables: NONE, assumption: TRUE, goal });
 }
 
 const NONE = new Map<string, never>();
@@ -222,11 +229,9 @@ function comparison(
   const powers = distinct(nodesOf(form).filter(isHighPower));
   if (powers.length === 0) return { variables, assumption, goal };
   const names = new Map(powers.map((own, index) => [print(own), `power ${index + 1}`]));
-  const named = (expression: Expression): Expression =>
-    rewrite(expression, {
-      expression: (node) =>
-        isHighPower(node) && names.has(print(node)) ? variable(names.get(print(node))!) : node,
-    });
+  const nameOf = (node: Expression): Expression =>
+    names.has(print(node)) ? variable(names.get(print(node))!) : node;
+  const named = (expression: Expression): Expression => rewrite(expression, { expression: nameOf });
   const known = named(substitute(value, pinnedValues(assumption)));
   return {
     variables: new Map([...variables, ...[...names.values()].map((name) => [name, "real"] as const)]),

@@ -1,6 +1,6 @@
 import type { Condition } from "../algebra/condition";
-import type { Expression } from "../algebra/expression";
-import type { VerificationCondition } from "./verification-condition";
+import { ZERO, type Expression } from "../algebra/expression";
+import { refusal, type VerificationCondition } from "./verification-condition";
 
 /** How an expression stands to the true value: `lower` is at most it, and `upper` at least. */
 export type Direction = "exact" | "lower" | "upper";
@@ -14,4 +14,9 @@ export interface Derived {
   /** Narrows those states. */
   readonly where?: Condition;
   readonly conditions: readonly VerificationCondition[];
+}
+
+/** The proof object does not fit its problem. */
+export function noValue(description: string): Derived {
+  return { value: ZERO, direction: "exact", conditions: [refusal(description)] };
 }

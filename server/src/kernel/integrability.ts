@@ -2,30 +2,32 @@
  * A post of both signs has a mean only if its magnitude has one. The calculus cannot see that: a fair sign
  * times a value of infinite mean cancels to 0. So the whole program is checked once.
  */
-import { compare } from "../algebra/condition";
 import { call, power, ZERO, type Expression } from "../algebra/expression";
 import { print } from "../algebra/print";
-import type { ExpectationProblem } from "../core/problem";
 import {
   changedBy,
+  contains,
   loopsOf,
   partsOf,
+  sequence,
+  SKIP,
   statementsOf,
   type Loop,
   type Site,
   type Statement,
 } from "../core/program";
-import { hasFewOutcomes } from "../program/updates";
-import { updatesOf } from "../program/form/changes";
-import { claimsFor } from "./calculus/demands";
-import { isNonNegative } from "../program/form/evident";
+import { isIntegerType, type Variables } from "../core/variables";
 import { isBounded, type Bounds } from "../program/form/boundedness";
+import { updatesOf } from "../program/form/changes";
+import { isNonNegative } from "../program/form/evident";
 import { isPolynomiallyBounded, keepsMoments } from "../program/form/growth";
+import { hasFewOutcomes } from "../program/updates";
 import { valueThrough, type LoopProofs } from "./loop-proof";
 import { atWorst, postAndCost, wholeView, type Scope } from "./loop-view";
 import type { Sign } from "./magnitudes";
+import { postIs, type Subject } from "./safety";
 import { terminationConditions, type Termination } from "./termination/termination";
-import { claimed, judged, type VerificationCondition } from "./verification-condition";
+import { judged, type VerificationCondition } from "./verification-condition";
 
 export type Integrability =
   /** `short` bounds the iterations of some loops. */
@@ -34,15 +36,13 @@ export type Integrability =
   /** The loops bound the mean of the post's square or absolute value. */
   | { readonly kind: "magnitude"; readonly measure: "absolute" | "squared"; readonly loops: LoopProofs };
 
-type Subject = Pick<ExpectationProblem, "program" | "quantity" | "variables" | "initial">;
-
 /** The value must come from the calculus and the proof rules, on whose side conditions these lean. */
 export function integrabilityConditions(
   subject: Subject,
   setting: Scope,
   proof: Integrability,
 ): VerificationCondition[] {
-  const { program, variables, initial } = subject;
+  const { program, variables } = subject;
   const { post } = postAndCost(subject.quantity);
   const bounds: Bounds = { variables, changed: changedBy(program), sides: new Set() };
   if (isNonNegative(post, variables) || isBounded(post, bounds)) return [];
@@ -50,32 +50,24 @@ export function integrabilityConditions(
     case "shape": {
       const hasMoments =
         isPolynomiallyBounded(post, bounds) && updatesOf(program).every((own) => keepsMoments(own, bounds));
-      const loops = loopsOf(program);
-      const short = loops.filter(({ site }) => proof.short.has(site));
-      const open = loops.filter((loop) => !short.includes(loop));
+      const open = loopsOf(program).filter(({ site }) => !proof.short.has(site));
+      const short = loopsOf(program).filter((loop) => !open.includes(loop));
+      const description = `${print(post)} is integrable, by the program's shape.`;
       return [
         ...short.flatMap((loop) =>
           terminationConditions(proof.short.get(loop.site), "bounded", wholeView(setting, loop)),
         ),
-        judged(
-          "integrability",
-          `${print(post)} is integrable, by the program's shape.`,
-          hasTameShape(program, open, hasMoments),
-        ),
+        judged("integrability", description, hasTameShape(subject, open, hasMoments)),
       ];
     }
-    case "sign": {
-      const atEnd = [{ tag: 0, goal: compare(post, proof.sign, ZERO) }];
-      return claimsFor(program, { variables, supports: setting.supports, assumption: initial, atEnd }).map(
-        ({ claim }) => claimed("The post has one sign at the program's end.", claim),
-      );
-    }
+    case "sign":
+      return postIs(proof.sign, ZERO, subject, setting.supports);
     case "magnitude": {
       const walked = {
+        ...proof,
         setting: atWorst(setting, program),
         cost: "none",
         direction: "upper",
-        loops: proof.loops,
       } as const;
       return valueThrough(program, magnitudeOf(post, proof.measure), walked).conditions;
     }
@@ -90,28 +82,36 @@ export function magnitudeOf(post: Expression, measure: "absolute" | "squared"): 
  * Loop-free statements and loops with a bounded number of iterations have finitely many outcomes, if their
  * draws have. One open loop may follow them, whose proof rule shows the rest.
  */
-function hasTameShape(program: Statement, open: readonly Loop[], hasMoments: boolean): boolean {
-  const [last, ...others] = open;
-  if (!last) return isFinite(program) || (hasMoments && loopsOf(program).length === 0);
-  const hasTameBody = isFinite(last) || (hasMoments && loopsOf(last.body).length === 0);
-  return others.length === 0 && hasTameBody && leavesAllTo(last, program);
+function hasTameShape(subject: Subject, [last, ...others]: readonly Loop[], hasMoments: boolean): boolean {
+  const { program, variables } = subject;
+  const isTame = (part: Statement): boolean =>
+    areFinite(statementsOf(part), variables) || (hasMoments && !contains(part, "while"));
+  if (!last) return isTame(program);
+  const rest = restAfter(last, program);
+  const isCertain = ({ kind }: Statement): boolean =>
+    ["sequence", "assign", "tick", "if", "assert", "observe"].includes(kind);
+  if (!rest || others.length > 0 || !statementsOf(rest).every(isCertain)) return false;
+  return isTame(last.body) && areFinite(statementsBeside(last, program), variables);
 }
 
-function isFinite(statement: Statement): boolean {
-  return statementsOf(statement).every(hasFewOutcomes);
+/** Whether each statement itself has finitely many outcomes from each state. */
+export function areFinite(statements: readonly Statement[], variables: Variables): boolean {
+  return statements.every((part) =>
+    part.kind === "choose" ? isIntegerType(variables.get(part.target)!) : hasFewOutcomes(part),
+  );
 }
 
-/** Whether the loop is an outermost one, with finitely many outcomes before it and nothing random after it. */
-function leavesAllTo(loop: Loop, statement: Statement): boolean {
-  if (statement.kind === "while") return statement === loop;
+/** What runs after a loop that is in no other. */
+export function restAfter(loop: Loop, statement: Statement): Statement | undefined {
+  if (statement.kind === "while") return statement === loop ? SKIP : undefined;
   const parts = partsOf(statement);
   const place = parts.findIndex((part) => loopsOf(part).includes(loop));
-  const isCertain = (part: Statement): boolean =>
-    statementsOf(part).every(({ kind }) =>
-      ["sequence", "assign", "tick", "if", "assert", "observe"].includes(kind),
-    );
-  return parts.every((part, index) => {
-    if (index === place) return leavesAllTo(loop, part);
-    return statement.kind === "sequence" && index > place ? isCertain(part) : isFinite(part);
-  });
+  const rest = restAfter(loop, parts[place]!);
+  return rest && statement.kind === "sequence" ? sequence(rest, ...parts.slice(place + 1)) : rest;
+}
+
+/** The statements that are neither in a loop nor after it. */
+export function statementsBeside(loop: Loop, program: Statement): Statement[] {
+  const later = new Set([...statementsOf(loop), ...statementsOf(restAfter(loop, program) ?? SKIP)]);
+  return statementsOf(program).filter((part) => !later.has(part));
 }

@@ -1,21 +1,22 @@
 /** The proof of one loop's value, and its verification conditions. */
 import { and, any, compare, isTruth, type Condition } from "../algebra/condition";
 import { complement } from "../algebra/definedness";
-import { variable, ZERO, type Expression } from "../algebra/expression";
+import { bracket, multiply, variable, type Expression } from "../algebra/expression";
 import { print } from "../algebra/print";
-import { mentionsAny, mentionsOnly } from "../algebra/queries";
+import { mentionsOnly } from "../algebra/queries";
 import { substitute } from "../algebra/traverse";
-import { changedBy, type Cost, type Site, type Statement } from "../core/program";
+import type { Cost, Loop, Site, Statement } from "../core/program";
 import { preExpectation, withIterationCost, type LoopRequest } from "./calculus/pre-expectation";
 import type { Direction } from "./derived";
 import { generalised, type Generalisation } from "./generalisation";
 import { loopQuestion, viewOf, type LoopQuestion, type Scope } from "./loop-view";
 import { hasValue } from "./magnitudes";
+import { memoised } from "./memoised";
 import { byPolicy, type PolicyProof } from "./policy";
 import { repetitionConditions, type RepetitionProof } from "./repetition";
 import { ruleFor, type RuleUse } from "./rules/rules";
-import { alwaysAfter, BEFORE } from "./steps";
-import { argumentFor, terminationConditions, type Termination } from "./termination/termination";
+import { alwaysAfter, BEFORE, isKept } from "./steps";
+import { reasonOf, terminationConditions, type Termination } from "./termination/termination";
 import {
   cited,
   claimed,
@@ -78,26 +79,21 @@ export function loopConditions(
     return [refusal(`The proof of a loop gives no ${wanted} value.`)];
   if (!mentionsOnly(proof.invariant, question.setting.variables))
     return [refusal("The invariant mentions a variable that the program does not have.")];
-  const known = derived.get(proof);
-  if (known && isSame(known.question, question)) return known.conditions;
-  const conditions = conditionsOf(question, proof);
-  derived.set(proof, { question, conditions });
-  return conditions;
+  return derivedOnce(question, proof);
 }
 
-const derived = new WeakMap<LoopProof, { question: LoopQuestion; conditions: VerificationCondition[] }>();
-
-function isSame(a: LoopQuestion, b: LoopQuestion): boolean {
-  return (
-    a.loop === b.loop &&
-    a.setting.variables === b.setting.variables &&
-    a.setting.supports === b.setting.supports &&
-    a.setting.optimum === b.setting.optimum &&
-    a.cost === b.cost &&
-    print(a.support) === print(b.support) &&
-    print(a.post) === print(b.post)
-  );
-}
+const derivedOnce = memoised(conditionsOf, ({ loop, setting, cost, support, post }, proof) => {
+  return [
+    proof,
+    loop,
+    setting.variables,
+    setting.supports,
+    setting.optimum,
+    cost,
+    print(support),
+    print(post),
+  ];
+});
 
 function conditionsOf(question: LoopQuestion, proof: LoopProof): VerificationCondition[] {
   switch (proof.kind) {
@@ -120,15 +116,12 @@ function byRule(question: LoopQuestion, proof: RuleProof): VerificationCondition
   const { invariant, direction, rule: use, termination } = proof;
   const { needs, conditions } = ruleFor(use);
   const view = viewOf(question);
-  const why = needs && termination ? ` ${argumentFor(termination).summary(termination).description}.` : "";
+  const conclusion = `The invariant ${print(invariant)} ${IN_WORDS[direction]} the value of the loop with the guard ${print(question.loop.guard)}.`;
   return [
     ...inductionConditions(question, proof),
     ...conditions(use, { ...proof, question, view }),
     ...(needs ? terminationConditions(termination, needs, view) : []),
-    cited(
-      use.name,
-      `The invariant ${print(invariant)} ${IN_WORDS[direction]} the value of the loop with the guard ${print(question.loop.guard)}.${why}`,
-    ),
+    cited(use.name, conclusion + reasonOf(needs && termination)),
   ];
 }
 
@@ -136,18 +129,15 @@ function byCases(
   question: LoopQuestion,
   { invariant, direction, cases }: CaseProof,
 ): VerificationCondition[] {
-  const { setting, support, loop } = question;
-  const { variables } = setting;
+  const { support } = question;
+  const { variables } = question.setting;
   const goal = any(cases.map(({ condition }) => condition));
   return [
     claimed("One of the cases holds at the loop's head.", { variables, assumption: support, goal }),
     ...cases.flatMap(({ condition, proof }) => {
       const part = { ...question, support: and(support, condition) };
-      const isKept = mentionsAny(condition, changedBy(loop))
-        ? alwaysAfter(viewOf(part), condition, ZERO, `Each iteration keeps ${print(condition)}.`)
-        : [];
       return [
-        ...isKept,
+        ...isKept(condition, viewOf(part)),
         ...loopConditions(part, direction, proof),
         claimed(`Where ${print(condition)}, the invariant is that of the case.`, {
           variables,
@@ -234,6 +224,15 @@ export function inductionClaims(
   ];
 }
 
+/** A bound on the mean of a quantity after one iteration, over the runs that go on. */
+export function meanWhileRunning(
+  quantity: Expression,
+  loop: Loop,
+  walked: Omit<Walked, "cost">,
+): ReturnType<typeof valueThrough> {
+  return valueThrough(loop.body, multiply(bracket(loop.guard), quantity), { ...walked, cost: "none" });
+}
+
 export interface Walked {
   readonly setting: Scope;
   readonly cost: Cost;
@@ -256,12 +255,8 @@ export function valueThrough(
     conditions.push(...loopConditions(loopQuestion(setting, request), direction, proof));
     return prepared?.(proof.invariant, request.loop.site) ?? proof.invariant;
   };
-  const value = preExpectation(
-    statement,
-    post,
-    { variables: setting.variables, optimum: setting.optimum, cost },
-    valueOfLoop,
-  );
+  const { variables, optimum } = setting;
+  const value = preExpectation(statement, post, { variables, optimum, cost }, valueOfLoop);
   if (!value) conditions.push(refusal("A loop has no proof, or a mean over a draw has no closed form."));
   return { value, conditions };
 }

@@ -1,16 +1,16 @@
 /** One loop as the kernel sees it: what is asked of it, and what its form shows whatever the post. */
-import { entryOf } from "../algebra/collections";
 import { and, TRUE, type Condition } from "../algebra/condition";
 import { complement } from "../algebra/definedness";
 import { bracket, multiply, ZERO, type Expression } from "../algebra/expression";
 import { print } from "../algebra/print";
 import type { Optimum } from "../core/problem";
-import type { Measure } from "../core/quantity";
 import { hasAdversary, type Cost, type Loop, type Statement, type Supports } from "../core/program";
+import type { Measure } from "../core/quantity";
 import type { Variables } from "../core/variables";
-import type { LoopRequest } from "./calculus/pre-expectation";
 import { boundsWhere, sideKey, SIDES, type Bounds } from "../program/form/boundedness";
 import { rangesOf, type Ranges } from "../program/form/ranges";
+import type { LoopRequest } from "./calculus/pre-expectation";
+import { memoised } from "./memoised";
 
 /** What holds of a whole program, once it is proved safe. */
 export interface Scope {
@@ -66,35 +66,30 @@ export interface LoopView {
 }
 
 /** The same object for the same loop and support, so that what is derived from it can be kept. */
-export function viewOf({ setting, loop, support }: Omit<LoopQuestion, "post" | "cost">): LoopView {
-  const { variables, supports } = setting;
-  const table = entryOf(views, loop, () => new Map());
-  const known = table.get(print(support));
-  if (known?.setting.variables === variables && known.setting.supports === supports) return known;
-  const ranges = rangesOf(loop, support, variables);
-  const place = (condition: Condition, bounds: Bounds, inWords: string): Place => ({
-    variables,
-    condition,
-    bounds,
-    inWords,
-  });
-  const exit = complement(loop.guard);
-  const sides = new Set([...ranges.confined].flatMap((name) => SIDES.map((side) => sideKey(name, side))));
-  const view = {
-    setting: atWorst({ variables, supports }, loop),
-    loop,
-    support,
-    ranges,
-    atHead: place(support, ranges.afterBody, "at the loop's head"),
-    running: place(and(support, loop.guard), ranges.running, "where the guard holds"),
-    ended: place(and(support, exit), boundsWhere(exit, ranges.afterBody), "where the guard fails"),
-    throughout: { ...ranges.running, sides },
-  };
-  table.set(print(support), view);
-  return view;
-}
-
-const views = new WeakMap<Loop, Map<string, LoopView>>();
+export const viewOf = memoised(
+  ({ setting: { variables, supports }, loop, support }: Omit<LoopQuestion, "post" | "cost">): LoopView => {
+    const ranges = rangesOf(loop, support, variables);
+    const place = (condition: Condition, bounds: Bounds, inWords: string): Place => ({
+      variables,
+      condition,
+      bounds,
+      inWords,
+    });
+    const exit = complement(loop.guard);
+    const sides = new Set([...ranges.confined].flatMap((name) => SIDES.map((side) => sideKey(name, side))));
+    return {
+      setting: atWorst({ variables, supports }, loop),
+      loop,
+      support,
+      ranges,
+      atHead: place(support, ranges.afterBody, "at the loop's head"),
+      running: place(and(support, loop.guard), ranges.running, "where the guard holds"),
+      ended: place(and(support, exit), boundsWhere(exit, ranges.afterBody), "where the guard fails"),
+      throughout: { ...ranges.running, sides },
+    };
+  },
+  ({ setting, loop, support }) => [loop, setting.variables, setting.supports, print(support)],
+);
 
 /** The setting in which a statement's adversary, if it has one, makes each mean as great as it can. */
 export function atWorst<S extends Scope>(setting: S, statement: Statement): S {

@@ -3,8 +3,8 @@
  * starts, and so on every variable that the loop never changes, but not on the run.
  */
 import { and, compare, type Condition } from "../algebra/condition";
-import { monomialExpression } from "../algebra/expand";
 import { definedWhere } from "../algebra/definedness";
+import { monomialExpression } from "../algebra/expand";
 import { isTotal, negate, ZERO, type Expression } from "../algebra/expression";
 import { fromExpression, simplifyWhere } from "../algebra/guarded-sum";
 import { print } from "../algebra/print";
@@ -24,7 +24,15 @@ export function holdsIn(place: Place, goal: Condition, statement: string): Verif
   return claimed(description, { variables: place.variables, assumption: place.condition, goal });
 }
 
-export function hasSign(subject: string, value: Expression, sign: Sign, place: Place): VerificationCondition {
+/** A value that the calculus has given, or nothing where it gave up. */
+type Computed = Expression | undefined;
+
+export function noClosedForm(subject: string): VerificationCondition {
+  return refusal(`There is no closed form for ${subject}.`);
+}
+
+export function hasSign(subject: string, value: Computed, sign: Sign, place: Place): VerificationCondition {
+  if (!value) return noClosedForm(subject);
   const side = sign === ">=" ? "negative" : "positive";
   return holdsIn(place, compare(value, sign, ZERO), `${subject} is not ${side}`);
 }
@@ -52,9 +60,10 @@ export function isPositiveConstant(value: Expression, place: Place): Verificatio
 export function isBoundedBy(
   limit: Limit,
   subject: string,
-  value: Expression,
+  value: Computed,
   place: Place,
 ): VerificationCondition[] {
+  if (!value) return [noClosedForm(subject)];
   if (limit === "by form")
     return byForm("boundedness", `${subject} is bounded`, isBounded(value, place.bounds), value, place);
   const goal = and(compare(negate(limit), "<=", value), compare(value, "<=", limit));
@@ -64,14 +73,17 @@ export function isBoundedBy(
 
 export function hasFloor(floor: Limit, value: Expression, place: Place): VerificationCondition[] {
   const subject = `the quantity ${print(value)}`;
-  if (floor === "by form")
-    return byForm(
-      "boundedness",
-      `${subject} has a floor`,
-      isBoundedOn(-1, value, place.bounds),
-      value,
-      place,
-    );
+  return floor === "by form"
+    ? byForm("boundedness", `${subject} has a floor`, isBoundedOn(-1, value, place.bounds), value, place)
+    : isAtLeast(floor, subject, value, place);
+}
+
+function isAtLeast(
+  floor: Expression,
+  subject: string,
+  value: Expression,
+  place: Place,
+): VerificationCondition[] {
   const statement = `${subject} is at least ${print(floor)}`;
   return [...areConstant(place, floor), holdsIn(place, compare(value, ">=", floor), statement)];
 }
@@ -80,13 +92,12 @@ export function hasFloor(floor: Limit, value: Expression, place: Place): Verific
 export function staysPositive(
   least: Limit,
   subject: string,
-  value: Expression,
+  value: Computed,
   place: Place,
 ): VerificationCondition[] {
-  if (least !== "by form") {
-    const statement = `${subject} is at least ${print(least)}`;
-    return [...isPositiveConstant(least, place), holdsIn(place, compare(value, ">=", least), statement)];
-  }
+  if (!value) return [noClosedForm(subject)];
+  if (least !== "by form")
+    return [...isPositiveConstant(least, place), ...isAtLeast(least, subject, value, place)];
   const isFinite = hasFinitelyManyValues(value, place.bounds);
   return [
     holdsIn(place, compare(value, ">", ZERO), `${subject} is positive`),
@@ -127,4 +138,14 @@ function byForm(
 
 function isConstant(value: Expression, { variables, bounds }: Place): boolean {
   return mentionsOnly(value, variables) && !mentionsAny(value, bounds.changed);
+}
+
+/** The part of a place where a quantity has reached a threshold. */
+export function farOut(quantity: Expression, threshold: Expression, place: Place): Place {
+  const isFar = compare(quantity, ">=", threshold);
+  return {
+    ...place,
+    condition: and(place.condition, isFar),
+    inWords: `${place.inWords}, if ${print(isFar)}`,
+  };
 }

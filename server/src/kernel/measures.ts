@@ -1,5 +1,4 @@
 /** What a query's quantity means: arithmetic on measures, each of which the calculus can give. */
-import { entryOf } from "../algebra/collections";
 import { and, compare, NEGATED, type Relation } from "../algebra/condition";
 import { expand, expressionOf, type Atoms } from "../algebra/expand";
 import * as E from "../algebra/expression";
@@ -17,11 +16,12 @@ import {
 } from "../core/problem";
 import { changedBy, contains, hasAdversary, statementsOf } from "../core/program";
 import { asArithmetic, termName, type Measure, type Term } from "../core/quantity";
-import { isIntegerType, type Variables } from "../core/variables";
+import type { Variables } from "../core/variables";
 import { isBounded } from "../program/form/boundedness";
 import { isIntegerValued } from "../program/form/evident";
 import { cutOff, stoppedPast, withVariable, type Instrumented } from "../program/instrument";
-import { hasFewOutcomes } from "../program/updates";
+import { areFinite } from "./integrability";
+import { memoised } from "./memoised";
 
 export interface Part extends Instrumented {
   readonly quantity: Measure;
@@ -38,35 +38,23 @@ export interface Decomposition {
 }
 
 /** A text says why the query has no meaning here. */
-export function decompose(problem: ProgramProblem): Decomposition | string {
-  return entryOf(decompositions, problem, () => {
-    try {
-      return decomposed(problem);
-    } catch (error) {
-      if (error instanceof Meaningless) return error.message;
-      throw error;
-    }
-  });
-}
+export const decompose = memoised((problem: ProgramProblem): Decomposition | string => {
+  try {
+    return decomposed(problem);
+  } catch (error) {
+    if (error instanceof Meaningless) return error.message;
+    throw error;
+  }
+});
 
 /** The same object for the same part and goal, so that what is derived from it can be kept. */
-export function partProblem(problem: ProgramProblem, part: Part, goal: MeasureGoal): ExpectationProblem {
-  return entryOf(
-    entryOf(partProblems, part, () => new WeakMap()),
-    goal,
-    () => {
-      const added = [...part.variables.keys()].filter((name) => !problem.variables.has(name));
-      const counters = added.filter((name) => changedBy(part.program).has(name));
-      return {
-        ...problem,
-        ...part,
-        goal,
-        horizon: undefined,
-        locals: new Set([...(problem.locals ?? []), ...counters]),
-      };
-    },
-  );
-}
+export const partProblem = memoised(
+  (problem: ProgramProblem, part: Part, goal: MeasureGoal): ExpectationProblem => {
+    const counters = [...changedBy(part.program)].filter((name) => !problem.variables.has(name));
+    const locals = new Set([...(problem.locals ?? []), ...counters]);
+    return { ...problem, ...part, goal, horizon: undefined, locals };
+  },
+);
 
 /** The problem about one measure that says just what this one does, if there is one. */
 export function singleMeasure(problem: ProgramProblem): ExpectationProblem | undefined {
@@ -86,9 +74,6 @@ export function singleMeasure(problem: ProgramProblem): ExpectationProblem | und
       print(whole.bound!) === print(goal.bound));
   return part && isPlain ? partProblem(problem, part, goal as MeasureGoal) : undefined;
 }
-
-const decompositions = new WeakMap<ProgramProblem, Decomposition | string>();
-const partProblems = new WeakMap<Part, WeakMap<MeasureGoal, ExpectationProblem>>();
 
 class Meaningless extends Error {}
 
@@ -183,11 +168,7 @@ function merged(whole: Decomposition): Decomposition | undefined {
   const atoms: Atoms = new Map();
   let rest = expand(movesBound ? E.subtract(formula, bound) : formula, atoms);
   const posts: Expression[] = [];
-  const isFew = statementsOf(program).every((part) =>
-    part.kind === "choose"
-      ? isIntegerType(variables.get(part.target)!)
-      : part.kind !== "while" && hasFewOutcomes(part),
-  );
+  const isFew = !contains(program, "while") && areFinite(statementsOf(program), variables);
   for (const [name, { quantity, program: own }] of parts) {
     const linear = P.linearIn(rest, name);
     if (!linear || own !== program || quantity.kind !== "wpe") return undefined;

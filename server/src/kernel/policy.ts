@@ -3,11 +3,12 @@
  * loop need end only under that policy.
  */
 import { all, and, compare, FALSE, not, or, type Condition } from "../algebra/condition";
-import { call, type Expression } from "../algebra/expression";
+import type { Expression } from "../algebra/expression";
 import { print } from "../algebra/print";
 import { mentionsOnly } from "../algebra/queries";
 import type { Loop, Statement } from "../core/program";
 import { isIntegerType, type Variables } from "../core/variables";
+import { isInteger } from "../program/distributions/needs";
 import { isIntegerValued } from "../program/form/evident";
 import { following, type Decision, type Policy } from "../program/policy";
 import { claimsFor } from "./calculus/demands";
@@ -58,7 +59,7 @@ function isAllowed(decision: Decision, statement: Statement, variables: Variable
     if (statement.kind !== "choose" || !option) return all([]);
     const isWhole = !isIntegerType(variables.get(statement.target)!) || isIntegerValued(option, variables);
     const bounds = [compare(statement.low, "<=", option), compare(option, "<=", statement.high)];
-    return all(isWhole ? bounds : [...bounds, compare(call("floor", [option]), "==", option)]);
+    return all(isWhole ? bounds : [...bounds, isInteger(option)]);
   };
   return decision.reduceRight(
     (later, { where, option }, place) =>

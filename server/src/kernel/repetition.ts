@@ -4,7 +4,7 @@
  */
 import { integral } from "../algebra/calculus/integral";
 import { at, coefficientsOf } from "../algebra/calculus/integrand";
-import { all, and, compare, FALSE, or, TRUE, type Condition } from "../algebra/condition";
+import { all, and, compare, FALSE, or, TRUE, type Comparison, type Condition } from "../algebra/condition";
 import { complement } from "../algebra/definedness";
 import { derivativeOf } from "../algebra/derivative";
 import * as E from "../algebra/expression";
@@ -13,11 +13,10 @@ import { simplify } from "../algebra/guarded-sum";
 import { print } from "../algebra/print";
 import { mentions, mentionsAny, mentionsOnly } from "../algebra/queries";
 import { freshIndex, series, withIndexNamed } from "../algebra/series";
-import type { Node } from "../algebra/traverse";
-import { changedBy, contains, type Distribution, type Statement } from "../core/program";
-import { isIntegerType, type Variables } from "../core/variables";
+import { changedBy, contains, sequence, type Distribution, type Statement } from "../core/program";
+import { apartFromPi, isIntegerType, type Variables } from "../core/variables";
 import { familyOf, lawOf } from "../program/distributions/table";
-import { isEvident, isIntegerValued } from "../program/form/evident";
+import { isEvident, isIntegerValued, isNonNegative } from "../program/form/evident";
 import { preExpectation } from "./calculus/pre-expectation";
 import { postAtExit, viewOf, type LoopQuestion } from "./loop-view";
 import { hasValue } from "./magnitudes";
@@ -70,19 +69,14 @@ export function repetitionConditions(
   const constants =
     step.kind === "addition"
       ? [step.offset, step.scale, ...step.distribution.parameters]
-      : [step.stays, step.limit ?? E.ZERO];
-  const mayMention = (node: Node, names: Variables): boolean =>
-    mentionsOnly(node, names) && !mentionsAny(node, changed);
+      : [step.limit ?? E.ZERO];
   const isPlain =
     cost === "none" &&
     !contains(loop.body, "while", "assert", "observe", "adversary", "choose") &&
-    changed.has(name) &&
     [...changed].every((other) => other === name || !mentions(post, other)) &&
-    mentionsOnly(count, setting.variables) &&
     isIntegerValued(count, setting.variables) &&
-    constants.every((own) =>
-      mayMention(own, step.kind !== "addition" && own === step.stays ? variables : setting.variables),
-    );
+    [count, ...constants].every((own) => mentionsOnly(own, setting.variables)) &&
+    ![...constants, ...("stays" in step ? [step.stays] : [])].some((own) => mentionsAny(own, changed));
   const value = isPlain && repeatedValue(question, proof);
   if (!value)
     return [refusal("The loop is no repetition of one independent step, or its mean has no closed form.")];
@@ -96,56 +90,41 @@ export function repetitionConditions(
   const ofStep = (): VerificationCondition[] => {
     if (step.kind === "addition") {
       const generating = E.call("exp", [E.multiply(T, x)]);
+      const isValid = all(lawOf(step.distribution).needs.map(({ goal }) => goal));
+      const isSame = agree(
+        mean(loop.body, generating),
+        mean(adding(name, step, E.ONE, step.distribution), generating),
+      );
       return [
-        claim(
-          "The step's parameters are valid.",
-          loop.guard,
-          all(lawOf(step.distribution).needs.map(({ goal }) => goal)),
-        ),
-        claim(
-          `The change of ${name} has the step's moment generating function.`,
-          loop.guard,
-          agree(mean(loop.body, generating), mean(adding(name, step, E.ONE, step.distribution), generating)),
-        ),
+        claim("The step's parameters are valid.", loop.guard, isValid),
+        claim(`The change of ${name} has the step's moment generating function.`, loop.guard, isSame),
       ];
     }
     const [within, beyond] = step.kind === "max" ? (["<=", ">="] as const) : ([">=", "<="] as const);
     const isBounded = step.limit ? or(compare(x, within, step.limit), compare(x, "==", BEFORE)) : TRUE;
     const levels = and(compare(x, within, T), step.limit ? complement(compare(T, beyond, step.limit)) : TRUE);
+    const moves = and(compare(x, beyond, BEFORE), isBounded);
+    const stays = agree(mean(loop.body, E.bracket(compare(x, within, T))), step.stays);
     return [
-      ...alwaysAfter(
-        view,
-        and(compare(x, beyond, BEFORE), isBounded),
-        x,
-        `A pass moves ${name} one way only, and not past its limit.`,
-      ),
       ...(step.limit ? hasValue(step.limit, view.running) : []),
+      ...alwaysAfter(view, moves, x, `A pass moves ${name} one way only, and not past its limit.`),
       claim(
-        `A pass keeps ${name} within a level with a chance that depends on the level alone.`,
+        `The chance that ${name} stays within a level depends on the level alone.`,
         and(loop.guard, levels),
-        agree(mean(loop.body, E.bracket(compare(x, within, T))), step.stays),
+        stays,
       ),
     ];
   };
+  const isCounted = compare(count, "==", E.subtract(BEFORE, E.ONE));
+  const outcome =
+    step.kind === "addition" ? "its first value plus a sum of" : "an extreme of its first value and";
   return [
     claim("Where the guard holds, a pass is left.", loop.guard, compare(count, ">=", E.ONE)),
     claim("Where the guard fails, no pass is left.", complement(loop.guard), compare(count, "<=", E.ZERO)),
-    ...alwaysAfter(
-      view,
-      compare(count, "==", E.subtract(BEFORE, E.ONE)),
-      count,
-      `Each pass lowers ${print(count)} by 1.`,
-    ),
+    ...alwaysAfter(view, isCounted, count, `Each pass lowers ${print(count)} by 1.`),
     ...ofStep(),
-    claim(
-      "The invariant is the mean of the post after the passes that are left.",
-      TRUE,
-      compare(invariant, "==", value),
-    ),
-    cited(
-      "repetition",
-      `${name} ends as ${step.kind === "addition" ? "its first value plus a sum of" : "an extreme of its first value and"} ${print(count)} independent draws.`,
-    ),
+    claim("The invariant is the mean of the post after those passes.", TRUE, compare(invariant, "==", value)),
+    cited("repetition", `${name} ends as ${outcome} ${print(count)} independent draws.`),
   ];
 }
 
@@ -167,7 +146,10 @@ export function repeatedValue(question: LoopQuestion, repetition: Repetition): E
     step.kind === "addition"
       ? afterAdditions(post, repetition, step, setting.variables)
       : afterExtremes(post, name, count, step, setting.variables);
-  return inside && E.add(postAtExit(question), E.multiply(E.bracket(loop.guard), inside));
+  return (
+    inside &&
+    E.add(postAtExit(question), E.multiply(E.bracket(loop.guard), apartFromPi(inside, setting.variables)))
+  );
 }
 
 function adding(
@@ -177,13 +159,10 @@ function adding(
   distribution: Distribution,
 ): Statement {
   const value = E.add(E.variable(name), E.multiply(count, offset), E.multiply(scale, E.variable(TOTAL)));
-  return {
-    kind: "sequence",
-    statements: [
-      { kind: "draw", site: -1, target: TOTAL, distribution },
-      { kind: "assign", site: -1, target: name, value },
-    ],
-  };
+  return sequence(
+    { kind: "draw", site: -1, target: TOTAL, distribution },
+    { kind: "assign", site: -1, target: name, value },
+  );
 }
 
 function afterAdditions(
@@ -238,21 +217,17 @@ function afterExtremes(
       ? named(series("sum", LEVEL, ends[0]!, ends[1]!, E.multiply(rise, chance)))
       : undefined;
   } else if (slope) {
+    // The count is positive wherever the value is used.
+    const isAtLeastCount = ({ left, right }: Comparison): boolean =>
+      isNonNegative(simplify(E.subtract(E.subtract(left, right), count)), variables);
     const isKnown = (goal: Condition): boolean =>
       isEvident(goal, variables) ||
-      (goal.kind === "comparison" &&
-        goal.relation === ">" &&
-        isAtLeastCount(E.subtract(goal.left, goal.right), count, variables));
+      (goal.kind === "comparison" && goal.relation === ">" && isAtLeastCount(goal));
     shortfall = integral(E.multiply(side, slope, chance), { name: LEVEL, low, high, isKnown });
   }
   const where = (relation: "<" | ">=", own: Expression): Expression =>
     E.multiply(E.bracket(compare(low, relation, high)), own);
   return shortfall && E.add(where(">=", post), where("<", E.subtract(at(post, name, limit), shortfall)));
-}
-
-/** The count is positive wherever the value is used. */
-function isAtLeastCount(value: Expression, count: Expression, variables: Variables): boolean {
-  return isEvident(compare(simplify(E.subtract(value, count)), ">=", E.ZERO), variables);
 }
 
 /** For 1 - exp(c - rate * level). Since that is a chance at every level from some value on, the rate is not negative. */

@@ -1,16 +1,5 @@
 /** What each statement needs of the state in which it runs. */
-import {
-  all,
-  and,
-  compare,
-  conjunctsOf,
-  FALSE,
-  not,
-  or,
-  TRUE,
-  truth,
-  type Condition,
-} from "../algebra/condition";
+import { all, and, compare, FALSE, not, or, TRUE, truth, type Condition } from "../algebra/condition";
 import { definedWhere } from "../algebra/definedness";
 import { call, isTotal, ONE, ZERO, type Expression } from "../algebra/expression";
 import { print } from "../algebra/print";
@@ -18,7 +7,7 @@ import { childrenOf, isCondition, nodesOf } from "../algebra/traverse";
 import type { Fault } from "../core/expectation-details";
 import type { Distribution, Statement } from "../core/program";
 import { isIntegerType, typeBounds, type Variables } from "../core/variables";
-import { isInteger as isWhole } from "../program/distributions/needs";
+import { isProbability as isChance, isInteger as isWhole } from "../program/distributions/needs";
 import { lawOf } from "../program/distributions/table";
 import { isIntegerValued } from "../program/form/evident";
 
@@ -31,6 +20,16 @@ export interface Requirement {
   readonly failure: string;
 }
 
+type Words = readonly [subject: string, whereMet: string, otherwise: string];
+
+function required(
+  code: Requirement["code"],
+  goal: Condition,
+  [subject, whereMet, otherwise]: Words,
+): Requirement {
+  return { code, goal, inWords: `${subject} ${whereMet}.`, failure: `${subject} ${otherwise}.` };
+}
+
 /** In the order in which they could fail. */
 export function requirementsOf(statement: Statement, variables: Variables): Requirement[] {
   switch (statement.kind) {
@@ -39,28 +38,19 @@ export function requirementsOf(statement: Statement, variables: Variables): Requ
       return [];
     case "choose":
       return chooseRequirements(statement, variables);
-    case "assign":
+    case "assign": {
+      const { target, value, check } = statement;
       return [
-        isDefined(statement.value),
-        {
-          ...keepsType(statement.target, variables, fits(statement.value, statement.target, variables)),
-          ...statement.check,
-        },
+        isDefined(value),
+        { ...keepsType(target, variables, fits(value, target, variables)), ...check },
       ];
+    }
     case "draw":
       return drawRequirements(statement.target, statement.distribution, variables);
     case "tick": {
-      const cost = `The cost ${print(statement.cost)}`;
-      const goal = compare(statement.cost, ">=", ZERO);
-      return [
-        isDefined(statement.cost),
-        {
-          code: "negative-cost",
-          goal,
-          inWords: `${cost} is not negative.`,
-          failure: `${cost} can be negative.`,
-        },
-      ];
+      const { cost } = statement;
+      const words = [`The cost ${print(cost)}`, "is not negative", "can be negative"] as const;
+      return [isDefined(cost), required("negative-cost", compare(cost, ">=", ZERO), words)];
     }
     case "choice":
       return isProbability(statement.probability);
@@ -76,13 +66,7 @@ export function requirementsOf(statement: Statement, variables: Variables): Requ
 export function assertionIn(statement: Statement): Requirement[] {
   if (statement.kind !== "assert") return [];
   const subject = `The assertion ${print(statement.condition)}`;
-  return [
-    {
-      goal: statement.condition,
-      inWords: `${subject} holds.`,
-      failure: `${subject} fails on a run from this state.`,
-    },
-  ];
+  return [required(undefined, statement.condition, [subject, "holds", "fails on a run from this state"])];
 }
 
 function chooseRequirements(
@@ -92,27 +76,20 @@ function chooseRequirements(
   const type = variables.get(target)!;
   const first = isIntegerType(type) && !isIntegerValued(low, variables) ? call("ceil", [low]) : low;
   const range = `The range from ${print(low)} to ${print(high)}`;
+  const words = [range, `holds a value for ${target}`, `can hold no value for ${target}`] as const;
   return [
     isDefined(low),
     isDefined(high),
-    {
-      code: "undefined-value",
-      goal: compare(first, "<=", high),
-      inWords: `${range} holds a value for ${target}.`,
-      failure: `${range} can hold no value for ${target}.`,
-    },
+    required("undefined-value", compare(first, "<=", high), words),
     keepsType(target, variables, and(typeBounds(low, type), typeBounds(high, type))),
   ];
 }
 
 /** A condition is defined where it or its negation holds, so `x != 0 && 1 / x < 2` always is. */
 export function isDefined(node: Expression | Condition): Requirement {
-  return {
-    code: "undefined-value",
-    goal: isCondition(node) ? decidedWhere(node) : definedWhere(node),
-    inWords: `${print(node)} has a value.`,
-    failure: `${print(node)} can be undefined: it divides by zero or leaves the domain of a function.`,
-  };
+  const goal = isCondition(node) ? decidedWhere(node) : definedWhere(node);
+  const otherwise = "can be undefined: it divides by zero or leaves the domain of a function";
+  return required("undefined-value", goal, [print(node), "has a value", otherwise]);
 }
 
 function decidedWhere(condition: Condition): Condition {
@@ -129,7 +106,9 @@ function drawRequirements(target: string, distribution: Distribution, variables:
   const type = variables.get(target)!;
   const typed = (goal: Condition): Requirement => keepsType(target, variables, goal);
   const law = lawOf(distribution);
-  const needs = law.needs.map(({ goal, inWords }) => isValid(withoutPlainIntegers(goal, variables), inWords));
+  const needs = law.needs.map(({ goal, inWords }) =>
+    required("bad-probability", goal, ["The draw", `has ${inWords}`, `needs ${inWords}, which can fail`]),
+  );
   if (law.kind === "listed") {
     const unlessImpossible = (probability: Expression, goal: Condition): Condition =>
       or(compare(probability, "==", ZERO), goal);
@@ -160,35 +139,13 @@ function drawRequirements(target: string, distribution: Distribution, variables:
   }
 }
 
-/** Without each `floor(e) == e` that the form of e shows. */
-function withoutPlainIntegers(goal: Condition, variables: Variables): Condition {
-  const isPlain = (part: Condition): boolean =>
-    part.kind === "comparison" &&
-    print(part) === print(isWhole(part.right)) &&
-    isIntegerValued(part.right, variables);
-  return all(conjunctsOf(goal).filter((part) => !isPlain(part)));
-}
-
 function isProbability(probability: Expression): Requirement[] {
-  const subject = `The probability ${print(probability)}`;
-  return [
-    isDefined(probability),
-    {
-      code: "bad-probability",
-      goal: and(compare(probability, ">=", ZERO), compare(probability, "<=", ONE)),
-      inWords: `${subject} lies in [0, 1].`,
-      failure: `${subject} can lie outside [0, 1].`,
-    },
-  ];
-}
-
-function isValid(goal: Condition, need: string): Requirement {
-  return {
-    code: "bad-probability",
-    goal,
-    inWords: `The draw has ${need}.`,
-    failure: `The draw needs ${need}, which can fail.`,
-  };
+  const words = [
+    `The probability ${print(probability)}`,
+    "lies in [0, 1]",
+    "can lie outside [0, 1]",
+  ] as const;
+  return [isDefined(probability), required("bad-probability", isChance(probability), words)];
 }
 
 function keepsType(target: string, variables: Variables, goal: Condition): Requirement {
@@ -203,11 +160,8 @@ function keepsType(target: string, variables: Variables, goal: Condition): Requi
 
 function fits(value: Expression, target: string, variables: Variables): Condition {
   const type = variables.get(target)!;
-  return all([typeBounds(value, type), isIntegerType(type) ? isInteger(value, variables) : TRUE]);
-}
-
-function isInteger(value: Expression, variables: Variables): Condition {
-  return or(plainlyIntegerWhere(value, variables), isWhole(value));
+  if (!isIntegerType(type)) return typeBounds(value, type);
+  return and(typeBounds(value, type), or(plainlyIntegerWhere(value, variables), isWhole(value)));
 }
 
 /** Enough for a value to be an integer, and easier to prove: `2^(i - 1)` is one where `i >= 1`. */

@@ -3,8 +3,9 @@
  * value wherever a run ends; and each support holds whenever its loop tests the guard. The proof is by induction
  * over a run up to its first fault, so a type is a fact only about the states that a run reaches.
  */
-import { entryOf, groupedBy } from "../algebra/collections";
-import { conjunctsOf, type Condition } from "../algebra/condition";
+import { groupedBy } from "../algebra/collections";
+import { compare, conjunctsOf, type Condition } from "../algebra/condition";
+import type { Expression } from "../algebra/expression";
 import { simplifyCondition } from "../algebra/guarded-sum";
 import { implies } from "../algebra/guards";
 import { print } from "../algebra/print";
@@ -14,9 +15,11 @@ import type { ExpectationProblem } from "../core/problem";
 import { statementsOf, type Site, type Statement, type Supports } from "../core/program";
 import { holdWhereReached } from "../program/reachable-values";
 import { regionAround } from "../program/states";
-import { claimsFor, type Demand } from "./calculus/demands";
+import { claimsFor, type Demand, type Demands } from "./calculus/demands";
+import { postAndCost } from "./loop-view";
+import { memoised } from "./memoised";
 import { assertionIn, isDefined, requirementsOf, type Requirement } from "./requirements";
-import { claimed, judged, type VerificationCondition } from "./verification-condition";
+import { claimed, judged, type ClaimCondition, type VerificationCondition } from "./verification-condition";
 
 export interface Subject extends Pick<
   ExpectationProblem,
@@ -26,9 +29,7 @@ export interface Subject extends Pick<
   readonly isOfAssertions?: boolean;
 }
 
-export function assertionsOf(problem: Subject): Subject {
-  return entryOf(asserted, problem, () => ({ ...problem, isOfAssertions: true }));
-}
+export const assertionsOf = memoised((problem: Subject): Subject => ({ ...problem, isOfAssertions: true }));
 
 export interface SafetyProof {
   readonly supports: Supports;
@@ -45,15 +46,12 @@ export interface PlacedRequirement extends Requirement {
   readonly statement?: Statement;
 }
 
-export function safetyConditions(problem: Subject, proof: SafetyProof): VerificationCondition[] {
-  const known = entryOf(derived, problem, () => new WeakMap());
-  return entryOf(known, proof, () => {
-    const { supports, listed } = proof;
+export const safetyConditions = memoised(
+  (problem: Subject, { supports, listed }: SafetyProof): VerificationCondition[] => {
     const facts = [...supports].flatMap(([site, support]) =>
       conjunctsOf(support).map((condition) => ({ site, condition })),
     );
-    const requirements = requirementsIn(problem);
-    const byList = requirements.filter((_, index) => listed?.requirements.includes(index));
+    const byList = requirementsIn(problem).filter((_, index) => listed?.requirements.includes(index));
     const conditions = [
       ...supportClaims(problem, supports, facts).map(({ tag, claim }) =>
         claimed(`${print(tag.condition)} holds whenever its loop tests the guard.`, claim),
@@ -65,21 +63,14 @@ export function safetyConditions(problem: Subject, proof: SafetyProof): Verifica
     if (!listed) return conditions;
     const shown = byList.map(({ inWords }) => inWords).join(" ");
     const description = `Exact execution lists all values of ${listed.followed.join(", ")} that runs reach, which shows this: ${shown}`;
-    return [
-      ...conditions,
-      judged(
-        "reachable values",
-        description,
-        holdWhereReached(problem, listed.followed, byList, listed.work),
-      ),
-    ];
-  });
-}
+    const holds = holdWhereReached(problem, listed.followed, byList, listed.work);
+    return [...conditions, judged("reachable values", description, holds)];
+  },
+);
 
 /** In source order. */
-export function requirementsIn(problem: Subject): readonly PlacedRequirement[] {
-  const { program, variables, quantity, isOfAssertions } = problem;
-  return entryOf(requirementLists, problem, () => [
+export const requirementsIn = memoised(
+  ({ program, variables, quantity, isOfAssertions }: Subject): readonly PlacedRequirement[] => [
     ...statementsOf(program).flatMap((statement) =>
       (isOfAssertions ? assertionIn(statement) : requirementsOf(statement, variables)).map((requirement) => ({
         ...requirement,
@@ -87,26 +78,26 @@ export function requirementsIn(problem: Subject): readonly PlacedRequirement[] {
       })),
     ),
     ...(quantity.kind === "wpe" ? [isDefined(quantity.post)] : []),
-  ]);
-}
+  ],
+);
 
-export function requirementClaims(
-  problem: Subject,
-  supports: Supports,
-): { tag: PlacedRequirement; claim: Claim }[] {
-  const { program, variables, initial } = problem;
-  const demands = groupedBy(
-    requirementsIn(problem).map((tag) => ({ tag, goal: tag.goal })),
-    ({ tag }) => tag.statement,
-  );
-  const before = (statement: Statement): Demand<PlacedRequirement>[] => demands.get(statement) ?? [];
-  return entryOf(
-    entryOf(claimLists, problem, () => new WeakMap()),
-    supports,
-    () =>
-      claimsFor(program, { variables, supports, assumption: initial, before, atEnd: demands.get(undefined) }),
-  );
-}
+export const requirementClaims = memoised(
+  (problem: Subject, supports: Supports): { tag: PlacedRequirement; claim: Claim }[] => {
+    const { program, variables, initial } = problem;
+    const demands = groupedBy(
+      requirementsIn(problem).map((tag) => ({ tag, goal: tag.goal })),
+      ({ tag }) => tag.statement,
+    );
+    const before = (statement: Statement): Demand<PlacedRequirement>[] => demands.get(statement) ?? [];
+    return claimsFor(program, {
+      variables,
+      supports,
+      assumption: initial,
+      before,
+      atEnd: demands.get(undefined),
+    });
+  },
+);
 
 export interface Fact {
   readonly site: Site;
@@ -130,10 +121,6 @@ export function supportClaims(
     .map(({ tag, claim }) => ({ tag, claim: relevantPart(claim) }));
 }
 
-const derived = new WeakMap<Subject, WeakMap<SafetyProof, VerificationCondition[]>>();
-const asserted = new WeakMap<Subject, Subject>();
-const requirementLists = new WeakMap<Subject, readonly PlacedRequirement[]>();
-const claimLists = new WeakMap<Subject, WeakMap<Supports, { tag: PlacedRequirement; claim: Claim }[]>>();
 const FEW_ASSUMPTIONS = 24;
 
 /** Of many assumptions, only those linked to the goal. That misses a contradiction among the others. */
@@ -143,4 +130,26 @@ function relevantPart(claim: Claim): Claim {
   if (names.size === 0 || conjunctsOf(assumption).length <= FEW_ASSUMPTIONS) return claim;
   const linked = regionAround(names, { variables, condition: assumption });
   return { variables: linked.variables, assumption: linked.condition, goal };
+}
+
+/** That almost every run of a safe statement that ends does so where the goal holds. */
+export function holdsAtEnd(
+  description: string,
+  statement: Statement,
+  given: Pick<Demands<never>, "variables" | "supports" | "assumption">,
+  goal: Condition,
+): ClaimCondition[] {
+  const claims = claimsFor(statement, { ...given, atEnd: [{ tag: 0, goal }] });
+  return claims.map(({ claim }) => claimed(description, claim));
+}
+
+export function postIs(
+  relation: "<=" | ">=",
+  bound: Expression,
+  { program, variables, initial, quantity }: Subject,
+  supports: Supports,
+): VerificationCondition[] {
+  const description = `The post is at ${relation === ">=" ? "least" : "most"} ${print(bound)} where a run ends.`;
+  const goal = compare(postAndCost(quantity).post, relation, bound);
+  return holdsAtEnd(description, program, { variables, supports, assumption: initial }, goal);
 }

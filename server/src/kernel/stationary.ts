@@ -13,17 +13,18 @@ import type { ExpectationProblem } from "../core/problem";
 import {
   changedBy,
   contains,
+  loopsOf,
   operandsOf,
+  sequence,
   withOperands,
   withParts,
   type Loop,
   type Statement,
 } from "../core/program";
 import { sliceOf } from "../program/slice";
-import { claimsFor } from "./calculus/demands";
 import { preExpectation } from "./calculus/pre-expectation";
-import type { Derived } from "./derived";
-import { safetyConditions, type SafetyProof } from "./safety";
+import { noValue, type Derived } from "./derived";
+import { holdsAtEnd, safetyConditions, type SafetyProof } from "./safety";
 import { cited, claimed, refusal, type VerificationCondition } from "./verification-condition";
 
 export interface StationaryProof {
@@ -49,18 +50,10 @@ export interface EndlessChain {
 /** Nothing unless the program ends with its only loop, whose iterations a clock counts that has nothing to do with the post. */
 export function endlessChainOf(problem: ExpectationProblem): EndlessChain | undefined {
   const { program, quantity } = problem;
-  const flattened = (part: Statement): readonly Statement[] =>
-    part.kind === "sequence" ? part.statements.flatMap(flattened) : [part];
-  const statements = flattened(program);
+  const { statements } = sequence(program);
   const last = statements.at(-1);
-  const prefix: Statement = { kind: "sequence", statements: statements.slice(0, -1) };
-  if (
-    quantity.kind !== "wpe" ||
-    last?.kind !== "while" ||
-    contains(prefix, "while") ||
-    contains(last.body, "while")
-  )
-    return undefined;
+  const prefix = sequence(...statements.slice(0, -1));
+  if (quantity.kind !== "wpe" || last?.kind !== "while" || loopsOf(program).length > 1) return undefined;
   if (contains(program, "adversary", "choose", "assert", "observe")) return undefined;
   const clock = sliceOf(last, new Set(), "none").statement;
   const { statement, needed } = sliceOf({ ...last, guard: TRUE }, variablesOf(quantity.post), "none");
@@ -68,81 +61,56 @@ export function endlessChainOf(problem: ExpectationProblem): EndlessChain | unde
   const changed = changedBy(last);
   if (contains(clock, "choice", "draw") || [...changedBy(clock)].some((name) => needed.has(name)))
     return undefined;
-  const endless = { ...problem, program: { kind: "sequence", statements: [prefix, loop] } as const };
+  const state = [...needed].filter((name) => changed.has(name));
   return {
-    problem: endless,
+    problem: { ...problem, program: sequence(prefix, loop) },
     prefix,
     loop,
     post: quantity.post,
-    state: [...needed].filter((name) => changed.has(name)),
+    state,
   };
 }
 
 export function stationaryValue(problem: ExpectationProblem, proof: StationaryProof): Derived {
   const chain = endlessChainOf(problem);
-  const conditions = chain
-    ? stationaryConditions(chain, proof)
-    : [refusal("The program is no chain with a clock.")];
-  return { value: proof.bound, direction: "upper", conditions };
+  if (!chain) return noValue("The program is no chain with a clock.");
+  return { value: proof.bound, direction: "upper", conditions: stationaryConditions(chain, proof) };
 }
 
 function stationaryConditions(chain: EndlessChain, proof: StationaryProof): VerificationCondition[] {
-  const { problem, loop, post, state } = chain;
+  const { problem, prefix, loop, post, state } = chain;
   const { safety, start, potential, bound } = proof;
-  const { variables, program } = problem;
+  const { variables, program, initial } = problem;
   const isConstant = (value: Expression | undefined): boolean =>
     value !== undefined && mentionsOnly(value, variables) && !mentionsAny(value, changedBy(program));
   const others = new Set([...changedBy(loop)].filter((name) => !state.includes(name)));
   const next = preExpectation(loop.body, potential, { variables, cost: "none" });
-  if (
-    !next ||
-    !mentionsOnly(potential, variables) ||
-    mentionsAny(potential, others) ||
-    ![bound, ...state.map((name) => start.get(name))].every(isConstant)
-  )
-    return [
-      refusal("The start and the bound must be constants, and the potential's mean must have a closed form."),
-    ];
+  if (![bound, ...state.map((name) => start.get(name))].every(isConstant))
+    return [refusal("The start and the bound must be constants.")];
+  if (!next || mentionsAny(potential, others))
+    return [refusal("The potential must be one of the chain's state, and its mean must have a closed form.")];
   const assumption = safety.supports.get(loop.site) ?? TRUE;
   const everywhere = (description: string, goal: Condition): VerificationCondition =>
     claimed(description, { variables, assumption, goal });
+  const toStart = (relation: "==" | ">="): Condition =>
+    all(state.map((name) => compare(variable(name), relation, start.get(name)!)));
+  const { supports } = safety;
+  const [atFirst, atStart] = [initial, and(assumption, toStart("=="))].map((own) => ({
+    variables,
+    supports,
+    assumption: own,
+  }));
+  const drift = compare(next, "<=", add(potential, subtract(bound, post)));
+  const conclusion = `The mean of ${print(post)} never falls from one step to the next, and its time average is at most ${print(bound)}.`;
   return [
     ...safetyConditions(problem, safety),
-    ...risesFromStart(chain, start, assumption),
+    ...holdsAtEnd("The chain has one first state.", prefix, atFirst!, toStart("==")),
+    ...holdsAtEnd("The first step lowers no variable.", loop.body, atStart!, toStart(">=")),
     ...isMonotone(chain, assumption),
     everywhere("The post is not negative.", compare(post, ">=", ZERO)),
     everywhere("The potential is not negative.", compare(potential, ">=", ZERO)),
-    everywhere(
-      "The potential's drift is at most the bound less the post.",
-      compare(next, "<=", add(potential, subtract(bound, post))),
-    ),
-    cited(
-      "stationary-bound",
-      `The mean of ${print(post)} never falls from one step to the next, and its time average is at most ${print(bound)}.`,
-    ),
-  ];
-}
-
-function risesFromStart(
-  { problem, prefix, loop, state }: EndlessChain,
-  start: StationaryProof["start"],
-  support: Condition,
-): VerificationCondition[] {
-  const { variables, initial } = problem;
-  const toStart = (relation: "==" | ">="): Condition =>
-    all(state.map((name) => compare(variable(name), relation, start.get(name)!)));
-  const after = (
-    statement: Statement,
-    assumption: Condition,
-    goal: Condition,
-    description: string,
-  ): VerificationCondition[] =>
-    claimsFor(statement, { variables, supports: new Map(), assumption, atEnd: [{ tag: 0, goal }] }).map(
-      ({ claim }) => claimed(description, claim),
-    );
-  return [
-    ...after(prefix, initial, toStart("=="), "The chain has one first state."),
-    ...after(loop.body, and(support, toStart("==")), toStart(">="), "The first step lowers no variable."),
+    everywhere("The potential's drift is at most the bound less the post.", drift),
+    cited("stationary-bound", conclusion),
   ];
 }
 
@@ -162,31 +130,22 @@ export function isMonotone(
     return "target" in own ? { ...own, target: twinOf(own.target) } : own;
   };
   const coupled = (statement: Statement): Statement => {
-    const apart: Statement = { kind: "sequence", statements: [statement, copy(statement)] };
+    const apart = sequence(statement, copy(statement));
     if (statement.kind === "if") {
+      const whereBoth = (test: Condition, shared: Statement, alternative: Statement): Statement => ({
+        ...statement,
+        condition: and(test, substitute(test, twins)),
+        consequent: coupled(shared),
+        alternative,
+      });
       const { condition, consequent, alternative } = statement;
-      const both = (test: Condition): Condition => and(test, substitute(test, twins));
-      const otherwise = {
-        ...statement,
-        condition: both(complement(condition)),
-        consequent: coupled(alternative),
-        alternative: apart,
-      };
-      return {
-        ...statement,
-        condition: both(condition),
-        consequent: coupled(consequent),
-        alternative: otherwise,
-      };
+      return whereBoth(condition, consequent, whereBoth(complement(condition), alternative, apart));
     }
     if (statement.kind === "assign" || operandsOf(statement).some((operand) => mentionsAny(operand, changed)))
       return apart;
     if (statement.kind !== "draw") return withParts(statement, coupled);
     const { site, target } = statement;
-    return {
-      kind: "sequence",
-      statements: [statement, { kind: "assign", site, target: twinOf(target), value: variable(target) }],
-    };
+    return sequence(statement, { kind: "assign", site, target: twinOf(target), value: variable(target) });
   };
   const variables = new Map([
     ...problem.variables,
@@ -194,18 +153,10 @@ export function isMonotone(
   ]);
   const inOrder = all(state.map((name) => compare(variable(name), "<=", twins.get(name)!)));
   const assumption = and(support, substitute(support, twins), inOrder);
-  const kept = claimsFor(coupled(loop.body), {
-    variables,
-    supports: new Map(),
-    assumption,
-    atEnd: [{ tag: 0, goal: inOrder }],
-  });
+  const given = { variables, supports: new Map(), assumption };
+  const isInOrder = compare(post, "<=", substitute(post, twins));
   return [
-    claimed("The post is monotone.", {
-      variables,
-      assumption,
-      goal: compare(post, "<=", substitute(post, twins)),
-    }),
-    ...kept.map(({ claim }) => claimed("A step keeps two copies of the chain in order.", claim)),
+    claimed("The post is monotone.", { variables, assumption, goal: isInOrder }),
+    ...holdsAtEnd("A step keeps two copies of the chain in order.", coupled(loop.body), given, inOrder),
   ];
 }

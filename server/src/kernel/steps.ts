@@ -3,7 +3,6 @@
  * statements behind it may then be dead code, of which safety says nothing. So no value is taken from them
  * without a floor.
  */
-import { entryOf } from "../algebra/collections";
 import { all, and, compare, conjunctsOf, TRUE, type Condition } from "../algebra/condition";
 import * as E from "../algebra/expression";
 import type { Expression } from "../algebra/expression";
@@ -14,12 +13,13 @@ import { substitute } from "../algebra/traverse";
 import type { Optimum } from "../core/problem";
 import { changedBy, loopsOf } from "../core/program";
 import { boundsOfTypes } from "../core/variables";
-import { claimsFor } from "./calculus/demands";
 import { isNonNegative } from "../program/form/evident";
-import { preExpectation, type LoopRequest } from "./calculus/pre-expectation";
 import { hasBoundedSteps } from "../program/form/ranges";
+import { preExpectation, type LoopRequest } from "./calculus/pre-expectation";
 import type { LoopView } from "./loop-view";
 import { areConstant, type Limit } from "./magnitudes";
+import { memoised } from "./memoised";
+import { holdsAtEnd } from "./safety";
 import { claimed, judged, type VerificationCondition } from "./verification-condition";
 
 /** No program has this name. */
@@ -35,13 +35,20 @@ export function alwaysAfter(
   description: string,
 ): VerificationCondition[] {
   const values = new Map([[BEFORE_NAME, before]]);
-  return claimsFor(loop.body, { ...setting, assumption: TRUE, atEnd: [{ tag: 0, goal }] }).map(({ claim }) =>
+  return holdsAtEnd(description, loop.body, { ...setting, assumption: TRUE }, goal).map(({ claim }) =>
     claimed(description, {
       variables: claim.variables,
       assumption: and(running.condition, substitute(claim.assumption, values)),
       goal: substitute(claim.goal, values),
     }),
   );
+}
+
+/** That a run which starts where the condition holds stays there. The view's support must have the condition. */
+export function isKept(condition: Condition, view: LoopView): VerificationCondition[] {
+  return mentionsAny(condition, changedBy(view.loop))
+    ? alwaysAfter(view, condition, E.ZERO, `Each iteration keeps ${print(condition)}.`)
+    : [];
 }
 
 /** That no iteration changes the quantity by more than a constant. */
@@ -91,14 +98,16 @@ export function meanOfStep(
   polynomial: (step: Expression) => Expression,
   optimum: Optimum,
 ): Expression | undefined {
-  const { loop, setting } = view;
-  if (loopsOf(loop.body).length > 0) return undefined;
-  const post = polynomial(E.subtract(quantity, BEFORE));
-  return remembered(view, `${optimum} of ${print(post)} from ${print(quantity)}`, () => {
-    const mean = preExpectation(loop.body, post, { variables: setting.variables, cost: "none", optimum });
-    return mean && simplify(withBefore(mean, quantity));
-  });
+  return meanOfPost(view, polynomial(E.subtract(quantity, BEFORE)), quantity, optimum);
 }
+
+const meanOfPost = memoised(
+  ({ loop, setting: { variables } }: LoopView, post: Expression, quantity: Expression, optimum: Optimum) => {
+    const mean = preExpectation(loop.body, post, { variables, cost: "none", optimum });
+    return mean && simplify(withBefore(mean, quantity));
+  },
+  (view, post, quantity, optimum) => [view, print(post), print(quantity), optimum],
+);
 
 /** A quantity, and the least fall of it that counts as progress. */
 export interface Variant {
@@ -109,14 +118,11 @@ export interface Variant {
 const WORK = { firstStep: 100_000, lookahead: 8_000 };
 
 /** At most the chance that within so many iterations the loop stops, or the variant falls by its stride. */
-export function chanceOfProgress(
-  view: LoopView,
-  variant: Variant | undefined,
-  iterations: number,
-): Expression | undefined {
-  const key = variant ? `${iterations} ${print(variant.value)} by ${print(variant.stride)}` : `${iterations}`;
-  return remembered(view, key, () => progressWithin(view, variant, iterations));
-}
+export const chanceOfProgress = memoised(progressWithin, (view, variant, iterations) => [
+  view,
+  iterations,
+  variant && `${print(variant.value)} by ${print(variant.stride)}`,
+]);
 
 function progressWithin(
   view: LoopView,
@@ -141,7 +147,7 @@ function progressWithin(
   return simplifyWhere(known, E.subtract(E.ONE, variant ? withBefore(stuck, variant.value) : stuck));
 }
 
-export function withBefore(mean: Expression, value: Expression): Expression {
+function withBefore(mean: Expression, value: Expression): Expression {
   return substitute(mean, new Map([[BEFORE_NAME, value]]));
 }
 
@@ -150,39 +156,20 @@ export function withBefore(mean: Expression, value: Expression): Expression {
  * is rejected or stays in an inner loop counts as `floor`, a number that is at most 0. An inner loop that changes nothing in its post gives that post if it ends, so the
  * greater of the two is a bound. Any other gives the post's `ceiling`, if it has one.
  */
-export function meanAfter(
-  view: LoopView,
-  post: Expression,
-  floor: Expression,
-  { ceiling, mostWork }: { ceiling?: Expression; mostWork?: number } = {},
-): Expression | undefined {
-  const { variables } = view.setting;
-  const valueOfLoop = (inner: LoopRequest): Expression | undefined => {
-    if (mentionsAny(inner.post, changedBy(inner.loop))) return ceiling;
-    if (E.isTotal(inner.post) && isNonNegative(inner.post, variables)) return inner.post;
-    return E.add(floor, E.call("max", [E.subtract(inner.post, floor), E.ZERO]));
-  };
-  const key = [post, floor].map(print).join(ceiling ? " up to 1 from " : " from ");
-  return remembered(view, key, () =>
-    preExpectation(
-      view.loop.body,
-      post,
-      { variables, cost: "none", optimum: "max", whenStopped: floor, mostWork },
-      valueOfLoop,
-    ),
-  );
-}
-
-function remembered(
-  view: LoopView,
-  key: string,
-  compute: () => Expression | undefined,
-): Expression | undefined {
-  return entryOf(
-    entryOf(means, view, () => new Map()),
-    key,
-    compute,
-  );
-}
-
-const means = new WeakMap<LoopView, Map<string, Expression | undefined>>();
+export const meanAfter = memoised(
+  (
+    { loop, setting: { variables } }: LoopView,
+    post: Expression,
+    floor: Expression,
+    { ceiling, mostWork }: { ceiling?: Expression; mostWork?: number } = {},
+  ): Expression | undefined => {
+    const valueOfLoop = (inner: LoopRequest): Expression | undefined => {
+      if (mentionsAny(inner.post, changedBy(inner.loop))) return ceiling;
+      if (E.isTotal(inner.post) && isNonNegative(inner.post, variables)) return inner.post;
+      return E.add(floor, E.call("max", [E.subtract(inner.post, floor), E.ZERO]));
+    };
+    const calculus = { variables, cost: "none", optimum: "max", whenStopped: floor, mostWork } as const;
+    return preExpectation(loop.body, post, calculus, valueOfLoop);
+  },
+  (view, post, floor, limits = {}) => [view, print(post), print(floor), limits.ceiling],
+);

@@ -1,5 +1,4 @@
 /** What a proof rests on, and the one function that discharges it. */
-import { entryOf } from "../algebra/collections";
 import { conjunctsOf, signSatisfies } from "../algebra/condition";
 import { definedWhere } from "../algebra/definedness";
 import { print } from "../algebra/print";
@@ -11,6 +10,7 @@ import type { Variables } from "../core/variables";
 import { isEvident } from "../program/form/evident";
 import { holdsAt } from "../provers/points/point-check";
 import { prove, type Effort } from "../provers/prove";
+import { memoised } from "./memoised";
 
 export type { VerificationCondition };
 export type ClaimCondition = Extract<VerificationCondition, { kind: "claim" }>;
@@ -35,6 +35,10 @@ export function refusal(description: string): VerificationCondition {
   return judged("well-formed proof", description, false);
 }
 
+export function isRefused(condition: VerificationCondition): boolean {
+  return condition.kind === "judgement" && !condition.holds;
+}
+
 export interface Discharged {
   readonly kind: "discharged";
   readonly provers: readonly string[];
@@ -53,7 +57,7 @@ export async function discharge(
   context: Context,
   effort: Effort = "thorough",
 ): Promise<Discharged | Failure> {
-  const refused = conditions.find((condition) => condition.kind === "judgement" && !condition.holds);
+  const refused = conditions.find(isRefused);
   if (refused) return { kind: "failure", condition: refused };
   const provers = new Set<string>();
   for (const condition of conditions) {
@@ -115,8 +119,7 @@ function inequalitiesOf(claim: Claim): Claim[] {
 
 /** Equal only for claims that say the same. */
 export function claimKey({ variables, assumption, goal }: Claim): string {
-  const types = entryOf(declarations, variables, () => [...variables].join(";"));
-  return `${print(goal)}\n${print(assumption)}\n${types}`;
+  return `${print(goal)}\n${print(assumption)}\n${declarationsOf(variables)}`;
 }
 
-const declarations = new WeakMap<Variables, string>();
+const declarationsOf = memoised((variables: Variables) => [...variables].join(";"));

@@ -2,7 +2,15 @@
 import { and, compare, not, or, type Condition } from "../algebra/condition";
 import { add, bracket, ONE, subtract, variable, ZERO, type Expression } from "../algebra/expression";
 import type { Cut } from "../core/problem";
-import { contains, SKIP, statementsOf, withParts, type Site, type Statement } from "../core/program";
+import {
+  contains,
+  sequence,
+  SKIP,
+  statementsOf,
+  withParts,
+  type Site,
+  type Statement,
+} from "../core/program";
 import type { Variables, VariableType } from "../core/variables";
 import { isIntegerValued } from "./form/evident";
 
@@ -21,9 +29,7 @@ export function withVariable(variables: Variables, wanted: string, type: Variabl
 
 /** Cuts off the last outermost loop, and leaves out the statements behind it. Nothing if it stands in a branch. */
 export function cutOff(own: Instrumented, horizon: Expression | "infinity"): Instrumented | undefined {
-  const flat = (part: Statement): Statement[] =>
-    part.kind === "sequence" ? part.statements.flatMap(flat) : [part];
-  const statements = flat(own.program);
+  const { statements } = sequence(own.program);
   const place = statements.findLastIndex((part) => contains(part, "while"));
   const loop = statements[place];
   if (loop?.kind !== "while") return undefined;
@@ -94,13 +100,6 @@ export function stoppedPast(
     };
   };
   return { variables, program: sequence(set(limit), stopped(own.program)), post: bracket(not(isWithin)) };
-}
-
-function sequence(...parts: Statement[]): Statement {
-  return {
-    kind: "sequence",
-    statements: parts.flatMap((part) => (part.kind === "sequence" ? part.statements : [part])),
-  };
 }
 
 function sitesAfter(program: Statement): () => Site {

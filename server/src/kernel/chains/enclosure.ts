@@ -2,7 +2,6 @@
  * Claim: numbers for the states of a chain that no step moves to the wrong side are a bound on the value. The chain may
  * be cut off, with another bound for the states at its frontier. The numbers are doubles, and every rounding is allowed for.
  */
-import { entryOf } from "../../algebra/collections";
 import { rationalValue } from "../../algebra/evaluate";
 import * as E from "../../algebra/expression";
 import type { Expression } from "../../algebra/expression";
@@ -15,14 +14,15 @@ import { following, successorsOf, type Edges, type Policy } from "../../program/
 import { rewardsOf } from "../../program/counters";
 import { idleStates } from "../../program/reachability";
 import { isAt } from "../../program/states";
-import type { Derived } from "../derived";
+import { noValue, type Derived } from "../derived";
 import { integrabilityConditions } from "../integrability";
 import type { InvariantProof } from "../invariants";
 import { valueThrough } from "../loop-proof";
 import { postAndCost } from "../loop-view";
-import { judged, refusal, type VerificationCondition } from "../verification-condition";
+import { memoised } from "../memoised";
+import { postIs } from "../safety";
+import { judged, type VerificationCondition } from "../verification-condition";
 import { modelOf, type Model, type Start } from "./model";
-import { postIs } from "./unrolling";
 import { byStart, coverage } from "./values";
 
 export interface Truncation extends Start {
@@ -35,7 +35,7 @@ export interface Truncation extends Start {
 
 export interface EnclosureProof extends Truncation {
   readonly kind: "enclosure";
-  /** Whether it is about its one start only, and not about every allowed initial state. */
+  /** Whether it is about its first start only, and not about every allowed initial state. */
   readonly isLocal: boolean;
   readonly policy: Policy;
   readonly bounds: Float64Array;
@@ -49,42 +49,20 @@ export interface Truncated extends Edges {
   readonly conditions: readonly VerificationCondition[];
 }
 
-export function enclosedValue(
-  problem: ExpectationProblem,
-  proof: EnclosureProof,
-  supports: Supports,
-): Derived {
-  const known = derived.get(proof);
-  const own =
-    known?.problem === problem && known.supports === supports
-      ? known.own
-      : checkedValue(problem, proof, supports);
-  derived.set(proof, { problem, supports, own });
-  return own;
-}
-
-const derived = new WeakMap<
-  EnclosureProof,
-  { problem: ExpectationProblem; supports: Supports; own: Derived }
->();
+export const enclosedValue = memoised(checkedValue, (problem, proof, supports) => [proof, problem, supports]);
 
 function checkedValue(problem: ExpectationProblem, proof: EnclosureProof, supports: Supports): Derived {
   const { starts, direction, bounds, isLocal } = proof;
   const { entries, layers } = modelOf(problem, proof);
   const chain = truncated(problem, proof, supports);
-  if (
-    !chain ||
-    chain.size !== bounds.length ||
-    !bounds.every(Number.isFinite) ||
-    (isLocal && starts.length !== 1)
-  )
-    return { value: E.ZERO, direction, conditions: [refusal("The bounds are those of all states.")] };
+  if (chain?.size !== bounds.length || !bounds.every(Number.isFinite))
+    return noValue("The bounds are those of all states.");
   const edges = isForAll(problem, direction) ? chain : following(proof.policy, chain);
-  const idle = idleStates(edges, (index) => chain.rewards[index] !== 0);
+
   const sign = direction === "upper" ? 1 : -1;
   const options = new Set(edges.choices);
+  // A step from numbers other than 0 must leave room. So where a run can idle for ever, only 0 passes.
   const isInductive = bounds.every((bound, index) => {
-    if (idle[index] && sign * bound < 0) return false;
     if (options.has(index))
       return successorsOf(edges, index).every((next) => sign * bound >= sign * bounds[next]!);
     const { mean, error } = stepAt(chain, edges, index, bounds);
@@ -94,22 +72,15 @@ function checkedValue(problem: ExpectationProblem, proof: EnclosureProof, suppor
     layers.slice(0, -1).map(({ coefficient, atStart }) => E.multiply(coefficient, atStart)),
   );
   const description = `Exact execution lists ${count(chain.size, "state")}. Each has a number that is at ${sign > 0 ? "least" : "most"} its reward plus the mean number after a step, allowing for rounding, and so bounds its value.`;
-  return {
-    value: E.add(
-      counted,
-      byStart(
-        starts,
-        entries.map((entry) => E.number(Q.fromNumber(bounds[entry]!))),
-      ),
-    ),
-    direction,
-    where: isLocal ? isAt(starts[0]!) : undefined,
-    conditions: [
-      ...(isLocal ? [] : coverage(problem, starts)),
-      ...chain.conditions,
-      judged("enclosure", description, isInductive),
-    ],
-  };
+  const atStarts = entries.map((entry) => E.number(Q.fromNumber(bounds[entry]!)));
+  const conditions = [...chain.conditions, judged("enclosure", description, isInductive)];
+  return isLocal
+    ? { value: E.add(counted, atStarts[0]!), direction, where: isAt(starts[0]!), conditions }
+    : {
+        value: E.add(counted, byStart(starts, atStarts)),
+        direction,
+        conditions: [...coverage(problem, starts), ...conditions],
+      };
 }
 
 /** Whether a bound from this side must hold for every option of an adversary. From the other, one policy shows it. */
@@ -148,9 +119,8 @@ export function truncated(
   const { chain } = model;
   const size = chain.explore(truncation.expanded);
   const isOpen = (index: number): boolean => index < truncation.expanded && chain.costs[index] !== undefined;
-  const counted =
-    model.counters.length > 0 ? entryOf(countedRewards, model, () => rewardsWithCounters(model, size)) : [];
-  if (!counted || (counted.length > 0 && truncation.expanded < counted.length)) return undefined;
+  const counted = model.counters.length > 0 ? countedRewards(model, size) : [];
+  if (!counted || truncation.expanded < counted.length) return undefined;
   const rest = restOf(problem, truncation, model, supports);
   const postAt = chain.atEnds(postAndCost(problem.quantity).post);
   const nearest = rememberedDouble();
@@ -178,7 +148,7 @@ export function truncated(
   };
 }
 
-const countedRewards = new WeakMap<Model, Q.Rational[] | undefined>();
+const countedRewards = memoised(rewardsWithCounters);
 
 /** Where the post is linear in the counters and every run reaches the program's end, what they gain is a reward. */
 function rewardsWithCounters({ chain, layers }: Model, size: number): Q.Rational[] | undefined {
@@ -208,13 +178,7 @@ function restOf(
   const { post, cost } = postAndCost(problem.quantity);
   if (rest?.kind === "constant") {
     // A run that never ends, fails or is rejected has the post 0.
-    const most = {
-      none: Q.ZERO,
-      failures: Q.ONE,
-      rejections: Q.ONE,
-      ticks: undefined,
-      iterations: undefined,
-    }[cost];
+    const most = cost === "ticks" || cost === "iterations" ? undefined : Q.of(cost === "none" ? 0 : 1);
     const isBound =
       direction === "lower" ? Q.sign(rest.bound) <= 0 : most && Q.compare(rest.bound, most) >= 0;
     return {
@@ -225,18 +189,11 @@ function restOf(
   const sites = loopsOf(problem.program).map(({ site }) => site);
   if (!rest || new Set(sites).size < sites.length) return { at: () => undefined, conditions: () => [] };
   const invariants = new Map<Site, Expression>();
-  const prepared = (invariant: Expression, site: Site): Expression => (
-    invariants.set(site, invariant),
-    invariant
-  );
+  const prepared = (invariant: Expression, site: Site): Expression =>
+    invariants.set(site, invariant).get(site)!;
   const setting = { variables: problem.variables, supports, optimum: optimumOf(problem) };
-  const { conditions } = valueThrough(problem.program, post, {
-    setting,
-    cost,
-    direction,
-    loops: rest.loops,
-    prepared,
-  });
+  const walked = { setting, cost, direction, loops: rest.loops, prepared };
+  const { conditions } = valueThrough(problem.program, post, walked);
   return {
     at: (index) => {
       const { command } = chain.locations[index]!;

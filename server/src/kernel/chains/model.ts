@@ -1,12 +1,12 @@
 /** The chain of a problem from some starts. It is made once, so a check finds the states that a search has listed. */
-import { entryOf } from "../../algebra/collections";
 import type { Valuation } from "../../algebra/evaluate";
 import { print } from "../../algebra/print";
 import type { ExpectationProblem } from "../../core/problem";
-import { Chain } from "../../program/chain";
+import { Chain, type Measured } from "../../program/chain";
 import { countersOf, layersOf, type Layer } from "../../program/counters";
 import { isAt } from "../../program/states";
 import { postAndCost } from "../loop-view";
+import { memoised } from "../memoised";
 
 export interface Start {
   /** Values of some variables, which allowed initial states have. */
@@ -23,30 +23,20 @@ export interface Model {
   readonly layers: readonly Layer[];
 }
 
-export function modelOf(
-  { variables, program, quantity }: ExpectationProblem,
-  { starts, usesCounters }: Start,
-): Model {
-  const known = entryOf(
-    entryOf(models, quantity, () => new WeakMap()),
-    program,
-    () => new Map(),
-  );
-  const measured = { variables, program, ...postAndCost(quantity) };
-  const counters = usesCounters ? countersOf(measured) : [];
-  return entryOf(
-    known,
-    [counters, ...starts.map((start) => print(isAt(start))), ...variables].join(";"),
-    () => {
-      const chain = new Chain(measured, counters);
-      return {
-        chain,
-        counters,
-        layers: layersOf(measured, counters),
-        entries: starts.map((start) => chain.start(start)),
-      };
-    },
-  );
+export function modelOf(problem: ExpectationProblem, { starts, usesCounters }: Start): Model {
+  const measured = { ...problem, ...postAndCost(problem.quantity) };
+  return modelWith(measured, usesCounters ? countersOf(measured) : [], starts);
 }
 
-const models = new WeakMap<object, WeakMap<object, Map<string, Model>>>();
+const modelWith = memoised(
+  (measured: Measured, counters: readonly string[], starts: readonly Valuation[]): Model => {
+    const chain = new Chain(measured, counters);
+    const entries = starts.map((start) => chain.start(start));
+    return { chain, entries, counters, layers: layersOf(measured, counters) };
+  },
+  ({ program, post, cost, variables }, counters, starts) => [
+    program,
+    post,
+    [cost, counters, ...starts.map((start) => print(isAt(start))), ...variables].join(";"),
+  ],
+);

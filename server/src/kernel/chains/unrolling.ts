@@ -1,19 +1,17 @@
 /** Claim: what runs collect in their first steps is the value if all have ended, and else at most the value. */
-import { entryOf } from "../../algebra/collections";
-import { compare } from "../../algebra/condition";
 import type { Valuation } from "../../algebra/evaluate";
-import { number, ZERO, type Expression } from "../../algebra/expression";
-import { print } from "../../algebra/print";
+import { number, ZERO } from "../../algebra/expression";
 import * as Q from "../../algebra/rational";
 import type { ExpectationProblem } from "../../core/problem";
 import type { Supports } from "../../core/program";
 import { pointText, toPoint } from "../../core/variables";
 import { Chain } from "../../program/chain";
 import { isAt } from "../../program/states";
-import { claimsFor } from "../calculus/demands";
 import type { Derived } from "../derived";
 import { postAndCost } from "../loop-view";
-import { claimed, judged, type VerificationCondition } from "../verification-condition";
+import { memoised } from "../memoised";
+import { postIs } from "../safety";
+import { judged } from "../verification-condition";
 
 export interface UnrollingProof {
   readonly kind: "unrolling";
@@ -26,7 +24,7 @@ export interface UnrollingProof {
 export function unrolledValue(
   problem: ExpectationProblem,
   proof: UnrollingProof,
-  supports: Supports = new Map(),
+  supports: Supports,
 ): Derived {
   const { value, isComplete } = unroll(problem, proof);
   const runs = `runs from ${pointText(toPoint(proof.state))}`;
@@ -39,30 +37,9 @@ export function unrolledValue(
     where: isAt(proof.state),
     conditions: [
       judged("unrolling", description, true),
-      ...(isComplete ? [] : neverNegative(problem, supports)),
+      ...(isComplete ? [] : postIs(">=", ZERO, problem, supports)),
     ],
   };
-}
-
-export function neverNegative(problem: ExpectationProblem, supports: Supports): VerificationCondition[] {
-  return postIs(">=", ZERO, problem, supports);
-}
-
-/** Wherever a run ends. */
-export function postIs(
-  relation: "<=" | ">=",
-  bound: Expression,
-  problem: ExpectationProblem,
-  supports: Supports,
-): VerificationCondition[] {
-  const { program, variables, initial, quantity } = problem;
-  const atEnd = [{ tag: 0, goal: compare(postAndCost(quantity).post, relation, bound) }];
-  return claimsFor(program, { variables, supports, assumption: initial, atEnd }).map(({ claim }) =>
-    claimed(
-      `The post is at ${relation === ">=" ? "least" : "most"} ${print(bound)} where a run ends.`,
-      claim,
-    ),
-  );
 }
 
 export interface Unrolling {
@@ -73,7 +50,7 @@ export interface Unrolling {
 
 /** A run is dropped where its step cannot be listed, or an adversary chooses. */
 export function unroll(problem: ExpectationProblem, { state, steps }: UnrollingProof): Unrolling {
-  const chain = entryOf(chains, problem, () => new Chain({ ...problem, ...postAndCost(problem.quantity) }));
+  const chain = chainOf(problem);
   const postAt = chain.atEnds(postAndCost(problem.quantity).post);
   let [value, isComplete, stepsLeft] = [Q.ZERO, true, steps];
   for (let masses = new Map([[chain.start(state), Q.ONE]]); masses.size > 0;) {
@@ -101,4 +78,6 @@ export function unroll(problem: ExpectationProblem, { state, steps }: UnrollingP
 
 /** A step on longer numbers counts as several. */
 const BITS_PER_STEP = 128;
-const chains = new WeakMap<ExpectationProblem, Chain>();
+const chainOf = memoised(
+  (problem: ExpectationProblem) => new Chain({ ...problem, ...postAndCost(problem.quantity) }),
+);

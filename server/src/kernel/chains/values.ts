@@ -2,7 +2,6 @@
  * Claim: where runs reach finitely many states, the one solution of their equations is the value. With an adversary
  * they are the equations of one policy, and no other choice may do better.
  */
-import { entryOf } from "../../algebra/collections";
 import { all, any, compare, type Condition } from "../../algebra/condition";
 import type { Valuation } from "../../algebra/evaluate";
 import * as E from "../../algebra/expression";
@@ -14,11 +13,12 @@ import { pointText, toPoint } from "../../core/variables";
 import { count } from "../../core/words";
 import { following, meanAfter, successorsOf, type Chain, type Policy } from "../../program/chain";
 import { rewardsOf } from "../../program/counters";
-import { modelOf, type Model, type Start } from "./model";
 import { idleStates, Reachability, surelyReaching } from "../../program/reachability";
 import { isAt } from "../../program/states";
-import type { Derived } from "../derived";
+import { noValue, type Derived } from "../derived";
+import { memoised } from "../memoised";
 import { claimed, judged, refusal, type VerificationCondition } from "../verification-condition";
+import { modelOf, type Model, type Start } from "./model";
 
 export interface ChainProof extends Start {
   readonly kind: "chain";
@@ -28,15 +28,7 @@ export interface ChainProof extends Start {
   readonly denominator: bigint;
 }
 
-export function chainValue(problem: ExpectationProblem, proof: ChainProof): Derived {
-  return entryOf(
-    entryOf(derived, problem, () => new WeakMap()),
-    proof,
-    () => checkedValue(problem, proof),
-  );
-}
-
-const derived = new WeakMap<ExpectationProblem, WeakMap<ChainProof, Derived>>();
+export const chainValue = memoised(checkedValue);
 
 function checkedValue(problem: ExpectationProblem, proof: ChainProof): Derived {
   const { starts, policy, numerators, denominator } = proof;
@@ -49,21 +41,14 @@ function checkedValue(problem: ExpectationProblem, proof: ChainProof): Derived {
       isWhole && numerators[layer] && rewardsOf(chain, layers, numerators.slice(0, layer), denominator),
   );
   if (denominator <= 0n || !rewards.every((own) => typeof own === "object"))
-    return {
-      value: E.ZERO,
-      direction: "exact",
-      conditions: [refusal("The values are those of all states.")],
-    };
+    return noValue("The values are those of all states.");
+  const optimumAt = (layer: number): Optimum | undefined =>
+    layer === layers.length - 1 ? optimumOf(problem) : undefined;
   const isSolved = rewards.every((own, layer) =>
-    solves(
-      model,
-      policy,
-      own,
-      numerators[layer]!,
-      layer === layers.length - 1 ? optimumOf(problem) : undefined,
-    ),
+    solves(model, policy, own, numerators[layer]!, optimumAt(layer)),
   );
   const hasChoices = chain.choices.length > 0;
+  // An adversary that can put off the end can leave a counter with no mean.
   const isEndedByAll = !hasChoices || counters.length === 0 || !idleStates(chain, () => false).includes(1);
   const description = [
     `Exact execution lists the ${count(chain.size, "state")} that runs reach. Those that can reach no reward have the value 0.`,

@@ -3,21 +3,21 @@
  * is then a sum over those, in which the post may be irrational, or mention variables that the program leaves alone.
  */
 import { entryOf } from "../../algebra/collections";
+import type { Valuation } from "../../algebra/evaluate";
 import * as E from "../../algebra/expression";
 import type { Expression } from "../../algebra/expression";
 import { print } from "../../algebra/print";
 import { mentionsAny } from "../../algebra/queries";
 import * as Q from "../../algebra/rational";
 import { substitute } from "../../algebra/traverse";
-import type { Valuation } from "../../algebra/evaluate";
 import type { ExpectationProblem } from "../../core/problem";
 import { changedBy } from "../../core/program";
 import { toPoint } from "../../core/variables";
 import { count } from "../../core/words";
 import { meanAfter, reversed } from "../../program/chain";
 import { Reachability } from "../../program/reachability";
-import type { Derived } from "../derived";
-import { judged, refusal } from "../verification-condition";
+import { noValue, type Derived } from "../derived";
+import { judged } from "../verification-condition";
 import { modelOf } from "./model";
 import { byStart, coverage } from "./values";
 
@@ -36,11 +36,7 @@ export function visitsValue(problem: ExpectationProblem, { starts, visits }: Vis
     chain.complete(visits[0]?.numerators.length ?? 0) &&
     visits.every(({ numerators, denominator }) => numerators.length === chain.size && denominator > 0n);
   if (!isWhole || quantity.kind !== "wpe" || chain.choices.length > 0)
-    return {
-      value: E.ZERO,
-      direction: "exact",
-      conditions: [refusal("The visits are those to all states of a chain.")],
-    };
+    return noValue("The visits are those to all states of a chain.");
   const isFinal = (index: number): boolean => chain.locations[index] === chain.graph.end;
   const transient = new Reachability(chain).reaching(isFinal);
   const backwards = reversed(chain);

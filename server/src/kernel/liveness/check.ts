@@ -15,14 +15,14 @@ import {
 import { contains, loopsOf, type Site } from "../../core/program";
 import { INFINITY } from "../../core/quantity";
 import type { Point } from "../../core/variables";
-import { failsAt, conditions as measureConditions, type ProgramProof } from "../check";
-import { wholeView } from "../loop-view";
+import { concluded, failsAt, conditions as measureConditions, type ProgramProof } from "../check";
+import { wholeView, type Scope } from "../loop-view";
 import { safetyConditions, type SafetyProof } from "../safety";
-import { argumentFor, terminationConditions, type Termination } from "../termination/termination";
-import { derive, type Theorem } from "../theorem";
+import { reasonOf, terminationConditions, type Termination } from "../termination/termination";
+import type { Theorem } from "../theorem";
 import { cited, claimed, refusal, type Failure, type VerificationCondition } from "../verification-condition";
 import { diverges, summaryOf, type Divergence } from "./divergence";
-import { timeIsInfinite, type Escape } from "./endless";
+import { timeIsInfinite, type Escape, type Shown } from "./endless";
 import { entered, staged, type Entry, type Scene } from "./entry";
 import { timeIsFinite } from "./finite-time";
 
@@ -37,19 +37,8 @@ export type LivenessProof =
   | { readonly kind: "bounded"; readonly proof: ProgramProof }
   /** Settles `wpe(1) >= 1`. */
   | { readonly kind: "chance-of-ending"; readonly proof: ProgramProof }
-  | ({
-      readonly kind: "escape";
-      readonly safety: SafetyProof;
-      readonly escape: Escape;
-      readonly entry: Entry;
-      readonly witness: Point;
-    } & Scene)
-  | {
-      readonly kind: "infinite-at";
-      readonly safety: SafetyProof;
-      readonly divergence: Divergence;
-      readonly witness: Point;
-    }
+  | ({ readonly kind: "escape"; readonly escape: Escape; readonly entry: Entry } & Scene & Refutation)
+  | ({ readonly kind: "infinite-at"; readonly divergence: Divergence } & Refutation)
   /** The value is infinite where a condition holds, and `rest` answers the query elsewhere. */
   | {
       readonly kind: "infinite";
@@ -61,24 +50,33 @@ export type LivenessProof =
       readonly finite: Expression;
     };
 
+interface Refutation {
+  readonly safety: SafetyProof;
+  readonly witness: Point;
+}
+
 export function checkLiveness(
   problem: ProgramProblem,
   proof: LivenessProof,
   context: Context,
 ): Promise<Theorem | Failure> {
-  const witness =
-    "witness" in proof ? proof.witness : proof.kind === "chance-of-ending" ? proof.proof.witness : undefined;
-  const result =
-    proof.kind === "infinite"
-      ? E.add(proof.finite, E.multiply(E.bracket(proof.where), INFINITY))
-      : proof.kind === "bounded" && problem.goal.kind === "prove"
-        ? proof.proof.result
-        : undefined;
-  return derive(
-    { kind: witness ? "fails" : "holds", result, witness, proof },
-    livenessConditions(problem, proof),
-    context,
-  );
+  return concluded(proof, shownBy(proof, problem), livenessConditions(problem, proof), context);
+}
+
+function shownBy(proof: LivenessProof, { goal }: ProgramProblem): Pick<ProgramProof, "result" | "witness"> {
+  switch (proof.kind) {
+    case "loops-end":
+      return {};
+    case "bounded":
+      return goal.kind === "terminates" ? {} : { result: proof.proof.result };
+    case "chance-of-ending":
+      return { witness: proof.proof.witness };
+    case "escape":
+    case "infinite-at":
+      return { witness: proof.witness };
+    case "infinite":
+      return { result: E.add(proof.finite, E.multiply(E.bracket(proof.where), INFINITY)) };
+  }
 }
 
 /** The query's quantity under another goal, if it is one measure. */
@@ -107,62 +105,59 @@ export function claimsFinite({ goal, variables }: ProgramProblem): boolean {
 export function livenessConditions(problem: ProgramProblem, proof: LivenessProof): VerificationCondition[] {
   if (proof.kind === "infinite") return isInfiniteWhere(problem, proof);
   const measured = withGoal(problem, { kind: "bound" });
-  const { quantity } = problem;
-  const terminates =
-    problem.goal.kind === "terminates" && quantity.kind === "ert" && quantity.counts === "iterations";
-  const misfit = [refusal("The proof does not answer the query.")];
-  if (!measured || !(terminates || claimsFinite(problem))) return misfit;
+  const terminates = problem.goal.kind === "terminates";
+  if (!measured || !(terminates || claimsFinite(problem))) return [MISFIT];
   switch (proof.kind) {
     case "loops-end": {
       const scope = { variables: problem.variables, supports: proof.safety.supports };
-      const eachEnds = (): VerificationCondition[] =>
-        loopsOf(problem.program).flatMap((loop) => {
-          const witness = proof.loops.get(loop.site);
-          const why = witness ? argumentFor(witness).summary(witness).description : "";
-          return [
-            ...terminationConditions(witness, "almost-sure", wholeView(scope, loop)),
-            cited("termination", `The loop with the guard ${print(loop.guard)} ends almost surely. ${why}.`),
-          ];
-        });
-      return [
-        ...safetyConditions(measured, proof.safety),
-        ...(terminates ? eachEnds() : timeIsFinite(measured, scope, proof.loops)),
-      ];
+      const ends = (terminates ? eachLoopEnds : timeIsFinite)(measured, scope, proof.loops);
+      return [...safetyConditions(measured, proof.safety), ...ends];
     }
     case "bounded":
       return measureConditions(measured, proof.proof);
     case "chance-of-ending":
       // A run that fails or is rejected has ended too, but counts as 0.
       return !terminates || (proof.proof.witness && contains(problem.program, "assert", "observe"))
-        ? misfit
+        ? [MISFIT]
         : measureConditions(sureToEnd(measured), proof.proof);
     case "escape": {
       const stage = staged(measured, proof.safety.supports, proof);
-      if (!terminates || !stage || !["trap", "transience"].includes(proof.escape.kind)) return misfit;
-      const { from, conditions } = entered(
-        measured,
-        stage,
-        timeIsInfinite(proof.escape, stage.view),
-        proof.entry,
-      );
-      const theorem = cited("non-termination", `${summaryOf(proof.escape)}.`);
-      return [
-        ...safetyConditions(measured, proof.safety),
-        ...conditions,
-        theorem,
-        failsAt(measured, from, proof.witness),
-      ];
+      if (!terminates || !stage || !["trap", "transience"].includes(proof.escape.kind)) return [MISFIT];
+      const shown = entered(measured, stage, timeIsInfinite(proof.escape, stage.view), proof.entry);
+      return [...refutes(measured, shown, proof), cited("non-termination", `${summaryOf(proof.escape)}.`)];
     }
-    case "infinite-at": {
-      if (terminates) return misfit;
-      const { from, conditions } = diverges(measured, proof.safety.supports, proof.divergence);
-      return [
-        ...safetyConditions(measured, proof.safety),
-        ...conditions,
-        failsAt(measured, from, proof.witness),
-      ];
-    }
+    case "infinite-at":
+      return terminates
+        ? [MISFIT]
+        : refutes(measured, diverges(measured, proof.safety.supports, proof.divergence), proof);
   }
+}
+
+const MISFIT = refusal("The proof does not answer the query.");
+
+function refutes(
+  problem: ExpectationProblem,
+  { from, conditions }: Shown,
+  { safety, witness }: Refutation,
+): VerificationCondition[] {
+  return [...safetyConditions(problem, safety), ...conditions, failsAt(problem, from, witness)];
+}
+
+function eachLoopEnds(
+  { program }: ExpectationProblem,
+  scope: Scope,
+  witnesses: ReadonlyMap<Site, Termination>,
+): VerificationCondition[] {
+  return loopsOf(program).flatMap((loop) => {
+    const witness = witnesses.get(loop.site);
+    return [
+      ...terminationConditions(witness, "almost-sure", wholeView(scope, loop)),
+      cited(
+        "termination",
+        `The loop with the guard ${print(loop.guard)} ends almost surely.${reasonOf(witness)}`,
+      ),
+    ];
+  });
 }
 
 /** A sum of terms without `infinity`, and of brackets times it. */
@@ -185,10 +180,10 @@ export function finitePart(problem: ProgramProblem, where: Condition): Expectati
   const { goal, initial } = problem;
   const rest = { ...problem, initial: and(initial, complement(where)) };
   if (goal.kind === "find") return asMeasured(rest);
-  const split = goal.kind === "prove" ? splitAtInfinity(goal.bound, problem) : undefined;
-  return goal.kind === "prove" && split && print(split.where) === print(where)
-    ? asMeasured({ ...rest, goal: { ...goal, bound: split.finite } })
-    : undefined;
+  if (goal.kind !== "prove") return undefined;
+  const split = splitAtInfinity(goal.bound, problem);
+  const isSame = split && print(split.where) === print(where);
+  return isSame ? asMeasured({ ...rest, goal: { ...goal, bound: split.finite } }) : undefined;
 }
 
 function isInfiniteWhere(
@@ -197,44 +192,30 @@ function isInfiniteWhere(
 ): VerificationCondition[] {
   const { variables, initial, goal } = problem;
   const elsewhere = finitePart(problem, where);
-  if (
-    !elsewhere ||
-    rest?.witness ||
-    ![where, finite].every((part) => mentionsOnly(part, variables)) ||
-    mentionsOnly(INFINITY, variables)
-  )
-    return [refusal("The proof does not answer the query.")];
+  if (!elsewhere || rest?.witness || !mentionsOnly(finite, variables) || mentionsOnly(INFINITY, variables))
+    return [MISFIT];
   const whole = { ...elsewhere, initial };
   const shown = divergences.map((divergence) => diverges(whole, safety.supports, divergence));
-  const isCovered = {
-    variables,
-    assumption: and(initial, where),
-    goal: goal.kind === "prove" && goal.relation === "<=" ? TRUE : any(shown.map(({ from }) => from)),
-  };
+  const isCovered =
+    goal.kind === "prove" && goal.relation === "<=" ? TRUE : any(shown.map(({ from }) => from));
+  const claim = (description: string, assumption: Condition, own: Condition): VerificationCondition =>
+    claimed(description, { variables, assumption, goal: own });
   return [
     ...safetyConditions(whole, safety),
     ...shown.flatMap(({ conditions }) => conditions),
-    claimed(`Where ${print(where)}, runs can come to the states that make the value infinite.`, isCovered),
-    claimed("The finite term has a value at every allowed initial state.", {
-      variables,
-      assumption: initial,
-      goal: definedWhere(finite),
-    }),
-    ...(rest
-      ? [
-          ...measureConditions(elsewhere, rest),
-          claimed("Where the value is finite, it is the finite term.", {
-            variables,
-            assumption: elsewhere.initial,
-            goal: compare(finite, "==", rest.result ?? finite),
-          }),
-        ]
-      : [
-          claimed("No other initial state is allowed.", {
-            variables,
-            assumption: elsewhere.initial,
-            goal: FALSE,
-          }),
-        ]),
+    claim(
+      `Where ${print(where)}, runs can come to the states that make the value infinite.`,
+      and(initial, where),
+      isCovered,
+    ),
+    claim("The finite term has a value at every allowed initial state.", initial, definedWhere(finite)),
+    ...(rest ? measureConditions(elsewhere, rest) : []),
+    rest?.result
+      ? claim(
+          "Where the value is finite, it is the finite term.",
+          elsewhere.initial,
+          compare(finite, "==", rest.result),
+        )
+      : claim("No other initial state is allowed.", elsewhere.initial, FALSE),
   ];
 }

@@ -1,24 +1,24 @@
 /** Claim: a quantity that is never negative is infinite from the initial states that can enter a region of one loop. */
 import { and, compare } from "../../algebra/condition";
-import { complement, definedWhere } from "../../algebra/definedness";
+import { definedWhere } from "../../algebra/definedness";
 import * as E from "../../algebra/expression";
 import type { Expression } from "../../algebra/expression";
 import { simplify } from "../../algebra/guarded-sum";
 import { print } from "../../algebra/print";
-import { mentionsOnly } from "../../algebra/queries";
 import { optimumOf, type ExpectationProblem } from "../../core/problem";
 import { contains, type Cost, type Supports } from "../../core/program";
 import { preExpectation, withIterationCost } from "../calculus/pre-expectation";
-import { neverNegative } from "../chains/unrolling";
 import type { Derived } from "../derived";
-import { valueThrough, type LoopProofs } from "../loop-proof";
-import { postAndCost, type LoopView } from "../loop-view";
-import { hasSign, hasValue, holdsIn, isPositiveConstant, staysPositive, type Limit } from "../magnitudes";
+import { restAfter } from "../integrability";
+import { meanWhileRunning, valueThrough, type LoopProofs } from "../loop-proof";
+import { postAndCost, postAtExit, type LoopView } from "../loop-view";
+import { holdsIn, isPositiveConstant, staysPositive, type Limit } from "../magnitudes";
+import { postIs } from "../safety";
 import { alwaysAfter, BEFORE, meanOfStep } from "../steps";
 import { terminationConditions, type Termination } from "../termination/termination";
-import { cited, claimed, refusal } from "../verification-condition";
+import { cited, claimed } from "../verification-condition";
 import { refused, timeIsInfinite, type InfiniteTime, type Shown } from "./endless";
-import { entered, restAfter, staged, type Entry, type Scene, type Staged } from "./entry";
+import { entered, staged, type Entry, type Scene, type Staged } from "./entry";
 
 export type Growth =
   /** Each iteration costs at least a constant in the mean. */
@@ -71,61 +71,32 @@ export function diverges(problem: ExpectationProblem, supports: Supports, proof:
   const stage = staged(problem, supports, proof);
   if (!stage || problem.cut || (proof.policy.size > 0 && optimumOf(problem) !== "max"))
     return refused("The proof is about another loop, or about one adversary only.");
-  const after = valueAfter(problem, stage, proof.later);
-  const own = grows(proof.growth, stage, after.value ?? E.ZERO, postAndCost(problem.quantity).cost);
+  const { post, cost } = postAndCost(problem.quantity);
+  const [rest, loops] = [restAfter(stage.view.loop, stage.program), proof.later];
+  const after =
+    rest && loops && valueThrough(rest, post, { setting: stage.setting, cost, direction: "lower", loops });
+  const own = grows(proof.growth, stage, after?.value ?? E.ZERO, cost);
   const { from, conditions } = entered(problem, stage, own, proof.entry);
-  const theorem = cited(
-    "divergence",
-    `${summaryOf(proof.growth)}. So the value is infinite where runs can come there.`,
-  );
-  return {
-    from,
-    conditions: [...neverNegative(problem, supports), ...after.conditions, ...conditions, theorem],
-  };
-}
-
-function valueAfter(
-  { quantity }: ExpectationProblem,
-  { program, setting, view }: Staged,
-  loops: LoopProofs | undefined,
-): ReturnType<typeof valueThrough> {
-  const { post, cost } = postAndCost(quantity);
-  const rest = restAfter(view.loop, program);
-  return rest && loops
-    ? valueThrough(rest, post, { setting, cost, direction: "lower", loops })
-    : { conditions: [] };
+  const description = `${summaryOf(proof.growth)}. So the value is infinite where runs can come there.`;
+  const premises = [...postIs(">=", E.ZERO, problem, supports), ...(after?.conditions ?? []), ...conditions];
+  return { from, conditions: [...premises, cited("divergence", description)] };
 }
 
 /** The post is at most the value of what follows the loop, which is not negative. */
 export function grows(growth: Growth, { view, setting }: Staged, post: Expression, cost: Cost): Shown {
-  const { loop, running, atHead } = view;
+  const { loop, running } = view;
   if (growth.kind === "weight") {
-    // The value is the sum over n of the mean reward of iteration n, and each of those is at least the first weight's share.
+    // The value is the sum over n of the mean reward of iteration n, which is at least a share of the mean of the weight's
+    // positive part. That never falls either, by Jensen's inequality.
     const { weight, share, inner } = growth;
-    const whileRunning = E.multiply(E.bracket(loop.guard), weight);
-    const next = valueThrough(loop.body, whileRunning, {
-      setting,
-      cost: "none",
-      direction: "lower",
-      loops: inner,
-    });
+    const next = meanWhileRunning(weight, loop, { setting, direction: "lower", loops: inner });
     const reward = rewardOf(view, post, cost);
-    if (!next.value || !reward || !mentionsOnly(weight, setting.variables))
-      return refused("A mean over one iteration has no closed form.");
+    if (!next.value || !reward) return refused("A mean over one iteration has no closed form.");
     const conditions = [
       ...next.conditions,
-      hasSign("the weight", weight, ">=", running),
       ...isPositiveConstant(share, running),
-      holdsIn(
-        running,
-        compare(next.value, ">=", weight),
-        `the mean of the weight ${print(weight)} does not fall`,
-      ),
-      holdsIn(
-        running,
-        compare(reward, ">=", E.multiply(share, weight)),
-        "an iteration pays a share of the weight",
-      ),
+      holdsIn(running, compare(next.value, ">=", weight), `the mean of ${print(weight)} does not fall`),
+      holdsIn(running, compare(reward, ">=", E.multiply(share, weight)), "an iteration pays a share of that"),
     ];
     return { from: compare(weight, ">", E.ZERO), conditions };
   }
@@ -134,25 +105,19 @@ export function grows(growth: Growth, { view, setting }: Staged, post: Expressio
   const { from, conditions } = timeIsInfinite(growth.time, view);
   const rate =
     growth.kind === "cost" ? rewardOf(view, E.ZERO, cost) : meanOfStep(view, post, (step) => step, "min");
-  const pays = rate
-    ? staysPositive(growth.least, `the mean ${growth.kind} of an iteration`, rate, running)
-    : [refusal("A mean over one iteration has no closed form.")];
-  const isCollected =
-    growth.kind === "cost"
-      ? []
-      : [
-          ...hasValue(post, atHead),
-          ...alwaysAfter(view, compare(post, ">=", BEFORE), post, `No iteration lowers ${print(post)}.`),
-          ...terminationConditions(growth.ends, "almost-sure", view),
-        ];
+  const pays = staysPositive(growth.least, `the mean ${growth.kind} of an iteration`, rate, running);
+  if (growth.kind === "cost") return { from, conditions: [...conditions, ...pays] };
+  const isCollected = [
+    ...alwaysAfter(view, compare(post, ">=", BEFORE), post, `No iteration lowers ${print(post)}.`),
+    ...terminationConditions(growth.ends, "almost-sure", view),
+  ];
   return { from, conditions: [...conditions, ...pays, ...isCollected] };
 }
 
 /** At most the mean cost of one iteration, plus the mean of the post where it is the last. Inner loops count as 0. */
 export function rewardOf({ loop, setting }: LoopView, post: Expression, cost: Cost): Expression | undefined {
-  const atExit = E.multiply(E.bracket(complement(loop.guard)), post);
   const calculus = { variables: setting.variables, cost, optimum: "min" } as const;
-  const body = preExpectation(loop.body, atExit, calculus, () => E.ZERO);
+  const body = preExpectation(loop.body, postAtExit({ loop, post }), calculus, () => E.ZERO);
   return body && simplify(withIterationCost(cost, body));
 }
 

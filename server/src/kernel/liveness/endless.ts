@@ -2,14 +2,14 @@
  * Arguments that one loop may run for ever, or that its mean number of iterations is infinite. Each holds for every
  * adversary, from the states of a region.
  */
-import { compare, or, TRUE, type Condition } from "../../algebra/condition";
+import { compare, TRUE, type Condition } from "../../algebra/condition";
 import * as E from "../../algebra/expression";
 import type { Expression } from "../../algebra/expression";
 import { print } from "../../algebra/print";
 import * as Q from "../../algebra/rational";
 import { contains } from "../../core/program";
 import type { LoopView } from "../loop-view";
-import { hasSign, hasValue, holdsIn, isPositiveConstant } from "../magnitudes";
+import { farOut, hasSign, hasValue, holdsIn, isPositiveConstant } from "../magnitudes";
 import { changesLittle, type Change } from "../rules/bounded-differences";
 import { BEFORE, meanOfStep } from "../steps";
 import { refusal, type VerificationCondition } from "../verification-condition";
@@ -64,31 +64,20 @@ function isTransient(
   view: LoopView,
 ): Shown {
   const square = (value: Expression): Expression => E.power(value, 2);
-  const needs: [string, (step: Expression) => Expression][] = [
-    ["is not small", (step) => E.subtract(square(step), least)],
-    ["drifts upwards", (step) => E.subtract(E.multiply(BEFORE, step), E.multiply(DRIFT_SHARE, square(step)))],
-    [
-      "has light tails",
-      (step) => E.subtract(E.multiply(TAIL_FACTOR, square(BEFORE), step), E.power(step, 4)),
-    ],
+  const excesses: [string, (step: Expression) => Expression][] = [
+    ["its least size", (step) => E.subtract(square(step), least)],
+    ["upward drift", (step) => E.subtract(E.multiply(BEFORE, step), E.multiply(DRIFT_SHARE, square(step)))],
+    ["light tails", (step) => E.subtract(E.multiply(TAIL_FACTOR, square(BEFORE), step), E.power(step, 4))],
   ];
-  const whereFar = (goal: Condition): Condition => or(compare(rank, "<", threshold), goal);
-  const far = `from ${print(threshold)} on`;
+  const far = farOut(rank, threshold, view.running);
   const conditions = [
     ...hasValue(rank, view.atHead),
     ...isPositiveConstant(threshold, view.running),
     ...isPositiveConstant(least, view.running),
-    holdsIn(view.atHead, whereFar(view.loop.guard), `${print(rank)} keeps the guard true ${far}`),
-    ...needs.map(([need, excess]) => {
-      const mean = meanOfStep(view, rank, excess, "min");
-      return mean
-        ? holdsIn(
-            view.running,
-            whereFar(compare(mean, ">=", E.ZERO)),
-            `the step of ${print(rank)} ${need} ${far}`,
-          )
-        : refusal(`The moments of the step of ${print(rank)} have no closed form.`);
-    }),
+    holdsIn(farOut(rank, threshold, view.atHead), view.loop.guard, "the guard holds"),
+    ...excesses.map(([need, excess]) =>
+      hasSign(`the margin of the step for ${need}`, meanOfStep(view, rank, excess, "min"), ">=", far),
+    ),
   ];
   return { from: compare(rank, ">=", threshold), conditions };
 }
@@ -101,12 +90,11 @@ function defiesOptionalStopping(
   { rank, change }: Extract<InfiniteTime, { kind: "optional-stopping" }>,
   view: LoopView,
 ): Shown {
-  const step = `step of ${print(rank)}`;
   const mean = meanOfStep(view, rank, (own) => own, "min");
-  if (!mean) return refused(`The moments of the ${step} have no closed form.`);
+
   const conditions = [
     ...hasValue(rank, view.atHead),
-    hasSign(`the mean ${step}`, mean, ">=", view.running),
+    hasSign(`the mean step of ${print(rank)}`, mean, ">=", view.running),
     ...changesLittle(change, rank, view),
     hasSign(`the quantity ${print(rank)}`, rank, "<=", view.ended),
   ];

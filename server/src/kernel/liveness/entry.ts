@@ -4,25 +4,25 @@ import { complement } from "../../algebra/definedness";
 import type { Valuation } from "../../algebra/evaluate";
 import { ONE, ZERO } from "../../algebra/expression";
 import { print } from "../../algebra/print";
-import { mentionsAny, mentionsOnly } from "../../algebra/queries";
+import { mentionsOnly } from "../../algebra/queries";
 import * as Q from "../../algebra/rational";
 import type { ExpectationProblem } from "../../core/problem";
 import {
-  changedBy,
   hasAdversary,
   loopsOf,
-  partsOf,
+  sequence,
   withParts,
   type Loop,
   type Site,
   type Statement,
   type Supports,
 } from "../../core/program";
+import { following } from "../../program/policy";
 import { isAt } from "../../program/states";
+import { unroll } from "../chains/unrolling";
 import { valueThrough, type LoopProofs } from "../loop-proof";
 import { viewOf, type LoopView, type Scope } from "../loop-view";
-import { alwaysAfter } from "../steps";
-import { unroll } from "../chains/unrolling";
+import { isKept } from "../steps";
 import { judged, type VerificationCondition } from "../verification-condition";
 import { refused, type Shown } from "./endless";
 
@@ -49,27 +49,18 @@ export function staged(
   supports: Supports,
   { site, policy, within }: Scene,
 ): Staged | undefined {
-  const program = policy.size > 0 ? following(policy, whole) : whole;
+  const decisions = new Map([...policy].map(([choice, index]) => [choice, [{ where: TRUE, index }]]));
+  const program = policy.size > 0 ? following(decisions, whole) : whole;
   const loop = loopsOf(program).find((own) => own.site === site);
   if (!loop || !mentionsOnly(within, variables)) return undefined;
   const setting = { variables, supports, optimum: hasAdversary(program) ? "min" : undefined } as const;
   const view = viewOf({ setting, loop, support: and(supports.get(site) ?? TRUE, within) });
-  const conditions = mentionsAny(within, changedBy(loop))
-    ? alwaysAfter(view, within, ZERO, `Each iteration keeps ${print(within)}.`)
-    : [];
-  return { program, setting, view, within, conditions };
-}
-
-function following(policy: Scene["policy"], statement: Statement): Statement {
-  const side = "site" in statement ? policy.get(statement.site) : undefined;
-  if (side !== undefined && statement.kind === "adversary")
-    return following(policy, partsOf(statement)[side]!);
-  return withParts(statement, (part) => following(policy, part));
+  return { program, setting, view, within, conditions: isKept(within, view) };
 }
 
 /** How the chance of entering is bounded from below. */
 export type Entry =
-  /** By the calculus. An earlier loop with no proof, and the loop itself, make at most so many iterations. */
+  /** By the calculus. A loop with no proof makes at most so many iterations. */
   | { readonly kind: "calculus"; readonly iterations: number; readonly loops: LoopProofs }
   | { readonly kind: "unrolling"; readonly state: Valuation; readonly steps: number };
 
@@ -91,11 +82,7 @@ export function entered(
     };
   }
   const { iterations, loops } = entry;
-  const cut = cutShort(
-    approach,
-    iterations,
-    (loop) => loop.site !== stage.view.loop.site && loops.has(loop.site),
-  );
+  const cut = cutShort(approach, iterations, (loop) => loops.has(loop.site));
   const chance = valueThrough(cut, ONE, { setting: stage.setting, cost: "none", direction: "lower", loops });
   return chance.value
     ? { from: compare(chance.value, ">", ZERO), conditions: [...premises, ...chance.conditions] }
@@ -123,31 +110,18 @@ export function approachOf({ program, view: { loop }, within }: Staged, from: Co
   return towards(program);
 }
 
-/** Rejects the runs that make more than so many iterations of a loop, but for the loops that are kept. */
+/** Rejects the runs that make more than so many iterations of a loop, but for the loops that are solved. */
 export function cutShort(
   statement: Statement,
   iterations: number,
-  isKept: (loop: Loop) => boolean,
+  isSolved: (loop: Loop) => boolean,
 ): Statement {
-  if (statement.kind !== "while") return withParts(statement, (part) => cutShort(part, iterations, isKept));
-  if (isKept(statement)) return statement;
+  if (statement.kind !== "while") return withParts(statement, (part) => cutShort(part, iterations, isSolved));
+  if (isSolved(statement)) return statement;
   const { site, guard, body } = statement;
   const consequent = cutShort(body, iterations, () => false);
   const once: Statement = { kind: "if", site, condition: guard, consequent, alternative: sequence() };
   return sequence(...Array.from({ length: iterations }, () => once), observing(complement(guard)));
-}
-
-/** What runs after a loop that is in no other. */
-export function restAfter(loop: Loop, statement: Statement): Statement | undefined {
-  if (statement.kind === "while") return statement === loop ? sequence() : undefined;
-  const parts = partsOf(statement);
-  const place = parts.findIndex((part) => loopsOf(part).includes(loop));
-  const rest = restAfter(loop, parts[place]!);
-  return rest && statement.kind === "sequence" ? sequence(rest, ...parts.slice(place + 1)) : rest;
-}
-
-function sequence(...statements: Statement[]): Statement {
-  return { kind: "sequence", statements };
 }
 
 function observing(condition: Condition): Statement {

@@ -4,13 +4,11 @@
  */
 import type { ExpectationProblem } from "../../core/problem";
 import { changedBy, loopsOf, statementsOf, type Loop, type Site, type Statement } from "../../core/program";
-import { isIntegerType, type Variables } from "../../core/variables";
 import { isBounded } from "../../program/form/boundedness";
-import { hasFewOutcomes } from "../../program/updates";
+import { areFinite, restAfter, statementsBeside } from "../integrability";
 import { wholeView, type Scope } from "../loop-view";
 import { terminationConditions, type Strength, type Termination } from "../termination/termination";
 import { judged, type VerificationCondition } from "../verification-condition";
-import { restAfter } from "./entry";
 
 export function timeIsFinite(
   { program, quantity }: ExpectationProblem,
@@ -18,12 +16,10 @@ export function timeIsFinite(
   witnesses: ReadonlyMap<Site, Termination>,
 ): VerificationCondition[] {
   const isTame = quantity.kind === "ert" && hasTameShape(program, quantity.counts === "ticks", scope);
+  const description =
+    "Runs come to each loop in finitely many states, and each iteration has a bounded cost.";
   return [
-    judged(
-      "finite running time",
-      "Runs come to each loop in finitely many states, and each iteration has a bounded cost.",
-      isTame,
-    ),
+    judged("finite running time", description, isTame),
     ...loopsOf(program).flatMap((loop) =>
       terminationConditions(witnesses.get(loop.site), strengthFor(loop, program), wholeView(scope, loop)),
     ),
@@ -35,21 +31,13 @@ export function strengthFor(loop: Loop, program: Statement): Strength {
 }
 
 export function hasTameShape(program: Statement, countsTicks: boolean, scope: Scope): boolean {
-  const statements = statementsOf(program);
   const open = loopsOf(program).find((loop) => strengthFor(loop, program) !== "bounded");
-  const rest = open && restAfter(open, program)!;
-  const later = new Set(open ? [...statementsOf(open), ...statementsOf(rest!)] : []);
-  if (!statements.every((part) => later.has(part) || isFinite(part, scope.variables))) return false;
+  if (!areFinite(open ? statementsBeside(open, program) : statementsOf(program), scope.variables))
+    return false;
   if (!open || !countsTicks) return true;
   const { throughout } = wholeView(scope, open);
   const unknown = { ...throughout, changed: changedBy(program), sides: new Set<string>() };
   const hasBoundedCosts = (statement: Statement, bounds: typeof throughout): boolean =>
     statementsOf(statement).every((part) => part.kind !== "tick" || isBounded(part.cost, bounds));
-  return hasBoundedCosts(open, throughout) && hasBoundedCosts(rest!, unknown);
-}
-
-function isFinite(statement: Statement, variables: Variables): boolean {
-  return statement.kind === "choose"
-    ? isIntegerType(variables.get(statement.target)!)
-    : hasFewOutcomes(statement);
+  return hasBoundedCosts(open, throughout) && hasBoundedCosts(restAfter(open, program)!, unknown);
 }

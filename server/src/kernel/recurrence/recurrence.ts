@@ -9,13 +9,13 @@ import type { Expression } from "../../algebra/expression";
 import * as F from "../../algebra/fraction";
 import { distinct, mentionsAny } from "../../algebra/queries";
 import type { ExpectationProblem } from "../../core/problem";
-import { changedBy, hasAdversary, type Statement } from "../../core/program";
+import { changedBy, hasAdversary, sequence } from "../../core/program";
 import { apartFromPi } from "../../core/variables";
 import { count } from "../../core/words";
-import type { Derived } from "../derived";
+import { noValue, type Derived } from "../derived";
 import { integrabilityConditions } from "../integrability";
 import { postAndCost, type Scope } from "../loop-view";
-import { claimed, judged, refusal, type VerificationCondition } from "../verification-condition";
+import { claimed, isRefused, judged, type VerificationCondition } from "../verification-condition";
 import { limitOf, type Limit } from "./limit";
 import { combination, modesOf, type Factor } from "./modes";
 import {
@@ -69,8 +69,7 @@ export function recurrenceValue(problem: ExpectationProblem, scope: Scope, proof
   );
   const moments = cut && { ...cut, variables, ...postAndCost(problem.quantity) };
   const system = moments && areFixed && !hasAdversary(program) && momentSystem(moments, values);
-  if (!system || cut.isLimit !== (solution.kind === "limit"))
-    return { value: E.ZERO, direction: "exact", conditions: [refusal("The moments close.")] };
+  if (!system || cut.isLimit !== (solution.kind === "limit")) return noValue("The moments close.");
   const listed = [...values].map(([name, list]) =>
     any(list.map((own) => compare(E.variable(name), "==", own))),
   );
@@ -156,12 +155,9 @@ function integrability(
   scope: Scope,
   values: FiniteValues,
 ): VerificationCondition[] {
-  const once: Statement = { kind: "sequence", statements: [moments.prefix, moments.loop.body] };
-  const byShape = integrabilityConditions({ ...problem, program: once }, scope, {
-    kind: "shape",
-    short: new Map(),
-  });
-  if (byShape.every((own) => own.kind === "judgement" && own.holds)) return byShape;
+  const once = { ...problem, program: sequence(moments.prefix, moments.loop.body) };
+  const byShape = integrabilityConditions(once, scope, { kind: "shape", short: new Map() });
+  if (!byShape.some(isRefused)) return byShape;
   const squared = momentSystem({ ...moments, post: E.power(moments.post, 2) }, new Map(values));
   const { variables, initial } = problem;
   const description = "The post's square has a finite mean.";

@@ -49,8 +49,5 @@ export function changesLittle(
   const { measure, limit } = changes;
   if (measure === "sure") return stepsAreBounded(limit, quantity, view);
   const subject = `the mean ${measure} change of ${print(quantity)}`;
-  const mean = meanChange(view, quantity, measure);
-  return mean
-    ? isBoundedBy(limit, subject, mean, view.running)
-    : [refusal(`There is no closed form for ${subject}.`)];
+  return isBoundedBy(limit, subject, meanChange(view, quantity, measure), view.running);
 }

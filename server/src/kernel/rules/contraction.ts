@@ -10,7 +10,7 @@ import * as E from "../../algebra/expression";
 import type { Expression } from "../../algebra/expression";
 import { print } from "../../algebra/print";
 import { isNonNegative } from "../../program/form/evident";
-import { valueThrough, type LoopProofs } from "../loop-proof";
+import { meanWhileRunning, type LoopProofs } from "../loop-proof";
 import type { LoopView } from "../loop-view";
 import { areConstant, holdsIn, unboundedTerms, type Sign } from "../magnitudes";
 import { refusal, type VerificationCondition } from "../verification-condition";
@@ -48,13 +48,7 @@ export function shrinks(
   earlier: readonly Shrinking[],
   { loop, setting, running }: LoopView,
 ): VerificationCondition[] {
-  const whileRunning = E.multiply(E.bracket(loop.guard), term);
-  const next = valueThrough(loop.body, whileRunning, {
-    setting,
-    cost: "none",
-    direction: "upper",
-    loops: inner,
-  });
+  const next = meanWhileRunning(term, loop, { setting, direction: "upper", loops: inner });
   if (!next.value) return next.conditions;
   const rest = E.multiply(slack, E.add(E.ONE, ...earlier.map((own) => own.term)));
   const goal = and(

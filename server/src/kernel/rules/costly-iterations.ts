@@ -7,18 +7,17 @@ import { ZERO } from "../../algebra/expression";
 import { contains } from "../../core/program";
 import { rewardOf } from "../liveness/divergence";
 import { staysPositive, type Limit } from "../magnitudes";
-import { refusal } from "../verification-condition";
 import { changesLittle, type Changes } from "./bounded-differences";
 import { parkConditions } from "./park";
-import { postHasSign, type Rule } from "./rule";
+import type { Rule } from "./rule";
 
 export const costlyIterations: Rule<{ readonly changes: Changes; readonly least: Limit }> = {
   conditions({ changes, least }, candidate) {
-    const { invariant, direction, question, view } = candidate;
+    const { invariant, question, view } = candidate;
     const cost = contains(view.loop.body, "while") ? undefined : rewardOf(view, ZERO, question.cost);
-    if (!cost) return [refusal("The least mean cost of an iteration has no closed form.")];
+
     return [
-      ...(direction === "lower" ? postHasSign(">=", candidate) : parkConditions(candidate)),
+      ...parkConditions(candidate),
       ...staysPositive(least, "the mean cost of an iteration", cost, view.running),
       ...changesLittle(changes, invariant, view),
     ];

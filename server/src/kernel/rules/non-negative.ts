@@ -5,11 +5,11 @@
  */
 import { hasSign } from "../magnitudes";
 import { parkConditions } from "./park";
-import { postHasSign, type Rule } from "./rule";
+import type { Rule } from "./rule";
 
 export const nonNegative: Rule = {
   conditions: (_, candidate) => [
     hasSign("the invariant", candidate.invariant, "<=", candidate.view.running),
-    ...(candidate.direction === "lower" ? postHasSign(">=", candidate) : parkConditions(candidate)),
+    ...parkConditions(candidate),
   ],
 };

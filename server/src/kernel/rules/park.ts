@@ -13,7 +13,9 @@ export const park: Rule = {
       : [refusal("Park induction gives only upper bounds.")],
 };
 
+/** The post is not negative. Unless the invariant is only a lower bound, nor is that, and so it is an upper one. */
 export function parkConditions(candidate: Candidate): VerificationCondition[] {
-  const { invariant, view } = candidate;
-  return [...postHasSign(">=", candidate), hasSign("the invariant", invariant, ">=", view.running)];
+  const { invariant, direction, view } = candidate;
+  const isAbove = direction === "lower" ? [] : [hasSign("the invariant", invariant, ">=", view.running)];
+  return [...postHasSign(">=", candidate), ...isAbove];
 }

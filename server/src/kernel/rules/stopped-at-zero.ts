@@ -9,15 +9,15 @@ import { loopConditions, type LoopProof } from "../loop-proof";
 import { postAtExit, type LoopQuestion } from "../loop-view";
 import { refusal } from "../verification-condition";
 import { parkConditions } from "./park";
-import { postHasSign, type Rule } from "./rule";
+import type { Rule } from "./rule";
 
 export const stoppedAtZero: Rule<{ readonly runsOn: Condition; readonly stopped: LoopProof }> = {
   conditions({ runsOn, stopped }, candidate) {
-    const { question, invariant, direction } = candidate;
+    const { question, invariant } = candidate;
     if (print(stopped.invariant) !== print(invariant))
       return [refusal("The stopped loop has another invariant.")];
     return [
-      ...(direction === "lower" ? postHasSign(">=", candidate) : parkConditions(candidate)),
+      ...parkConditions(candidate),
       ...loopConditions(stoppedOutside(runsOn, question), "lower", stopped),
     ];
   },

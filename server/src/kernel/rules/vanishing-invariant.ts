@@ -28,7 +28,7 @@ export const vanishingInvariant: Rule<{
       holdsIn(
         view.running,
         moves,
-        "the invariant's mean squared step is at least a fixed share of its square",
+        "the invariant's mean squared step is a fixed share of its square or more",
       ),
     ];
   },

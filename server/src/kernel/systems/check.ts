@@ -48,14 +48,12 @@ export async function checkSystem(
         : undefined;
       const isUnsafe =
         run && proof.moves.every((move) => run.take(move)) && run.satisfies(forbidden(problem));
-      const conditions = [
-        judged(
-          "validated run",
-          "The run starts at an initial state and breaks the claim.",
-          isUnsafe === true,
-        ),
-      ];
-      return concluded({ kind: "fails", result: separator, witness: proof.start, proof }, conditions, {
+      const isShown = judged(
+        "validated run",
+        "The run starts at an initial state and breaks the claim.",
+        !!isUnsafe,
+      );
+      return concluded({ kind: "fails", result: separator, witness: proof.start, proof }, [isShown], {
         run: run?.steps,
       });
     }

@@ -13,7 +13,7 @@ import {
   type Condition,
 } from "../../algebra/condition";
 import { definedWhere } from "../../algebra/definedness";
-import { call, multiply, variable, ZERO, type Expression } from "../../algebra/expression";
+import { multiply, variable, ZERO, type Expression } from "../../algebra/expression";
 import { isBounded, REALS } from "../../algebra/interval";
 import { print } from "../../algebra/print";
 import { mentionsAny, mentionsOnly } from "../../algebra/queries";
@@ -21,6 +21,8 @@ import { continuousWhere, lieDerivative, smoothWhere } from "../../algebra/smoot
 import { substitute, variablesOf } from "../../algebra/traverse";
 import { transitionName, type System, type Transition } from "../../core/system";
 import { isIntegerType } from "../../core/variables";
+import { isInteger } from "../../program/distributions/needs";
+import { pinnedValues } from "../../program/states";
 import { placesOf } from "../../provers/intervals/box";
 import { constraintOf, contract } from "../../provers/intervals/enclosure";
 import { claimed, refusal, type VerificationCondition } from "../verification-condition";
@@ -44,17 +46,7 @@ export function systemClaims(
 ): VerificationCondition[] {
   const types = new Map([...system.variables, ...system.inputs]);
   // With the value of a mode put in, a claim is about reals alone, on which the provers are quickest.
-  const pins = new Map(
-    conjunctsOf(given).flatMap((part) =>
-      part.kind === "comparison" &&
-      part.relation === "==" &&
-      part.left.kind === "variable" &&
-      part.right.kind === "number" &&
-      isIntegerType(types.get(part.left.name)!)
-        ? [[part.left.name, part.right] as const]
-        : [],
-    ),
-  );
+  const pins = new Map([...pinnedValues(given)].filter(([name]) => isIntegerType(types.get(name) ?? "real")));
   const [own, conclusion] = [substitute(given, pins), substitute(goal, pins)];
   if (isTruth(own, false) || isTruth(conclusion, true)) return [];
   const names = variablesOf(own, conclusion);
@@ -75,9 +67,7 @@ export function regularity(system: System): VerificationCondition[] {
       return goal ? systemClaims(system, description, transition.guard, goal) : [refusal(description)];
     }
     const goals = [...transition.equations].map(([target, value]) =>
-      isIntegerType(system.variables.get(target)!)
-        ? compare(call("floor", [value]), "==", value)
-        : definedWhere(value),
+      isIntegerType(system.variables.get(target)!) ? isInteger(value) : definedWhere(value),
     );
     return systemClaims(
       system,
@@ -188,5 +178,5 @@ function areBounded({ inputs, inputRanges }: System, names: readonly string[]): 
     constraintOf(inputRanges, places),
     [...inputs].map(() => REALS),
   );
-  return names.every((name) => inputs.get(name) !== "prob" && (!box || isBounded(box[places.get(name)!]!)));
+  return names.every((name) => !box || isBounded(box[places.get(name)!]!));
 }

@@ -3,11 +3,11 @@ import {
   all,
   and,
   any,
+  conjunctsOf,
   FALSE,
   isTruth,
   not,
   TRUE,
-  conjunctsOf,
   type Comparison,
   type Condition,
 } from "../../algebra/condition";
@@ -161,7 +161,7 @@ function keptByFlow(system: System, mode: Mode, flow: Transition): VerificationC
     if (!canChange(flow, mode.values, comparison)) return [];
     const rule = rules.get(system.transitions.indexOf(flow));
     const allowed = comparisonsOf(mode)
-      .filter((other, at) => at < place || (rule && at > place && mayAssumeLater(comparison, rule, other)))
+      .filter((other, at) => at < place || (rule && mayAssumeLater(comparison, rule, other)))
       .map(print);
     return rule?.assumes.every((other) => allowed.includes(print(other)))
       ? flowClaims(system, flow, hasValues(mode.values), comparison, rule)

@@ -1,5 +1,5 @@
 /** Termination of walks with no drift, or one that fades, from the moments of a quantity's step Δ. */
-import { compare, or } from "../../algebra/condition";
+import { compare } from "../../algebra/condition";
 import * as E from "../../algebra/expression";
 import type { Expression } from "../../algebra/expression";
 import { print } from "../../algebra/print";
@@ -7,16 +7,17 @@ import * as Q from "../../algebra/rational";
 import type { LoopView } from "../loop-view";
 import {
   areConstant,
+  farOut,
   hasFloor,
   hasSign,
   hasValue,
   holdsIn,
   isPositiveConstant,
+  noClosedForm,
   staysPositive,
   type Limit,
 } from "../magnitudes";
 import { BEFORE, meanOfStep, type Variant } from "../steps";
-import { refusal } from "../verification-condition";
 import type { TerminationArgument } from "./termination";
 import { makesProgress, type Progress } from "./variants";
 
@@ -35,7 +36,7 @@ export const oscillation: TerminationArgument<{
   conditions({ rank, floor, least, kurtosis }, view) {
     const step = `step of ${print(rank)}`;
     const [mean, square, fourth] = stepMoments(view, rank);
-    if (!mean || !square || !fourth) return [refusal(`The moments of the ${step} have no closed form.`)];
+    if (!mean || !square || !fourth) return [noClosedForm(`the moments of the ${step}`)];
     const isTame = compare(fourth, "<=", E.multiply(kurtosis, E.power(square, 2)));
     return [
       ...hasValue(rank, view.atHead),
@@ -75,25 +76,16 @@ export const logarithmicDrift: TerminationArgument<
 > = {
   strength: "almost-sure",
   conditions({ rank, threshold, variant, margin, ...progress }, view) {
-    const drift = meanOfStep(view, rank, logarithmOf, "max");
-    if (!drift) return [refusal(`The moments of the step of ${print(rank)} have no closed form.`)];
     const { running } = view;
+    const [ceiling, logarithm] = [E.add(rank, margin), `the mean step of the logarithm of ${print(rank)}`];
     return [
       ...hasValue(rank, view.atHead),
       ...isPositiveConstant(threshold, running),
       ...areConstant(running, margin),
       ...hasFloor(E.ZERO, variant.value, running),
-      holdsIn(
-        running,
-        compare(variant.value, "<=", E.add(rank, margin)),
-        `the variant is at most ${print(E.add(rank, margin))}`,
-      ),
+      holdsIn(running, compare(variant.value, "<=", ceiling), `the variant is at most ${print(ceiling)}`),
       ...makesProgress(progress, variant, view),
-      holdsIn(
-        running,
-        or(compare(rank, "<", threshold), compare(drift, "<=", E.ZERO)),
-        `the logarithm of ${print(rank)} does not rise in the mean from ${print(threshold)} on`,
-      ),
+      hasSign(logarithm, meanOfStep(view, rank, logarithmOf, "max"), "<=", farOut(rank, threshold, running)),
     ];
   },
   summary: ({ rank }) => ({

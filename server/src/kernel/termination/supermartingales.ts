@@ -1,11 +1,11 @@
 /** Termination from a quantity that has a floor while the loop runs, and does not rise in the mean. */
 import type { Expression } from "../../algebra/expression";
 import { print } from "../../algebra/print";
-import { loopsOf } from "../../core/program";
+import { contains } from "../../core/program";
 import type { LoopView } from "../loop-view";
 import { hasFloor, hasSign, hasValue, isBoundedBy, staysPositive, type Limit } from "../magnitudes";
 import { meanChange, meanFall, stepsAreBounded } from "../steps";
-import { refusal, type VerificationCondition } from "../verification-condition";
+import type { VerificationCondition } from "../verification-condition";
 import type { TerminationArgument } from "./termination";
 import { makesProgress, type Progress } from "./variants";
 
@@ -40,8 +40,7 @@ export const boundedVariance: TerminationArgument<
   conditions(witness, view) {
     const subject = `the mean squared step of ${print(witness.rank)}`;
     // A run that stays in an inner loop has no step to square.
-    const square = loopsOf(view.loop.body).length === 0 && meanChange(view, witness.rank, "squared");
-    if (!square) return [refusal(`There is no closed form for ${subject}.`)];
+    const square = contains(view.loop.body, "while") ? undefined : meanChange(view, witness.rank, "squared");
     return [
       ...falls(witness, witness.drift, view),
       ...isBoundedBy(witness.variance, subject, square, view.running),
@@ -81,7 +80,7 @@ function falls(
 ): VerificationCondition[] {
   const subject = `the mean fall of ${print(rank)}`;
   const fall = meanFall(view, rank);
-  if (!fall) return [refusal(`There is no closed form for ${subject}.`)];
+
   return [
     ...hasValue(rank, view.atHead),
     ...(drift

@@ -2,9 +2,9 @@
  * The arguments that a loop ends, each from every state of its support. T is the number of iterations. A run
  * that stays in an inner loop makes no more of them, so inner loops need not end.
  */
-import { entryOf } from "../../algebra/collections";
 import type { Expression } from "../../algebra/expression";
 import type { LoopView } from "../loop-view";
+import { memoised } from "../memoised";
 import { refusal, type VerificationCondition } from "../verification-condition";
 import { logarithmicDrift, oscillation } from "./lamperti";
 import { lexicographic } from "./lexicographic";
@@ -47,23 +47,20 @@ export function argumentFor({ kind }: Pick<Termination, "kind">): TerminationArg
   return ARGUMENTS[kind] as TerminationArgument<Termination>;
 }
 
+/** A sentence to follow one that draws on the witness. */
+export function reasonOf(witness: Termination | undefined): string {
+  return witness ? ` ${argumentFor(witness).summary(witness).description}.` : "";
+}
+
 export function suffices(witness: Pick<Termination, "kind">, needed: Strength): boolean {
   return STRENGTHS.indexOf(argumentFor(witness).strength) <= STRENGTHS.indexOf(needed);
 }
 
 /** The caller cites the argument, together with what it draws from it. */
-export function terminationConditions(
-  witness: Termination | undefined,
-  needed: Strength,
-  view: LoopView,
-): VerificationCondition[] {
-  if (!witness || !suffices(witness, needed))
-    return [refusal(`The loop needs a termination witness of the strength ${needed}.`)];
-  return entryOf(
-    entryOf(derived, view, () => new WeakMap()),
-    witness,
-    () => argumentFor(witness).conditions(witness, view),
-  );
-}
-
-const derived = new WeakMap<LoopView, WeakMap<Termination, VerificationCondition[]>>();
+export const terminationConditions = memoised(
+  (witness: Termination | undefined, needed: Strength, view: LoopView): VerificationCondition[] =>
+    witness && suffices(witness, needed)
+      ? argumentFor(witness).conditions(witness, view)
+      : [refusal(`The loop needs a termination witness of the strength ${needed}.`)],
+  (witness, needed, view) => [view, witness, witness && suffices(witness, needed) ? "enough" : needed],
+);

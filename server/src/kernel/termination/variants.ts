@@ -13,7 +13,7 @@ import {
   type Limit,
 } from "../magnitudes";
 import { alwaysAfter, BEFORE, chanceOfProgress, type Variant } from "../steps";
-import { refusal, type VerificationCondition } from "../verification-condition";
+import type { VerificationCondition } from "../verification-condition";
 import type { TerminationArgument } from "./termination";
 
 /** A variant with a floor can fall by its stride only so often. */
@@ -73,13 +73,12 @@ export function makesProgress(
 ): VerificationCondition[] {
   const event = variant ? `ends or ${print(variant.value)} falls by ${print(variant.stride)}` : "ends";
   const subject = `the chance that the loop ${event} ${within(iterations)}`;
-  const chance = chanceOfProgress(view, variant, iterations);
-  if (!chance) return [refusal(`There is no closed form for ${subject}.`)];
+
   return [
     ...(variant
       ? [...hasValue(variant.value, view.atHead), ...isPositiveConstant(variant.stride, view.running)]
       : []),
-    ...staysPositive(least, subject, chance, view.running),
+    ...staysPositive(least, subject, chanceOfProgress(view, variant, iterations), view.running),
   ];
 }
 

@@ -2,13 +2,13 @@
 import { and, type Condition } from "../../algebra/condition";
 import { complement } from "../../algebra/definedness";
 import { subtract, variable, type Expression } from "../../algebra/expression";
+import { simplify } from "../../algebra/guarded-sum";
 import { isPiecewiseLinear } from "../../algebra/piecewise";
 import { mentionsAny } from "../../algebra/queries";
 import { changedBy, type Loop, type Statement } from "../../core/program";
 import type { Variables } from "../../core/variables";
-import { extremesOf, isNotPast, type Side, type Update } from "./changes";
-import { simplify } from "../../algebra/guarded-sum";
 import { boundsWhere, isBounded, isBoundedOn, sideKey, SIDES, type Bounds } from "./boundedness";
+import { extremesOf, isNotPast, type Side, type Update } from "./changes";
 
 export interface Ranges {
   /** At the start of an iteration. */
@@ -42,7 +42,7 @@ export function rangesOf(loop: Loop, support: Condition, variables: Variables): 
     return {
       running,
       afterBody,
-      confined: new Set([...changed].filter((name) => isBoundedAtHead(name) && !notes.unconfined.has(name))),
+      confined: new Set([...changed].filter((name) => !notes.unconfined.has(name))),
       steady: new Set([...changed].filter((name) => isBoundedAtHead(name) || !notes.unsteady.has(name))),
     };
   }

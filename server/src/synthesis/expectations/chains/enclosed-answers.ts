@@ -6,9 +6,9 @@ import * as Q from "../../../algebra/rational";
 import { rewrite } from "../../../algebra/traverse";
 import type { Answer } from "../../../core/result";
 import { count } from "../../../core/words";
-import { isProvedBound } from "../../../kernel/chains/checked-bound";
+
 import { enclosedValue, type EnclosureProof } from "../../../kernel/chains/enclosure";
-import { directionOf } from "../../../kernel/check";
+import { directionOf, isProvedBound } from "../../../kernel/check";
 import { toVector } from "../../../program/states";
 import { answerFrom } from "../answers/conclusion";
 import type { Query } from "../bounds/query";

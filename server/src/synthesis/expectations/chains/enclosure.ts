@@ -10,7 +10,7 @@ import { changedBy, loopsOf } from "../../../core/program";
 import { boundsOfTypes } from "../../../core/variables";
 import { isForAll, truncated, type EnclosureProof, type Truncation } from "../../../kernel/chains/enclosure";
 import { modelOf, type Start } from "../../../kernel/chains/model";
-import { postIs } from "../../../kernel/chains/unrolling";
+import { postIs } from "../../../kernel/safety";
 import { discharge } from "../../../kernel/verification-condition";
 import { boundsWhere, hasFinitelyManyValues } from "../../../program/form/boundedness";
 import { isNonNegative, rangeByTypes } from "../../../program/form/evident";

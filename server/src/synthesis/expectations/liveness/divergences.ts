@@ -10,10 +10,10 @@ import { optimumOf } from "../../../core/problem";
 import { changedBy, loopsOf } from "../../../core/program";
 import type { Point } from "../../../core/variables";
 import { grows, rewardOf, type Divergence, type Growth } from "../../../kernel/liveness/divergence";
-import { restAfter } from "../../../kernel/liveness/entry";
+import { restAfter } from "../../../kernel/integrability";
 import { unboundedTerms } from "../../../kernel/magnitudes";
 import { meanOfStep } from "../../../kernel/steps";
-import { neverNegative } from "../../../kernel/chains/unrolling";
+import { postIs } from "../../../kernel/safety";
 import { discharge } from "../../../kernel/verification-condition";
 import { isBounded } from "../../../program/form/boundedness";
 import { preExpectation } from "../calculus";
@@ -50,7 +50,7 @@ export async function* loopDivergences(
     cost !== "iterations" &&
     isBounded(post, { variables, changed: changedBy(program), sides: new Set() });
   if (isFinite || loopsOf(program).length === 0) return;
-  if ((await discharge(neverNegative(problem, setting.supports), context, "quick")).kind === "failure")
+  if ((await discharge(postIs(">=", E.ZERO, problem, setting.supports), context, "quick")).kind === "failure")
     return;
   context.progress("looking for a reason why the value is infinite");
   for (const shot of shotsOf(inquiry, optimumOf(problem) === "max")) {
