@@ -27,6 +27,16 @@ export function copyOf<Key, Value>(map: ReadonlyMap<Key, Value>): Map<Key, Value
   return copy;
 }
 
+/** The items of each source in turn, none before it is asked for. */
+export function* chained<T>(...sources: Iterable<T>[]): Generator<T> {
+  for (const source of sources) yield* source;
+}
+
+/** `map`, of no item before it is asked for. */
+export function* mapped<T, Image>(items: Iterable<T>, imageOf: (item: T) => Image): Generator<Image> {
+  for (const item of items) yield imageOf(item);
+}
+
 /** The items of each key, in their order. */
 export function groupedBy<T, Key>(items: Iterable<T>, keyOf: (item: T) => Key): Map<Key, T[]> {
   const groups = new Map<Key, T[]>();

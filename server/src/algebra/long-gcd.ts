@@ -23,8 +23,15 @@ export function longGcd(first: bigint, second: bigint): bigint {
     while (bottom + c !== 0 && bottom + d !== 0) {
       const quotient = Math.floor((top + a) / (bottom + c));
       if (quotient !== Math.floor((top + b) / (bottom + d))) break;
-      [a, b, c, d] = [c, d, a - quotient * c, b - quotient * d];
-      [top, bottom] = [bottom, top - quotient * bottom];
+      const nextC = a - quotient * c;
+      const nextD = b - quotient * d;
+      const rest = top - quotient * bottom;
+      a = c;
+      b = d;
+      c = nextC;
+      d = nextD;
+      top = bottom;
+      bottom = rest;
     }
     const rest = b === 0 ? larger % smaller : BigInt(c) * larger + BigInt(d) * smaller;
     larger = b === 0 ? smaller : BigInt(a) * larger + BigInt(b) * smaller;

@@ -1,7 +1,7 @@
 /** Facts as a linear program over the reals, in which each monomial is an unknown of its own. */
 import * as P from "../../algebra/polynomial";
 import * as Q from "../../algebra/rational";
-import { isLinear, nameOf, type Fact, type Facts } from "./facts";
+import { isLinear, type Fact, type Facts } from "./facts";
 import type { Range } from "../../algebra/range";
 import { rangeOfMonomial } from "./signs-on-box";
 import { Simplex } from "./simplex";
@@ -21,12 +21,13 @@ export function relaxedModel(facts: Facts, further: readonly Constraint[] = []):
     if (!numbers.has(key)) numbers.set(key, simplex.addUnknown(rangeOfMonomial(monomial, facts.box)));
     return numbers.get(key)!;
   };
-  const isSum = (fact: Fact): boolean => nameOf(fact.form) === undefined && isLinear(fact);
+  const isSum = (fact: Fact): boolean => fact.form.size > 1 && isLinear(fact);
   for (const constraint of [...[...facts.byForm.values()].filter(isSum), ...further]) {
-    const terms = [...constraint.form].map(
-      ([key, term]) => [numberOf(key, term.monomial), term.coefficient] as const,
+    const sum = new Map<number, Q.Rational>();
+    constraint.form.forEach(({ monomial, coefficient }, key) =>
+      sum.set(numberOf(key, monomial), coefficient),
     );
-    simplex.addSum(new Map(terms), constraint);
+    simplex.addSum(sum, constraint);
   }
   if (!simplex.solve()) return undefined;
   let values: Q.Rational[] = [];

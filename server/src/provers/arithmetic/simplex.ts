@@ -45,7 +45,7 @@ export class Simplex {
   addSum(sum: LinearSum, range: Range): number {
     const row = new Map<number, Q.Rational>();
     let value = NOTHING;
-    for (const [index, coefficient] of sum) {
+    for (const { 0: index, 1: coefficient } of sum) {
       this.addMultiple(row, coefficient, this.rows.get(index) ?? new Map([[index, Q.ONE]]));
       value = plusMultiple(value, coefficient, this.unknowns[index]!.value);
     }
@@ -72,7 +72,7 @@ export class Simplex {
       const target = violatedEnd(unknown)!;
       const direction = compare(target, unknown.value);
       let entering = Infinity;
-      for (const [index, coefficient] of this.rows.get(leaving)!) {
+      for (const { 0: index, 1: coefficient } of this.rows.get(leaving)!) {
         if (index < entering && this.canMove(index, direction * Q.sign(coefficient))) entering = index;
       }
       if (entering === Infinity) {
@@ -89,7 +89,7 @@ export class Simplex {
   minimise(objective: number): boolean {
     for (;;) {
       let [entering, direction] = [Infinity, 0];
-      for (const [index, coefficient] of this.rows.get(objective)!) {
+      for (const { 0: index, 1: coefficient } of this.rows.get(objective)!) {
         if (index < entering && this.canMove(index, -Q.sign(coefficient)))
           [entering, direction] = [index, -Q.sign(coefficient)];
       }
@@ -108,7 +108,7 @@ export class Simplex {
           first = { index, end, distance };
       };
       consider(entering, Q.ONE);
-      for (const [index, row] of this.rows) if (row.has(entering)) consider(index, row.get(entering)!);
+      this.rows.forEach((row, index) => row.has(entering) && consider(index, row.get(entering)!));
       if (!first) return false;
       if (first.index !== entering) this.pivot(first.index, entering, first.end);
       else this.slide(entering, plusMultiple(NOTHING, Q.of(direction), first.distance));
@@ -173,7 +173,7 @@ export class Simplex {
       if (rate) unknown.value = plusMultiple(unknown.value, rate, step);
     };
     move(moved, Q.ONE);
-    for (const [index, row] of this.rows) move(index, row.get(moved));
+    this.rows.forEach((row, index) => move(index, row.get(moved)));
   }
 
   private addMultiple(row: Map<number, Q.Rational>, factor: Q.Rational, other: LinearSum): void {

@@ -1,4 +1,5 @@
 /** Answers a query whose quantity is arithmetic on measures: by their values, or else by bounds on them. */
+import { chained } from "../../../algebra/collections";
 import { approximate } from "../../../algebra/compile";
 import { and, FALSE, type Condition } from "../../../algebra/condition";
 import { complement, definedWhere } from "../../../algebra/definedness";
@@ -177,11 +178,9 @@ async function giveValue(parts: readonly Solved[], job: Job): Promise<Answer> {
     };
   const where = and(problem.initial, complement(undefinedWhere ?? FALSE));
   const table = valueName === undefined ? undefined : asTable(value, valueName, variables);
-  for (const result of [
-    ...(table ? [table] : []),
-    ...tidyWithin(value, variables, where, context.random),
+  for (const result of chained(table ? [table] : [], tidyWithin(value, variables, where, context.random), [
     value,
-  ]) {
+  ])) {
     const proof = { parts, result, undefinedWhere };
     if ((await discharge(conclusion(problem, whole, proof), context, "quick")).kind === "failure") continue;
     const distribution =

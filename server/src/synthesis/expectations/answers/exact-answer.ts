@@ -7,6 +7,7 @@ import { hasAdversary, loopsOf, statementsOf } from "../../../core/program";
 import type { Answer } from "../../../core/result";
 import { modelOf } from "../../../kernel/chains/model";
 import { directionOf } from "../../../kernel/check";
+import { wholeView } from "../../../kernel/loop-view";
 import type { Effort } from "../../../provers/prove";
 import { enclosedBounds } from "../chains/enclosed-answers";
 import { boundsAround } from "../bounds/solve-bound";
@@ -20,6 +21,7 @@ import { houdini } from "../supports/houdini";
 import { relations } from "../supports/relations";
 import { listedSupport } from "../supports/listed-support";
 import type { LoopTask, Setting } from "../task";
+import { plainlyEndsSoon } from "../termination/termination";
 import { findLoopValue, valueForAnyLimit, withShorterInvariant } from "../values/find-loop-value";
 import { judgeInvariant, type LoopValue } from "../values/loop-value";
 import { programValue, valueByInvariant, type ProgramValue } from "../values/program-value";
@@ -39,7 +41,8 @@ export async function exactAnswer(
   const chain = await solveChain?.(hasAdversary(problem.program) ? CHAIN_STATES.large : CHAIN_STATES.small);
   if (chain?.proof) return answerFrom(chain, problem, context);
   // Policy iteration fails slowly where the value is infinite.
-  const checksFirst = hasAdversary(problem.program);
+  const checksFirst =
+    ifInfinite && hasAdversary(problem.program) && !(await endsSoon(problem, setting, context));
   const infinite = checksFirst ? await ifInfinite?.() : undefined;
   if (infinite) return infinite;
   const learned = await valueByLearning(problem, isAuto ? "quick" : "thorough", setting, context);
@@ -51,6 +54,16 @@ export async function exactAnswer(
     (checksFirst ? undefined : await ifInfinite?.()) ??
     answerFrom(await exactValue(learned, problem, effort, setting, context), problem, context)
   );
+}
+
+async function endsSoon(
+  { program }: ExpectationProblem,
+  setting: Setting,
+  context: Context,
+): Promise<boolean> {
+  for (const loop of loopsOf(program))
+    if (!(await plainlyEndsSoon(wholeView(setting, loop), context))) return false;
+  return true;
 }
 
 /** The same from one initial state, by the methods that fail soon. */

@@ -25,6 +25,7 @@ const STRATEGY: readonly Method[] = [
   unlessHard(byExactValue("quick")),
   byLogarithms,
   byStationarity,
+  byNextTemplate,
   unlessInfinite,
   byEnclosure,
   byFinerTemplates,
@@ -72,7 +73,13 @@ function contestFor(query: Query, work = WORK.all): Contest {
   };
 }
 
-const WORK = { tightening: 400_000, tighteningCosts: 60_000, cheap: 150_000, all: 4_000_000 };
+const WORK = {
+  beforeInfinity: 30_000,
+  tightening: 400_000,
+  tighteningCosts: 60_000,
+  cheap: 150_000,
+  all: 4_000_000,
+};
 const MOST_FAILED_PROPOSALS = 3;
 /** A tighter bound may be this many characters long, or as long as the one that it replaces. */
 const READABLE_LENGTH = 120;
@@ -93,6 +100,13 @@ async function byFirstTemplate(contest: Contest): ReturnType<Method> {
   if (proposal) await enter(proposal, contest);
   // A sharp bound on a wpe may still be far too large, since runs that never end count as 0.
   return contest.isSharp && contest.problem.quantity.kind === "ert" ? "done" : undefined;
+}
+
+/** A higher degree often gives a first bound for less work than it takes to look for infinite values. */
+async function byNextTemplate(contest: Contest): ReturnType<Method> {
+  const proposal = contest.best ? undefined : await contest.search.next(WORK.beforeInfinity);
+  if (proposal) await enter(proposal, contest);
+  return undefined;
 }
 
 /** The thorough search is the last resort. */

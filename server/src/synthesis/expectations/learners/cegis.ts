@@ -17,7 +17,7 @@ export interface Guess {
  * Gets the states at which its last guesses failed, none at first, and gives its next guesses, the
  * most promising first. It gives up by giving no guess.
  */
-export type Learner = (counterexamples: readonly Valuation[]) => readonly Guess[] | Promise<readonly Guess[]>;
+export type Learner = (counterexamples: readonly Valuation[]) => Iterable<Guess> | Promise<Iterable<Guess>>;
 
 export type Judgement<Evidence> =
   | { readonly kind: "accepted"; readonly evidence: Evidence }
@@ -48,12 +48,12 @@ export async function cegis<Evidence>(
   while (rounds.length < mostRounds) {
     context.deadline.check();
     const guesses = await learner(counterexamples);
-    if (guesses.length === 0) break;
-    best = guesses[0]!;
+    let first: Guess | undefined;
     counterexamples = [];
     let reason: string | undefined;
     for (const guess of guesses) {
       context.deadline.check();
+      first ??= guess;
       const key = print(guess.candidate);
       const judgement = judged.get(key) ?? (await check(guess.candidate));
       judged.set(key, judgement);
@@ -64,6 +64,8 @@ export async function cegis<Evidence>(
       counterexamples.push(...judgement.counterexamples);
       reason ??= judgement.reason;
     }
+    if (!first) break;
+    best = first;
     counterexamples = [...new Set(counterexamples)];
     rounds.push({ candidate: best.candidate, loss: best.loss, outcome: outcomeOf(counterexamples, reason) });
   }

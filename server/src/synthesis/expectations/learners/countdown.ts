@@ -1,4 +1,5 @@
 /** A counter and its limit matter only by their difference, which is one variable less for every template. */
+import { mapped } from "../../../algebra/collections";
 import { all, compare, conjunctsOf } from "../../../algebra/condition";
 import { rationalValue, type Valuation } from "../../../algebra/evaluate";
 import * as E from "../../../algebra/expression";
@@ -32,7 +33,7 @@ export function countingDown(task: LoopTask, learnerFor: (task: LoopTask) => Lea
   const back = (value: Expression): Expression => substitute(value, new Map([[name, left]]));
   const forth = (state: Valuation): Valuation => new Map([...state, [name, rationalValue(left, state)!]]);
   return async (counterexamples) =>
-    (await learner(counterexamples.map(forth))).map(({ candidate, features }) => ({
+    mapped(await learner(counterexamples.map(forth)), ({ candidate, features }) => ({
       candidate: rewrite(back(candidate), { condition: simplifyCondition }),
       features: features?.map(back),
     }));

@@ -22,7 +22,11 @@ export function nearBoundaries(
   const boundaries = comparisons.flatMap((comparison) => boundaryOf(comparison, variables) ?? []);
   const moved: Valuation[] = [];
   if (boundaries.length === 0 || states.length === 0) return moved;
-  for (let attempt = 0; moved.length < count && attempt < 8 * count; attempt++) {
+  for (
+    let attempt = 0;
+    moved.length < count && attempt < ATTEMPTS_PER_STATE * (moved.length + 3);
+    attempt++
+  ) {
     const state = copyOf(random.pick(states));
     let isMoved = false;
     for (let moves = random.pick([1, 1, 2, 3, 2 * boundaries.length]); moves > 0; moves--) {
@@ -53,6 +57,8 @@ export function nearBoundaries(
   }
   return moved;
 }
+
+const ATTEMPTS_PER_STATE = 8;
 
 interface Boundary {
   readonly difference: P.Polynomial;

@@ -48,6 +48,13 @@ function synthesised(guesses: typeof boundedVariances): Guesser {
 
 const ranks = new WeakMap<LoopView, ReturnType<typeof linearRank>>();
 
+/** Whether one of the cheapest guesses shows that the mean number of iterations is finite. */
+export async function plainlyEndsSoon(view: LoopView, context: Context): Promise<boolean> {
+  return (await firstWitness(GUESSERS.slice(0, CHEAP_GUESSERS), view, "finite-mean", context)) !== undefined;
+}
+
+const CHEAP_GUESSERS = 7;
+
 /** `runningTime` is the last resort: a proved bound on the mean number of iterations. */
 export async function findTermination(
   view: LoopView,
@@ -55,14 +62,24 @@ export async function findTermination(
   context: Context,
   runningTime?: () => Promise<LoopProof | undefined>,
 ): Promise<Termination | undefined> {
+  const found = await firstWitness(GUESSERS, view, needed, context);
+  const time = found || needed === "bounded" ? undefined : await runningTime?.();
+  return time ? firstProved(timeWitnesses(time, needed, view), view, context) : found;
+}
+
+async function firstWitness(
+  guessers: typeof GUESSERS,
+  view: LoopView,
+  needed: Strength,
+  context: Context,
+): Promise<Termination | undefined> {
   const known = entryOf(outcomes, view, () => new Map());
-  for (const [kind, guesser] of GUESSERS) {
+  for (const [kind, guesser] of guessers) {
     if (!suffices({ kind }, needed)) continue;
     if (!known.has(guesser)) known.set(guesser, await firstProved(guesser(view, context), view, context));
     if (known.get(guesser)) return known.get(guesser);
   }
-  const time = needed === "bounded" ? undefined : await runningTime?.();
-  return time && firstProved(timeWitnesses(time, needed, view), view, context);
+  return undefined;
 }
 
 const outcomes = new WeakMap<LoopView, Map<Guesser, Termination | undefined>>();

@@ -29,14 +29,9 @@ export function asCases(
   written: (value: Expression) => Expression,
 ): Expression {
   const tests = comparisonsIn(expression);
+  if (expression.kind !== "sum" || tests.length === 0 || tests.length > MOST_COMPARISONS) return expression;
   const groups = [...groupedBy(states, (state) => tests.map((test) => holds(test, state)).join()).values()];
-  if (
-    expression.kind !== "sum" ||
-    tests.length > MOST_COMPARISONS ||
-    groups.length < 2 ||
-    groups.length > MOST_CASES
-  )
-    return expression;
+  if (groups.length < 2 || groups.length > MOST_CASES) return expression;
   const cases = groups.map((own): Case => {
     const outcomes = new Map(tests.map((test) => [print(test), !!holds(test, own[0]!)]));
     const sides = tests.map((test) => (outcomes.get(print(test)) ? test : not(test)));
@@ -45,7 +40,7 @@ export function asCases(
     });
     return { sides, states: own, formula: written(substitute(decided, pinnedValues(all(sides)))) };
   });
-  const terms: Expression[] = [];
+  const terms = new Map<Case, Expression>();
   let left = cases
     .toSorted((a, b) => b.states.length - a.states.length)
     .filter(({ formula }) => print(formula) !== "0");
@@ -62,7 +57,7 @@ export function asCases(
       const fewer = kept.filter((other) => other !== side);
       return covered(fewer).every(fits) ? fewer : kept;
     }, first.sides);
-    terms.push(multiply(bracket(all(sides)), formula));
+    terms.set(first, multiply(bracket(all(sides)), formula));
     left = left.filter((own) => own !== first && !covered(sides).includes(own));
   }
   const bareLength = (value: Expression): number =>
@@ -71,7 +66,9 @@ export function asCases(
         total + lengthOf(rewrite(term, { expression: (node) => (node.kind === "bracket" ? ONE : node) })),
       0,
     );
-  const result = sum(terms);
+  const rankOf = ({ sides }: Case): string =>
+    sides.map((side, place) => Number(side !== tests[place])).join("");
+  const result = sum([...terms].sort(([a], [b]) => (rankOf(a) < rankOf(b) ? -1 : 1)).map(([, term]) => term));
   return bareLength(result) < bareLength(expression) && lengthOf(result) <= ALLOWANCE * lengthOf(expression)
     ? result
     : expression;

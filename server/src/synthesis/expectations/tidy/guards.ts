@@ -6,7 +6,7 @@ import { evaluate, holds, type Valuation } from "../../../algebra/evaluate";
 import type { ExactValue } from "../../../algebra/exact-power";
 import { bracket, isTotal, multiply, ONE, subtract, type Expression } from "../../../algebra/expression";
 import { print, withoutMinus } from "../../../algebra/print";
-import { comparisonsIn } from "../../../algebra/queries";
+import { comparisonsIn, rememberedByValue } from "../../../algebra/queries";
 import * as Q from "../../../algebra/rational";
 import { nodesOf, rewrite, variablesOf } from "../../../algebra/traverse";
 import { approximator } from "./special-values";
@@ -16,8 +16,9 @@ export const MOST_COMPARISONS = 12;
 
 /** With one spelling for comparisons of the same variables that agree, or disagree, at every state. */
 export function unified(expression: Expression, states: readonly Valuation[]): Expression {
-  const keyOf = (condition: Condition): string =>
-    [...[...variablesOf(condition)].sort(), ...states.map((state) => holds(condition, state))].join();
+  const keyOf = rememberedByValue((condition: Condition): string =>
+    [...[...variablesOf(condition)].sort(), ...states.map((state) => holds(condition, state))].join(),
+  );
   const spellings = new Map<string, Condition>();
   return rewrite(expression, {
     condition: (node) => {

@@ -7,7 +7,7 @@ import { polynomialOf } from "../../../algebra/expand";
 import { add, constantOf, negate, subtract, termsOf, type Expression } from "../../../algebra/expression";
 import { mergedPowers } from "../../../algebra/power-forms";
 import { print } from "../../../algebra/print";
-import { comparisonsIn, distinct } from "../../../algebra/queries";
+import { comparisonsIn } from "../../../algebra/queries";
 import { readableWriter } from "../../../algebra/readable";
 import { lengthOf, shortest } from "../../../algebra/readable-fraction";
 import { substitute, variablesOf } from "../../../algebra/traverse";
@@ -34,30 +34,49 @@ export interface Source {
 }
 
 /**
- * Forms of an expression for the states that satisfy a condition, the shortest first. Only samples
- * say that the first has the right value there, so the caller must check it. The last is `tidy`'s.
+ * Forms of an expression for the states that satisfy a condition, the shortest first, each made when it is asked for.
+ * Only samples say that the first has the right value there, so the caller must check it. The last is `tidy`'s.
  * A result gets more effort than an invariant.
  */
-export function tidyWithin(
+export function* tidyWithin(
   expression: Expression,
   variables: Variables,
   condition: Condition,
   random: Random,
   source?: Source,
   isResult = true,
-): Expression[] {
-  const plain = factored(expression, variables);
+): Generator<Expression> {
   const states = tellingStates(expression, variables, condition, random);
-  const spelled = (form: Expression): Expression =>
-    withShortNumbers(respelled(form, variables, source ? [source.program] : []));
-  if (states.length === 0) return [spelled(plain)];
+  const forms = function* (): Generator<Expression> {
+    const best = states.length > 0 && shortestAt(states, expression, variables, source);
+    if (best && isResult) yield* textbookForms(best, variables, states);
+    if (best) yield best;
+    const plain = factored(expression, variables);
+    if (best && isResult && print(best) !== print(plain))
+      yield asCases(plain, states, (form) => factored(form, variables));
+    yield plain;
+  };
+  const given = new Set<string>();
+  for (const form of forms()) {
+    const spelled = withShortNumbers(respelled(form, variables, source ? [source.program] : []));
+    if (given.size < given.add(print(spelled)).size) yield spelled;
+  }
+}
+
+function shortestAt(
+  states: readonly Valuation[],
+  expression: Expression,
+  variables: Variables,
+  source?: Source,
+): Expression {
   const fixed = fixedValues(states);
+  const plain = factored(substitute(expression, fixed), variables);
   const refactored = (form: Expression): Expression => (form === plain ? plain : factored(form, variables));
   const pruned = (form: Expression): Expression => {
     const shorter = withoutIdleGuards(form, states);
     return shorter === form ? form : factored(shorter, variables);
   };
-  let best = pruned(refactored(unified(substitute(plain, fixed), states)));
+  let best = pruned(refactored(unified(plain, states)));
   best = shortest([best, ...flipped(best).map(refactored)]);
   const flagged = source && withFlagsAsFactors(best, variables, variablesOf(source.post));
   const withFlags = flagged && pruned(refactored(flagged));
@@ -68,13 +87,9 @@ export function tidyWithin(
       lengthOf(refactored(inverted)) < REGROUPED_SHARE * lengthOf(best)
         ? refactored(inverted)
         : dividedByWholeBases(best);
-  if (source && variablesOf(best).size > 0)
-    best = withPostFirst(best, substitute(source.post, fixed), variables);
-  const fallbacks =
-    isResult && print(best) !== print(plain) ? [asCases(plain, states, refactored), plain] : [plain];
-  return distinct(
-    [...(isResult ? textbookForms(best, variables, states) : []), best, ...fallbacks].map(spelled),
-  );
+  return source && variablesOf(best).size > 0
+    ? withPostFirst(best, substitute(source.post, fixed), variables)
+    : best;
 }
 
 /** With cases for brackets that cancel, and special terms simplified. These take longer to find and to prove. */
@@ -149,7 +164,7 @@ function tellingStates(
 ): Valuation[] {
   const space = spaceAround(variablesOf(expression), variables, condition, SAMPLE_UP_TO);
   const comparisons = comparisonsIn(expression);
-  const drawn = sampleStates(space, SAMPLES, random);
+  const drawn = sampleStates(space, space.variables.size > 0 ? SAMPLES : 1, random);
   const count = SAMPLES * Math.min(comparisons.length, MOST_COMPARISONS);
   return [...drawn, ...nearBoundaries(drawn, comparisons, space, count, random)];
 }

@@ -7,8 +7,12 @@ import type { Axis } from "../../boundaries";
 import { plain } from "./distances";
 
 /** The value of the axis at a state. Those above its last threshold count as one. */
-export function placeOn({ form, thresholds }: Axis, state: Valuation): Condition {
-  const value = rationalValue(form, state)!;
-  const last = thresholds.length > 0 ? thresholds.reduce(Q.max) : value;
-  return compare(plain(form), Q.compare(value, last) > 0 ? ">" : "==", number(Q.min(value, last)));
+export function placesOn({ form, thresholds }: Axis): (state: Valuation) => Condition {
+  const subject = plain(form);
+  const last = thresholds.length > 0 ? thresholds.reduce(Q.max) : undefined;
+  const beyond = last && compare(subject, ">", number(last));
+  return (state) => {
+    const value = rationalValue(form, state)!;
+    return beyond && Q.compare(value, last) > 0 ? beyond : compare(subject, "==", number(value));
+  };
 }

@@ -6,6 +6,7 @@ import { holds, type Valuation } from "../../../../algebra/evaluate";
 import * as E from "../../../../algebra/expression";
 import type { Expression } from "../../../../algebra/expression";
 import { print } from "../../../../algebra/print";
+import { rememberedByValue } from "../../../../algebra/queries";
 import { Echelon } from "../../../../provers/linear-systems/modular";
 import { toVector } from "../../../../program/states";
 import { conservedQuantities } from "./conserved";
@@ -23,11 +24,23 @@ export function richFamilies(
   const { visible, hidden, visibleTerms, hiddenTerms, shiftedTerms } = pieces;
   const flags = controlNames(subject).filter((name) => subject.task.variables.get(name) === "bool");
   const known = flags.map((flag) => compare(E.variable(flag), "==", E.ONE));
-  const shown = independent(known, visible, states);
-  const everyBoundary = independent(known, [...shown, ...hidden], states);
+  const indicatorOf = rememberedByValue(
+    (condition: Condition) =>
+      new Float64Array(states.map((state) => Number(holds(condition, state) === true))),
+  );
+  /** Those whose brackets, on the states, are no combination of 1, the flags and earlier ones. */
+  const independent = (conditions: readonly Condition[]): Condition[] => {
+    if (conditions.length === 0) return [];
+    const echelon = new Echelon(states.length);
+    const isNew = (condition: Condition): boolean => echelon.insert(indicatorOf(condition).slice());
+    [all([]), ...known].forEach(isNew);
+    return conditions.filter(isNew);
+  };
+  const shown = independent(visible);
+  const everyBoundary = independent([...shown, ...hidden]);
   const withPowers = powerMultipliers(subject, powers.terms, states);
   const familiesOf = (conditions: readonly Condition[], terms: readonly Expression[]): Multiplier[][] => {
-    const regions = independent(known, conditions, states);
+    const regions = independent(conditions);
     const plain = [...oneAnd(terms), ...regions.map(regionMultiplier)];
     return [plain, [...timesEach(oneAnd(visibleTerms), plain), ...withPowers(regions)]];
   };
@@ -96,19 +109,6 @@ function powerMultipliers(
         return { factor: E.multiply(E.bracket(calm ?? region), power), growth: calm ? -1 : 1 };
       }),
     );
-}
-
-/** The conditions whose brackets, on the states, are no combination of 1, the known ones and earlier ones. */
-function independent(
-  known: readonly Condition[],
-  conditions: readonly Condition[],
-  states: readonly Valuation[],
-): Condition[] {
-  const echelon = new Echelon(states.length);
-  const isNew = (condition: Condition): boolean =>
-    echelon.insert(Float64Array.from(states, (state) => Number(holds(condition, state) === true)));
-  [all([]), ...known].forEach(isNew);
-  return conditions.filter(isNew);
 }
 
 function withConjunctions(conditions: readonly Condition[]): Condition[] {

@@ -84,9 +84,8 @@ async function* templatesToTry(subject: Subject, pool: Pool, reach: Reach): Asyn
   const powers = await powersOf(subject, pool.pieces, pool.survey());
   const rich = (pieces: Pieces): Family[] => richFamilies(subject, pieces, powers, pool.survey());
   const tableFor = (batches?: number): Table | undefined =>
-    tableOf(subject, pool.pieces.visible, pool.survey(batches));
-  const sketch = tableFor();
-  const table = sketch && (sketch.isComplete || reach.isExhaustive) ? tableFor(TABLE_BATCHES) : undefined;
+    tableOf(subject, pool.pieces.visible, pool.survey(batches), !reach.isExhaustive);
+  const table = tableFor() && tableFor(TABLE_BATCHES);
   if (table) pool.addAround(table.states);
   const [whole] = table?.isComplete ? templatesOf(subject, [table.family], mostColumns) : [];
   if (whole) {

@@ -2,6 +2,7 @@
  * Learns an exact invariant without sampling noise. Φ can be computed exactly at any state and is linear
  * in a template's coefficients, so I = Φ(I) at sampled states is an exact linear system.
  */
+import { chained, mapped } from "../../../../algebra/collections";
 import { and, compare, not, type Condition } from "../../../../algebra/condition";
 import { evaluate, holds, type Valuation } from "../../../../algebra/evaluate";
 import { expressionOf, polynomialOf } from "../../../../algebra/expand";
@@ -51,7 +52,7 @@ const REACHES: Readonly<Record<Effort, Reach>> = {
 };
 
 /** Gives guesses, and is told where they fail. */
-type Dialogue<End> = AsyncGenerator<Guess[], End, readonly Valuation[]>;
+type Dialogue<End> = AsyncGenerator<Iterable<Guess>, End, readonly Valuation[]>;
 
 async function* guessesFor(
   task: LoopTask,
@@ -71,10 +72,8 @@ async function* guessesFor(
     { template }: FixedPoint,
   ): Dialogue<readonly Valuation[]> {
     if (offered.size === offered.add(print(inside)).size) return [];
-    return yield invariantForms(subject, inside).map((candidate) => ({
-      candidate,
-      features: template.terms,
-    }));
+    const { first, others } = invariantForms(subject, inside);
+    return yield mapped(chained([first], others), (candidate) => ({ candidate, features: template.terms }));
   };
   let counterexamples: readonly Valuation[] = [];
   for (let found; (found = (await fixedPoints.next(counterexamples)).value);) {
@@ -108,17 +107,24 @@ function poleOf(
     .find((pole) => mentionsOnly(pole, parameters) && atPoles.some((state) => holds(pole, state)));
 }
 
+interface Forms {
+  readonly first: Expression;
+  readonly others: Iterable<Expression>;
+}
+
 /** From `post + [guard] * gain`, unless the gain would only take the post away again. */
-function invariantForms({ task, fixed, context }: Subject, inside: Expression): Expression[] {
+function invariantForms({ task, fixed, context }: Subject, inside: Expression): Forms {
   const { loop, post, variables, support } = task;
-  const formsOf = (invariant: Expression): Expression[] =>
-    tidyWithin(invariant, variables, support, context.random, { post, program: loop }, false);
+  const formsOf = (invariant: Expression): Forms => {
+    const others = tidyWithin(invariant, variables, support, context.random, { post, program: loop }, false);
+    return { first: others.next().value, others };
+  };
   const gain = subtract(inside, substitute(post, fixed));
-  const withGain = (): Expression[] => formsOf(add(post, multiply(bracket(loop.guard), gain)));
-  const apart = (): Expression[] => formsOf(add(postAtExit(task), multiply(bracket(loop.guard), inside)));
+  const withGain = (): Forms => formsOf(add(post, multiply(bracket(loop.guard), gain)));
+  const apart = (): Forms => formsOf(add(postAtExit(task), multiply(bracket(loop.guard), inside)));
   if (!isTotal(post)) return apart();
   if (!polynomialOf(post))
-    return [apart(), withGain()].reduce((a, b) => (lengthOf(b[0]!) < lengthOf(a[0]!) ? b : a));
+    return [apart(), withGain()].reduce((a, b) => (lengthOf(b.first) < lengthOf(a.first) ? b : a));
   const termCount = (value: Expression): number => F.fromExpression(value, new Map()).numerator.size;
   return termCount(gain) <= termCount(inside) + 1 ? withGain() : apart();
 }
@@ -131,7 +137,7 @@ async function firstFit(
   const subject = await subjectOf(task, [], context);
   if (subject === "idle") return { inside: task.post, invariant: () => task.post };
   const found = subject && (await fixedPointsOf(subject, REACHES.quick).next()).value;
-  return found && { inside: found.inside, invariant: () => invariantForms(subject, found.inside)[0]! };
+  return found && { inside: found.inside, invariant: () => invariantForms(subject, found.inside).first };
 }
 
 function withGuessedInnerLoops(task: LoopTask, context: Context): LoopTask {

@@ -8,7 +8,7 @@ import * as Q from "../../../../algebra/rational";
 import { nodesOf, variablesOf } from "../../../../algebra/traverse";
 import { pinnedValues } from "../../../../program/states";
 import { axesOf, type Axis } from "../../boundaries";
-import { placeOn } from "./axes";
+import { placesOn } from "./axes";
 import type { Distance } from "./distances";
 import type { Pieces } from "./pieces";
 import type { Subject } from "./subject";
@@ -64,7 +64,7 @@ export function modesOf(
   const along = (axes: readonly Axis[]): Mode[] | undefined => {
     const modes = new Map<string, Mode>();
     for (const { state } of deepestFirst) {
-      const condition = all(axes.map((axis) => placeOn(axis, state)));
+      const condition = all(axes.map((axis) => placesOn(axis)(state)));
       if (!modes.has(print(condition)))
         modes.set(print(condition), { condition, pinned: [...pinnedValues(condition).keys()], state });
       if (modes.size > MOST_MODES) return undefined;

@@ -6,7 +6,7 @@ import { ONE, variable } from "../../../../algebra/expression";
 import { print } from "../../../../algebra/print";
 import { stepFrom } from "../../../../program/successors";
 import { axesOf, type Axis } from "../../boundaries";
-import { placeOn } from "./axes";
+import { placesOn } from "./axes";
 import { regionMultiplier } from "./families";
 import type { Subject } from "./subject";
 import { controlNames, type Family } from "./templates";
@@ -24,11 +24,12 @@ export function tableOf(
   subject: Subject,
   comparisons: readonly Comparison[],
   states: readonly Valuation[],
+  mustBeComplete: boolean,
 ): Table | undefined {
   const names = controlNames(subject).filter((name) => subject.task.variables.get(name) !== "bool");
   const layouts = [
     { axes: names.map((name) => ({ form: variable(name), thresholds: [] })), highestDegree: 0 },
-    { axes: axesOf(comparisons), highestDegree: 1 },
+    ...(mustBeComplete ? [] : [{ axes: axesOf(comparisons), highestDegree: 1 }]),
   ];
   for (const { axes, highestDegree } of layouts) {
     const kinds = kindsOf(subject, axes, states);
@@ -55,8 +56,9 @@ function kindsOf(
   states: readonly Valuation[],
 ): Kind[] | undefined {
   const kinds = new Map<string, Kind>();
+  const placers = axes.map(placesOn);
   const staysFew = (state: Valuation): boolean => {
-    const places = axes.map((axis) => placeOn(axis, state));
+    const places = placers.map((placeOf) => placeOf(state));
     entryOf(kinds, places.map(print).join(), () => ({ places, state }));
     return kinds.size <= MOST_KINDS;
   };
