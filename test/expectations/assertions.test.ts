@@ -21,6 +21,31 @@ test.each([
     "a sum that only a list of values shows",
     "var x: int := 0; var y: int := 50; while (x < 100) { x += 1; if (x > 50) { y += 1; } } assert(y == 100);",
   ],
+  [
+    "a line whose error term the tests confine",
+    `var dx, dy: nat; assume 1 <= dx && dy <= dx; var y: nat := 0; var err: int := 2 * dy - dx;
+     for (x in 1..dx) { if (err >= 0) { y += 1; err -= 2 * dx; } err += 2 * dy; } assert(y == dy);`,
+  ],
+  [
+    "a total within a multiple of its counter",
+    "var n: nat in [0, 20000]; var t: nat := 0; for (i in 1..n) { t += uniform_int(1, 3); assert(t <= 60000); }",
+  ],
+  [
+    "a filter of second order",
+    `var x: real := 0; var y: real := 0; var u: real := 0;
+     while (true) { u := choose(-1, 1); x, y := x - y / 2 + u, x; assert(x <= 20); }`,
+  ],
+  [
+    "a lock with unbounded tickets",
+    `var next: nat := 0; var served: nat := 0; var pc[1..2]: nat := 0; var own[1..2]: nat := 0; var i: nat := 1;
+     while (true) {
+       i := choose(1, 2);
+       if (pc[i] == 0) { own[i] := next; next += 1; pc[i] := 1; }
+       else if (pc[i] == 1) { if (own[i] == served) { pc[i] := 2; } }
+       else { served += 1; pc[i] := 0; }
+       assert(pc[1] + pc[2] < 4);
+     }`,
+  ],
 ])("%s is safe", async (_, text) => {
   expect(await checkOne(`${text} prove safe;`)).toMatchObject({
     status: "proved",

@@ -23,4 +23,13 @@ test.each([
     "var n: nat; var top: real := 0; for (i in 1..n) { top := max(top, uniform(0, 1)); } find E(top);",
     "n / (n + 1)",
   ],
+  [
+    "var n, m: nat; assume m >= 1; var used: nat := 0; for (k in 1..n) { if (uniform_int(1, m) > used) { used += 1; } } find E(used);",
+    "m - m * ((m - 1) / m)^n",
+  ],
+  [
+    `var good, bad, n: nat; assume 1 <= n <= good + bad; var g: nat := good; var b: nat := bad;
+     for (i in 1..n) { if (bernoulli(b / (g + b))) { b -= 1; } else { g -= 1; } } find E(bad - b);`,
+    "n * bad / (good + bad)",
+  ],
 ])("%s", async (text, result) => expect(await checkOne(text)).toMatchObject({ status: "proved", result }));

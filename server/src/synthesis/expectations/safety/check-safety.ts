@@ -1,8 +1,9 @@
 /** Searches for the supports of the loops and a proof of safety, or else for a fault. */
 import { groupedBy, reachedFrom } from "../../../algebra/collections";
-import { conjunctsOf, or, type Condition } from "../../../algebra/condition";
+import { conjunctsOf, or, TRUE, type Condition } from "../../../algebra/condition";
 import { complement } from "../../../algebra/definedness";
 import { variable } from "../../../algebra/expression";
+import { simplifyCondition } from "../../../algebra/guarded-sum";
 import { print } from "../../../algebra/print";
 import { distinct, mentions } from "../../../algebra/queries";
 import { substitute, variablesOf, type Node } from "../../../algebra/traverse";
@@ -17,9 +18,9 @@ import type { Effort } from "../../../provers/prove";
 import { candidateFacts } from "../supports/candidates";
 import { flagFacts } from "../supports/flags";
 import { houdini } from "../supports/houdini";
-import { observe, type Observed } from "./observed";
-import { partway, relations } from "../supports/relations";
-import { findBreaches, traceOf, type Breach } from "./faults";
+import { observe, type Observed, type Role } from "./observed";
+import { drawLimits, partway, relations } from "../supports/relations";
+import { BreachSearch, traceOf, type Breach, type Walk } from "./faults";
 import { doubtsAbout, type Doubt } from "./prove-requirements";
 
 /** Where safety is unknown, the proof has supports that hold up to the first fault, and the kernel refuses it. */
@@ -50,84 +51,123 @@ interface Attempt {
   doubts: readonly Doubt[];
   /** What the doubts so far would like to be true at each loop. */
   readonly wanted: Condition[];
-  observed?: Map<Site, Observed>;
+  search?: BreachSearch;
+  readonly observed: Map<Site, Observed>;
 }
 
 type Method = (attempt: Attempt) => Outcome | undefined | Promise<Outcome | undefined>;
 
 /** More facts make every later claim harder, so each kind is tried only where those before it fall short. */
 const STRATEGY: readonly Method[] = [
-  byFacts(() => []),
+  byShortRuns(1500),
+  byWalks(
+    "typical",
+    [3, 12, 60].map((scale) => ({ scale, runs: 24, work: 240 })),
+  ),
   // The supports for safety serve the proof of a value too, and linear ones suit that best.
-  (attempt) => (attempt.problem.isOfAssertions ? undefined : byFacts(linearRelations)(attempt)),
-  byObserved((observed) => observed.equalities(2)),
-  byRuns("quick"),
-  byListing(60_000),
-  byObserved((observed, { problem, wanted }) => [
-    ...observed.equalities(2),
-    ...observed.inequalities(feeding(wanted, problem)),
+  (attempt) =>
+    attempt.problem.isOfAssertions ? undefined : byObserved(equalities(1), linearRelations)(attempt),
+  byObserved(equalities(2), goals),
+  byObserved((observed) => observed.ellipsoids()),
+  byWalks("far", [{ scale: 1000, runs: 3, work: 3000 }]),
+  byObserved(equalities(6)),
+  byWalks(
+    "far",
+    [20, 1000].map((scale) => ({ scale, runs: 12, work: 500 })),
+  ),
+  byListing(20_000),
+  byObserved(equalities(2), goals, facets(1), (observed) => observed.images()),
+  byObserved(equalities(6), goals, facets(2), (observed) => observed.ellipsoids()),
+  byObserved(goals, (observed) => observed.modes()),
+  byWalks("far", [{ scale: 1000, runs: 6, work: 10_000 }]),
+  byListing(200_000),
+  byShortRuns(60_000),
+  byObserved(equalities(2), goals, facets(3), linearRelations),
+  byWalks("far", [
+    { scale: 3000, runs: 12, work: 25_000 },
+    { scale: 1e6, runs: 4, work: 400_000 },
   ]),
-  byObserved((observed) => observed.equalities(6)),
-  byObserved((observed) => [...observed.equalities(2), ...observed.inequalities()], linearRelations),
-  byRuns("thorough"),
   byListing(1_000_000),
   (attempt) => provedFromSupports(attempt, "thorough"),
 ];
 
-export async function settleRequirements(problem: Subject, context: Context): Promise<Outcome> {
-  const attempt: Attempt = { problem, context, supports: new Map(), doubts: [], wanted: [] };
-  for (const method of STRATEGY) {
-    const outcome = await method(attempt);
-    if (outcome) return outcome;
-  }
-  return { kind: "unknown", proof: { supports: attempt.supports }, reason: reasonFor(attempt.doubts[0]!) };
+/** Supports that are known to hold take the place of the first guesses. */
+export async function settleRequirements(
+  problem: Subject,
+  context: Context,
+  known?: Supports,
+): Promise<Outcome> {
+  const supports = known ?? new Map();
+  const attempt: Attempt = { problem, context, supports, doubts: [], wanted: [], observed: new Map() };
+  let outcome = await (known ? provedFromSupports(attempt, "quick") : byFacts(attempt, () => []));
+  for (const method of STRATEGY) outcome ??= await method(attempt);
+  return (
+    outcome ?? {
+      kind: "unknown",
+      proof: { supports: attempt.supports },
+      reason: reasonFor(attempt.doubts[0]!),
+    }
+  );
 }
 
-type MoreFacts = (loop: Loop, facts: readonly Condition[], attempt: Attempt) => Condition[];
-
-function linearRelations(loop: Loop, facts: readonly Condition[], { wanted, problem }: Attempt): Condition[] {
+function linearRelations(
+  { loop }: Observed,
+  { wanted, problem }: Attempt,
+  facts: readonly Condition[],
+): Condition[] {
   return relations(loop, facts, wanted, problem.variables);
 }
 
-function byFacts(moreFacts: MoreFacts): Method {
-  return async (attempt) => {
-    const { problem, context, observed } = attempt;
-    const candidates = candidateFacts(problem, (loop, facts) => [
-      ...flagFacts(loop, problem.helpers),
-      ...moreFacts(loop, facts, attempt),
-    ]);
-    for (const [site, own] of observed ?? [])
-      candidates.set(
-        site,
-        candidates.get(site)!.filter((fact) => !own.refutes(fact)),
-      );
-    attempt.supports = await houdini(problem, candidates, context);
-    return provedFromSupports(attempt, "quick");
-  };
+/** Houdini on the plain guesses, the supports so far and some more. Nothing is done where none of these is new. */
+async function byFacts(
+  attempt: Attempt,
+  moreFacts: (loop: Loop, facts: readonly Condition[], attempt: Attempt) => Condition[],
+): Promise<Outcome | undefined> {
+  const { problem, context, observed, supports } = attempt;
+  let hasNews = attempt.doubts.length === 0;
+  const candidates = candidateFacts(problem, (loop, facts) => {
+    const known = conjunctsOf(supports.get(loop.site) ?? TRUE);
+    const texts = new Set(known.map(print));
+    const more = moreFacts(loop, facts, attempt).filter((fact) => !texts.has(print(simplifyCondition(fact))));
+    hasNews ||= more.length > 0;
+    return [...flagFacts(loop, problem.helpers), ...drawLimits(loop), ...known, ...more];
+  });
+  if (!hasNews) return undefined;
+  for (const [site, own] of observed)
+    candidates.set(
+      site,
+      candidates.get(site)!.filter((fact) => !own.refutes(fact)),
+    );
+  attempt.supports = await houdini(problem, candidates, context);
+  return provedFromSupports(attempt, "quick");
+}
+
+type Guess = (observed: Observed, attempt: Attempt, facts: readonly Condition[]) => Condition[];
+
+function byObserved(...guesses: Guess[]): Method {
+  return (attempt) =>
+    byFacts(attempt, (loop, facts) => {
+      const observed = attempt.observed.get(loop.site)!;
+      return guesses
+        .flatMap((guess) => guess(observed, attempt, facts))
+        .filter((fact) => !observed.refutes(fact));
+    });
+}
+
+function equalities(degree: number): Guess {
+  return (observed) => observed.equalities(degree);
+}
+
+function facets(size: number): Guess {
+  return (observed, { problem, wanted }) =>
+    observed.facets(size, size === 1 ? feeding(wanted, problem) : undefined);
 }
 
 /** A fact that is wanted may hold only while the loop runs. */
-function byObserved(
-  factsOf: (observed: Observed, attempt: Attempt) => Condition[],
-  moreFacts: MoreFacts = () => [],
-): Method {
-  return (attempt) => {
-    const { problem, context, wanted, supports } = attempt;
-    if (supports.size === 0) return undefined;
-    const loops = (attempt.observed ??= observe(problem, context));
-    return byFacts((loop, facts) => {
-      const observed = loops.get(loop.site)!;
-      const goals = distinct([...wanted, ...wanted.flatMap((goal) => partway(goal, loop))]).map((goal) =>
-        observed.allows(goal) ? goal : or(complement(loop.guard), goal),
-      );
-      return [
-        ...conjunctsOf(supports.get(loop.site)!),
-        ...goals.filter(observed.allows),
-        ...moreFacts(loop, facts, attempt),
-        ...factsOf(observed, attempt),
-      ];
-    })(attempt);
-  };
+function goals({ loop, allows }: Observed, { wanted }: Attempt): Condition[] {
+  return distinct([...wanted, ...wanted.flatMap((goal) => partway(goal, loop))])
+    .map((goal) => (allows(goal) ? goal : or(complement(loop.guard), goal)))
+    .filter(allows);
 }
 
 async function provedFromSupports(attempt: Attempt, effort: Effort): Promise<Outcome | undefined> {
@@ -148,11 +188,20 @@ function withoutPrimes(goal: Condition, variables: Variables): Condition {
   return substitute(goal, new Map(primed.map((name) => [name, variable(name.replace(/'\d+$/, ""))])));
 }
 
-function byRuns(effort: Effort): Method {
-  return ({ problem, doubts, context }) => {
-    const breaches = findBreaches(problem, doubts, effort, context);
-    return breaches.length > 0 ? { kind: "broken", breaches } : undefined;
-  };
+function byShortRuns(steps: number): Method {
+  return (attempt) => brokenBy(attempt, (search) => search.listRuns(attempt.doubts, steps));
+}
+
+function byWalks(role: Role, walks: readonly Walk[]): Method {
+  return (attempt) =>
+    brokenBy(attempt, (search) => walks.forEach((walk) => observe(search, walk, role, attempt.observed)));
+}
+
+function brokenBy(attempt: Attempt, run: (search: BreachSearch) => void): Outcome | undefined {
+  const search = (attempt.search ??= new BreachSearch(attempt.problem, attempt.context));
+  run(search);
+  const { breaches } = search;
+  return breaches.length > 0 ? { kind: "broken", breaches } : undefined;
 }
 
 function byListing(work: number): Method {

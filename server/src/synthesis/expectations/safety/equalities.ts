@@ -53,6 +53,8 @@ export function equalitiesAmong(states: readonly Valuation[], highestDegree: num
 const MOST_MONOMIALS = 130;
 const MOST_STATES = 500;
 const SPARE_STATES = 8;
+/** A longer equation of high degree holds by chance, or because a variable has few values. */
+const MOST_TERMS = 12;
 
 function divisorsOf(monomial: P.Monomial): P.Monomial[] {
   return monomial.map(([name, exponent], at) =>
@@ -76,8 +78,8 @@ function equalityOf(
     const coefficient = fractionOf(residue);
     return coefficient ? { monomial: columns[column]!, coefficient } : [];
   });
-  if (terms.length < factors.size) return undefined;
   const whole = P.fromTerms(terms);
+  if (terms.length < factors.size || (terms.length > MOST_TERMS && P.degree(whole) > 2)) return undefined;
   const side = (sign: number): P.Polynomial =>
     P.scale(
       P.fromTerms(terms.filter(({ coefficient }) => Q.sign(coefficient) === sign)),

@@ -2,12 +2,14 @@
 import { groupedBy } from "../../../algebra/collections";
 import { holds, rationalValue, type Valuation } from "../../../algebra/evaluate";
 import type * as Q from "../../../algebra/rational";
+import { variablesOf } from "../../../algebra/traverse";
 import type { Context } from "../../../core/context";
 import type { TraceStep } from "../../../core/expectation-details";
 import { toPoint, type Point } from "../../../core/variables";
 import { requirementsIn, type PlacedRequirement, type Subject } from "../../../kernel/safety";
 import { Graph, type Location } from "../../../program/graph";
-import { sampleAtScales } from "../simulation/sample-states";
+import { sizeOf, type Reading } from "../../../program/layout";
+import { sampleStates } from "../simulation/sample-states";
 import { followRuns, stepsOf, wander, type Trail } from "./possible-runs";
 import type { Doubt } from "./prove-requirements";
 
@@ -18,56 +20,101 @@ export interface Breach {
   readonly trail: Trail;
 }
 
-/** A `quick` search lists the short runs from small states. A `thorough` one goes further, and also takes long runs. */
-export function findBreaches(
-  problem: Subject,
-  doubts: readonly Doubt[],
-  effort: keyof typeof EFFORTS,
-  context: Context,
-): Breach[] {
-  const { variables, initial, program } = problem;
-  const { steps, scales } = EFFORTS[effort];
-  const points = doubts.flatMap(({ point }) => (point ? [rationalPart(point)] : []));
-  const sampled = (sizes: readonly number[]): Valuation[] =>
-    sampleAtScales({ variables, condition: initial }, sizes, SAMPLED_STARTS, context.random);
-  const suspects = points
-    .filter((point) => [...variables.keys()].every((name) => point.has(name)))
-    .map((point) => new Map([...variables.keys()].map((name) => [name, point.get(name)!])))
-    .filter((state) => holds(initial, state));
-  const hints = points.flatMap((point) =>
-    [...point].flatMap(([name, value]) => (variables.has(name) ? [] : [value])),
-  );
-  const graph = new Graph(program, variables.keys(), variables);
-  const byStatement = groupedBy(requirementsIn(problem), ({ statement }) => statement);
-  const checks = graph.locations.map(({ command }) =>
-    ((command && byStatement.get(command)) ?? []).map((requirement) => ({
-      requirement,
-      test: graph.layout.test(requirement.goal),
-    })),
-  );
-  const open = new Set(doubts.map(({ requirement }) => requirement.statement));
-  const breaches = new Map<Location, Breach>();
-  // One failing run refutes a claim, but each fault is a diagnostic.
-  const isDone = (): boolean => open.size === 0 || (!!problem.isOfAssertions && breaches.size > 0);
-  const visit = (trail: Trail): "go on" | "stop" => {
-    const { location, state } = trail;
-    if (isDone()) return "stop";
-    const broken = checks[location.index]!.find(({ test }) => test(state) !== true);
-    if (!broken) return "go on";
-    if (broken.test(state) === false && !breaches.has(location)) {
-      breaches.set(location, { requirement: broken.requirement, graph, trail });
-      open.delete(location.command);
-    }
-    return "stop";
-  };
-  followRuns(graph, [...suspects, ...sampled([2, 20])], hints, visit, context.deadline, steps);
-  for (const scale of scales) {
-    for (const start of breaches.size > 0 ? [] : sampled([scale])) {
-      context.deadline.check();
-      wander(graph, start, Math.min(LONGEST_RUN, 40 * scale + 1000), visit, context.random);
+/** Some runs from states of one magnitude. Each does at most `work`, where a step on long numbers counts as several. */
+export interface Walk {
+  readonly scale: number;
+  readonly runs: number;
+  readonly work: number;
+}
+
+export class BreachSearch {
+  readonly graph: Graph;
+  /** For each location, the slots that a requirement can depend on, and those that the initial condition limits. */
+  readonly live: number[][];
+  private readonly checks: { requirement: PlacedRequirement; test: Reading<boolean> }[][];
+  private readonly found = new Map<Location, Breach>();
+
+  constructor(
+    readonly problem: Subject,
+    readonly context: Context,
+  ) {
+    const { variables, program } = problem;
+    this.graph = new Graph(program, variables.keys(), variables);
+    const atEnd = requirementsIn(problem).flatMap(({ statement, goal }) => (statement ? [] : goal));
+    this.live = this.graph.liveSlots(variablesOf(problem.initial, ...atEnd));
+    const byStatement = groupedBy(requirementsIn(problem), ({ statement }) => statement);
+    this.checks = this.graph.locations.map(({ command }) =>
+      ((command && byStatement.get(command)) ?? []).map((requirement) => ({
+        requirement,
+        test: this.graph.layout.test(requirement.goal),
+      })),
+    );
+  }
+
+  /** In source order. */
+  get breaches(): Breach[] {
+    return [...this.found.values()].sort((a, b) => a.trail.location.index - b.trail.location.index);
+  }
+
+  /** The shortest runs, from small states and from those where a proof failed. */
+  listRuns(doubts: readonly Doubt[], steps: number): void {
+    const { variables, initial, isOfAssertions } = this.problem;
+    const points = doubts.flatMap(({ point }) => (point ? [rationalPart(point)] : []));
+    const suspects = points
+      .filter((point) => [...variables.keys()].every((name) => point.has(name)))
+      .map((point) => new Map([...variables.keys()].map((name) => [name, point.get(name)!])))
+      .filter((state) => holds(initial, state));
+    const hints = points.flatMap((point) =>
+      [...point].flatMap(([name, value]) => (variables.has(name) ? [] : [value])),
+    );
+    // One failing run refutes a claim, but each fault is a diagnostic.
+    const enough = isOfAssertions ? 1 : new Set(doubts.map(({ requirement }) => requirement.statement)).size;
+    const visit = (trail: Trail): "go on" | "stop" =>
+      this.found.size < enough ? this.inspect(trail) : "stop";
+    const starts = [...suspects, ...[2, 20].flatMap((scale) => this.starts(scale, SAMPLED_STARTS))];
+    followRuns(this.graph, starts, hints, visit, this.context.deadline, steps, this.live);
+  }
+
+  /** Long runs, up to the first breach. The watcher sees each step, with the number of its run. */
+  walk({ scale, runs, work }: Walk, watch?: (trail: Trail, run: number) => void): void {
+    const { deadline, random } = this.context;
+    for (const [run, start] of this.starts(scale, runs).entries()) {
+      if (this.found.size > 0) return;
+      deadline.check();
+      let left = work;
+      const visit = (trail: Trail): "go on" | "stop" => {
+        watch?.(trail, run);
+        left -= 1 + (sizeOf(trail.state) / BITS_PER_STEP) ** 2;
+        return left > 0 ? this.inspect(trail) : "stop";
+      };
+      wander(this.graph, start, work, visit, random, EXTREME_MOVES[run]);
     }
   }
-  return [...breaches.values()].sort((a, b) => a.trail.location.index - b.trail.location.index);
+
+  /** Every third has small values among its large ones. */
+  private starts(scale: number, count: number): Valuation[] {
+    const { variables, initial } = this.problem;
+    const { random } = this.context;
+    const sampled = (upTo: number, some: number): Valuation[] =>
+      sampleStates({ variables, condition: initial, upTo }, some, random);
+    return sampled(scale, count).map((state, index) => {
+      const [small] = scale > SMALL && index % 3 === 2 ? sampled(SMALL, 1) : [];
+      if (!small) return state;
+      const mixed = new Map(
+        [...state].map(([name, value]) => [name, random.pick([value, small.get(name)!])]),
+      );
+      return holds(initial, mixed) ? mixed : state;
+    });
+  }
+
+  private inspect(trail: Trail): "go on" | "stop" {
+    const { location, state } = trail;
+    const broken = this.checks[location.index]!.find(({ test }) => test(state) !== true);
+    if (!broken) return "go on";
+    if (broken.test(state) === false && !this.found.has(location))
+      this.found.set(location, { requirement: broken.requirement, graph: this.graph, trail });
+    return "stop";
+  }
 }
 
 /** The state before each statement of the run. Of a long one, only its first and its last steps. */
@@ -79,12 +126,11 @@ export function traceOf({ trail, graph }: Breach): TraceStep[] {
   );
 }
 
-const EFFORTS = {
-  quick: { steps: 4000, scales: [20, 600] },
-  thorough: { steps: 60_000, scales: [100, 3000, 100_000] },
-};
 const SAMPLED_STARTS = 12;
-const LONGEST_RUN = 25_000;
+const SMALL = 3;
+const BITS_PER_STEP = 24;
+/** The first runs of a walk always take the last move of a statement, or always the first. */
+const EXTREME_MOVES = [0.999_999, 0];
 const SHOWN_STEPS = 250;
 
 function rationalPart(point: Point): Valuation {

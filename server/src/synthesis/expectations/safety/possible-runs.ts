@@ -4,12 +4,12 @@ import { holds, rationalValue, type Valuation } from "../../../algebra/evaluate"
 import { add, multiply, number, ONE, subtract, type Expression } from "../../../algebra/expression";
 import * as Q from "../../../algebra/rational";
 import type { Deadline } from "../../../core/deadline";
-import type { Statement, Update } from "../../../core/program";
+import type { Statement } from "../../../core/program";
 import type { Random } from "../../../core/random";
 import type { DensityLaw } from "../../../program/distributions/family";
 import { lawOf, outcomesOf } from "../../../program/distributions/table";
 import { Graph, type Command, type Location } from "../../../program/graph";
-import { keyOf, sizeOf, toValue, type State } from "../../../program/layout";
+import { keyOf, toValue, type State } from "../../../program/layout";
 import { isIntegerType } from "../../../core/variables";
 
 /** A run so far, from its last step back. */
@@ -40,16 +40,17 @@ export function followRuns(
   visit: (trail: Trail) => "go on" | "stop",
   deadline: Deadline,
   mostSteps = MOST_STEPS,
+  live = graph.liveSlots(graph.layout.names),
 ): void {
   const { layout, entry, locations } = graph;
-  const live = graph.liveSlots(layout.names);
   const queue = starts.map((start): Trail => ({ location: entry, state: layout.stateOf(start), branch: 0 }));
   const seen = locations.map(() => new Set<string>());
-  for (let index = 0; index < queue.length && index < mostSteps; index++) {
+  for (let index = 0, steps = 0; index < queue.length && steps < mostSteps; index++) {
     if (index % 1024 === 0) deadline.check();
     const trail = queue[index]!;
     const known = seen[trail.location.index]!;
     if (known.size === known.add(keyOf(trail.state, live[trail.location.index]!)).size) continue;
+    steps++;
     if (visit(trail) === "go on") queue.push(...continuations(graph, trail, hints));
   }
 }
@@ -57,6 +58,7 @@ export function followRuns(
 /**
  * One run that can happen, though not with its true probability: at each statement it has a liking for one move,
  * which takes it to corners that fair runs seldom reach. Gives where it ends, or is stopped.
+ * `always`, from 0 to below 1, is the place among the moves that it takes everywhere.
  */
 export function wander(
   graph: Graph,
@@ -64,22 +66,22 @@ export function wander(
   mostSteps: number,
   visit: (trail: Trail) => "go on" | "stop",
   random: Random,
+  always?: number,
 ): Trail {
   const likings = new Map<Location, { move: number; strength: number }>();
+  const placeAt = (location: Location): number => {
+    const { move, strength } = entryOf(likings, location, () => ({
+      move: random.next(),
+      strength: random.pick(STRENGTHS),
+    }));
+    return random.next() < strength ? move : random.next();
+  };
   let trail: Trail = { location: graph.entry, state: graph.layout.stateOf(start), branch: 0 };
   for (let length = 0; length < mostSteps && visit(trail) === "go on"; length++) {
     const trails = continuations(graph, trail, []);
     if (trails.length === 0) break;
-    const { move, strength } = entryOf(likings, trail.location, () => ({
-      move: random.next(),
-      strength: random.pick(STRENGTHS),
-    }));
     trail =
-      trails[
-        trails.length === 1
-          ? 0
-          : Math.floor(trails.length * (random.next() < strength ? move : random.next()))
-      ]!;
+      trails[trails.length === 1 ? 0 : Math.floor(trails.length * (always ?? placeAt(trail.location)))]!;
   }
   return trail;
 }
@@ -103,14 +105,17 @@ function continuations(graph: Graph, before: Trail, hints: readonly Q.Rational[]
   const { location, state } = before;
   const { command, next } = location;
   const values = command && someValues(command, graph, state, hints);
+  const slot = command && "target" in command ? graph.layout.slots.get(command.target) : undefined;
   const moves =
-    values?.map((value) => ({
-      branch: 0,
-      state: state.with(graph.layout.slots.get((command as Update).target)!, toValue(value)),
-    })) ?? location.step(state).filter(({ probability }) => probability);
-  return moves
-    .filter((move) => !move.state.includes(undefined) && sizeOf(move.state) <= MOST_BITS)
-    .map((move) => ({ location: next[move.branch]!, state: move.state, branch: move.branch, before }));
+    values?.map((value) => ({ branch: 0, state: state.with(slot!, toValue(value)), probability: Q.ONE })) ??
+    location.step(state);
+  const trails: Trail[] = [];
+  for (const move of moves) {
+    const value = slot === undefined ? 0 : move.state[slot];
+    if (move.probability && value !== undefined && (typeof value === "number" || Q.size(value) <= MOST_BITS))
+      trails.push({ location: next[move.branch]!, state: move.state, branch: move.branch, before });
+  }
+  return trails;
 }
 
 /** A few of the values of an update that has many. */

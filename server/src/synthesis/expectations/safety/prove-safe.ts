@@ -25,7 +25,7 @@ export async function proveSafe(
   context: Context,
 ): Promise<Answer> {
   context.progress("looking for invariants that give the assertions");
-  const outcome = await settleRequirements(assertionsOf(problem), context);
+  const outcome = await settleRequirements(assertionsOf(problem), context, safety.supports);
   if (outcome.kind === "unknown") return { status: "unknown", reason: outcome.reason };
   if (outcome.kind === "broken") return refutedBy(outcome.breaches[0]!, problem, safety, context);
   const proof = { safety, value: { kind: "assertions", ...outcome.proof }, result: ZERO } as const;
@@ -42,7 +42,7 @@ export async function valueByAssertions(
   context: Context,
 ): Promise<ProgramValue | undefined> {
   if (postAndCost(problem.quantity).cost !== "failures") return undefined;
-  const outcome = await settleRequirements(assertionsOf(problem), context);
+  const outcome = await settleRequirements(assertionsOf(problem), context, safety.supports);
   if (outcome.kind !== "safe") return undefined;
   const proof = { safety, value: { kind: "assertions", ...outcome.proof } } as const;
   return { status: "established", value: ZERO, direction: "exact", rule: RULE, proof };

@@ -7,7 +7,7 @@ import type { Expression } from "../../../algebra/expression";
 import { simplify } from "../../../algebra/guarded-sum";
 import { print } from "../../../algebra/print";
 import { distinct, mentionsAny, namesIn } from "../../../algebra/queries";
-import { nodesOf, rewrite } from "../../../algebra/traverse";
+import { nodesOf, rewrite, type Node } from "../../../algebra/traverse";
 import type { Context } from "../../../core/context";
 import { changedBy, loopsOf, statementsOf } from "../../../core/program";
 import { Random } from "../../../core/random";
@@ -28,6 +28,20 @@ import { sampleAtScales } from "../simulation/sample-states";
 import type { LoopTask } from "../task";
 import type { LoopValue } from "../values/loop-value";
 import { counterOf } from "./counted-loop";
+
+/** Whether the post cuts the range of a variable where templates seldom can: not just near the start of a count. */
+export function cutsTheRange({ loop, post, variables }: LoopTask): boolean {
+  const changed = changedBy(loop);
+  const nodes = nodesOf(post).filter((node) => mentionsAny(node, changed));
+  const isOfCount = (test: Node): boolean =>
+    [...namesIn(test)].every((name) => changed.has(name) && neverMoves(loop.body, name, -1, variables));
+  return (
+    !nodes.some(({ kind }) => kind === "remainder") &&
+    nodes.some((node) =>
+      node.kind === "comparison" ? !isOfCount(node) : node.kind === "call" && node.name === "abs",
+    )
+  );
+}
 
 /** Nothing unless it is proved. */
 export async function valueByRepetition(task: LoopTask, context: Context): Promise<LoopValue | undefined> {

@@ -26,7 +26,7 @@ import { postAtExit, type LoopTask } from "../task";
 import { tidy } from "../tidy/tidy";
 import type { LoopValue } from "../values/loop-value";
 import { closureOf } from "./closure";
-import { countedLoop, type CountedLoop } from "./counted-loop";
+import { countedLoop, counterOf, type CountedLoop } from "./counted-loop";
 import { Field } from "./field";
 import { cancelledPieces } from "./first-order";
 import { solutionsOf } from "./solve-system";
@@ -59,9 +59,10 @@ export function harmonicFeatures({ loop, variables }: LoopTask): Expression[] {
       lawOf(part.distribution).kind === "integer" &&
       part.distribution.parameters.some((own) => mentionsAny(own, changed)),
   );
-  const distances = jumps
-    ? comparisonsIn(loop.guard).map((test) => simplify(distanceOf(test, variables)))
-    : [];
+  const distances =
+    jumps && !counterOf(loop, variables)?.alwaysMoves
+      ? comparisonsIn(loop.guard).map((test) => simplify(distanceOf(test, variables)))
+      : [];
   return distances
     .filter((distance) => isIntegerValued(distance, variables) && mentionsAny(distance, changed))
     .flatMap((distance) =>

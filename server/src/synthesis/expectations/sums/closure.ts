@@ -6,6 +6,7 @@ import { at } from "../../../algebra/calculus/integrand";
 import { entryOf } from "../../../algebra/collections";
 import { all, compare, not, type Condition } from "../../../algebra/condition";
 import { complement } from "../../../algebra/definedness";
+import { holds } from "../../../algebra/evaluate";
 import { expressionOf } from "../../../algebra/expand";
 import * as E from "../../../algebra/expression";
 import type { Expression } from "../../../algebra/expression";
@@ -14,16 +15,16 @@ import * as F from "../../../algebra/fraction";
 import * as G from "../../../algebra/guarded-sum";
 import * as P from "../../../algebra/polynomial";
 import { print } from "../../../algebra/print";
-import { mentions, mentionsAny } from "../../../algebra/queries";
+import { comparisonsIn, mentions, mentionsAny, mentionsOnly } from "../../../algebra/queries";
 import * as Q from "../../../algebra/rational";
-import { rewrite, substitute } from "../../../algebra/traverse";
+import { nodesOf, rewrite, substitute } from "../../../algebra/traverse";
 import { atomsForWork, NoClosedForm } from "../../../algebra/work";
 import { isIntegerType } from "../../../core/variables";
 import { afterIteration } from "../calculus";
 import type { CountedLoop } from "./counted-loop";
 import { INDEX, type Field } from "./field";
 import { piecesOf } from "./first-order";
-import { forked, indicatorOf } from "./indicators";
+import { decided, forked, indicatorOf } from "./indicators";
 
 /** A coefficient for each of some terms, by their numbers. */
 export type Row = ReadonlyMap<number, Expression>;
@@ -50,6 +51,11 @@ const MOST_PIECES = 40;
 const MOST_WORK = 20_000;
 const MOST_GUARDS_IN_TERM = 2;
 
+/** A divisor that shifts never comes back. */
+function mostStepsTo(term: Expression): number {
+  return nodesOf(term).some(({ kind }) => kind === "quotient") ? 2 : MOST_STEPS;
+}
+
 /** With `isWhole`, the post is one term, and not taken apart. */
 export async function closureOf(loop: CountedLoop, field: Field, isWhole: boolean): Promise<TermSystem> {
   const { task, counter, goesOn } = loop;
@@ -64,7 +70,8 @@ export async function closureOf(loop: CountedLoop, field: Field, isWhole: boolea
       const number = entryOf(numbers, print(term), () => terms.push({ term, steps }) - 1);
       row.set(number, E.add(row.get(number) ?? E.ZERO, coefficient));
     }
-    if (terms.length > MOST_TERMS || terms.some((own) => own.steps > MOST_STEPS)) throw new NoClosedForm();
+    if (terms.length > MOST_TERMS || terms.some((own) => own.steps > mostStepsTo(own.term)))
+      throw new NoClosedForm();
     return row;
   };
   const mean = async (value: Expression, cost = task.cost): Promise<Expression> => {
@@ -144,6 +151,7 @@ function separated(value: Expression, loop: CountedLoop, field: Field, isLast: b
     if (simplified.size > MOST_PIECES) throw new NoClosedForm();
     current = G.toExpression(simplified, atoms);
   }
+  if (!isLast) current = withoutIdleGuards(current, loop);
   return piecesOf(loop.counter ? withoutLowProducts(current, loop) : current, field).flatMap(
     ({ guards, value: { numerator, denominator } }) => {
       const bracket = (ofData: boolean): Expression =>
@@ -173,6 +181,20 @@ function separated(value: Expression, loop: CountedLoop, field: Field, isLast: b
       });
     },
   );
+}
+
+/** A comparison of data with a parameter may only mark where two formulas meet, as `[x < m] * (m - x)` does for x <= m. */
+function withoutIdleGuards(value: Expression, { data, statesWhere }: CountedLoop): Expression {
+  const tests = comparisonsIn(value).filter((test) => mentionsAny(test, data) && !mentionsOnly(test, data));
+  return tests.reduce((current, test) => {
+    const simpler = [false, true]
+      .map((outcome) => ({ outcome, other: decided(current, test, outcome) }))
+      .find(({ outcome, other }) => {
+        const states = statesWhere(outcome ? not(test) : test);
+        return states.length > 0 && states.every((state) => holds(compare(current, "==", other), state));
+      });
+    return simpler?.other ?? current;
+  }, value);
 }
 
 const MOST_LOW_VALUES = 12;

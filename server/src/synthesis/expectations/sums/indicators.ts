@@ -1,9 +1,11 @@
 /** Piecewise values in terms of few kinds of bracket, so that equal ones look equal. */
-import { compare, not, type Condition } from "../../../algebra/condition";
+import { compare, not, truth, type Condition } from "../../../algebra/condition";
 import * as E from "../../../algebra/expression";
 import type { Expression } from "../../../algebra/expression";
 import { choiceOf } from "../../../algebra/piecewise";
+import { print } from "../../../algebra/print";
 import * as Q from "../../../algebra/rational";
+import { rewrite } from "../../../algebra/traverse";
 import type { Variables } from "../../../core/variables";
 import { isIntegerValued } from "../../../program/form/evident";
 
@@ -23,6 +25,10 @@ export function indicatorOf(condition: Condition, variables: Variables): Express
     return E.subtract(of({ ...condition, relation: ">=" }), of({ ...condition, relation: ">" }));
   if (!level) return E.bracket(compare(left, ">=", relation === ">" ? E.add(right, E.ONE) : right));
   return E.bracket(compare(left, ">=", E.number(relation === ">" ? Q.floor(level) + 1n : Q.ceil(level))));
+}
+
+export function decided(value: Expression, test: Condition, outcome: boolean): Expression {
+  return rewrite(value, { condition: (node) => (print(node) === print(test) ? truth(outcome) : node) });
 }
 
 /** `abs`, `min` or `max` by brackets. */

@@ -1,7 +1,7 @@
 /** The coefficients of a loop's value, from the recurrences that its terms give them. */
 import { at } from "../../../algebra/calculus/integrand";
 import { groupedBy } from "../../../algebra/collections";
-import { and, compare, not, TRUE, truth, type Comparison, type Condition } from "../../../algebra/condition";
+import { and, compare, not, TRUE, type Comparison, type Condition } from "../../../algebra/condition";
 import { holds, rationalValue } from "../../../algebra/evaluate";
 import * as E from "../../../algebra/expression";
 import type { Expression } from "../../../algebra/expression";
@@ -10,7 +10,6 @@ import { print } from "../../../algebra/print";
 import { comparisonsIn, mentions } from "../../../algebra/queries";
 import * as Q from "../../../algebra/rational";
 import { freshIndex } from "../../../algebra/series";
-import { rewrite } from "../../../algebra/traverse";
 import { NoClosedForm } from "../../../algebra/work";
 import { spansOf } from "../../../kernel/calculus/integrate";
 import { combination, modesOf } from "../../../kernel/recurrence/modes";
@@ -22,6 +21,7 @@ import type { Row, TermSystem } from "./closure";
 import type { CountedLoop } from "./counted-loop";
 import { INDEX, K, PREVIOUS, type Field } from "./field";
 import { cancelledPieces, solveFirstOrder } from "./first-order";
+import { decided } from "./indicators";
 
 export interface Solving {
   readonly loop: CountedLoop;
@@ -95,18 +95,13 @@ function combined({ terms }: TermSystem, coefficients: readonly Expression[]): E
 }
 
 function given(system: TermSystem, test: Condition, outcome: boolean): TermSystem {
-  const decided = (row: Row): Row =>
-    new Map(
-      [...row].map(([term, value]) => [
-        term,
-        rewrite(value, { condition: (node) => (print(node) === print(test) ? truth(outcome) : node) }),
-      ]),
-    );
+  const within = (row: Row): Row =>
+    new Map([...row].map(([term, value]) => [term, decided(value, test, outcome)]));
   return {
     ...system,
-    gain: decided(system.gain),
-    stay: system.stay.map(decided),
-    move: system.move.map(decided),
+    gain: within(system.gain),
+    stay: system.stay.map(within),
+    move: system.move.map(within),
   };
 }
 

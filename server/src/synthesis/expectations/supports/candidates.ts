@@ -86,6 +86,16 @@ export function candidateFacts(
   return found;
 }
 
+/** What the guard and the tests of a loop's body say of the state at the end of some pass. */
+export function factsAfter(
+  { guard, body }: Loop,
+  problem: Pick<ProgramProblem, "variables">,
+): readonly Condition[] {
+  const next: Loop = { kind: "while", site: -1, guard: TRUE, body: { kind: "sequence", statements: [] } };
+  const program: Statement = { kind: "sequence", statements: [body, next] };
+  return candidateFacts({ variables: problem.variables, program, initial: guard }).get(next.site)!;
+}
+
 const MOST_FACTS = 300;
 const FEW_LOOPS = 4;
 const MOST_INHERITED = 2;

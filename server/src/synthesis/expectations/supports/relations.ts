@@ -13,10 +13,11 @@ import {
   type Expression,
 } from "../../../algebra/expression";
 import * as P from "../../../algebra/polynomial";
+import { print } from "../../../algebra/print";
 import { comparisonsIn, mentions, mentionsAny, mentionsOnly } from "../../../algebra/queries";
 import * as Q from "../../../algebra/rational";
 import { substitute } from "../../../algebra/traverse";
-import { changedBy, type Loop } from "../../../core/program";
+import { changedBy, statementsOf, type Loop } from "../../../core/program";
 import { isIntegerType, type Variables } from "../../../core/variables";
 import { extremesOf, updatesOf } from "../../../program/form/changes";
 
@@ -70,6 +71,27 @@ export function relations(
     ]),
     ...residues.map((residue) => compare(residue, "==", substitute(residue, starts))),
   ];
+}
+
+/** What an integer draw is compared with often stays within its range, where the chance has one formula. */
+export function drawLimits(loop: Loop): Condition[] {
+  const changed = changedBy(loop);
+  const tests = comparisonsIn(
+    ...statementsOf(loop.body).flatMap((part) => (part.kind === "if" ? part.condition : [])),
+  );
+  return updatesOf(loop).flatMap((draw) => {
+    if (draw.kind !== "draw" || draw.distribution.family !== "uniform_int") return [];
+    const [low, high] = draw.distribution.parameters as [Expression, Expression];
+    return tests
+      .flatMap(({ left, right }) =>
+        print(left) === draw.target ? right : print(right) === draw.target ? left : [],
+      )
+      .filter((level) => mentionsAny(level, changed))
+      .flatMap((level) => [
+        ...[-1, 0].map((offset) => compare(level, "<=", add(high, number(offset)))),
+        compare(level, ">=", add(low, number(-1))),
+      ]);
+  });
 }
 
 /** What is wanted of a loop's limit at its end may be true of its counter all along: `r == 2^n` gives `r == 2^i`. */

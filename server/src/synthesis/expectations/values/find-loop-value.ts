@@ -12,7 +12,7 @@ import { discharge } from "../../../kernel/verification-condition";
 import type { Effort } from "../../../provers/prove";
 import { optimalLoopValue } from "../adversary/policy-iteration";
 import { regimesOf, stoppedAtTrap } from "../learners/inductive-predicates";
-import { valueByRepetition } from "../sums/by-repetition";
+import { cutsTheRange, valueByRepetition } from "../sums/by-repetition";
 import { harmonicFeatures, hasVaryingChances, valueBySums } from "../sums/by-sums";
 import { valueByFirstPassage } from "../sums/first-passage";
 import type { LoopTask } from "../task";
@@ -32,11 +32,12 @@ export async function findLoopValue(
     return optimalLoopValue(task, (own) => findLoopValue(own, options, "quick", context), context);
   const lesson = { task, options, effort, context };
   if (options.method === "model_tree") return learnLoopValue(lesson);
+  const [isVarying, isCut] = [hasVaryingChances(task), cutsTheRange(task)];
   const summed = async (isFirst: boolean): Promise<LoopValue | undefined> =>
-    hasVaryingChances(task) === isFirst
-      ? ((await valueByRepetition(task, context)) ?? valueBySums(task, context))
-      : undefined;
-  const early = (await valueOfManyBranches(task, context)) ?? (await summed(true));
+    ((isVarying || isCut) === isFirst ? await valueByRepetition(task, context) : undefined) ??
+    (isVarying === isFirst ? await valueBySums(task, context) : undefined);
+  const early =
+    (await valueOfManyBranches(task, context)) ?? (await summed(true)) ?? (await withHarmonicNumbers(lesson));
   if (early) return early;
   const general = effort === "thorough" ? await valueForAnyLimit(lesson) : undefined;
   if (general) return general;
@@ -48,7 +49,6 @@ export async function findLoopValue(
   if (!(found.invariant || isAmbiguous(found)))
     return (
       (await summed(false)) ??
-      (await withHarmonicNumbers(lesson)) ??
       (await valueByFirstPassage(task, context)) ??
       ((effort === "thorough" && (await valueByIteration(task, context))) || found)
     );
