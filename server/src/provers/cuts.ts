@@ -31,7 +31,8 @@ export function stepsOf(condition: Condition): Condition[] | undefined {
   const parts = conjunctsOf(condition);
   const links = parts.filter((part) => namesIn(part).size > 1);
   if (links.length < FEWEST_STEPS) return undefined;
-  const widths = crossings(links).map(({ length }) => length);
+  const cuts = crossings(links);
+  const widths = cuts.map(({ length }) => length);
   const narrowest = Math.min(
     WIDEST_CUT,
     [...widths].sort((a, b) => a - b)[Math.floor(widths.length / WIDEST_CUT)]!,
@@ -39,7 +40,9 @@ export function stepsOf(condition: Condition): Condition[] | undefined {
   const steps: Condition[][] = [[]];
   for (const [place, link] of links.entries()) {
     steps.at(-1)!.push(link);
-    if (widths[place]! <= narrowest) steps.push([]);
+    // A cut that every variable of its step crosses leaves nothing behind.
+    if (widths[place]! <= narrowest && !mentionsOnly(all(steps.at(-1)!), new Set(cuts[place])))
+      steps.push([]);
   }
   for (const part of parts.filter((own) => namesIn(own).size <= 1)) {
     const [name] = namesIn(part);

@@ -80,7 +80,8 @@ export class PointFinder {
     this.deadline.check();
     const still = new Float64Array(this.axes.length);
     this.move(point, still);
-    let [shortest, stalls] = [Infinity, 0];
+    let shortest = Infinity;
+    let stalls = 0;
     for (let iteration = 0; iteration < MOST_ITERATIONS && stalls < MOST_STALLS; iteration++) {
       if (!point.every(Number.isFinite) || !this.slacks.every(Number.isFinite)) return false;
       if (this.satisfiesAll()) return true;
@@ -98,10 +99,14 @@ export class PointFinder {
   }
 
   /** A point of the region near a local minimum of the objective, by projected gradient descent. */
-  descend(start: Float64Array, objective: (point: Float64Array) => number): Float64Array {
+  descend(
+    start: Float64Array,
+    objective: (point: Float64Array) => number,
+    shortestStride = 1e-5,
+  ): Float64Array {
     let [point, value, stride] = [start.slice(), objective(start), 0.2];
     let local: { planes: Plane[]; downhill: Float64Array } | undefined;
-    for (let iteration = 0; iteration < MOST_DESCENTS && stride > 1e-5; iteration++) {
+    for (let iteration = 0; iteration < MOST_DESCENTS && stride > shortestStride; iteration++) {
       local ??= { planes: this.planesAt(point), downhill: this.downhillAt(point, objective) };
       const length = stride * this.distanceOut(point);
       const step = this.stepFrom(
@@ -113,9 +118,12 @@ export class PointFinder {
       const next = point.slice();
       this.move(next, step);
       const nextValue = this.project(next) && this.distanceOut(next) < FARTHEST ? objective(next) : Infinity;
-      if (nextValue < value)
-        [point, value, stride, local] = [next, nextValue, Math.min(2 * stride, 4), undefined];
-      else stride /= 4;
+      const isLower = nextValue < value;
+      stride = isLower ? Math.min(2 * stride, 4) : stride / 4;
+      if (!isLower) continue;
+      point = next;
+      value = nextValue;
+      local = undefined;
     }
     return point;
   }
@@ -156,6 +164,7 @@ export class PointFinder {
   /** The comparisons to first order, in units of the frames. One that has no slope is infinitely far or near. */
   private planesAt(point: Float64Array): Plane[] {
     const { slacks, nearbySlacks, relations } = this;
+    if (relations.length === 0) return [];
     const normals = relations.map(() => new Float64Array(this.axes.length));
     this.probe(point, (axis, weight) => {
       for (let index = 0; index < normals.length; index++)

@@ -5,6 +5,7 @@
  */
 import * as P from "../../algebra/polynomial";
 import * as Q from "../../algebra/rational";
+import { OutOfWork } from "../../core/budget";
 import type { Deadline } from "../../core/deadline";
 import { isRefutation, type PositivstellensatzIdentity, type Premise } from "./check";
 import { Elimination, RATIONALS } from "../linear-systems/elimination";
@@ -31,13 +32,28 @@ const NULL_THRESHOLD = 1e-5;
 const NULL_VECTOR_TOLERANCE = 2e-4;
 /** An operation on fractions takes as long as this many on doubles. */
 const EXACT_COST = 30;
-const SMALL_RATIONALS = { ...RATIONALS, weight: () => 1 };
+const LEAST_EXACT_WORK = 30_000;
+/** Only long fractions are measured. */
+const FIELD = {
+  ...RATIONALS,
+  weight: (a: Q.Rational) => (a.denominator < 1e15 ? 1 : 8 * RATIONALS.weight(a)),
+};
 
 /** The multipliers that make the identity hold. */
 type Subspace = Elimination<Q.Rational>;
 
 /** Whether a certificate was found and checked. `mostCost` limits the operations in one numerical step. */
 export function findIdentity(slots: readonly Slot[], mostCost: number, deadline: Deadline): boolean {
+  try {
+    const space = new Elimination(FIELD, LEAST_EXACT_WORK + (20 * mostCost) / EXACT_COST);
+    return findWithin(space, slots, mostCost, deadline);
+  } catch (error) {
+    if (error instanceof OutOfWork) return false;
+    throw error;
+  }
+}
+
+function findWithin(space: Subspace, slots: readonly Slot[], mostCost: number, deadline: Deadline): boolean {
   let count = 0;
   const reserve = (unknowns: number): number => (count += unknowns) - unknowns;
   const isEquation = ({ premise }: Slot): boolean => premise.relation === "==";
@@ -51,9 +67,9 @@ export function findIdentity(slots: readonly Slot[], mostCost: number, deadline:
     }));
 
   const equations = coefficientsOf(grams, multiples);
-  const space = new Elimination(SMALL_RATIONALS, Infinity);
   dropForcedRows(equations, grams, space);
   for (const equation of equations) {
+    deadline.check();
     space.add(new Map(equation), "first");
     if (space.work * EXACT_COST > 10 * mostCost) return false;
   }
@@ -87,7 +103,7 @@ export function findIdentity(slots: readonly Slot[], mostCost: number, deadline:
         isRefutation(identityAt(space.solution(rounded(best, matrices, share)))),
       );
     }
-    if (!imposeNullVectors(live, best, space)) return false;
+    if (!imposeNullVectors(live, best, space, deadline)) return false;
   }
   return false;
 }
@@ -159,7 +175,12 @@ function dropZeroRows(grams: readonly Gram[], space: Subspace): void {
 }
 
 /** Whether there were any. Rows of zeros go first, since they need no rounding. */
-function imposeNullVectors(grams: readonly Gram[], { blocks }: Combination, space: Subspace): boolean {
+function imposeNullVectors(
+  grams: readonly Gram[],
+  { blocks }: Combination,
+  space: Subspace,
+  deadline: Deadline,
+): boolean {
   const found = grams.flatMap((gram, block) => {
     const { rows } = gram;
     return [...nullSpace(blocks[block]!, rows.length, NULL_THRESHOLD)].map(([own, vector]) => {
@@ -171,8 +192,10 @@ function imposeNullVectors(grams: readonly Gram[], { blocks }: Combination, spac
     });
   });
   const zeroRows = found.filter(({ isZeroRow }) => isZeroRow);
-  for (const { gram, row, vector } of zeroRows.length > 0 ? zeroRows : found)
+  for (const { gram, row, vector } of zeroRows.length > 0 ? zeroRows : found) {
+    deadline.check();
     impose(gram, row, vector, space);
+  }
   return found.length > 0;
 }
 

@@ -7,7 +7,7 @@ import { ZERO } from "../../algebra/expression";
 import * as I from "../../algebra/interval";
 import { lieDerivative } from "../../algebra/smoothness";
 import { substitute } from "../../algebra/traverse";
-import { addMultiple, dot } from "../../algebra/vectors";
+import { dot } from "../../algebra/vectors";
 import type { Transition } from "../../core/system";
 import { compileTemplate, type Template } from "../interpolants/learning/template";
 import type { Patch } from "../interpolants/sample-pool";
@@ -34,14 +34,32 @@ export interface Multipliers {
   readonly guide?: Float64Array;
 }
 
-/** The template's values at a point, and then their rates along the flow or their values after the jump, and the weight of its row. */
-type Values = readonly [here: Float64Array, next?: Float64Array, weight?: number];
+interface Values {
+  /** The template's values at a point, and their length. */
+  readonly here: Float64Array;
+  readonly size: number;
+  /** Their rates along the flow or their values after the jump, and the length of those. */
+  readonly next: Float64Array | undefined;
+  readonly nextSize: number;
+  /** Of its row. */
+  readonly weight: number;
+}
+
+/** What the reached and the unsafe states ask, which no multiplier changes. */
+interface Ends {
+  readonly points: number;
+  readonly rows: Float64Array;
+  /** The rows that also ask for a share of the classifier's margin. */
+  readonly firm: Float64Array;
+  readonly classifier: Margin;
+}
 
 const CONSTANT: Multipliers = { lambda: 0, mu: 1, focus: 0 };
 /** A near miss keeps this share of the classifier's margin, by rows that weigh this much more. */
 const FIRM_SHARE = 0.1;
 const FIRMNESS = 30;
 const CHALLENGE_WORK = 5_000;
+const SHORTEST_STRIDE = 2e-3;
 const CLOSE_MISS = 0.1;
 
 export class BarrierProgram {
@@ -51,7 +69,7 @@ export class BarrierProgram {
   private readonly evaluators = new Map<Site, (point: Float64Array) => Values | undefined>();
   /** From the mean of the unsafe points to that of the reached ones. */
   private readonly direction: Float64Array;
-  private firmMargin = 0;
+  private knownEnds?: Ends;
   private readonly known = new Map<Site, (Values | undefined)[]>();
 
   /** With `blocks`, each mode has coefficients of its own, and a mode that is not listed has none. */
@@ -104,13 +122,13 @@ export class BarrierProgram {
       this.known.set(site, []);
       this.evaluators.set(site, (point) => {
         const here = scaled(writeValues, point, mode);
-        if (!here || !transition) return here && [here];
+        if (!here || !transition) return here && valuesOf(here, undefined, 1);
         if (!writeRates) state.set(point);
         const after = writeRates ? undefined : simulator.valuesOf(index, state);
         const next = after
           ? isInRanges(after) && scaled(writeValues, after, simulator.modeOf(after))
           : scaled(writeRates!, point, mode);
-        return next ? [here, next, after ? remoteness(space, point) : 1] : undefined;
+        return next ? valuesOf(here, next, after ? remoteness(space, point) : 1) : undefined;
       });
     }
   }
@@ -118,18 +136,15 @@ export class BarrierProgram {
   /** The coefficients that best tell the reached states from the unsafe ones, if any do. Call this before `fit`. */
   classifier(): Float64Array | undefined {
     const { direction, width } = this;
-    const ends = (kinds: readonly string[]): Float64Array =>
-      this.rows(
+    for (const wanted of ["reached", "unsafe"]) {
+      const rows = this.rows(
         CONSTANT,
-        this.sites.filter(({ kind }) => kinds.includes(kind)),
+        this.sites.filter(({ kind }) => kind === wanted),
       );
-    for (const rows of [ends(["reached"]), ends(["unsafe"])]) {
-      for (let start = 0; start < rows.length; start += width)
-        addMultiple(direction, width / rows.length, rows.subarray(start, start + width));
+      for (let at = 0; at < rows.length; at++) direction[at % width]! += (width / rows.length) * rows[at]!;
     }
     if (!direction.every(Number.isFinite) || direction.every((value) => value === 0)) return undefined;
-    const { coefficients, margin } = widestMargin(ends(["reached", "unsafe"]), direction);
-    this.firmMargin = (FIRM_SHARE * margin) / dot(coefficients, direction);
+    const { coefficients, margin } = this.ends().classifier;
     return margin > NOISE ? coefficients : undefined;
   }
 
@@ -151,37 +166,40 @@ export class BarrierProgram {
     for (const site of this.sites.filter(({ transition }) => transition)) {
       this.valuesAt(site).forEach((values, at) => {
         if (values && isOutside(site.points[at]!))
-          rows.push(...values[0].map((value) => -value / Math.hypot(...values[0])));
+          rows.push(...values.here.map((value) => -value / values.size));
       });
     }
-    return widestMargin(Float64Array.from(rows), this.direction).coefficients;
+    return widestMargin(Float64Array.from(rows), this.direction, this.space.context.deadline).coefficients;
   }
 
   /** Where there is no solution, the nearest miss among those that still tell the reached states from the unsafe ones. */
   fit(multipliers: Multipliers, guess?: Float64Array): Margin {
-    const { direction, width, firmMargin } = this;
-    this.space.context.deadline.check();
-    const [ends, steps] = [false, true].map((isStep) =>
-      this.sites.filter(({ transition }) => !!transition === isStep),
-    ) as [Site[], Site[]];
-    const rows = this.rows(multipliers, [...ends, ...steps]);
+    const { direction } = this;
+    const { deadline } = this.space.context;
+    const ends = this.ends();
+    if (!(ends.classifier.margin > NOISE)) return { ...ends.classifier, margin: -Infinity };
+    const rows = this.rows(
+      multipliers,
+      this.sites.filter(({ transition }) => transition),
+      ends.firm,
+    );
     this.space.work += rows.length;
-    const firm = rows.slice();
-    const past = this.rows(multipliers, ends).length;
-    for (let at = 0; at < past; at++) firm[at] = FIRMNESS * (rows[at]! - firmMargin * direction[at % width]!);
-    const near = widestMargin(firm, direction, guess);
+    const near = widestMargin(rows, direction, deadline, guess);
     if (near.margin < -CLOSE_MISS) return near;
-    const even = widestMargin(rows, direction, near.coefficients);
+    rows.set(ends.rows);
+    const even = widestMargin(rows, direction, deadline, near.coefficients);
     return even.margin > NOISE ? even : near;
   }
 
   /** The product of each with the coefficients should be positive. */
-  rows(multipliers: Multipliers, sites = this.sites): Float64Array {
-    const rows = new Float64Array(this.width * sites.reduce((total, { points }) => total + points.length, 0));
-    let start = 0;
+  rows(multipliers: Multipliers, sites = this.sites, first: ArrayLike<number> = []): Float64Array {
+    const rows = new Float64Array(first.length + this.width * pointsIn(sites));
+    rows.set(first);
+    let start = first.length;
     for (const site of sites) {
-      for (const values of this.valuesAt(site))
-        if (this.writeRow(site, values, multipliers, rows, start)) start += this.width;
+      const known = this.valuesAt(site);
+      for (let at = 0; at < known.length; at++)
+        if (this.writeRow(site, known[at], multipliers, rows, start)) start += this.width;
     }
     return rows.subarray(0, start);
   }
@@ -196,22 +214,42 @@ export class BarrierProgram {
       if (!finder) continue;
       const marginOf = (values: Values | undefined): number =>
         this.writeRow(site, values, multipliers, row, 0) ? dot(row, coefficients) : Infinity;
-      const marginAt = (point: Float64Array): number => marginOf(this.evaluators.get(site)!(point));
-      const ranked = this.valuesAt(site)
-        .map((values, at) => ({ point: points[at]!, margin: marginOf(values) }))
-        .sort((a, b) => a.margin - b.margin);
+      const evaluate = this.evaluators.get(site)!;
+      const marginAt = (point: Float64Array): number => marginOf(evaluate(point));
+      const margins = this.valuesAt(site).map(marginOf);
       const searches = site.transition ? 2 + Math.min(6, this.template.length / 3) : 2;
       const starts: Float64Array[] = [];
-      for (const { point, margin } of ranked) {
-        if (starts.length >= searches || margin === Infinity) break;
-        if (starts.some((other) => finder.separation(point, other) < 0.01)) continue;
-        starts.push(point);
-        const found = finder.descend(point, marginAt);
-        lowest = Math.min(lowest, marginAt(found));
-        if (marginAt(found) < Math.min(wanted, margin)) points.push(found);
+      for (let tries = 0; tries < 8 * searches && starts.length < searches; tries++) {
+        const margin = Math.min(...margins);
+        if (!(margin < Infinity)) break;
+        const at = margins.indexOf(margin);
+        margins[at] = Infinity;
+        if (starts.some((other) => finder.separation(points[at]!, other) < 0.01)) continue;
+        starts.push(points[at]!);
+        const found = finder.descend(points[at]!, marginAt, SHORTEST_STRIDE);
+        const least = marginAt(found);
+        lowest = Math.min(lowest, least);
+        if (least < Math.min(wanted, margin)) points.push(found);
+        if (least > 2 * wanted && starts.length >= searches / 2) break;
       }
     }
     return lowest;
+  }
+
+  private ends(): Ends {
+    const { direction, width, knownEnds } = this;
+    const sites = this.sites.filter(({ transition }) => !transition);
+    if (knownEnds?.points === pointsIn(sites)) return knownEnds;
+    const rows = this.rows(CONSTANT, sites);
+    const classifier = widestMargin(
+      rows,
+      direction,
+      this.space.context.deadline,
+      knownEnds?.classifier.coefficients,
+    );
+    const kept = (FIRM_SHARE * classifier.margin) / dot(classifier.coefficients, direction);
+    const firm = rows.map((value, at) => FIRMNESS * (value - kept * direction[at % width]!));
+    return (this.knownEnds = { points: pointsIn(sites), rows, firm, classifier });
   }
 
   private valuesAt(site: Site): readonly (Values | undefined)[] {
@@ -230,24 +268,38 @@ export class BarrierProgram {
     start: number,
   ): boolean {
     if (!values) return false;
-    const [here, next, weight = 1] = values;
-    const size = Math.sqrt(dot(here, here));
+    const { here, size, next, nextSize, weight } = values;
+    const { width } = this;
     let factor = kind === "unsafe" ? -1 : 1;
     if (next) {
       const lean = guide && focus > 0 ? (focus * dot(guide, here)) / size : 0;
-      factor =
-        kind === "flow"
-          ? lean * (Math.sqrt(dot(next, next)) / size + this.pace) - lambda
-          : -jumpFactor(mu, lean);
+      factor = kind === "flow" ? lean * (nextSize / size + this.pace) - lambda : -jumpFactor(mu, lean);
     }
     let squares = 0;
-    for (let column = 0; column < this.width; column++)
-      squares += (rows[start + column] = factor * here[column]! + (next ? next[column]! : 0)) ** 2;
+    for (let column = 0; column < width; column++) {
+      const value = factor * here[column]! + (next ? next[column]! : 0);
+      rows[start + column] = value;
+      squares += value * value;
+    }
     if (!(squares > 1e-22 * size * size)) return false;
     const scale = weight / Math.sqrt(squares);
-    for (let column = 0; column < this.width; column++) rows[start + column]! *= scale;
+    for (let column = 0; column < width; column++) rows[start + column]! *= scale;
     return true;
   }
+}
+
+function valuesOf(here: Float64Array, next: Float64Array | undefined, weight: number): Values {
+  return {
+    here,
+    size: Math.sqrt(dot(here, here)),
+    next,
+    nextSize: next ? Math.sqrt(dot(next, next)) : 0,
+    weight,
+  };
+}
+
+function pointsIn(sites: readonly Site[]): number {
+  return sites.reduce((total, { points }) => total + points.length, 0);
 }
 
 /** Far out along an unbounded variable, a jump's condition holds by a margin that shrinks with the distance. */

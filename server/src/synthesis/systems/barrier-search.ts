@@ -30,15 +30,18 @@ export interface Form {
 
 export type Proposal = (mode: Point) => Ladder[];
 
-/** In units of the system's slowest rate. */
-const LAMBDAS = [-1, -0.3, -3, 0, -10, 1, -0.1, 0.3, -30, 3, -0.03, -100];
-const MUS = [0.9, 0.6, 0.97, 0.8, 0.99, 0.3, 1, 0.998, 1.1];
+/** Ladders of multipliers, λ in units of the system's slowest rate. */
+const LAMBDAS = [-100, -30, -10, -3, -1, -0.3, -0.1, -0.03, 0, 0.3, 1, 3];
+const MUS = [0.3, 0.6, 0.8, 0.9, 0.97, 0.99, 0.998, 1, 1.1];
+/** The rungs that are tried first. */
+const FIRST_LAMBDAS = [-1, -10, 0, -100, 1];
+const FIRST_MUS = [0.9, 0.6, 0.99, 1];
 const FOCUSES = [0, 0.3, 1, 3, 10, 30, 100, 300, 1000];
 const AMPLE_MARGIN = 0.03;
 const MOST_ROUNDS = 25;
 const MOST_REFUSALS = 5;
 const MOST_WORK = { form: 1.5e7, query: 8e7 };
-const MOST_REACHED = 250;
+const MOST_REACHED = 120;
 
 /** A search within some modes that are already inductive. */
 export class BarrierSearch {
@@ -57,14 +60,15 @@ export class BarrierSearch {
     /** Bounds to search within. The barrier then keeps away from them as well as from the unsafe states. */
     readonly window: readonly Condition[] = [],
   ) {
-    const { problem, system, names } = space;
+    const { problem, names } = space;
     this.unsafe = [];
     this.houdini = new Houdini(space);
+    const thinning = Math.min(4, Math.max(1, modes.length / 3));
     for (const own of modes) {
       const [mode, known] = [space.modes.indexOf(own.values), and(...comparisonsOf(own), ...window)];
       const reached = falsifier.reached[mode]!;
       const origins = falsifier.origins.filter((origin) => origin.mode === mode);
-      const stride = Math.ceil(reached.length / MOST_REACHED);
+      const stride = Math.ceil((thinning * reached.length) / MOST_REACHED);
       const later = reached.filter(
         (point, at) =>
           at % stride === 0 && falsifier.simulator.depthAt(falsifier.simulator.stateOf(point, mode)) < -1e-4,
@@ -74,7 +78,11 @@ export class BarrierSearch {
         mode,
         points: later,
       });
-      for (const patch of space.patches(and(known, forbidden(problem)), own.values, 12 + 6 * names.length))
+      for (const patch of space.patches(
+        and(known, forbidden(problem)),
+        own.values,
+        (12 + 6 * names.length) / thinning,
+      ))
         this.unsafe.push({ ...patch, kind: "unsafe", mode });
       for (const bound of window.filter((part) => part.kind === "comparison")) {
         const face = and(known, { ...bound, relation: "==" });
@@ -84,11 +92,11 @@ export class BarrierSearch {
             .map((patch) => ({ ...patch, kind: "unsafe" as const, mode })),
         );
       }
-      for (const transition of system.transitions) {
+      for (const transition of space.transitionsIn(own.values)) {
         const patches = space.patches(
           and(known, transition.guard),
           own.values,
-          Math.min(160, 40 * names.length),
+          Math.min(160, 25 * names.length) / thinning,
           true,
         );
         this.sites.push(
@@ -133,11 +141,7 @@ export class BarrierSearch {
     const lastWork = Math.min(space.work + MOST_WORK.form, MOST_WORK.query);
     const classifier = space.work < lastWork && program.classifier();
     if (!classifier) return undefined;
-    const tried: (Margin & Multipliers)[] = [];
-    for (const multipliers of this.constantMultipliers(sites)) {
-      tried.push({ ...multipliers, ...program.fit(multipliers, tried.at(-1)?.coefficients) });
-      if (tried.at(-1)!.margin > AMPLE_MARGIN) break;
-    }
+    const tried = this.constantFits(program, isPatient);
     const guided = (coefficients: Float64Array): Margin & Multipliers => ({
       ...first,
       coefficients,
@@ -165,6 +169,7 @@ export class BarrierSearch {
           ];
           if (space.work > lastWork) return undefined;
           if (focus > 0 || round > 0) ({ coefficients, margin } = program.fit(multipliers, coefficients));
+          if (margin === -Infinity) return undefined;
           if (!(margin > NOISE)) misses += margin < 0.8 * before ? 2 : 1;
           else if (program.challenge(coefficients, multipliers, margin) > margin / 4) {
             const weaker = { ...multipliers, focus: 3 * focus + 3, guide: coefficients };
@@ -178,12 +183,33 @@ export class BarrierSearch {
     return undefined;
   }
 
-  private constantMultipliers(sites: readonly Site[]): Multipliers[] {
-    const [hasFlow, hasJump] = ["flow", "jump"].map((wanted) => sites.some(({ kind }) => kind === wanted));
-    if (!hasFlow) return (hasJump ? MUS : [1]).map((mu) => ({ lambda: 0, mu, focus: 0 }));
-    return (hasJump ? [1, 0.7, 0.2] : [1]).flatMap((mu) =>
-      LAMBDAS.map((share) => ({ lambda: share * this.pace, mu, focus: 0 })),
+  /** Fits on a few rungs of the ladder, and then on those beside the best or on all, until one has an ample margin. */
+  private constantFits(program: BarrierProgram, triesAll = false): (Margin & Multipliers)[] {
+    const [hasFlow, hasJump] = ["flow", "jump"].map((kind) =>
+      program.sites.some((site) => site.kind === kind),
     );
+    const [ladder, first] = hasFlow ? [LAMBDAS, FIRST_LAMBDAS] : hasJump ? [MUS, FIRST_MUS] : [[1], [1]];
+    const tried: (Margin & Multipliers)[] = [];
+    for (const mu of hasFlow && hasJump ? [1, 0.7, 0.2] : [1]) {
+      const margins = ladder.map(() => -Infinity);
+      const [untried, waiting] = [new Set(ladder.keys()), first.map((rung) => ladder.indexOf(rung))];
+      for (;;) {
+        const best = margins.indexOf(Math.max(...margins));
+        const at = [...waiting, best - 1, best + 1, ...(triesAll ? untried : [])].find((own) =>
+          untried.delete(own),
+        );
+        if (at === undefined) break;
+        const multipliers = {
+          lambda: hasFlow ? ladder[at]! * this.pace : 0,
+          mu: hasFlow ? mu : ladder[at]!,
+          focus: 0,
+        };
+        const fit = program.fit(multipliers, tried.at(-1)?.coefficients);
+        tried.push({ ...multipliers, ...fit });
+        if ((margins[at] = fit.margin) > AMPLE_MARGIN) return tried;
+      }
+    }
+    return tried;
   }
 
   /** Rounds as coarsely as the weaker conditions allow. A point at which the provers refute it joins the samples. */
@@ -211,7 +237,7 @@ export class BarrierSearch {
         const own = new Map(
           blocks?.map((mode) => [marker(mode), number(Number(space.modes[mode] === values))]),
         );
-        return [written(substitute(rounded.h, own), ">="), ...this.window].map((part) => [part]);
+        return [written(substitute(rounded.plain, own), ">="), ...this.window].map((part) => [part]);
       };
       space.context.progress("Checking a barrier");
       const extended = await houdini.extended(this.modes, proposal, true);
@@ -238,6 +264,8 @@ export class BarrierSearch {
   }
 
   private async rulesOut(modes: readonly Mode[], sites: readonly Site[]): Promise<boolean> {
+    // The claim that ends the search, if it holds, is then proved only once.
+    if (sites.length === this.unsafe.length && (await this.houdini.isSafe(modes))) return true;
     for (const { mode, finder } of sites) {
       const own = modes.find(({ values }) => values === this.space.modes[mode]);
       if (own && !(await this.houdini.excludes(own, all(finder!.region.comparisons)))) return false;

@@ -6,7 +6,6 @@ import {
   compare,
   conjunctsOf,
   FALSE,
-  isTruth,
   not,
   MIRRORED,
   type Relation,
@@ -46,6 +45,7 @@ import type { StateSpace } from "./state-space";
 
 /** As shares of the spread of the reached values. */
 const SLACKS = [0.1, 0.4, 1.5];
+const MOST_PREIMAGES = 16;
 const MOST_FOR_PAIRS = 3;
 
 export class Candidates {
@@ -72,7 +72,7 @@ export class Candidates {
 
   /** Signs, the problem's own comparisons and the exact levels of conserved quantities. */
   evident(mode: Point, hasLevels = true): Ladder[] {
-    const { problem, system, names, box } = this.space;
+    const { problem, names, box } = this.space;
     const unsafe = casesOf(substitute(forbidden(problem), mode), 16);
     const apart = unsafe.flatMap((part) => {
       const gaps = comparisonsIn(part)
@@ -80,7 +80,7 @@ export class Candidates {
         .map(gapOf);
       return gaps.length > 1 ? [compare(sum(gaps.map((gap) => power(gap, 2))), ">", ZERO)] : [];
     });
-    const guards = comparisonsIn(...system.transitions.map(({ guard }) => guard)).flatMap(
+    const guards = comparisonsIn(...this.space.transitionsIn(mode).map(({ guard }) => guard)).flatMap(
       ({ left, right }) => [compare(left, "<=", right), compare(left, ">=", right)],
     );
     const signs = names.flatMap((name, place) => {
@@ -102,6 +102,32 @@ export class Candidates {
       this.bounds(quantity, mode, []),
     );
     return this.screened([...signs, ...own, ...levels], mode);
+  }
+
+  /** That the next few states are safe too. This is what k-induction assumes, as an invariant of one step. */
+  preimages(mode: Point): Ladder[] {
+    const { problem, names } = this.space;
+    const jumps = this.space.transitionsIn(mode, "jump");
+    let latest = comparisonsIn(substitute(forbidden(problem), mode)).map(not);
+    const found = [...latest];
+    for (
+      let depth = 0;
+      depth < names.length && found.length + latest.length * jumps.length <= MOST_PREIMAGES;
+      depth++
+    ) {
+      latest = jumps
+        .flatMap(({ equations }) => latest.map((part) => substitute(substitute(part, equations), mode)))
+        .flatMap((part) =>
+          part.kind === "comparison" && degreeOf(gapOf(part)) <= 2
+            ? [written(subtract(part.left, part.right), part.relation)]
+            : [],
+        );
+      found.push(...latest);
+    }
+    return this.screened(
+      distinct(found).map((part) => [part]),
+      mode,
+    );
   }
 
   /** Bounds of rising slack on the variables, on conserved quantities, and on the sums and differences of pairs. */
@@ -127,11 +153,8 @@ export class Candidates {
 
   /** Those that the flows of the mode conserve, or all the jumps if there is no flow. */
   quantities(mode: Point): Expression[] {
-    const { transitions } = this.space.system;
-    const flows = transitions.filter(({ kind }) => kind === "flow");
-    const own = (flows.length > 0 ? flows : transitions).filter(
-      ({ guard }) => !isTruth(substitute(guard, mode), false),
-    );
+    const hasFlow = this.space.system.transitions.some(({ kind }) => kind === "flow");
+    const own = this.space.transitionsIn(mode, hasFlow ? "flow" : "jump");
     if (!this.conserved.has(mode))
       this.conserved.set(mode, own.length > 0 ? conservedQuantities(this.space, own, mode) : []);
     return this.conserved.get(mode)!;
@@ -203,17 +226,23 @@ export class Candidates {
   private screened(ladders: readonly Ladder[], mode: Point): Ladder[] {
     const { names } = this.space;
     const [reached, state] = [this.reached(mode), new Set(names)];
+    const hasFlow = this.space.transitionsIn(mode, "flow").length > 0;
     const fits = (part: Condition): boolean => {
       if (part.kind !== "comparison" || !mentionsOnly(part, state) || variablesOf(part).size === 0)
         return false;
       const gap = gapOf(part);
-      if (part.relation === "!=" || (!isTotal(gap) && !smoothWhere(gap, state))) return false;
+      if (!isTotal(gap) && !smoothWhere(gap, state)) return false;
       const gapAt = compileExpression(gap, names);
-      const noise = 1e-4 * (1 + reached.reduce((most, point) => Math.max(most, Math.abs(gapAt(point))), 0));
+      if (part.relation === "!=") return !hasFlow && reached.every((point) => gapAt(point) !== 0);
       const isStrict = part.relation.length === 1;
-      return reached.every((point) =>
-        isStrict ? gapAt(point) > -noise && gapAt(point) !== 0 : gapAt(point) >= -noise,
-      );
+      let [least, most] = [Infinity, 0];
+      for (let at = 0; at < reached.length; at++) {
+        const value = gapAt(reached[at]!);
+        if (isStrict && value === 0) return false;
+        least = Math.min(least, value);
+        most = Math.max(most, Math.abs(value));
+      }
+      return least >= -1e-4 * (1 + most);
     };
     return [
       ...(reached.length === 0 ? [[FALSE]] : []),

@@ -1,6 +1,6 @@
 /** Looks for a run that breaks the claim, and gathers the states that runs reach on the way. */
 import { approximate } from "../../algebra/compile";
-import { and, FALSE, TRUE } from "../../algebra/condition";
+import { and, FALSE, TRUE, type Condition } from "../../algebra/condition";
 import { number } from "../../algebra/expression";
 import * as I from "../../algebra/interval";
 import { mentionsOnly } from "../../algebra/queries";
@@ -29,6 +29,8 @@ interface Scenario {
 }
 
 const INITIAL_POINTS = 16;
+/** A climb ends after so many runs that came hardly any closer. */
+const PATIENCE = 40;
 const MOST_CHECKS = 12;
 const MOST_REACHED = 1500;
 /** As shares of the frames: how far the start may move to become a simple number. */
@@ -48,16 +50,19 @@ export class Falsifier {
 
   constructor(private readonly space: StateSpace) {
     const { problem, system, modes } = space;
-    const originsIn = (guard = TRUE, count = INITIAL_POINTS): Origin[] =>
-      modes.flatMap((values, mode) =>
-        space.patches(and(problem.phi.condition, guard), values, count).map((patch) => ({ ...patch, mode })),
-      );
+    const originsIn = (mode: number, guard: Condition, count: number): Origin[] =>
+      space
+        .patches(and(problem.phi.condition, guard), modes[mode]!, count)
+        .map((patch) => ({ ...patch, mode }));
     this.simulator = new Simulator(space);
-    this.origins = originsIn();
-    const guards = system.transitions.filter(
-      ({ kind, guard }) => kind === "jump" && guard.kind !== "truth" && mentionsOnly(guard, system.variables),
+    this.origins = modes.flatMap((_, mode) => originsIn(mode, TRUE, INITIAL_POINTS));
+    const atGuards = [...new Set(this.origins.map(({ mode }) => mode))].flatMap((mode) =>
+      space
+        .transitionsIn(modes[mode]!, "jump")
+        .filter(({ guard }) => guard.kind !== "truth" && mentionsOnly(guard, system.variables))
+        .flatMap(({ guard }) => originsIn(mode, guard, 1)),
     );
-    this.starts = [...this.origins, ...guards.flatMap(({ guard }) => originsIn(guard, 1))];
+    this.starts = [...this.origins, ...atGuards];
     this.reached = modes.map((_, mode) =>
       this.origins.flatMap((origin) => (origin.mode === mode ? origin.points : [])),
     );
@@ -94,8 +99,8 @@ export class Falsifier {
   /** Climbs from the run that came closest, by changing its start and a few of its choices. */
   async climb(runs: number, steps: number): Promise<Answer | undefined> {
     const { random } = this.space.context;
-    for (let run = 0; run < runs && this.best; run++) {
-      const { origin, point, choices } = this.best;
+    for (let run = 0, lastGain = 0; run < runs && run < lastGain + PATIENCE && this.best; run++) {
+      const { origin, point, choices, depth } = this.best;
       const rate = random.pick([0, 0.02, 0.1]);
       const kept = random.next() < 0.3 ? choices.slice(0, random.integer(0, choices.length)) : choices;
       const answer = await this.attempt(
@@ -110,6 +115,7 @@ export class Falsifier {
         steps,
       );
       if (answer) return answer;
+      if (this.best.depth > 0.99 * depth) lastGain = run;
     }
     return undefined;
   }
@@ -130,7 +136,7 @@ export class Falsifier {
     states.forEach((state, index) => {
       const known = this.reached[this.simulator.modeOf(state)];
       const isTelling = index % 3 === 0 || states.length < 40 || this.space.modes.length > 1;
-      if (known && isTelling && known.length < MOST_REACHED) known.push(state.subarray(0, names.length));
+      if (known && isTelling && known.length < MOST_REACHED) known.push(state.slice(0, names.length));
     });
     if (depth < -TOLERANCE || this.checks >= MOST_CHECKS) return undefined;
     if (depth > 1e4 * TOLERANCE) this.suspect ??= this.stepsOf(states[0]!, path);

@@ -145,19 +145,15 @@ export class Houdini {
 
   /** That no jump leads into a mode that was found never to be entered. */
   private async isClosedUnderJumps(modes: readonly Mode[]): Promise<boolean> {
-    const { system } = this.space;
-    for (const target of this.space.modes.filter((values) => !modes.some((mode) => mode.values === values))) {
-      for (const mode of modes) {
-        for (const jump of system.transitions.filter(({ kind }) => kind === "jump")) {
-          const claims = jumpClaims(
-            system,
-            jump,
-            and(hasValues(mode.values), ...comparisonsOf(mode)),
-            hasValues(target),
-            FALSE,
-          );
-          if (!(await this.holds(claims, mode.values, jump))) return false;
-        }
+    const { space } = this;
+    const unentered = space.modes.filter((values) => !modes.some((mode) => mode.values === values));
+    for (const mode of modes) {
+      const given = and(hasValues(mode.values), ...comparisonsOf(mode));
+      for (const jump of space.transitionsIn(mode.values, "jump")) {
+        const claims = unentered
+          .filter(space.targetsOf(jump, mode.values))
+          .flatMap((target) => jumpClaims(space.system, jump, given, hasValues(target), FALSE));
+        if (!(await this.holds(claims, mode.values, jump))) return false;
       }
     }
     return true;
@@ -171,9 +167,12 @@ export class Houdini {
   ): Promise<Mode[] | Set<string>> {
     const { problem, system } = this.space;
     const failed = new Set<string>();
-    const test = async (check: (values: Point, head: Condition) => Promise<boolean>): Promise<void> => {
+    const test = async (
+      check: (values: Point, head: Condition) => Promise<boolean>,
+      isTarget?: (values: Point) => boolean,
+    ): Promise<void> => {
       for (const [at, { values }] of modes.entries()) {
-        for (const head of heads[at]!) {
+        for (const head of isTarget?.(values) === false ? [] : heads[at]!) {
           if (stopsEarly && failed.size > 0) return;
           if (!failed.has(`${at} ${print(head)}`) && !(await check(values, head)))
             failed.add(`${at} ${print(head)}`);
@@ -192,15 +191,6 @@ export class Houdini {
     }
     if (failed.size > 0) return failed;
     await test((values, head) => this.holds(initialClaims(problem, values, head), values));
-    if (failed.size > 0) return failed;
-    for (const jump of system.transitions.filter(({ kind }) => kind === "jump")) {
-      for (const [at, mode] of modes.entries()) {
-        const given = and(hasValues(mode.values), ...comparisonsOf(mode), ...heads[at]!);
-        await test((target, head) =>
-          this.holds(jumpClaims(system, jump, given, hasValues(target), head), mode.values, jump),
-        );
-      }
-    }
     if (failed.size > 0) return failed;
     const extended: Mode[] = [];
     for (const [at, { values, barriers: known }] of modes.entries()) {
@@ -227,6 +217,18 @@ export class Houdini {
       if (stopsEarly && failed.size > 0) break;
       extended.push({ values, barriers });
     }
+    if (failed.size > 0) return failed;
+    // Jumps come last, since their claims have a dimension more than those on a boundary.
+    for (const [at, mode] of modes.entries()) {
+      const given = and(hasValues(mode.values), ...comparisonsOf(mode), ...heads[at]!);
+      for (const jump of this.space.transitionsIn(mode.values, "jump")) {
+        await test(
+          (target, head) =>
+            this.holds(jumpClaims(system, jump, given, hasValues(target), head), mode.values, jump),
+          this.space.targetsOf(jump, mode.values),
+        );
+      }
+    }
     return failed.size > 0 ? failed : extended;
   }
 
@@ -238,8 +240,9 @@ export class Houdini {
   ): Promise<Barrier | undefined> {
     const { system } = this.space;
     const rules = new Map<number, FlowRule>();
-    for (const [index, flow] of system.transitions.entries()) {
-      if (flow.kind !== "flow" || !canChange(flow, values, comparison)) continue;
+    for (const flow of this.space.transitionsIn(values, "flow")) {
+      if (!canChange(flow, values, comparison)) continue;
+      const index = system.transitions.indexOf(flow);
       const ruleWith = (multiplier?: Expression): FlowRule => ({
         multiplier,
         assumes: everyOne.filter(

@@ -11,7 +11,7 @@ import type { State } from "./simulation";
 import type { StateSpace } from "./state-space";
 
 const RAYS = 40;
-const BISECTIONS = 24;
+const BISECTIONS = 20;
 /** In units of the frames. */
 const NUDGE = 1e-4;
 
@@ -37,12 +37,21 @@ export class Probes {
     const found: [number, Comparison][] = [];
     for (const [mode, own] of sets) {
       if (reached[mode]!.length === 0 || own.some(({ relation }) => relation === "==")) continue;
+      const transitions = this.space.transitionsIn(this.space.modes[mode]!);
+      // A step must keep the set from all of its states, so the rays also start from those that earlier ones met.
+      const inside: Float64Array[] = [];
       for (let ray = 0; ray < RAYS; ray++) {
-        const origin = simulator.stateOf(context.random.pick(reached[mode]!), mode);
-        const [inner, outer] =
-          this.edgeFrom(origin, gaps[mode]!, ray % 2 === 0 ? this.unsafePoint(mode) : undefined) ?? [];
+        const origin = simulator.stateOf(
+          context.random.pick(ray % 4 > 1 && inside[0] ? inside : reached[mode]!),
+          mode,
+        );
+        const edge = this.edgeFrom(origin, gaps[mode]!, ray % 2 === 0 ? this.unsafePoint(mode) : undefined);
+        const [inner, outer] = [edge?.[0], edge?.[1]];
+        if (inner && ray % 2 === 1)
+          inside.push(inner.map((value, place) => 0.9 * value + 0.1 * origin[place]!));
         if (!inner || !outer) continue;
-        system.transitions.forEach(({ kind }, index) => {
+        transitions.forEach((transition) => {
+          const [{ kind }, index] = [transition, system.transitions.indexOf(transition)];
           if (!simulator.canTake(index, inner)) return;
           const values = simulator.valuesOf(index, inner);
           // The field is taken on both sides, so that an equilibrium on the edge does not count as a way out.
@@ -109,8 +118,16 @@ export class Probes {
         place < names.length ? random.between(low, high) : (origin[place] = random.pick([low, high]));
     });
     if (aim) far.set(aim);
-    const at = (share: number): State => origin.map((value, place) => value + share * (far[place]! - value));
-    const isInside = (state: State): boolean => gaps.every((gap) => gap(state) >= 0);
+    const state = origin.slice();
+    const at = (share: number): State => {
+      for (let place = 0; place < state.length; place++)
+        state[place] = origin[place]! + share * (far[place]! - origin[place]!);
+      return state;
+    };
+    const isInside = (own: State): boolean => {
+      for (let index = 0; index < gaps.length; index++) if (!(gaps[index]!(own) >= 0)) return false;
+      return true;
+    };
     if (!isInside(origin)) return undefined;
     if (isInside(far)) return [far, far];
     let [inner, outer] = [0, 1];
@@ -118,6 +135,6 @@ export class Probes {
       if (isInside(at((inner + outer) / 2))) inner = (inner + outer) / 2;
       else outer = (inner + outer) / 2;
     }
-    return [at(inner), at(outer)];
+    return [at(inner).slice(), at(outer)];
   }
 }

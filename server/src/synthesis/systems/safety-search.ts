@@ -14,18 +14,21 @@ import { BarrierSearch, type Form, type Proposal } from "./barrier-search";
 import { Candidates } from "./candidates";
 import { Falsifier } from "./falsification";
 import { Houdini } from "./houdini";
+import { lyapunovFunctions } from "./lyapunov";
 import { Probes } from "./probes";
 import type { StateSpace } from "./state-space";
 
 const NO_WINDOW: readonly Condition[] = [];
 const LARGEST_TEMPLATE = 60;
 const LARGEST_PROGRAM = 100;
+const FEW_MODES = 3;
 const MOST_SEPARATE_PARTS = 12;
 
 export class SafetySearch {
   readonly falsifier: Falsifier;
   readonly candidates: Candidates;
   readonly hasJumps: boolean;
+  readonly hasFlows: boolean;
   /** They are inductive. */
   private modes: readonly Mode[];
   private readonly houdini: Houdini;
@@ -40,6 +43,7 @@ export class SafetySearch {
     this.candidates = new Candidates(space, this.falsifier);
     this.houdini = new Houdini(space, new Probes(space, this.falsifier));
     this.hasJumps = space.system.transitions.some(({ kind }) => kind === "jump");
+    this.hasFlows = space.system.transitions.some(({ kind }) => kind === "flow");
     this.modes = space.modes.map((values) => ({ values, barriers: [] }));
   }
 
@@ -50,12 +54,18 @@ export class SafetySearch {
   }
 
   async learnConserved(): Promise<Answer | undefined> {
-    const { modes, system } = this.space;
-    const hasFlow = system.transitions.some(({ kind }) => kind === "flow");
-    const quantities = modes.length === 1 && hasFlow ? this.candidates.quantities(modes[0]!) : [];
+    const { modes } = this.space;
+    const quantities = modes.length === 1 && this.hasFlows ? this.candidates.quantities(modes[0]!) : [];
     return quantities.length > 0
       ? this.learnOn([() => ({ template: [ONE, ...quantities], isConserved: true })])
       : undefined;
+  }
+
+  learnLyapunov(): Promise<Answer | undefined> {
+    const functions = this.space.problem.options.template
+      ? []
+      : lyapunovFunctions(this.space, this.falsifier);
+    return this.learnOn(functions.map((own) => () => ({ template: [ONE, own] })));
   }
 
   /** With polynomials of these degrees, unless the query sets a degree or a template. */
@@ -141,7 +151,7 @@ export class SafetySearch {
     reach?: number,
   ): Promise<Answer | undefined> {
     const window = reach ? this.candidates.window(reach) : NO_WINDOW;
-    if (reach && window.length === 0) return undefined;
+    if (forms.length === 0 || (reach && window.length === 0)) return undefined;
     this.space.context.progress("Learning a barrier");
     for (const isWhole of [true, false]) {
       for (const formOf of forms) {
@@ -149,10 +159,16 @@ export class SafetySearch {
           if (this.barriers?.modes !== this.modes || this.barriers.window !== window)
             this.barriers = new BarrierSearch(this.space, this.falsifier, this.modes, window);
           const search = this.barriers;
+          const form = formOf(search);
+          const isInManyModes = new Set(search.unsafe.map(({ mode }) => mode)).size > FEW_MODES;
           const isAlone = search.unsafe.length < 2 && rounds === part;
           const unsafe = isWhole ? search.unsafe : search.unsafe.slice(part, part + 1);
-          if ((unsafe.length === 0 && !(reach && isWhole)) || (!isWhole && (isAlone || reach))) break;
-          const extended = await search.learn(formOf(search), unsafe);
+          if (
+            (unsafe.length === 0 && !(reach && isWhole)) ||
+            (!isWhole && (isAlone || reach || (isInManyModes && !form.isPatient)))
+          )
+            break;
+          const extended = await search.learn(form, unsafe);
           this.obstacle = extended ? undefined : (search.houdini.setback ?? this.obstacle);
           if (search.undecided) this.undecided.push([this.modes, search.undecided]);
           search.undecided = undefined;

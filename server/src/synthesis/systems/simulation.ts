@@ -3,7 +3,6 @@ import { gapOf } from "../../algebra/comparison";
 import {
   approximate,
   arraySlots,
-  compileExpression,
   expressionCode,
   generate,
   type Compiled,
@@ -43,9 +42,15 @@ export interface Leg extends Omit<Move, "duration" | "inputs"> {
 export const TOLERANCE = 1e-8;
 /** In units of the scales. */
 const LONGEST_STRIDE = 0.04;
-const LOCAL_ERROR = 1e-6;
+const LOCAL_ERROR = 1e-5;
 const STRIDES_WHILE_UNSAFE = 3;
 const INPUT_LEVELS = 8;
+
+interface Stop {
+  readonly length: number;
+  readonly until: Expression;
+  readonly end: State;
+}
 
 interface Dynamics {
   readonly index: number;
@@ -53,7 +58,8 @@ interface Dynamics {
   readonly values: TemplateValues;
   readonly isEnabled: (state: State) => boolean;
   /** Of a flow: the functions at whose zeros it may have to stop. */
-  readonly events: readonly { readonly gap: Expression; readonly at: Compiled<number> }[];
+  readonly events: readonly Expression[];
+  readonly eventValues: TemplateValues;
 }
 
 export class Simulator {
@@ -63,6 +69,9 @@ export class Simulator {
   readonly isInRanges: (state: State) => boolean;
   private readonly units: Float64Array;
   private readonly slopes: Float64Array[];
+  /** Of the last stride: its error and its length, as the larger share of what is allowed. */
+  private error = 0;
+  private readonly modeValues: readonly (readonly number[])[];
 
   constructor(private readonly space: StateSpace) {
     const { system, problem, scales } = space;
@@ -88,29 +97,29 @@ export class Simulator {
           names,
         ),
         isEnabled: test(guard),
-        events: gaps.map((gap) => ({ gap, at: compileExpression(gap, names) })),
+        events: gaps,
+        eventValues: compileTemplate(gaps, names),
       };
     });
     this.depthAt = robustnessOf(unsafe, names);
     this.isInRanges = test(system.ranges);
     this.units = Float64Array.from(names, (name) => scales.get(name) || 1);
+    this.modeValues = space.modes.map((mode) => [...mode.values()].map(approximate));
     this.slopes = Array.from({ length: 5 }, () => new Float64Array(names.length));
   }
 
   stateOf(point: ArrayLike<number>, mode: number): State {
-    const { names, withInputs, modes } = this.space;
+    const { names, withInputs } = this.space;
     const state = new Float64Array(this.names.length);
     for (let place = 0; place < names.length; place++) state[place] = point[place]!;
-    state.set([...modes[mode]!.values()].map(approximate), withInputs.length);
+    state.set(this.modeValues[mode]!, withInputs.length);
     return state;
   }
 
   /** The place in the space's modes, or -1. */
   modeOf(state: ArrayLike<number>): number {
-    const { modes, withInputs } = this.space;
-    return modes.findIndex((mode) =>
-      [...mode.values()].every((value, at) => approximate(value) === state[withInputs.length + at]),
-    );
+    const start = this.space.withInputs.length;
+    return this.modeValues.findIndex((values) => values.every((value, at) => value === state[start + at]));
   }
 
   /** `choice` gives the numbers in [0, 1) from which the run takes its inputs, its times and its transitions. */
@@ -156,7 +165,7 @@ export class Simulator {
     const states = [start];
     const count = Math.min(4000, 20 + Math.ceil(40 * duration));
     for (let step = 1; step < count; step++)
-      states.push(this.stride(this.dynamics[flow]!, states.at(-1)!, duration / count)[0]);
+      states.push(this.stride(this.dynamics[flow]!, states.at(-1)!, duration / count));
     return states.filter((state) => state.every(Number.isFinite));
   }
 
@@ -190,7 +199,7 @@ export class Simulator {
   ): void {
     const last = legs.at(-1);
     const inputs = (state: State): string =>
-      state.subarray(this.space.names.length, this.space.withInputs.length).join();
+      state.slice(this.space.names.length, this.space.withInputs.length).join();
     let isBegun = last?.transition === flow.index && inputs(last.end) === inputs(start);
     let [state, elapsed] = [start, isBegun ? last!.duration : 0];
     const speed = this.size(this.valuesOf(flow.index, start));
@@ -202,72 +211,115 @@ export class Simulator {
       ).toPrecision(2),
     );
     let [length, unsafeStrides] = [LONGEST_STRIDE / speed, 0];
+    let gaps = this.eventsAt(flow, state);
     for (let halvings = 0; elapsed < duration && halvings < 30 && trace.states.length < mostSteps;) {
       length = Math.min(length, duration - elapsed);
-      const [next, error] = this.stride(flow, state, length);
-      const stop = error <= 1 ? this.firstEvent(flow, state, next, length) : undefined;
+      const next = this.stride(flow, state, length);
+      const { error } = this;
+      const nextGaps = this.eventsAt(flow, next);
+      const stop = error <= 1 ? this.firstEvent(flow, state, length, gaps, nextGaps) : undefined;
       if (!(error <= 1) || (!stop && !this.canTake(flow.index, next))) {
-        [length, halvings] = [length / 2, halvings + 1];
+        length /= 2;
+        halvings++;
         continue;
       }
       elapsed = stop ? elapsed + stop.length : length === duration - elapsed ? duration : elapsed + length;
       state = stop?.end ?? next;
+      gaps = nextGaps;
       if (isBegun) legs.pop();
       isBegun = true;
       legs.push({ transition: flow.index, duration: elapsed, until: stop?.until, end: state });
       this.visit(state, legs, trace);
       if (stop || (trace.depth >= -TOLERANCE && ++unsafeStrides >= STRIDES_WHILE_UNSAFE)) return;
-      if (error < 0.3) [length, halvings] = [1.6 * length, Math.max(0, halvings - 1)];
+      if (error >= 0.3) continue;
+      length *= 1.6;
+      halvings = Math.max(0, halvings - 1);
     }
+  }
+
+  private eventsAt({ events, eventValues }: Dynamics, state: State): Float64Array {
+    const gaps = new Float64Array(events.length);
+    eventValues(state, gaps, 0);
+    return gaps;
   }
 
   /** The first zero within a stride at which the flow ends, a jump is enabled or the state is forbidden. */
   private firstEvent(
     flow: Dynamics,
     from: State,
-    to: State,
     length: number,
-  ): { length: number; until: Expression; end: State } | undefined {
-    const crossings = flow.events.flatMap(({ gap, at }) => {
-      const first = at(from);
-      if (Math.abs(first) <= TOLERANCE || Math.sign(first) * at(to) > TOLERANCE / 100) return [];
-      let [low, high, end] = [0, length, from];
-      for (let round = 0; round < 60 && Math.abs(at(end)) > TOLERANCE / 100; round++) {
-        const [middle] = this.stride(flow, from, (low + high) / 2);
-        if (Math.sign(first) * at(middle) > 0) [low, end] = [(low + high) / 2, middle];
-        else high = (low + high) / 2;
-      }
-      return [{ length: low, until: first > 0 ? gap : negate(gap), end }];
-    });
-    return crossings
-      .sort((a, b) => a.length - b.length)
-      .find(
-        ({ end, length: at }) =>
-          this.canTake(flow.index, end) &&
-          (this.depthAt(end) >= -TOLERANCE ||
-            !this.canTake(flow.index, this.stride(flow, from, at + 1e-3 * length)[0]) ||
-            this.dynamics.some((other) => !isFlow(other) && other.isEnabled(end) && !other.isEnabled(from))),
-      );
+    before: Float64Array,
+    after: Float64Array,
+  ): Stop | undefined {
+    let first: Stop | undefined;
+    for (let event = 0; event < before.length; event++) {
+      const gap = before[event]!;
+      if (Math.abs(gap) <= TOLERANCE || Math.sign(gap) * after[event]! > TOLERANCE / 100) continue;
+      const stop = this.crossing(flow, event, from, length, gap, after[event]!);
+      const { end } = stop;
+      const matters =
+        stop.length < (first?.length ?? Infinity) &&
+        this.canTake(flow.index, end) &&
+        (this.depthAt(end) >= -TOLERANCE ||
+          !this.canTake(flow.index, this.stride(flow, from, stop.length + 1e-3 * length)) ||
+          this.dynamics.some((other) => !isFlow(other) && other.isEnabled(end) && !other.isEnabled(from)));
+      if (matters) first = stop;
+    }
+    return first;
   }
 
-  /** The classical step of Runge and Kutta, with its error and its length as shares of what is allowed. */
-  private stride({ values }: Dynamics, from: State, length: number): [State, number] {
-    const [k1, k2, k3, k4, k5] = this.slopes as [State, State, State, State, State];
-    const next = new Float64Array(from.length);
-    const stage = (slope: State, share: number, into: State): void => {
-      for (let place = 0; place < next.length; place++)
-        next[place] = from[place]! + share * length * slope[place]!;
-      values(next, into, 0);
-    };
-    values(from, k1, 0);
-    stage(k1, 0.5, k2);
-    stage(k2, 0.5, k3);
-    stage(k3, 1, k4);
-    for (let place = 0; place < next.length; place++)
-      k1[place] = (k1[place]! + 2 * (k2[place]! + k3[place]!) + k4[place]!) / 6;
-    stage(k1, 1, k5);
-    for (let place = 0; place < next.length; place++) k5[place]! -= k4[place]!;
-    return [next, length * Math.max(this.size(k5) / 6 / LOCAL_ERROR, this.size(k1) / LONGEST_STRIDE / 2)];
+  /** Just short of the event's zero, by the Illinois form of regula falsi. */
+  private crossing(
+    flow: Dynamics,
+    event: number,
+    from: State,
+    length: number,
+    first: number,
+    last: number,
+  ): Stop {
+    const [sign, aim] = [Math.sign(first), TOLERANCE / 200];
+    const low = { time: 0, gap: sign * first - aim };
+    const high = { time: length, gap: sign * last - aim };
+    let [end, moved] = [from, undefined as typeof low | undefined];
+    for (let round = 0; round < 60; round++) {
+      const share = low.gap / (low.gap - high.gap);
+      const time = low.time + (high.time - low.time) * (share > 0 ? Math.min(1, share) : 0.5);
+      const middle = this.stride(flow, from, time);
+      const gap = sign * this.eventsAt(flow, middle)[event]! - aim;
+      const side = gap > -aim ? low : high;
+      if (side === moved) (side === low ? high : low).gap /= 2;
+      moved = Object.assign(side, { time, gap });
+      if (side === low) end = middle;
+      if (Math.abs(gap) < aim || low.time === high.time) break;
+    }
+    return { length: low.time, until: sign > 0 ? flow.events[event]! : negate(flow.events[event]!), end };
+  }
+
+  /** The classical step of Runge and Kutta. */
+  private stride({ values }: Dynamics, from: State, length: number): State {
+    const { slopes, units } = this;
+    const next = from.slice();
+    for (let stage = 0; stage < 4; stage++) {
+      const slope = slopes[stage]!;
+      values(next, slope, 0);
+      const time = stage < 2 ? length / 2 : length;
+      for (let place = 0; place < next.length; place++) {
+        if (stage < 3) next[place] = from[place]! + time * slope[place]!;
+        else {
+          const sum = slopes[0]![place]! + 2 * (slopes[1]![place]! + slopes[2]![place]!) + slope[place]!;
+          next[place] = from[place]! + (time * sum) / 6;
+        }
+      }
+    }
+    values(next, slopes[4]!, 0);
+    let most = 0;
+    for (let place = 0; place < next.length; place++) {
+      const error = (length * Math.abs(slopes[4]![place]! - slopes[3]![place]!)) / (6 * LOCAL_ERROR);
+      const reach = Math.abs(next[place]! - from[place]!) / (2 * LONGEST_STRIDE);
+      most = Math.max(most, Math.max(error, reach) / units[place]!);
+    }
+    this.error = most;
+    return next;
   }
 
   private size(vector: State): number {

@@ -17,11 +17,13 @@ type Step = (search: SafetySearch) => Promise<Answer | undefined>;
 
 /** Cheap steps come first. Each may add to the invariant, on which the later ones build. */
 const STRATEGY: readonly Step[] = [
-  (search) => search.strengthen((mode) => search.candidates.claimed(mode)),
+  (search) => search.strengthen((mode) => search.candidates.claimed(mode), !!search.space.problem.separator),
   (search) => search.falsifier.explore(search.hasJumps ? 30 : 8, 100),
   (search) => search.learnConserved(),
   (search) => search.strengthen((mode) => search.candidates.evident(mode, search.hasJumps)),
+  (search) => search.strengthen((mode) => search.candidates.preimages(mode), !search.hasFlows),
   (search) => search.learn([1, 2]),
+  (search) => search.learnLyapunov(),
   (search) => search.exploreNearObstacle(),
   (search) => search.falsifier.explore(40, 400),
   (search) => search.strengthen((mode) => search.candidates.evident(mode), !search.hasJumps),

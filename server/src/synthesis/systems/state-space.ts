@@ -1,10 +1,12 @@
 /** A system's modes, and points in the parts of its state space. */
-import { and, type Condition } from "../../algebra/condition";
-import { number } from "../../algebra/expression";
+import { entryOf } from "../../algebra/collections";
+import { and, isTruth, type Condition } from "../../algebra/condition";
+import { number, variable } from "../../algebra/expression";
 import * as I from "../../algebra/interval";
+import * as Q from "../../algebra/rational";
 import { substitute } from "../../algebra/traverse";
 import type { Context } from "../../core/context";
-import type { System, SystemProblem } from "../../core/system";
+import type { System, SystemProblem, Transition } from "../../core/system";
 import { isIntegerType, type Point } from "../../core/variables";
 import { forbidden } from "../../kernel/systems/check";
 import { casesOf } from "../../provers/conjunctions/cases";
@@ -13,7 +15,7 @@ import { PointFinder } from "../../provers/points/point-finder";
 import { regionsOf, type Region } from "../../provers/points/region";
 import { patchOf, type Patch } from "../interpolants/sample-pool";
 
-const MOST_MODES = 32;
+const MOST_MODES = 64;
 const MOST_CASES = 32;
 
 export class StateSpace {
@@ -32,6 +34,8 @@ export class StateSpace {
 
   /** What the learning of barriers has cost so far, in entries of linear programs. */
   work = 0;
+
+  private readonly enabled = new Map<Point, Transition[]>();
 
   constructor(
     readonly problem: SystemProblem,
@@ -75,22 +79,44 @@ export class StateSpace {
     );
   }
 
+  /** Those whose guards are not plainly false in the mode. */
+  transitionsIn(mode: Point, kind?: Transition["kind"]): Transition[] {
+    return entryOf(this.enabled, mode, () =>
+      this.system.transitions.filter(({ guard }) => !isTruth(substitute(guard, mode), false)),
+    ).filter((transition) => transition.kind === (kind ?? transition.kind));
+  }
+
+  /** Tells the modes into which the jump may lead from this one. */
+  targetsOf({ equations }: Transition, mode: Point): (target: Point) => boolean {
+    const after = [...mode.keys()].map(
+      (name) => [name, substitute(equations.get(name) ?? variable(name), mode)] as const,
+    );
+    return (target) =>
+      after.every(([name, value]) => {
+        const wanted = target.get(name);
+        return value.kind !== "number" || wanted?.kind !== "number" || Q.equals(value.value, wanted.value);
+      });
+  }
+
   /** The disjuncts of the condition within the mode and the ranges. */
   regions(condition: Condition, mode: Point, hasInputs = false): Region[] {
     const { ranges, inputRanges } = this.system;
     const own = substitute(and(ranges, ...(hasInputs ? [inputRanges] : []), condition), mode);
+    if (isTruth(own, false)) return [];
     const variables = hasInputs ? this.withInputs : this.names;
     return casesOf(own, MOST_CASES).flatMap((part) => regionsOf({ condition: part, variables }));
   }
 
+  finders(condition: Condition, mode: Point, hasInputs = false): PointFinder[] {
+    return this.regions(condition, mode, hasInputs).map(
+      (region) => new PointFinder(region, this.frames, this.context.deadline),
+    );
+  }
+
   /** About so many points in all, for each disjunct of which one is found. */
   patches(condition: Condition, mode: Point, count: number, hasInputs = false): Patch[] {
-    const { deadline, random } = this.context;
-    const regions = this.regions(condition, mode, hasInputs);
-    return regions
-      .map((region) =>
-        patchOf(new PointFinder(region, this.frames, deadline), Math.max(4, count / regions.length), random),
-      )
+    return this.finders(condition, mode, hasInputs)
+      .map((finder, _, { length }) => patchOf(finder, Math.max(4, count / length), this.context.random))
       .filter(({ points }) => points.length > 0);
   }
 }

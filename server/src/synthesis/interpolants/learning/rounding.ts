@@ -5,9 +5,12 @@ import * as Q from "../../../algebra/rational";
 import { compensatedRounding } from "./compensation";
 import { marginAt, requiredAt, type Examples, type Required } from "./examples";
 import type { FeatureSpace } from "./feature-space";
+import { combination } from "./template";
 import { tidyCombination } from "./tidy";
 
 export interface Rounded {
+  /** The combination as it is, and as a person would write it, which is dearer. */
+  readonly plain: Expression;
   readonly h: Expression;
   /** Of the scaled functions, and in about the proportion of the coefficients that were rounded. */
   readonly coefficients: Float64Array;
@@ -79,7 +82,14 @@ export function* roundings(
         scaled[constantColumn] = Q.toNumber(constant) * perUnit;
       }
       const isSmall = integers.every(({ denominator }) => denominator <= LARGEST_CLEARED_DENOMINATOR);
-      yield { h: tidyCombination(template, isSmall ? coprime(integers) : integers), coefficients: scaled };
+      const values = isSmall ? coprime(integers) : integers;
+      yield {
+        plain: combination(template, values),
+        get h(): Expression {
+          return tidyCombination(template, values);
+        },
+        coefficients: scaled,
+      };
     }
   }
 }
