@@ -1,4 +1,5 @@
 /** `pinvar check`. */
+import { basename } from "node:path";
 import type { CommonOptions } from "../core/problem";
 import { solveWatched, type Interim } from "../jobs/interim";
 import { WorkerPool } from "../jobs/pool";
@@ -62,7 +63,7 @@ function watchedSolver(pool: WorkerPool, sidePool: WorkerPool): { solver: Solver
   const activities = new Map<object, string>();
   const solver: Solver = async (problem, place) => {
     const onInterim = (interim: Interim): void =>
-      void activities.set(place, `${place.file}:${place.line}: ${interimText(problem, interim)}`);
+      void activities.set(place, `${basename(place.file)}:${place.line}: ${interimText(problem, interim)}`);
     asked++;
     const result = await (showsProgress()
       ? solveWatched([pool, sidePool], problem, { onInterim })

@@ -17,7 +17,7 @@ export interface Watch {
 }
 
 /** Most queries are answered sooner, and never pay for an estimate. */
-const ESTIMATE_AFTER_MS = 300;
+const ESTIMATE_AFTER_MS = 250;
 const ESTIMATE_TIMEOUT = 10;
 
 /** Solves a problem in one pool. Once that has taken a while, the other simulates it. */

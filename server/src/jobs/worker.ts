@@ -16,6 +16,7 @@ async function serve({ task, input, options }: Request): Promise<void> {
     progress: (activity) => reply({ kind: "progress", activity }),
     offer: (answer) => reply({ kind: "offer", answer }),
   });
+  if (task === "solve") context.progress("starting");
   const run: Task = TASKS[task];
   try {
     const output = await run(input as never, context);

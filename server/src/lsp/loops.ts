@@ -88,7 +88,7 @@ export function describeLoop(snapshot: Snapshot, loop: Item): string | undefined
 }
 
 /** A loop in a procedure that is called twice shows its first call. */
-export function outlinesByLoop(
+function outlinesByLoop(
   document: Document,
   { problem, result }: Finished,
 ): Map<Item | undefined, LoopOutline> {

@@ -125,10 +125,6 @@ export const OPERATORS: ReadonlyMap<string, Operator> = new Map<string, Operator
     [`${prefix}tan2`, arithmetic(2, 2, (values) => call("atan2", values), "Real")],
   ]),
   ...UNARY_FUNCTIONS.map((name): [string, Operator] => [name, unary((value) => call(name, [value]))]),
-  ...(["sin", "cos", "tan"] as const).map((name): [string, Operator] => [
-    `arc${name}`,
-    unary((value) => call(`a${name}`, [value])),
-  ]),
   ["ln", unary((value) => call("log", [value]))],
   ["sec", unary((value) => divide(ONE, call("cos", [value])))],
   ["csc", unary((value) => divide(ONE, call("sin", [value])))],

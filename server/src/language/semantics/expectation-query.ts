@@ -26,7 +26,7 @@ interface Question {
 }
 
 export function lowerExpectationQuery(query: QueryNode, context: QueryContext): ProgramProblem {
-  const { program, environment, defaults } = context;
+  const { program, environment } = context;
   if (query.verb.text === "interpolate" || query.separates || query.along) {
     const message =
       "This query belongs in a .pint file. Here, write `find`, `prove` or `bound` with `E(e)`, `Pr(c)` or `ert`.";
@@ -47,7 +47,7 @@ export function lowerExpectationQuery(query: QueryNode, context: QueryContext): 
   refuseInitialised(query.operands[0]!, initialTermsOf({ quantity, goal }), program);
   const locals = new Set([...program.initialised, ...program.locals]);
   const initial = conditions.length > 0 ? all([program.initial, ...conditions]) : program.initial;
-  const options = lowerOptions<ExpectationOptions>(query.options, environment, defaults);
+  const options = lowerOptions<ExpectationOptions>(query, context);
   enforceLimit("simulatedRuns", options.states * options.runs, "Lower `states` or `runs`.");
   const problem: ProgramProblem = {
     kind: "expectation",

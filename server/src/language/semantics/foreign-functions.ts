@@ -1,6 +1,6 @@
 /** What to write for the functions and distributions of other tools. A near spelling would mislead here. */
 import { alternatives } from "../syntax/diagnostic";
-import { DISTRIBUTIONS, FUNCTIONS } from "./builtins";
+import { DISTRIBUTIONS } from "./builtins";
 
 const ADVICE: readonly (readonly [words: string, advice: string])[] = [
   ["Ex EV mean expect Prob", "Write an expected value as `E(e)`, and a probability as `Pr(c)`."],
@@ -9,8 +9,10 @@ const ADVICE: readonly (readonly [words: string, advice: string])[] = [
   ["coin prob", "Toss a coin with `bernoulli(p)`, or choose with `{ … } [p] { … }`."],
   ["rand random randint gaussian", `Draw from ${alternatives(DISTRIBUTIONS.keys())}.`],
   ["pow", "Write a power with `^`."],
-  ["sinh cosh tanh", "Write it with `exp`."],
-  ["asin acos atan arcsin arccos arctan cot sec sign", `Use ${alternatives(FUNCTIONS.keys())}.`],
+  ["arcsin arccos arctan", "Write `asin`, `acos` or `atan`."],
+  ["cot sec csc", "Write it with `sin` and `cos`."],
+  ["sign sgn", "Write `[x > 0] - [x < 0]`."],
+  ["round", "Write `floor(x + 1/2)`."],
 ];
 
 export const FOREIGN_FUNCTIONS: ReadonlyMap<string, string> = new Map(

@@ -4,7 +4,6 @@ import { sequenceOf, type FormulaGoal, type FormulaProblem } from "../../core/fo
 import type { InterpolationOptions } from "../../core/problem";
 import { fail } from "../syntax/diagnostic";
 import type { QueryNode } from "../syntax/tree";
-import { canonicalWord } from "./builtins";
 import { measured, type Environment } from "./environment";
 import { formulaOf, lowerFormula } from "./interpolation-query";
 import { lowerOptions } from "./options";
@@ -16,25 +15,15 @@ export function isFormulaQuery({ verb, operands, separates }: QueryNode): boolea
   return verb.text === "interpolate" ? operands.length > 2 : verb.text !== "find" && operands.length === 1;
 }
 
-export function lowerFormulaQuery(query: QueryNode, { environment, defaults }: QueryContext): FormulaProblem {
+export function lowerFormulaQuery(query: QueryNode, context: QueryContext): FormulaProblem {
   const { verb, after, isFromBelow, conditions } = query;
   if (after) fail(after, "query", "`after` cuts off the loop of a program, in a .prob file.");
   if (isFromBelow && verb.text !== "bound") fail(query, "query", "Only `bound` takes `from below`.");
   const isSequence = verb.text === "interpolate";
   if (isSequence && conditions[0]) fail(conditions[0], "query", "Add this condition to the formulas.");
   const allowed = [...(isSequence ? ["degree", "shape"] : []), "seed", "timeout"];
-  for (const { name } of query.options) {
-    if (!allowed.includes(canonicalWord(name.text)))
-      fail(
-        name,
-        "option",
-        `This query takes only the options ${allowed.map((own) => `\`${own}\``).join(", ")}.`,
-      );
-  }
-  const options = measured(environment, () =>
-    lowerOptions<InterpolationOptions>(query.options, environment, defaults),
-  ).value;
-  return { kind: "formula", goal: goalOf(query, environment), options, reportsSlips: true };
+  const options = lowerOptions<InterpolationOptions>(query, context, allowed);
+  return { kind: "formula", goal: goalOf(query, context.environment), options, reportsSlips: true };
 }
 
 function goalOf(

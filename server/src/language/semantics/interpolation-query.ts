@@ -10,10 +10,8 @@ import { lowerOptions } from "./options";
 import type { QueryContext } from "./queries";
 import { lowerCondition } from "./terms";
 
-export function lowerInterpolationQuery(
-  query: QueryNode,
-  { environment, defaults, diagnostics }: QueryContext,
-): InterpolationProblem {
+export function lowerInterpolationQuery(query: QueryNode, context: QueryContext): InterpolationProblem {
+  const { environment, diagnostics } = context;
   const [first, second] = formulaTermsOf(query);
   const names = [first, second].map((term, side) =>
     term.kind === "name" ? term.text : nameForSide(side, environment),
@@ -22,9 +20,7 @@ export function lowerInterpolationQuery(
   const [phi, psi] = [lowerFormula(phiName, first, environment), lowerFormula(psiName, second, environment)];
   const inPsi = new Set(psi.variables);
   const shared = new Set(phi.variables.filter((name) => inPsi.has(name)));
-  const options = measured(environment, () =>
-    lowerOptions<InterpolationOptions>(query.options, environment, defaults),
-  ).value;
+  const options = lowerOptions<InterpolationOptions>(query, context);
   checkTemplate(query, options, shared);
   const problem = { kind: "interpolation", phi, psi, options, reportsSlips: true } as const;
   if (!query.separates) {

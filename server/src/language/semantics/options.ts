@@ -11,10 +11,11 @@ import {
 } from "../../core/problem";
 import { alternatives, fail, withinLimits } from "../syntax/diagnostic";
 import type { Language } from "../syntax/source";
-import type { Option, Term } from "../syntax/tree";
+import type { Option, QueryNode, Term } from "../syntax/tree";
 import { canonicalWord } from "./builtins";
-import type { Environment } from "./environment";
+import { measured, type Environment } from "./environment";
 import { knownWord } from "../syntax/spelling";
+import type { QueryContext } from "./queries";
 import { lowerExpression } from "./terms";
 
 export interface OptionRule {
@@ -87,22 +88,24 @@ export function defaultOptions(language: Language): InterpolationOptions | Expec
   return language === "pint" ? DEFAULT_INTERPOLATION_OPTIONS : DEFAULT_EXPECTATION_OPTIONS;
 }
 
-/** The options of a query, of the type that the file's language asks for. */
+/** The options of a query, of the type that the file's language asks for. Some queries take `only` a few. */
 export function lowerOptions<Options extends CommonOptions>(
-  options: readonly Option[],
-  environment: Environment,
-  defaults: Partial<CommonOptions>,
+  { options }: QueryNode,
+  { environment, defaults }: QueryContext,
+  only?: readonly string[],
 ): Options {
   const rules = optionRules(environment.language);
   const values = new Map<string, unknown>();
   for (const given of options) {
     const { name } = given;
+    if (only && !only.includes(canonicalWord(name.text)))
+      fail(name, "option", `This query takes only ${alternatives(only)}.`);
     const message = `\`${name.text}\` is not an option here. Expected ${alternatives(rules.keys())}.`;
     const rule = rules.get(knownWord(name, canonicalWord(name.text), rules, "option", message))!;
     if (values.has(rule.field)) fail(name, "option", `\`${name.text}\` is set twice.`);
     values.set(
       rule.field,
-      withinLimits(given.value, () => rule.read(given, environment)),
+      withinLimits(given.value, () => measured(environment, () => rule.read(given, environment)).value),
     );
   }
   const fallback = defaultOptions(environment.language);

@@ -6,7 +6,6 @@ import type { SystemProblem } from "../../core/system";
 import { boundsOfTypes, type Variables } from "../../core/variables";
 import { fail } from "../syntax/diagnostic";
 import type { QueryNode, Term } from "../syntax/tree";
-import { canonicalWord } from "./builtins";
 import { measured, mentionedVariables, type Environment } from "./environment";
 import { formulaOf } from "./interpolation-query";
 import { lowerOptions } from "./options";
@@ -15,7 +14,8 @@ import { bindingOf, lowerCondition } from "./terms";
 
 const OPTIONS = ["degree", "template", "seed", "timeout"];
 
-export function lowerSystemQuery(query: QueryNode, { environment, defaults }: QueryContext): SystemProblem {
+export function lowerSystemQuery(query: QueryNode, context: QueryContext): SystemProblem {
+  const { environment } = context;
   const { verb, operands, separates, along, conditions } = query;
   const terms =
     verb.text === "prove" && operands.length === 1
@@ -30,18 +30,12 @@ export function lowerSystemQuery(query: QueryNode, { environment, defaults }: Qu
   const binding = along!.kind === "name" ? bindingOf(along!, environment) : undefined;
   if (along!.kind !== "name" || binding?.kind !== "system")
     fail(along!, "type", "Expected the name of a system.");
-  for (const { name } of query.options) {
-    if (!OPTIONS.includes(canonicalWord(name.text)))
-      fail(name, "option", "A query on a system takes only `degree`, `template`, `seed` and `timeout`.");
-  }
   const [phi, psi] = terms.map((term, side) =>
     stateFormula(term, ["the start", "the unsafe set"][side]!, environment),
   ) as [Formula, Formula];
   const claim = separates && measured(environment, () => lowerCondition(operands[0]!, environment)).value;
   if (claim) refuseInputs(operands[0]!, variablesOf(claim), environment);
-  const options = measured(environment, () =>
-    lowerOptions<InterpolationOptions>(query.options, environment, defaults),
-  ).value;
+  const options = lowerOptions<InterpolationOptions>(query, context, OPTIONS);
   const named = variablesOf(...(options.template ?? []));
   refuseInputs(query, named, environment);
 

@@ -4,8 +4,6 @@ import { applyEdits, hasLineBreak } from "./source";
 import * as T from "./tokens";
 import { LEVEL } from "./tree";
 
-const OPENERS = new Set([T.OpenParenthesis, T.OpenBracket, T.OpenBrace]);
-const CLOSERS = new Set([T.CloseParenthesis, T.CloseBracket, T.CloseBrace]);
 const OPERAND_ENDS = new Set([T.Identifier, T.Numeral, T.Superscript, T.CloseParenthesis, T.CloseBracket]);
 const OPERAND_STARTS = new Set([T.Identifier, T.Numeral, T.OpenParenthesis]);
 
@@ -33,10 +31,11 @@ export function startsOperand(token: T.Token | undefined): boolean {
 
 /** The index of the bracket that matches this one, in either direction, or -1. */
 export function partnerOf({ tokens }: T.Tokenised, bracket: number): number {
-  const step = OPENERS.has(tokens[bracket]!.tokenType) ? 1 : -1;
+  const step = T.OPENERS.has(tokens[bracket]!.tokenType) ? 1 : -1;
   let depth = 0;
   for (let index = bracket; tokens[index] && tokens[index]!.tokenType !== T.Semicolon; index += step) {
-    depth += Number(OPENERS.has(tokens[index]!.tokenType)) - Number(CLOSERS.has(tokens[index]!.tokenType));
+    depth +=
+      Number(T.OPENERS.has(tokens[index]!.tokenType)) - Number(T.CLOSERS.has(tokens[index]!.tokenType));
     if (depth === 0) return index;
   }
   return -1;
@@ -49,7 +48,7 @@ export function operandEnd(source: T.Tokenised, first: number): number {
     if (is(past, T.Minus)) past++;
     if (!startsOperand(source.tokens[past])) return 0;
     if (is(past, T.Identifier) && (is(past + 1, T.OpenParenthesis) || is(past + 1, T.OpenBracket))) past++;
-    past = 1 + (OPENERS.has(source.tokens[past]!.tokenType) ? partnerOf(source, past) : past);
+    past = 1 + (T.OPENERS.has(source.tokens[past]!.tokenType) ? partnerOf(source, past) : past);
     if (past === 0 || !is(past, T.Caret)) return past > 0 && is(past, T.Superscript) ? past + 1 : past;
   }
 }
@@ -111,7 +110,7 @@ function runStarts(source: T.Tokenised, last: number, binds: (operator: T.Token)
 function atomStart(source: T.Tokenised, last: number): number {
   const { tokens } = source;
   const index = last > 0 && tokens[last]!.tokenType === T.Superscript ? last - 1 : last;
-  const opener = CLOSERS.has(tokens[index]!.tokenType) ? partnerOf(source, index) : -1;
+  const opener = T.CLOSERS.has(tokens[index]!.tokenType) ? partnerOf(source, index) : -1;
   if (opener < 0) return index;
   return tokens[opener]!.tokenType === T.OpenBracket && endsOperand(tokens[opener - 1]) ? opener - 1 : opener;
 }

@@ -20,7 +20,7 @@ import { EXPECTATIONS, missingOperator, unexpected } from "./syntax-errors";
 import * as T from "./tokens";
 import { LEVEL, type IndexRange, type List, type Name, type Term } from "./tree";
 
-const TERM_CLOSERS = new Set([T.Semicolon, T.Comma, T.CloseParenthesis, T.CloseBracket, T.CloseBrace]);
+const TERM_CLOSERS = new Set([T.Semicolon, T.Comma, ...T.CLOSERS]);
 
 /** How the formatter is to write a token, where its type does not say. */
 export interface Style {

@@ -61,6 +61,9 @@ export const CloseBracket = symbol("CloseBracket", "]", /]/);
 export const OpenBrace = symbol("OpenBrace", "{", /\{/);
 export const CloseBrace = symbol("CloseBrace", "}", /}/);
 
+export const OPENERS: ReadonlySet<TokenType> = new Set([OpenParenthesis, OpenBracket, OpenBrace]);
+export const CLOSERS: ReadonlySet<TokenType> = new Set([CloseParenthesis, CloseBracket, CloseBrace]);
+
 /** Where two patterns match, the earlier wins. */
 export const VOCABULARY: TokenType[] = [
   createToken({

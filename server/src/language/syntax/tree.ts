@@ -111,7 +111,6 @@ export type Item = FormNode & Anatomy;
 
 export type ItemOf<Kind extends Item["kind"]> = Extract<Item, { kind: Kind }>;
 export type Declaration = ItemOf<"var">;
-export type Let = ItemOf<"let">;
 export type QueryNode = ItemOf<"query">;
 
 export interface Option {

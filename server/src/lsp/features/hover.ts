@@ -2,6 +2,7 @@
 import { MarkupKind, type Hover } from "vscode-languageserver";
 import { print } from "../../algebra/print";
 import { isCondition } from "../../algebra/traverse";
+import { LOOP_KINDS } from "../../language/forms/loops";
 import { codeBlock } from "../../report/markdown";
 import { KEYWORDS } from "../../language/forms/table";
 import {
@@ -65,7 +66,7 @@ function describeVariable({ language, analysis }: Document, definition: Definiti
   const { meanings, scope } = analysis.environment.names;
   const assigns = (where: readonly Item[]): boolean =>
     assignedNames(where).some((target) => meanings.get(target) === definition);
-  const loops = allItems(items).filter(({ kind }) => ["while", "for", "do"].includes(kind));
+  const loops = allItems(items).filter(({ kind }) => LOOP_KINDS.includes(kind));
   const change =
     scope.get(name.text) !== definition
       ? "It is local to its block."

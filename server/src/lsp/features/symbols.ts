@@ -1,4 +1,5 @@
 import { SymbolKind, type DocumentSymbol } from "vscode-languageserver";
+import { LOOP_KINDS } from "../../language/forms/loops";
 import type { Span } from "../../language/syntax/source";
 import type { Item } from "../../language/syntax/tree";
 import { rangeOf, type Document } from "../documents";
@@ -33,7 +34,7 @@ export function documentSymbols(document: Document): DocumentSymbol[] {
         return children.length > 0 ? { ...own, children } : own;
       });
     }
-    if (!["while", "for", "do"].includes(item.kind)) return children;
+    if (!LOOP_KINDS.includes(item.kind)) return children;
     const header = {
       start: item.start,
       end: item.kind === "while" ? item.condition.end : item.parts[0]!.start,

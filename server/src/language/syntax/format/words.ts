@@ -17,10 +17,8 @@ interface Respelling {
   after: string;
 }
 
-const OPENERS = new Set([T.OpenParenthesis, T.OpenBracket, T.OpenBrace]);
-const CLOSERS = new Set([T.CloseParenthesis, T.CloseBracket, T.CloseBrace]);
-const NO_SPACE_BEFORE = new Set([...CLOSERS, T.Comma, T.Colon, T.Dots, T.Caret, T.Superscript]);
-const NO_SPACE_AFTER = new Set([...OPENERS, T.Dots, T.Caret]);
+const NO_SPACE_BEFORE = new Set([...T.CLOSERS, T.Comma, T.Colon, T.Dots, T.Caret, T.Superscript]);
+const NO_SPACE_AFTER = new Set([...T.OPENERS, T.Dots, T.Caret]);
 
 /** A .pgcl file keeps these, so that the tools that it was written for still read it. */
 const DIALECT_SPELLINGS = new Set(["&", "=", "not"]);

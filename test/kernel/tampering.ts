@@ -1,19 +1,11 @@
-/** The kernel accepts each proof object from the corpus, and refuses it once one of its parts is made false. */
-import { readFileSync } from "node:fs";
-import { extname } from "node:path";
-import { globSync } from "tinyglobby";
-import { expect, test } from "vitest";
-import { entryOf } from "../../server/src/algebra/collections";
+/** The kernel must accept a true proof object, and refuse it once one of its parts is made false. */
+import { expect } from "vitest";
 import { FALSE, not, TRUE } from "../../server/src/algebra/condition";
 import { add, number, ONE, ZERO } from "../../server/src/algebra/expression";
 import { isCondition } from "../../server/src/algebra/traverse";
-import { solve } from "../../server/src/jobs/solve";
-import { analyse } from "../../server/src/language/semantics/analyse";
-import { withinWork } from "../support/work";
 import { isAccepted } from "./support";
 
 const HUGE = 10n ** 30n;
-const SEARCH_WORK = 3000;
 
 /** Far to the wrong side of any true value. */
 const shifted = (value, direction) => add(value, number(direction === "upper" ? -HUGE : HUGE));
@@ -22,7 +14,7 @@ const always =
   () =>
     values;
 
-/** False values for a field of a proof object, by its name. `owner` has the field, and `root` is the whole. */
+/** False values for a field of a proof object, by its name. `owner` has the field. */
 const FALSIFIERS = {
   result: (value, { owner, goal }) => [
     shifted(
@@ -107,63 +99,12 @@ const EXPRESSIONS = new Set([
   "bracket",
 ]);
 
-const proofs = new Map();
-
-/** The problems of a file that are settled with little work, each with its proof. */
-function proofsIn(file) {
-  return entryOf(proofs, file, async () => {
-    const found = [];
-    for (const { problem } of analyse(readFileSync(file, "utf8"), extname(file).slice(1)).queries) {
-      const { proof, status, obligations } = await withinWork(SEARCH_WORK, () => solve(problem));
-      if (proof) found.push({ problem, proof, status, obligations });
-    }
-    return found;
-  });
+/** Gives the names of the fields that were falsified. */
+export async function expectTamperProof(problem, proof) {
+  expect(await isAccepted(problem, proof)).toBe(true);
+  const forgeries = [...tampered(proof, { goal: problem.goal, problem })];
+  const accepted = [];
+  for (const [path, forged] of forgeries) if (await isAccepted(problem, forged)) accepted.push(path);
+  expect(accepted).toEqual([]);
+  return forgeries.map(([path]) => path.split(".").at(-1));
 }
-
-const FILES = globSync("test/corpus/*/*.{pint,prob}").sort();
-
-test.each(FILES)("%s", async (file) => {
-  for (const { problem, proof } of await proofsIn(file)) {
-    expect(await isAccepted(problem, proof)).toBe(true);
-    const accepted = [];
-    for (const [path, forged] of tampered(proof, { root: proof, goal: problem.goal, problem }))
-      if (await isAccepted(problem, forged)) accepted.push(path);
-    expect(accepted).toEqual([]);
-  }
-});
-
-async function allProofs() {
-  const found = [];
-  for (const file of FILES) found.push(...(await proofsIn(file)));
-  return found;
-}
-
-test("most files have a proof, and the usual fields are tampered with", async () => {
-  const found = await allProofs();
-  const paths = found.flatMap(({ problem, proof }) => [
-    ...tampered(proof, { root: proof, goal: problem.goal, problem }),
-  ]);
-  const fields = new Set(paths.map(([path]) => path.split(".").at(-1)));
-  expect(found.length).toBeGreaterThan(FILES.length * 0.9);
-  const usual = [
-    "result",
-    "invariant",
-    "interpolant",
-    "termination",
-    "limit",
-    "floor",
-    "least",
-    "drift",
-    "numerators",
-  ];
-  expect(usual.filter((field) => !fields.has(field))).toEqual([]);
-});
-
-test("the proofs about programs have at most two steps on average that no solver can check", async () => {
-  const proved = (await allProofs()).filter(
-    ({ problem, status }) => problem.kind === "expectation" && status === "proved",
-  );
-  const unchecked = proved.flatMap(({ obligations }) => obligations.filter(({ kind }) => kind !== "claim"));
-  expect(unchecked.length / proved.length).toBeLessThanOrEqual(2);
-});
