@@ -66,7 +66,7 @@ function randomSystem(random) {
 
 /** The search offers an answer after each step of its strategy. */
 function byCheapSteps(problem) {
-  let stepsLeft = 5;
+  let stepsLeft = 7;
   const offer = () => {
     if (--stepsLeft === 0) throw new OutOfTime();
   };
