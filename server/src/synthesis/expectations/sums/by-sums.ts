@@ -7,7 +7,7 @@ import { simplify } from "../../../algebra/guarded-sum";
 import { choiceOf } from "../../../algebra/piecewise";
 import { mergedPowers } from "../../../algebra/power-forms";
 import { comparisonsIn, mentionsAny } from "../../../algebra/queries";
-import { substitute, type Node } from "../../../algebra/traverse";
+import { nodesOf, rewrite, substitute, type Node } from "../../../algebra/traverse";
 import { NoClosedForm } from "../../../algebra/work";
 import { OutOfWork } from "../../../core/budget";
 import type { Context } from "../../../core/context";
@@ -82,7 +82,9 @@ export async function valueBySums(task: LoopTask, context: Context): Promise<Loo
     (await attempt(() => closureOf(loop, field, false))) ??
     (await attempt(() => closureOf(loop, field, true)));
   for (const solve of system ? solutionsOf(system, { loop, field, where: TRUE }) : []) {
-    const inside = await attempt(() => cancelledPieces(substitute(solve(), loop.meanings), field));
+    const inside = await attempt(() =>
+      withoutCounting(cancelledPieces(substitute(solve(), loop.meanings), field), field),
+    );
     const invariant =
       inside &&
       E.add(
@@ -102,6 +104,23 @@ export async function valueBySums(task: LoopTask, context: Context): Promise<Loo
     return { status: "established", invariant, proof: verdict.proof, features: system!.terms, rounds };
   }
   return undefined;
+}
+
+/** Binomial coefficients and factorials may cancel altogether, as they do in the mean of draws from an urn. */
+function withoutCounting(value: Expression, field: Field): Expression {
+  const hasCall = (own: Expression, name: string): boolean =>
+    nodesOf(own).some((node) => node.kind === "call" && node.name === name);
+  if (!hasCall(value, "comb")) return value;
+  const byFactorials = (node: Expression): Expression => {
+    if (node.kind !== "call" || node.name !== "comb") return node;
+    const [total, chosen] = node.operands as [Expression, Expression];
+    const [all, ...parts] = [total, chosen, E.subtract(total, chosen)].map((own) =>
+      E.call("factorial", [own]),
+    );
+    return E.divide(all!, E.product(parts));
+  };
+  const plain = cancelledPieces(rewrite(value, { expression: byFactorials }), field);
+  return hasCall(plain, "factorial") ? value : plain;
 }
 
 async function attempt<T>(compute: () => T | Promise<T>): Promise<T | undefined> {
