@@ -3,6 +3,7 @@ import { spawnSync } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import type { Command } from "vscode-languageserver";
 import type { Report } from "../server/src/report/records";
 import { EditorSession } from "../test/support/editor-session";
 import { medianTime } from "./timing";
@@ -38,11 +39,12 @@ export function measureLanguageServer({ language, text }: Workload): Promise<Mea
     const session = await EditorSession.start({ nodeArguments: memory.nodeArguments });
     const run = async (seed: number): Promise<void> => {
       const file = session.open(withSeed(text, seed), language);
-      const lenses = await file.lenses();
+      const queryLenses = (): Promise<Command[]> => file.lenses(/^(interpolate|find|prove|bound) /);
+      const lenses = await queryLenses();
       await Promise.all(
         lenses.map((lens) => session.connection.sendRequest("workspace/executeCommand", lens)),
       );
-      await session.until(async () => (await file.lenses()).every(({ title }) => !/^[▶…]/.test(title)));
+      await session.until(async () => (await queryLenses()).every(({ title }) => !/^[▶…]/.test(title)));
       file.notify("textDocument/didClose");
     };
     await run(TURNS + 1);
@@ -54,10 +56,29 @@ export function measureLanguageServer({ language, text }: Workload): Promise<Mea
 
 const TURNS = 5;
 
+/** The other things that a new process is asked to do, beside an empty one. */
+export function measureCommands(geometric: string): Promise<[name: string, ms: number][]> {
+  return inScratchFolder(async (folder) => {
+    const file = join(folder, "input.prob");
+    writeFileSync(file, geometric);
+    const calls = {
+      "an empty Node process": ["--eval", ""],
+      "`check` of Geo0": ["dist/cli.js", "check", file],
+      "the same with `--certificate`": ["dist/cli.js", "check", "--certificate", folder, file],
+      "the same with `--plot`": ["dist/cli.js", "check", "--plot", folder, file],
+      "`fmt` of the examples": ["dist/cli.js", "fmt", "--check", "examples"],
+    };
+    const rows: [string, number][] = [];
+    for (const [name, call] of Object.entries(calls))
+      rows.push([name, await medianTime(9, () => spawnSync(process.execPath, call))]);
+    return rows;
+  });
+}
+
 function withSeed(text: string, seed: number): string {
   const seeded = (query: string): string =>
     `${query}${query.includes(" with ") ? "," : " with"} seed = ${seed}`;
-  return text.replace(/\b(interpolate|find|prove) [^;]*/g, seeded);
+  return text.replace(/\b(interpolate|find|prove|bound) [^;]*/g, seeded);
 }
 
 interface MemoryProbe {

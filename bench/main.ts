@@ -1,17 +1,21 @@
 /** Prints one Markdown table of times and peak memory. An argument keeps only the features with that name. */
 import { cpus } from "node:os";
 import { measureEditor } from "./editor";
-import { measureCommandLine, measureLanguageServer, type Measurement } from "./front-ends";
+import { measureCommandLine, measureCommands, measureLanguageServer, type Measurement } from "./front-ends";
 import { memoryOverCycles } from "./live";
 import { measureSimulation } from "./simulation";
 import { measureDialogues } from "./smt";
-import { workloads } from "./workloads";
+import { example, workloads } from "./workloads";
 
 async function main(wanted: string | undefined): Promise<void> {
   const isWanted = (feature: string): boolean => wanted === undefined || wanted === feature;
   console.log(`Node ${process.version}, ${cpus().length} x ${cpus()[0]?.model}\n`);
   printRow(HEADINGS);
   printRow(HEADINGS.map((_, column) => (column < 3 ? "---" : "--:")));
+  const geometric = example("loops/geometric.prob", "find E(z);");
+  for (const [name, ms] of isWanted("start") ? await measureCommands(geometric) : []) {
+    printRow(["start", name, "", ms.toFixed(0), "", "", ""]);
+  }
   for (const workload of workloads().filter(({ feature }) => isWanted(feature))) {
     const cold = await measureCommandLine(workload);
     const warm = await measureLanguageServer(workload);

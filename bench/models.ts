@@ -94,6 +94,97 @@ const FAMILIES: readonly Family[] = [
       prove terminates;`,
   },
   {
+    feature: "bound",
+    language: "prob",
+    unit: "as the longest step of a walk",
+    usual: 3,
+    text: (step) => `var x: int; while (x > 0) { x -= uniform_int(-1, ${step}); tick(2); }
+      bound ert; bound ert from below;`,
+  },
+  {
+    feature: "safe",
+    language: "prob",
+    unit: "assertions",
+    usual: 4,
+    text: (count) => `var n: nat; var i, total: nat := 0; while (i < n) { i += 1; total += 2 * i - 1;
+      ${times(count, (index) => `assert(total + ${index} > i * i);`).join(" ")} } prove safe;`,
+  },
+  {
+    feature: "refutation",
+    language: "prob",
+    unit: "steps to a failing assertion",
+    usual: 10,
+    text: (steps) => `var level: nat := 0;
+      while (bernoulli(0.99)) { level += uniform_int(0, 1); assert(level < ${steps}); } prove safe;`,
+  },
+  {
+    feature: "distribution",
+    language: "prob",
+    unit: "dice",
+    usual: 3,
+    text: (dice) => `var total: nat := 0; for (die in 1..${dice}) { total += uniform_int(1, 6); }
+      find distribution(total);`,
+  },
+  {
+    feature: "tail",
+    language: "prob",
+    unit: "iterations",
+    usual: 10,
+    text: (limit) =>
+      `var x: nat := 3; while (x > 0) { { x -= 1; } [2/3] { x += 1; } } find Pr(ert > ${limit});`,
+  },
+  {
+    feature: "sums",
+    language: "prob",
+    unit: "series",
+    usual: 1,
+    text: (count) => `var n: nat; var hits: nat := 0; for (i in 1..n) {
+      ${times(count, (index) => `hits += bernoulli(1 / (${index} * i));`).join(" ")} } find E(hits);`,
+  },
+  {
+    feature: "infinity",
+    language: "prob",
+    unit: "as the step of a fair walk",
+    usual: 1,
+    text: (step) => `var x: int; while (x > 0) { x += uniform_int(-${step}, ${step}); }
+      prove terminates; find ert when x > 0;`,
+  },
+  {
+    feature: "pgcl",
+    language: "pgcl",
+    unit: "packets",
+    usual: 100,
+    text: (packets) => `nat sent [0, ${packets}]; nat failed [0, 5];
+      while (sent < ${packets} & failed < 5) { { failed := 0; sent := sent + 1 } [0.9] { failed := failed + 1 } }
+      bound ert;`,
+  },
+  {
+    feature: "polar",
+    language: "prob",
+    unit: "variables",
+    usual: 2,
+    text: (count) => `while true:
+      ${times(count, (index) => `x${index} = x${index} + 1 {1/2} x${index} / 2 + ${index > 1 ? `x${index - 1} / 4` : 0}`).join("\n")}
+      end
+      find E(x${count}) after n;`,
+  },
+  {
+    feature: "formulas",
+    language: "pint",
+    unit: "dimensions of a claim and a bound",
+    usual: 2,
+    text: (size) => `var x[1..${size}]: real; let ball = sum(i in 1..${size}, x[i]^2) <= 1;
+      prove sum(i in 1..${size}, x[i]) <= ${size} when ball; bound x[1] + x[${size}] when ball;`,
+  },
+  {
+    feature: "unrolling",
+    language: "pint",
+    unit: "formulas in a sequence",
+    usual: 3,
+    text: (steps) => `var x[0..${steps}]: real; interpolate x[0] == 0,
+      ${times(steps - 2, (step) => `x[${step}] <= x[${step - 1}] / 2 + 1`).join(", ")}, x[${steps - 2}] > 2;`,
+  },
+  {
     feature: "systems",
     language: "pint",
     unit: "dimensions of a flow",

@@ -1,11 +1,12 @@
 /** Each feature on an input of the usual size, and on one about ten times as large. */
 import { readFileSync } from "node:fs";
+import type { Language } from "../server/src/language/syntax/source";
 import { scaledWorkloads, times } from "./models";
 
 export interface Workload {
   readonly feature: string;
   readonly input: string;
-  readonly language: "pint" | "prob";
+  readonly language: Language;
   readonly text: string;
 }
 

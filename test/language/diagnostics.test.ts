@@ -119,7 +119,7 @@ it.each([
   ["let a = x > 0 «=>» y > 0", "syntax", "implication"],
   ["interpolate x «∈» [0, 1], x < 0", "syntax", "0 <= x <= 1"],
   ["interpolate«(»x, y)", "syntax", "Leave out"],
-  ["let a = «cot»(x)", "undeclared", "Use `sin`"],
+  ["let a = «cot»(x)", "undeclared", "`sin` and `cos`"],
   ["let a = x^«{»2}", "syntax", "parentheses"],
   ["«(declare-fun» x () Real)\n(assert (> x 0))", "syntax", "pinvar smt"],
   ["let a = «sin x» > 0", "syntax", "sin(x)"],
