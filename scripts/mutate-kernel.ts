@@ -11,7 +11,7 @@ import { globSync } from "tinyglobby";
 import ts from "typescript";
 
 const KERNEL = globSync(["server/src/{kernel,program/form}/**/*.ts"], { absolute: true }).filter((file) =>
-  new RegExp(process.argv[2] ?? "").test(file),
+  new RegExp(process.argv[2] ?? "").test(relative("server/src", file)),
 );
 const TESTS = globSync(
   [
@@ -36,7 +36,7 @@ function replacementOf(node: ts.Node): string | undefined {
   if (!ts.findAncestor(node, ts.isFunctionLike)) return undefined;
   const typeOf = (part: ts.Node): string => checker.typeToString(checker.getTypeAtLocation(part));
   if (
-    ts.isCallExpression(node) &&
+    (ts.isCallExpression(node) || /^(NO_ANSWER|MISFIT)$/.test(node.getText())) &&
     !/^cited/.test(node.getText()) &&
     /^(Verification|Claim)Condition(\[\])?$/.test(typeOf(node))
   )
@@ -58,12 +58,14 @@ function isOperation(node: ts.Node, operator: ts.SyntaxKind): boolean {
   return ts.isBinaryExpression(node) && node.operatorToken.kind === operator;
 }
 
-const REFUSAL =
-  /^(return (undefined|false|\[?(refusal|refused|noValue|noClosedForm|NO_|NOT_|MISFIT))|refuse\(|throw new No)/;
+const REFUSAL = /^(return )?(undefined|false|\[?(refus|noValue|noClosedForm|NO_|NOT_|MISFIT)|throw new No)/;
 
-/** Whether the node, if true, is enough for an `if` to refuse. */
-function isRefusing({ parent }: ts.Node): boolean {
+/** Whether the node, if true, is enough for an `if` or a `?` to refuse. */
+function isRefusing(node: ts.Node): boolean {
+  const { parent } = node;
   if (ts.isIfStatement(parent)) return REFUSAL.test(parent.thenStatement.getText());
+  if (ts.isConditionalExpression(parent))
+    return parent.condition === node && REFUSAL.test(parent.whenTrue.getText());
   const passesUp = ts.isParenthesizedExpression(parent) || isOperation(parent, ts.SyntaxKind.BarBarToken);
   return passesUp && isRefusing(parent);
 }

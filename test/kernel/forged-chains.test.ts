@@ -63,6 +63,8 @@ test("the right values of a policy are refused where another option is better", 
   expect(await failures(problemOf(text), value, "1")).toMatch(/Exact execution/);
   const forAll = problemOf(text.replace("find max E(n)", "prove E(n) == 1"));
   expect(await failures(forAll, value, "1")).toMatch(/Exact execution/);
+  const negated = { ...value, numerators: [value.numerators[0].map((own) => -own)], denominator: -1n };
+  expect(await failures(problemOf(text), negated, "1")).toMatch(/those of all states/);
 });
 
 test("exact execution does not add up the options of an adversary", () => {
@@ -303,13 +305,30 @@ test.each([
     /all states/,
   ],
   ["n := n + 1", AT_ZERO, [visited([1n, 1n])], "1", /Every allowed initial state/],
+  [
+    "n := 1",
+    { starts: [...ANYWHERE.starts, ...AT_ZERO.starts] },
+    [visited([1n, 1n]), visited([1n, 1n])],
+    "1 + [n == 0]",
+    /disjoint/,
+  ],
 ])("visits need every state and start: %s (%#)", async (program, { starts }, visits, result, premise) => {
   const problem = problemOf(`${program}; find E(n)`);
   expect(await failures(problem, { kind: "visits", starts, visits }, result)).toMatch(premise);
 });
 
 test.each([
+  ["{ n := 1; } [] { n := 2; } find max E(n)", "3"],
+  ["tick(1); find ert", "0"],
+])("visits do not give the value of %s", async (text, result) => {
+  const problem = problemOf(text);
+  const visits = [visited(byState(problem, () => 1n))];
+  expect(await failures(problem, { kind: "visits", ...ANYWHERE, visits }, result)).toMatch(/all states/);
+});
+
+test.each([
   ["assert(n > 0); prove safe", /assertion n > 0/],
+  ["b := 1; if (b == 1) assert(n > 0); prove safe when b == 0", /assertion n > 0/],
   ["assert(true); prove ert <= 0", /chance of a failure/],
 ])("%s does not follow from no invariant", async (text, premise) => {
   expect(await failures(problemOf(text), { kind: "assertions", ...safety }, "0")).toMatch(premise);

@@ -4,6 +4,7 @@ import { number } from "../../server/src/algebra/expression";
 import * as Q from "../../server/src/algebra/rational";
 import { createContext } from "../../server/src/core/context";
 import { checkFormula, formulaConditions } from "../../server/src/kernel/interpolation/formulas";
+import { separationConditions } from "../../server/src/kernel/interpolation/separation";
 import { interpolationProblem } from "../support/problem";
 import { failing } from "./support";
 
@@ -40,6 +41,7 @@ test.each([
   [STEPS, sequence("x <= 0", "y <= 3"), false],
   [STEPS, sequence("x <= 0", "y <= 1 && x <= 0"), false],
   ["interpolate x == 0, y == x + 1, y > 0", sequence("x <= 0", "y <= 1", "y <= 1"), false],
+  ["interpolate x == 0, y == x + 1, y > 0", sequence("x <= 0", "y <= 1", "0 < 1"), false],
   [STEPS, exact({ x: "0", y: "1" }), false],
   ["prove n != 1/2", exact({ n: "0.5" }), false],
   ["prove x^2 != 2", near({ x: ROOT }), true],
@@ -67,4 +69,10 @@ test("the kernel checks a proof about a formula before it gives a theorem", asyn
     createContext({ seed: 1 }),
   );
   expect(outcome.kind).toBe("failure");
+});
+
+test("an interpolant mentions only shared variables", async () => {
+  const problem = interpolationProblem("var x, y: real; interpolate x > 0 && y > 0, x < 0");
+  const proof = { kind: "interpolant", interpolant: goalOf("prove x > 0 && y^2 >= 0").claim };
+  expect(await failing(separationConditions(problem, proof))).toMatch(/do not share y/);
 });

@@ -1,6 +1,6 @@
 /** False claims about termination, infinity and horizons. Each has a proof that fails only by the side condition that its row names. */
 import { describe, expect, test } from "vitest";
-import { multiply } from "../../server/src/algebra/expression";
+import { add, multiply, ONE, variable } from "../../server/src/algebra/expression";
 import { contains, loopsOf, statementsOf } from "../../server/src/core/program";
 import { INFINITY } from "../../server/src/core/quantity";
 import { conditions } from "../../server/src/kernel/check";
@@ -43,6 +43,8 @@ const STUCK = "while (x > 0) skip;";
 const DOWN = "while (x > 0) x := x - 1;";
 const NESTED = "while (x > 0) { while (false) skip }";
 const coin = (otherwise) => `while (b == 0) { b := 1 [1/2] { ${otherwise} } }`;
+/** The calculus cancels the terms that have no value where y is 0. */
+const PARTIAL = "x + 1 / y - 1 / y";
 const EXIT = { kind: "chance-of-exit", iterations: 1, least: "1/2" };
 
 describe("terminates", () => {
@@ -80,6 +82,8 @@ describe("terminates", () => {
     ],
     [FAIR, logarithmic({ rank: "x + z" }), /\bz\b|initial state/],
     [`k := k - 1; ${FAIR}`, oscillation(), /\bk\b/],
+    [FAIR, oscillation({ rank: PARTIAL, floor: "by form" }), /has a value|has a floor/],
+    [FAIR, logarithmic({ rank: PARTIAL }), /has a value|variant is at most/],
     [
       "while (x > 0) { while (false) x := x + 1 }",
       ends(...lexicographic("max(x, 0)").loops, EXIT),
@@ -169,7 +173,13 @@ describe("does not terminate", () => {
     [`k := k - 1; ${STUCK}`, escape(TRAP, "x > 0"), /\bk\b/],
     [DOWN, () => escape(TRAP)(-2), /does not answer/],
     [AWAY, transience({ rank: "x + z" }), /\bz\b|initial state/],
+    [
+      walk("2/3", "x > 0 && y != 0", "y := 0"),
+      escape({ kind: "transience", rank: PARTIAL, threshold: "4", least: "1" }, "true", { y: "1" }),
+      /has a value/,
+    ],
     [AWAY, transience({ least: "0" }), /0 is positive/],
+    [STUCK, escape(TRAP, "x > 0 && z > 0"), /./],
     [AWAY, transience({ threshold: "max(x, 4)" }), /no constant/],
     [
       "while (x > 0) { if (x == 4) x := 0 else { x := x + 1 [2/3] x := x - 1 } }",
@@ -189,6 +199,10 @@ describe("does not terminate", () => {
     [STUCK, neverReachesEnd, undefined],
     [FAILS, neverReachesEnd, /does not answer/],
   ];
+  refuses([
+    [`${STUCK} prove ert < infinity`, neverReachesEnd, /does not answer/],
+    [`${STUCK} tick(1); prove ert < infinity`, escape(TRAP, "x > 0"), /does not answer/],
+  ]);
   refuses(claims.map(([program, ...rest]) => [`${program} prove terminates`, ...rest]));
 });
 
@@ -284,6 +298,7 @@ describe("is infinite", () => {
     [`k := k - 1; ${FAIR} ${ERT}`, cost(stopping()), /\bk\b/],
     [`x := 0; ${FAIR} ${ERT}`, cost(stopping()), /initial state/],
     [`${FAIR} ${ERT}`, cost(stopping({ rank: "0" })), /initial state/],
+    [`${FAIR} prove terminates`, cost(stopping()), /does not answer/],
     [`${FAIR} ${ERT}`, cost(stopping({ rank: "x + z" })), /\bz\b|initial state/],
     [`${FAIR} ${MEAN}`, weight({ weight: "0" }), /initial state/],
     [`${walk("1/2", "x > 0", "k := k + 1")} prove wpe(k - 1) < infinity`, gain, /post is at least 0/],
@@ -331,6 +346,61 @@ describe("is infinite", () => {
     expect(await failing(conditions(problem, forged))).toMatch(/no result of the kind/);
   });
 
+  test.each([
+    [`${FAIR} ${ERT}`, cost(stopping({ rank: PARTIAL }))],
+    [`${FAIR} prove terminates`, { kind: "loops-end", loops: [{ ...RECURS, rank: PARTIAL }] }],
+    [
+      `${FAIR} prove terminates`,
+      {
+        kind: "loops-end",
+        loops: [
+          {
+            ...EXIT,
+            kind: "logarithmic-drift",
+            rank: PARTIAL,
+            threshold: "9",
+            variant: { value: "x", stride: "1" },
+            margin: "0",
+          },
+        ],
+      },
+    ],
+  ])("a quantity in the proof of %s needs a value (%#)", async (text, sketch) => {
+    expect((await failures(text, sketch)).join()).toMatch(/has a value/);
+  });
+
+  const withRest =
+    (change, rest = {}) =>
+    (site) => ({
+      ...pieces("x > 0")(site),
+      rest: {
+        safety: SAFETY,
+        result: "0",
+        value: {
+          kind: "invariants",
+          direction: "exact",
+          integrability: { kind: "sign", sign: ">=" },
+          loops: [
+            { kind: "rule", invariant: "0", direction: "exact", inner: [], rule: { name: "non-negative" } },
+          ],
+        },
+        ...rest,
+      },
+      ...change,
+    });
+  const NO_ITERATION = { safety: { supports: ["x <= 0"] } };
+  refuses([
+    [`${FAIR} find ert`, withRest({}, NO_ITERATION), undefined],
+    [`${FAIR} find ert`, withRest({ finite: "1" }, NO_ITERATION), /it is the finite term/],
+    [`${FAIR} find ert`, withRest({ finite: "[x > 0] / (x - 1)" }, NO_ITERATION), /finite term has a value/],
+    [`${FAIR} find ert when x > 0`, (site) => ({ ...pieces("x > 0")(site), finite: "z" }), /does not answer/],
+    [
+      `${FAIR} prove ert == [x > 0] * infinity + 1`,
+      withRest({}, { ...NO_ITERATION, witness: { ...STATE, x: "0" } }),
+      /does not answer/,
+    ],
+  ]);
+
   test("a policy does not decide an `if`", async () => {
     const text = `skip [] skip; if (x < 0) skip else x := 0; ${FAIR} ${ERT}`;
     const branch = statementsOf(problemOf(text).program).find(({ kind }) => kind === "if").site;
@@ -343,10 +413,14 @@ describe("is infinite", () => {
     expect(contains(restAfter(loopsOf(program)[0], program), "tick")).toBe(false);
   });
 
-  test("a variable may have the name of infinity", () => {
+  test("a variable may have the name of infinity", async () => {
     const problem = problemOf(`${FAIR} ${ERT}`);
     expect(claimsFinite(problem)).toBe(true);
-    expect(claimsFinite({ ...problem, variables: new Map([[problem.goal.bound.name, "real"]]) })).toBe(false);
+    const variables = new Map(problem.variables).set(INFINITY.name, "real");
+    expect(claimsFinite({ ...problem, variables })).toBe(false);
+    const asked = { ...problemOf(`${FAIR} find ert when x > 0`), variables };
+    const proof = proofOf({ safety: SAFETY, ...pieces("x > 0")(loopsOf(asked.program)[0].site) }, asked);
+    expect(await failing(livenessConditions(asked, proof))).toMatch(/does not answer/);
   });
 
   test("only brackets may stand before infinity, and they say where it is claimed", () => {
@@ -390,6 +464,7 @@ describe("rules and bounds", () => {
     rule(invariant, "exact", { name: "bounded-invariant", limit: "by form", sign: ">=" }, ends);
   const underCeiling = (invariant, quantity, proof) =>
     ofLoop({ kind: "ceiling", invariant, direction: "exact", quantity, proof });
+  const TWO = { kind: "ceiling", invariant: "2", direction: "exact", proof: bounded("2", EXIT) };
   const stationary = (bound, potential, first = "0") => ({
     result: bound,
     value: { kind: "stationary", safety: SAFETY, start: { k: first }, potential, bound },
@@ -435,6 +510,18 @@ describe("rules and bounds", () => {
       underCeiling("[b == 0 || n > 0]", "[b == 1] * (1 / n - 1)", bounded("[b == 0 || n > 0]", EXIT)),
       /has a value/,
     ],
+    [
+      `${coin("skip")} find wpe(1)`,
+      ofLoop({ ...TWO, quantity: "n", proof: { ...TWO, quantity: add(variable("'ceiling"), ONE) } }),
+      /another invariant/,
+    ],
+    [
+      "k := 0; while (b == 0) { { k := k + 1; b := 1 } [1/3] k := max(k - 1, 0) } bound wpe(k)",
+      stationary("1", POTENTIAL),
+      NO_CHAIN,
+    ],
+    [counted("k := k + [n == 1]"), stationary("1", POTENTIAL), NO_CHAIN],
+    [counted("r ~ normal(0, 1); k := k + [sin(r^3) > 0]"), stationary("0", "k"), /no closed form/],
     [counted(QUEUE), stationary("1", POTENTIAL), undefined],
     [counted(QUEUE), stationary("1/2", POTENTIAL), /drift/],
     [counted(QUEUE, "9"), stationary("1", POTENTIAL), /one first state/],

@@ -2,6 +2,7 @@
 import { expect, test } from "vitest";
 import { createContext } from "../../server/src/core/context";
 import { bySide } from "../../server/src/core/sides";
+import { uniformSampler } from "../../server/src/kernel/interpolation/uniform-sampler";
 import { regionsOf } from "../../server/src/provers/points/region";
 import { pacTestOf } from "../../server/src/synthesis/interpolants/covers";
 import { interpolationProblem } from "../support/problem";
@@ -32,4 +33,12 @@ test("only a box has the volume of its cover, and a point near its face is left 
   expect([samplers.phi[0].fillsCover, samplers.psi[0].fillsCover]).toEqual([false, true]);
   const thin = (await pacOf("0.5 <= x <= 0.5 + 1e-15 && y <= 1", "x < 0.8")).test.samplers.phi[0];
   expect(Array.from({ length: 20 }, () => thin.decideNext())).toContain(undefined);
+});
+
+test.each([0, 1 - 2 ** -53])("a point on either face is left undecided (%d)", (draw) => {
+  const problem = interpolationProblem("var x: real; interpolate 0.1 <= x <= 0.3, x > 1");
+  const [region] = regionsOf(problem.phi);
+  expect(
+    uniformSampler(region, () => draw, createContext(problem.options).deadline).decideNext(),
+  ).toBeUndefined();
 });

@@ -1,7 +1,8 @@
 /** True proofs about measures and policies, put to uses that they do not support. */
 import { expect, test } from "vitest";
 import { FALSE, TRUE } from "../../server/src/algebra/condition";
-import { statementsOf } from "../../server/src/core/program";
+import { print } from "../../server/src/algebra/print";
+import { sequence, statementsOf } from "../../server/src/core/program";
 import { INFINITY } from "../../server/src/core/quantity";
 import { solve } from "../../server/src/jobs/solve";
 import { arithmeticConditions, conclusion, isAlone, optimumOfPart } from "../../server/src/kernel/arithmetic";
@@ -61,6 +62,46 @@ test.each([
     undefined,
     /the claim fails there/,
   ],
+  [
+    "a witness beside a value",
+    COIN,
+    "find Var(b)",
+    "find Var(b)",
+    withFields({ witness: new Map() }),
+    NO_ANSWER,
+  ],
+  [
+    "a result beside a claim",
+    COIN,
+    "prove Var(b) <= 1/4",
+    "prove Var(b) <= 1/4",
+    withFields({ result: expression("0") }),
+    NO_ANSWER,
+  ],
+  [
+    "a result beside a refutation",
+    COIN,
+    "prove E(b) < 1/4",
+    "prove E(b) < 1/4",
+    withFields({ result: expression("0") }),
+    NO_ANSWER,
+  ],
+  [
+    "a refutation at another state",
+    COIN,
+    "prove E(b) < 1/4",
+    "prove E(b) < 1/4",
+    withFields({ witness: new Map() }),
+    NO_ANSWER,
+  ],
+  [
+    "a value with no result",
+    COIN,
+    "find 2 * E(b)",
+    "find 2 * E(b)",
+    withFields({ result: undefined }),
+    NO_ANSWER,
+  ],
   ["a witness for find", COIN, "prove Var(b) < 1/4", "find Var(b)", undefined, NO_ANSWER],
   ["the refutation of another bound", COIN, "prove E(b) < 1/4", "prove E(b) < 3/4", undefined, NO_ANSWER],
   ["the refutation of the other side", COIN, "prove E(b) < 1/4", "prove E(b) > 1/4", undefined, NO_ANSWER],
@@ -106,10 +147,72 @@ test.each([
   expect(await failing(conclusion(problem, whole, { parts, result: expression("0") }))).toMatch(NO_ANSWER);
 });
 
+test("a claim does not hold because another one is refuted", async () => {
+  const problem = problemOf(`${COIN} prove E(b) < 1/2`);
+  const whole = decompose(problem);
+  const part = (bound, proof) => ({
+    name: whole.formula.name,
+    goal: { kind: "prove", relation: "<=", bound: expression(bound) },
+    proof,
+  });
+  const parts = [part("1/2", { result: expression("1/2") }), part("0", { witness: new Map() })];
+  expect(await failing(conclusion(problem, whole, { parts }))).toMatch(NO_ANSWER);
+});
+
+test("a quotient of limits that are 0 is not said to have no limit", async () => {
+  const problem = problemOf("while (true) r := r / 2; find E(r) / E(2 * r) after infinity");
+  const whole = decompose(problem);
+  const parts = [...whole.parts.keys()].map((name) => ({
+    name,
+    goal: { kind: "find" },
+    proof: { result: expression("0") },
+  }));
+  const proof = { parts, result: expression("0"), undefinedWhere: TRUE };
+  expect(await failing(conclusion(problem, whole, proof))).toMatch(NO_ANSWER);
+});
+
+test("a witness gives no value to infinity", async () => {
+  const { proof } = await solve(problemOf(`${COIN} prove Var(b) <= 0`));
+  const witness = new Map(proof.witness).set(INFINITY.name, expression("0"));
+  const problem = problemOf(`${COIN} prove Var(b) <= 0`);
+  expect(await isAccepted(problem, { ...proof, witness })).toBe(true);
+  expect(
+    await isAccepted({ ...problem, goal: { ...problem.goal, bound: INFINITY } }, { ...proof, witness }),
+  ).toBe(false);
+});
+
+test.each([
+  ["observe(b); find Pr(ert > 1)", {}, /tail of `ert`/],
+  ["while (b) skip; find Pr(ert > 1)", { horizon: "infinity" }, /tail of `ert`/],
+  ["while (b) tick(r); find Pr(ert >= 1)", {}, /not whole/],
+  ["find distribution(n)", { quantity: { kind: "wpe", post: expression("r") } }, /are integers/],
+  ["find distribution(n)", { quantity: { kind: "ert", counts: "ticks" } }, /are integers/],
+  [
+    "observe(b); find E(n)",
+    { program: sequence(...["observe(b);", PICK].map((own) => problemOf(`${own} bound E(n)`).program)) },
+    /no agreed meaning/,
+  ],
+])("%s has no meaning here (%#)", (text, change, reason) => {
+  expect(decompose({ ...problemOf(text), ...change })).toMatch(reason);
+});
+
+test.each([
+  ["<", "0"],
+  ["<=", "1/2"],
+  ["==", "1/2"],
+  ["!=", "1/2"],
+  [">=", "1"],
+  [">", "1/2"],
+])("the chance that a cost is %s its least value is %s", async (relation, chance) => {
+  const { result } = await solve(problemOf(`tick(1) [1/2] tick(2); find Pr(ert ${relation} 1)`));
+  expect(print(result)).toBe(chance);
+});
+
 test("a variable of the program is not a measure", () => {
   const whole = decompose(problemOf("prove E(n) < 1"));
   expect(isAlone(whole)).toBe(true);
   expect(isAlone({ ...whole, formula: expression("n") })).toBe(false);
+  expect(isAlone({ ...whole, parts: new Map([["another", {}], ...whole.parts]) })).toBe(false);
 });
 
 test.each(["abs(E(x))", "[E(x) > 0]", "2^E(x)"])(
@@ -125,6 +228,9 @@ test.each([
   ["while (b == 0) { x := 4 * x; y := x; b := 1 [1/2] { skip [] skip } }", "E(x) - E(y)", 2],
   ["k ~ geometric(1/2); x := 4^k; y := x [] skip;", "E(x) - E(y)", 2],
   ["x := choose(0, 1);", "E(1 / x) - E(1 / x + y)", 2],
+  ["x := choose(0, 1);", "E(x) - E(y) + 1 / n - 1 / n", 2],
+  ["tick(1) [] tick(2);", "Pr(ert > 1) - Pr(ert > 2)", 2],
+  ["tick(1) [] tick(2);", "ert - E(x)", 2],
 ])("means that may have no value do not cancel: %s %s", (program, quantity, size) => {
   expect(decompose(problemOf(`${program} find max ${quantity}`)).parts.size).toBe(size);
 });
@@ -136,8 +242,13 @@ test.each([`${PICK} prove E(x) + E(y) + 1 <= 2`, "prove wpe(x) <= wpe(y)"])(
   },
 );
 
-test("a quantity with a gap has no extreme from its mean", () => {
-  const problem = problemOf(`${PICK} find max E(x) + 1 / (E(x) - 3/2) - 1 / (E(x) - 3/2)`);
+test.each([
+  ["E(x) + 1 / (E(x) - 3/2) - 1 / (E(x) - 3/2)", "max"],
+  ["E(x) + 9 * sin(E(x))", "max"],
+  ["ert + E(x)", "max"],
+  ["2 * E(x)", undefined],
+])("no extreme of one mean gives %s under the aim %s", (quantity, optimum) => {
+  const problem = { ...problemOf(`${PICK} find max ${quantity}`), goal: { kind: "find", optimum } };
   expect(optimumOfPart(problem, decompose(problem))).toBeUndefined();
 });
 
@@ -188,4 +299,8 @@ test.each([
 
 test("a policy that reaches the maximum says nothing of the minimum", async () => {
   expect(await withPolicy("find min wpe(1)", () => ({}))).toMatch(/no lower value/);
+});
+
+test("a policy says nothing of all adversaries", async () => {
+  expect(await withPolicy("prove wpe(1) == 1", () => ({}))).toMatch(/must meet/);
 });

@@ -30,6 +30,7 @@ async function misused(proved, asked, change = () => ({})) {
 const limit = (body, when) => `while (true) { ${body} } find E(r) after infinity when ${when}`;
 const after = (body) => `while (true) { ${body} } find E(r) after n`;
 const HALVE = after("r := r / 2;");
+const CUBIC = [["-1", "0", "0"].map(expression)];
 const listing =
   (...values) =>
   () => ({ finite: new Map([["r", values.map(expression)]]) });
@@ -48,6 +49,24 @@ test.each([
     limit("r, u := u, r;", "true"),
     () => ({ factors: [[expression("-1"), ZERO]] }),
     /Each root/,
+  ],
+  [HALVE, limit("r := r / 2;", "true"), undefined, /moments close/],
+  [limit("r := r / 2;", "true"), HALVE, undefined, /moments close/],
+  [HALVE, HALVE.replace("E(r)", "E(1 / r)"), undefined, /moments close/],
+  [
+    limit("r := r / 2;", "r > 0"),
+    limit("r := r / 2;", "r > 0"),
+    solving(() => ({ dominant: Q.of(1, 2) })),
+    /closed under one iteration/,
+  ],
+  [
+    HALVE,
+    after("r, u := u, -r - u;"),
+    () => ({
+      factors: CUBIC,
+      solution: { kind: "modes", factors: CUBIC, weights: ["r", "u"].map(expression) },
+    }),
+    /closed under one iteration/,
   ],
   [HALVE, HALVE, listing("r"), /moments close/],
   [HALVE, HALVE, listing("0", "u"), /moments close/],
@@ -122,4 +141,10 @@ test("the angle of a root does not read as a variable called pi", async () => {
   expect(await failing(conditions(singleMeasure(problem), { ...proof, result: ambiguous }))).toMatch(
     /result equals/,
   );
+});
+
+test("the modes of a quadratic have values where both roots are 0", () => {
+  const zeros = new Map(["r", "u", "n"].map((name) => [name, ZERO]));
+  const modes = modesOf([["r", "u"].map(expression)], expression("n"), new Map());
+  expect(modes.map(({ wave }) => approximate(substitute(wave, zeros)))).toEqual([1, 0]);
 });

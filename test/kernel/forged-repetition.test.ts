@@ -84,8 +84,8 @@ test.each([
 });
 
 /** The mean of the greatest of two draws and 0, if the rule gives it. */
-function greatestOfTwo(step) {
-  const { program, variables, quantity } = problemOf(counted("r := r + 1;", "r"));
+function greatestOfTwo(step, post = "r") {
+  const { program, variables, quantity } = problemOf(counted("r := r + 1;", post));
   const question = {
     loop: loopsOf(program)[0],
     post: quantity.post,
@@ -112,11 +112,13 @@ function greatestOfTwo(step) {
 test("only an exponential function is taken for one", () => {
   expect(greatestOfTwo(greatest("1 - exp(-z)"))).toBeCloseTo(3 / 2);
   expect(greatestOfTwo(greatest("1 - sin(z)"))).toBeUndefined();
+  expect(greatestOfTwo({ ...greatest("1 - exp(-z)"), kind: "min" })).toBeUndefined();
+  for (const post of ["r^2", "sin(r)"]) expect(greatestOfTwo(greatest("1 - exp(-z)"), post)).toBeUndefined();
   expect(greatestOfTwo(greatest("sin(z)", "1")) ?? 0.7273).toBeCloseTo(0.7273);
 });
 
 test("a power of the level is integrated only where its exponent is known to allow it", () => {
   expect(greatestOfTwo(greatest("z", "1"))).toBeCloseTo(2 / 3);
-  for (const stays of ["z^u", "1 / z^2", "u^z"])
+  for (const stays of ["z^u", "u^z", "exp(-u * z^2)"])
     expect(greatestOfTwo(greatest(stays, "1")), stays).toBeUndefined();
 });

@@ -416,12 +416,8 @@ test("a continuous draw does not fit a Boolean", async () => {
   expect(await failing(safetyConditions(retyped, { supports: new Map() }))).toMatch(/of type bool/);
 });
 
-test("an expression equals itself only where it has a value", async () => {
-  const claim = {
-    variables: new Map([["x", "int"]]),
-    assumption: condition("true"),
-    goal: condition("1 / x == 1 / x"),
-  };
+test.each(["1 / x == 1 / x", "x < x", "z^2 >= 0"])("%s does not hold of every integer x", async (text) => {
+  const claim = { variables: new Map([["x", "int"]]), assumption: condition("true"), goal: condition(text) };
   expect(await failing([claimed("Itself.", claim)])).toBe("Itself.");
 });
 

@@ -16,9 +16,14 @@ const DRAWS = {
   "r ~ uniform(-2, 2)": ["r", points(FINE, (index) => [(4 * (index + 0.5)) / FINE - 2, 1 / FINE])],
   "r ~ uniform(1, 3)": ["r", points(FINE, (index) => [(2 * (index + 0.5)) / FINE + 1, 1 / FINE])],
   "k ~ geometric(1/2)": ["k", points(200, (index) => [index, 2 ** (-index - 1)])],
+  "k ~ poisson(1)": [
+    "k",
+    points(30, (index) => [index, Math.exp(-1) / points(index, (own) => own + 1).reduce((a, b) => a * b, 1)]),
+  ],
+  "k ~ uniform_int(0, n)": ["k", points(6, (index) => [index, 1 / 6])],
 };
 
-/** The parameters `u` and `y` take each of these values. */
+/** The parameters `u` and `y` take each of these values, and `n` is 5. */
 const PARAMETERS = [
   [-1.5, -1],
   [0, 0],
@@ -32,13 +37,15 @@ function meansOf(draw, text) {
   const mean = preExpectation(program, post, { variables, cost: "none" });
   const valueOf = compileExpression(post, [target, "u", "y"]);
   return PARAMETERS.flatMap(([u, y]) => {
-    const state = new Map(Object.entries({ u, y }).map(([name, own]) => [name, number(Q.fromNumber(own))]));
+    const state = new Map(
+      Object.entries({ u, y, n: 5 }).map(([name, own]) => [name, number(Q.fromNumber(own))]),
+    );
     const summed = outcomes.reduce((total, [value, weight]) => total + weight * valueOf([value, u, y]), 0);
     return mean && Number.isFinite(summed) ? [[approximate(substitute(mean, state)), summed]] : [];
   });
 }
 
-const [AROUND, ABOVE, COUNT] = Object.keys(DRAWS);
+const [AROUND, ABOVE, COUNT, ARRIVALS, DIE] = Object.keys(DRAWS);
 
 test.each([
   [AROUND, "[r^2 > u]"],
@@ -74,6 +81,11 @@ test.each([
   [ABOVE, "[sqrt(r) + log(r) < 2]"],
   [ABOVE, "[sqrt(r) < exp(r) - 4]"],
   [COUNT, "(k / 2) % 2"],
+  [COUNT, "(k + u) % 2"],
+  [COUNT, "[(k + floor(1 / y)) % 2 == 0]"],
+  [DIE, "[k % 2 == 1] / (k - 2)"],
+  [ARRIVALS, "[k > 0] * u^(k - 1)"],
+  [ARRIVALS, "sin(k)"],
   [COUNT, "floor(k / y) % 2"],
   [COUNT, "[k % 2 == 1] * (k + 1) % 3"],
   [COUNT, "[k % 2 == 1] * 2^(-k) / (k % 2)"],
@@ -103,6 +115,14 @@ test.each([
   const { program, variables } = problemOf(`${text}; bound wpe(1)`);
   const mean = preExpectation(program, expression(post), { variables, cost: "none", optimum: "max" });
   expect(approximate(mean)).toBe(approximate(expression(best)));
+});
+
+test.each([
+  ["x := choose(0, 100)", "x^3 - 99 * x^2", "min"],
+  ["n := 2 [] n := 4", "n", undefined],
+])("%s has no closed form for %s under the aim %s", (text, post, optimum) => {
+  const { program, variables } = problemOf(`${text}; bound wpe(1)`);
+  expect(preExpectation(program, expression(post), { variables, cost: "none", optimum })).toBeUndefined();
 });
 
 test("the calculus keeps apart its results for different adversaries and stopped runs", () => {

@@ -49,7 +49,7 @@ export function proofOf(sketch, { program }, key = "") {
     return WORDS.includes(key) || sketch === "by form"
       ? sketch
       : (CONDITIONS.includes(key) ? condition : expression)(sketch);
-  if (typeof sketch !== "object" || sketch instanceof Map) return sketch;
+  if (typeof sketch !== "object" || sketch instanceof Map || sketch.kind === "sum") return sketch;
   if (Array.isArray(sketch)) {
     if (!BY_LOOP.includes(key)) return sketch.map((part) => inner(part));
     return new Map(

@@ -155,6 +155,12 @@ test.each([
   ],
   ["a jump out of a barrier", "jump x' = x + 1;", FROM_0, invariant([["x <= 0"]])],
   ["an input in the invariant", "jump x' = u;", FROM_0, invariant([["x - u / 2 < 0.5"], ["x < 1"]])],
+  [
+    "an input that the invariant takes to stay the same",
+    "jump x' = x + w, y' = y + 1 - w;",
+    "interpolate x == 0 && y == 0, x >= 1 && y >= 1",
+    invariant([["w * y <= 0"], ["(1 - w) * x <= 0"]]),
+  ],
   ["a field that is undefined", "flow x' = -1, y' = 1 / y;", FROM_0, invariant([["x <= 0"]])],
   ["a fraction for an integer", "jump n' = n / 2;", "interpolate n == 1, n > 1", invariant([["n <= 1"]])],
   ["a flow out of the ranges", "flow x' = -1;", FROM_0, invariant([["x <= 0"]], { staysInRanges: true })],

@@ -111,8 +111,7 @@ function isValue(
 ): VerificationCondition[] {
   const isDefined = substitute(definedWhere(formula), values);
   // A quotient of two limits that are 0 may have a limit.
-  if ((horizon === "infinity" && undefinedWhere !== FALSE) || !mentionsOnly(undefinedWhere, variables))
-    return [NO_ANSWER];
+  if (horizon === "infinity" && undefinedWhere !== FALSE) return [NO_ANSWER];
   const assumption = and(initial, complement(undefinedWhere));
   const elsewhere = { variables, assumption: and(initial, undefinedWhere), goal: complement(isDefined) };
   return [
@@ -192,8 +191,7 @@ export function optimumOfPart(
   if (goal.kind !== "find" || !goal.optimum || others.length > 0) return undefined;
   const atoms: Atoms = new Map();
   const linear = P.linearIn(expand(formula, atoms), name!);
-  if (!linear || !E.isTotal(formula) || [...atoms.values()].some((atom) => mentions(atom, name!)))
-    return undefined;
+  if (!linear || [...atoms.values()].some((atom) => mentions(atom, name!))) return undefined;
   return Q.sign(linear.slope) >= 0 === (goal.optimum === "max") ? "max" : "min";
 }
 

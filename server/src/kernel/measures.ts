@@ -7,13 +7,7 @@ import * as P from "../algebra/polynomial";
 import { print } from "../algebra/print";
 import { mentionsAny, mentionsOnly } from "../algebra/queries";
 import { nodesOf, substitute, type Node } from "../algebra/traverse";
-import {
-  asMeasured,
-  claimsSafety,
-  type ExpectationProblem,
-  type MeasureGoal,
-  type ProgramProblem,
-} from "../core/problem";
+import { asMeasured, type ExpectationProblem, type MeasureGoal, type ProgramProblem } from "../core/problem";
 import { changedBy, contains, hasAdversary, statementsOf } from "../core/program";
 import { asArithmetic, termName, type Measure, type Term } from "../core/quantity";
 import type { Variables } from "../core/variables";
@@ -58,10 +52,8 @@ export const partProblem = memoised(
 
 /** The problem about one measure that says just what this one does, if there is one. */
 export function singleMeasure(problem: ProgramProblem): ExpectationProblem | undefined {
-  const { goal, variables, program } = problem;
+  const { goal, variables } = problem;
   const measured = asMeasured(problem);
-  const isForBothExtremes = goal.kind === "prove" && goal.relation === "==" && hasAdversary(program);
-  if (isForBothExtremes && !(measured && claimsSafety(measured))) return undefined;
   if (measured || goal.kind === "terminates" || goal.kind === "distribution") return measured;
   const whole = decompose(problem);
   const part =

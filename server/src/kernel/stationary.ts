@@ -24,6 +24,7 @@ import {
 import { sliceOf } from "../program/slice";
 import { preExpectation } from "./calculus/pre-expectation";
 import { noValue, type Derived } from "./derived";
+import { noClosedForm } from "./magnitudes";
 import { holdsAtEnd, safetyConditions, type SafetyProof } from "./safety";
 import { cited, claimed, refusal, type VerificationCondition } from "./verification-condition";
 
@@ -83,12 +84,11 @@ function stationaryConditions(chain: EndlessChain, proof: StationaryProof): Veri
   const { variables, program, initial } = problem;
   const isConstant = (value: Expression | undefined): boolean =>
     value !== undefined && mentionsOnly(value, variables) && !mentionsAny(value, changedBy(program));
-  const others = new Set([...changedBy(loop)].filter((name) => !state.includes(name)));
+
   const next = preExpectation(loop.body, potential, { variables, cost: "none" });
   if (![bound, ...state.map((name) => start.get(name))].every(isConstant))
     return [refusal("The start and the bound must be constants.")];
-  if (!next || mentionsAny(potential, others))
-    return [refusal("The potential must be one of the chain's state, and its mean must have a closed form.")];
+  if (!next) return [noClosedForm("the mean of the potential")];
   const assumption = safety.supports.get(loop.site) ?? TRUE;
   const everywhere = (description: string, goal: Condition): VerificationCondition =>
     claimed(description, { variables, assumption, goal });

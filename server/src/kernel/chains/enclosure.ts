@@ -119,7 +119,7 @@ export function truncated(
   const { chain } = model;
   const size = chain.explore(truncation.expanded);
   const isOpen = (index: number): boolean => index < truncation.expanded && chain.costs[index] !== undefined;
-  const counted = model.counters.length > 0 ? countedRewards(model, size) : [];
+  const counted = model.counters.length > 0 ? countedRewards(model) : [];
   if (!counted || truncation.expanded < counted.length) return undefined;
   const rest = restOf(problem, truncation, model, supports);
   const postAt = chain.atEnds(postAndCost(problem.quantity).post);
@@ -148,22 +148,21 @@ export function truncated(
   };
 }
 
-const countedRewards = memoised(rewardsWithCounters);
+const countedRewards = memoised(rewardsWithCounters, (model) => [model, model.chain.costs.every(Boolean)]);
 
 /** Where the post is linear in the counters and every run reaches the program's end, what they gain is a reward. */
-function rewardsWithCounters({ chain, layers }: Model, size: number): Q.Rational[] | undefined {
+function rewardsWithCounters({ chain, layers }: Model): Q.Rational[] | undefined {
   const weights = layers
     .slice(0, -1)
     .map(({ exponents, coefficient }) =>
       exponents.reduce((a, b) => a + b) === 1 ? E.constantOf(coefficient) : undefined,
     );
-  const isWhole =
-    chain.size === size && chain.costs.every(Boolean) && !chain.locations.includes(chain.graph.stopped);
+  const isWhole = chain.costs.every(Boolean) && !chain.locations.includes(chain.graph.stopped);
   if (!isWhole || !weights.every((own) => own !== undefined) || idleStates(chain, () => false).includes(1))
     return undefined;
   const scale = Q.commonDenominator(weights);
   const solved = weights.map((own) =>
-    new Array<bigint>(size).fill((own.numerator * scale) / own.denominator),
+    new Array<bigint>(chain.size).fill((own.numerator * scale) / own.denominator),
   );
   return rewardsOf(chain, layers, solved, scale)?.map((reward) => Q.divide(reward, Q.of(scale)));
 }

@@ -69,7 +69,7 @@ export function divergentValue(
 
 export function diverges(problem: ExpectationProblem, supports: Supports, proof: Divergence): Shown {
   const stage = staged(problem, supports, proof);
-  if (!stage || problem.cut || (proof.policy.size > 0 && optimumOf(problem) !== "max"))
+  if (!stage || (proof.policy.size > 0 && optimumOf(problem) !== "max"))
     return refused("The proof is about another loop, or about one adversary only.");
   const { post, cost } = postAndCost(problem.quantity);
   const [rest, loops] = [restAfter(stage.view.loop, stage.program), proof.later];

@@ -4,7 +4,6 @@ import { complement } from "../../algebra/definedness";
 import type { Valuation } from "../../algebra/evaluate";
 import { ONE, ZERO } from "../../algebra/expression";
 import { print } from "../../algebra/print";
-import { mentionsOnly } from "../../algebra/queries";
 import * as Q from "../../algebra/rational";
 import type { ExpectationProblem } from "../../core/problem";
 import {
@@ -52,7 +51,7 @@ export function staged(
   const decisions = new Map([...policy].map(([choice, index]) => [choice, [{ where: TRUE, index }]]));
   const program = policy.size > 0 ? following(decisions, whole) : whole;
   const loop = loopsOf(program).find((own) => own.site === site);
-  if (!loop || !mentionsOnly(within, variables)) return undefined;
+  if (!loop) return undefined;
   const setting = { variables, supports, optimum: hasAdversary(program) ? "min" : undefined } as const;
   const view = viewOf({ setting, loop, support: and(supports.get(site) ?? TRUE, within) });
   return { program, setting, view, within, conditions: isKept(within, view) };

@@ -57,10 +57,16 @@ export function suffices(witness: Pick<Termination, "kind">, needed: Strength): 
 }
 
 /** The caller cites the argument, together with what it draws from it. */
-export const terminationConditions = memoised(
-  (witness: Termination | undefined, needed: Strength, view: LoopView): VerificationCondition[] =>
-    witness && suffices(witness, needed)
-      ? argumentFor(witness).conditions(witness, view)
-      : [refusal(`The loop needs a termination witness of the strength ${needed}.`)],
-  (witness, needed, view) => [view, witness, witness && suffices(witness, needed) ? "enough" : needed],
+export function terminationConditions(
+  witness: Termination | undefined,
+  needed: Strength,
+  view: LoopView,
+): VerificationCondition[] {
+  if (!witness || !suffices(witness, needed))
+    return [refusal(`The loop needs a termination witness of the strength ${needed}.`)];
+  return conditionsOf(witness, view);
+}
+
+const conditionsOf = memoised((witness: Termination, view: LoopView) =>
+  argumentFor(witness).conditions(witness, view),
 );

@@ -5,7 +5,8 @@ import { mentionsOnly } from "../../algebra/queries";
 import type { Node } from "../../algebra/traverse";
 import type { Context } from "../../core/context";
 import type { Remark } from "../../core/expectation-details";
-import type { ProgramProblem } from "../../core/problem";
+import { asMeasured, claimsSafety, type ProgramProblem } from "../../core/problem";
+import { hasAdversary } from "../../core/program";
 import type { Answer } from "../../core/result";
 import { decompose, singleMeasure } from "../../kernel/measures";
 import { solveByParts } from "./answers/by-parts";
@@ -17,12 +18,20 @@ export async function solveProgram(asked: ProgramProblem, context: Context): Pro
   const problem = withHintsOnLoops(asked);
   const liveness = await solveLiveness(problem, context);
   if (liveness) return liveness;
-  const measured = singleMeasure(problem);
+  const measured = needsBothExtremes(problem) ? undefined : singleMeasure(problem);
   if (measured === problem) return solveExpectation(measured, context);
   if (measured) return withoutCounters(await solveExpectation(measured, context), problem);
   const whole = decompose(problem);
   if (typeof whole === "string") return { status: "unknown", reason: whole };
   return withoutCounters(await solveByParts(problem, whole, context), problem);
+}
+
+/** An equation about every adversary is settled by the greatest and the least value, unless it only claims safety. */
+function needsBothExtremes(problem: ProgramProblem): boolean {
+  const { goal, program } = problem;
+  const measured = asMeasured(problem);
+  if (measured && claimsSafety(measured)) return false;
+  return goal.kind === "prove" && goal.relation === "==" && hasAdversary(program);
 }
 
 /** An answer speaks only of the problem's own variables, and not of the counters that a tail or a horizon adds. */
