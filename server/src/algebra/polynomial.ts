@@ -183,14 +183,14 @@ export function valueAt(polynomial: Polynomial, valueOf: (name: string) => Q.Rat
 /** Replaces indeterminates, all at once. */
 export function substitute(polynomial: Polynomial, values: ReadonlyMap<string, Polynomial>): Polynomial {
   return sum(
-    [...polynomial.values()].map(({ monomial, coefficient }) => {
-      let term = fromTerms([{ monomial: monomial.filter(([name]) => !values.has(name)), coefficient }]);
-      for (const [name, exponent] of monomial) {
-        const value = values.get(name);
-        if (value) term = multiply(term, power(value, exponent));
-      }
-      return term;
-    }),
+    Array.from(
+      collect(polynomial.values(), (name) => values.has(name)).values(),
+      ({ monomial, coefficient }) =>
+        monomial.reduce(
+          (product, factor) => multiply(product, power(values.get(factor[0])!, factor[1])),
+          coefficient,
+        ),
+    ),
   );
 }
 

@@ -24,7 +24,7 @@ export function failsOnBox(fact: Fact, facts: Facts): boolean {
   let boxesLeft = MOST_BOXES;
   const fails = (form: P.Polynomial, box: Box, others: readonly Fact[], depth: number): boolean => {
     if (boxesLeft-- <= 0) return false;
-    facts.terms.budget.spend(4 * form.size);
+    facts.terms.budget.spend(4 * form.size * Math.max(1, P.degree(form)));
     const offset = (literal: F.Literal): P.Polynomial => P.constant(P.coefficientOf(literal.polynomial, []));
     if (literals.some((literal) => !(signsOnBox(P.add(form, offset(literal)), box) & literal.signs)))
       return true;
@@ -32,14 +32,16 @@ export function failsOnBox(fact: Fact, facts: Facts): boolean {
     const slack = `#slack${depth}`;
     return others.some((other, index) =>
       [...P.indeterminatesOf(form)].some((name) => {
+        if (boxesLeft <= 0 || !other.form.has(P.monomialKey([[name, 1]]))) return false;
         const value = solvedFor(P.subtract(other.form, P.indeterminate(slack)), name);
         const isSmall = (polynomial: P.Polynomial): boolean =>
           P.degree(polynomial) * P.degree(value!) <= HIGHEST_CHANGED_DEGREE;
         if (!value || !isSmall(form)) return false;
         const changed = (polynomial: P.Polynomial): P.Polynomial =>
-          P.substitute(polynomial, new Map([[name, value]]));
-        const rest = others
-          .slice(index + 1)
+          P.mentions(polynomial, (own) => own === name)
+            ? P.substitute(polynomial, new Map([[name, value]]))
+            : polynomial;
+        const rest = (depth + 1 < MOST_CHANGES_OF_VARIABLE ? others.slice(index + 1) : [])
           .filter((later) => isSmall(later.form))
           .map((later) => ({ ...later, form: changed(later.form) }));
         return fails(changed(form), (asked) => (asked === slack ? other : box(asked)), rest, depth + 1);

@@ -67,7 +67,7 @@ export class Echelon {
       if (leading === 0) continue;
       const pivotRow = this.rowByPivot[column];
       if (pivotRow) {
-        for (let later = column + 1; later < width; later++) row[later]! -= leading * pivotRow[later]!;
+        column += this.eliminate(row, column, leading, pivotRow) - 1;
         continue;
       }
       const scale = inverse(leading);
@@ -76,6 +76,26 @@ export class Echelon {
       return true;
     }
     return false;
+  }
+
+  /** Clears the column, and with the same pass over the row the next three if they have pivots. Says how many. */
+  private eliminate(row: Float64Array, column: number, a: number, first: Float64Array): number {
+    const { width, rowByPivot } = this;
+    const second = rowByPivot[column + 1];
+    const third = second && rowByPivot[column + 2];
+    const fourth = third && rowByPivot[column + 3];
+    if (!fourth) {
+      for (let later = column + 1; later < width; later++) row[later]! -= a * first[later]!;
+      return 1;
+    }
+    const b = reduce(row[column + 1]! - a * first[column + 1]!);
+    const c = reduce(row[column + 2]! - a * first[column + 2]! - b * second[column + 2]!);
+    const d = reduce(
+      row[column + 3]! - a * first[column + 3]! - b * second[column + 3]! - c * third[column + 3]!,
+    );
+    for (let later = column + 4; later < width; later++)
+      row[later]! -= a * first[later]! + b * second[later]! + c * third[later]! + d * fourth[later]!;
+    return 4;
   }
 
   isPivot(column: number): boolean {

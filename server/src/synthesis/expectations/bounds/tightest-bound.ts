@@ -23,9 +23,9 @@ import { TemplateSearch, type Proposal } from "./template-search";
 const STRATEGY: readonly Method[] = [
   byFirstTemplate,
   unlessHard(byExactValue("quick")),
+  byNextTemplate,
   byLogarithms,
   byStationarity,
-  byNextTemplate,
   unlessInfinite,
   byEnclosure,
   byFinerTemplates,
@@ -74,7 +74,7 @@ function contestFor(query: Query, work = WORK.all): Contest {
 }
 
 const WORK = {
-  beforeInfinity: 30_000,
+  firstBound: 30_000,
   tightening: 400_000,
   tighteningCosts: 60_000,
   cheap: 150_000,
@@ -89,6 +89,7 @@ interface Contest extends Query {
   /** The tightest proved bound so far, and whether no template can be much tighter. */
   best?: Answer;
   isSharp: boolean;
+  hasLinearBound?: boolean;
   /** A state from which the value is infinite. */
   infinite?: Point;
 }
@@ -98,15 +99,20 @@ type Method = (contest: Contest) => Promise<"done" | undefined>;
 async function byFirstTemplate(contest: Contest): ReturnType<Method> {
   const proposal = await contest.search.next(0);
   if (proposal) await enter(proposal, contest);
-  // A sharp bound on a wpe may still be far too large, since runs that never end count as 0.
-  return contest.isSharp && contest.problem.quantity.kind === "ert" ? "done" : undefined;
+  contest.hasLinearBound = contest.best !== undefined;
+  return ifSharp(contest);
 }
 
-/** A higher degree often gives a first bound for less work than it takes to look for infinite values. */
+/** A sharp bound on a wpe may still be far too large, since runs that never end count as 0. */
+function ifSharp({ isSharp, problem }: Contest): "done" | undefined {
+  return isSharp && problem.quantity.kind === "ert" ? "done" : undefined;
+}
+
+/** A higher degree often gives a first bound for less work than it takes to look for logarithms or infinite values. */
 async function byNextTemplate(contest: Contest): ReturnType<Method> {
-  const proposal = contest.best ? undefined : await contest.search.next(WORK.beforeInfinity);
+  const proposal = contest.best ? undefined : await contest.search.next(WORK.firstBound);
   if (proposal) await enter(proposal, contest);
-  return undefined;
+  return ifSharp(contest);
 }
 
 /** The thorough search is the last resort. */
@@ -131,7 +137,7 @@ function unlessHard(method: Method): Method {
 /** A bound with a logarithm wins if it is less than half of the best at some very large state. */
 async function byLogarithms(contest: Contest): ReturnType<Method> {
   const { search, problem, context, best } = contest;
-  const bound = await logarithmicBound(contest, search.target, !best);
+  const bound = await logarithmicBound(contest, search.target, !contest.hasLinearBound);
   const answer = bound && (await answerFrom(bound, problem, context));
   if (answer?.status !== "proved") return undefined;
   const states = sampleAtScales(

@@ -1,16 +1,16 @@
 /** The fixed-point equation at a batch of states, modulo the prime, one column for each term of a template. */
 import { holds, type Valuation } from "../../../../algebra/evaluate";
-import { factorsOf, type Expression } from "../../../../algebra/expression";
+import { subtract, type Expression } from "../../../../algebra/expression";
 import { print } from "../../../../algebra/print";
 import { reduce, residueOf } from "../../../../provers/linear-systems/modular";
 import { stepFrom, type Step } from "../../../../program/successors";
-import { residueAt } from "./residues";
+import { residueAt, residuesAt } from "./residues";
 import type { Subject } from "./subject";
 
 export interface Batch {
   readonly states: readonly Valuation[];
-  /** `term - meanInside(term)` at each state, or nothing where the term is unusable at one of them. */
-  readonly column: (term: Expression) => Promise<Float64Array | undefined>;
+  /** For each term, `term - meanInside(term)` at each state, or nothing where the term is unusable at one of them. */
+  readonly columnsOf: (terms: readonly Expression[]) => Promise<(Float64Array | undefined)[]>;
   readonly exitValues: Float64Array;
   /** Whether each column needs the calculus, which is much dearer than listing successors. */
   readonly isSymbolic: boolean;
@@ -30,17 +30,19 @@ export function createBatch(subject: Subject, candidates: readonly Valuation[]):
       )
     : byCalculus(subject, states);
   const columns = new Map<string, Float64Array | undefined>();
-  const column = async (term: Expression): Promise<Float64Array | undefined> => {
-    const key = print(term);
-    if (!columns.has(key)) {
-      const values = await compute(term);
-      columns.set(key, values?.some(Number.isNaN) ? undefined : values);
+  const columnsOf: Batch["columnsOf"] = async (terms) => {
+    const keys = terms.map(print);
+    for (let place = 0; place < terms.length; place++) {
+      if (columns.has(keys[place]!)) continue;
+      const computing = compute(terms[place]!);
+      const values = computing instanceof Promise ? await computing : computing;
+      columns.set(keys[place]!, values?.includes(NaN) ? undefined : values);
     }
-    return columns.get(key);
+    return keys.map((key) => columns.get(key));
   };
   return {
     states,
-    column,
+    columnsOf,
     exitValues: Float64Array.from(usable, ({ exitValue }) => exitValue),
     isSymbolic: !steps,
   };
@@ -72,28 +74,14 @@ function bySuccessors(
       (successor) => ({ state: successor.state, row, weight: -residueOf(successor.probability) }),
     ),
   ]);
-  const weights = Float64Array.from(points, ({ weight }) => weight);
-  const rows = Int32Array.from(points, ({ row }) => row);
-  const known = new Map<string, Float64Array>();
-  const valuesOf = (factor: Expression): Float64Array => {
-    const key = print(factor);
-    if (!known.has(key))
-      known.set(
-        key,
-        Float64Array.from(points, ({ state }) => residueAt(factor, state)),
-      );
-    return known.get(key)!;
-  };
+  const weights = new Float64Array(points.map(({ weight }) => weight));
+  const rows = new Int32Array(points.map(({ row }) => row));
+  const valuesOf = residuesAt(points.map(({ state }) => state));
   return (term) => {
-    const factors = factorsOf(term).map(valuesOf);
+    const values = valuesOf(term);
     const column = new Float64Array(states.length);
-    for (let point = 0; point < weights.length; point++) {
-      let value = weights[point]!;
-      // Brackets come first, and a false one cancels a factor that has no value.
-      for (let index = 0; index < factors.length && value !== 0; index++)
-        value = reduce(value * factors[index]![point]!);
-      column[rows[point]!] = reduce(column[rows[point]!]! + value);
-    }
+    for (let point = 0; point < weights.length; point++)
+      column[rows[point]!] = reduce(column[rows[point]!]! + weights[point]! * values[point]!);
     return column;
   };
 }
@@ -102,10 +90,9 @@ function byCalculus(
   { meanInside }: Subject,
   states: readonly Valuation[],
 ): (term: Expression) => Promise<Float64Array | undefined> {
+  const valuesOf = residuesAt(states);
   return async (term) => {
     const mean = await meanInside(term);
-    return (
-      mean && Float64Array.from(states, (state) => reduce(residueAt(term, state) - residueAt(mean, state)))
-    );
+    return mean && valuesOf(subtract(term, mean));
   };
 }

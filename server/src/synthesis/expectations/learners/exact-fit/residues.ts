@@ -1,6 +1,14 @@
 /** The value of an expression at a state, modulo the prime. */
+import { entryOf } from "../../../../algebra/collections";
 import { evaluate, holds, rationalValue, type Valuation } from "../../../../algebra/evaluate";
-import { guardsOf, isGuarded, type Expression } from "../../../../algebra/expression";
+import {
+  factorsOf,
+  guardsOf,
+  isGuarded,
+  naturalExponent,
+  termsOf,
+  type Expression,
+} from "../../../../algebra/expression";
 import { print } from "../../../../algebra/print";
 import * as Q from "../../../../algebra/rational";
 import { substitute } from "../../../../algebra/traverse";
@@ -11,6 +19,42 @@ import { inverse, raise, reduce, residueOf } from "../../../../provers/linear-sy
 export function residueAt(expression: Expression, state: Valuation): number {
   const isCancelled = isGuarded(expression) && !guardsOf(expression).every((guard) => holds(guard, state));
   return isCancelled ? 0 : termAt(expression, state);
+}
+
+/** The same at many states. The terms of templates share most of their factors, so each is evaluated once. */
+export function residuesAt(states: readonly Valuation[]): (expression: Expression) => Float64Array {
+  const known = new Map<string, Float64Array>();
+  const ofFactor = (factor: Expression): Float64Array =>
+    entryOf(known, print(factor), () => {
+      const times =
+        factor.kind === "power" && factor.base.kind === "variable" && naturalExponent(factor.exponent);
+      if (times) return ofFactor(factor.base).map((base) => raise(base, BigInt(times)));
+      return factor.kind === "sum"
+        ? of(factor)
+        : new Float64Array(states.map((state) => residueAt(factor, state)));
+    });
+  const of = (expression: Expression): Float64Array => {
+    const total = new Float64Array(states.length);
+    for (const term of termsOf(expression)) {
+      const factors = factorsOf(term);
+      // A false bracket cancels a factor that has no value.
+      const values = [...factors.filter(isGuarded), ...factors.filter((factor) => !isGuarded(factor))].map(
+        ofFactor,
+      );
+      addProduct(total, values);
+    }
+    return total;
+  };
+  return of;
+}
+
+function addProduct(total: Float64Array, factors: readonly Float64Array[]): void {
+  for (let place = 0; place < total.length; place++) {
+    let value = 1;
+    for (let index = 0; index < factors.length && value !== 0; index++)
+      value = reduce(value * factors[index]![place]!);
+    total[place] = reduce(total[place]! + value);
+  }
 }
 
 function termAt(term: Expression, state: Valuation): number {

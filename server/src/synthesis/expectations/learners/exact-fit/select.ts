@@ -27,8 +27,7 @@ export async function selectTerms(
   for (let index = 0, idle = 0; idle <= Math.floor(width / COLUMNS_PER_IDLE_BATCH); index++) {
     if (index > width + 8) return undefined;
     const batch = batchAt(index);
-    const found: (Float64Array | undefined)[] = [];
-    for (const term of terms) found.push(await batch.column(term));
+    const found = await batch.columnsOf(terms);
     if (found.includes(undefined))
       return selectTerms({ terms: terms.filter((_, at) => found[at]), divisors }, batchAt);
     const columns = [
@@ -36,11 +35,11 @@ export async function selectTerms(
       ...divisors.map((divisor) => divisorColumn(divisor, batch)),
     ];
     idle++;
-    for (const [at, state] of batch.states.entries()) {
+    for (let at = 0; at < batch.states.length; at++) {
       const row = new Float64Array(width);
       for (let column = 0; column < width; column++) row[column] = columns[column]![at]!;
-      if (row.some(Number.isNaN)) continue;
-      states.push(state);
+      if (row.includes(NaN)) continue;
+      states.push(batch.states[at]!);
       if (!echelon.insert(row)) continue;
       idle = 0;
       if (divisorColumns.every((column) => echelon.isPivot(column))) return undefined;

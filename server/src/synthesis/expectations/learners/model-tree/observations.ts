@@ -21,8 +21,8 @@ export interface Observation {
 
 export type Observer = (states: readonly Valuation[], runs: number) => Observation[];
 
-/** States with no finite mean, or at which the post has no value, give no observation. */
-export function createObserver(task: LoopTask, { random, deadline }: Context): Observer {
+/** States with no finite mean, or at which the post has no value, give no observation. `patience` scales how long runs may be. */
+export function createObserver(task: LoopTask, { random, deadline }: Context, patience = 1): Observer {
   const { variables, post, cost } = task;
   const quantities: Measure[] = [{ kind: "wpe", post }];
   if (cost !== "none") quantities.push({ kind: "ert", counts: cost });
@@ -35,8 +35,8 @@ export function createObserver(task: LoopTask, { random, deadline }: Context): O
       const state = toVector(valuation, variables);
       const budget = {
         runs,
-        iterationsPerRun: ITERATIONS_PER_RUN,
-        iterations: MEAN_ITERATIONS_PER_RUN * runs,
+        iterationsPerRun: patience * ITERATIONS_PER_RUN,
+        iterations: patience * MEAN_ITERATIONS_PER_RUN * runs,
       };
       const summaries = simulators.map((run) => summarise(run, state, budget));
       const gain = summaries.reduce((total, { mean }) => total + mean, -postAt(state));

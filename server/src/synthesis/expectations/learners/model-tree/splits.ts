@@ -35,7 +35,11 @@ export function treeSplits(task: LoopTask, context: Context): Comparison[] {
   const names = [...variables.keys()];
   const { linear, product } = featuresOf(task, []);
   const space = runningSpace(task, SAMPLE_UP_TO);
-  const observations = createObserver(task, context)(sampleStates(space, STATES, context.random), RUNS);
+  const observations = createObserver(
+    task,
+    context,
+    PATIENCE,
+  )(sampleStates(space, STATES, context.random), RUNS);
   const fitLeaf = leafFitter({ linear: linear.slice(0, MOST_FEATURES), product, splits }, names, 3);
   const tree = growTree({ fitLeaf, splits, names, deadline: context.deadline }, observations, 2);
   return tree.splits.filter((split) => split.kind === "comparison");
@@ -49,3 +53,4 @@ const SLOPES = [2, 3, 4];
 const SAMPLE_UP_TO = 20;
 const STATES = 300;
 const RUNS = 100;
+const PATIENCE = 0.2;
