@@ -27,6 +27,11 @@ test("the invariant of a guard that draws is the value before the draw", async (
   expect(results[0].invariant).toBe("t + 1/2");
 });
 
+test("a run shows no value for a variable before its first assignment", async () => {
+  const { results } = await check("var x: nat := 7; var y: nat := 1; assert(x < y); prove safe;");
+  expect(results[0].trace.map(({ state }) => state)).toEqual([{}, { x: "7" }, { x: "7", y: "1" }]);
+});
+
 test("a headline spells a mean as its query does", async () => {
   const { answers } = await check("var t: nat; t := 1; find E(t); find wpe(t); find 2 * E[t];");
   expect(answers.map(({ problem, result }) => summary(problem, result, 80))).toEqual([

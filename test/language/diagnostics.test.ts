@@ -139,7 +139,21 @@ it.each([
   ["interpolate x > 0, x < 0 with template = [«[x > 0]»]", "option", "no brackets"],
   ["prove «y > 0» separates x > 0, x < 0", "unshared", "`y`"],
   ["let a = «;» let b = a + 1; interpolate b > 0, a < 0", "syntax", "Expected an expression"],
+  ["system s {\n  «x»' = y\n}", "syntax", "follow `flow`", "system s {\n  flow x' = y\n}"],
+  ["system s { flow x' = y; «flow» y' = -x; }", "system", "take turns"],
 ])("in formulas, reports %j", (...row) => check("pint", ...row));
+
+it.each([
+  ["x := 1 [50%«]» x := 2", "syntax", "`0.5`"],
+  ["x := 5«!»", "syntax", "factorial"],
+  ["«-»- a note", "syntax", "`//`"],
+  ["«`»``prob", "character", "Markdown"],
+  ["var f: «float»", "type", "`real`", "var f: real"],
+  ["var g[1..2]«[»1..2]: nat", "syntax", "one index"],
+  ["proc f() «->» nat { return 1 }", "syntax", "colon", "proc f() : nat { return 1 }"],
+  ["for (i in «10..1») { x += 1 }", "range", "only counts up"],
+  ["find E(x), «E(y)»", "query", "one quantity"],
+])("names the habit of another language in %j", (...row) => check("prob", ...row));
 
 it("reads on after each error, inside blocks and without semicolons", () => {
   const text = "var x: nat\nwhile (x > ) {\n  x := * 2\n  y := 1\n}\nx := (1\nfind wpe(z)\n";

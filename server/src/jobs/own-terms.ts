@@ -8,7 +8,7 @@ import { readable } from "../algebra/readable";
 import { substitute, type Node } from "../algebra/traverse";
 import type { LoopOutline, Remark, TraceStep } from "../core/expectation-details";
 import type { Problem, ProgramProblem } from "../core/problem";
-import { jumpGuardOf, loopsOf, statementsOf, type Loop, type Update } from "../core/program";
+import { jumpGuardOf, loopsOf, statementsOf, type Loop, type Statement, type Update } from "../core/program";
 import type { Answer } from "../core/result";
 import { probabilitiesIn, withoutNames, type Point } from "../core/variables";
 import { preExpectation } from "../kernel/calculus/pre-expectation";
@@ -37,25 +37,37 @@ export function inOwnTerms(answer: Answer, problem: Problem): Answer {
 }
 
 /** Initial states name only the variables that a run reads. */
-function withOwnStates(answer: Answer, { locals, helpers }: ProgramProblem): Answer {
+function withOwnStates(answer: Answer, { program, locals, helpers }: ProgramProblem): Answer {
   const { witness, trace, endless, faults, estimates, inductionFailures } = answer;
   const initial = (point: Point): Point => withoutNames(point, locals);
-  const midway = <Part extends Pick<TraceStep, "state">>(part: Part): Part => ({
-    ...part,
-    state: withoutNames(part.state, helpers),
-  });
+  // A local has no value before the first statement that assigns it, which may lie in the part that is left out.
+  const traced = (steps: readonly TraceStep[]): TraceStep[] => {
+    const targets = new Map(updatesIn(program).map(({ site, target }) => [site, target]));
+    const unassigned = new Set(locals);
+    return steps.map((step, index) => {
+      const state = withoutNames(
+        withoutNames(step.state, helpers),
+        step.step === index ? unassigned : undefined,
+      );
+      unassigned.delete(targets.get(step.site) ?? "");
+      return { ...step, state };
+    });
+  };
   return {
     ...answer,
     witness: witness && initial(witness),
-    trace: trace?.map(midway),
+    trace: trace && traced(trace),
     endless: endless && initial(endless),
     faults: faults?.map((fault) => ({
       ...fault,
       state: initial(fault.state),
-      trace: fault.trace.map(midway),
+      trace: traced(fault.trace),
     })),
     estimates: estimates?.map((estimate) => ({ ...estimate, state: initial(estimate.state) })),
-    inductionFailures: inductionFailures?.map(midway),
+    inductionFailures: inductionFailures?.map((failure) => ({
+      ...failure,
+      state: withoutNames(failure.state, helpers),
+    })),
   };
 }
 
@@ -110,10 +122,7 @@ function withOwnFormulas(answer: Answer, problem: ProgramProblem): Answer {
 
 /** In a sentence, a helper gives way to what it holds. */
 function withOwnWords(answer: Answer, { program }: ProgramProblem): Answer {
-  const updates = groupedBy(
-    statementsOf(program).filter((statement) => "target" in statement),
-    ({ target }) => target,
-  );
+  const updates = groupedBy(updatesIn(program), ({ target }) => target);
   const meaningOf = (name: string, stem: string): string => {
     const texts = new Set(updates.get(name)?.map(textOf));
     const [text] = texts.size === 1 ? texts : [];
@@ -137,6 +146,10 @@ function withOwnWords(answer: Answer, { program }: ProgramProblem): Answer {
       remarks: loop.remarks?.map(described),
     })),
   };
+}
+
+function updatesIn(program: Statement): Update[] {
+  return statementsOf(program).filter((statement) => "target" in statement);
 }
 
 function textOf(update: Update): string {

@@ -20,7 +20,7 @@ export function stepsOf(document: Document, trace: readonly TraceStep[]): Step[]
     const own = {
       range: rangeOf(document, span),
       statement: excerpt(document, span, 60),
-      values: pointText(state),
+      values: state.size > 0 ? pointText(state) : "no values yet",
       isAfterGap,
     };
     const last = steps.at(-1);

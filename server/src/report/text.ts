@@ -74,6 +74,7 @@ function otherLoops({ lineOf }: QueryPlace, problem: Problem, result: Result): F
 /** The end of the run behind a failed assertion or the first fault. */
 function lastSteps({ lineOf }: QueryPlace, { trace, faults }: Result): Fact[] {
   return (trace ?? faults?.[0]?.trace ?? [])
+    .filter(({ state }, index, { length }) => state.size > 0 || index + 1 === length)
     .filter(
       ({ site }, index, steps) =>
         index + 1 === steps.length || lineOf(steps[index + 1]!.site) !== lineOf(site),

@@ -127,7 +127,7 @@ function isQualitative({ goal }: ProgramProblem): boolean {
 }
 
 /** The same for terms that differ only in spacing and spelling. */
-function shapeOf(term: Term): string {
+export function shapeOf(term: Term): string {
   const own =
     term.kind === "call"
       ? term.callee.text.replace(/^E$/, "wpe")

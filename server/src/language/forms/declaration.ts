@@ -151,6 +151,13 @@ function refuseMissingType(reader: Reader): void {
   );
 }
 
+const FOREIGN_TYPES = [
+  [/^(float|double|number|ℝ)$/i, "real"],
+  [/^(integer|long|ℤ)$/i, "int"],
+  [/^(natural|uint|unsigned|ℕ)$/i, "nat"],
+  [/^boolean$/i, "bool"],
+] as const;
+
 export function typeOf(name: Name, { language }: Environment): VariableType {
   const type = canonicalWord(name.text);
   if (language === "pint" && type === "prob") {
@@ -158,6 +165,8 @@ export function typeOf(name: Name, { language }: Environment): VariableType {
       replacement(name, "real"),
     ]);
   }
+  const meant = FOREIGN_TYPES.find(([pattern]) => pattern.test(type))?.[1];
+  if (meant) fail(name, "type", `Write this type as \`${meant}\`.`, [replacement(name, meant)]);
   return knownWord(
     name,
     type,

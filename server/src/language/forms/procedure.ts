@@ -12,7 +12,7 @@ import { alwaysJumps } from "../semantics/rewriting";
 import { bindingOf, lowerOperands } from "../semantics/terms";
 import { assignTerm, valueFor } from "../semantics/updates";
 import { typeOfValue, widestType } from "../semantics/values";
-import { errorAt, fail, insertion } from "../syntax/diagnostic";
+import { errorAt, fail, insertion, replacement } from "../syntax/diagnostic";
 import { emptySpan } from "../syntax/source";
 import type { Reader } from "../syntax/parser";
 import * as T from "../syntax/tokens";
@@ -112,6 +112,13 @@ function readHeader(
   };
   if (!reader.is(T.CloseParenthesis)) reader.separated(readParameter);
   reader.expect(T.CloseParenthesis);
+  if (reader.is(T.Minus) && reader.peek(2).image === ">") {
+    const arrow = { start: reader.take().startOffset, end: T.endOf(reader.take()) };
+    reader.report(
+      errorAt(arrow, "syntax", "The type of the result follows a colon.", [replacement(arrow, ":")]),
+    );
+    return { resultType: reader.name("a type") };
+  }
   return { resultType: reader.accept(T.Colon) && reader.name("a type") };
 }
 

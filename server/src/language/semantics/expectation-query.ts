@@ -70,7 +70,7 @@ function questionOf(
   { program, environment }: QueryContext,
 ): Question {
   const { verb, operands, isFromBelow: fromBelow } = query;
-  if (operands.length > 1) refuseShape(query);
+  if (operands[1]) fail(operands[1], "query", "A query asks about one quantity. Write a query for each.");
   const [term, optimum] = withoutOptimum(query, environment);
   if (fromBelow && verb.text !== "bound") fail(verb, "query", "Only `bound` takes `from below`.");
   if (verb.text === "prove") return claimOf(query, term, optimum, quantities);

@@ -8,6 +8,8 @@ const ADVICE: readonly (readonly [words: string, advice: string])[] = [
   ["range", "Write a range with both of its ends, as in `for (i in 0..n - 1)`."],
   ["coin prob", "Toss a coin with `bernoulli(p)`, or choose with `{ … } [p] { … }`."],
   ["rand random randint gaussian", `Draw from ${alternatives(DISTRIBUTIONS.keys())}.`],
+  ["N", "Write a normal draw as `normal(mean, sd)`, with the standard deviation and not the variance."],
+  ["U", "Draw a real number with `uniform(a, b)`, and an integer with `uniform_int(a, b)`."],
   ["pow", "Write a power with `^`."],
   ["arcsin arccos arctan", "Write `asin`, `acos` or `atan`."],
   ["cot sec csc", "Write it with `sin` and `cos`."],

@@ -1,6 +1,7 @@
 /** Finds programs that have a meaning, but probably not the one that their author has in mind. */
 import type { Condition } from "../../algebra/condition";
 import { variablesOf } from "../../algebra/traverse";
+import { shapeOf } from "../forms/annotations";
 import { lacksElse } from "../forms/branches";
 import { isStatement } from "../forms/table";
 import {
@@ -16,7 +17,7 @@ import {
 import type { Parsed } from "../syntax/parse";
 import { lineBreakOf, type Span } from "../syntax/source";
 import { withSemicolon } from "../syntax/tokens";
-import { allItems, allTerms, assignedNames, sequencesOf, type Item } from "../syntax/tree";
+import { allItems, allTerms, assignedNames, sequencesOf, type Item, type Term } from "../syntax/tree";
 
 export function misreadingsOf(source: Parsed, assumptions: ReadonlyMap<Item, Condition>): Diagnostic[] {
   return [
@@ -25,6 +26,8 @@ export function misreadingsOf(source: Parsed, assumptions: ReadonlyMap<Item, Con
     ...aliases(source.items),
     ...shadows(source.items),
     ...missingElses(source),
+    ...countdowns(source.items),
+    ...splitFlows(source.items),
   ];
 }
 
@@ -135,6 +138,31 @@ function shadows(items: readonly Item[]): Diagnostic[] {
         `This is a new, local \`${name.text}\`. The file's own \`${name.text}\` does not change with it.`,
       ),
     );
+}
+
+/** Other languages may read `10..1` as counting down. */
+function countdowns(items: readonly Item[]): Diagnostic[] {
+  const valueOf = (term: Term): number => (term.kind === "number" ? Number(term.text) : NaN);
+  return allItems(items)
+    .filter((item) => item.kind === "for")
+    .filter(({ range }) => valueOf(range.low) > valueOf(range.high))
+    .map(({ range }) =>
+      warningAt(range, "range", "This range is empty, so the loop never runs. A `for` only counts up."),
+    );
+}
+
+/** `flow x' = v` and `flow v' = -x` on two lines look like one differential equation. */
+function splitFlows(items: readonly Item[]): Diagnostic[] {
+  const message =
+    "Flows take turns, and each holds the other variables still. To move them together, join the equations with commas.";
+  return sequencesOf(items).flatMap((sequence) => {
+    const flows = sequence
+      .filter((item) => item.kind === "transition")
+      .filter(({ word }) => word.text === "flow");
+    const moved = flows.flatMap(({ equations }) => equations.map(({ target }) => shapeOf(target)));
+    const isSplit = flows[1] && flows.every(({ guard }) => !guard) && new Set(moved).size === moved.length;
+    return isSplit ? warningAt(flows[1]!.word, "system", message) : [];
+  });
 }
 
 /** A .pgcl file reads `if (c) { … } { … }` as two branches, unless its author has put a semicolon between them. */

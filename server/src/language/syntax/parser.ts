@@ -322,6 +322,8 @@ export class Parser extends TermParser {
   skipStatement(): void {
     while (!this.is(EOF) && !this.is(T.Semicolon)) {
       if ((this.is(T.OpenBrace) || this.is(T.CloseBrace)) && this.language !== "pint") return;
+      // In a formula, a brace within a line is that of pasted LaTeX.
+      if (this.is(T.CloseBrace) && this.depths.nesting > 0 && this.startsLine()) return;
       if (this.startsLine() && this.startsItem(1)) return;
       this.SKIP_TOKEN();
     }

@@ -25,6 +25,8 @@ export const FOREIGN_WORDS: ReadonlyMap<string, string> = new Map([
   ["mod", "Write a remainder as `a % b`."],
   ["div", "To divide and round down, write `floor(a / b)`."],
   ["elseif", USE_ELSE_IF],
+  ["switch", USE_ELSE_IF],
+  ["print", "Ask for a value with a query, as in `find E(x)`."],
   ["where", USE_WHEN],
   ["given", "Write a condition on the final state after a bar, as in `Pr(a | b)`."],
 ]);
@@ -46,6 +48,10 @@ export function strayToken(
     return errorAt(span, "syntax", "This `}` closes no `{`.", [replacement(span, "", "Remove it")]);
   if (token.tokenType === T.CloseParenthesis)
     return errorAt(span, "syntax", "This `)` closes no `(`.", [replacement(span, "", "Remove it")]);
+  if (token.image === "!" && T.endOf(previous) === span.start)
+    return errorAt(span, "syntax", "Write a factorial as `factorial(n)`.");
+  if (token.image === "%" || text.startsWith("--", span.start))
+    return errorAt(span, "syntax", "Start a comment with `//`.");
   const continuesLine =
     previous.image !== "" &&
     !BOUNDARIES.has(previous.tokenType) &&
@@ -75,6 +81,10 @@ function expectedItem(language: Language): string {
 function strayFormulaWord(token: T.Token, next: T.Token): Diagnostic {
   const name = { ...T.spanOf(token), text: token.image };
   const message = `Expected ${expectedItem("pint")}, but found ${T.quoted(token)}.`;
+  if (/^['′’]$/.test(next.image)) {
+    const fixes = ["flow ", "jump "].map((word) => insertion(name.start, word));
+    return errorAt(name, "syntax", "Equations follow `flow` or `jump`, with commas between them.", fixes);
+  }
   if (next.tokenType !== T.Equals && next.tokenType !== T.Assign)
     return unknownWord(name, openingWords("pint"), "syntax", message);
   return errorAt(name, "syntax", "Name a formula with `let`.", [

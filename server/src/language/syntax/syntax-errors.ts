@@ -29,8 +29,16 @@ const ADVICE_ON_CHARACTERS: readonly (readonly [RegExp, string])[] = [
   [/[⌊⌋⌈⌉]/, "Write `floor(x)` or `ceil(x)`."],
   [/[ʰ-˿ⁱⁿ⁺⁻]/, "Write a power with `^`."],
   [/['′’]/, "A name has only letters, digits and `_`."],
+  [/`/, "Leave out the backticks of Markdown."],
+  [/["“”]/, "There are no strings. Put words in a comment, after `//`."],
   [/[\\$]/, "LaTeX is not read: write the formula as plain text."],
   [/[\0\ufffd]/, "Save the file as UTF-8 text."],
+];
+
+/** By the token that was found and the one before it. */
+const ADVICE_ON_PAIRS: readonly (readonly [RegExp, string])[] = [
+  [/^% [)\],;]$/, "`%` is a remainder. Write 50% as `0.5`."],
+  [/^] \[$/, "An array has one index. For a table of m columns, write `a[m * i + j]`."],
 ];
 
 /** `previous` is the token before the one that was found, if the statement has begun. */
@@ -65,6 +73,9 @@ export function unexpected(
       "In a condition, write a range as comparisons, as in `0 <= x <= 1`.",
       membershipFixes(source, index),
     );
+  const advice =
+    previous && ADVICE_ON_PAIRS.find(([pattern]) => pattern.test(`${previous.image} ${found.image}`));
+  if (advice) return errorAt(span, "syntax", advice[1]);
   if (expected === "a statement" && found.tokenType === T.Colon) return errorAt(span, "syntax", USE_BRACES);
   const pair = previous && text.slice(previous.startOffset, T.endOf(found));
   if (previous && (pair === "=>" || pair === "->" || pair === "=<" || pair === "<>")) {
