@@ -1,6 +1,6 @@
 /** The part of a statement that can affect a value. */
 import { variablesOf } from "../algebra/traverse";
-import { operandsOf, SKIP, type Cost, type Statement } from "../core/program";
+import { operandsOf, partsOf, SKIP, type Cost, type Statement } from "../core/program";
 
 export interface Slice {
   readonly statement: Statement;
@@ -8,8 +8,15 @@ export interface Slice {
   readonly needed: Set<string>;
 }
 
-/** Drops what affects no guard, no cost and no variable that is needed afterwards. */
+/** Drops what affects no guard, no cost and no variable that is needed afterwards. What loses nothing stays the same object. */
 export function sliceOf(statement: Statement, after: Set<string>, cost: Cost): Slice {
+  const slice = sliced(statement, after, cost);
+  const [whole, kept] = [partsOf(statement), partsOf(slice.statement)];
+  const isWhole = whole.length > 0 && whole.every((part, place) => part === kept[place]);
+  return isWhole ? { ...slice, statement } : slice;
+}
+
+function sliced(statement: Statement, after: Set<string>, cost: Cost): Slice {
   const dropped = { statement: SKIP, needed: after };
   const reading = (...sets: Iterable<string>[]): Set<string> =>
     new Set([...sets.flatMap((set) => [...set]), ...variablesOf(...operandsOf(statement))]);

@@ -6,7 +6,7 @@ import { nodesOf, type Node } from "../../../algebra/traverse";
 import { tryClosedForm } from "../../../algebra/work";
 import type { Context } from "../../../core/context";
 import { optimumOf, type ExpectationProblem } from "../../../core/problem";
-import { hasAdversary, type Loop } from "../../../core/program";
+import { hasAdversary, loopsOf, type Loop } from "../../../core/program";
 import type { LoopProof } from "../../../kernel/loop-proof";
 import type { SafetyProof } from "../../../kernel/safety";
 import { boundLoop } from "../bounds/proved-bounds";
@@ -39,11 +39,16 @@ export function createSetting(problem: ExpectationProblem, safety: SafetyProof, 
       (await byLinearity(task)) ?? (await findLoopValue(task, problem.options, "quick", context)).proof;
     return proof && { value: proof.invariant, proof };
   };
-  /** Powers of what a loop leaves alone would swell its templates, so they stay outside the search. */
+  /**
+   * What a loop leaves alone stays outside the search where it has powers, which would swell the templates, and in a
+   * nest of loops, where each new post would cost a search at every level.
+   */
   const byLinearity = async (task: LoopTask): Promise<LoopProof | undefined> => {
     const parts = hasAdversary(task.loop) ? [] : (tryClosedForm(() => partsOfTask(task)) ?? []);
     const isHard = (node: Node): boolean => node.kind === "power" && !constantOf(node.exponent);
-    if (!nodesOf(...parts.map(({ factor }) => factor)).some(isHard)) return undefined;
+    const factors = nodesOf(...parts.map(({ factor }) => factor));
+    const isNest = loopsOf(task.loop).length > 1 && factors.some(({ kind }) => kind === "variable");
+    if (!isNest && !factors.some(isHard)) return undefined;
     const terms: Expression[] = [];
     for (const { factor, part } of parts) {
       const solution = await solveLoop(part, "exact");
