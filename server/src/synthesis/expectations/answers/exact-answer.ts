@@ -1,4 +1,5 @@
 /** Answers a query through the exact value of its quantity, trying the cheapest means first. */
+import { once, remembered } from "../../../algebra/collections";
 import { mentionsAny } from "../../../algebra/queries";
 import { conjunctsOf, TRUE } from "../../../algebra/condition";
 import type { Context } from "../../../core/context";
@@ -11,7 +12,7 @@ import { wholeView } from "../../../kernel/loop-view";
 import type { Effort } from "../../../provers/prove";
 import { enclosedBounds } from "../chains/enclosed-answers";
 import { boundsAround } from "../bounds/solve-bound";
-import { chainSolver } from "../chains/finite-chain";
+import { chainSolver, type ChainSolver } from "../chains/finite-chain";
 import { decidingVariables } from "../slice";
 import { listedTable } from "../learners/listed-table";
 import { valueByAssertions } from "../safety/prove-safe";
@@ -37,22 +38,30 @@ export async function exactAnswer(
   ifInfinite?: () => Promise<Answer | undefined>,
 ): Promise<Answer> {
   const isAuto = problem.options.method === "auto";
-  const solveChain = isAuto && suitsChain(problem) ? await chainSolver(problem, setting, context) : undefined;
-  const chain = await solveChain?.(hasAdversary(problem.program) ? CHAIN_STATES.large : CHAIN_STATES.small);
+  const solver = once(() => chainSolver(problem, setting, context));
+  const solveChain: ChainSolver = remembered(async (mostStates: number) =>
+    isAuto ? (await solver())?.(mostStates) : undefined,
+  );
+  const chain = suitsChain(problem)
+    ? await solveChain(hasAdversary(problem.program) ? CHAIN_STATES.large : CHAIN_STATES.small)
+    : undefined;
   if (chain?.proof) return answerFrom(chain, problem, context);
   // Policy iteration fails slowly where the value is infinite.
   const checksFirst =
     ifInfinite && hasAdversary(problem.program) && !(await endsSoon(problem, setting, context));
   const infinite = checksFirst ? await ifInfinite?.() : undefined;
   if (infinite) return infinite;
-  const learned = await valueByLearning(problem, isAuto ? "quick" : "thorough", setting, context);
+  let tiny: ProgramValue | undefined;
+  const isSettled = async (): Promise<boolean> => !!(tiny = await solveChain(CHAIN_STATES.tiny))?.proof;
+  const learned = await valueByLearning(problem, isAuto ? "quick" : "thorough", setting, context, isSettled);
+  if (tiny?.proof) return answerFrom(tiny, problem, context);
   // A long sum is slow to compare with a claim, and reads worse than a bound.
   if (isAuto && effort === "quick" && learned.value && hasLongSum(learned.value, problem))
     return { status: "unknown" };
   if (!isAuto || learned.status === "established") return answerFrom(learned, problem, context);
   return (
     (checksFirst ? undefined : await ifInfinite?.()) ??
-    answerFrom(await exactValue(learned, problem, effort, setting, context), problem, context)
+    answerFrom(await exactValue(learned, solveChain, problem, effort, setting, context), problem, context)
   );
 }
 
@@ -106,11 +115,12 @@ function suitsChain(problem: ExpectationProblem): boolean {
 
 const LONGEST_LEARNED_FIRST = 14;
 const MOST_LEARNED_FIRST = 6;
-const CHAIN_STATES = { small: 1500, medium: 12_000, large: 60_000 };
+const CHAIN_STATES = { tiny: 100, small: 1500, medium: 12_000, large: 60_000 };
 
 /** An invariant says more than the numbers that a chain gives, so it is sought first. */
 async function exactValue(
   quick: ProgramValue,
+  solveChain: ChainSolver,
   problem: ExpectationProblem,
   effort: Effort,
   setting: Setting,
@@ -119,7 +129,6 @@ async function exactValue(
   let learned = quick;
   if (effort === "thorough" && learned.value && problem.goal.kind === "find")
     context.offer(await answerFrom(learned, problem, context));
-  const solveChain = await chainSolver(problem, setting, context);
   const enclosed = problem.goal.kind === "find" ? enclosedBounds({ problem, setting, context }) : undefined;
   let bounds: Pick<Answer, "lower" | "upper"> = {};
   const enclose = async (turns: number): Promise<undefined> => {
@@ -131,9 +140,9 @@ async function exactValue(
     }
   };
   const strategies: Record<Effort, (() => Promise<ProgramValue | undefined> | undefined)[]> = {
-    quick: [() => solveChain?.(CHAIN_STATES.small)],
+    quick: [() => solveChain(CHAIN_STATES.small)],
     thorough: [
-      () => solveChain?.(CHAIN_STATES.medium),
+      () => solveChain(CHAIN_STATES.medium),
       () => valueWithRelations(problem, setting, context),
       () => valueByAssertions(problem, setting.safety, context),
       () => enclose(2),
@@ -150,7 +159,7 @@ async function exactValue(
         return learned.status === "established" ? learned : undefined;
       },
       () => valueAsClaimed(problem, setting, context),
-      () => solveChain?.(CHAIN_STATES.large),
+      () => solveChain(CHAIN_STATES.large),
       () => enclose(Infinity),
     ],
   };
@@ -178,10 +187,11 @@ function valueByLearning(
   effort: Effort,
   setting: Setting,
   context: Context,
+  isSettled?: () => Promise<boolean>,
 ): Promise<ProgramValue> {
   const { options, goal } = problem;
   const solveLoop = async (task: LoopTask): Promise<LoopValue> => {
-    const found = await findLoopValue(task, options, effort, context);
+    const found = await findLoopValue(task, options, effort, context, isSettled);
     const isShown = goal.kind === "find" && options.method === "auto";
     return isShown ? withShorterInvariant(found, { task, options, effort, context }) : found;
   };

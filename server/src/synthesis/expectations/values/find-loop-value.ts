@@ -22,11 +22,13 @@ import { valueOfManyBranches } from "./many-branches";
 import { withSymbolicLimits } from "./symbolic-limit";
 import { valueByIteration } from "./value-iteration";
 
+/** `isSettled` may say that the query has an answer by other means, which spares the methods after the templates. */
 export async function findLoopValue(
   task: LoopTask,
   options: ExpectationOptions,
   effort: Effort,
   context: Context,
+  isSettled?: () => Promise<boolean>,
 ): Promise<LoopValue> {
   if (hasAdversary(task.loop))
     return optimalLoopValue(task, (own) => findLoopValue(own, options, "quick", context), context);
@@ -45,7 +47,7 @@ export async function findLoopValue(
   const partitions = async (): Promise<Condition[][]> => (known ??= await regimesOf(task, context));
   const hasRegimes = async (): Promise<boolean> => (await partitions()).length > 0;
   const found = await learnLoopValue({ ...lesson, stopsEarly: hasRegimes });
-  if (found.status === "established") return found;
+  if (found.status === "established" || (await isSettled?.())) return found;
   if (!(found.invariant || isAmbiguous(found)))
     return (
       (await summed(false)) ??
