@@ -70,7 +70,10 @@ test("the sequential test accepts a rate just above epsilon at most as often as 
 async function pacTest(text, boxes = { phi: [], psi: [] }) {
   const problem = interpolationProblem(text);
   const context = createContext({ seed: 1, timeout: Infinity });
-  return [await PacTest.of(problem, boxes, () => context.random.next(), context), problem.separator];
+  return [
+    await PacTest.of(problem, boxes, (target) => context.random.fill(target), context),
+    problem.separator,
+  ];
 }
 
 test("each attempt pays out of beta, so a later one needs more samples", async () => {
@@ -167,4 +170,19 @@ test("the bounds on a chance exclude only what would make the count unlikely", (
   const deviation = Math.sqrt((0.3 * 0.7) / 1000);
   for (const distance of [0.3 - middle.low, middle.high - 0.3])
     expect(distance / deviation).toBeCloseTo(3.7, 0);
+});
+
+test("the samplers' numbers are those of the generator", () => {
+  const [filling, plain] = [new Random(3), new Random(3)];
+  const numbers = new Float64Array(101);
+  filling.fill(numbers);
+  expect([...numbers, filling.next()]).toEqual(Array.from({ length: 102 }, () => plain.next()));
+});
+
+test("the scenario method separates in 250 dimensions", async () => {
+  const problem = interpolationProblem(`var x[1..250]: real in [-1, 1];
+    interpolate x[1] + x[2] >= 0.5, x[1] + x[2] <= 0 with method = scenario, epsilon = 0.3;`);
+  const { status, scenario } = await solveInterpolation(problem, createContext(problem.options));
+  expect(status).toBe("pac");
+  expect(scenario.slabThickness).toBeGreaterThan(2);
 });

@@ -40,9 +40,10 @@ test.each([
   const condition = conditionOf(text);
   const coordinate = fc.integer({ min: -300, max: 300 }).map((hundredths) => hundredths / 100);
   const offset = fc.constantFrom(-1, 0, 1);
+  const side = { low: -3, high: 3 };
   let decided = 0;
   for (const radius of [0, 2 ** -40, 2 ** -5]) {
-    const decide = deciderOf(condition, ["x", "u"], [radius, radius]);
+    const decide = deciderOf(condition, ["x", "u"], [side, side], [radius, radius]);
     const property = fc.property(coordinate, coordinate, offset, offset, (x, u, xOffset, uOffset) => {
       const outcome = decide(Float64Array.of(x, u));
       if (outcome === undefined) return;

@@ -20,5 +20,13 @@ export function dot(vector: Float64Array, other: Float64Array, offset = 0): numb
 
 /** Adds a multiple of the vector to the target, from `offset` on. */
 export function addMultiple(target: Float64Array, factor: number, vector: Float64Array, offset = 0): void {
-  for (let index = 0; index < vector.length; index++) target[offset + index]! += factor * vector[index]!;
+  const { length } = vector;
+  let index = 0;
+  for (let at = offset; index + 3 < length; index += 4, at += 4) {
+    target[at]! += factor * vector[index]!;
+    target[at + 1]! += factor * vector[index + 1]!;
+    target[at + 2]! += factor * vector[index + 2]!;
+    target[at + 3]! += factor * vector[index + 3]!;
+  }
+  for (; index < length; index++) target[offset + index]! += factor * vector[index]!;
 }

@@ -25,6 +25,26 @@ export class Random {
     return ((this.bits() >>> 5) * 67108864 + (this.bits() >>> 6)) / 9007199254740992;
   }
 
+  /** As many calls of `next`, with the state in local variables, which is several times faster. */
+  fill(target: Float64Array): void {
+    const state = this.state;
+    let first = state[0]!,
+      second = state[1]!,
+      third = state[2]!,
+      counter = state[3]!,
+      high = 0;
+    for (let half = 0; half < 2 * target.length; half++) {
+      const output = (((first + second) | 0) + counter) | 0;
+      first = second ^ (second >>> 9);
+      second = (third + (third << 3)) | 0;
+      third = (((third << 21) | (third >>> 11)) + output) | 0;
+      counter = (counter + 1) | 0;
+      if ((half & 1) === 0) high = output >>> 5;
+      else target[half >> 1] = (high * 67108864 + (output >>> 6)) * 2 ** -53;
+    }
+    state.set([first, second, third, counter]);
+  }
+
   between(low: number, high: number): number {
     return low + (high - low) * this.next();
   }

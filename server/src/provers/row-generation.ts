@@ -80,7 +80,7 @@ class DualSimplex {
     for (let entering; (entering = this.refresh());) {
       if (!Number.isFinite(entering.slack)) return "failed";
       do {
-        this.deadline.check();
+        if (this.pivots % 16 === 0) this.deadline.check();
         if (++this.pivots > mostPivots) return "failed";
         if (!this.pivot(entering)) return "infeasible";
       } while ((entering = this.mostViolated()));

@@ -71,7 +71,11 @@ export class PacTest {
     const trials = SIDES.flatMap((side) =>
       samplers[side].map((sampler) => sampler.trialOf(side === "phi" ? interpolant : not(interpolant))),
     );
-    const samples = sequentialTest(() => trials.every((isRight) => isRight()), epsilon, share, deadline);
+    const succeeds = (): boolean => {
+      for (let at = 0; at < trials.length; at++) if (!trials[at]!()) return false;
+      return true;
+    };
+    const samples = sequentialTest(succeeds, epsilon, share, deadline);
     if (samples === undefined) return undefined;
     const overlap = haveSameVariables(problem) ? overlapBounds(samplers, epsilon, share) : undefined;
     return { status: "pac", result: interpolant, pac: { epsilon, beta, samples }, overlap };
@@ -101,12 +105,15 @@ const WIDTH_ERROR = 1e-7;
 
 function logVolumeBounds(sampler: UniformSampler, beta: number): I.Interval {
   if (sampler.fillsCover) return I.of(sampler.logCoverVolume);
-  const outcomes = Array.from({ length: VOLUME_ATTEMPTS }, () => sampler.decideNext());
-  const bounds = (counts: (outcome?: boolean) => boolean): I.Interval =>
-    chanceBounds(outcomes.filter(counts).length, VOLUME_ATTEMPTS, beta);
+  let [sure, possible] = [0, 0];
+  for (let attempt = 0; attempt < VOLUME_ATTEMPTS; attempt++) {
+    const outcome = sampler.decideNext();
+    if (outcome === true) sure++;
+    if (outcome !== false) possible++;
+  }
   return I.of(
-    sampler.logCoverVolume + Math.log(bounds((outcome) => outcome === true).low),
-    sampler.logCoverVolume + Math.log(bounds((outcome) => outcome !== false).high),
+    sampler.logCoverVolume + Math.log(chanceBounds(sure, VOLUME_ATTEMPTS, beta).low),
+    sampler.logCoverVolume + Math.log(chanceBounds(possible, VOLUME_ATTEMPTS, beta).high),
   );
 }
 

@@ -14,15 +14,13 @@ export function sequentialTest(
   deadline: Deadline,
 ): number | undefined {
   const ratios = LOWER_RATES.map(() => 1 / LOWER_RATES.length);
+  const gains = LOWER_RATES.map((share) => (1 - share * epsilon) / (1 - epsilon));
   const most = Math.min(LIMITS.samples.most, (PATIENCE * Math.log(LOWER_RATES.length / beta)) / epsilon);
   for (let trials = 1; trials <= most; trials++) {
     if (trials % 256 === 0) deadline.check();
-    const isSuccess = succeeds();
+    const factors = succeeds() ? gains : LOWER_RATES;
     let mean = 0;
-    for (let index = 0; index < ratios.length; index++) {
-      const share = LOWER_RATES[index]!;
-      mean += ratios[index]! *= isSuccess ? (1 - share * epsilon) / (1 - epsilon) : share;
-    }
+    for (let index = 0; index < ratios.length; index++) mean += ratios[index]! *= factors[index]!;
     if (mean >= 1 / beta) return trials;
     if (mean < HOPELESS) break;
   }
@@ -30,7 +28,7 @@ export function sequentialTest(
 }
 
 /** As shares of epsilon. */
-const LOWER_RATES = [0, 0.25, 0.5, 0.75];
+const LOWER_RATES = Float64Array.of(0, 0.25, 0.5, 0.75);
 /** The test gives up at this ratio, or after this many times the trials that a faultless run needs. */
 const HOPELESS = 1e-3;
 const PATIENCE = 30;

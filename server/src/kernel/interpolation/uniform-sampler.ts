@@ -11,8 +11,8 @@ import { placesOf, type Box } from "../../provers/intervals/box";
 import { constraintOf, contract, type Constraint } from "../../provers/intervals/enclosure";
 import { cuttingComparisons, withoutSlivers, type Region } from "../../provers/points/region";
 
-/** The next of a stream of independent numbers, uniform on the multiples of 2^-53 in [0, 1). */
-export type Uniform = () => number;
+/** Fills the target with independent numbers, uniform on the multiples of 2^-53 in [0, 1). */
+export type Uniform = (target: Float64Array) => void;
 
 /** Why a region cannot be sampled. `thin` is said of one that fills too little of its finest cover. */
 export type Unsampled =
@@ -56,6 +56,12 @@ export class UniformSampler {
   /** A point in doubles stands for a uniform real point that lies within these distances of it. */
   private readonly radii: readonly number[];
   private readonly point: Float64Array;
+  /** It holds every point that is drawn. */
+  private readonly reach: Box;
+  /** For each of some equal parts of [0, 1), the first cell that a share in it may pick. */
+  private readonly firstCells = new Int32Array(GUIDES);
+  private readonly numbers: Float64Array;
+  private used: number;
   private isMember?: Decider;
 
   constructor(
@@ -75,7 +81,14 @@ export class UniformSampler {
     this.cumulativeShares = Float64Array.from(running, (volume) => volume / total);
     this.logCoverVolume = largest + Math.log(total);
     this.radii = region.box.map((side) => 4 * Number.EPSILON * I.magnitude(side) + 1e-300);
+    this.reach = region.box.map((side, place) => I.add(side, I.of(-this.radii[place]!, this.radii[place]!)));
     this.point = new Float64Array(region.variables.length);
+    this.numbers = new Float64Array((this.point.length + 1) * Math.ceil(BATCH / (this.point.length + 1)));
+    this.used = this.numbers.length;
+    for (let part = 0, cell = 0; part < GUIDES; part++) {
+      while (this.cumulativeShares[cell]! <= part / GUIDES) cell++;
+      this.firstCells[part] = cell;
+    }
   }
 
   /** Whether the region is its box. */
@@ -88,7 +101,7 @@ export class UniformSampler {
    * leaves open which point that is, the goal must hold at each one that it may be.
    */
   trialOf(goal: Condition): () => boolean {
-    const holds = deciderOf(goal, this.region.variables, this.radii);
+    const holds = deciderOf(goal, this.region.variables, this.reach, this.radii);
     return () => {
       for (
         let attempts = 1, undecided = 0;
@@ -108,7 +121,7 @@ export class UniformSampler {
 
   /** Whether the next point of the cover lies in the region as written, unless rounding leaves that open. */
   decideNext(): boolean | undefined {
-    this.isMember ??= membership(this.region, this.cutting, this.radii);
+    this.isMember ??= membership(this.region, this.cutting, this.reach, this.radii);
     return this.isMember(this.drawFromCover(this.point));
   }
 
@@ -130,32 +143,29 @@ export class UniformSampler {
   }
 
   private drawFromCover(point: Float64Array): Float64Array {
-    const { sides, uniform } = this;
-    let at = 2 * point.length * this.pickCell();
-    for (let place = 0; place < point.length; place++, at += 2) {
-      point[place] = sides[at]! + sides[at + 1]! * uniform();
+    const { sides, numbers, cumulativeShares } = this;
+    if (this.used >= numbers.length) {
+      this.uniform(numbers);
+      this.used = 0;
     }
+    const start = this.used + 1;
+    this.used = start + point.length;
+    const share = numbers[start - 1]!;
+    let cell = this.firstCells[(share * GUIDES) | 0]!;
+    while (cumulativeShares[cell]! <= share) cell++;
+    for (let place = 0, at = 2 * point.length * cell; place < point.length; place++, at += 2)
+      point[place] = sides[at]! + sides[at + 1]! * numbers[start + place]!;
     return point;
-  }
-
-  private pickCell(): number {
-    const shares = this.cumulativeShares;
-    let low = 0;
-    let high = shares.length - 1;
-    const share = high > 0 ? this.uniform() : 0;
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if (shares[middle]! > share) high = middle;
-      else low = middle + 1;
-    }
-    return low;
   }
 }
 
+const BATCH = 600;
+/** A power of 2, so that products with it are exact. */
+const GUIDES = 256;
 const PILOT_ATTEMPTS = 200;
 const LAST_PILOT_ATTEMPTS = 50_000;
 const CHEAP_SPLITS = 16;
-const GOOD_ACCEPTANCE = 0.4;
+const GOOD_ACCEPTANCE = 0.6;
 const FAIR_ACCEPTANCE = 0.1;
 const LEAST_ACCEPTANCE = 2e-4;
 /** A trial that finds no sure member within these is an error. */
@@ -171,8 +181,13 @@ interface Cell {
 }
 
 /** The comparisons that do not cut the box are known to hold only away from its faces. */
-function membership({ variables, box }: Region, cutting: Condition, radii: readonly number[]): Decider {
-  const satisfiesCutting = deciderOf(cutting, variables, radii);
+function membership(
+  { variables, box }: Region,
+  cutting: Condition,
+  reach: Box,
+  radii: readonly number[],
+): Decider {
+  const satisfiesCutting = deciderOf(cutting, variables, reach, radii);
   const inside = withoutSlivers(box);
   const lows = Float64Array.from(inside, ({ low }, place) => low + 2 * radii[place]!);
   const highs = Float64Array.from(inside, ({ high }, place) => high - 2 * radii[place]!);

@@ -20,7 +20,7 @@ export async function pacTestOf(
   context: Context,
 ): Promise<PacTest | string> {
   const boxes = bySide((side) => regions[side].map((region) => guessedBox(region, context)));
-  const test = await PacTest.of(problem, boxes, () => context.random.next(), context);
+  const test = await PacTest.of(problem, boxes, (target) => context.random.fill(target), context);
   if (test instanceof PacTest) return test;
   const { side, cause } = test;
   const subject = `${regions[side].length > 1 ? "A disjunct of" : "The set"} ${problem[side].name}`;

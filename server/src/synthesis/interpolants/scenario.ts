@@ -2,6 +2,7 @@
  * Algorithm 1 of Xue and Zhan, "Probably Approximately Correct Interpolants Generation" (SETTA 2020). Its theorem is
  * about exact samples and an exact optimum, so the printed coefficients must then pass the kernel's test as well.
  */
+import { negate } from "../../algebra/expression";
 import { monomialCount } from "../../algebra/polynomial";
 import { print } from "../../algebra/print";
 import * as Q from "../../algebra/rational";
@@ -11,6 +12,7 @@ import { enforceLimit } from "../../core/limits";
 import type { InterpolationProblem } from "../../core/problem";
 import type { Answer } from "../../core/result";
 import type { Samplers } from "../../kernel/interpolation/pac";
+import type { UniformSampler } from "../../kernel/interpolation/uniform-sampler";
 import { findCommonPoint, meetingAnswer } from "./common-point";
 import { pacTestOf } from "./covers";
 import type { Examples } from "./learning/examples";
@@ -21,6 +23,7 @@ import {
   inequality,
   polynomialTemplate,
   type Template,
+  type TemplateValues,
 } from "./learning/template";
 import { thickestSlab } from "./learning/thickest-slab";
 import { plotSamples } from "./plot-samples";
@@ -115,22 +118,38 @@ function drawExamples(
   const rows = new Float64Array(count * width);
   let start = 0;
   for (const side of SIDES) {
-    const { variables } = samplers[side][0]!.region;
-    const writeValues = compileTemplate(template, variables);
-    const point = new Float64Array(variables.length);
-    const sign = side === "phi" ? 1 : -1;
+    const signed = side === "phi" ? template : template.map(negate);
+    const writeValues = compileTemplate(signed, samplers[side][0]!.region.variables);
     for (const sampler of samplers[side]) {
-      for (let drawn = 0; drawn < sampleCount; drawn++, start += width) {
-        if (drawn % 1024 === 0) deadline.check();
-        sampler.draw(point);
-        writeValues(point, rows, start);
-        for (let at = start; at < start + width; at++) {
-          if (Number.isFinite((rows[at] = sign * rows[at]!))) continue;
-          return `The template's ${print(template[at - start]!)} is undefined or too large at a sample. Narrow the ranges, or leave it out.`;
-        }
+      for (const end = start + sampleCount * width; start < end;) {
+        deadline.check();
+        start = writeRows(sampler, writeValues, rows, start, Math.min(end, start + BATCH * width), width);
       }
     }
   }
+  const faulty = firstNotFinite(rows);
+  if (faulty >= 0)
+    return `The template's ${print(template[faulty % width]!)} is undefined or too large at a sample. Narrow the ranges, or leave it out.`;
   const phiCount = sampleCount * samplers.phi.length;
   return { width, count, phiCount, rows, demands: new Float64Array(count).fill(1, 0, phiCount) };
+}
+
+const BATCH = 500;
+
+function writeRows(
+  sampler: UniformSampler,
+  write: TemplateValues,
+  rows: Float64Array,
+  start: number,
+  end: number,
+  width: number,
+): number {
+  const point = new Float64Array(sampler.region.variables.length);
+  for (let at = start; at < end; at += width) write(sampler.draw(point), rows, at);
+  return end;
+}
+
+function firstNotFinite(values: Float64Array): number {
+  for (let at = 0; at < values.length; at++) if (values[at]! * 0 !== 0) return at;
+  return -1;
 }

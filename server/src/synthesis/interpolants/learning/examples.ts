@@ -67,7 +67,7 @@ export function withDemandsByRoom(examples: Examples): Examples {
 export function shortfallFinder(
   examples: Examples,
 ): (coefficients: Float64Array, required: Required) => number[] {
-  const keepsShortlist = examples.count > 20 * examples.width ** 3;
+  const keepsShortlist = examples.count > 200 * examples.width;
   let shortlist = Array.from(
     { length: keepsShortlist ? examples.count / THINNING : 0 },
     (_, step) => step * THINNING,
@@ -113,14 +113,24 @@ export function rowsPerRound({ width }: Examples): number {
 
 const THINNING = 37;
 
-function failingExamples(
+export function failingExamples(
   { width, count, rows, demands }: Examples,
   coefficients: Float64Array,
   { base, slope = 0 }: Required,
 ): number[] {
   const failing: number[] = [];
-  for (let index = 0; index < count; index++)
-    if (dot(coefficients, rows, index * width) < base + slope * demands[index]!) failing.push(index);
+  // Two rows at a time, so that no addition waits for the one before.
+  for (let index = 0; index < count; index += 2) {
+    const other = Math.min(index + 1, count - 1);
+    let first = -slope * demands[index]!;
+    let second = -slope * demands[other]!;
+    for (let column = 0; column < width; column++) {
+      first += coefficients[column]! * rows[index * width + column]!;
+      second += coefficients[column]! * rows[other * width + column]!;
+    }
+    if (first < base) failing.push(index);
+    if (second < base && other > index) failing.push(other);
+  }
   return failing;
 }
 

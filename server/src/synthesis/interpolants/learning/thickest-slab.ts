@@ -1,9 +1,10 @@
 /** Program (12) of Xue and Zhan: the h that leaves the thickest slab between the samples of the two formulas. */
 import type { Deadline } from "../../../core/deadline";
 import type { InterpolationOptions } from "../../../core/problem";
-import type { Row } from "../../../provers/linear-program";
+import { scaleOf, type Row } from "../../../provers/linear-program";
 import { solveByRowGeneration } from "../../../provers/row-generation";
 import {
+  failingExamples,
   marginAt,
   requiredAt,
   rowOf,
@@ -13,6 +14,7 @@ import {
   type Required,
 } from "./examples";
 import { sparsestFit } from "./fits";
+import { supportVectorFit } from "./support-vectors";
 
 /** `gap` is the paper's γ. The examples of phi demand 1, and those of psi 0. A string says why there is no solution. */
 export function thickestSlab(
@@ -20,7 +22,10 @@ export function thickestSlab(
   { margin, maxCoefficient, maxGap }: InterpolationOptions,
   deadline: Deadline,
 ): { coefficients: Float64Array; gap: number } | string {
-  const { width, count, phiCount } = examples;
+  const { width, phiCount } = examples;
+  const wide =
+    width > WIDEST_FOR_SIMPLEX ? thickSlab(examples, margin, maxCoefficient, maxGap, deadline) : undefined;
+  if (wide) return wide;
   const requiredFor = (gap: number): Required => ({ base: gap, slope: margin });
   const constraintOf = (index: number): Row => {
     const coefficients = new Float64Array(width + 1).fill(-1);
@@ -47,19 +52,38 @@ export function thickestSlab(
       ? solution.values.subarray(0, width)
       : sparsestFit(examples, requiredFor(gap), { largest: maxCoefficient, start: [] }, deadline);
   if (!optimum) return ILL_CONDITIONED;
-  // The solver's own error is far larger than what lies past twelve digits.
-  const coefficients = optimum.map((value) => Number(value.toPrecision(12)));
-  for (let index = 0; index < count; index++) {
-    const achieved = marginAt(examples, index, coefficients);
-    if (index < phiCount ? achieved <= 0 : achieved < 0) return ILL_CONDITIONED;
-  }
-  return { coefficients, gap };
+  const coefficients = shortened(optimum);
+  const isWrong = (index: number): boolean => index < phiCount || marginAt(examples, index, coefficients) < 0;
+  return failingExamples(examples, coefficients, { base: Number.MIN_VALUE }).some(isWrong)
+    ? ILL_CONDITIONED
+    : { coefficients, gap };
+}
+
+/** A feasible solution, which need not be the best: the widest separator, scaled to the bounds. */
+function thickSlab(
+  examples: Examples,
+  margin: number,
+  maxCoefficient: number,
+  maxGap: number,
+  deadline: Deadline,
+): { coefficients: Float64Array; gap: number } | undefined {
+  const { coefficients, least } = supportVectorFit(examples, deadline);
+  const scale = Math.min(maxCoefficient / scaleOf(coefficients), (maxGap + margin) / least);
+  const gap = Math.min(maxGap, scale * least - margin);
+  return least > 0 && gap >= 0
+    ? { coefficients: shortened(coefficients.map((value) => scale * value)), gap }
+    : undefined;
+}
+
+/** A solver's own error is far larger than what lies past twelve digits. */
+function shortened(coefficients: Float64Array): Float64Array {
+  return coefficients.map((value) => Number(value.toPrecision(12)));
 }
 
 /** The examples of each side that reach farthest towards the other side's mean. They tend to decide the optimum. */
 function outermostExamples(examples: Examples): number[] {
   const { width, count, phiCount, rows } = examples;
-  const stride = Math.ceil(count / (1000 * width));
+  const stride = Math.ceil(count / (100 * width));
   const direction = new Float64Array(width);
   for (let index = 0; index < count; index += stride) {
     const weight = 1 / (index < phiCount ? phiCount : count - phiCount);
@@ -71,6 +95,8 @@ function outermostExamples(examples: Examples): number[] {
   return sides.flatMap((side) => worstOf(side, examples, direction, { base: 0 }));
 }
 
+/** The simplex method's cost grows with about the cube of the template's size. */
+const WIDEST_FOR_SIMPLEX = 200;
 const INFEASIBLE =
   "No combination of the template separates the samples: the sets may overlap. Raise the degree or max_coefficient, lower the margin, or use the default method.";
 const ILL_CONDITIONED =
