@@ -165,6 +165,7 @@ function tellingStates(
   const space = spaceAround(variablesOf(expression), variables, condition, SAMPLE_UP_TO);
   const comparisons = comparisonsIn(expression);
   const drawn = sampleStates(space, space.variables.size > 0 ? SAMPLES : 1, random);
+  if (fixedValues(drawn).size === space.variables.size) return drawn.slice(0, 1);
   const count = SAMPLES * Math.min(comparisons.length, MOST_COMPARISONS);
   return [...drawn, ...nearBoundaries(drawn, comparisons, space, count, random)];
 }
