@@ -16,3 +16,10 @@ test("a state machine from any state is solved by its moments", async () => {
   const result = await checkOne(`${program} prove E(z) == z + [s < 30] * (435 - s * (s - 1) / 2);`);
   expect(result.status).toBe("proved");
 });
+
+test("a loop that branches on its own counter is solved backwards from its end", async () => {
+  const program = `var i, z: nat;
+    while (i < 30) { ${chain((i) => `if (i == ${i}) { z += ${i} * bernoulli(1/2); }`)} i += 1; }`;
+  const result = await checkOne(`${program} prove E(z) == z + [i < 30] * (435 - i * (i - 1) / 2) / 2;`);
+  expect(result.status).toBe("proved");
+});

@@ -32,4 +32,20 @@ test.each([
      for (i in 1..n) { if (bernoulli(b / (g + b))) { b -= 1; } else { g -= 1; } } find E(bad - b);`,
     "n * bad / (good + bad)",
   ],
+  ["var x: real := 0; var n: nat := 0; while (x <= 2) { x += uniform(0, 2); n += 1; } find E(n);", "exp(1)"],
+  ["var x: real := 1; while (x > 1/3) { x := uniform(0, x); } find ert;", "log(3) + 1"],
+  [
+    "var x: nat; var y: int := x; while (true) { { y += 1; } [3/4] { y -= 1; } assert(y >= 0); } find Pr(fails);",
+    "(1/3)^(x + 1)",
+  ],
+  [
+    `var n: nat; var w: real := 1; var s: real := 0;
+     for (i in 1..n) { s := choose(0, 1/2); { w *= 1 + s; } [0.6] { w *= 1 - s; } } find max E(w);`,
+    "1.1^n",
+  ],
+  [
+    "var n: nat; var h: nat := 0; for (i in 1..n) { h += bernoulli(1 / (i + 3)); } find E(h);",
+    "harmonic(n + 3) - 11/6",
+  ],
+  ["var k: nat := poisson(4); observe(binomial(k, 1/2) == 1); find E(k);", "3"],
 ])("%s", async (text, result) => expect(await checkOne(text)).toMatchObject({ status: "proved", result }));

@@ -45,6 +45,9 @@ export function casesOf(
   const compound = guards.find(
     (guard) => hasDraw(guard) && (guard.kind !== "comparison" || guard.relation === "!="),
   );
+  // All values but one are all values less that one, which spares two sums with a cut.
+  if (compound?.kind === "comparison" && [value, compound.left, compound.right].every(E.isTotal))
+    return E.subtract(withGuard(compound, all([])), withGuard(compound, not(compound)));
   if (compound) return E.sum(disjointParts(compound).map((part) => withGuard(compound, part)));
   for (const node of nodesOf(value, ...guards)) {
     const fork = isCondition(node) || !hasDraw(node) ? undefined : forkOf(node, value, variables);

@@ -69,7 +69,7 @@ export async function* enclosures(
     return enclosure;
   };
   const onProgress = (): void => context.deadline.check();
-  let [last, lastWidth]: [Enclosure, number] = [{}, Infinity];
+  let [last, lastWidth, lastRatio]: [Enclosure, number, number] = [{}, Infinity, 1];
   for (const size of plain ? SIZES.filter((own) => own <= most) : []) {
     context.progress(`enclosing the value by a chain of ${size.toLocaleString("en-US")} states`);
     const { chain } = modelOf(problem, plain!);
@@ -83,8 +83,10 @@ export async function* enclosures(
     // One side alone stays at 0 until the first runs end.
     const isIdle = width === 0 && !(enclosure.lower && enclosure.upper);
     if ((gap < TIGHT && !isIdle) || chain.complete(size)) return;
-    if (chain.targets.length > MOST_EDGES || (size >= PATIENCE && !(width < lastWidth / 2))) break;
-    [last, lastWidth] = [enclosure, width];
+    const ratio = width / lastWidth;
+    const isClosing = ratio < Math.min(1 / 2, Math.max(lastRatio ** 1.3, 1 / 50));
+    if (chain.targets.length > MOST_EDGES || (size >= PATIENCE && !isClosing)) break;
+    [last, lastWidth, lastRatio] = [enclosure, width, ratio || 1];
   }
   const finite = most >= MOST_STATES && (await startFor(problem, true, state, context));
   if (!finite || !seemsFinite(problem, finite, setting)) return;
@@ -104,7 +106,7 @@ export function gapOf({ lower, upper }: Enclosure, problem: ExpectationProblem, 
 }
 
 const SIZES = [1000, 5000, 25_000, 125_000, 500_000];
-/** From this size on, a chain grows only while that halves the gap. */
+/** From this size on, a chain grows only while the gap closes ever faster, as it does where runs end fast enough. */
 const PATIENCE = 25_000;
 const MOST_STATES = 1_300_000;
 const MOST_EDGES = 1_000_000;

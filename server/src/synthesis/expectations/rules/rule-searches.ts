@@ -6,6 +6,7 @@ import type { Expression } from "../../../algebra/expression";
 import { simplifyWhere } from "../../../algebra/guarded-sum";
 import * as Q from "../../../algebra/rational";
 import { readable } from "../../../algebra/readable";
+import { nodesOf } from "../../../algebra/traverse";
 import type { Context } from "../../../core/context";
 import type { Site } from "../../../core/program";
 import { hasBoundedSteps } from "../../../program/form/ranges";
@@ -136,7 +137,8 @@ async function changesOf(quantity: Expression, { view, context }: Attempt): Prom
   ): Promise<Change | undefined> => {
     if (hasBoundedSteps(value, view.ranges)) return { measure: "sure", limit: "by form" };
     const mean = meanChange(view, value, measure);
-    if (!mean) return measure === "absolute" ? changeOf(value, "squared") : undefined;
+    if (!mean || nodesOf(mean).some(({ kind }) => kind === "series"))
+      return measure === "absolute" ? changeOf(value, "squared") : undefined;
     const change = { measure, limit: limitOf(mean, view.running) };
     return (await establishes(changesLittle(change, value, view), view, context)) ? change : undefined;
   };

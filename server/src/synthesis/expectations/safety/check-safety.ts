@@ -19,7 +19,7 @@ import { candidateFacts } from "../supports/candidates";
 import { flagFacts } from "../supports/flags";
 import { houdini } from "../supports/houdini";
 import { observe, type Observed, type Role } from "./observed";
-import { drawLimits, partway, relations } from "../supports/relations";
+import { drawLimits, partway, relations, scaledSigns } from "../supports/relations";
 import { BreachSearch, traceOf, type Breach, type Walk } from "./faults";
 import { doubtsAbout, type Doubt } from "./prove-requirements";
 
@@ -130,7 +130,13 @@ async function byFacts(
     const texts = new Set(known.map(print));
     const more = moreFacts(loop, facts, attempt).filter((fact) => !texts.has(print(simplifyCondition(fact))));
     hasNews ||= more.length > 0;
-    return [...flagFacts(loop, problem.helpers), ...drawLimits(loop), ...known, ...more];
+    return [
+      ...flagFacts(loop, problem.helpers),
+      ...drawLimits(loop),
+      ...scaledSigns(loop),
+      ...known,
+      ...more,
+    ];
   });
   if (!hasNews) return undefined;
   for (const [site, own] of observed)

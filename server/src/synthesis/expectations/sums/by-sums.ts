@@ -1,24 +1,22 @@
 /** The value of a loop from the recurrences of its coefficients, which may vary with a counter. */
 import { compileExpression } from "../../../algebra/compile";
-import { TRUE } from "../../../algebra/condition";
+import { all, TRUE } from "../../../algebra/condition";
+import { expressionOf } from "../../../algebra/expand";
 import * as E from "../../../algebra/expression";
 import type { Expression } from "../../../algebra/expression";
-import { simplify } from "../../../algebra/guarded-sum";
+import * as G from "../../../algebra/guarded-sum";
 import { choiceOf } from "../../../algebra/piecewise";
 import { mergedPowers } from "../../../algebra/power-forms";
 import { comparisonsIn, mentionsAny } from "../../../algebra/queries";
 import { nodesOf, rewrite, substitute, type Node } from "../../../algebra/traverse";
-import { NoClosedForm } from "../../../algebra/work";
+import { atomsForWork, NoClosedForm, tryClosedForm } from "../../../algebra/work";
 import { OutOfWork } from "../../../core/budget";
 import type { Context } from "../../../core/context";
-import { changedBy, statementsOf } from "../../../core/program";
+import { changedBy, contains, statementsOf } from "../../../core/program";
 import { lawOf } from "../../../program/distributions/table";
-import { updatesOf } from "../../../program/form/changes";
-import { isIntegerValued } from "../../../program/form/evident";
 import { toVector } from "../../../program/states";
 import { chancesOf } from "../../../program/updates";
 import { afterIteration } from "../calculus";
-import { distanceOf } from "../distances";
 import { certify } from "../rules/certify";
 import { checkInduction } from "../rules/induction";
 import { slicedLoop } from "../slice";
@@ -50,31 +48,13 @@ export function hasVaryingChances({ loop }: Pick<LoopTask, "loop">): boolean {
   return operands.some((operand) => mentionsAny(operand, state));
 }
 
-/** A jump to any point of a range that shrinks gives harmonic numbers of the distance to the exit. */
-export function harmonicFeatures({ loop, variables }: LoopTask): Expression[] {
-  const changed = changedBy(loop);
-  const jumps = updatesOf(loop).some(
-    (part) =>
-      part.kind === "draw" &&
-      lawOf(part.distribution).kind === "integer" &&
-      part.distribution.parameters.some((own) => mentionsAny(own, changed)),
-  );
-  const distances =
-    jumps && !counterOf(loop, variables)?.alwaysMoves
-      ? comparisonsIn(loop.guard).map((test) => simplify(distanceOf(test, variables)))
-      : [];
-  return distances
-    .filter((distance) => isIntegerValued(distance, variables) && mentionsAny(distance, changed))
-    .flatMap((distance) =>
-      [distance, E.add(distance, E.ONE)].flatMap((own) =>
-        [E.ONE, own].map((scale) => E.multiply(scale, E.call("harmonic", [own]))),
-      ),
-    );
-}
-
 /** Nothing unless it is proved. */
 export async function valueBySums(task: LoopTask, context: Context): Promise<LoopValue | undefined> {
-  const loop = countedLoop({ ...task, loop: slicedLoop(task) }, context);
+  const { post, fixed } = (await attempt(() => withoutFixedTerms(task))) ?? {
+    post: task.post,
+    fixed: E.ZERO,
+  };
+  const loop = countedLoop({ ...task, post, loop: slicedLoop(task) }, context);
   if (!loop || loop.statesWhere(TRUE).length === 0) return undefined;
   context.progress("solving recurrences");
   const field = new Field();
@@ -89,7 +69,7 @@ export async function valueBySums(task: LoopTask, context: Context): Promise<Loo
       inside &&
       E.add(
         postAtExit(task),
-        E.multiply(E.bracket(task.loop.guard), mergedPowers(tidy(inside, task.variables))),
+        E.multiply(E.bracket(task.loop.guard), E.add(mergedPowers(tidy(inside, task.variables)), fixed)),
       );
     if (!invariant || !(await fitsSamples(invariant, task, loop))) continue;
     if ((await checkInduction(task, invariant, "exact", context, "quick")).kind !== "inductive") continue;
@@ -106,6 +86,20 @@ export async function valueBySums(task: LoopTask, context: Context): Promise<Loo
   return undefined;
 }
 
+/** What later loops have added to the post passes through a loop that surely ends, and would swell its recurrences. */
+function withoutFixedTerms({ loop, post, variables }: LoopTask): { post: Expression; fixed: Expression } {
+  const changed = changedBy(loop);
+  const isFixed = (term: Expression): boolean => !mentionsAny(term, changed);
+  const isSwollen = nodesOf(post).some((node) => node.kind === "call" && isFixed(node));
+  if (!isSwollen || contains(loop.body, "assert", "observe") || !counterOf(loop, variables)?.alwaysMoves)
+    return { post, fixed: E.ZERO };
+  const atoms = atomsForWork();
+  const terms = [...G.fromExpression(post, atoms).values()].flatMap(({ guards, polynomial }) =>
+    E.termsOf(expressionOf(polynomial, atoms)).map((term) => E.multiply(E.bracket(all(guards)), term)),
+  );
+  return { post: E.sum(terms.filter((term) => !isFixed(term))), fixed: E.sum(terms.filter(isFixed)) };
+}
+
 /** Binomial coefficients and factorials may cancel altogether, as they do in the mean of draws from an urn. */
 function withoutCounting(value: Expression, field: Field): Expression {
   const hasCall = (own: Expression, name: string): boolean =>
@@ -119,8 +113,8 @@ function withoutCounting(value: Expression, field: Field): Expression {
     );
     return E.divide(all!, E.product(parts));
   };
-  const plain = cancelledPieces(rewrite(value, { expression: byFactorials }), field);
-  return hasCall(plain, "factorial") ? value : plain;
+  const plain = tryClosedForm(() => cancelledPieces(rewrite(value, { expression: byFactorials }), field));
+  return plain && !hasCall(plain, "factorial") ? plain : value;
 }
 
 async function attempt<T>(compute: () => T | Promise<T>): Promise<T | undefined> {

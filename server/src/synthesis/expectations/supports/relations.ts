@@ -19,7 +19,7 @@ import * as Q from "../../../algebra/rational";
 import { substitute } from "../../../algebra/traverse";
 import { changedBy, statementsOf, type Loop } from "../../../core/program";
 import { isIntegerType, type Variables } from "../../../core/variables";
-import { extremesOf, updatesOf } from "../../../program/form/changes";
+import { extremesOf, updatesOf, type Update } from "../../../program/form/changes";
 
 /**
  * The conditions that safety wants; that a variable stays within the values that the loop gives it; that
@@ -92,6 +92,21 @@ export function drawLimits(loop: Loop): Condition[] {
         compare(level, ">=", add(low, number(-1))),
       ]);
   });
+}
+
+/** A variable that is only scaled often keeps its sign. */
+export function scaledSigns(loop: Loop): Condition[] {
+  return updatesOf(loop)
+    .filter(isScaling)
+    .map(({ target }) => compare(variable(target), ">=", number(0)));
+}
+
+function isScaling(update: Update): boolean {
+  return (
+    update.kind === "assign" &&
+    update.value.kind === "product" &&
+    update.value.factors.some((factor) => print(factor) === update.target)
+  );
 }
 
 /** What is wanted of a loop's limit at its end may be true of its counter all along: `r == 2^n` gives `r == 2^i`. */

@@ -13,7 +13,8 @@ import type { Effort } from "../../../provers/prove";
 import { optimalLoopValue } from "../adversary/policy-iteration";
 import { regimesOf, stoppedAtTrap } from "../learners/inductive-predicates";
 import { cutsTheRange, valueByRepetition } from "../sums/by-repetition";
-import { harmonicFeatures, hasVaryingChances, valueBySums } from "../sums/by-sums";
+import { hasVaryingChances, valueBySums } from "../sums/by-sums";
+import { harmonicFeatures, renewalFeatures } from "../sums/features";
 import { valueByFirstPassage } from "../sums/first-passage";
 import type { LoopTask } from "../task";
 import { isAmbiguous, learnLoopValue, type Lesson } from "./learn-loop";
@@ -39,7 +40,9 @@ export async function findLoopValue(
     ((isVarying || isCut) === isFirst ? await valueByRepetition(task, context) : undefined) ??
     (isVarying === isFirst ? await valueBySums(task, context) : undefined);
   const early =
-    (await valueOfManyBranches(task, context)) ?? (await summed(true)) ?? (await withHarmonicNumbers(lesson));
+    (await valueOfManyBranches(task, context)) ??
+    (await summed(true)) ??
+    (await withFeatures(harmonicFeatures(task), lesson));
   if (early) return early;
   const general = effort === "thorough" ? await valueForAnyLimit(lesson) : undefined;
   if (general) return general;
@@ -51,6 +54,7 @@ export async function findLoopValue(
   if (!(found.invariant || isAmbiguous(found)))
     return (
       (await summed(false)) ??
+      (await withFeatures(renewalFeatures(task), lesson)) ??
       (await valueByFirstPassage(task, context)) ??
       ((effort === "thorough" && (await valueByIteration(task, context))) || found)
     );
@@ -69,8 +73,7 @@ export async function findLoopValue(
 }
 
 /** Nothing unless it is proved. */
-async function withHarmonicNumbers(lesson: Lesson): Promise<LoopValue | undefined> {
-  const features = harmonicFeatures(lesson.task);
+async function withFeatures(features: Expression[], lesson: Lesson): Promise<LoopValue | undefined> {
   const found =
     features.length > 0 &&
     (await learnLoopValue({ ...lesson, effort: "quick", options: { ...lesson.options, features } }));

@@ -11,6 +11,7 @@ import { applied, expressionOfFraction, momentSystem } from "../../../kernel/rec
 import { sliceOf } from "../../../program/slice";
 import { characteristicFactors, MOST_WORK } from "../recurrences/characteristic";
 import { checkInduction } from "../rules/induction";
+import { tabulated } from "../sums/tabulation";
 import type { LoopTask } from "../task";
 import { judgeInvariant, type LoopValue } from "./loop-value";
 
@@ -23,6 +24,7 @@ export async function valueOfManyBranches(task: LoopTask, context: Context): Pro
     return undefined;
   const guess =
     (await byWaldsIdentity(task)) ??
+    tabulated(task) ??
     (await new Budget(MOST_WORK, context.deadline).orNothing(async () => byMoments(task, context)));
   if (!guess || (await checkInduction(task, guess, "exact", context, "quick")).kind !== "inductive")
     return undefined;
