@@ -10,7 +10,7 @@ const ENTRY_POINTS = {
   "cli.bundle": "server/src/cli/main.ts",
   "worker.bundle": "server/src/jobs/worker.ts",
   library: "server/src/library/index.ts",
-  server: "server/src/lsp/main.ts",
+  "server.bundle": "server/src/lsp/main.ts",
   extension: "client/src/extension.ts",
   svg: "server/src/report/svg.ts",
   "high-precision": "server/src/provers/opaque-terms/high-precision.ts",
@@ -30,7 +30,7 @@ const entryPointsApart: Plugin = {
     const names = new Map(Object.entries(ENTRY_POINTS).map(([name, file]) => [resolve(file), name]));
     bundler.onResolve({ filter: /\/(main|svg|high-precision|z3-solver)$/ }, ({ path, resolveDir }) => {
       const name = names.get(join(resolveDir, `${path}.ts`));
-      return name ? { path: `./${name}.js`, external: true } : undefined;
+      return name ? { path: `./${name.replace(".bundle", "")}.js`, external: true } : undefined;
     });
   },
 };
@@ -54,7 +54,7 @@ async function buildAll(): Promise<void> {
   });
   for (const file of COPIED_FILES) copyFileSync(file, `dist/${basename(file)}`);
   const builds = await Promise.all([bundling, buildPanel()]);
-  await precompile(["cli", "worker"]);
+  await precompile(["cli", "worker", "server"]);
   const inputs = builds.flatMap(({ metafile }) => Object.keys(metafile.inputs));
   writeFileSync("dist/THIRD-PARTY-NOTICES.txt", licenceNotices(inputs));
 }

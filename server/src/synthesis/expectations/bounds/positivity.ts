@@ -32,8 +32,14 @@ function rowsOfPiece({ polynomial, names, generators, isAtBoundary }: Polyhedron
       })),
     ),
   );
+  // Adding long fractions takes a gcd, which is quadratic in their length.
+  const bits = Math.max(
+    0,
+    ...coordinates.flatMap((form) => [...form.values()].map(({ coefficient }) => Q.size(coefficient))),
+  );
+  const dearness = Math.max(1, (degree * bits) / 128) ** 2;
   const multiply = (a: P.Polynomial, b: P.Polynomial): P.Polynomial => {
-    budget.spend(a.size * b.size);
+    budget.spend(a.size * b.size * dearness);
     return P.multiply(a, b);
   };
   const rows = new Map<string, { order: number; terms: P.Term[] }>();
