@@ -6,12 +6,10 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { isMainThread } from "node:worker_threads";
 import { startEarlyWorker } from "../server/src/jobs/start-worker";
-import { tuneV8 } from "../server/src/jobs/tune-v8";
 import { bytecodeFile, compileBundle } from "./bytecode";
 
 declare const BUNDLE: { readonly file: string; readonly digest: string };
 
-if (isMainThread) tuneV8();
 if (isMainThread && process.argv[2] === "check") startEarlyWorker();
 
 const bytecode = join(__dirname, bytecodeFile(BUNDLE.digest));

@@ -3,7 +3,6 @@ import { build } from "esbuild";
 import { createHash } from "node:crypto";
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { setFlagsFromString } from "node:v8";
-import { tuneV8 } from "../server/src/jobs/tune-v8";
 import { BYTECODE_FOLDER, bytecodeFile, compileBundle } from "./bytecode";
 
 /** What stands for `import.meta.url` in CommonJS. */
@@ -12,7 +11,6 @@ export const BUNDLE_URL =
 
 /** For each dist/NAME.bundle.js, writes its bytecode and the launcher dist/NAME.js. */
 export async function precompile(names: readonly string[]): Promise<void> {
-  tuneV8();
   rmSync(`dist/${BYTECODE_FOLDER}`, { recursive: true, force: true });
   mkdirSync(`dist/${BYTECODE_FOLDER}`);
   for (const name of names) {
@@ -34,7 +32,7 @@ export async function precompile(names: readonly string[]): Promise<void> {
 }
 
 function bytecodeOf(path: string): Buffer {
-  // The bytecode records V8's flags, so it is written only once they are as the launcher has them.
+  // The bytecode records V8's flags, so it is written only once they are back to their defaults.
   setFlagsFromString("--no-lazy");
   const script = compileBundle(path);
   setFlagsFromString("--lazy");

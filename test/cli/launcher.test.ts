@@ -1,7 +1,10 @@
 import { spawnSync } from "node:child_process";
 import { cpSync } from "node:fs";
 import { join } from "node:path";
+import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
+import { WorkerPool } from "../../server/src/jobs/pool";
+import { interpolationProblem } from "../support/problem";
 import { CLI, folderWith } from "../support/pinvar";
 
 const ARGUMENTS = ["check", "--language", "pint", "-"];
@@ -19,6 +22,20 @@ test("V8 accepts the bytecode of the command line and of its worker", () => {
     });
     expect(stderr.split("\n")[0]).toBe("false");
   }
+});
+
+test("V8 accepts a worker's bytecode in a process that has been tuned, as this one has", async () => {
+  const strict = `const vm = require("node:vm");
+    vm.Script = class extends vm.Script {
+      constructor(...given) { super(...given); if (this.cachedDataRejected !== false) throw new Error("refused"); }
+    };
+    require(${JSON.stringify(join(CLI, "../worker.js"))});`;
+  const pool = new WorkerPool({
+    script: pathToFileURL(join(folderWith({ "strict.cjs": strict }), "strict.cjs")),
+  });
+  const { status, reason } = await pool.solve(interpolationProblem(input));
+  await pool.dispose();
+  expect([status, reason]).toEqual(["proved", undefined]);
 });
 
 test("the command works without bytecode, and with bytecode that V8 refuses", () => {

@@ -3,6 +3,7 @@ import { basename } from "node:path";
 import type { CommonOptions } from "../core/problem";
 import { solveWatched, type Interim } from "../jobs/interim";
 import { WorkerPool } from "../jobs/pool";
+import { tuneV8 } from "../jobs/tune-v8";
 import { commonOptionsOf } from "../library/common-options";
 import { reportOf, startChecking, type Checking, type Solver } from "../library/check-source";
 import type { LocatedDiagnostic } from "../library/located-diagnostic";
@@ -27,6 +28,7 @@ export async function runCheck(paths: readonly string[], flags: CheckFlags): Pro
   const pool = new WorkerPool({ size: flags.jobs });
   const sidePool = new WorkerPool({ size: 1 });
   pool.warmUp();
+  tuneV8();
   const { solver, describe } = watchedSolver(pool, sidePool);
   const stopProgress = showProgress(describe);
   try {

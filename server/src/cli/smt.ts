@@ -2,6 +2,7 @@
 import { version } from "../../../package.json";
 import type { CommonOptions } from "../core/problem";
 import { WorkerPool } from "../jobs/pool";
+import { tuneV8 } from "../jobs/tune-v8";
 import { commonOptionsOf } from "../library/common-options";
 import { Lines } from "../library/lines";
 import { locate } from "../library/located-diagnostic";
@@ -49,6 +50,8 @@ function convertScript(path: string, text: string): ExitStatus {
 async function answerScript(path: string, pieces: Pieces, options: CommonOptions): Promise<ExitStatus> {
   const lines = new Lines("");
   const pool = new WorkerPool({ size: 1 });
+  pool.warmUp();
+  tuneV8();
   let worst: ExitStatus = EXIT.success;
   try {
     for await (const response of respond(stepsOf(pieces, lines), {

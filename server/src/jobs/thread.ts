@@ -3,6 +3,7 @@ import type { Answer } from "../core/result";
 import { crash, outOfMemory, outOfTime, type Interruption } from "./interruption";
 import type { Reply, Request } from "./protocol";
 import { startWorker, type WorkerOptions } from "./start-worker";
+import { noteStarting } from "./tune-v8";
 
 export interface Job {
   readonly request: Request;
@@ -36,6 +37,7 @@ export class Thread {
     options: WorkerOptions,
     private readonly onChange: () => void,
   ) {
+    noteStarting(this, true);
     this.worker = startWorker(options);
     this.worker.on("message", (reply: Reply) => this.receive(reply));
     this.worker.on("error", (error: NodeJS.ErrnoException) =>
@@ -56,7 +58,7 @@ export class Thread {
     const expire = (): void => void setImmediate(() => this.job === job && this.fail(outOfTime(options)));
     const timer = setTimeout(expire, 1000 * options.timeout + GRACE_MS);
     this.state = "busy";
-    this.running = { job, start: performance.now(), timer };
+    this.running = { job, start: now(), timer };
     try {
       this.worker.postMessage(job.request);
     } catch (error) {
@@ -76,7 +78,7 @@ export class Thread {
       case "ready":
         // From here on, only the timer of a running job keeps the process alive.
         this.worker.unref();
-        this.state = "idle";
+        this.release("idle");
         return this.onChange();
       case "progress":
         return this.job?.onProgress?.(reply.activity);
@@ -98,7 +100,7 @@ export class Thread {
     if (this.state === "starting") this.startFailure = interruption;
     if (this.running) {
       const { job, best, start } = this.running;
-      job.finish({ kind: "failed", interruption, best, ms: performance.now() - start });
+      job.finish({ kind: "failed", interruption, best, ms: now() - start });
     }
     void this.kill();
     this.onChange();
@@ -106,7 +108,13 @@ export class Thread {
 
   private release(state: "idle" | "dead"): void {
     clearTimeout(this.running?.timer);
+    noteStarting(this, false);
     this.running = undefined;
     this.state = state;
   }
+}
+
+/** In milliseconds. The first use of `performance` would delay the first job by 3 ms. */
+function now(): number {
+  return 1000 * process.uptime();
 }
