@@ -8,12 +8,8 @@ import { withinWork } from "../support/work";
 
 const DECLARATIONS = "var x, v: real in [-4, 4]; var m: bool; input u: real in [0, 1];";
 const textOf = (body, query) => `${DECLARATIONS} system S { ${body} } ${query};`;
-/** Unsafe, though only at one instant, after billions of turns, or from a strip too thin to sample. */
+/** Unsafe, though only after billions of turns or from a strip too thin to sample. */
 const TRAPS = {
-  "grazing-guard": textOf(
-    "flow x' = v, v' = -2; jump m' = true when x >= 1;",
-    "interpolate x == 0 && 1 <= v <= 2 && !m, m along S",
-  ),
   "slow-spiral": textOf(
     "flow x' = 1e-10 * x - v, v' = x + 1e-10 * v;",
     "prove x^2 + v^2 <= 2 separates x^2 + v^2 <= 1, x >= 2 along S",
@@ -69,7 +65,7 @@ test.each([
 
 test("a run that was only simulated is shown, and refutes nothing", async () => {
   const text = textOf(
-    "flow x' = 1, v' = 4 * x when v >= x^2;",
+    "flow x' = 1, v' = 4 * sin(x) when v >= x^2;",
     "interpolate x == 0 && v == 0, v >= 1 along S",
   );
   expect(await checkOne(text)).toMatchObject({
@@ -87,19 +83,41 @@ test.each([
   expect(summary(problem, result, 80)).toMatch(line);
 });
 
-test.each(["grazing-guard", "slow-spiral", "thin-channel"])("%s is not proved", async (name) => {
+test.each(["slow-spiral", "thin-channel"])("%s is not proved", async (name) => {
   const { results } = await withinWork(1_500, () => check(TRAPS[name]));
   expect(results.map(({ status }) => status)).toEqual([expect.stringMatching(/unknown|refuted/)]);
 });
 
+test("a run that only touches a guard is followed exactly", async () => {
+  const body = "flow x' = v, v' = -4.9; jump m' = true when x >= 0.2;";
+  const { run } = await checkOne(textOf(body, "interpolate x == 0 && 1 <= v <= 1.4 && !m, m along S"));
+  expect(run.at(-2)).toMatchObject({ time: "2/7", state: { x: "1/5", v: "0" } });
+});
+
+test("a claim that is inductive only over three steps is proved", async () => {
+  const text = `var a, b, c: real; system S { jump a' = b, b' = c, c' = a; }
+    prove a != b separates a == 1 && b == 2 && c == 3, a == b along S;`;
+  expect((await checkOne(text)).status).toBe("proved");
+});
+
+test("a Lyapunov function bounds five coupled springs", async () => {
+  const at = (place) => (place >= 1 && place <= 5 ? `x[${place}]` : "0");
+  const field = [1, 2, 3, 4, 5].map(
+    (i) => `x[${i}]' = v[${i}], v[${i}]' = ${at(i - 1)} - 2 * x[${i}] + ${at(i + 1)} - v[${i}] / 2`,
+  );
+  const text = `var x[1..5], v[1..5]: real in [-5, 5]; system S { flow ${field.join()}; }
+    interpolate all(i in 1..5, -0.2 <= x[i] <= 0.2 && v[i] == 0), v[1] >= 4 along S;`;
+  expect((await checkOne(text)).status).toBe("proved");
+});
+
 test("a refutation lists its steps, exactly where it can", async () => {
-  const body = "flow x' = -1 when x >= -1; jump x' = u + 1 when x == -1;";
+  const body = "flow x' = -exp(x) when x >= -1; jump x' = u + 1 when x == -1;";
   const { witness, run } = await checkOne(textOf(body, QUERY));
   expect(witness).toEqual({ x: "0" });
   expect(run.map(({ kind }) => kind).slice(-2)).toEqual(["flow", "jump"]);
   expect(run.at(-2)).toMatchObject({
     state: { x: "-1" },
-    time: [expect.closeTo(1, 6), expect.closeTo(1, 6)],
+    time: [expect.closeTo(Math.E - 1, 5), expect.closeTo(Math.E - 1, 5)],
   });
   expect(typeof run.at(-1).state.x).toBe("string");
 });

@@ -85,6 +85,12 @@ test.each([
     "interpolate x == 1 && y == 0, x >= 3",
     run(DROP, { duration: 2, until: "x > 0" }, { transition: 1 }, { duration: 2 }),
   ],
+  [
+    "a run that touches the edge of its guard",
+    "flow x' = 1, y' = 2 - 2 * x when y <= 1;",
+    FROM_ORIGIN,
+    run({ x: 0, y: 0 }, { duration: 2 }),
+  ],
   ["a run with an input", "flow x' = u;", FROM_0, run({ x: 0 }, { duration: 2, inputs: { u: 1 } })],
 ])("accepts %s", async (_, body, query, proof) => {
   expect(await isAccepted(body, query, proof)).toBe(true);
@@ -278,6 +284,20 @@ test.each([
     "flow x' = 1;",
     "interpolate x == 1, sin(x) - x == 1e-15 + sin(1) - 1",
     run({ x: 1 }, { duration: 1, until: "sin(x) - x > 1e-15 + sin(1) - 1" }),
+  ],
+  ...["y < 1", "y <= 0.999999", "y != 1", "y == 0", "y <= 0.1 || x >= 1.5", "y <= 1 + 1 / (x - 1)^2"].map(
+    (guard) => [
+      `a polynomial run that leaves ${guard} on its way`,
+      `flow x' = 1, y' = 2 - 2 * x when ${guard};`,
+      FROM_ORIGIN,
+      run({ x: 0, y: 0 }, { duration: 2 }),
+    ],
+  ),
+  [
+    "a polynomial that only approximates the run",
+    "flow x' = 1, y' = y;",
+    "interpolate x == 0 && y == 1, x == 1 && y <= 2.7182",
+    run({ x: 0, y: 1 }, { duration: 1 }),
   ],
   ...[
     ["no transition", { transition: 9 }],

@@ -85,14 +85,16 @@ export function invariantConditions(
       ...comparisonsOf(mode).flatMap((comparison) => initialClaims(problem, mode.values, comparison)),
       ...safetyClaims(problem, mode.values, comparisonsOf(mode)),
       ...flowsOf(system).flatMap((flow) => keptByFlow(system, mode, flow)),
-      ...jumps.flatMap((jump) => [
-        ...jumpClaims(system, jump, within(mode), TRUE, inSomeMode),
-        ...modes.flatMap((target) =>
-          comparisonsOf(target).flatMap((goal) =>
-            jumpClaims(system, jump, within(mode), hasValues(target.values), goal),
+      ...jumps
+        .filter((jump) => canStart(jump, mode.values))
+        .flatMap((jump) => [
+          ...jumpClaims(system, jump, within(mode), TRUE, inSomeMode),
+          ...modes.flatMap((target) =>
+            comparisonsOf(target).flatMap((goal) =>
+              jumpClaims(system, jump, within(mode), hasValues(target.values), goal),
+            ),
           ),
-        ),
-      ]),
+        ]),
       ...(staysInRanges ? rangeClaims(system, mode) : []),
     ]),
     ...(flowing.size > 0
@@ -136,11 +138,14 @@ export function safetyClaims(
       );
 }
 
+/** Whether the guard is not plainly false in the mode. */
+export function canStart({ guard }: Transition, values: Point): boolean {
+  return !isTruth(substitute(guard, values), false);
+}
+
 /** Whether the flow can run in the mode, and change a variable of the comparison. */
 export function canChange(flow: Transition, values: Point, comparison: Comparison): boolean {
-  return (
-    !isTruth(substitute(flow.guard, values), false) && mentionsAny(comparison, new Set(flow.equations.keys()))
-  );
+  return canStart(flow, values) && mentionsAny(comparison, new Set(flow.equations.keys()));
 }
 
 /**

@@ -26,6 +26,7 @@ import { boxOf, imageOf, zonotopeOf, type Zonotope } from "../../provers/flows/z
 import { placesOf, type Box, type Places } from "../../provers/intervals/box";
 import { constraintOf, contract, Enclosure, rangeSatisfies } from "../../provers/intervals/enclosure";
 import { holdsAt, isCounterexample } from "../../provers/points/point-check";
+import { holdsBetween, polynomialSolution } from "./polynomial-flow";
 
 export interface Move {
   /** The place in the system of a flow or a jump. */
@@ -38,6 +39,7 @@ export interface Move {
 }
 
 const MOST_STRIDES = 30_000;
+const MOST_HALVINGS = 4;
 const MOST_EXACT_BITS = 2_000;
 /** As a share of the flow's duration. */
 const SHORTEST_STRIDE = 1e-10;
@@ -135,6 +137,7 @@ export class Run {
   ): boolean {
     const integrator = Integrator.of(equations, this.names);
     if (!integrator || !duration || Q.sign(duration) <= 0) return false;
+    if (!until && this.flowExactly(equations, domain, duration)) return true;
     if (until && !isTruth(continuousWhere(until, new Set(this.names)) ?? FALSE, true)) return false;
     const wanted = and(domain, until ? compare(until, ">=", ZERO) : TRUE);
     const gaps = new Map(
@@ -172,7 +175,7 @@ export class Run {
       [this.set, box, holding, elapsed] = [stride.end, boxOf(stride.end), kept, I.add(elapsed, I.of(length))];
       if (stride.strain < 0.1) length *= 1.4;
       if (!isLast) continue;
-      this.time = "kind" in this.time ? add(this.time, number(duration)) : later(this.time, whole);
+      this.pass(duration);
       return true;
     }
     // The function is not negative now. If it is negative a little later, it has a first zero in between.
@@ -188,6 +191,30 @@ export class Run {
       );
     }
     return false;
+  }
+
+  /** Such a run may touch the edge of its domain, and end exactly on a guard. Nothing changes if this fails. */
+  private flowExactly(equations: Point, domain: Condition, duration: Q.Rational): boolean {
+    const solution = polynomialSolution(equations, this.exact);
+    if (!solution) return false;
+    const stays = (from: Q.Rational, to: Q.Rational, halvings: number): boolean => {
+      if (holdsGiven(domain, (part) => holdsBetween(part, solution, from, to))) return true;
+      const middle = Q.divide(Q.add(from, to), Q.of(2));
+      return halvings > 0 && stays(from, middle, halvings - 1) && stays(middle, to, halvings - 1);
+    };
+    const end = [...solution].map(([name, value]) => [name, P.valueAt(value, () => duration)] as const);
+    if (end.some(([, value]) => Q.size(value) > MOST_EXACT_BITS) || !stays(Q.ZERO, duration, MOST_HALVINGS))
+      return false;
+    this.forget(equations);
+    for (const [name, value] of end) this.exact.set(name, number(value));
+    this.set = zonotopeOf(this.box);
+    this.pass(duration);
+    return true;
+  }
+
+  private pass(duration: Q.Rational): void {
+    this.time =
+      "kind" in this.time ? add(this.time, number(duration)) : later(this.time, I.fromRational(duration));
   }
 
   private stopAt(zero: Expression, tube: Box): boolean {

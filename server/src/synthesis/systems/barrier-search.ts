@@ -38,6 +38,8 @@ const FIRST_LAMBDAS = [-1, -10, 0, -100, 1];
 const FIRST_MUS = [0.9, 0.6, 0.99, 1];
 const FOCUSES = [0, 0.3, 1, 3, 10, 30, 100, 300, 1000];
 const AMPLE_MARGIN = 0.03;
+/** With less, a barrier that the quick provers leave open is seldom true. */
+const CREDIBLE_MARGIN = 1e-3;
 const MOST_ROUNDS = 25;
 const MOST_REFUSALS = 5;
 const MOST_WORK = { form: 1.5e7, query: 8e7 };
@@ -245,7 +247,7 @@ export class BarrierSearch {
       const { verdict, values, transition } = houdini.setback!;
       space.work += verdict?.kind === "unknown" ? MOST_WORK.form / 3 : MOST_WORK.form / 30;
       if (verdict?.kind !== "counterexample") {
-        this.undecided ??= proposal;
+        if (margin > CREDIBLE_MARGIN) this.undecided ??= proposal;
         return "undecided";
       }
       for (const { finder, points, mode, transition: own } of program.sites) {

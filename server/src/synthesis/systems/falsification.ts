@@ -44,6 +44,7 @@ export class Falsifier {
   readonly reached: Float64Array[][];
   /** The first run that seemed to break the claim, and that the kernel did not accept. */
   suspect?: readonly RunStep[];
+  private runner: Simulator;
   private readonly starts: Origin[];
   private best?: Scenario & { readonly depth: number };
   private checks = 0;
@@ -54,7 +55,7 @@ export class Falsifier {
       space
         .patches(and(problem.phi.condition, guard), modes[mode]!, count)
         .map((patch) => ({ ...patch, mode }));
-    this.simulator = new Simulator(space);
+    this.simulator = this.runner = new Simulator(space);
     this.origins = modes.flatMap((_, mode) => originsIn(mode, TRUE, INITIAL_POINTS));
     const atGuards = [...new Set(this.origins.map(({ mode }) => mode))].flatMap((mode) =>
       space
@@ -81,6 +82,12 @@ export class Falsifier {
       if (answer) return answer;
     }
     return undefined;
+  }
+
+  /** From now on, runs also stop where they only touch a guard or the forbidden set. */
+  exploreTangents(runs: number, steps: number): Promise<Answer | undefined> {
+    this.runner = new Simulator(this.space, true);
+    return this.explore(runs, steps);
   }
 
   /** Runs from the initial states nearest to a point at which a proof failed. */
@@ -151,9 +158,13 @@ export class Falsifier {
           steps,
         );
       if (!again || again.depth < Math.max(-TOLERANCE, depth / 10)) continue;
-      const moves = again.path.map((leg) => this.moveOf(leg));
-      const outcome = await checkSystem(problem, { kind: "run", start, moves }, context);
-      return outcome.kind === "theorem" ? settled(outcome, outcome.details) : undefined;
+      const { path: legs } = again;
+      for (const isExact of legs.some(({ until }) => until) ? [false, true] : [false]) {
+        const moves = legs.map((leg) => this.moveOf(leg, isExact));
+        const outcome = await checkSystem(problem, { kind: "run", start, moves }, context);
+        if (outcome.kind === "theorem") return settled(outcome, outcome.details);
+      }
+      break;
     }
     return undefined;
   }
@@ -162,7 +173,7 @@ export class Falsifier {
     const { random, deadline } = this.space.context;
     deadline.check();
     let used = 0;
-    return this.simulator.run(
+    return this.runner.run(
       this.simulator.stateOf(point, origin.mode),
       () => (choices[used++] ??= random.next()),
       steps,
@@ -192,7 +203,10 @@ export class Falsifier {
     );
   }
 
-  private moveOf({ transition, duration, until, end }: Leg): Move {
+  /** `isExact` takes the time of an event for a simple fraction. */
+  private moveOf({ transition, duration, until, end }: Leg, isExact: boolean): Move {
+    if (isExact && until)
+      return { transition, inputs: this.inputsAt(end), duration: Q.simplestNear(duration, 1e-6 * duration) };
     const time = Q.fromDecimal((until ? 1.5 * duration : duration).toPrecision(until ? 2 : 4));
     return { transition, inputs: this.inputsAt(end), duration: time, until };
   }

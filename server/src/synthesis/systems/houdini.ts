@@ -1,4 +1,5 @@
-/** The largest inductive part of some candidates (Houdini), and then the smallest part of that which is needed. */
+/** The largest inductive part of some candidates (Houdini). */
+import { entryOf } from "../../algebra/collections";
 import { gapOf } from "../../algebra/comparison";
 import { all, and, FALSE, isTruth, not, type Comparison, type Condition } from "../../algebra/condition";
 import { expand, expressionOf, type Atoms } from "../../algebra/expand";
@@ -37,8 +38,15 @@ export interface Setback extends Failure {
   readonly transition?: Transition;
 }
 
+interface Known {
+  readonly safe: Set<string>;
+  readonly rules: Map<string, Barrier["rules"]>;
+}
+
 export class Houdini {
   setback?: Setback;
+  /** For each mode, what is known to hold there, by its text. A change in one mode then costs little in the others. */
+  private readonly known = new Map<Point, Known>();
 
   constructor(
     private readonly space: StateSpace,
@@ -75,10 +83,14 @@ export class Houdini {
 
   async isSafe(modes: readonly Mode[]): Promise<boolean> {
     for (const mode of modes) {
+      const [{ safe }, own] = [this.knownIn(mode.values), comparisonsOf(mode)];
+      const key = own.map(print).join();
       if (
-        !(await this.holds(safetyClaims(this.space.problem, mode.values, comparisonsOf(mode)), mode.values))
+        !safe.has(key) &&
+        !(await this.holds(safetyClaims(this.space.problem, mode.values, own), mode.values))
       )
         return false;
+      safe.add(key);
     }
     return true;
   }
@@ -94,57 +106,8 @@ export class Houdini {
     return this.holds(claims, mode.values);
   }
 
-  /** Drops barriers in ever smaller groups, the longest first, while the rest is safe and inductive. */
-  async minimised(whole: readonly Mode[]): Promise<readonly Mode[]> {
-    let modes = whole;
-    const without = (from: readonly Mode[], keys: readonly string[]): Mode[] =>
-      from.map((mode, at) => ({
-        ...mode,
-        barriers: mode.barriers.filter(
-          ({ comparison }) =>
-            !keys.includes(print(comparison)) && !keys.includes(`${at} ${print(comparison)}`),
-        ),
-      }));
-    const drop = async (keys: readonly string[]): Promise<void> => {
-      const rest = without(modes, keys);
-      const bare = rest.map(({ values }) => ({ values, barriers: [] }));
-      const again =
-        keys.length > 0 &&
-        (await this.isSafe(rest)) &&
-        (await this.isClosedUnderJumps(rest)) &&
-        (await this.extended(
-          bare,
-          (values) => comparisonsOf(rest.find((mode) => mode.values === values)!).map((own) => [own]),
-          true,
-        ));
-      if (again) modes = again;
-      else if (keys.length > 1)
-        for (const half of [keys.slice(0, keys.length >> 1), keys.slice(keys.length >> 1)]) await drop(half);
-    };
-    const texts = [...new Set(modes.flatMap(comparisonsOf).map(print))].sort((a, b) => b.length - a.length);
-    const spare: string[] = [];
-    for (const text of texts.length > 1 ? texts : [])
-      if (await this.isSafe(without(modes, [...spare, text]))) spare.push(text);
-    await drop(spare);
-    // What the safety of the first choice needed may be spare, now that others have had to stay.
-    const left = new Set(modes.flatMap(comparisonsOf).map(print));
-    if (spare.some((text) => left.has(text)))
-      for (const text of texts) if (!spare.includes(text)) await drop([text]);
-    const isCommon = (text: string): boolean =>
-      modes.every((mode) => comparisonsOf(mode).some((own) => print(own) === text));
-    await drop(
-      modes.flatMap((mode, at) =>
-        comparisonsOf(mode)
-          .map(print)
-          .filter((text) => !isCommon(text))
-          .map((text) => `${at} ${text}`),
-      ),
-    );
-    return modes;
-  }
-
   /** That no jump leads into a mode that was found never to be entered. */
-  private async isClosedUnderJumps(modes: readonly Mode[]): Promise<boolean> {
+  async isClosedUnderJumps(modes: readonly Mode[]): Promise<boolean> {
     const { space } = this;
     const unentered = space.modes.filter((values) => !modes.some((mode) => mode.values === values));
     for (const mode of modes) {
@@ -239,6 +202,9 @@ export class Houdini {
     everyOne: readonly Comparison[],
   ): Promise<Barrier | undefined> {
     const { system } = this.space;
+    const known = this.knownIn(values).rules;
+    const key = [[comparison], earlier, everyOne].map((part) => part.map(print).join()).join(";");
+    if (known.has(key)) return { comparison, rules: known.get(key)! };
     const rules = new Map<number, FlowRule>();
     for (const flow of this.space.transitionsIn(values, "flow")) {
       if (!canChange(flow, values, comparison)) continue;
@@ -269,7 +235,12 @@ export class Houdini {
       this.setback = first;
       if (!rules.has(index)) return undefined;
     }
+    known.set(key, rules);
     return { comparison, rules };
+  }
+
+  private knownIn(values: Point): Known {
+    return entryOf(this.known, values, () => ({ safe: new Set(), rules: new Map() }));
   }
 
   private async holds(

@@ -15,6 +15,7 @@ import { Candidates } from "./candidates";
 import { Falsifier } from "./falsification";
 import { Houdini } from "./houdini";
 import { lyapunovFunctions } from "./lyapunov";
+import { minimised } from "./minimisation";
 import { Probes } from "./probes";
 import type { StateSpace } from "./state-space";
 
@@ -186,7 +187,7 @@ export class SafetySearch {
     const size = (own: readonly Mode[]): string => `${own.length} ${own.flatMap(comparisonsOf).length}`;
     if (size(modes) !== size(this.modes)) this.modes = modes;
     else if (this.barriers) return undefined;
-    if (await this.houdini.isSafe(modes)) return this.concluded(await this.houdini.minimised(modes));
+    if (await this.houdini.isSafe(modes)) return this.concluded(await minimised(this.houdini, modes));
     const { setback } = this.houdini;
     if (setback?.verdict?.kind === "unknown") this.undecided.push([modes, () => []]);
     return undefined;

@@ -12,6 +12,7 @@ import type { Condition } from "../../algebra/condition";
 import { negate, variable, ZERO, type Expression } from "../../algebra/expression";
 import * as I from "../../algebra/interval";
 import { comparisonsIn, distinct, mentionsAny } from "../../algebra/queries";
+import { lieDerivative } from "../../algebra/smoothness";
 import type { Transition } from "../../core/system";
 import { isIntegerType } from "../../core/variables";
 import { forbidden } from "../../kernel/systems/check";
@@ -73,7 +74,11 @@ export class Simulator {
   private error = 0;
   private readonly modeValues: readonly (readonly number[])[];
 
-  constructor(private readonly space: StateSpace) {
+  /** With `seeksTangents`, a flow also stops where it only touches a guard or the forbidden set. */
+  constructor(
+    private readonly space: StateSpace,
+    seeksTangents = false,
+  ) {
     const { system, problem, scales } = space;
     const names = (this.names = [...space.withInputs, ...space.modeNames]);
     const test = (condition: Condition): ((state: State) => boolean) => {
@@ -88,7 +93,11 @@ export class Simulator {
     this.dynamics = system.transitions.map((transition, index) => {
       const { kind, equations, guard } = transition;
       const watched = kind === "flow" ? [...comparisonsIn(guard, system.ranges), ...stops] : [];
-      const gaps = distinct(watched.map(gapOf)).filter((gap) => mentionsAny(gap, new Set(equations.keys())));
+      const touched = kind === "flow" && seeksTangents ? [...stops, ...comparisonsIn(unsafe)] : [];
+      const rates = touched.flatMap((part) => lieDerivative(gapOf(part), equations) ?? []);
+      const gaps = distinct([...watched.map(gapOf), ...rates]).filter((gap) =>
+        mentionsAny(gap, new Set(equations.keys())),
+      );
       return {
         index,
         transition,

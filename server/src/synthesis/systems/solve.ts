@@ -25,7 +25,7 @@ const STRATEGY: readonly Step[] = [
   (search) => search.learn([1, 2]),
   (search) => search.learnLyapunov(),
   (search) => search.exploreNearObstacle(),
-  (search) => search.falsifier.explore(40, 400),
+  (search) => search.falsifier.exploreTangents(40, 400),
   (search) => search.strengthen((mode) => search.candidates.evident(mode), !search.hasJumps),
   (search) => search.learn([2], { reach: 1 }),
   (search) => search.learn([1, 2], { isByMode: true }),

@@ -9,6 +9,7 @@ import type { Context } from "../../core/context";
 import type { System, SystemProblem, Transition } from "../../core/system";
 import { isIntegerType, type Point } from "../../core/variables";
 import { forbidden } from "../../kernel/systems/check";
+import { canStart } from "../../kernel/systems/invariant";
 import { casesOf } from "../../provers/conjunctions/cases";
 import { framesOf, type Frame } from "../../provers/points/frames";
 import { PointFinder } from "../../provers/points/point-finder";
@@ -82,7 +83,7 @@ export class StateSpace {
   /** Those whose guards are not plainly false in the mode. */
   transitionsIn(mode: Point, kind?: Transition["kind"]): Transition[] {
     return entryOf(this.enabled, mode, () =>
-      this.system.transitions.filter(({ guard }) => !isTruth(substitute(guard, mode), false)),
+      this.system.transitions.filter((transition) => canStart(transition, mode)),
     ).filter((transition) => transition.kind === (kind ?? transition.kind));
   }
 
