@@ -27,8 +27,8 @@ export interface CheckFlags extends Partial<CommonOptions>, ExportFolders {
 export async function runCheck(paths: readonly string[], flags: CheckFlags): Promise<ExitStatus> {
   const pool = new WorkerPool({ size: flags.jobs });
   const sidePool = new WorkerPool({ size: 1 });
-  pool.warmUp();
   tuneV8();
+  pool.warmUp();
   const { solver, describe } = watchedSolver(pool, sidePool);
   const stopProgress = showProgress(describe);
   try {

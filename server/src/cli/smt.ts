@@ -50,8 +50,8 @@ function convertScript(path: string, text: string): ExitStatus {
 async function answerScript(path: string, pieces: Pieces, options: CommonOptions): Promise<ExitStatus> {
   const lines = new Lines("");
   const pool = new WorkerPool({ size: 1 });
-  pool.warmUp();
   tuneV8();
+  pool.warmUp();
   let worst: ExitStatus = EXIT.success;
   try {
     for await (const response of respond(stepsOf(pieces, lines), {

@@ -3,7 +3,7 @@ import type { Answer } from "../core/result";
 import { crash, outOfMemory, outOfTime, type Interruption } from "./interruption";
 import type { Reply, Request } from "./protocol";
 import { startWorker, type WorkerOptions } from "./start-worker";
-import { noteStarting } from "./tune-v8";
+import { noteState, type ThreadState } from "./tune-v8";
 
 export interface Job {
   readonly request: Request;
@@ -26,7 +26,7 @@ const GRACE_MS = 300;
 
 /** One worker thread, which runs one job at a time and is killed if that job overruns. */
 export class Thread {
-  state: "starting" | "idle" | "busy" | "dead" = "starting";
+  state: ThreadState = "starting";
   /** Why the thread died before it could take any job. */
   startFailure?: Interruption;
   private readonly worker: Worker;
@@ -37,7 +37,7 @@ export class Thread {
     options: WorkerOptions,
     private readonly onChange: () => void,
   ) {
-    noteStarting(this, true);
+    noteState(this, this.state);
     this.worker = startWorker(options);
     this.worker.on("message", (reply: Reply) => this.receive(reply));
     this.worker.on("error", (error: NodeJS.ErrnoException) =>
@@ -57,7 +57,7 @@ export class Thread {
     // An answer that came while this thread was busy is still read first.
     const expire = (): void => void setImmediate(() => this.job === job && this.fail(outOfTime(options)));
     const timer = setTimeout(expire, 1000 * options.timeout + GRACE_MS);
-    this.state = "busy";
+    noteState(this, (this.state = "busy"));
     this.running = { job, start: now(), timer };
     try {
       this.worker.postMessage(job.request);
@@ -108,9 +108,8 @@ export class Thread {
 
   private release(state: "idle" | "dead"): void {
     clearTimeout(this.running?.timer);
-    noteStarting(this, false);
     this.running = undefined;
-    this.state = state;
+    noteState(this, (this.state = state));
   }
 }
 
