@@ -84,3 +84,16 @@ test("a probability that is out of range only in unreachable states raises no al
     while (!clash) { clash := bernoulli(i / days); i += 1; } prove E(i) <= days + 1;`);
   expect(result.status).toBe("proved");
 });
+
+test("a deadline for a walk with continuous steps gets an exponential bound", async () => {
+  const { status, result } = await checkOne(`var x: real := 0; var t: nat := 0;
+    while (x < 100) { x += uniform(-1, 3); t += 1; assert(t <= 200); } bound Pr(fails);`);
+  expect(status).toBe("proved");
+  expect(Number(result)).toBeLessThan(1e-8);
+});
+
+test("Hoeffding's bound holds for every number of draws", async () => {
+  const program =
+    "var n: nat; var s: real := 0; for (i in 1..n) { s += uniform(-1, 1); } assert(s <= n / 2);";
+  expect((await checkOne(`${program} prove Pr(fails) <= exp(-n / 8);`)).status).toBe("proved");
+});

@@ -11,6 +11,7 @@ import { decideByDigits } from "./opaque-terms/fenced-constants";
 import { isOpaque } from "./opaque-terms/global-facts";
 import { boundsAtCuts, stepsOf } from "./cuts";
 import { Inquiry } from "./inquiry";
+import { byLogarithms } from "./logarithms";
 import { failureOf } from "./points/point-check";
 import { countDisjuncts } from "./points/region";
 import { decideLinearly } from "./linear/decide";
@@ -55,6 +56,9 @@ export async function prove(claim: Claim, context: Context, effort: Effort): Pro
   const needsLearning = cases > FEW_CASES || hasRemainders(claim);
   const linear = needsLearning ? decideLinearly(claim, deadline, effort) : undefined;
   if (linear && linear.kind !== "unknown") return linear;
+  const stronger = byLogarithms(claim);
+  if (stronger && decideByArithmetic({ ...claim, goal: stronger }, context, "quick").kind === "valid")
+    return { kind: "valid", provers: ["arithmetic"] };
   const exact = isSmoothAndNonlinear(claim) ? undefined : decideByArithmetic(claim, context, effort);
   if (exact && exact.kind !== "unknown") return exact;
   const late = exact && !needsLearning ? decideLinearly(claim, deadline, effort) : linear;

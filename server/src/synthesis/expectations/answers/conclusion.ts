@@ -131,10 +131,14 @@ const LARGEST_SHOWN_BOUND = 120;
 const MOST_SUMMED_TERMS = 200;
 
 /** Whether a sum or a product has many terms where the initial states fix its ends. */
-export function hasLongSum(value: Expression, { initial }: ExpectationProblem): boolean {
+export function hasLongSum(
+  value: Expression,
+  { initial }: ExpectationProblem,
+  most = MOST_SUMMED_TERMS,
+): boolean {
   const pinned = pinnedValues(initial);
   return nodesOf(value).some((node) => {
     const span = node.kind === "series" && constantOf(substitute(subtract(node.high, node.low), pinned));
-    return span && Q.toNumber(span) > MOST_SUMMED_TERMS;
+    return span && Q.toNumber(span) > most;
   });
 }

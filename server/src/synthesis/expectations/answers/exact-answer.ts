@@ -1,6 +1,8 @@
 /** Answers a query through the exact value of its quantity, trying the cheapest means first. */
 import { once, remembered } from "../../../algebra/collections";
-import { mentionsAny } from "../../../algebra/queries";
+import type { Expression } from "../../../algebra/expression";
+import { nodesOf } from "../../../algebra/traverse";
+import { mentionsAny, namesIn } from "../../../algebra/queries";
 import { conjunctsOf, TRUE } from "../../../algebra/condition";
 import type { Context } from "../../../core/context";
 import type { ExpectationProblem } from "../../../core/problem";
@@ -56,7 +58,7 @@ export async function exactAnswer(
   const learned = await valueByLearning(problem, isAuto ? "quick" : "thorough", setting, context, isSettled);
   if (tiny?.proof) return answerFrom(tiny, problem, context);
   // A long sum is slow to compare with a claim, and reads worse than a bound.
-  if (isAuto && effort === "quick" && learned.value && hasLongSum(learned.value, problem))
+  if (isAuto && effort === "quick" && learned.value && isUnwieldy(learned.value, problem))
     return { status: "unknown" };
   if (!isAuto || learned.status === "established") return answerFrom(learned, problem, context);
   return (
@@ -73,6 +75,19 @@ async function endsSoon(
   for (const loop of loopsOf(program))
     if (!(await plainlyEndsSoon(wholeView(setting, loop), context))) return false;
   return true;
+}
+
+/** A claim about a binomial tail is seldom decided by its sum, and a bound of Chernoff's kind often does it. */
+function isUnwieldy(value: Expression, problem: ExpectationProblem): boolean {
+  const isTail = nodesOf(value).some(
+    (node) =>
+      node.kind === "series" &&
+      nodesOf(node.term).some((part) => part.kind === "call" && part.name === "comb"),
+  );
+  return (
+    hasLongSum(value, problem, isTail ? 20 : undefined) ||
+    (isTail && problem.goal.kind === "prove" && namesIn(value).size > 0)
+  );
 }
 
 /** The same from one initial state, by the methods that fail soon. */

@@ -5,33 +5,43 @@
  * The logarithms of the bases that pass form a convex set, so the best of the family is found by bisection.
  */
 import { linearDifference } from "../../../algebra/comparison";
+import { compileExpression } from "../../../algebra/compile";
 import { conjunctsOf, not } from "../../../algebra/condition";
 import type { Valuation } from "../../../algebra/evaluate";
 import { expressionOf, polynomialOf } from "../../../algebra/expand";
 import * as E from "../../../algebra/expression";
 import type { Expression } from "../../../algebra/expression";
+import { simplify } from "../../../algebra/guarded-sum";
 import * as P from "../../../algebra/polynomial";
 import { valueAt } from "../../../algebra/polynomial";
 import { comparisonsIn } from "../../../algebra/queries";
 import * as Q from "../../../algebra/rational";
-import type { Node } from "../../../algebra/traverse";
+import { substitute, type Node } from "../../../algebra/traverse";
+import { SKIP, statementsOf, withParts, type Statement } from "../../../core/program";
 import type { Random } from "../../../core/random";
-import { isIntegerType } from "../../../core/variables";
+import { isIntegerType, type Variables } from "../../../core/variables";
+import { preExpectation } from "../../../kernel/calculus/pre-expectation";
+import { toVector } from "../../../program/states";
 import { shapeOf } from "../../../provers/arithmetic/formula";
 import { distanceOf, isInequality } from "../distances";
 import { sampleStates } from "../simulation/sample-states";
-import { stepFrom } from "../../../program/successors";
+import { stepFrom, type Step } from "../../../program/successors";
 import { runningSpace, type LoopTask } from "../task";
+import { whileRunning } from "./template";
 
 export interface ExponentialGuess {
-  /** For the states where the guard holds. */
-  readonly value: Expression;
+  readonly invariant: Expression;
   /** Its natural logarithm at the entry state. */
   readonly logarithm: number;
 }
 
-/** For each sampled state, the outcomes of one iteration. */
-type Moves = readonly (readonly { readonly chance: number; readonly f: number; readonly g: number }[])[];
+/** What one iteration does to a pair of tests. */
+interface Motion {
+  /** The greatest factor by which it multiplies the mean of θ^f * ρ^g, from the logarithms. It is convex in each. */
+  readonly growth: (tilt: number, slope: number) => number;
+  /** The most by which g falls, where its steps are listed. */
+  readonly fall: number;
+}
 
 const STATES = 8;
 const MOST_SUCCESSORS = 256;
@@ -40,16 +50,16 @@ const TOLERANCE = 1e-12;
 
 /** Those that are below the post's largest value at the entry state, the smallest first. */
 export function exponentialGuesses(task: LoopTask, entry: Valuation, random: Random): ExponentialGuess[] {
-  const { variables, loop, post } = task;
-  const space = runningSpace(task, 20);
-  const steps = sampleStates(space, STATES, random).map((state) => ({
-    state,
-    step: stepFrom(loop.body, state, MOST_SUCCESSORS),
-  }));
-  const height = heightOf(post);
-  if (!height || steps.length === 0 || steps.some(({ step }) => !step)) return [];
-  const at = (form: P.Polynomial, state: Valuation): number =>
-    Q.toNumber(valueAt(form, (name) => state.get(name)!));
+  const { variables, loop, post, cost } = task;
+  const states = sampleStates(runningSpace(task, 20), STATES, random);
+  const asserted = statementsOf(loop.body).flatMap((part) =>
+    part.kind === "assert" && cost === "failures" ? conjunctsOf(part.condition) : [],
+  );
+  const height = heightOf(asserted.length > 0 ? E.ONE : post);
+  if (!height || states.length === 0) return [];
+  const body = withoutAssertions(loop.body);
+  const steps = states.map((state) => stepFrom(body, state, MOST_SUCCESSORS));
+  const isListed = steps.every((step) => step !== undefined);
   const isInteger = (form: P.Polynomial): boolean =>
     Q.isInteger(P.content(form)) &&
     [...P.indeterminatesOf(form)].every((name) => isIntegerType(variables.get(name)!));
@@ -59,46 +69,48 @@ export function exponentialGuesses(task: LoopTask, entry: Valuation, random: Ran
         ? [polynomialOf(distanceOf(test, variables))!]
         : [],
     );
-  const goals = formsOf(comparisonsIn(post).map(not)).map(P.negate);
+  const goals = formsOf([...comparisonsIn(post).map(not), ...asserted]).map(P.negate);
   const distances = formsOf(conjunctsOf(loop.guard));
   const pairs = [
     ...[...distances, ...goals.map(P.negate)].map((g) => [P.ZERO, g] as const),
     ...goals.flatMap((f) =>
-      distances.filter((g) => shapeOf(g).key !== shapeOf(f).key).map((g) => [f, g] as const),
+      distances
+        .filter((g) => shapeOf(g).key !== shapeOf(f).key)
+        // An assertion on a count fails in the iteration that starts one short of its limit.
+        .map((g) => [asserted.length > 0 ? P.add(f, P.ONE) : f, g] as const),
     ),
   ];
   const guesses = pairs.flatMap(([f, g]) => {
-    const moves: Moves = steps.map(({ state, step }) =>
-      step!.successors.map((next) => ({
-        chance: Q.toNumber(next.probability),
-        f: at(f, next.state) - at(f, state),
-        g: at(g, next.state) - at(g, state),
-      })),
-    );
-    const overshoot = Math.max(
-      0,
-      Math.ceil(Math.max(...moves.flat().map((move) => -move.g))) - Number(isInteger(g)),
-    );
+    const motion = isListed
+      ? listedMotion(states, steps, f, g)
+      : integratedMotion(states, body, variables, f, g);
+    if (!motion) return [];
+    const overshoot = Math.max(0, Math.ceil(motion.fall) - Number(isInteger(g)));
     const shiftedFor = (rho: number): P.Polynomial => (rho > 1 ? P.add(g, P.constant(Q.of(overshoot))) : g);
     const logarithmFor = (theta: number, rho: number | undefined): number =>
       rho ? at(f, entry) * Math.log(theta) + at(shiftedFor(rho), entry) * Math.log(rho) : Infinity;
-    const bestFor = (tilt: number): number => logarithmFor(Math.exp(tilt), leastBase(moves, Math.exp(tilt)));
+    const bestFor = (tilt: number): number => logarithmFor(Math.exp(tilt), leastBase(motion, tilt));
     const tilt = f.size === 0 ? 0 : bisect(0, STEEPEST, 20, (own) => bestFor(own * 1.001) < bestFor(own));
     const theta = Q.simplestNear(Math.exp(0.98 * tilt), Math.expm1(tilt) / 50);
-    const least = leastBase(moves, Q.toNumber(theta));
+    const least = leastBase(motion, Math.log(Q.toNumber(theta)));
     if (!least) return [];
     // The higher its power will be, the nearer to the least base its short fraction must lie.
-    const most = least * (1 + 0.02 / Math.max(1, at(g, entry)));
-    const rho = Q.simplestBetween(Q.fromNumber(least * (1 - 1e-9)), Q.fromNumber(most));
+    const most = least * (1 + 0.02 / Math.max(1, Math.abs(at(g, entry))));
+    const rho = Q.simplestBetween(Q.fromNumber(least * (1 + (isListed ? -1e-9 : 1e-9))), Q.fromNumber(most));
     const logarithm = logarithmFor(Q.toNumber(theta), Q.toNumber(rho));
-    if (logarithm >= 0 || growthOf(moves, Q.toNumber(theta), Math.log(Q.toNumber(rho))) > 1 + TOLERANCE)
+    if (
+      logarithm >= 0 ||
+      motion.growth(Math.log(Q.toNumber(theta)), Math.log(Q.toNumber(rho))) > 1 + TOLERANCE
+    )
       return [];
     const value = E.multiply(
       E.number(height),
       E.power(E.number(theta), expressionOf(f)),
       E.power(E.number(rho), expressionOf(shiftedFor(Q.toNumber(rho)))),
     );
-    return [{ value, logarithm: logarithm + Math.log(Q.toNumber(height)) }];
+    // Under a bracket, the mean over a draw that is not listed has terms that no prover can compare.
+    const invariant = isListed ? whileRunning(task, value) : value;
+    return [{ invariant, logarithm: logarithm + Math.log(Q.toNumber(height)) }];
   });
   return guesses.sort((a, b) => a.logarithm - b.logarithm);
 }
@@ -113,21 +125,69 @@ function heightOf(post: Expression): Q.Rational | undefined {
   return Q.isZero(height) ? undefined : height;
 }
 
-/** The greatest factor by which one iteration multiplies the mean of θ^f * ρ^g. It is convex in log ρ. */
-function growthOf(moves: Moves, theta: number, logarithm: number): number {
-  const means = moves.map((outcomes) =>
-    outcomes.reduce((total, { chance, f, g }) => total + chance * theta ** f * Math.exp(logarithm * g), 0),
+function withoutAssertions(statement: Statement): Statement {
+  return statement.kind === "assert" ? SKIP : withParts(statement, withoutAssertions);
+}
+
+function at(form: P.Polynomial, state: Valuation): number {
+  return Q.toNumber(valueAt(form, (name) => state.get(name)!));
+}
+
+function listedMotion(
+  states: readonly Valuation[],
+  steps: readonly Step[],
+  f: P.Polynomial,
+  g: P.Polynomial,
+): Motion {
+  const moves = steps.map(({ successors }, index) =>
+    successors.map(({ probability, state }) => ({
+      chance: Q.toNumber(probability),
+      f: at(f, state) - at(f, states[index]!),
+      g: at(g, state) - at(g, states[index]!),
+    })),
   );
-  return Math.max(...means);
+  const growth: Motion["growth"] = (tilt, slope) =>
+    Math.max(
+      ...moves.map((own) =>
+        own.reduce((total, move) => total + move.chance * Math.exp(tilt * move.f + slope * move.g), 0),
+      ),
+    );
+  return { growth, fall: Math.max(...moves.flat().map((move) => -move.g)) };
+}
+
+/** By the moment generating function of the steps. */
+function integratedMotion(
+  states: readonly Valuation[],
+  body: Statement,
+  variables: Variables,
+  f: P.Polynomial,
+  g: P.Polynomial,
+): Motion | undefined {
+  const added = ["'tilt", "'slope", "'start"];
+  const [a, b, start] = added.map(E.variable) as [Expression, Expression, Expression];
+  const types = new Map([...variables, ...added.map((name) => [name, "real"] as const)]);
+  const exponent = E.add(E.multiply(a, expressionOf(f)), E.multiply(b, expressionOf(g)));
+  const mean = preExpectation(body, E.call("exp", [E.subtract(exponent, start)]), {
+    variables: types,
+    cost: "none",
+  });
+  if (!mean) return undefined;
+  const meanAt = compileExpression(simplify(substitute(mean, new Map([["'start", exponent]]))), [
+    ...types.keys(),
+  ]);
+  const points = states.map((state) => toVector(state, variables));
+  const growth: Motion["growth"] = (tilt, slope) =>
+    Math.max(...points.map((point) => meanAt([...point, tilt, slope, 0]) || Infinity));
+  return { growth, fall: 0 };
 }
 
 /** The least ρ with which no mean rises. */
-function leastBase(moves: Moves, theta: number): number | undefined {
+function leastBase({ growth }: Motion, tilt: number): number | undefined {
   const logarithm = bisect(-STEEPEST, 4 * STEEPEST, 44, (own) => {
-    const here = growthOf(moves, theta, own);
-    return here > 1 && growthOf(moves, theta, own + 1e-7) < here;
+    const here = growth(tilt, own);
+    return here > 1 && (here < Infinity ? growth(tilt, own + 1e-7) < here : own < 0);
   });
-  return growthOf(moves, theta, logarithm) <= 1 + TOLERANCE ? Math.exp(logarithm) : undefined;
+  return growth(tilt, logarithm) <= 1 + TOLERANCE ? Math.exp(logarithm) : undefined;
 }
 
 /** A point just past those that are too low. */

@@ -4,6 +4,7 @@ import type { Valuation } from "../../../algebra/evaluate";
 import type { Context } from "../../../core/context";
 import type { ExpectationProblem } from "../../../core/problem";
 import { loopsOf, type Statement } from "../../../core/program";
+import { preExpectation } from "../../../kernel/calculus/pre-expectation";
 import { isNonNegative } from "../../../program/form/evident";
 import { stepFrom } from "../../../program/successors";
 import {
@@ -22,7 +23,6 @@ import { exponentialGuesses } from "./exponential";
 import { asDecimal, readableInvariant } from "./presentation";
 import type { Query } from "./query";
 import { TemplateSearch, type Proposal } from "./template-search";
-import { whileRunning } from "./template";
 
 const MOST_EXPONENTIALS = 2;
 const WORK_FOR_ONE_LOOP = 300_000;
@@ -78,17 +78,23 @@ export async function* exponentialBounds(
   most: number,
 ): AsyncGenerator<ProgramValue> {
   const { problem, setting, context } = query;
-  const final = problem.quantity.kind === "wpe" ? finalLoopOf(query) : undefined;
-  const entry =
-    final && stepFrom({ kind: "sequence", statements: final.before }, state)?.successors[0]?.state;
-  if (!entry) return;
-  for (const { value, logarithm } of exponentialGuesses(final.task, entry, context.random).slice(
-    0,
-    MOST_EXPONENTIALS,
-  )) {
+  const { program, quantity, variables } = problem;
+  const statements = program.kind === "sequence" ? program.statements : [program];
+  const [loop, ...others] = statements.filter((part) => loopsOf(part).length > 0);
+  const { post, cost } = postAndCost(quantity);
+  if (loop?.kind !== "while" || others.length > 0 || (cost !== "none" && cost !== "failures")) return;
+  const [before, after] = [
+    statements.slice(0, statements.indexOf(loop)),
+    statements.slice(statements.indexOf(loop) + 1),
+  ];
+  const entry = stepFrom({ kind: "sequence", statements: before }, state)?.successors[0]?.state;
+  const atExit = entry && preExpectation({ kind: "sequence", statements: after }, post, { variables, cost });
+  if (!atExit) return;
+  const guesses = exponentialGuesses(loopTask(setting, loop, atExit, cost), entry, context.random);
+  for (const { invariant, logarithm } of guesses.slice(0, MOST_EXPONENTIALS)) {
     if (logarithm > Math.log(most) + 1e-9) return;
     const judge = (task: LoopTask): Promise<LoopValue> =>
-      judgeInvariant(task, readableInvariant(whileRunning(task, value), task.variables), "upper", context);
+      judgeInvariant(task, readableInvariant(invariant, task.variables), "upper", context);
     yield asDecimal(
       await programValue(problem, "upper", judge, setting, context),
       logarithm,

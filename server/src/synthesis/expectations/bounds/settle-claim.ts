@@ -1,11 +1,14 @@
 /** `prove Q REL e`: the methods that prove the claim and those that refute it take turns, the cheap ones first. */
 import { distinctBy } from "../../../algebra/collections";
+import { approximate } from "../../../algebra/compile";
 import { and, isTruth } from "../../../algebra/condition";
 import { holds, rationalValue, type Valuation } from "../../../algebra/evaluate";
 import { add, guardsOf, number, ONE, termsOf } from "../../../algebra/expression";
 import * as Q from "../../../algebra/rational";
+import { nodesOf, substitute } from "../../../algebra/traverse";
 import type { InductionFailure } from "../../../core/expectation-details";
 import type { Answer } from "../../../core/result";
+import { toPoint } from "../../../core/variables";
 import { updatesOf } from "../../../program/form/changes";
 import { summaryOf } from "../../../kernel/liveness/divergence";
 import { isAt, stateKey, valuationOf } from "../../../program/states";
@@ -235,10 +238,14 @@ async function* byLogarithms(trial: Trial): ReturnType<Method> {
 
 async function* byExponentials(trial: Trial): ReturnType<Method> {
   const { problem, context, goal } = trial;
-  const state = suspectsOf(trial).at(-1);
-  const claimed = state && rationalValue(goal.bound, state);
-  if (!claimed) return;
-  for await (const bound of exponentialBounds(trial, state, Q.toNumber(claimed))) {
+  const { variables, initial } = problem;
+  // A claim that falls exponentially needs the best rate, which shows only far out.
+  const isFalling = nodesOf(goal.bound).some((node) => node.kind === "call" && node.name === "exp");
+  const far = isFalling ? sampleAtScales({ variables, condition: initial }, [400], 6, context.random) : [];
+  const claimedAt = (own: Valuation): number => approximate(substitute(goal.bound, toPoint(own)));
+  const state = far.sort((a, b) => claimedAt(a) - claimedAt(b))[0] ?? suspectsOf(trial).at(-1);
+  if (!state) return;
+  for await (const bound of exponentialBounds(trial, state, claimedAt(state))) {
     yield goal.relation === "<="
       ? answerFrom(bound, problem, context)
       : refuteByBound(problem, goal, bound, context);
