@@ -1,7 +1,7 @@
 /** Candidates for Houdini: comparisons that the problem states, and bounds on simple functions of the reached states. */
 import { pairsOf } from "../../algebra/collections";
 import { gapOf } from "../../algebra/comparison";
-import { compileExpression } from "../../algebra/compile";
+import { approximate, compileExpression } from "../../algebra/compile";
 import {
   compare,
   conjunctsOf,
@@ -18,6 +18,7 @@ import {
   isTotal,
   number,
   power,
+  remainder,
   subtract,
   sum,
   termsOf,
@@ -32,7 +33,7 @@ import { comparisonsIn, distinct, mentionsOnly } from "../../algebra/queries";
 import * as Q from "../../algebra/rational";
 import { smoothWhere } from "../../algebra/smoothness";
 import { substitute, variablesOf } from "../../algebra/traverse";
-import type { Point } from "../../core/variables";
+import { isIntegerType, type Point } from "../../core/variables";
 import { forbidden } from "../../kernel/systems/check";
 import { casesOf } from "../../provers/conjunctions/cases";
 import { shortestNumberBetween } from "../interpolants/learning/rounding";
@@ -101,7 +102,7 @@ export class Candidates {
     const levels = (hasLevels ? this.quantities(mode) : []).flatMap((quantity) =>
       this.bounds(quantity, mode, []),
     );
-    return this.screened([...signs, ...own, ...levels], mode);
+    return this.screened([...signs, ...own, ...levels, ...this.congruences(mode)], mode);
   }
 
   /** That the next few states are safe too. This is what k-induction assumes, as an invariant of one step. */
@@ -178,6 +179,23 @@ export class Candidates {
       ];
     });
     return bounds.flat();
+  }
+
+  /** For each integer variable, the remainder that its reached values share. */
+  private congruences(mode: Point): Ladder[] {
+    const { names, system } = this.space;
+    return names.flatMap((name, place) => {
+      const reached = isIntegerType(system.variables.get(name)!) ? this.reached(mode) : [];
+      const values = reached
+        .map((point) => point[place]!)
+        .filter(Number.isSafeInteger)
+        .map(BigInt);
+      const modulus = number(Q.of(values.reduce((common, value) => Q.gcd(common, value - values[0]!), 0n)));
+      if (approximate(modulus) < 2) return [];
+      return [
+        [compare(remainder(variable(name), modulus), "==", remainder(number(Q.of(values[0]!)), modulus))],
+      ];
+    });
   }
 
   private reached(mode: Point): readonly Float64Array[] {

@@ -1,15 +1,17 @@
 /** Conserved quantities: the combinations of simple functions that some transitions leave exactly as they are. */
+import { integral } from "../../algebra/calculus/integral";
 import { entryOf } from "../../algebra/collections";
 import { derivativeOf } from "../../algebra/derivative";
 import { addMultiple, dot } from "../../algebra/vectors";
 import { expand, monomialExpression, type Atoms } from "../../algebra/expand";
-import { call, subtract, variable, ZERO, type Expression } from "../../algebra/expression";
+import { call, multiply, ONE, subtract, variable, ZERO, type Expression } from "../../algebra/expression";
 import * as P from "../../algebra/polynomial";
 import { exactQuotient } from "../../algebra/polynomial-division";
 import { distinct, mentionsOnly } from "../../algebra/queries";
 import * as Q from "../../algebra/rational";
 import { lieDerivative } from "../../algebra/smoothness";
-import { nodesOf, substitute } from "../../algebra/traverse";
+import { nodesOf, substitute, variablesOf } from "../../algebra/traverse";
+import { tryClosedForm } from "../../algebra/work";
 import type { Transition } from "../../core/system";
 import type { Point } from "../../core/variables";
 import { Elimination, RATIONALS, type Equation } from "../../provers/linear-systems/elimination";
@@ -30,18 +32,26 @@ export function conservedQuantities(
     ...transitions.flatMap(({ equations }) => [...equations.values()].map(degreeOf)),
   );
   const hasJump = transitions.some(({ kind }) => kind === "jump");
-  let degree = hasJump ? (fieldDegree > 4 ? 1 : 2) : Math.min(HIGHEST_DEGREE, Math.max(2, fieldDegree + 1));
+  let degree = hasJump
+    ? fieldDegree > 4
+      ? 1
+      : fieldDegree === 2
+        ? 3
+        : 2
+    : Math.min(HIGHEST_DEGREE, Math.max(2, fieldDegree + 1));
   while (degree > 1 && P.monomialCount(names.length, degree) > MOST_MONOMIALS) degree--;
   const monomials = P.monomialsUpTo(names, degree).slice(1);
+  const integrals = hasJump ? new Map<Expression, Expression>() : antiderivatives(space);
   const features = [
     ...monomials.map((monomial) => monomialExpression(monomial)),
     ...(hasJump ? [] : potentials(space)),
+    ...integrals.keys(),
   ];
   const elimination = new Elimination(RATIONALS, Infinity);
   for (const transition of transitions) {
     const [atoms, rows]: [Atoms, Map<string, Equation<Q.Rational>>] = [new Map(), new Map()];
     features.forEach((feature, column) => {
-      for (const [key, { coefficient }] of changeOf(feature, transition, mode, atoms))
+      for (const [key, { coefficient }] of changeOf(feature, transition, mode, atoms, integrals.get(feature)))
         entryOf(rows, key, () => new Map()).set(column, coefficient);
     });
     for (const row of rows.values()) elimination.add(row, "first");
@@ -92,15 +102,37 @@ export function potentials({ system, names, box }: StateSpace): Expression[] {
   return distinct([...own, ...logarithms.map((name) => call("log", [variable(name)]))]);
 }
 
-/** Where it cannot be had, a new atom stands for it. */
+/** Of the quotients and roots of one variable in the system, each with the term itself. */
+function antiderivatives({ system, names }: StateSpace): Map<Expression, Expression> {
+  const terms = nodesOf(...system.transitions.flatMap(({ equations }) => [...equations.values()])).filter(
+    (node): node is Expression =>
+      (node.kind === "quotient" || node.kind === "power" || (node.kind === "call" && node.name === "sqrt")) &&
+      degreeOf(node) === Infinity,
+  );
+  return new Map(
+    distinct(terms).flatMap((term) => {
+      const [name, other] = variablesOf(term);
+      if (other || !names.includes(name!)) return [];
+      const span = { name: "$s", low: ONE, high: variable(name!), isKnown: () => true };
+      const value = tryClosedForm(() =>
+        integral(substitute(term, new Map([[name!, variable(span.name)]])), span),
+      );
+      return value && variablesOf(value).size > 0 ? [[value, term] as const] : [];
+    }),
+  );
+}
+
+/** Where it cannot be had, a new atom stands for it. `slope` is the derivative of a function of one variable, in the system's own terms. */
 function changeOf(
   feature: Expression,
   { kind, equations }: Transition,
   mode: Point,
   atoms: Atoms,
+  slope?: Expression,
 ): P.Polynomial {
   const expanded = (term: Expression): P.Polynomial => expand(substitute(term, mode), atoms);
   if (kind === "jump") return expanded(subtract(substitute(feature, equations), feature));
+  if (slope) return expanded(multiply(slope, equations.get([...variablesOf(slope)][0]!) ?? ZERO));
   const isLogarithm = feature.kind === "call" && feature.name === "log";
   const rate = lieDerivative(isLogarithm ? feature.operands[0]! : feature, equations);
   const change =
