@@ -43,8 +43,9 @@ function obviousQuestions(
   { queries, source, environment }: Analysis,
   ask: (texts: string[]) => Query[],
 ): EditorQuery[] {
+  if (queries.length > 0 || (source.language !== "pgcl" && !source.isPolar)) return [];
   const loops = allItems(source.items).filter(({ kind }) => LOOP_KINDS.includes(kind));
-  if (queries.length > 0 || !loops[0] || (source.language !== "pgcl" && !source.isPolar)) return [];
+  if (!loops[0]) return [];
   const span: Span = { start: loops[0].start, end: loops[0].terms[0]?.end ?? loops[0].end };
   if (!source.isPolar)
     return ask(["bound ert"]).map((query) => ({ ...query, span, offer: "Bound the running time" }));

@@ -127,9 +127,8 @@ function shadows(items: readonly Item[]): Diagnostic[] {
   const declarations = new Set(items.filter(({ kind }) => kind === "var"));
   const variables = new Set([...declarations].flatMap(({ declares }) => declares.map(({ text }) => text)));
   return allItems(items)
-    .flatMap((item) =>
-      item.kind === "for" ? item.binds : item.kind === "var" && !declarations.has(item) ? item.declares : [],
-    )
+    .filter((item) => item.kind === "for" || (item.kind === "var" && !declarations.has(item)))
+    .flatMap((item) => [...item.binds, ...item.declares])
     .filter(({ text }) => variables.has(text))
     .map((name) =>
       warningAt(

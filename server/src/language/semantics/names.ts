@@ -53,8 +53,10 @@ const NOTHING_TO_UNDO = (): void => undefined;
 export function resolveNames(source: Parsed, diagnostics: Diagnostic[], outer?: Names): Names {
   const { items } = source;
   const declared = new Map<string, Item>();
-  for (const item of [...allItems(items), ...items])
-    for (const { text } of [...item.declares, ...item.binds]) declared.set(text, item);
+  for (const item of allItems(items).concat(items)) {
+    for (const { text } of item.declares) declared.set(text, item);
+    for (const { text } of item.binds) declared.set(text, item);
+  }
   const names: Names = { definitions: [], meanings: new Map(outer?.meanings), scope: new Map(outer?.scope) };
   const hasVariablePi = (outer?.scope.get("pi")?.node ?? declared.get("pi"))?.kind === "var";
   const resolution = {
@@ -105,23 +107,26 @@ export function isCallable({ name, node }: Definition): boolean {
 /** Gives what takes its names out of scope again. */
 function resolveItem(item: Item, resolution: Resolution, isAtTop = false): () => void {
   if (item.kind === "query") return NOTHING_TO_UNDO;
-  const isBound = ({ start }: Term): boolean => start >= item.boundFrom;
-  // A label speaks as a query does.
-  const isLabel = (term: Term): boolean => annotationsOf(item).some(({ label }) => label === term);
-  const use = (term: Term): void =>
-    resolve(term, isLabel(term) ? { ...resolution, isInQuery: true } : resolution);
-  for (const term of item.terms) if (!isBound(term) && !item.declares.includes(term as Name)) use(term);
+  for (const term of item.terms) if (term.start < item.boundFrom) resolveOwn(term, item, resolution);
   const unbind = introduce(item.binds, item, resolution);
-  for (const term of item.terms) if (isBound(term)) use(term);
-  const endings = item.parts.map((part) => {
+  for (const term of item.terms) if (term.start >= item.boundFrom) resolveOwn(term, item, resolution);
+  const endings: (() => void)[] = [];
+  for (const part of item.parts) {
     const end = resolveItem(part, resolution);
     if (item.kind !== "block") end();
-    return end;
-  });
-  if (item.kind === "block") for (const end of endings.reverse()) end();
+    else if (end !== NOTHING_TO_UNDO) endings.push(end);
+  }
+  for (const end of endings.reverse()) end();
   unbind();
   if (isAtTop) for (const name of item.declares) declareAtTop(name, item, resolution);
   return introduce(isAtTop ? [] : item.declares, item, resolution);
+}
+
+function resolveOwn(term: Term, item: Item, resolution: Resolution): void {
+  if (item.declares.includes(term as Name)) return;
+  // A label speaks as a query does.
+  const isLabel = annotationsOf(item).some(({ label }) => label === term);
+  resolve(term, isLabel ? { ...resolution, isInQuery: true } : resolution);
 }
 
 function resolveQuery(query: QueryNode, resolution: Resolution): void {

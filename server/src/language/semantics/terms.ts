@@ -49,6 +49,9 @@ export function lowerCondition(term: Term, environment: Environment): Condition 
 
 /** From left to right. */
 export function lowerOperands(terms: readonly Term[], environment: Environment): Node[] {
+  // The commonest operands have no effects to keep in order.
+  if (terms.every(({ kind }) => kind === "name" || kind === "number"))
+    return terms.map((term) => lowerTerm(term, environment));
   return inOrder(
     terms.map((term) => () => lowerTerm(term, environment)),
     environment,

@@ -241,9 +241,10 @@ export abstract class TermParser extends EmbeddedActionsParser {
   /** What goes before and after a token adds up. */
   style(token: T.Token, style: Style): void {
     const old = this.styles.get(token);
+    if (!old) return void this.styles.set(token, style);
     const [before, after] = [
-      (style.before ?? "") + (old?.before ?? ""),
-      (old?.after ?? "") + (style.after ?? ""),
+      (style.before ?? "") + (old.before ?? ""),
+      (old.after ?? "") + (style.after ?? ""),
     ];
     this.styles.set(token, { ...old, ...style, before, after });
   }

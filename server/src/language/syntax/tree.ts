@@ -163,10 +163,14 @@ export function allItems(items: readonly Item[]): readonly Item[] {
 const flattenedItems = new WeakMap<readonly Item[], readonly Item[]>();
 
 /** The items themselves, and those of each block inside them that has several. */
-export function sequencesOf(items: readonly Item[]): (readonly Item[])[] {
-  const blocks = allItems(items).filter(({ kind, parts }) => kind === "block" && parts.length > 1);
-  return [items, ...blocks.map((block) => block.parts)];
+export function sequencesOf(items: readonly Item[]): readonly (readonly Item[])[] {
+  return entryOf(sequences, items, () => {
+    const blocks = allItems(items).filter(({ kind, parts }) => kind === "block" && parts.length > 1);
+    return [items, ...blocks.map((block) => block.parts)];
+  });
 }
+
+const sequences = new WeakMap<readonly Item[], readonly (readonly Item[])[]>();
 
 /** The terms and all those inside them, in source order. */
 export function allTerms(terms: readonly Term[], found: Term[] = []): Term[] {
