@@ -36,6 +36,7 @@ const QUICK = [
   intervals(500_000),
   localCertificates(3e5),
 ];
+const EARLY = [intervals(20_000), certificates(refuteLinearly, 1e5), intervals(200_000)];
 const THOROUGH = [
   ...QUICK,
   certificates(refuteBySquares, 4e7),
@@ -59,7 +60,10 @@ export async function prove(claim: Claim, context: Context, effort: Effort): Pro
   const stronger = byLogarithms(claim);
   if (stronger && decideByArithmetic({ ...claim, goal: stronger }, context, "quick").kind === "valid")
     return { kind: "valid", provers: ["arithmetic"] };
-  const exact = isSmoothAndNonlinear(claim) ? undefined : decideByArithmetic(claim, context, effort);
+  const shape = shapeOf(claim);
+  const early = shape === "bent" ? await proveByStages(claim, context, "quick", EARLY) : undefined;
+  if (early && early.kind !== "unknown") return early;
+  const exact = shape === "smooth" ? undefined : decideByArithmetic(claim, context, effort);
   if (exact && exact.kind !== "unknown") return exact;
   const late = exact && !needsLearning ? decideLinearly(claim, deadline, effort) : linear;
   if (late) return late.kind === "unknown" && effort === "thorough" ? decideByZ3(claim, deadline) : late;
@@ -76,7 +80,12 @@ export async function prove(claim: Claim, context: Context, effort: Effort): Pro
 }
 
 /** Takes each conjunction of the claim's failure through the stages. */
-async function proveByStages(claim: Claim, context: Context, effort: Effort): Promise<Verdict> {
+async function proveByStages(
+  claim: Claim,
+  context: Context,
+  effort: Effort,
+  stages: readonly Stage[] = effort === "quick" ? QUICK : THOROUGH,
+): Promise<Verdict> {
   const { deadline } = context;
   const provers = new Set<string>();
   /** The inquiries that the stages leave open, or just one that has found a counterexample. */
@@ -96,8 +105,8 @@ async function proveByStages(claim: Claim, context: Context, effort: Effort): Pr
   };
   const waiting = await pursue(inquiriesInto(claim, deadline), [GLANCE]);
   while (waiting.length > 0) {
-    const stages = waiting[0]!.counterexample ? [] : effort === "quick" ? QUICK : THOROUGH;
-    const open = await pursue(waiting.splice(0, BATCH), stages);
+    const own = waiting[0]!.counterexample ? [] : stages;
+    const open = await pursue(waiting.splice(0, BATCH), own);
     const point = open[0]?.counterexample;
     if (point) return { kind: "counterexample", point };
     if (open.length === 0) continue;
@@ -120,25 +129,27 @@ function hasRemainders({ assumption, goal }: Claim): boolean {
   );
 }
 
-/** Exact arithmetic is the best prover for cases, integers and quotients, and slow on curved sets. */
-function isSmoothAndNonlinear({ variables, assumption, goal }: Claim): boolean {
+/**
+ * Exact arithmetic is the best prover for cases, integers and quotients, and slow on curved sets. A curved set over
+ * the reals is `smooth`, or `bent` if it has corners or quotients.
+ */
+function shapeOf({ variables, assumption, goal }: Claim): "smooth" | "bent" | "other" {
+  if (![...variables.values()].every((type) => type === "real")) return "other";
   const nodes = nodesOf(assumption, goal);
-  const isPiecewise = (node: Node): boolean =>
-    node.kind === "call"
-      ? !isOpaque(node)
-      : ["bracket", "remainder", "quotient", "series"].includes(node.kind);
+  const isBend = (node: Node): boolean =>
+    node.kind === "quotient" || (node.kind === "call" && !isOpaque(node));
   const isNonlinear = (node: Node): boolean =>
     node.kind === "product"
       ? node.factors.at(-2)!.kind !== "number"
       : node.kind === "power" || node.kind === "call";
   // Intervals never show that two transcendental terms are equal.
-  if (goal.kind === "comparison" && goal.relation === "==" && nodes.some(({ kind }) => kind === "call"))
-    return false;
-  return (
-    [...variables.values()].every((type) => type === "real") &&
-    nodes.some(isNonlinear) &&
-    !nodes.some(isPiecewise)
-  );
+  const isEquation = goal.kind === "comparison" && goal.relation === "==";
+  if (isEquation && nodes.some(({ kind }) => kind === "call")) return "other";
+  if (nodes.some(({ kind }) => ["bracket", "remainder", "series"].includes(kind))) return "other";
+  if (!nodes.some(isBend)) return nodes.some(isNonlinear) ? "smooth" : "other";
+  return !isEquation && nodesOf(assumption).some((node) => isNonlinear(node) && !isBend(node))
+    ? "bent"
+    : "other";
 }
 
 function* inquiriesInto(claim: Claim, deadline: Deadline): Generator<Inquiry> {

@@ -1,16 +1,9 @@
 /** The largest inductive part of some candidates (Houdini). */
 import { entryOf } from "../../algebra/collections";
-import { gapOf } from "../../algebra/comparison";
 import { all, and, FALSE, isTruth, not, type Comparison, type Condition } from "../../algebra/condition";
-import { expand, expressionOf, type Atoms } from "../../algebra/expand";
 import { ZERO, type Expression } from "../../algebra/expression";
-import * as P from "../../algebra/polynomial";
-import * as Q from "../../algebra/rational";
-import { exactQuotient } from "../../algebra/polynomial-division";
 import { print } from "../../algebra/print";
 import { distinct } from "../../algebra/queries";
-import { lieDerivative } from "../../algebra/smoothness";
-import { substitute } from "../../algebra/traverse";
 import type { Transition } from "../../core/system";
 import type { Point } from "../../core/variables";
 import { flowClaims, hasValues, jumpClaims, systemClaims, type FlowRule } from "../../kernel/systems/claims";
@@ -25,6 +18,7 @@ import {
 } from "../../kernel/systems/invariant";
 import { discharge, type Failure, type VerificationCondition } from "../../kernel/verification-condition";
 import type { Effort } from "../../provers/prove";
+import { cofactorOf } from "./cofactor";
 import type { Probes } from "./probes";
 import type { StateSpace } from "./state-space";
 
@@ -252,26 +246,4 @@ export class Houdini {
     if (outcome.kind === "failure") this.setback = { ...outcome, values, transition };
     return outcome.kind !== "failure";
   }
-}
-
-/** The quotient of the Lie derivative by the function. It is exact for a Darboux polynomial. */
-function cofactorOf(
-  comparison: Comparison,
-  { equations }: Transition,
-  values: Point,
-): { value: Expression; isExact: boolean } | undefined {
-  const atoms: Atoms = new Map();
-  const derivative = lieDerivative(gapOf(comparison), equations);
-  if (!derivative) return undefined;
-  const [rate, gap] = [substitute(derivative, values), gapOf(comparison)].map((own) =>
-    expand(own, atoms),
-  ) as [P.Polynomial, P.Polynomial];
-  const exact = exactQuotient(rate, gap);
-  if (exact) return { value: expressionOf(exact, atoms), isExact: true };
-  if (P.degree(gap) !== 1) return undefined;
-  // The remainder is the rate on the boundary.
-  const [name, slope] = [...P.slopesOf(gap)][0]!;
-  const boundary = P.subtract(P.indeterminate(name), P.scale(gap, Q.reciprocal(slope)));
-  const quotient = exactQuotient(P.subtract(rate, P.substitute(rate, new Map([[name, boundary]]))), gap);
-  return quotient && { value: expressionOf(quotient, atoms), isExact: false };
 }
