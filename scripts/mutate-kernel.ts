@@ -16,7 +16,7 @@ const KERNEL = globSync(["server/src/{kernel,program/form}/**/*.ts"], { absolute
 const TESTS = globSync(
   [
     "test/kernel/*.test.ts",
-    "!**/tampering.test.ts",
+
     "test/{{interpolants,systems}/kernel,expectations/{recurrences,rules/{form,safety,calculus}}}.test.ts",
   ],
   { absolute: true },

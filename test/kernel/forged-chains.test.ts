@@ -244,6 +244,15 @@ test.each([
   expect(rewards.some(Number.isNaN)).toBe(isUnknown);
 });
 
+test.each(["", "tick(1);"])("no number bounds the cost after the frontier (%#)", (rest) => {
+  const { rewards } = truncated(
+    problemOf(`${WALK} ${rest} bound ert`),
+    enclosure([], { rest: constant(9) }),
+    safety.supports,
+  );
+  expect(rewards.some(Number.isNaN)).toBe(true);
+});
+
 test("invariants at the frontier need an integrable post", async () => {
   const problem = problemOf(`x := -1; ${WALK} bound E(x)`);
   const rest = { kind: "invariants", loops: new Map(), integrability: { kind: "sign", sign: ">=" } };

@@ -39,6 +39,10 @@ test.each([0, 1 - 2 ** -53])("a point on either face is left undecided (%d)", (d
   const problem = interpolationProblem("var x: real; interpolate 0.1 <= x <= 0.3, x > 1");
   const [region] = regionsOf(problem.phi);
   expect(
-    uniformSampler(region, () => draw, createContext(problem.options).deadline).decideNext(),
+    uniformSampler(
+      region,
+      (numbers) => numbers.fill(draw),
+      createContext(problem.options).deadline,
+    ).decideNext(),
   ).toBeUndefined();
 });

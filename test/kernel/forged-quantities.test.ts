@@ -124,6 +124,14 @@ test.each([
     withFields({ result: expression("2") }),
     NO_ANSWER,
   ],
+  [
+    "bounds for a refutation",
+    PICK,
+    "prove 2 * E(x) <= 4",
+    "prove 2 * E(x) <= 4",
+    withFields({ witness: new Map() }),
+    NO_ANSWER,
+  ],
   ["one bound in arithmetic", PICK, "prove 2 * E(x) <= 4", "prove 2 * E(x) <= 4", onlyPart(0), NO_ANSWER],
 ])("%s is refused", async (_, program, proved, asked, change, failure) => {
   expect(await misused(program, proved, asked, change)).toMatch(failure);

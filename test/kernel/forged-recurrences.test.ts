@@ -52,7 +52,7 @@ test.each([
   ],
   [HALVE, limit("r := r / 2;", "true"), undefined, /moments close/],
   [limit("r := r / 2;", "true"), HALVE, undefined, /moments close/],
-  [HALVE, HALVE.replace("E(r)", "E(1 / r)"), undefined, /moments close/],
+  [HALVE, after("r := 1;").replace("E(r)", "E(1 / r)"), undefined, /moments close/],
   [
     limit("r := r / 2;", "r > 0"),
     limit("r := r / 2;", "r > 0"),

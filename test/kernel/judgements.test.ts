@@ -99,6 +99,7 @@ test.each([
   ["leaving x a ceiling", "while (b == 0) x := x - 1", "while (b == 0) x := x + 1"],
   ["growing r gently", "r ~ normal(r, 1)", "r ~ normal(2 * r, 1)"],
   ["growing r gently", "r := r + n^2; n := n + 1", "r := r^2"],
+  ["growing r gently", "r := r + n^2; n := n + 1", "r := r + 2^n; n := n + 1"],
   ["growing r gently", "r := b * r", "r := n * r; n := n + 1"],
 ])("%s: %s, but not %s", (judgement, yes, no) => {
   expect([yes, no].map(JUDGEMENTS[judgement])).toEqual([true, false]);

@@ -1,10 +1,13 @@
 /** The calculus against plain summation. Where it gives a closed form at all, that must be the mean. */
 import { expect, test } from "vitest";
 import { approximate, compileExpression } from "../../server/src/algebra/compile";
-import { number, ONE } from "../../server/src/algebra/expression";
+import { compare } from "../../server/src/algebra/condition";
+import { number, ONE, variable } from "../../server/src/algebra/expression";
 import { print } from "../../server/src/algebra/print";
 import * as Q from "../../server/src/algebra/rational";
 import { substitute } from "../../server/src/algebra/traverse";
+import { DRAWN } from "../../server/src/kernel/calculus/cases";
+import { spansOf } from "../../server/src/kernel/calculus/integrate";
 import { preExpectation } from "../../server/src/kernel/calculus/pre-expectation";
 import { expression, problemOf } from "./support";
 
@@ -61,6 +64,8 @@ test.each([
   [COUNT, "[k >= y] * k"],
   [COUNT, "[k >= u && k <= 4]"],
   [COUNT, "[k == u]"],
+  [COUNT, "[k != y] * k"],
+  [DIE, "[k != 2] / (k - 2)"],
 ])("%s has the mean of %s", (draw, post) => {
   const means = meansOf(draw, post);
   expect(means).toHaveLength(PARAMETERS.length);
@@ -84,6 +89,7 @@ test.each([
   [COUNT, "(k + u) % 2"],
   [COUNT, "[(k + floor(1 / y)) % 2 == 0]"],
   [DIE, "[k % 2 == 1] / (k - 2)"],
+  [COUNT, "[k != 1 / y]"],
   [ARRIVALS, "[k > 0] * u^(k - 1)"],
   [ARRIVALS, "sin(k)"],
   [COUNT, "floor(k / y) % 2"],
@@ -138,4 +144,9 @@ test("the calculus keeps apart its results for different adversaries and stopped
     print(preExpectation(program, post, { variables, cost: "none", ...own })),
   );
   expect(means).toEqual(["2", "1", "3/2", "1"]);
+});
+
+test("no span lies between the values that differ from one", () => {
+  const guard = compare(variable(DRAWN), "!=", ONE);
+  expect(spansOf([guard], {}, "integer", new Map())).toBeUndefined();
 });
