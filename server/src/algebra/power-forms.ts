@@ -1,8 +1,9 @@
 /** Powers taken apart, so that equal ones cancel, and put together again for a reader. Both assume positive bases, so they only guess. */
 import { entryOf } from "./collections";
-import { expand, expressionOf, monomialExpression, type Atoms } from "./expand";
+import { expand, expressionOf, monomialExpression, polynomialOf, type Atoms } from "./expand";
 import * as E from "./expression";
 import type { Expression } from "./expression";
+import { factor } from "./factor";
 import { simplify } from "./guarded-sum";
 import * as P from "./polynomial";
 import { print } from "./print";
@@ -38,7 +39,7 @@ export function splitPowers(expression: Expression): Expression {
               ]),
               ...(Q.sign(value) < 0 ? [[E.number(-1), 1] as [Expression, number]] : []),
             ]
-          : [[simplify(base), 1]];
+          : [asPower(simplify(base))];
       const factors = [...expand(exponent, atoms).values()].flatMap(({ monomial, coefficient }) =>
         bases.map(([own, times]) => {
           const whole = Q.multiply(coefficient, Q.of(times));
@@ -53,6 +54,20 @@ export function splitPowers(expression: Expression): Expression {
     },
   });
 }
+
+/** `(1 - p)^2` for `1 - 2 * p + p^2`. An even power leaves the sign of its base open, and a positive start is likelier. */
+function asPower(value: Expression): [base: Expression, times: number] {
+  const polynomial = polynomialOf(value);
+  const { coefficient, factors } = factor(
+    polynomial && polynomial.size <= MOST_FACTORED_TERMS ? polynomial : P.ONE,
+  );
+  const [only, ...others] = factors;
+  if (!only || only.exponent === 1 || others.length > 0 || !Q.equals(coefficient, Q.ONE)) return [value, 1];
+  const isFlipped = only.exponent % 2 === 0 && Q.sign(P.coefficientOf(only.base, [])) < 0;
+  return [expressionOf(isFlipped ? P.negate(only.base) : only.base), only.exponent];
+}
+
+const MOST_FACTORED_TERMS = 15;
 
 /** Each product with one power for each base, one for the numbers that have one exponent, and one square root. */
 export function mergedPowers(expression: Expression): Expression {

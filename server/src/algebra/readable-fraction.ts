@@ -67,7 +67,7 @@ function orderedSum(summands: readonly Expression[], { order }: Style): Expressi
 }
 
 /** A product with one division, at its end. */
-function overOneLine(operands: readonly Expression[]): Expression {
+export function overOneLine(operands: readonly Expression[]): Expression {
   const factors = concatenated(operands, factorsOf);
   if (factors.every(({ kind }) => kind !== "quotient"))
     return operands.length === 1 ? operands[0]! : product(factors);

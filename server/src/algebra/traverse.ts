@@ -79,7 +79,7 @@ export interface Rewriter {
   readonly condition?: (condition: Condition) => Condition;
 }
 
-type SameSort<T extends Node> = T extends Condition ? Condition : Expression;
+export type SameSort<T extends Node> = T extends Condition ? Condition : Expression;
 
 /** Rebuilds from the leaves up: each node gets its rewritten children, then goes through the rewriter. */
 export function rewrite<T extends Node>(root: T, rewriter: Rewriter): SameSort<T> {

@@ -1,4 +1,5 @@
 /** One loop as the kernel sees it: what is asked of it, and what its form shows whatever the post. */
+import { once } from "../algebra/collections";
 import { and, TRUE, type Condition } from "../algebra/condition";
 import { complement } from "../algebra/definedness";
 import { bracket, multiply, ZERO, type Expression } from "../algebra/expression";
@@ -68,24 +69,34 @@ export interface LoopView {
 /** The same object for the same loop and support, so that what is derived from it can be kept. */
 export const viewOf = memoised(
   ({ setting: { variables, supports }, loop, support }: Omit<LoopQuestion, "post" | "cost">): LoopView => {
-    const ranges = rangesOf(loop, support, variables);
-    const place = (condition: Condition, bounds: Bounds, inWords: string): Place => ({
-      variables,
-      condition,
-      bounds,
-      inWords,
-    });
+    // Park induction never asks for the ranges, so they are found on first use.
+    const ranges = once(() => rangesOf(loop, support, variables));
+    const place = (condition: Condition, inWords: string, boundsOf: () => Bounds): Place => {
+      const bounds = once(boundsOf);
+      return {
+        variables,
+        condition,
+        inWords,
+        get bounds() {
+          return bounds();
+        },
+      };
+    };
     const exit = complement(loop.guard);
-    const sides = new Set([...ranges.confined].flatMap((name) => SIDES.map((side) => sideKey(name, side))));
     return {
       setting: atWorst({ variables, supports }, loop),
       loop,
       support,
-      ranges,
-      atHead: place(support, ranges.afterBody, "at the loop's head"),
-      running: place(and(support, loop.guard), ranges.running, "where the guard holds"),
-      ended: place(and(support, exit), boundsWhere(exit, ranges.afterBody), "where the guard fails"),
-      throughout: { ...ranges.running, sides },
+      atHead: place(support, "at the loop's head", () => ranges().afterBody),
+      running: place(and(support, loop.guard), "where the guard holds", () => ranges().running),
+      ended: place(and(support, exit), "where the guard fails", () => boundsWhere(exit, ranges().afterBody)),
+      get ranges() {
+        return ranges();
+      },
+      get throughout() {
+        const sides = [...ranges().confined].flatMap((name) => SIDES.map((side) => sideKey(name, side)));
+        return { ...ranges().running, sides: new Set(sides) };
+      },
     };
   },
   ({ setting, loop, support }) => [loop, setting.variables, setting.supports, print(support)],

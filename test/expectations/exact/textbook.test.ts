@@ -48,4 +48,22 @@ test.each([
     "harmonic(n + 3) - 11/6",
   ],
   ["var k: nat := poisson(4); observe(binomial(k, 1/2) == 1); find E(k);", "3"],
+  [
+    "var r: real; assume r > 0; var k: nat := binomial(poisson(r), 1/3); find Pr(k < 2);",
+    "(r + 3) * exp(-r / 3) / 3",
+  ],
+  [
+    `var p, q: prob; var done: bool := false;
+     while (!done) { { tick(1); done := bernoulli(p); } [] { tick(2); done := bernoulli(q); } } find min ert;`,
+    "[2 * p >= q] / p + [2 * p < q] * 2 / q",
+  ],
+  [
+    `var n: nat; var w: real := 1; var s: real := 0;
+     for (i in 1..n) { s := choose(0, 1); { w *= 1 + s; } [3/5] { w *= 1 - s; } } find max E(w);`,
+    "(6/5)^n",
+  ],
+  [
+    "var n: nat; var t: nat := 0; for (i in 1..n) for (j in 1..n) for (k in 1..n) for (l in 1..n) t += 1; find E(t);",
+    "n^4",
+  ],
 ])("%s", async (text, result) => expect(await checkOne(text)).toMatchObject({ status: "proved", result }));

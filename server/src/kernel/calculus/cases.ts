@@ -76,7 +76,9 @@ function disjointParts(condition: Condition): Condition[] {
   return operands.map((operand, index) => and(complement(any(operands.slice(0, index))), operand));
 }
 
-/** Of a bracket, `abs`, `min`, `max` or parity: each value that it may have, with a weight that is 1 there and else 0. */
+const MOST_CHOSEN = 16;
+
+/** Of a bracket, `abs`, `min`, `max`, parity or a short `comb`: each value that it may have, with a weight that is 1 there and else 0. */
 function forkOf(
   node: Expression,
   whole: Expression,
@@ -105,6 +107,17 @@ function forkOf(
     return [
       [E.add(half, wave), E.ZERO],
       [E.subtract(half, wave), E.ONE],
+    ];
+  }
+  const chosen = node.kind === "call" && node.name === "comb" && E.naturalExponent(node.operands[1]!);
+  if (typeof chosen === "number" && chosen <= MOST_CHOSEN && node.kind === "call") {
+    const total = node.operands[0]!;
+    const factors = Array.from({ length: chosen }, (_, own) =>
+      E.divide(E.subtract(total, E.number(own)), E.number(own + 1)),
+    );
+    return [
+      [E.bracket(compare(total, ">=", E.ZERO)), E.product(factors)],
+      [E.bracket(compare(total, "<", E.ZERO)), E.ZERO],
     ];
   }
   const choice = choiceOf(node);

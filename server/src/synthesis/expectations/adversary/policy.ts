@@ -15,6 +15,7 @@ import type { Scope } from "../../../kernel/loop-view";
 import { decide } from "../../../kernel/verification-condition";
 import type { Decision, Policy } from "../../../program/policy";
 import { samplesOf } from "../rules/establish";
+import { respelled } from "../tidy/spelling";
 
 /** What the calculus has met at a choice: the value after each option. */
 export interface Choice {
@@ -102,7 +103,8 @@ async function greedyDecision(
       break;
     }
     where ??= simplifyCondition(isBest);
-    if (!isTruth(where, false)) decision.push({ where, index, option: options[index] });
+    if (!isTruth(where, false))
+      decision.push({ where: respelled(where, setting.variables, []), index, option: options[index] });
     if (isTruth(where, true)) break;
   }
   return decision;

@@ -7,42 +7,49 @@ import {
   type Comparison,
   type Condition,
 } from "../../../algebra/condition";
+import { definedWhere } from "../../../algebra/definedness";
 import { holds } from "../../../algebra/evaluate";
 import { expand, expressionOf, type Atoms } from "../../../algebra/expand";
 import {
   bracket,
   constantOf,
   divide,
+  isTotal,
   number,
   ONE,
   power,
   product,
+  subtract,
   ZERO,
   type Expression,
 } from "../../../algebra/expression";
+import * as F from "../../../algebra/fraction";
 import * as P from "../../../algebra/polynomial";
 import { print } from "../../../algebra/print";
 import { comparisonsIn, mentionsAny } from "../../../algebra/queries";
 import * as Q from "../../../algebra/rational";
-import { rewrite } from "../../../algebra/traverse";
+import { overOneLine } from "../../../algebra/readable-fraction";
+import { rewrite, type Node, type SameSort } from "../../../algebra/traverse";
 import { allOperandsOf, type Statement } from "../../../core/program";
 import type { Variables } from "../../../core/variables";
-import { isIntegerValued } from "../../../program/form/evident";
+import { isEvident, isIntegerValued } from "../../../program/form/evident";
 import { simplifyCondition } from "../../../algebra/guarded-sum";
 
 /** Each comparison as the programs write it, with `flag == 1` for `flag != 0` and `n == 0` for a natural `n <= 0`. */
-export function respelled(
-  expression: Expression,
+export function respelled<T extends Node>(
+  expression: T,
   variables: Variables,
   programs: readonly Statement[],
-): Expression {
-  if (comparisonsIn(expression).length === 0) return expression;
+): SameSort<T> {
+  if (comparisonsIn(expression).length === 0) return expression as Node as SameSort<T>;
   const keyOf = (comparison: Condition): string => print(simplifyCondition(comparison));
   const written = comparisonsIn(...programs.flatMap(allOperandsOf));
   const spellings = new Map([...written.map(not), ...written].map((own) => [keyOf(own), own as Comparison]));
   return rewrite(expression, {
     condition: (node) =>
-      node.kind === "comparison" ? asEquation(spellings.get(keyOf(node)) ?? node, variables) : node,
+      node.kind === "comparison"
+        ? asEquation(spellings.get(keyOf(node)) ?? withoutDivisors(node, variables), variables)
+        : node,
   });
 }
 
@@ -91,6 +98,31 @@ export function dividedByWholeBases(expression: Expression): Expression {
       return divisors.length > 0 ? divide(product(others), product(divisors)) : node;
     },
   });
+}
+
+/** With `2 / x` in the place of `2 * 1 / x`. */
+export function withoutUnitDividends(expression: Expression): Expression {
+  const isUnit = (factor: Expression): boolean =>
+    factor.kind === "quotient" && print(factor.dividend) === "1";
+  return rewrite(expression, {
+    expression: (node) =>
+      node.kind === "product" && node.factors.some(isUnit) ? overOneLine(node.factors) : node,
+  });
+}
+
+/** Multiplied by its divisors, where the types show that they are positive. */
+function withoutDivisors(comparison: Comparison, variables: Variables): Comparison {
+  const difference = subtract(comparison.left, comparison.right);
+  if (isTotal(difference) || !isEvident(definedWhere(difference), variables)) return comparison;
+  const atoms: Atoms = new Map();
+  const { numerator, denominator } = F.fromExpression(difference, atoms);
+  const [top, bottom] = [expressionOf(numerator, atoms), expressionOf(denominator, atoms)];
+  const cleared =
+    isEvident(compare(bottom, ">", ZERO), variables) &&
+    simplifyCondition(compare(top, comparison.relation, ZERO));
+  return cleared && cleared.kind === "comparison" && print(cleared).length < print(comparison).length
+    ? cleared
+    : comparison;
 }
 
 function wholeReciprocal(node: Expression): Expression | undefined {

@@ -20,7 +20,13 @@ import { fixedValues } from "../../../program/states";
 import { asCases } from "./cases";
 import { agreeAt, flipped, MOST_COMPARISONS, unified, withoutIdleGuards } from "./guards";
 import { cancelledForms, hasSpecialTerms, withSpecialValues } from "./special-values";
-import { dividedByWholeBases, respelled, withFlagsAsFactors, withWholeBases } from "./spelling";
+import {
+  dividedByWholeBases,
+  respelled,
+  withFlagsAsFactors,
+  withoutUnitDividends,
+  withWholeBases,
+} from "./spelling";
 
 /** The same value wherever the expression has one and the variables have their types. */
 export function tidy(expression: Expression, variables: Variables): Expression {
@@ -58,7 +64,9 @@ export function* tidyWithin(
   };
   const given = new Set<string>();
   for (const form of forms()) {
-    const spelled = withShortNumbers(respelled(form, variables, source ? [source.program] : []));
+    const spelled = withShortNumbers(
+      respelled(withoutUnitDividends(form), variables, source ? [source.program] : []),
+    );
     if (given.size < given.add(print(spelled)).size) yield spelled;
   }
 }
