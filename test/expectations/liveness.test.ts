@@ -28,6 +28,12 @@ describe("termination and infinity", () => {
       "var done: bool := false; while (!done) { { done := true; } [] { skip; } } prove terminates;",
       "refuted",
     ],
+    ["var h, v: real; while (h > 0) { v += uniform(-2, 1); h += v; } prove ert < infinity;", "proved"],
+    ["var k: nat; while (k > 0) { k := 2 * binomial(k, 3/4); } prove terminates;", "refuted"],
+    [
+      "var x: real; var c: nat := 0; while (x > 0) { c += 1; { x += c; } [2/3] { x -= 1; } } prove terminates;",
+      "refuted",
+    ],
     ["var pot: nat := 2; while (bernoulli(1/2)) { pot *= 2; } prove E(pot) >= 100;", "proved"],
   ])("%s", async (text, status) => {
     expect((await checkOne(text)).status).toBe(status);

@@ -49,6 +49,16 @@ const recurrence = (more) => ({
   steps: "1",
   ...more,
 });
+const nested = (more) => ({
+  kind: "nested",
+  rank: "x",
+  deeper: ["y"],
+  floor: "0",
+  drift: "1",
+  spread: "1",
+  ...more,
+});
+const FALLING = "while (x > 0) { x := x + y; y := y - 1 }";
 const park = (invariant) => ({
   kind: "rule",
   invariant,
@@ -64,6 +74,7 @@ test.each([
   [DOWN, ranking()],
   [DOWN, variance()],
   [WALK, recurrence()],
+  [FALLING, nested()],
   [DOWN, time("max(x, 0)")],
   [DOWN, tail("max(x, 0)", "1")],
   ["while (b == 0) b := 1 [1/2] skip;", exit()],
@@ -106,6 +117,17 @@ test.each([
   ["while (x > 0) { x := x - 1 [1/3] x := x + 1 }", recurrence({ least: "1/3" }), /mean fall/],
   [JUMPS, recurrence(), /at most 1/],
   ["while (x > 0) skip;", recurrence(), /the chance/i],
+  ["while (x > 0) { x := x + y; y := y + 1 }", nested(), /mean fall of y/],
+  ["while (x > 0) { x := x + y; y := y + 1 }", nested({ rank: "-x", deeper: ["-y"] }), /is at least 0/],
+  ["while (x > 0) { x := x + 1; y := y - 1 }", nested(), /step of x is at most y/],
+  [
+    "while (x > 0) { x := x + y; y := y - 2 * n - 2 [1/2] y := y + 2 * n; n := 2 * n }",
+    nested(),
+    /fourth moment/,
+  ],
+  [JUMPS, nested({ deeper: [], spread: "(2 * n + 4)^4" }), /no constant/],
+  ["while (x > 0) { x := x + y; y := y - 1; while (b == 0) b := 1 }", nested(), /no closed form/],
+  [FALLING, nested({ deeper: ["y + 0 / x"] }), /has a value/],
   [UP, time("1"), /after one iteration/],
   [UP, tail("1"), /after one iteration/],
   ["while (x > 0) x := x - 1 [3/4] x := x + 1;", tail("2 * max(x, 0)"), /is bounded/],

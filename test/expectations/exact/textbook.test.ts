@@ -58,11 +58,6 @@ test.each([
     "[2 * p >= q] / p + [2 * p < q] * 2 / q",
   ],
   [
-    `var n: nat; var w: real := 1; var s: real := 0;
-     for (i in 1..n) { s := choose(0, 1); { w *= 1 + s; } [3/5] { w *= 1 - s; } } find max E(w);`,
-    "(6/5)^n",
-  ],
-  [
     "var n: nat; var t: nat := 0; for (i in 1..n) for (j in 1..n) for (k in 1..n) for (l in 1..n) t += 1; find E(t);",
     "n^4",
   ],

@@ -8,6 +8,7 @@ import { memoised } from "../memoised";
 import { refusal, type VerificationCondition } from "../verification-condition";
 import { logarithmicDrift, oscillation } from "./lamperti";
 import { lexicographic } from "./lexicographic";
+import { nested } from "./nested";
 import { runningTime, runningTimeTail } from "./running-time";
 import { boundedVariance, rankingSupermartingale, recurrence } from "./supermartingales";
 import { chanceOfExit, fallingVariant } from "./variants";
@@ -28,6 +29,7 @@ const ARGUMENTS = {
   "chance-of-exit": chanceOfExit,
   "ranking-supermartingale": rankingSupermartingale,
   "bounded-variance": boundedVariance,
+  nested,
   recurrence,
   oscillation,
   "logarithmic-drift": logarithmicDrift,

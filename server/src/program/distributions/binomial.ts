@@ -92,6 +92,8 @@ function outcomesOf(n: Expression, p: Expression, most: number): Outcome[] | und
 /** The median of n uniform draws has a beta distribution, and settles half of the trials. */
 export function sampleBinomial(source: UniformSource, n: number, p: number): number {
   if (!Number.isFinite(n)) return NaN;
+  // A double no longer holds the noise.
+  if (n > 1e34) return n * p;
   if (n <= FEW_TRIALS) {
     let successes = 0;
     for (let trial = 0; trial < n; trial++) if (source.next() < p) successes++;

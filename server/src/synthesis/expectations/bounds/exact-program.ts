@@ -50,7 +50,9 @@ export async function solveProgram(
 ): Promise<Solution | undefined> {
   const rows = distinctRows(program.rows);
   const { objectives } = program;
-  const unknowns = [...new Set([...rows, ...objectives].flatMap((row) => [...P.indeterminatesOf(row)]))];
+  const unknowns = [
+    ...new Set([...rows, ...objectives, ...program.slopes].flatMap((row) => [...P.indeterminatesOf(row)])),
+  ];
   if (unknowns.length <= SMALL.unknowns) {
     const whole = { rows, objectives, slopes: distinctRows(program.slopes) };
     const models = budget.within(

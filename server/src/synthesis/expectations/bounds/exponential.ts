@@ -24,7 +24,7 @@ import { preExpectation } from "../../../kernel/calculus/pre-expectation";
 import { toVector } from "../../../program/states";
 import { shapeOf } from "../../../provers/arithmetic/formula";
 import { distanceOf, isInequality } from "../distances";
-import { sampleStates } from "../simulation/sample-states";
+import { sampleAtScales } from "../simulation/sample-states";
 import { stepFrom, type Step } from "../../../program/successors";
 import { runningSpace, type LoopTask } from "../task";
 import { whileRunning } from "./template";
@@ -51,7 +51,8 @@ const TOLERANCE = 1e-12;
 /** Those that are below the post's largest value at the entry state, the smallest first. */
 export function exponentialGuesses(task: LoopTask, entry: Valuation, random: Random): ExponentialGuess[] {
   const { variables, loop, post, cost } = task;
-  const states = sampleStates(runningSpace(task, 20), STATES, random);
+  // A drift that grows is weakest at the smallest states.
+  const states = sampleAtScales(runningSpace(task, 1), [1, 20], STATES, random);
   const asserted = statementsOf(loop.body).flatMap((part) =>
     part.kind === "assert" && cost === "failures" ? conjunctsOf(part.condition) : [],
   );

@@ -11,7 +11,7 @@ import type { Answer } from "../../../core/result";
 import { toPoint } from "../../../core/variables";
 import { updatesOf } from "../../../program/form/changes";
 import { summaryOf } from "../../../kernel/liveness/divergence";
-import { isAt, stateKey, valuationOf } from "../../../program/states";
+import { isAt, stateKey, toVector, valuationOf } from "../../../program/states";
 import { noiseOf } from "../../../program/updates";
 import type { Effort } from "../../../provers/prove";
 import { answerFrom, checked } from "../answers/conclusion";
@@ -21,6 +21,7 @@ import { chainSolver } from "../chains/finite-chain";
 import { infiniteState } from "../liveness/divergences";
 import { infiniteRegion } from "../liveness/infinite-pieces";
 import { checkInduction } from "../rules/induction";
+import { compileRun } from "../simulation/compile-run";
 import { sampleAtScales } from "../simulation/sample-states";
 import { valueByInvariant } from "../values/program-value";
 import type { BoundSide } from "./constraints";
@@ -73,6 +74,9 @@ export const BRIEF_STRATEGY: readonly Method[] = [
   byOpposingBounds(100_000),
   byChain(10_000),
 ];
+
+/** For a claim that a loop ends, where its runs seem to drift away. */
+export const ESCAPE_STRATEGY: readonly Method[] = [byExponentials];
 
 /** For each case of a claim. */
 const CASE_STRATEGY: readonly Method[] = [
@@ -243,7 +247,9 @@ async function* byExponentials(trial: Trial): ReturnType<Method> {
   const isFalling = nodesOf(goal.bound).some((node) => node.kind === "call" && node.name === "exp");
   const far = isFalling ? sampleAtScales({ variables, condition: initial }, [400], 6, context.random) : [];
   const claimedAt = (own: Valuation): number => approximate(substitute(goal.bound, toPoint(own)));
-  const state = far.sort((a, b) => claimedAt(a) - claimedAt(b))[0] ?? suspectsOf(trial).at(-1);
+  const run = compileRun(problem, context.random);
+  const iterates = (own: Valuation): boolean => run(toVector(own, variables), 1).iterations > 0;
+  const state = far.sort((a, b) => claimedAt(a) - claimedAt(b))[0] ?? suspectsOf(trial).findLast(iterates);
   if (!state) return;
   for await (const bound of exponentialBounds(trial, state, claimedAt(state))) {
     yield goal.relation === "<="

@@ -16,12 +16,12 @@ import { wholeView } from "../../../kernel/loop-view";
 import { argumentFor, type Termination } from "../../../kernel/termination/termination";
 import { loopName } from "../advice";
 import type { Claimed } from "../bounds/refute";
-import { BRIEF_STRATEGY, settleClaim } from "../bounds/settle-claim";
+import { BRIEF_STRATEGY, ESCAPE_STRATEGY, settleClaim } from "../bounds/settle-claim";
 import { queryFor } from "../bounds/solve-bound";
 import { anyBound } from "../bounds/tightest-bound";
 import { solveExpectation, whenSafe } from "../solve";
 import { loopTask } from "../task";
-import { solvedRunningTime } from "../termination/running-time";
+import { seemsEndless, solvedRunningTime } from "../termination/running-time";
 import { findTermination } from "../termination/termination";
 import { createSetting } from "../values/setting";
 import { concluded } from "./conclusion";
@@ -31,11 +31,12 @@ import { escapes, shotsOf, witnessOf, type Inquiry } from "./scenes";
 
 const STRATEGIES: Record<"terminates" | "finite", readonly Method[]> = {
   terminates: [
+    byDrift,
     byWitnesses(false),
     byEscape,
     byBound("quick"),
     byWitnesses(true),
-    byChanceOfEnding,
+    byChanceOfEnding(BRIEF_STRATEGY),
     byBound("thorough"),
   ],
   finite: [byWitnesses(false), byDivergence, byBound("thorough"), byWitnesses(true)],
@@ -175,21 +176,34 @@ function byBound(effort: "quick" | "thorough"): Method {
   };
 }
 
-async function byChanceOfEnding({ asked, problem, setting, context }: Trial): ReturnType<Method> {
-  const claim = sureToEnd(problem);
-  const answer = await settleClaim(
-    await queryFor(claim, createSetting(claim, setting.safety, context), context),
-    claim.goal as Claimed,
-    BRIEF_STRATEGY,
-  );
-  if (answer.status !== "proved" && answer.status !== "refuted") return undefined;
-  const reason = answer.reason?.replace("the true value", "the chance of ending");
-  return concluded(
-    asked,
-    { kind: "chance-of-ending", proof: answer.proof as ProgramProof },
-    { ...detailsOf(answer), reason },
-    context,
-  );
+/** The search for a witness fails slowly, so Lundberg's bound goes first where runs are long. */
+async function byDrift(trial: Trial): ReturnType<Method> {
+  const { problem, setting, context } = trial;
+  const [loop, ...others] = loopsOf(problem.program);
+  const view = loop && others.length === 0 && wholeView(setting, loop);
+  if (!view || !seemsEndless(view, LONG_RUN)) return undefined;
+  return byChanceOfEnding(ESCAPE_STRATEGY)(trial);
+}
+
+const LONG_RUN = 3000;
+
+function byChanceOfEnding(strategy: typeof BRIEF_STRATEGY): Method {
+  return async ({ asked, problem, setting, context }) => {
+    const claim = sureToEnd(problem);
+    const answer = await settleClaim(
+      await queryFor(claim, createSetting(claim, setting.safety, context), context),
+      claim.goal as Claimed,
+      strategy,
+    );
+    if (answer.status !== "proved" && answer.status !== "refuted") return undefined;
+    const reason = answer.reason?.replace("the true value", "the chance of ending");
+    return concluded(
+      asked,
+      { kind: "chance-of-ending", proof: answer.proof as ProgramProof },
+      { ...detailsOf(answer), reason },
+      context,
+    );
+  };
 }
 
 function detailsOf({ invariant, rule, ruleWitness, loops, rounds }: Answer): Omit<Answer, "status"> {

@@ -1,9 +1,8 @@
 /** Guesses of facts that hold at each loop. None is trusted. */
 import { all, compare, conjunctsOf, TRUE, type Comparison, type Condition } from "../../../algebra/condition";
 import { complement } from "../../../algebra/definedness";
-import { add, constantOf, ONE, subtract, variable, ZERO, type Expression } from "../../../algebra/expression";
-import { distinct, mentions, mentionsAny, namesIn } from "../../../algebra/queries";
-import * as Q from "../../../algebra/rational";
+import { add, ONE, subtract, variable, type Expression } from "../../../algebra/expression";
+import { distinct, mentions, mentionsAny } from "../../../algebra/queries";
 import { substitute, variablesOf } from "../../../algebra/traverse";
 import type { ProgramProblem } from "../../../core/problem";
 import {
@@ -15,7 +14,7 @@ import {
   type Site,
   type Statement,
 } from "../../../core/program";
-import { extremesOf, updatesOf, type Update } from "../../../program/form/changes";
+import { extremesOf, type Update } from "../../../program/form/changes";
 import { isEvident } from "../../../program/form/evident";
 import { regionAround } from "../../../program/states";
 import { simplify } from "../../../algebra/guarded-sum";
@@ -68,7 +67,6 @@ export function candidateFacts(
           ...conjunctsOf(statement.hint?.facts ?? TRUE),
           ...live.flatMap(withWeakerForms),
           ...overshoots(statement, facts),
-          ...keptSigns(statement, facts),
           ...statementsOf(statement.body).flatMap((part) =>
             part.kind === "assert" || part.kind === "observe" ? conjunctsOf(part.condition) : [],
           ),
@@ -133,29 +131,6 @@ function afterUpdate(update: Update, facts: readonly Condition[]): Condition[] {
 function withWeakerForms(fact: Condition): Condition[] {
   if (fact.kind !== "comparison" || fact.relation !== "==") return [fact];
   return [fact, { ...fact, relation: "<=" }, { ...fact, relation: ">=" }];
-}
-
-/** What starts positive, and is multiplied by something that varies, often stays so. */
-function keptSigns(loop: Loop, facts: readonly Condition[]): Condition[] {
-  const isScaled = (name: string): boolean =>
-    updatesOf(loop).some(
-      (update) =>
-        update.kind === "assign" &&
-        update.target === name &&
-        update.value.kind === "product" &&
-        mentions(update.value, name) &&
-        namesIn(update.value).size > 1,
-    );
-  return facts.flatMap((fact) => {
-    if (
-      fact.kind !== "comparison" ||
-      fact.left.kind !== "variable" ||
-      !["==", ">", ">="].includes(fact.relation)
-    )
-      return [];
-    const isPositive = Q.sign(constantOf(fact.right) ?? Q.ZERO) > 0;
-    return isPositive && isScaled(fact.left.name) ? [compare(fact.left, ">=", ZERO)] : [];
-  });
 }
 
 /** A loop that runs while `x < n` often keeps `x <= n`, if something is known of x or n at its start. */

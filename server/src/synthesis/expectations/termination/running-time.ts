@@ -1,5 +1,6 @@
 /** The last resort for a termination witness: the engine's own solver bounds the mean number of iterations. */
 import { ZERO } from "../../../algebra/expression";
+import { namesIn } from "../../../algebra/queries";
 import { Random } from "../../../core/random";
 import type { LoopProof } from "../../../kernel/loop-proof";
 import { atWorst, viewOf, type LoopView } from "../../../kernel/loop-view";
@@ -33,13 +34,17 @@ const RUNS_PER_STATE = 100;
 const LONGEST_RUN = 200_000;
 
 /** A search for a bound that does not exist is slow, and a very long run from a small state shows that cheaply. */
-function seemsEndless({ setting: { variables }, loop, running }: LoopView): boolean {
+export function seemsEndless(
+  { setting: { variables }, loop, running }: LoopView,
+  longest = LONGEST_RUN,
+): boolean {
   const run = compileRun({ variables, program: loop, quantity: { kind: "wpe", post: ZERO } }, new Random(1));
+  const deciding = [...namesIn(loop.guard)].map((name) => [...variables.keys()].indexOf(name));
   return samplesOf(running).some((state) => {
     const start = toVector(state, variables);
-    for (let done = 0, work = 0; done < RUNS_PER_STATE && work < LONGEST_RUN; done++) {
-      const { isCut, iterations } = run(start, LONGEST_RUN);
-      if (isCut) return true;
+    for (let done = 0, work = 0; done < RUNS_PER_STATE && work < longest; done++) {
+      const { isCut, iterations, state: last } = run(start, longest);
+      if (isCut || deciding.some((slot) => !Number.isFinite(last[slot]))) return true;
       work += iterations;
     }
     return false;

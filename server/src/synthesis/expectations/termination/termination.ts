@@ -13,6 +13,7 @@ import { establishes } from "../rules/establish";
 import { logarithmicDrifts, oscillations } from "./lamperti";
 import { lexicographicRanks } from "./lexicographic";
 import { linearRank } from "./linear-ranks";
+import { nestedRanks } from "./nested";
 import { timeWitnesses } from "./running-time";
 import { boundedVariances, rankingSupermartingales, recurrences } from "./supermartingales";
 import { boundedVariants, chancesOfExit, fallingVariants } from "./variants";
@@ -32,6 +33,7 @@ const GUESSERS: readonly (readonly [Termination["kind"], Guesser])[] = [
   ["recurrence", recurrences],
   ["ranking-supermartingale", synthesised(rankingSupermartingales)],
   ["bounded-variance", synthesised(boundedVariances)],
+  ["nested", nestedRanks],
   ["oscillation", oscillations],
   ["lexicographic", lexicographicRanks],
   ["logarithmic-drift", logarithmicDrifts],
