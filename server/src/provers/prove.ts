@@ -57,12 +57,12 @@ export async function prove(claim: Claim, context: Context, effort: Effort): Pro
   const needsLearning = cases > FEW_CASES || hasRemainders(claim);
   const linear = needsLearning ? decideLinearly(claim, deadline, effort) : undefined;
   if (linear && linear.kind !== "unknown") return linear;
-  const stronger = byLogarithms(claim);
+  const [shape, stronger] = [shapeOf(claim), byLogarithms(claim)];
+  const isCurved = shape === "bent" || (shape === "smooth" && stronger);
+  const early = isCurved ? await proveByStages(claim, context, "quick", EARLY) : undefined;
+  if (early && early.kind !== "unknown") return early;
   if (stronger && decideByArithmetic({ ...claim, goal: stronger }, context, "quick").kind === "valid")
     return { kind: "valid", provers: ["arithmetic"] };
-  const shape = shapeOf(claim);
-  const early = shape === "bent" ? await proveByStages(claim, context, "quick", EARLY) : undefined;
-  if (early && early.kind !== "unknown") return early;
   const exact = shape === "smooth" ? undefined : decideByArithmetic(claim, context, effort);
   if (exact && exact.kind !== "unknown") return exact;
   const late = exact && !needsLearning ? decideLinearly(claim, deadline, effort) : linear;
