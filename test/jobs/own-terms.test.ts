@@ -10,6 +10,7 @@ test.each([
   ["while (bernoulli(1/3)) { t += 1; } find E(t) with invariant = t;", "once the guard has drawn"],
   ["for (i in 1..n) { n += 1; t += 1; } find E(t);", "proved"],
   ["for (i in 1..n) { n += 1; } prove terminates;", "proved"],
+  ["t += uniform_int(0, 3); n := 2 * floor(1 / uniform_int(0, 1)); find E(t);", "1 / uniform_int(0, 1)"],
   ["assert(t + uniform_int(0, 1) < 5); prove safe;", "t + uniform_int(0, 1) < 5"],
   [
     "proc pick(k: nat): nat { { return k; } [] { return 2; } } t := 0; n := 0; while (n < 3) { n += 1; t += pick(uniform_int(0, 4)); } find max E(t);",

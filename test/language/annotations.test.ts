@@ -25,6 +25,9 @@ test("an invariant is the value before the guard draws", async () => {
   const geometric = (invariant) =>
     `var p: prob; var t: nat; while (bernoulli(p)) invariant ${invariant} { t += 1; } find E(t);`;
   expect(await statuses(geometric("t + p / (1 - p)"))).toEqual(["proved"]);
+  const costly =
+    "var t: nat; proc go(): bool { t += 1; return bernoulli(1/2); } while (go()) invariant t + 3 { t += 1; } find E(t);";
+  expect(await statuses(costly)).toEqual(["proved"]);
   expect(await statuses(geometric("t + 1 / (1 - p)"))).toEqual(["unknown"]);
 });
 

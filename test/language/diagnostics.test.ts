@@ -141,6 +141,8 @@ it.each([
   ["let a = «;» let b = a + 1; interpolate b > 0, a < 0", "syntax", "Expected an expression"],
   ["system s {\n  «x»' = y\n}", "syntax", "follow `flow`", "system s {\n  flow x' = y\n}"],
   ["system s { flow x' = y; «flow» y' = -x; }", "system", "take turns"],
+  ["interpolate x > 1, x < 0 after «3»", "query", ".prob"],
+  ["system s { flow x' = 1 } «interpolate» x > 1, x < 0 along s from below", "query", "Only `bound`"],
 ])("in formulas, reports %j", (...row) => check("pint", ...row));
 
 it.each([

@@ -144,6 +144,11 @@ test.each([
   expect(errorOf(`${REALS} ${command}`).code).toBe("limit");
 });
 
+test("a named term has no bound variable", () => {
+  expect(errorOf(`${REALS} (assert (exists ((a Real)) (! (> a x) :named N)))`).message).toMatch(/:named/);
+  expect(errorOf(`${REALS} (assert (! (exists ((a Real)) (< x a y)) :named N))`)).toBeUndefined();
+});
+
 test("a damaged script is read or refused at a place inside it", () => {
   const script = `${REALS} (define-fun f ((a Real)) Real (/ a 2)) (push 1) (assert (! (let ((z (f x))) (ite (> z 0) (= y z) false)) :named A))
     (assert (! (< y (- 1.5)) :interpolation-group g :named B)) (check-sat) (get-interpolants A B) (get-interpolant (g)) (pop 1)`;

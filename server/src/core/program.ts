@@ -65,7 +65,7 @@ export interface Loop {
   readonly body: Statement;
   /** The kernel never reads it. */
   readonly hint?: LoopHint;
-  /** The draws and calls of the guard as it was written. Copies stand before the loop and end its body; this one never runs. */
+  /** The draws and calls of the guard as it was written. They also end the body, and a copy stands before the loop. */
   readonly test?: Statement;
 }
 

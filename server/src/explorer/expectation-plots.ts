@@ -7,11 +7,11 @@ import { substitute, variablesOf } from "../algebra/traverse";
 import type { Context } from "../core/context";
 import type { ProgramProblem } from "../core/problem";
 import { hasAdversary, loopsOf } from "../core/program";
-import { asArithmetic } from "../core/quantity";
 import type { Random } from "../core/random";
 import { isIntegerType, toPoint } from "../core/variables";
 import { count } from "../core/words";
-import { withDecimal, type Phrase } from "../report/phrase";
+import { quantityName } from "../report/explain-expectation";
+import { plainText, withDecimal, type Phrase } from "../report/phrase";
 import { COLOURS, type Pair, type Plot, type Series } from "../report/plot";
 import { typesetPhrase } from "../report/typeset";
 import { BAND_ENDS, curvesOf, type Curve } from "./curves";
@@ -149,7 +149,7 @@ function meansPlot(
     name: "means",
     title: `${simulator ? "Against simulated means" : "The answer"}, ${over}`,
     x: { label: axis, isInteger },
-    y: { label: print(asArithmetic(problem.quantity).formula) },
+    y: { label: plainText(quantityName(problem)) },
     series: [
       ...(band.length > 0
         ? [{ kind: "band" as const, label: "where the value lies", colour: COLOURS.violet, rows: band }]

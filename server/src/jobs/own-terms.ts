@@ -1,5 +1,4 @@
 /** Puts an answer in the user's own terms, without the variables that the lowering made up. Its result names none. */
-import { groupedBy } from "../algebra/collections";
 import { all, conjunctsOf, TRUE } from "../algebra/condition";
 import { constantOf, type Expression } from "../algebra/expression";
 import { print } from "../algebra/print";
@@ -8,7 +7,7 @@ import { readable } from "../algebra/readable";
 import { substitute, type Node } from "../algebra/traverse";
 import type { LoopOutline, Remark, TraceStep } from "../core/expectation-details";
 import type { Problem, ProgramProblem } from "../core/problem";
-import { jumpGuardOf, loopsOf, statementsOf, type Loop, type Statement, type Update } from "../core/program";
+import { jumpGuardOf, loopsOf, statementsOf, type Loop, type Site, type Update } from "../core/program";
 import type { Answer } from "../core/result";
 import { probabilitiesIn, withoutNames, type Point } from "../core/variables";
 import { preExpectation } from "../kernel/calculus/pre-expectation";
@@ -42,7 +41,9 @@ function withOwnStates(answer: Answer, { program, locals, helpers }: ProgramProb
   const initial = (point: Point): Point => withoutNames(point, locals);
   // A local has no value before the first statement that assigns it, which may lie in the part that is left out.
   const traced = (steps: readonly TraceStep[]): TraceStep[] => {
-    const targets = new Map(updatesIn(program).map(({ site, target }) => [site, target]));
+    const targets = new Map(
+      statementsOf(program).flatMap((part) => ("target" in part ? [[part.site, part.target]] : [])),
+    );
     const unassigned = new Set(locals);
     return steps.map((step, index) => {
       const state = withoutNames(
@@ -120,36 +121,40 @@ function withOwnFormulas(answer: Answer, problem: ProgramProblem): Answer {
   };
 }
 
-/** In a sentence, a helper gives way to what it holds. */
+/** In a sentence, a helper gives way to what it holds: at the sentence's statement, or else wherever it is set. */
 function withOwnWords(answer: Answer, { program }: ProgramProblem): Answer {
-  const updates = groupedBy(updatesIn(program), ({ target }) => target);
-  const meaningOf = (name: string, stem: string): string => {
-    const texts = new Set(updates.get(name)?.map(textOf));
-    const [text] = texts.size === 1 ? texts : [];
-    return text && !text.includes("$") ? text : (MEANINGS.get(stem) ?? "[an intermediate value]");
-  };
-  const worded = (text: string): string => text.replace(HELPER_NAME, meaningOf);
-  const described = <Part extends { readonly description: string }>(part: Part): Part => ({
+  const statements = statementsOf(program);
+  const worded = (text: string, site?: Site): string =>
+    text.replace(HELPER_NAME, (name, stem: string) => {
+      const place = statements.findIndex((statement) => "site" in statement && statement.site === site);
+      const updates = (place < 0 ? statements : statements.slice(0, place))
+        .filter((statement) => "target" in statement)
+        .filter(
+          (update) => update.target === name && !(update.kind === "assign" && constantOf(update.value)),
+        );
+      const [own, ...others] = new Set(updates.slice(place < 0 ? 0 : -1).map(textOf));
+      const isPlain = own && others.length === 0 && !own.includes("$");
+      return isPlain ? own : (MEANINGS.get(stem) ?? "[an intermediate value]");
+    });
+  const described = <Part extends { readonly description: string; readonly site?: Site }>(
+    part: Part,
+  ): Part => ({
     ...part,
-    description: worded(part.description),
+    description: worded(part.description, part.site),
   });
   return {
     ...answer,
-    reason: answer.reason && worded(answer.reason),
+    reason: answer.reason && worded(answer.reason, (answer.faults?.[0] ?? answer.trace?.at(-1))?.site),
     policy: answer.policy?.map(described),
     ruleWitness: answer.ruleWitness?.map(described),
     obligations: answer.obligations?.map(described),
-    faults: answer.faults?.map((fault) => ({ ...fault, message: worded(fault.message) })),
+    faults: answer.faults?.map((fault) => ({ ...fault, message: worded(fault.message, fault.site) })),
     loops: answer.loops?.map((loop) => ({
       ...loop,
       termination: loop.termination?.map(described),
       remarks: loop.remarks?.map(described),
     })),
   };
-}
-
-function updatesIn(program: Statement): Update[] {
-  return statementsOf(program).filter((statement) => "target" in statement);
 }
 
 function textOf(update: Update): string {

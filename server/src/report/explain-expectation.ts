@@ -75,12 +75,13 @@ export function expectationFacts(problem: ProgramProblem, answer: Answer): Fact[
   ];
 }
 
-function partFacts(
-  { program, writesWpe }: ProgramProblem,
-  { distribution, measures = [], policy = [] }: Answer,
-): Fact[] {
-  // With `observe`, E is conditional and a measure is not.
-  const mean = writesWpe || contains(program, "observe") ? "wpe(" : "E(";
+/** The measures of a quantity, in its query's spelling. With `observe` they keep theirs, since E is conditional and they are not. */
+export function respelt(text: string, problem: Problem): string {
+  const isKept = problem.kind !== "expectation" || problem.writesWpe || contains(problem.program, "observe");
+  return isKept ? text : text.replace(/\bwpe\(/g, "E(");
+}
+
+function partFacts(problem: ProgramProblem, { distribution, measures = [], policy = [] }: Answer): Fact[] {
   const table = distribution?.table ?? [];
   return [
     ...(table.length > LONGEST_HEADLINE_TABLE ? table : []).map(({ value, probability }) =>
@@ -89,7 +90,7 @@ function partFacts(
     ...(distribution ? [] : measures).map(({ name, relation, value, rule }) =>
       fact(
         "From",
-        name.replace(/^wpe\(/, mean),
+        respelt(name, problem),
         ...withDecimal(relation === "==" ? "=" : relation, value),
         rule ? ` (${rule})` : "",
       ),

@@ -2,7 +2,7 @@
 import type { Problem } from "../core/problem";
 import type { Answer } from "../core/result";
 import { count, decimal } from "../core/words";
-import { expectationFacts, expectationHeadline } from "./explain-expectation";
+import { expectationFacts, expectationHeadline, respelt } from "./explain-expectation";
 import { formulaFacts, formulaHeadline } from "./explain-formula";
 import { interpolationFacts, interpolationHeadline } from "./explain-interpolation";
 import { systemFacts, systemHeadline } from "./explain-system";
@@ -33,7 +33,7 @@ export function explain(problem: Problem, answer: Answer): Fact[] {
   if (answer.reason) {
     const isSettled = answer.status === "proved" || answer.status === "pac";
     const place = answer.status === "unknown" ? 0 : 1;
-    facts.splice(place, 0, fact(isSettled ? "Note" : "Reason", answer.reason));
+    facts.splice(place, 0, fact(isSettled ? "Note" : "Reason", respelt(answer.reason, problem)));
   }
   if (answer.provers?.length) facts.push(fact("Checked by", answer.provers.join(", ")));
   return [...facts, ...learningFacts(answer)];

@@ -3,6 +3,7 @@ import type { Problem } from "../core/problem";
 import type { Answer } from "../core/result";
 import { pointText } from "../core/variables";
 import { decimal } from "../core/words";
+import { respelt } from "./explain-expectation";
 import { enclosureText, shortened, summary } from "./summary";
 
 /** What a running job has so far, on one line. What it is doing comes last, since a narrow window cuts that off. */
@@ -15,7 +16,7 @@ export function interimText(
     best && best.status !== "unknown" && `so far ${summary(problem, best, 60)}`,
     best && enclosureText(best),
     estimate && `simulated ${decimal(estimate.mean, 3)} ± ${decimal(estimate.margin, 1)}${from}`,
-    activity,
+    respelt(activity, problem),
   ]
     .filter(Boolean)
     .join("; ");

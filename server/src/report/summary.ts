@@ -1,11 +1,12 @@
 import type { Problem } from "../core/problem";
 import type { Answer } from "../core/result";
 import { headline } from "./explain";
+import { respelt } from "./explain-expectation";
 import { claimed, plainText } from "./phrase";
 
 /** The status and the answer on one line, such as `proved: wpe(z) = z + 1`, cut to a length. */
 export function summary(problem: Problem, answer: Answer, longest: number): string {
-  const { status, reason } = answer;
+  const [status, reason] = [answer.status, answer.reason && respelt(answer.reason, problem)];
   const detail =
     (status === "unknown" && [enclosureText(answer), reason].filter(Boolean).join(". ")) ||
     plainText(headline(problem, answer)) ||

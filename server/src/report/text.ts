@@ -1,4 +1,5 @@
 /** Results and diagnostics for a terminal. */
+import { distinctBy } from "../algebra/collections";
 import type { Problem } from "../core/problem";
 import type { Result, Status } from "../core/result";
 import { pointText } from "../core/variables";
@@ -66,9 +67,11 @@ export function resultText(place: QueryPlace, problem: Problem, result: Result, 
 /** The facts of a result have the invariant of one loop only. */
 function otherLoops({ lineOf }: QueryPlace, problem: Problem, result: Result): Fact[] {
   const solved = outlinesOf(problem, result).filter(({ invariant }) => invariant);
-  return solved
+  const facts = solved
     .slice(result.invariant ? 1 : 0)
     .map(({ site, invariant }) => fact("Invariant", `On line ${lineOf(site)}: `, invariant!));
+  // A loop in a procedure may have the same one at each call.
+  return distinctBy(facts, ({ phrase }) => plainText(phrase));
 }
 
 /** The end of the run behind a failed assertion or the first fault. */

@@ -1,6 +1,7 @@
 /** Gives terms their values. */
 import { not } from "../algebra/condition";
 import { number } from "../algebra/expression";
+import { mentionsAny } from "../algebra/queries";
 import * as Q from "../algebra/rational";
 import { enforceLimit, LimitExceeded } from "../core/limits";
 import type { Variables, VariableType } from "../core/variables";
@@ -24,6 +25,7 @@ import {
   negation,
   possibly,
   quantity,
+  rootsOf,
   TYPES,
   type Sort,
   type Value,
@@ -169,7 +171,15 @@ export class TermReader {
     if (side)
       throw new ScriptError(side, "unsupported", "Unsupported attribute :side. Name the parts with :named.");
     const value = this.valueOf(argumentsOf(term, 2, Infinity)[0]!, bindings, depth);
-    for (const label of attributeValues(term, ":named")) this.definitions.set(this.freshSymbol(label), value);
+    for (const label of attributeValues(term, ":named")) {
+      if (this.bound.size > 0 && rootsOf(value).some((root) => mentionsAny(root, new Set(this.bound.keys()))))
+        throw new ScriptError(
+          label,
+          "syntax",
+          "A :named term cannot mention a parameter or a quantified variable.",
+        );
+      this.definitions.set(this.freshSymbol(label), value);
+    }
     return value;
   }
 

@@ -147,7 +147,7 @@ export function breadthOf(value: Value): number {
   return rootsOf(value).reduce((breadth, root) => breadth + childrenOf(root).length, 0);
 }
 
-function rootsOf(value: Value): Node[] {
+export function rootsOf(value: Value): Node[] {
   return value.sort === "Bool" ? [value.holds] : value.cases.flatMap(({ guard, value }) => [guard, value]);
 }
 

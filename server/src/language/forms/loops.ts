@@ -42,7 +42,7 @@ export const WHILE: Form<{ readonly kind: "while"; readonly condition: Term } & 
     lowerAnnotations(item, site, lowering);
     breakable(lowering, () => {
       const [guard, test] = lowering.captured(() => lowerGuard(item.condition, lowering));
-      lowering.emit(test);
+      lowering.emit(lowering.copyOf(test));
       const [, body] = lowering.captured(() => {
         emitPass(item, lowering);
         lowering.emit(test);

@@ -7,7 +7,7 @@ import { isTotal, number, ONE, variable, ZERO, type Expression } from "../../alg
 import * as Q from "../../algebra/rational";
 import { isCondition, variablesOf, type Node } from "../../algebra/traverse";
 import { enforceLimit } from "../../core/limits";
-import { changedBy, type Distribution, type Site, type Statement } from "../../core/program";
+import { changedBy, withParts, type Distribution, type Site, type Statement } from "../../core/program";
 import type { VariableType } from "../../core/variables";
 import { isEvident } from "../../program/form/evident";
 import { lawOf } from "../../program/distributions/table";
@@ -61,6 +61,14 @@ export class Emitter {
     if (this.environment.expansions > 0) enforceLimit("statements", ++this.environment.expandedStatements);
     this.sites.set(this.sites.size, { start, end });
     return this.sites.size - 1;
+  }
+
+  /** The same statement with sites of its own. */
+  copyOf(statement: Statement): Statement {
+    const site = statement.kind === "sequence" ? undefined : this.site(this.sites.get(statement.site));
+    return withParts(site === undefined ? statement : ({ ...statement, site } as Statement), (part) =>
+      this.copyOf(part),
+    );
   }
 
   /** Runs a step, and gives what it would have emitted. */

@@ -72,7 +72,6 @@ function questionOf(
   const { verb, operands, isFromBelow: fromBelow } = query;
   if (operands[1]) fail(operands[1], "query", "A query asks about one quantity. Write a query for each.");
   const [term, optimum] = withoutOptimum(query, environment);
-  if (fromBelow && verb.text !== "bound") fail(verb, "query", "Only `bound` takes `from below`.");
   if (verb.text === "prove") return claimOf(query, term, optimum, quantities);
   if (term.kind === "chain" && term.level === LEVEL.comparison && quantities.isIn(term))
     fail(verb, "query", `\`${verb.text}\` takes no comparison. To check a claim, write \`prove\`.`, [

@@ -16,9 +16,7 @@ export function isFormulaQuery({ verb, operands, separates }: QueryNode): boolea
 }
 
 export function lowerFormulaQuery(query: QueryNode, context: QueryContext): FormulaProblem {
-  const { verb, after, isFromBelow, conditions } = query;
-  if (after) fail(after, "query", "`after` cuts off the loop of a program, in a .prob file.");
-  if (isFromBelow && verb.text !== "bound") fail(query, "query", "Only `bound` takes `from below`.");
+  const { verb, conditions } = query;
   const isSequence = verb.text === "interpolate";
   if (isSequence && conditions[0]) fail(conditions[0], "query", "Add this condition to the formulas.");
   const allowed = [...(isSequence ? ["degree", "shape"] : []), "seed", "timeout"];

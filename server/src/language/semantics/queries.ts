@@ -1,6 +1,6 @@
 /** Every kind of query. A new one is a file that lowers it, a line here, and its clauses in forms/query.ts. */
 import type { CommonOptions, Problem } from "../../core/problem";
-import type { Diagnostic } from "../syntax/diagnostic";
+import { fail, type Diagnostic } from "../syntax/diagnostic";
 import type { QueryNode } from "../syntax/tree";
 import type { Environment } from "./environment";
 import { lowerExpectationQuery } from "./expectation-query";
@@ -31,5 +31,13 @@ const QUERY_KINDS: readonly QueryKind[] = [
 ];
 
 export function lowerQuery(query: QueryNode, context: QueryContext): Problem {
+  const { verb, after, isFromBelow } = query;
+  if (isFromBelow && verb.text !== "bound") fail(verb, "query", "Only `bound` takes `from below`.");
+  if (after && context.environment.language === "pint")
+    fail(
+      after,
+      "query",
+      "`after` cuts off the loop of a program, in a .prob file. For a horizon, give a system a clock.",
+    );
   return QUERY_KINDS.find(({ takes }) => takes(query, context.environment))!.lower(query, context);
 }

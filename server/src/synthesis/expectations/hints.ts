@@ -4,7 +4,7 @@ import { add, bracket, multiply, type Expression } from "../../algebra/expressio
 import { print } from "../../algebra/print";
 import type { Context } from "../../core/context";
 import type { ExpectationProblem, ProgramProblem } from "../../core/problem";
-import { jumpGuardOf, loopsOf, withParts, type Statement } from "../../core/program";
+import { jumpGuardOf, loopsOf, SKIP, statementsOf, withParts, type Statement } from "../../core/program";
 import type { Answer } from "../../core/result";
 import { pointText } from "../../core/variables";
 import { directionOf } from "../../kernel/check";
@@ -87,7 +87,10 @@ async function givenInvariant(
       : add(multiply(bracket(goesOn), value), multiply(bracket(not(goesOn)), post));
   const given = loop.hint?.invariant && where(jumpGuardOf(loop, helpers), loop.hint.invariant);
   if (!given || !loop.test) return given;
-  const passed = await afterIteration(task, given);
+  const tested = new Set(statementsOf(loop.test).flatMap((part) => ("site" in part ? part.site : [])));
+  const untested = (part: Statement): Statement =>
+    "site" in part && tested.has(part.site) ? SKIP : withParts(part, untested);
+  const passed = await afterIteration({ ...task, loop: { ...loop, body: untested(loop.body) } }, given);
   return passed && where(loop.guard, passed.value);
 }
 
