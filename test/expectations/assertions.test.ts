@@ -46,6 +46,23 @@ test.each([
        assert(pc[1] + pc[2] < 4);
      }`,
   ],
+  [
+    "a walk that keeps its parity",
+    `var x: int := 0; var y: int := 0;
+     while (true) { { x += 1; } [] { x -= 1; } { y += 1; } [] { y -= 1; } assert(x != 1 || y != 0); }`,
+  ],
+  [
+    "a product from the top",
+    "var n: nat; var f: nat := 1; var k: nat := n; while (k > 0) { f *= k; k -= 1; } assert(f == factorial(n));",
+  ],
+  [
+    "a bound that needs what is still to come",
+    "var n: nat; assume n >= 1; var m: nat := n; var b: nat := 0; while (m > 1) { m := floor(m / 2); b += 1; } assert(2^b <= n);",
+  ],
+  [
+    "one orbit on an ellipse",
+    "var x: real := 1; var v: real := 0; while (true) { v -= x / 10; x += v / 10; assert(x <= 1.1); }",
+  ],
 ])("%s is safe", async (_, text) => {
   expect(await checkOne(`${text} prove safe;`)).toMatchObject({
     status: "proved",
@@ -83,6 +100,12 @@ test("a probability that is out of range only in unreachable states raises no al
   const result = await checkOne(`var days: nat; assume days >= 1; var i: nat := 0; var clash: bool := false;
     while (!clash) { clash := bernoulli(i / days); i += 1; } prove E(i) <= days + 1;`);
   expect(result.status).toBe("proved");
+});
+
+test("a queue that stops at 0 has a bound on its chance to spill", async () => {
+  const program =
+    "var q: nat := 0; for (t in 1..200) { { q += 1; } [0.3] { q := max(q - 1, 0); } assert(q <= 20); }";
+  expect((await checkOne(`${program} bound Pr(fails);`)).status).toBe("proved");
 });
 
 test("a deadline for a walk with continuous steps gets an exponential bound", async () => {

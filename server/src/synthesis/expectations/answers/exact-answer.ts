@@ -77,16 +77,16 @@ async function endsSoon(
   return true;
 }
 
-/** A claim about a binomial tail is seldom decided by its sum, and a bound of Chernoff's kind often does it. */
+/** A claim is seldom decided by a binomial tail or by powers of a root in a parameter, and often by a bound. */
 function isUnwieldy(value: Expression, problem: ExpectationProblem): boolean {
-  const isTail = nodesOf(value).some(
-    (node) =>
-      node.kind === "series" &&
-      nodesOf(node.term).some((part) => part.kind === "call" && part.name === "comb"),
-  );
+  const hasCall = (node: Expression, name: string): boolean =>
+    nodesOf(node).some((part) => part.kind === "call" && part.name === name && namesIn(part).size > 0);
+  const nodes = nodesOf(value);
+  const isTail = nodes.some((node) => node.kind === "series" && hasCall(node.term, "comb"));
+  const isRooted = nodes.some((node) => node.kind === "power" && hasCall(node.base, "sqrt"));
   return (
     hasLongSum(value, problem, isTail ? 20 : undefined) ||
-    (isTail && problem.goal.kind === "prove" && namesIn(value).size > 0)
+    ((isTail || isRooted) && problem.goal.kind === "prove" && namesIn(value).size > 0)
   );
 }
 

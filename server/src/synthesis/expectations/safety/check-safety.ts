@@ -1,15 +1,22 @@
 /** Searches for the supports of the loops and a proof of safety, or else for a fault. */
 import { groupedBy, reachedFrom } from "../../../algebra/collections";
-import { conjunctsOf, or, TRUE, type Condition } from "../../../algebra/condition";
+import { compare, conjunctsOf, or, TRUE, type Condition } from "../../../algebra/condition";
 import { complement } from "../../../algebra/definedness";
-import { variable } from "../../../algebra/expression";
+import { variable, ZERO } from "../../../algebra/expression";
 import { simplifyCondition } from "../../../algebra/guarded-sum";
 import { print } from "../../../algebra/print";
 import { distinct, mentions } from "../../../algebra/queries";
 import { substitute, variablesOf, type Node } from "../../../algebra/traverse";
 import type { Context } from "../../../core/context";
 import type { Fault } from "../../../core/expectation-details";
-import { operandsOf, statementsOf, type Loop, type Site, type Supports } from "../../../core/program";
+import {
+  changedBy,
+  operandsOf,
+  statementsOf,
+  type Loop,
+  type Site,
+  type Supports,
+} from "../../../core/program";
 import type { Variables } from "../../../core/variables";
 import { updatesOf } from "../../../program/form/changes";
 import { requirementsIn, type SafetyProof, type Subject } from "../../../kernel/safety";
@@ -66,15 +73,21 @@ const STRATEGY: readonly Method[] = [
   ),
   // The supports for safety serve the proof of a value too, and linear ones suit that best.
   (attempt) =>
-    attempt.problem.isOfAssertions ? undefined : byObserved(equalities(1), linearRelations)(attempt),
+    attempt.problem.isOfAssertions ? undefined : byObserved(equalities(1), signs, linearRelations)(attempt),
   byObserved(equalities(2), goals),
-  byObserved((observed) => observed.ellipsoids()),
   byWalks("far", [{ scale: 1000, runs: 3, work: 3000 }]),
+  byObserved((observed) => observed.ellipsoids()),
   byObserved(equalities(6)),
   byWalks(
     "far",
     [20, 1000].map((scale) => ({ scale, runs: 12, work: 500 })),
   ),
+  byObserved((observed, attempt) => [
+    ...observed.equalitiesLike(attempt.wanted),
+    ...observed.strengthened(goals(observed, attempt)),
+    ...observed.residues(),
+    ...signs(observed, attempt),
+  ]),
   byListing(20_000),
   byObserved(equalities(2), goals, facets(1), (observed) => observed.images()),
   byObserved(equalities(6), goals, facets(2), (observed) => observed.ellipsoids()),
@@ -85,7 +98,7 @@ const STRATEGY: readonly Method[] = [
   byObserved(equalities(2), goals, facets(3), linearRelations),
   byWalks("far", [
     { scale: 3000, runs: 12, work: 25_000 },
-    { scale: 1e6, runs: 4, work: 400_000 },
+    { scale: 1e6, runs: 3, work: 400_000 },
   ]),
   byListing(1_000_000),
   (attempt) => provedFromSupports(attempt, "thorough"),
@@ -167,6 +180,15 @@ function equalities(degree: number): Guess {
 function facets(size: number): Guess {
   return (observed, { problem, wanted }) =>
     observed.facets(size, size === 1 ? feeding(wanted, problem) : undefined);
+}
+
+function signs({ loop, allows }: Observed, { problem }: Attempt): Condition[] {
+  return [...changedBy(loop)]
+    .filter((name) => problem.variables.get(name) === "real")
+    .flatMap(
+      (name) =>
+        ([">", ">="] as const).map((relation) => compare(variable(name), relation, ZERO)).find(allows) ?? [],
+    );
 }
 
 /** A fact that is wanted may hold only while the loop runs. */

@@ -1,7 +1,9 @@
-/** The polynomial equations that some states satisfy, from the linear dependencies among their monomials. */
+/** The polynomial equations that some states satisfy, from the linear dependencies among their monomials, and their congruences. */
+import { pairsOf } from "../../../algebra/collections";
 import { compare, type Condition } from "../../../algebra/condition";
-import type { Valuation } from "../../../algebra/evaluate";
+import { rationalValue, type Valuation } from "../../../algebra/evaluate";
 import { expressionOf } from "../../../algebra/expand";
+import { add, number, remainder, subtract, variable, type Expression } from "../../../algebra/expression";
 import * as P from "../../../algebra/polynomial";
 import * as Q from "../../../algebra/rational";
 import { Echelon, fractionOf, reduce, residueOf } from "../../../provers/linear-systems/modular";
@@ -55,6 +57,32 @@ const MOST_STATES = 500;
 const SPARE_STATES = 8;
 /** A longer equation of high degree holds by chance, or because a variable has few values. */
 const MOST_TERMS = 12;
+
+/** For each variable, and each sum and difference of two, the remainders that it lacks, by the first modulus with some. */
+export function residuesAmong(states: readonly Valuation[], names: readonly string[]): Condition[] {
+  const lacking = (term: Expression): Condition[] => {
+    const values = [...new Set(states.map((state) => rationalValue(term, state)!.numerator))];
+    for (const modulus of MODULI.filter((own) => 3 * own <= values.length)) {
+      const seen = new Set(values.map((value) => (Number(value % BigInt(modulus)) + modulus) % modulus));
+      const residue = remainder(term, number(modulus));
+      if (seen.size === 1) return [compare(residue, "==", number([...seen][0]!))];
+      const missing = Array.from({ length: modulus }, (_, own) => own).filter((own) => !seen.has(own));
+      if (missing.length > 0) return missing.map((own) => compare(residue, "!=", number(own)));
+    }
+    return [];
+  };
+  const singles = new Map(names.map((name) => [name, lacking(variable(name))]));
+  const pairs = pairsOf(names.filter((name) => singles.get(name)!.length === 0).slice(0, MOST_PAIRED));
+  return [
+    ...[...singles.values()].flat(),
+    ...pairs.flatMap(([a, b]) =>
+      [add, subtract].flatMap((combine) => lacking(combine(variable(a), variable(b)))),
+    ),
+  ];
+}
+
+const MODULI = [2, 3, 4, 5, 7];
+const MOST_PAIRED = 6;
 
 function divisorsOf(monomial: P.Monomial): P.Monomial[] {
   return monomial.map(([name, exponent], at) =>

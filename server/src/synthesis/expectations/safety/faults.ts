@@ -81,7 +81,8 @@ export class BreachSearch {
     for (const [run, start] of this.starts(scale, runs).entries()) {
       if (this.found.size > 0) return;
       deadline.check();
-      let left = work;
+      // Where all runs are alike, only a long one shows enough states.
+      let left = run === 0 ? Math.max(work, FIRST_WORK) : work;
       const visit = (trail: Trail): "go on" | "stop" => {
         watch?.(trail, run);
         left -= 1 + (sizeOf(trail.state) / BITS_PER_STEP) ** 2;
@@ -127,6 +128,7 @@ export function traceOf({ trail, graph }: Breach): TraceStep[] {
 }
 
 const SAMPLED_STARTS = 12;
+const FIRST_WORK = 2000;
 const SMALL = 3;
 const BITS_PER_STEP = 24;
 /** The first runs of a walk always take the last move of a statement, or always the first. */

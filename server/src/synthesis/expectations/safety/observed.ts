@@ -1,11 +1,12 @@
 /** Guesses of facts at a loop from the states in which exact runs test its guard. */
 import { entryOf, groupedBy, remembered } from "../../../algebra/collections";
 import { any, compare, not, or, TRUE, type Condition } from "../../../algebra/condition";
-import { holds, type Valuation } from "../../../algebra/evaluate";
-import { number, variable } from "../../../algebra/expression";
+import { holds, rationalValue, type Valuation } from "../../../algebra/evaluate";
+import { add, number, ONE, variable } from "../../../algebra/expression";
+import { print } from "../../../algebra/print";
 import { comparisonsIn, distinct, mentionsOnly } from "../../../algebra/queries";
 import * as Q from "../../../algebra/rational";
-import { variablesOf } from "../../../algebra/traverse";
+import { substitute, variablesOf } from "../../../algebra/traverse";
 import { changedBy, statementsOf, type Loop, type Site } from "../../../core/program";
 import { Random } from "../../../core/random";
 import { isIntegerType } from "../../../core/variables";
@@ -13,10 +14,11 @@ import { isEvident } from "../../../program/form/evident";
 import { keyOf, type State } from "../../../program/layout";
 import { isAt } from "../../../program/states";
 import { factsAfter } from "../supports/candidates";
-import { equalitiesAmong } from "./equalities";
+import { equalitiesAmong, residuesAmong } from "./equalities";
 import type { BreachSearch, Walk } from "./faults";
 import { boundsAmong, ellipsoidsAround, facetsAmong } from "./inequalities";
 import { someOutcome } from "./possible-runs";
+import { specialTerms, withReserve } from "./strengthening";
 
 /** Facts are fitted to `typical` states. The `far` ones weed out those that only say how far the runs went. */
 export type Role = "typical" | "far";
@@ -73,6 +75,38 @@ export class Observed {
   readonly equalities = remembered((degree: number) =>
     this.byCases(this.flagCases(), (states) => equalitiesAmong(states, degree)),
   );
+
+  /** Of degree 2 in the variables and in the special terms of some goals, taken of the variables in the guard. */
+  equalitiesLike(goals: readonly Condition[]): Condition[] {
+    const counters = [...variablesOf(this.loop.guard)].filter((name) => this.changed.has(name));
+    const terms = specialTerms(goals, counters).filter((term) => mentionsOnly(term, this.names));
+    const states = this.typical.flatMap((state) => {
+      const values = terms.map((term) => [print(term), rationalValue(term, state)] as const);
+      return values.every(([, value]) => value) ? (new Map([...state, ...values]) as Valuation) : [];
+    });
+    if (terms.length === 0 || states.length === 0) return [];
+    const meanings = new Map(terms.map((term) => [print(term), term]));
+    return equalitiesAmong(states, 2).map((fact) => substitute(fact, meanings));
+  }
+
+  /** Stronger forms of the goals, which some states meet with equality. */
+  strengthened(goals: readonly Condition[]): Condition[] {
+    const names = [...this.names].filter((name) => this.changed.has(name));
+    const isTight = (fact: Condition): boolean =>
+      fact.kind === "comparison" && this.refutes(compare(add(fact.left, ONE), fact.relation, fact.right));
+    return goals
+      .flatMap((goal) => withReserve(goal, names))
+      .filter((fact) => this.allows(fact) && isTight(fact));
+  }
+
+  /** The remainders that an integer, or the sum or difference of two, is never seen to have. */
+  residues(): Condition[] {
+    const { variables } = this.search.problem;
+    const names = [...this.names].filter(
+      (name) => this.changed.has(name) && isIntegerType(variables.get(name)!),
+    );
+    return residuesAmong(this.typical, names);
+  }
 
   /** Linear inequalities among up to so many of the variables. */
   facets(size: number, only = this.names): Condition[] {

@@ -9,7 +9,7 @@ import * as F from "../../../algebra/fraction";
 import { simplify } from "../../../algebra/guarded-sum";
 import * as P from "../../../algebra/polynomial";
 import { mergedPowers } from "../../../algebra/power-forms";
-import { mentionsAny, namesIn } from "../../../algebra/queries";
+import { mentions, mentionsAny, namesIn } from "../../../algebra/queries";
 import * as Q from "../../../algebra/rational";
 import { substitute } from "../../../algebra/traverse";
 import { tryClosedForm } from "../../../algebra/work";
@@ -54,6 +54,7 @@ export async function valueByFirstPassage(task: LoopTask, context: Context): Pro
   const equation = mean && tryClosedForm(() => field.of(E.subtract(E.divide(mean, power), E.ONE)).numerator);
   const [state] = samplesOf({ variables, condition: task.support });
   const isChance = (root: Expression): boolean => {
+    if (mentions(root, BASE)) return false;
     const value = approximate(substitute(root, toPoint(state!)));
     return value > 0 && value < 1;
   };

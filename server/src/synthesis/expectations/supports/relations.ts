@@ -17,7 +17,7 @@ import { print } from "../../../algebra/print";
 import { comparisonsIn, mentions, mentionsAny, mentionsOnly } from "../../../algebra/queries";
 import * as Q from "../../../algebra/rational";
 import { substitute } from "../../../algebra/traverse";
-import { changedBy, statementsOf, type Loop } from "../../../core/program";
+import { allOperandsOf, changedBy, type Loop } from "../../../core/program";
 import { isIntegerType, type Variables } from "../../../core/variables";
 import { extremesOf, updatesOf, type Update } from "../../../program/form/changes";
 
@@ -76,9 +76,7 @@ export function relations(
 /** What an integer draw is compared with often stays within its range, where the chance has one formula. */
 export function drawLimits(loop: Loop): Condition[] {
   const changed = changedBy(loop);
-  const tests = comparisonsIn(
-    ...statementsOf(loop.body).flatMap((part) => (part.kind === "if" ? part.condition : [])),
-  );
+  const tests = comparisonsIn(...allOperandsOf(loop.body));
   return updatesOf(loop).flatMap((draw) => {
     if (draw.kind !== "draw" || draw.distribution.family !== "uniform_int") return [];
     const [low, high] = draw.distribution.parameters as [Expression, Expression];
