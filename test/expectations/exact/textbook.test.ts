@@ -61,4 +61,21 @@ test.each([
     "var n: nat; var t: nat := 0; for (i in 1..n) for (j in 1..n) for (k in 1..n) for (l in 1..n) t += 1; find E(t);",
     "n^4",
   ],
+  [
+    `var n: nat; var biased: bool := bernoulli(1/10); var heads: nat := 0;
+     for (i in 1..n) { heads += bernoulli(biased ? 3/4 : 1/2); } observe(heads == n); find Pr(biased);`,
+    "3^n / (9 * 2^n + 3^n)",
+  ],
+  [
+    `var page: nat := 1; while (true) { page := page == 3 ? 1 : page + uniform_int(1, 3 - page); }
+     find Pr(page == 1) after infinity;`,
+    "2/5",
+  ],
 ])("%s", async (text, result) => expect(await checkOne(text)).toMatchObject({ status: "proved", result }));
+
+test("a variance names the mean that is infinite", async () => {
+  const { reason } = await checkOne(
+    "var pot: real := 1; while (bernoulli(1/2)) { pot *= 1.5; } find Var(pot);",
+  );
+  expect(reason).toMatch(/pot\^2\), which is infinity/);
+});

@@ -23,10 +23,14 @@ import { createSetting } from "./values/setting";
 export async function solveExpectation(
   problem: ExpectationProblem,
   context: Context,
-  { isPart = false } = {},
+  { isPart = false, mayBeInfinite = true } = {},
 ): Promise<Answer> {
   const answerWith = async (setting: Setting): Promise<Answer> => {
-    const answer = await withAdvice(await answerQuery(problem, setting, context, isPart), problem, context);
+    const answer = await withAdvice(
+      await answerQuery(problem, setting, context, mayBeInfinite),
+      problem,
+      context,
+    );
     context.offer(answer);
     return answer.status === "proved"
       ? { ...answer, ...(await remarksOn(answer, problem, setting, context)) }
@@ -51,6 +55,9 @@ export async function solveExpectation(
   return { ...answer, estimates: estimatesOf(problem, context) };
 }
 
+/** For what is left of a query once its infinite pieces are known. */
+export const FINITE_PART = { isPart: true, mayBeInfinite: false };
+
 const NO_STATE = "No initial state satisfies the types, ranges, `assume` and `when` together.";
 
 /** Answers a query once its program is proved safe from some allowed state. */
@@ -74,7 +81,7 @@ async function answerQuery(
   problem: ExpectationProblem,
   setting: Setting,
   context: Context,
-  isPart: boolean,
+  mayBeInfinite: boolean,
 ): Promise<Answer> {
   const { method } = problem.options;
   const unproved = await unprovedFact(problem, setting, context);
@@ -89,9 +96,9 @@ async function answerQuery(
   if (cut?.isLimit) return { status: "unknown", reason: recurred };
   if (method !== "auto") return exactAnswer(problem, setting, context);
   if (problem.goal.kind !== "find") return solveBound(problem, setting, context);
-  const solvePart: Solver = (part, own) => solveExpectation(part, own, { isPart: true });
+  const solvePart: Solver = (part, own) => solveExpectation(part, own, FINITE_PART);
   const ifInfinite = async (): Promise<Answer | undefined> =>
-    isPart ? undefined : withInfinitePieces(problem, { problem, setting, context }, solvePart);
+    mayBeInfinite ? withInfinitePieces(problem, { problem, setting, context }, solvePart) : undefined;
   return exactAnswer(problem, setting, context, "thorough", ifInfinite);
 }
 

@@ -68,7 +68,9 @@ export async function solveByParts(
       parts.push(exact);
       continue;
     }
-    if (exact && (exact.answer.faults || optimum || goal.kind === "distribution")) return without(exact);
+    const isInfinite = needsValue && exact?.answer.status === "proved";
+    if (exact && (exact.answer.faults || isInfinite || optimum || goal.kind === "distribution"))
+      return without(exact);
     if (exact && needsValue) context.offer((open ??= without(exact)));
     const above = await solvePart(name, { kind: "bound" }, job);
     if (!isFinite(above, job)) return open ?? without(above);

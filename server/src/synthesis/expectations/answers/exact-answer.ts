@@ -4,9 +4,10 @@ import type { Expression } from "../../../algebra/expression";
 import { nodesOf } from "../../../algebra/traverse";
 import { mentionsAny, namesIn } from "../../../algebra/queries";
 import { conjunctsOf, TRUE } from "../../../algebra/condition";
+import { variablesOf } from "../../../algebra/traverse";
 import type { Context } from "../../../core/context";
 import type { ExpectationProblem } from "../../../core/problem";
-import { hasAdversary, loopsOf, statementsOf } from "../../../core/program";
+import { allOperandsOf, hasAdversary, loopsOf, statementsOf } from "../../../core/program";
 import type { Answer } from "../../../core/result";
 import { modelOf } from "../../../kernel/chains/model";
 import { directionOf } from "../../../kernel/check";
@@ -111,6 +112,7 @@ export async function valueAtOneState(
 /** Learning is slow, and its invariants are unreadable, where a loop has an adversary or tests many variables. */
 function suitsChain(problem: ExpectationProblem): boolean {
   const { program } = problem;
+  const read = variablesOf(...allOperandsOf(program));
   const isLong =
     statementsOf(program).filter(({ kind }) => kind !== "sequence").length > LONGEST_LEARNED_FIRST;
   // A `for` with constant ends has few states, and its invariant has a case for each.
@@ -123,7 +125,7 @@ function suitsChain(problem: ExpectationProblem): boolean {
   );
   return (
     ((isLong || isCounted) &&
-      modelOf(problem, { starts: [], usesCounters: true }).chain.needed.length === 0) ||
+      !modelOf(problem, { starts: [], usesCounters: true }).chain.needed.some((name) => read.has(name))) ||
     loopsOf(program).some((loop) => hasAdversary(loop) || decidingVariables(loop).size > MOST_LEARNED_FIRST)
   );
 }

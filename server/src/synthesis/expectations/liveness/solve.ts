@@ -19,7 +19,7 @@ import type { Claimed } from "../bounds/refute";
 import { BRIEF_STRATEGY, ESCAPE_STRATEGY, settleClaim } from "../bounds/settle-claim";
 import { queryFor } from "../bounds/solve-bound";
 import { anyBound } from "../bounds/tightest-bound";
-import { solveExpectation, whenSafe } from "../solve";
+import { FINITE_PART, solveExpectation, whenSafe } from "../solve";
 import { loopTask } from "../task";
 import { seemsEndless, solvedRunningTime } from "../termination/running-time";
 import { findTermination } from "../termination/termination";
@@ -57,7 +57,7 @@ export async function solveLiveness(asked: ProgramProblem, context: Context): Pr
     const trial: Trial = { asked, problem, setting, context: { ...context, offer: () => undefined } };
     if (!strategy) {
       const solve = (part: ExpectationProblem, own: Context): Promise<Answer> =>
-        solveExpectation(part, own, { isPart: true });
+        solveExpectation(part, own, FINITE_PART);
       const answer = await withInfinitePieces(asked, trial, solve, split!.where);
       return (
         answer ?? {

@@ -1,16 +1,20 @@
 /** Guesses which variables have only a few values at a loop's head, one variable at a time. */
 import { conjunctsOf, isTruth, not, type Condition } from "../../../algebra/condition";
 import { expressionOf, polynomialOf } from "../../../algebra/expand";
-import { subtract, type Expression } from "../../../algebra/expression";
+import { number, subtract, ZERO, type Expression } from "../../../algebra/expression";
 import { indeterminatesOf, linearIn, scale } from "../../../algebra/polynomial";
 import { distinct, mentionsAny } from "../../../algebra/queries";
 import * as Q from "../../../algebra/rational";
 import { substitute, variablesOf } from "../../../algebra/traverse";
-import type { Cut } from "../../../core/problem";
-import { changedBy, partsOf, type Statement } from "../../../core/program";
+import type { Cut, ExpectationProblem } from "../../../core/problem";
+import { changedBy, partsOf, sequence, type Statement } from "../../../core/program";
+import { Random } from "../../../core/random";
 import type { FiniteValues } from "../../../kernel/recurrence/moments";
 import { outcomesOf } from "../../../program/distributions/table";
 import { sliceOf } from "../../../program/slice";
+import { toVector } from "../../../program/states";
+import { samplesOf } from "../rules/establish";
+import { compileRun } from "../simulation/compile-run";
 
 const MOST_VALUES = 24;
 
@@ -71,6 +75,37 @@ export function finiteValues({ prefix, loop }: Cut, needed: Set<string>): Finite
     before = size(known);
   return new Map([...known].filter(([, list]) => isUsable(list) && !mentionsAny(list[0]!, changed)));
 }
+
+/** The integers that simulated runs meet, for loops in which one variable's values depend on another's. */
+export function observedValues({
+  variables,
+  initial,
+  cut,
+}: ExpectationProblem & { readonly cut: Cut }): FiniteValues {
+  const names = [...variables.keys()];
+  const seen = names.map(() => new Set<number>());
+  const random = new Random(1);
+  const subject = {
+    variables,
+    program: sequence(cut.prefix, cut.loop),
+    quantity: { kind: "wpe", post: ZERO },
+  } as const;
+  const run = compileRun(subject, random, (state) => state.forEach((value, slot) => seen[slot]!.add(value)));
+  for (const state of samplesOf({ variables, condition: initial }))
+    run(toVector(state, variables), OBSERVED_ITERATIONS).state.forEach((value, slot) =>
+      seen[slot]!.add(value),
+    );
+  const changed = changedBy(cut.loop);
+  return new Map(
+    names.flatMap((name, slot) => {
+      const values = [...seen[slot]!].sort((a, b) => a - b);
+      const isFew = values.length > 0 && values.length <= MOST_VALUES && values.every(Number.isSafeInteger);
+      return isFew && changed.has(name) ? [[name, values.map((value) => number(value))] as const] : [];
+    }),
+  );
+}
+
+const OBSERVED_ITERATIONS = 300;
 
 /** Without the values that fail the condition whatever the other variables are. */
 function given(condition: Condition, known: FiniteValues): FiniteValues {

@@ -38,7 +38,7 @@ import { answerFrom, checked } from "../answers/conclusion";
 import { houdini } from "../supports/houdini";
 import { characteristicFactors, type Monic } from "./characteristic";
 import { fitClosedForm, writtenFactor } from "./closed-form";
-import { finiteValues, solvedParameters } from "./finite-values";
+import { finiteValues, observedValues, solvedParameters } from "./finite-values";
 
 type CutProblem = ExpectationProblem & { readonly cut: Cut };
 
@@ -120,7 +120,14 @@ async function closedMoments(
     ...solvedParameters(initial, changed),
   ].filter(([name]) => needed.has(name));
   const first = all.filter(([name, list]) => list.length === 1 || booleans.includes(name));
-  for (const listed of first.length < all.length ? [first, all] : [all]) {
+  const lists = function* (): Generator<typeof all> {
+    if (first.length < all.length) yield first;
+    yield all;
+    const listed = new Set(all.map(([name]) => name));
+    const more = [...observedValues(problem)].filter(([name]) => needed.has(name) && !listed.has(name));
+    if (more.length > 0) yield [...all, ...more];
+  };
+  for (const listed of lists()) {
     const values = new Map(listed);
     const system = momentSystem(moments, values);
     if (!system) continue;

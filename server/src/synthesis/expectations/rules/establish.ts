@@ -2,7 +2,7 @@
 import { entryOf } from "../../../algebra/collections";
 import type { Condition } from "../../../algebra/condition";
 import { holds, type Valuation } from "../../../algebra/evaluate";
-import { nodesOf, type Node } from "../../../algebra/traverse";
+import { nodesOf } from "../../../algebra/traverse";
 import type { Claim } from "../../../core/claim";
 import type { Context } from "../../../core/context";
 import { Random } from "../../../core/random";
@@ -47,9 +47,13 @@ export function farSamplesOf(region: Region): readonly Valuation[] {
 
 /** A long search on a transcendental guess seldom ends in a proof, and can use up the time of the other rules. */
 function effortFor(goal: Condition): Effort {
-  const isTranscendental = (node: Node): boolean =>
-    node.kind === "call" && ["exp", "log", "sin", "cos", "tan"].includes(node.name);
-  return nodesOf(goal).some(isTranscendental) ? "quick" : "thorough";
+  return isTranscendental(goal) ? "quick" : "thorough";
+}
+
+export function isTranscendental(goal: Condition): boolean {
+  return nodesOf(goal).some(
+    (node) => node.kind === "call" && ["exp", "log", "sin", "cos", "tan"].includes(node.name),
+  );
 }
 
 const SAMPLES_PER_SCALE = 6;

@@ -10,7 +10,10 @@ import type { Context } from "../../../core/context";
 import type { Site, Statement, Supports } from "../../../core/program";
 import { supportClaims, type Fact, type Subject } from "../../../kernel/safety";
 import { decide } from "../../../kernel/verification-condition";
+import { toPoint } from "../../../core/variables";
 import { valuationOf } from "../../../program/states";
+import { isCounterexample } from "../../../provers/points/point-check";
+import { isTranscendental, samplesOf } from "../rules/establish";
 
 /** The measures of one quantity get the very same supports, and so share all that is derived from them. */
 export async function houdini(
@@ -51,9 +54,10 @@ async function inductivePart(
     const counterexamples: Valuation[] = [];
     for (const { tag, claim } of supportClaims(problem, supports, facts)) {
       if (failed.has(tag)) continue;
-      const verdict = counterexamples.some((state) => breaks(state, claim))
-        ? undefined
-        : await decide(claim, context, "quick");
+      const verdict =
+        counterexamples.some((state) => breaks(state, claim)) || failsAtSample(claim)
+          ? undefined
+          : await decide(claim, context, "quick");
       if (verdict?.kind !== "valid") failed.add(tag);
       const state = verdict?.kind === "counterexample" && valuationOf(verdict.point);
       if (state) counterexamples.push(state);
@@ -66,4 +70,13 @@ async function inductivePart(
 function breaks(state: Valuation, { assumption, goal }: Claim): boolean {
   const isWhole = mentionsOnly(goal, state) && mentionsOnly(assumption, state);
   return isWhole && holds(goal, state) === false && holds(assumption, state) === true;
+}
+
+/** The provers are slow to find where a transcendental claim fails. */
+function failsAtSample(claim: Claim): boolean {
+  const { variables, assumption, goal } = claim;
+  return (
+    isTranscendental(goal) &&
+    samplesOf({ variables, condition: assumption }).some((state) => isCounterexample(claim, toPoint(state)))
+  );
 }

@@ -1,5 +1,5 @@
 /** Shorter ways to write roots, sums and other special terms. Sampled states say which side of an `abs` holds. */
-import { cancelled, termOf, termsIn } from "../../../algebra/calculus/integrand";
+import { at, cancelled, termOf, termsIn } from "../../../algebra/calculus/integrand";
 import { entryOf } from "../../../algebra/collections";
 import { compileExpression, type Compiled } from "../../../algebra/compile";
 import { all, compare } from "../../../algebra/condition";
@@ -79,7 +79,9 @@ export function withSpecialValues(
       : node.kind === "call"
         ? simplerCall(node, variables, states)
         : node.kind === "series"
-          ? simplerSeries(node)
+          ? print(node.low) === print(node.high)
+            ? rewrite(simplify(at(node.term, node.index, node.low)), { expression: simpler })
+            : simplerSeries(node)
           : node;
   return rewrite(expression, { expression: simpler });
 }
