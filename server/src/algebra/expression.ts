@@ -40,7 +40,7 @@ export interface Series {
 }
 
 /** A longer power stays one. This is just under the 10,000 digits that a numeral may have. */
-export const LONGEST_FOLDED_BITS = 33_200;
+const LONGEST_FOLDED_BITS = 33_200;
 
 export const ZERO: Expression = number(Q.ZERO);
 export const ONE: Expression = number(Q.ONE);

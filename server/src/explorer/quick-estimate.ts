@@ -1,16 +1,16 @@
 import type { Context } from "../core/context";
 import type { Estimate } from "../core/expectation-details";
 import type { ProgramProblem } from "../core/problem";
-import { hasAdversary } from "../core/program";
 import { toPoint } from "../core/variables";
 import { typicalState } from "./initial-state";
 import { measuresOf, simulatorOf } from "./simulator";
 
 const BUDGET = { runs: 4000, iterations: 1_000_000 };
 
-/** A simulated mean to show while a query runs. */
+/** A simulated mean to show while a query about a number runs. An adversary picks at random. */
 export function quickEstimate(problem: ProgramProblem, { random }: Context): Estimate | undefined {
-  const measures = hasAdversary(problem.program) ? undefined : measuresOf(problem);
+  const { kind } = problem.goal;
+  const measures = kind === "terminates" || kind === "distribution" ? undefined : measuresOf(problem);
   const state = measures && typicalState(problem, random);
   if (!state) return undefined;
   const summary = simulatorOf(measures, random)(state, BUDGET);

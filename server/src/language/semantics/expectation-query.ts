@@ -7,13 +7,13 @@ import type { ExpectationOptions, Goal, Optimum, ProgramProblem } from "../../co
 import { changedBy, contains, hasAdversary, loopsOf } from "../../core/program";
 import { asArithmetic, type Quantity } from "../../core/quantity";
 import { isIntegerValued, isNonNegative } from "../../program/form/evident";
-import { withHints } from "../forms/annotations";
 import { fail, insertion, replacement } from "../syntax/diagnostic";
 import type { Span } from "../syntax/source";
 import { allTerms, LEVEL, type QueryNode, type Term } from "../syntax/tree";
 import { canonicalWord, signatureOf } from "./builtins";
 import { builtinCalled, checkOperandCount } from "./calls";
 import { variableNamed, type Environment } from "./environment";
+import { withHints } from "./hints";
 import type { Program } from "./lowering";
 import { lowerOptions } from "./options";
 import { Quantities } from "./quantities";

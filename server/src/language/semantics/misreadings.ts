@@ -1,7 +1,6 @@
 /** Finds programs that have a meaning, but probably not the one that their author has in mind. */
 import type { Condition } from "../../algebra/condition";
 import { variablesOf } from "../../algebra/traverse";
-import { shapeOf } from "../forms/annotations";
 import { lacksElse } from "../forms/branches";
 import { isStatement } from "../forms/table";
 import {
@@ -18,6 +17,7 @@ import type { Parsed } from "../syntax/parse";
 import { lineBreakOf, type Span } from "../syntax/source";
 import { withSemicolon } from "../syntax/tokens";
 import { allItems, allTerms, assignedNames, sequencesOf, type Item, type Term } from "../syntax/tree";
+import { shapeOf } from "./query-shape";
 
 export function misreadingsOf(source: Parsed, assumptions: ReadonlyMap<Item, Condition>): Diagnostic[] {
   return [

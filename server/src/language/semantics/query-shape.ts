@@ -1,5 +1,5 @@
 import { MIRRORED, type Relation } from "../../algebra/condition";
-import { LEVEL, type Call, type Name, type QueryNode, type Term } from "../syntax/tree";
+import { LEVEL, subtermsOf, type Call, type Name, type QueryNode, type Term } from "../syntax/tree";
 import { canonicalWord, QUANTITIES } from "./builtins";
 
 /** What a query on a program asks about, and what it compares that with. */
@@ -26,4 +26,21 @@ function isQuantity(term: Term): term is Name | Call {
   return term.kind === "name"
     ? term.text === "ert"
     : term.kind === "call" && QUANTITIES.has(canonicalWord(term.callee.text));
+}
+
+/** The same for terms that differ only in spacing and spelling. */
+export function shapeOf(term: Term): string {
+  const own =
+    term.kind === "call"
+      ? term.callee.text.replace(/^E$/, "wpe")
+      : "text" in term
+        ? term.text
+        : "operators" in term
+          ? term.operators.join()
+          : "operator" in term
+            ? term.operator
+            : "value" in term
+              ? `${term.value}`
+              : term.kind;
+  return `${canonicalWord(own)}(${subtermsOf(term).map(shapeOf).join()})`;
 }

@@ -29,7 +29,7 @@ export function binomialCoefficient(count: number, chosen: number): bigint {
 }
 
 /** The sum of a term over k from 0 to `last`. */
-export function sumUpTo(last: number, term: (k: number) => Expression): Expression {
+function sumUpTo(last: number, term: (k: number) => Expression): Expression {
   return E.sum(Array.from({ length: last + 1 }, (_, k) => term(k)));
 }
 

@@ -76,7 +76,7 @@ export function normsOf(
 }
 
 /** The mean change of a quantity over one iteration. */
-export async function driftOf(task: LoopTask, quantity: Expression): Promise<Expression | undefined> {
+async function driftOf(task: LoopTask, quantity: Expression): Promise<Expression | undefined> {
   const after = await afterIteration({ ...task, cost: "none" }, quantity);
   return after && simplify(E.subtract(after.value, quantity));
 }
