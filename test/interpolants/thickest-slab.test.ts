@@ -29,7 +29,7 @@ test("row generation finds the gap of the whole of program (12), or that it has 
         rows: Float64Array.from(rows.flat()),
         demands: new Float64Array(count).fill(1, 0, phiCount),
       };
-      const slab = await thickestSlab(examples, DEFAULT_INTERPOLATION_OPTIONS, deadline);
+      const slab = thickestSlab(examples, DEFAULT_INTERPOLATION_OPTIONS, deadline);
       const whole = await solveLinearProgram(
         {
           maximise: [...Array(width).fill(0), 1],

@@ -100,6 +100,28 @@ test("a claim that is inductive only over three steps is proved", async () => {
   expect((await checkOne(text)).status).toBe("proved");
 });
 
+test.each([
+  ["a congruence", "var n: int; system S { jump n' = n + 2; jump n' = n - 6; } interpolate n == 0, n == 7"],
+  [
+    "the energy of an inverse power",
+    `var r: real in [0.2, 10]; var v: real in [-5, 5]; system S { flow r' = v, v' = 1 / r^3 - 1 / r^2; }
+    interpolate 0.9 <= r <= 1.1 && abs(v) <= 0.1, r >= 2`,
+  ],
+  [
+    "a guard that looks one tick ahead",
+    `var p, v, t: real in [0, 300]; var brake: bool;
+    system S {
+      flow p' = v, v' = 2, t' = 1 when !brake && t <= 0.5;
+      flow p' = v, v' = -5 when brake;
+      jump brake' = true;
+      jump brake' = false, t' = 0 when p + v^2 / 10 + 0.7 * v + 0.35 <= 200;
+    }
+    interpolate p == 0 && v <= 20 && brake && t == 0, p > 200`,
+  ],
+])("%s is found", async (_, text) => {
+  expect((await checkOne(`${text} along S;`)).status).toBe("proved");
+});
+
 test("a Lyapunov function bounds five coupled springs", async () => {
   const at = (place) => (place >= 1 && place <= 5 ? `x[${place}]` : "0");
   const field = [1, 2, 3, 4, 5].map(

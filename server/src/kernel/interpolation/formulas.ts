@@ -66,7 +66,7 @@ export function formulaConditions(goal: FormulaGoal, proof: FormulaProof): Verif
   ];
 }
 
-export function boundClaim({ set, value, relation }: BoundGoal, bound: Q.Rational): Claim {
+function boundClaim({ set, value, relation }: BoundGoal, bound: Q.Rational): Claim {
   return claimOn(set, compare(value, relation, number(bound)));
 }
 

@@ -144,7 +144,7 @@ async function separated(
 }
 
 /** Comparisons that hold at the point and imply the condition, with the side of each `!=` that the point is on. */
-export function implicantAt(condition: Condition, point: Point): Comparison[] | undefined {
+function implicantAt(condition: Condition, point: Point): Comparison[] | undefined {
   if (condition.kind === "truth") return condition.value ? [] : undefined;
   if (condition.kind === "comparison") {
     const relations = condition.relation === "!=" ? (["<", ">"] as const) : [condition.relation];

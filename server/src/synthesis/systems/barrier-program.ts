@@ -9,6 +9,7 @@ import { lieDerivative } from "../../algebra/smoothness";
 import { substitute } from "../../algebra/traverse";
 import { dot } from "../../algebra/vectors";
 import type { Transition } from "../../core/system";
+import { typicalSizes } from "../interpolants/learning/feature-space";
 import { compileTemplate, type Template } from "../interpolants/learning/template";
 import type { Patch } from "../interpolants/sample-pool";
 import type { Falsifier } from "./falsification";
@@ -86,7 +87,17 @@ export class BarrierProgram {
     const { simulator } = falsifier;
     const size = template.length;
     const writeValues = compileTemplate(template, names);
-    const sizes = typicalSizes(size, sites, (point, values) => writeValues(point, values, 0));
+    const sizesOn = (kind: Site["kind"], share: number): Float64Array =>
+      typicalSizes(
+        size,
+        writeValues,
+        sites.flatMap((site) => (site.kind === kind ? site.points : [])),
+        share,
+      );
+    const unsafeSizes = sizesOn("unsafe", 0.5);
+    const sizes = sizesOn("reached", 0.75)
+      .map((own, column) => Math.max(own, unsafeSizes[column]!))
+      .map((own) => (own > 1e-12 && own < Infinity ? own : 1));
     this.width = size * (blocks?.length ?? 1);
     this.direction = new Float64Array(this.width);
     this.sizes = new Float64Array(this.width).map((_, column) => sizes[column % size]!);
@@ -315,31 +326,4 @@ function remoteness({ names, box, frames }: StateSpace, point: Float64Array): nu
 /** Small inside the barrier and large outside. A step that changes little has its μ near 1, and needs a light touch. */
 function jumpFactor(mu: number, lean: number): number {
   return mu * Math.exp(Math.max(-20, Math.min(20, -lean * Math.max(0.05, 1 - mu))));
-}
-
-/** Of each function, the larger of its upper quartile on the reached states and its median on the unsafe ones. */
-function typicalSizes(
-  size: number,
-  sites: readonly Site[],
-  write: (point: Float64Array, values: Float64Array) => void,
-): Float64Array {
-  const sizes = new Float64Array(size);
-  for (const [kind, share] of [
-    ["reached", 0.75],
-    ["unsafe", 0.5],
-  ] as const) {
-    const points = sites.flatMap((site) => (site.kind === kind ? site.points : []));
-    const rows = points
-      .filter((_, at) => at % Math.ceil(points.length / 60) === 0)
-      .map((point) => {
-        const values = new Float64Array(size);
-        write(point, values);
-        return values;
-      });
-    for (let column = 0; column < size; column++) {
-      const magnitudes = Float64Array.from(rows, (values) => Math.abs(values[column]!)).sort();
-      sizes[column] = Math.max(sizes[column]!, magnitudes[Math.floor(share * rows.length)] || 0);
-    }
-  }
-  return sizes.map((value) => (value > 1e-12 && value < Infinity ? value : 1));
 }

@@ -10,11 +10,11 @@ import { comparisonsOf, type Mode } from "../../kernel/systems/invariant";
 import { roundings, shortestNumberBetween } from "../interpolants/learning/rounding";
 import { polynomialTemplate, type Template } from "../interpolants/learning/template";
 import { BarrierProgram, type Multipliers, type Site } from "./barrier-program";
-import { written } from "./candidates";
 import type { Falsifier } from "./falsification";
 import { Houdini, type Ladder } from "./houdini";
 import type { StateSpace } from "./state-space";
 import { NOISE, type Margin } from "./widest-margin";
+import { written } from "./writing";
 
 export interface Form {
   readonly template: Template;

@@ -2,17 +2,7 @@
 import { pairsOf } from "../../algebra/collections";
 import { gapOf } from "../../algebra/comparison";
 import { approximate, compileExpression } from "../../algebra/compile";
-import {
-  compare,
-  conjunctsOf,
-  FALSE,
-  not,
-  MIRRORED,
-  type Relation,
-  type Comparison,
-  type Condition,
-} from "../../algebra/condition";
-import { expand, expressionOf, type Atoms } from "../../algebra/expand";
+import { compare, conjunctsOf, FALSE, not, type Comparison, type Condition } from "../../algebra/condition";
 import {
   add,
   isTotal,
@@ -21,14 +11,11 @@ import {
   remainder,
   subtract,
   sum,
-  termsOf,
   variable,
   ZERO,
   type Expression,
 } from "../../algebra/expression";
 import * as I from "../../algebra/interval";
-import * as P from "../../algebra/polynomial";
-import { print, withoutMinus } from "../../algebra/print";
 import { comparisonsIn, distinct, mentionsOnly } from "../../algebra/queries";
 import * as Q from "../../algebra/rational";
 import { smoothWhere } from "../../algebra/smoothness";
@@ -38,14 +25,16 @@ import { forbidden } from "../../kernel/systems/check";
 import { casesOf } from "../../provers/conjunctions/cases";
 import { shortestNumberBetween } from "../interpolants/learning/rounding";
 import { degreeOf } from "../interpolants/learning/template";
-import { positiveFirst } from "../interpolants/learning/tidy";
-import { conservedQuantities } from "./conserved";
+import type { Patch } from "../interpolants/sample-pool";
+import { conservedQuantities, guardsAsConserved } from "./conserved";
 import type { Falsifier } from "./falsification";
 import type { Ladder } from "./houdini";
 import type { StateSpace } from "./state-space";
+import { rewritten, written } from "./writing";
 
 /** As shares of the spread of the reached values. */
 const SLACKS = [0.1, 0.4, 1.5];
+const MOST_SAFE_LEVELS = 2;
 const MOST_PREIMAGES = 16;
 const MOST_FOR_PAIRS = 3;
 
@@ -99,10 +88,12 @@ export class Candidates {
     const own = [...curved, ...guards, ...apart, ...comparisonsIn(...unsafe).map(not)].map((part) => [
       rewritten(substitute(part, mode)),
     ]);
-    const levels = (hasLevels ? this.quantities(mode) : []).flatMap((quantity) =>
-      this.bounds(quantity, mode, []),
-    );
-    return this.screened([...signs, ...own, ...levels, ...this.congruences(mode)], mode);
+    const levels = (hasLevels ? this.quantities(mode) : []).flatMap((quantity) => [
+      ...this.bounds(quantity, mode, []),
+      ...this.safeLevels(quantity, mode),
+    ]);
+    const entries = guardsAsConserved(this.space, mode).map((part) => [part]);
+    return this.screened([...signs, ...own, ...levels, ...entries, ...this.congruences(mode)], mode);
   }
 
   /** That the next few states are safe too. This is what k-induction assumes, as an invariant of one step. */
@@ -208,16 +199,8 @@ export class Candidates {
     const origins = this.falsifier.origins.filter((origin) => this.space.modes[origin.mode] === mode);
     const [low, high] = [-1, 1].map((sign) => {
       const lower = (point: Float64Array): number => -sign * valueAt(point);
-      const extremes = origins.map(({ finder, points }) =>
-        finder.descend(
-          points.reduce((a, b) => (lower(b) < lower(a) ? b : a)),
-          lower,
-        ),
-      );
-      return (
-        sign *
-        [...extremes, ...this.reached(mode)].reduce((most, point) => Math.max(most, -lower(point)), -Infinity)
-      );
+      const atStart = Math.min(...origins.map((origin) => leastOn(origin, lower)));
+      return -sign * this.reached(mode).reduce((least, point) => Math.min(least, lower(point)), atStart);
     }) as [number, number];
     const size = Math.max(high - low, Math.abs(low), Math.abs(high));
     if (!(low <= high && size < 1e12)) return [];
@@ -238,6 +221,27 @@ export class Candidates {
     return high - low <= noise && level.kind === "comparison"
       ? [...ladders, [{ ...level, relation: "==" }]]
       : ladders;
+  }
+
+  /** The weakest bounds that keep a quantity from the values that it has on the unsafe states. */
+  private safeLevels(quantity: Expression, mode: Point): Ladder[] {
+    const valueAt = compileExpression(quantity, this.space.names);
+    return this.space
+      .unsafePatches(mode)
+      .slice(0, MOST_SAFE_LEVELS)
+      .flatMap((patch) => {
+        const [first] = this.reached(mode);
+        const sign = first && valueAt(first) < valueAt(patch.points[0]!) ? 1 : -1;
+        const level = sign * leastOn(patch, (point) => sign * valueAt(point));
+        const noise = 1e-5 * Math.abs(level) + 1e-9;
+        if (!(Math.abs(level) < 1e12)) return [];
+        const gap = subtract(quantity, number(shortestNumberBetween(level - noise, level + noise)));
+        return [
+          (sign > 0 ? (["<", "<="] as const) : ([">", ">="] as const)).map((relation) =>
+            written(gap, relation),
+          ),
+        ];
+      });
   }
 
   /** Without the comparisons that a reached state breaks. A mode that no run has reached may be unreachable. */
@@ -269,37 +273,11 @@ export class Candidates {
   }
 }
 
-/** A comparison of the problem stays as it is, unless a number or a minus sign leads. */
-function rewritten(part: Condition): Condition {
-  if (part.kind !== "comparison" || (part.left.kind !== "number" && !withoutMinus(part.left))) return part;
-  return written(subtract(part.left, part.right), part.relation);
-}
-
-/** `g relation 0` as a person would write it: with the constant on the right, and in the shortest scale. */
-export function written(g: Expression, relation: Relation): Condition {
-  const atoms: Atoms = new Map();
-  const polynomial = expand(g, atoms);
-  const constant = P.constant(P.coefficientOf(polynomial, []));
-  const terms = P.subtract(polynomial, constant);
-  const sizes = [
-    P.content(terms),
-    P.content(polynomial),
-    ...[...terms.values()].slice(0, 4).map(({ coefficient }) => Q.abs(coefficient)),
-  ];
-  const forms = [terms.size > 0 ? sizes : [Q.ONE]].flat().flatMap((size) =>
-    [Q.reciprocal(size), Q.negate(Q.reciprocal(size))].flatMap((scale) => {
-      const left = positiveFirst(termsOf(expressionOf(P.scale(terms, scale), atoms)));
-      const right = expressionOf(P.scale(constant, Q.negate(scale)));
-      const isFlipped = Q.sign(scale) < 0;
-      return withoutMinus(termsOf(left)[0]!)
-        ? []
-        : [compare(left, isFlipped ? MIRRORED[relation] : relation, right)];
-    }),
-  );
-  const cost = (form: Condition): number =>
-    print(form).length + print(form).split("/").length + print(form).split("-").length / 2;
-  return forms.reduce(
-    (best, form) => (cost(form) < cost(best) ? form : best),
-    forms[0] ?? compare(g, relation, ZERO),
+function leastOn({ finder, points }: Patch, valueAt: (point: Float64Array) => number): number {
+  return valueAt(
+    finder.descend(
+      points.reduce((a, b) => (valueAt(b) < valueAt(a) ? b : a)),
+      valueAt,
+    ),
   );
 }

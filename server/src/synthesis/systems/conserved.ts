@@ -1,13 +1,27 @@
 /** Conserved quantities: the combinations of simple functions that some transitions leave exactly as they are. */
 import { integral } from "../../algebra/calculus/integral";
 import { entryOf } from "../../algebra/collections";
+import type { Condition } from "../../algebra/condition";
 import { derivativeOf } from "../../algebra/derivative";
 import { addMultiple, dot } from "../../algebra/vectors";
-import { expand, monomialExpression, type Atoms } from "../../algebra/expand";
-import { call, multiply, ONE, subtract, variable, ZERO, type Expression } from "../../algebra/expression";
+import { expand, expressionOf, monomialExpression, polynomialOf, type Atoms } from "../../algebra/expand";
+import {
+  call,
+  constantOf,
+  divide,
+  multiply,
+  number,
+  ONE,
+  power,
+  subtract,
+  sum,
+  variable,
+  ZERO,
+  type Expression,
+} from "../../algebra/expression";
 import * as P from "../../algebra/polynomial";
 import { exactQuotient } from "../../algebra/polynomial-division";
-import { distinct, mentionsOnly } from "../../algebra/queries";
+import { comparisonsIn, distinct, mentionsAny, mentionsOnly } from "../../algebra/queries";
 import * as Q from "../../algebra/rational";
 import { lieDerivative } from "../../algebra/smoothness";
 import { nodesOf, substitute, variablesOf } from "../../algebra/traverse";
@@ -17,6 +31,7 @@ import type { Point } from "../../core/variables";
 import { Elimination, RATIONALS, type Equation } from "../../provers/linear-systems/elimination";
 import { combination, compileTemplate, degreeOf } from "../interpolants/learning/template";
 import type { StateSpace } from "./state-space";
+import { written } from "./writing";
 
 const MOST_MONOMIALS = 40;
 const HIGHEST_DEGREE = 4;
@@ -67,6 +82,39 @@ export function conservedQuantities(
     ),
     space,
   );
+}
+
+/**
+ * A guard holds when its jump resets a clock. Where the flow is polynomial in time, the Lie series says what the guard's
+ * function was that long ago, and the flow conserves this.
+ */
+export function guardsAsConserved(space: StateSpace, mode: Point): Condition[] {
+  const [flow, other] = space.transitionsIn(mode, "flow");
+  if (!flow || other) return [];
+  const field = new Map([...flow.equations].map(([name, rate]) => [name, substitute(rate, mode)]));
+  const jumps = new Set(
+    space.modes.flatMap((from) =>
+      space.transitionsIn(from, "jump").filter((jump) => space.targetsOf(jump, from)(mode)),
+    ),
+  );
+  return [...jumps].flatMap(({ guard, equations }) => {
+    const clock = [...field.keys()].find(
+      (name) => constantOf(field.get(name)!) && constantOf(equations.get(name) ?? variable(name)),
+    );
+    if (!clock || Q.isZero(constantOf(field.get(clock)!)!)) return [];
+    const ago = divide(subtract(equations.get(clock)!, variable(clock)), field.get(clock)!);
+    const kept = comparisonsIn(guard).filter((part) => !mentionsAny(part, new Set(equations.keys())));
+    return kept.flatMap((part) => {
+      const terms = [subtract(part.left, part.right)];
+      for (let [order, rate] = [1, terms[0]!]; order <= HIGHEST_DEGREE; order++) {
+        const next = polynomialOf(divide(lieDerivative(rate, field) ?? ZERO, number(order)));
+        if (!next) break;
+        if (next.size === 0) return [written(sum(terms), part.relation)];
+        terms.push(multiply((rate = expressionOf(next)), power(ago, order)));
+      }
+      return [];
+    });
+  });
 }
 
 /** Those whose gradient at a random point is no combination of the earlier ones. */

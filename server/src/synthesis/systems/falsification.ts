@@ -14,7 +14,8 @@ import type { Move } from "../../kernel/systems/run";
 import { settled } from "../../kernel/theorem";
 import { counterexampleNear } from "../../provers/points/exact-point";
 import type { Patch } from "../interpolants/sample-pool";
-import { Simulator, TOLERANCE, type Leg, type State, type Trace } from "./simulation";
+import { TOLERANCE } from "./robustness";
+import { Simulator, type Leg, type State, type Trace } from "./simulation";
 import type { StateSpace } from "./state-space";
 
 export interface Origin extends Patch {

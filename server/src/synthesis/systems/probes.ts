@@ -5,7 +5,6 @@ import type { Comparison } from "../../algebra/condition";
 import * as I from "../../algebra/interval";
 import { print } from "../../algebra/print";
 import { entryOf } from "../../algebra/collections";
-import { forbidden } from "../../kernel/systems/check";
 import type { Falsifier } from "./falsification";
 import type { State } from "./simulation";
 import type { StateSpace } from "./state-space";
@@ -17,8 +16,6 @@ const NUDGE = 1e-4;
 
 export class Probes {
   private readonly gaps = new Map<string, Compiled<number>>();
-
-  private readonly unsafe = new Map<number, Float64Array[]>();
 
   constructor(
     private readonly space: StateSpace,
@@ -77,11 +74,8 @@ export class Probes {
   }
 
   private unsafePoint(mode: number): Float64Array | undefined {
-    const { problem, modes, context } = this.space;
-    const points = entryOf(this.unsafe, mode, () =>
-      this.space.patches(forbidden(problem), modes[mode]!, 8).flatMap((patch) => patch.points),
-    );
-    return context.random.pick(points);
+    const { modes, context } = this.space;
+    return context.random.pick(this.space.unsafePatches(modes[mode]!).flatMap((patch) => patch.points));
   }
 
   /** A little ahead of the state, and a little behind it. */

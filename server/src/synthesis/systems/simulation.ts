@@ -1,13 +1,6 @@
 /** Runs of a system in floating point. They only propose: examples, counterexamples and pictures. */
 import { gapOf } from "../../algebra/comparison";
-import {
-  approximate,
-  arraySlots,
-  expressionCode,
-  generate,
-  type Compiled,
-  type SlotOf,
-} from "../../algebra/compile";
+import { approximate, type Compiled } from "../../algebra/compile";
 import type { Condition } from "../../algebra/condition";
 import { negate, variable, ZERO, type Expression } from "../../algebra/expression";
 import * as I from "../../algebra/interval";
@@ -16,9 +9,9 @@ import { lieDerivative } from "../../algebra/smoothness";
 import type { Transition } from "../../core/system";
 import { isIntegerType } from "../../core/variables";
 import { forbidden } from "../../kernel/systems/check";
-import { isClosed } from "../../kernel/systems/claims";
 import type { Move } from "../../kernel/systems/run";
 import { compileTemplate, type TemplateValues } from "../interpolants/learning/template";
+import { robustnessOf, TOLERANCE } from "./robustness";
 import type { StateSpace } from "./state-space";
 
 /** The state within a mode, the inputs, and then the values of the mode. */
@@ -39,8 +32,6 @@ export interface Leg extends Omit<Move, "duration" | "inputs"> {
   readonly end: State;
 }
 
-/** Within this of 0, a comparison counts as an equality. */
-export const TOLERANCE = 1e-8;
 /** In units of the scales. */
 const LONGEST_STRIDE = 0.04;
 const LOCAL_ERROR = 1e-5;
@@ -381,22 +372,4 @@ export class Simulator {
 
 function isFlow({ transition }: Dynamics): boolean {
   return transition.kind === "flow";
-}
-
-/** Code for a number that is not negative where the condition holds, and the larger the deeper inside. */
-function robustnessCode(condition: Condition, slots: SlotOf): string {
-  if (condition.kind === "truth") return condition.value ? "1" : "-1";
-  if (condition.kind !== "comparison") {
-    const parts = condition.operands.map((part) => robustnessCode(part, slots));
-    return `Math.${condition.kind === "and" ? "min" : "max"}(${parts.join()})`;
-  }
-  const gap = expressionCode(gapOf(condition), slots);
-  const { relation } = condition;
-  const margin = relation === "==" ? `-Math.abs(${gap})` : relation === "!=" ? `Math.abs(${gap})` : gap;
-  return `defined(${margin}${isClosed(condition) ? "" : ` - ${3 * TOLERANCE}`})`;
-}
-
-function robustnessOf(condition: Condition, names: readonly string[]): Compiled<number> {
-  const defined = (margin: number): number => (Number.isNaN(margin) ? -Infinity : margin);
-  return generate(`return (x, at = 0) => ${robustnessCode(condition, arraySlots(names))};`, { defined });
 }

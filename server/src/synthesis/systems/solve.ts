@@ -73,7 +73,10 @@ async function answerWithoutRuns(space: StateSpace): Promise<Answer | undefined>
     return outcome.kind === "theorem" ? settled(outcome, outcome.details) : undefined;
   };
   for (const { name, condition } of [phi, psi]) {
-    const hasPoint = space.modes.some((mode) => space.patches(condition, mode, 1).length > 0);
+    const isForbidden = condition === forbidden(problem);
+    const hasPoint = space.modes.some(
+      (mode) => (isForbidden ? space.unsafePatches(mode) : space.patches(condition, mode, 1)).length > 0,
+    );
     if (!hasPoint && (await pointOf(condition, FALSE, "quick")).kind === "valid")
       return {
         status: "unknown",

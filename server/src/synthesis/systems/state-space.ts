@@ -36,6 +36,7 @@ export class StateSpace {
   /** What the learning of barriers has cost so far, in entries of linear programs. */
   work = 0;
 
+  private readonly unsafe = new Map<Point, Patch[]>();
   private readonly enabled = new Map<Point, Transition[]>();
 
   constructor(
@@ -112,6 +113,11 @@ export class StateSpace {
     return this.regions(condition, mode, hasInputs).map(
       (region) => new PointFinder(region, this.frames, this.context.deadline),
     );
+  }
+
+  /** A few unsafe states of the mode. */
+  unsafePatches(mode: Point): readonly Patch[] {
+    return entryOf(this.unsafe, mode, () => this.patches(forbidden(this.problem), mode, 8));
   }
 
   /** About so many points in all, for each disjunct of which one is found. */

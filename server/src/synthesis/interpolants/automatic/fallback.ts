@@ -17,7 +17,7 @@ import { pacAnswer } from "./pac";
 
 export class Fallback {
   private test?: Promise<PacTest | string>;
-  private pac?: Promise<Answer | undefined>;
+  private pac?: { readonly answer?: Answer };
 
   constructor(private readonly cegis: Cegis) {}
 
@@ -39,7 +39,7 @@ export class Fallback {
     const overlapEstimate = estimateOverlap(problem, test.samplers);
     context.offer(await answerWith({ overlapEstimate }));
     const { epsilon } = problem.options;
-    const pac = leastErrorRate(overlapEstimate) > 1.5 * epsilon ? undefined : await this.pacAnswer(test);
+    const pac = leastErrorRate(overlapEstimate) > 1.5 * epsilon ? undefined : this.pacAnswer(test);
     const note = pac || !problem.asksForPac ? undefined : whyNoPac(leastErrorRate(overlapEstimate), epsilon);
     return answerWith({ pac, overlapEstimate, note });
   }
@@ -58,7 +58,7 @@ export class Fallback {
     if (!this.pac) context.offer(unknown);
     const test = await this.pacTest();
     if (typeof test === "string") return { ...unknown, reason: `${cause} ${NO_CLAIM} ${test}` };
-    const pac = await this.pacAnswer(test);
+    const pac = this.pacAnswer(test);
     return pac
       ? { ...pac, reason: cause }
       : { ...unknown, reason: `${cause} No candidate passed the test for a PAC claim.` };
@@ -69,11 +69,11 @@ export class Fallback {
     return (this.test ??= pacTestOf(problem, regionsIn(pool), context));
   }
 
-  private pacAnswer(test: PacTest): Promise<Answer | undefined> {
+  private pacAnswer(test: PacTest): Answer | undefined {
     const { problem, pool, undecided, mayChooseForm, context } = this.cegis;
     const spare = (): Comparison[] =>
       mayChooseForm ? ownInequalities(problem, pool).slice(0, MOST_SPARE_CANDIDATES) : [];
-    return (this.pac ??= pacAnswer(problem, test, undecided, spare, context));
+    return (this.pac ??= { answer: pacAnswer(problem, test, undecided, spare, context) }).answer;
   }
 }
 

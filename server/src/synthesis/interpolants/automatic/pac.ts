@@ -11,15 +11,15 @@ import { stagesOf, type Stage } from "../learning/stages";
 import type { Candidate } from "./cegis";
 
 /** Tries the given inequalities, then learned ones, with the spare ones after the first template. */
-export async function pacAnswer(
+export function pacAnswer(
   problem: InterpolationProblem,
   test: PacTest,
   given: readonly Candidate[],
   spare: () => readonly Comparison[],
   context: Context,
-): Promise<Answer | undefined> {
+): Answer | undefined {
   context.progress("Testing on fresh samples");
-  for await (const { result, features } of candidatesOf(problem, test.samplers, given, spare, context)) {
+  for (const { result, features } of candidatesOf(problem, test.samplers, given, spare, context)) {
     const answer = test.check(result);
     if (answer) return { ...answer, features };
   }
@@ -30,13 +30,13 @@ const MOST_STAGES = 5;
 const MOST_TRAINING_VALUES = 600_000;
 const MOST_TRAINING_POINTS = 100_000;
 
-async function* candidatesOf(
+function* candidatesOf(
   problem: InterpolationProblem,
   samplers: Samplers,
   given: readonly Candidate[],
   spare: () => readonly Comparison[],
   context: Context,
-): AsyncGenerator<Candidate> {
+): Generator<Candidate> {
   yield* given;
   const { epsilon } = problem.options;
   const disjuncts = samplers.phi.length + samplers.psi.length;
@@ -45,7 +45,7 @@ async function* candidatesOf(
       samplers[side].flatMap((sampler) => Array.from({ length: count }, () => sampler.draw())),
     );
   const firstPoints = draw(Math.ceil(100 / disjuncts));
-  const fitted = async function* ({ template }: Stage): AsyncGenerator<Candidate> {
+  const fitted = function* ({ template }: Stage): Generator<Candidate> {
     const space = FeatureSpace.definedOn(template, problem, firstPoints);
     const width = Math.max(template.length, problem.phi.variables.length, problem.psi.variables.length);
     const count = Math.ceil(
@@ -55,7 +55,7 @@ async function* candidatesOf(
         MOST_TRAINING_POINTS / disjuncts,
       ),
     );
-    const result = await softFit(space, draw(count), 0.5 * epsilon * count, context.deadline);
+    const result = softFit(space, draw(count), 0.5 * epsilon * count, context.deadline);
     if (result) yield { result, features: template };
   };
   const { first, quadratic, higher } = stagesOf(problem, firstPoints);

@@ -102,7 +102,7 @@ async function tryTemplate(cegis: Cegis, { template, name }: Stage): Promise<voi
   const space = FeatureSpace.definedOn(template, problem, pointsOf(pool));
   const enoughUndecided = cegis.undecided.length + 2;
   let proposals = 0;
-  for await (const result of learn(space, pool, context.deadline)) {
+  for (const result of learn(space, pool, context.deadline)) {
     await cegis.attempt({ result, features: space.template }, "quick");
     if (++proposals === MOST_PROPOSALS || cegis.isOver || cegis.undecided.length >= enoughUndecided) break;
   }

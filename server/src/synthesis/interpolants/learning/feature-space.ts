@@ -126,11 +126,12 @@ export class FeatureSpace {
 const MOST_SEARCHES = 16;
 const MOST_POINTS_FOR_SIZES = 200;
 
-/** The upper quartile of each function's magnitude, which points far out do not move. */
-function typicalSizes(
+/** A quantile of each function's magnitude, which points far out do not move. */
+export function typicalSizes(
   width: number,
   writeValues: TemplateValues,
   points: readonly Float64Array[],
+  share = 0.75,
 ): Float64Array {
   const stride = Math.ceil(points.length / MOST_POINTS_FOR_SIZES);
   const chosen = points.filter((_, index) => index % stride === 0);
@@ -141,10 +142,10 @@ function typicalSizes(
     for (let index = 0; index < chosen.length; index++)
       magnitudes[index] = Math.abs(values[index * width + column]!);
     const largest = magnitudes.sort().at(-1) ?? 0;
-    const quartile = magnitudes[Math.floor(0.75 * chosen.length)] ?? 0;
-    return Number.isNaN(largest) || (quartile < 1e-9 && largest > 1e6 * quartile)
+    const quantile = magnitudes[Math.floor(share * chosen.length)] ?? 0;
+    return Number.isNaN(largest) || (quantile < 1e-9 && largest > 1e6 * quantile)
       ? Math.min(largest, 1)
-      : quartile;
+      : quantile;
   });
 }
 

@@ -18,11 +18,7 @@ export const WIDE = 12;
 export const WIDEST = 150;
 
 /** Proposes inequalities. Counterexamples that are added to the pool in between are taken into account. */
-export async function* learn(
-  space: FeatureSpace,
-  pool: Pool,
-  deadline: Deadline,
-): AsyncGenerator<Comparison> {
+export function* learn(space: FeatureSpace, pool: Pool, deadline: Deadline): Generator<Comparison> {
   const lesson: Lesson = { space, pool, deadline, meanDifference: space.meanDifference(pointsOf(pool)) };
 
   // In many dimensions a linear program needs many examples, and the direction between the means often does.

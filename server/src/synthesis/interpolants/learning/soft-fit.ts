@@ -9,12 +9,12 @@ import { inequality } from "./template";
 import { widestFit } from "./fits";
 
 /** An inequality that is right about all but `mostErrors` of the points. */
-export async function softFit(
+export function softFit(
   space: FeatureSpace,
   points: Points,
   mostErrors: number,
   deadline: Deadline,
-): Promise<Comparison | undefined> {
+): Comparison | undefined {
   let examples = space.examplesOf(points);
   const meanDifference = space.meanDifference(points);
   if (examples.width > WIDE) {
