@@ -71,6 +71,10 @@ test.each([
      find Pr(page == 1) after infinity;`,
     "2/5",
   ],
+  [
+    "var m, n: nat; assume m >= 1; for (k in 1..n) { assert(uniform_int(1, m) >= k); } find Pr(fails);",
+    "1 - comb(m, n) * factorial(n) * (1 / m)^n",
+  ],
 ])("%s", async (text, result) => expect(await checkOne(text)).toMatchObject({ status: "proved", result }));
 
 test("a variance names the mean that is infinite", async () => {

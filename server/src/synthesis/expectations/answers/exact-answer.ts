@@ -1,7 +1,7 @@
 /** Answers a query through the exact value of its quantity, trying the cheapest means first. */
 import { once, remembered } from "../../../algebra/collections";
 import type { Expression } from "../../../algebra/expression";
-import { nodesOf } from "../../../algebra/traverse";
+import { nodesOf, substitute } from "../../../algebra/traverse";
 import { mentionsAny, namesIn } from "../../../algebra/queries";
 import { conjunctsOf, TRUE } from "../../../algebra/condition";
 import { variablesOf } from "../../../algebra/traverse";
@@ -12,6 +12,7 @@ import type { Answer } from "../../../core/result";
 import { modelOf } from "../../../kernel/chains/model";
 import { directionOf } from "../../../kernel/check";
 import { wholeView } from "../../../kernel/loop-view";
+import { pinnedValues } from "../../../program/states";
 import type { Effort } from "../../../provers/prove";
 import { enclosedBounds } from "../chains/enclosed-answers";
 import { boundsAround } from "../bounds/solve-bound";
@@ -78,17 +79,18 @@ async function endsSoon(
   return true;
 }
 
-/** A claim is seldom decided by a binomial tail or by powers of a root in a parameter, and often by a bound. */
+/** A claim is seldom decided by binomial coefficients or by powers of a root in a parameter, and often by a bound. */
 function isUnwieldy(value: Expression, problem: ExpectationProblem): boolean {
   const hasCall = (node: Expression, name: string): boolean =>
     nodesOf(node).some((part) => part.kind === "call" && part.name === name && namesIn(part).size > 0);
   const nodes = nodesOf(value);
   const isTail = nodes.some((node) => node.kind === "series" && hasCall(node.term, "comb"));
   const isRooted = nodes.some((node) => node.kind === "power" && hasCall(node.base, "sqrt"));
-  return (
-    hasLongSum(value, problem, isTail ? 20 : undefined) ||
-    ((isTail || isRooted) && problem.goal.kind === "prove" && namesIn(value).size > 0)
-  );
+  const { goal } = problem;
+  const isUnlike =
+    goal.kind === "prove" && !hasCall(goal.bound, "comb") && (isRooted || hasCall(value, "comb"));
+  const isSymbolic = namesIn(substitute(value, pinnedValues(problem.initial))).size > 0;
+  return hasLongSum(value, problem, isTail ? 20 : undefined) || (isUnlike && isSymbolic);
 }
 
 /** The same from one initial state, by the methods that fail soon. */

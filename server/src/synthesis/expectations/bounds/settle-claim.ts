@@ -32,6 +32,7 @@ import { readableInvariant } from "./presentation";
 import { boundFrom, exponentialBounds, finalLoopOf } from "./proved-bounds";
 import { someStates, targetOf, type Query } from "./query";
 import { refuteByBound, refuteByUnrolling, withTrueValue, type Claimed } from "./refute";
+import { boundByRemainingClaim } from "./remaining-claim";
 import { stationaryBound } from "./stationary";
 import { TemplateSearch } from "./template-search";
 
@@ -40,6 +41,7 @@ const STRATEGY: readonly Method[] = [
   byInduction(1, 1),
   byTemplates(15_000, "upper"),
   byExactValue("quick"),
+  byRemainingClaim,
   byLogarithms,
   byUnrolling({ steps: 60 }),
   byDivergence,
@@ -226,6 +228,11 @@ async function* byListedSupport({ problem, setting, context }: Trial): ReturnTyp
 
 async function* byCases(trial: Trial): ReturnType<Method> {
   yield proveByCases(trial, trial.goal, (query, goal) => settleClaim(query, goal, CASE_STRATEGY));
+}
+
+async function* byRemainingClaim(trial: Trial): ReturnType<Method> {
+  const bound = trial.side && (await boundByRemainingClaim(trial, trial.goal.bound, trial.side));
+  yield bound && answerFrom(bound, trial.problem, trial.context);
 }
 
 async function* byStationarity(trial: Trial): ReturnType<Method> {

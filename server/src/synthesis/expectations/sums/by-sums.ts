@@ -40,7 +40,7 @@ export function hasVaryingChances({ loop }: Pick<LoopTask, "loop">): boolean {
   );
   const state = new Set([...changed].filter((name) => !drawn.has(name)));
   const operands = parts.flatMap((part): readonly Node[] => {
-    if (part.kind === "if") return comparisonsIn(part.condition).filter((test) => mentionsAny(test, drawn));
+    if ("condition" in part) return comparisonsIn(part.condition).filter((test) => mentionsAny(test, drawn));
     if (part.kind === "assign")
       return choiceOf(part.value) && mentionsAny(part.value, drawn) ? [part.value] : [];
     return part.kind === "draw" ? part.distribution.parameters : chancesOf(part);
@@ -50,11 +50,29 @@ export function hasVaryingChances({ loop }: Pick<LoopTask, "loop">): boolean {
 
 /** Nothing unless it is proved. */
 export async function valueBySums(task: LoopTask, context: Context): Promise<LoopValue | undefined> {
-  const { post, fixed } = (await attempt(() => withoutFixedTerms(task))) ?? {
-    post: task.post,
-    fixed: E.ZERO,
-  };
-  const loop = countedLoop({ ...task, post, loop: slicedLoop(task) }, context);
+  const { post, fixed } = tryClosedForm(() => withoutFixedTerms(task)) ?? { post: task.post, fixed: E.ZERO };
+  const isChance =
+    task.cost === "failures" ||
+    task.cost === "rejections" ||
+    (task.cost === "none" && post.kind === "bracket");
+  // That something happens in some iteration is a sum, and that it happens in none is a product.
+  const opposite = { ...task, post: E.subtract(E.ONE, task.post), cost: "none" } as const;
+  return (
+    (await solvedThrough({ ...task, post }, (value) => E.add(value, fixed), task, context)) ??
+    (isChance && hasVaryingChances(task)
+      ? solvedThrough(opposite, (value) => E.subtract(E.ONE, value), task, context)
+      : undefined)
+  );
+}
+
+/** From the recurrences of a related task, whose value gives that of the task where the guard holds. */
+async function solvedThrough(
+  related: LoopTask,
+  converted: (value: Expression) => Expression,
+  task: LoopTask,
+  context: Context,
+): Promise<LoopValue | undefined> {
+  const loop = countedLoop({ ...related, loop: slicedLoop(related) }, context);
   if (!loop || loop.statesWhere(TRUE).length === 0) return undefined;
   context.progress("solving recurrences");
   const field = new Field();
@@ -69,7 +87,7 @@ export async function valueBySums(task: LoopTask, context: Context): Promise<Loo
       inside &&
       E.add(
         postAtExit(task),
-        E.multiply(E.bracket(task.loop.guard), E.add(mergedPowers(tidy(inside, task.variables)), fixed)),
+        E.multiply(E.bracket(task.loop.guard), converted(mergedPowers(tidy(inside, task.variables)))),
       );
     if (!invariant || !(await fitsSamples(invariant, task, loop))) continue;
     if ((await checkInduction(task, invariant, "exact", context, "quick")).kind !== "inductive") continue;

@@ -73,9 +73,9 @@ export interface CountedLoop {
 }
 
 /** An integer that a conjunct of the guard limits, and that moves only towards its limit. */
-export function counterOf(loop: Loop, variables: Variables, limits = loop.guard): Counter | undefined {
+export function counterOf(loop: Loop, variables: Variables): Counter | undefined {
   const changed = changedBy(loop);
-  for (const test of conjunctsOf(limits)) {
+  for (const test of conjunctsOf(loop.guard)) {
     const [name, ...others] = [...namesIn(test)].filter((own) => changed.has(own));
     if (!name || others.length > 0 || test.kind !== "comparison" || variables.get(name) === "bool") continue;
     const relations =
@@ -129,8 +129,7 @@ function withJumpsAsFlag(task: LoopTask): LoopTask {
 export function countedLoop(given: LoopTask, context: Context): CountedLoop | undefined {
   const task = withJumpsAsFlag(given);
   const { loop, support } = task;
-  // Where chance alone ends the loop, it may be sure to do so at a limit that the support knows.
-  const counter = counterOf(loop, task.variables) ?? counterOf(loop, task.variables, support);
+  const counter = counterOf(loop, task.variables);
   const data = new Set([...changedBy(loop)].filter((name) => name !== counter?.name));
   if (
     !counter &&
