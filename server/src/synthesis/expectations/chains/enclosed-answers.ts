@@ -1,7 +1,8 @@
 /** What enclosures give a query: bounds beside an unknown value, a bound, or the proof or refutation of a claim. */
 import { compileExpression } from "../../../algebra/compile";
 import { holds, type Valuation } from "../../../algebra/evaluate";
-import { number, type Expression } from "../../../algebra/expression";
+import { number, termsOf, withoutGuards, type Expression } from "../../../algebra/expression";
+import { distinct } from "../../../algebra/queries";
 import * as Q from "../../../algebra/rational";
 import { rewrite } from "../../../algebra/traverse";
 import type { Answer } from "../../../core/result";
@@ -140,10 +141,13 @@ function boundOf(proof: EnclosureProof, { problem, setting: { safety } }: Job): 
   if (conditions.some((condition) => condition.kind === "judgement" && !condition.holds)) return undefined;
   const expression = (node: Expression): Expression =>
     node.kind === "number" ? number(outward(node.value, proof.direction)) : node;
+  const rounded = rewrite(value, { expression });
+  const [first, ...others] = distinct(termsOf(rounded).map(withoutGuards));
+  const isUniform = others.length === 0 && termsOf(rounded).length === proof.starts.length && !proof.isLocal;
   return {
     status: "established",
     value,
-    shown: rewrite(value, { expression }),
+    shown: isUniform ? first : rounded,
     direction,
     rule: "enclosure",
     ruleWitness: [
