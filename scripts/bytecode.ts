@@ -9,8 +9,8 @@ export function bytecodeFile(digest: string): string {
   return `${BYTECODE_FOLDER}/${digest}-${process.platform}-${process.arch}-${process.versions.v8}.bin`;
 }
 
-/** The script's value is a function that runs the bundle. */
+/** The script's value is a function that runs the bundle, which is in ASCII. */
 export function compileBundle(filename: string, cachedData?: Buffer): Script {
-  const source = `(function (require, __filename, __dirname) {${readFileSync(filename, "utf8")}\n})`;
+  const source = `(function (require, __filename, __dirname) {${readFileSync(filename, "latin1")}\n})`;
   return new Script(source, { filename, cachedData });
 }

@@ -15,10 +15,9 @@ export async function precompile(names: readonly string[]): Promise<void> {
   mkdirSync(`dist/${BYTECODE_FOLDER}`);
   for (const name of names) {
     const file = `${name}.bundle.js`;
-    const digest = createHash("sha256")
-      .update(readFileSync(`dist/${file}`))
-      .digest("hex")
-      .slice(0, 16);
+    const source = inAscii(readFileSync(`dist/${file}`, "utf8"));
+    writeFileSync(`dist/${file}`, source);
+    const digest = createHash("sha256").update(source).digest("hex").slice(0, 16);
     writeFileSync(`dist/${bytecodeFile(digest)}`, bytecodeOf(`dist/${file}`));
     await build({
       entryPoints: ["scripts/launcher.ts"],
@@ -29,6 +28,14 @@ export async function precompile(names: readonly string[]): Promise<void> {
       banner: { js: `#!/usr/bin/env node\n${BUNDLE_URL}` },
     });
   }
+}
+
+/** esbuild leaves the characters of regular expressions alone, and one of them doubles the size of the source in memory. */
+function inAscii(source: string): string {
+  return source.replace(
+    /[\u0080-\uffff]/g,
+    (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
 }
 
 function bytecodeOf(path: string): Buffer {

@@ -16,7 +16,7 @@ import { strayToken } from "./stray-tokens";
 import { unexpected } from "./syntax-errors";
 import { TermParser } from "./term-parser";
 import * as T from "./tokens";
-import type { IndexRange, Item, List, Name, Term } from "./tree";
+import { compact, type Anatomy, type IndexRange, type Item, type List, type Name, type Term } from "./tree";
 
 export type Reader = Omit<Parser, "read">;
 
@@ -309,7 +309,17 @@ export class Parser extends TermParser {
     this.isDeclarative = topLevelName !== undefined;
     const node = read(this);
     this.notes = outer;
-    return Object.assign(node, notes, { start, end: this.end() });
+    const anatomy: Anatomy = {
+      start,
+      end: this.end(),
+      terms: compact(notes.terms),
+      parts: compact(notes.parts),
+      targets: compact(notes.targets),
+      declares: compact(notes.declares),
+      binds: compact(notes.binds),
+      boundFrom: notes.boundFrom,
+    };
+    return Object.assign(anatomy, node);
   }
 
   private diagnosticFor(error: Error): Diagnostic {

@@ -18,7 +18,7 @@ import { hasLineBreak, spanning, type Language } from "./source";
 import { FOREIGN_WORDS } from "./stray-tokens";
 import { EXPECTATIONS, missingOperator, unexpected } from "./syntax-errors";
 import * as T from "./tokens";
-import { LEVEL, type IndexRange, type List, type Name, type Term } from "./tree";
+import { compact, LEVEL, type IndexRange, type List, type Name, type Term } from "./tree";
 
 const TERM_CLOSERS = new Set([T.Semicolon, T.Comma, ...T.CLOSERS]);
 
@@ -367,7 +367,14 @@ function close(open: OpenChain[], operand: Term, level: number): Term {
   while ((open.at(-1)?.level ?? level) > level) {
     const { level: own, operands, operators } = open.pop()!;
     operands.push(term);
-    term = { kind: "chain", level: own, operands, operators, start: operands[0]!.start, end: term.end };
+    term = {
+      kind: "chain",
+      level: own,
+      operands: compact(operands),
+      operators: compact(operators),
+      start: operands[0]!.start,
+      end: term.end,
+    };
   }
   return term;
 }

@@ -118,6 +118,13 @@ export interface Option {
   readonly value: Term;
 }
 
+const NONE: readonly never[] = [];
+
+/** A list that has been pushed to has room for 16 more. Without that room, a tree is half as large, and faster to walk. */
+export function compact<Element>(list: readonly Element[]): readonly Element[] {
+  return list.length === 0 ? NONE : list.slice();
+}
+
 export function subtermsOf(term: Term): readonly Term[] {
   switch (term.kind) {
     case "chain":
