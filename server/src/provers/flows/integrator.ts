@@ -30,7 +30,7 @@ export interface Stride {
 }
 
 const HIGHEST_ORDER = 5;
-const MOST_NODES = 600;
+const MOST_NODES_A_VARIABLE = 200;
 /** No variable can have this name. */
 const STEP = "time step";
 
@@ -133,7 +133,11 @@ function derivativesOf(
       const expanded = derivative && boundedExpansion(derivative, atoms);
       return expanded ? expressionOf(expanded, atoms) : derivative;
     });
-    if (!next.every((rate) => rate !== undefined) || nodesOf(...next).length > MOST_NODES) break;
+    if (
+      !next.every((rate) => rate !== undefined) ||
+      nodesOf(...next).length > MOST_NODES_A_VARIABLE * Math.max(3, field.length)
+    )
+      break;
     derivatives.push(next);
   }
   return derivatives;

@@ -1,5 +1,6 @@
 /** Sets of states as zonotopes. Unlike a box, one does not grow when a map merely turns it. */
 import * as I from "../../algebra/interval";
+import { dot } from "../../algebra/vectors";
 import type { Box } from "../intervals/box";
 import type { Enclosure } from "../intervals/enclosure";
 
@@ -25,7 +26,7 @@ export function boxOf({ centre, generators }: Zonotope): Box {
 }
 
 /**
- * Holds the image of the set, with an offset added to each coordinate. The map reads the state and then the
+ * Holds the image of the set, with an offset added to each coordinate. The map has a function for each, which reads the state and then the
  * parameters. Nothing, if it may be undefined or unbounded.
  */
 export function imageOf(
@@ -48,7 +49,7 @@ export function imageOf(
     // The mean-value theorem, where the map has bounded slopes.
     const isSteady = slopes.every((slope) => I.isBounded(slope) && !I.isEmpty(slope));
     const value = isSteady ? atCentre : range;
-    const factors = slopes.map((slope) => (isSteady ? I.midpoint(slope) : 0));
+    const factors = Float64Array.from(slopes, (slope) => (isSteady ? I.midpoint(slope) : 0));
     let error = distance(value, I.midpoint(value));
     for (const [other, factor] of isSteady ? factors.entries() : [])
       error += (distance(slopes[other]!, factor) + size * Number.EPSILON * Math.abs(factor)) * radii[other]!;
@@ -56,9 +57,7 @@ export function imageOf(
   });
   if (!rows.every((row) => row !== undefined) || !rows.every(({ error }) => error < 1e100)) return undefined;
   const turned = set.generators.map((generator) =>
-    Float64Array.from(rows, ({ factors }) =>
-      factors.reduce((total, factor, at) => total + factor * generator[at]!, 0),
-    ),
+    generator.map((_, place) => dot(rows[place]!.factors, generator)),
   );
   const generators = reduced([...turned, ...alongAxes(rows.map(({ error }) => error))], size);
   return { centre: rows.map(({ centre }) => centre), generators };
@@ -79,10 +78,10 @@ function reduced(generators: Float64Array[], size: number): Float64Array[] {
 }
 
 function radiiOf(generators: readonly Float64Array[], size: number): number[] {
-  return Array.from(
-    { length: size },
-    (_, place) => SLACK * generators.reduce((total, generator) => total + Math.abs(generator[place]!), 0),
-  );
+  const radii = new Array<number>(size).fill(0);
+  for (const generator of generators)
+    for (let place = 0; place < size; place++) radii[place]! += Math.abs(generator[place]!);
+  return radii.map((radius) => SLACK * radius);
 }
 
 function alongAxes(radii: readonly number[]): Float64Array[] {

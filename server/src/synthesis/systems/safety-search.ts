@@ -1,10 +1,11 @@
 /** The invariant found so far, and the ways to strengthen it until it rules out the unsafe states. */
 import type { Condition } from "../../algebra/condition";
 import { ONE } from "../../algebra/expression";
+import { isBounded } from "../../algebra/interval";
 import { monomialCount } from "../../algebra/polynomial";
 import { print } from "../../algebra/print";
 import type { Answer } from "../../core/result";
-import { pointText } from "../../core/variables";
+import { isIntegerType, pointText } from "../../core/variables";
 import { checkSystem } from "../../kernel/systems/check";
 import { comparisonsOf, rangeClaims, type Mode } from "../../kernel/systems/invariant";
 import { settled } from "../../kernel/theorem";
@@ -17,7 +18,7 @@ import { Houdini } from "./houdini";
 import { lyapunovFunctions } from "./lyapunov";
 import { minimised } from "./minimisation";
 import { Probes } from "./probes";
-import type { StateSpace } from "./state-space";
+import { MOST_MODES, type StateSpace } from "./state-space";
 
 const NO_WINDOW: readonly Condition[] = [];
 const LARGEST_TEMPLATE = 60;
@@ -138,11 +139,16 @@ export class SafetySearch {
     }
     const open = this.obstacle ? ` For the best candidate: ${openCondition(this.obstacle)}` : "";
     const tried = this.highestDegree > 0 ? `, up to degree ${this.highestDegree}` : "";
+    const { names, box, system } = this.space;
+    const counted = names.find(
+      (name, place) => isIntegerType(system.variables.get(name)!) && isBounded(box[place]!),
+    );
+    const limit = counted ? ` ${counted} counted as a number, past the limit of ${MOST_MODES} modes.` : "";
     const advice =
       "A `template` with the functions of an energy, or a `prove` with an invariant of your own, may help.";
     return {
       status: "unknown",
-      reason: `No invariant was found${tried}, and no simulated run was unsafe.${open} ${advice}`,
+      reason: `No invariant was found${tried}, and no simulated run was unsafe.${limit}${open} ${advice}`,
     };
   }
 

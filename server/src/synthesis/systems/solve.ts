@@ -18,7 +18,8 @@ type Step = (search: SafetySearch) => Promise<Answer | undefined>;
 /** Cheap steps come first. Each may add to the invariant, on which the later ones build. */
 const STRATEGY: readonly Step[] = [
   (search) => search.strengthen((mode) => search.candidates.claimed(mode), !!search.space.problem.separator),
-  (search) => search.falsifier.explore(search.hasJumps ? 30 : 8, 100),
+  ({ falsifier, hasJumps, space }) =>
+    falsifier.explore(hasJumps ? 30 : 8, Math.max(100, 5 * space.modes.length)),
   (search) => search.learnConserved(),
   (search) => search.strengthen((mode) => search.candidates.evident(mode, search.hasJumps)),
   (search) => search.strengthen((mode) => search.candidates.preimages(mode), !search.hasFlows),

@@ -16,7 +16,7 @@ import { PointFinder } from "../../provers/points/point-finder";
 import { regionsOf, type Region } from "../../provers/points/region";
 import { patchOf, type Patch } from "../interpolants/sample-pool";
 
-const MOST_MODES = 64;
+export const MOST_MODES = 64;
 const MOST_CASES = 32;
 
 export class StateSpace {
