@@ -9,7 +9,7 @@ import { variablesOf } from "../algebra/traverse";
 import { allOperandsOf, type Cost, type Statement } from "../core/program";
 import type { Variables } from "../core/variables";
 import { Graph, isChoice, type Location } from "./graph";
-import { keyOf, sizeOf, toRational, type State, type Value } from "./layout";
+import { shortKeyOf, sizeOf, toRational, type State, type Value } from "./layout";
 import { merged, passagesOf, type Passage, type Passages } from "./passage";
 import { sliceOf } from "./slice";
 
@@ -100,7 +100,7 @@ export class Chain implements Edges {
 
   private readonly live: readonly (readonly number[])[];
   private readonly passageFrom: Passages;
-  private readonly numbers: Map<string, number>[];
+  private readonly numbers: Map<number | string, number>[];
   private readonly states: State[] = [];
   private readonly counterSlots: readonly number[];
   /** After each expansion in order. */
@@ -226,7 +226,7 @@ export class Chain implements Edges {
   private numberOf(location: Location, reached: State): number {
     const state = this.counterSlots.reduce((own, slot) => own.with(slot, 0), reached);
     const numbers = this.numbers[location.index]!;
-    const key = keyOf(state, this.live[location.index]!);
+    const key = shortKeyOf(state, this.live[location.index]!);
     const known = numbers.get(key);
     if (known !== undefined) return known;
     numbers.set(key, this.size);

@@ -35,6 +35,19 @@ export function keyOf(state: State, slots: readonly number[]): string {
   return key;
 }
 
+/** Like `keyOf`, but a small integer where the values are small, which a table finds much sooner than a text. */
+export function shortKeyOf(state: State, slots: readonly number[]): number | string {
+  const base = 1 << Math.floor(30 / Math.max(slots.length, 1));
+  let key = 0;
+  for (const slot of slots) {
+    const value = state[slot];
+    const digit = typeof value === "number" ? value + (base >> 2) : -1;
+    if (digit < 0 || digit >= base) return keyOf(state, slots);
+    key = key * base + digit;
+  }
+  return key;
+}
+
 /** The bits of the longest fraction in a state. */
 export function sizeOf(state: State): number {
   let size = 0;

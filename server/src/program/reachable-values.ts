@@ -8,7 +8,7 @@ import type { ExpectationProblem } from "../core/problem";
 import type { Statement } from "../core/program";
 import { boundsOfTypes, isIntegerType } from "../core/variables";
 import { Graph, type Location } from "./graph";
-import { keyOf, sizeOf, type State } from "./layout";
+import { shortKeyOf, sizeOf, type State } from "./layout";
 import { boundsOn, integersBetween, linearConstraint } from "./linear-bounds";
 
 type Started = Pick<ExpectationProblem, "variables" | "initial" | "program">;
@@ -32,7 +32,7 @@ export function holdWhereReached(
   const tests = locations.map(({ command }) =>
     (byStatement.get(command) ?? []).map(({ goal }) => layout.test(goal)),
   );
-  const seen = locations.map(() => new Set<string>());
+  const seen = locations.map(() => new Set<number | string>());
   const pending = firstStates(problem, layout.names).map((start): [Location, State] => [
     entry,
     layout.stateOf(start),
@@ -41,7 +41,7 @@ export function holdWhereReached(
     const [location, reached] = pending.pop()!;
     const state = reached.map((value) => (sizeOf([value]) > MOST_BITS ? undefined : value));
     const known = seen[location.index]!;
-    if (location === stopped || known.size === known.add(keyOf(state, slots)).size) continue;
+    if (location === stopped || known.size === known.add(shortKeyOf(state, slots)).size) continue;
     const moves = location.step(state);
     if ((work += moves.length) > mostWork || !tests[location.index]!.every((test) => test(state)))
       return false;

@@ -6,6 +6,7 @@ import type { Edges } from "../../../program/chain";
 import { inverse } from "../../../provers/linear-systems/modular";
 import { dissect } from "./dissection";
 import { modularSolver } from "./modular-factors";
+import { bySubstitution } from "./substitution";
 import { systemOf, type System } from "./system";
 
 export interface Fractions {
@@ -23,13 +24,16 @@ export function solveExactly(
   const system = systemOf(edges, isUnknown, (block) => dissect(block, edges));
   const right = Array.from(system.states, (state) => rewards[state]!);
   const probabilities = Array.from(system.edges, (edge) => edges.probabilities[edge]!);
+  const byState = ({ numerators, denominator }: Fractions): Fractions => {
+    const all = new Array<bigint>(edges.size).fill(0n);
+    system.states.forEach((state, row) => (all[state] = numerators[row]!));
+    return { numerators: all, denominator };
+  };
+  if (system.blockEnds.length === right.length)
+    return byState(bySubstitution(system, probabilities, right, budget));
   for (const prime of PRIMES) {
     const digits = digitsOf(system, probabilities, right, prime, budget);
-    if (!digits) continue;
-    const { numerators, denominator } = lifted(digits, right.length, BigInt(prime), budget);
-    const byState = new Array<bigint>(edges.size).fill(0n);
-    system.states.forEach((state, row) => (byState[state] = numerators[row]!));
-    return { numerators: byState, denominator };
+    if (digits) return byState(lifted(digits, right.length, BigInt(prime), budget));
   }
   return undefined;
 }

@@ -2,6 +2,7 @@
  * Solves (D - W) x = b in doubles, for a diagonally dominant matrix with W >= 0. A small one is factored. A large one
  * takes Notay's multigrid by aggregation, with minimal residual steps on every level.
  */
+import { addMultiple, dot } from "../../../algebra/vectors";
 import type { Budget } from "../../../core/budget";
 
 export interface Matrix {
@@ -88,14 +89,14 @@ function minimalResidual(
       apply(matrix, direction, image);
       for (let earlier = 0; earlier < step; earlier++) {
         const share = dot(image, images[earlier]!) / squares[earlier]!;
-        addTo(image, -share, images[earlier]!);
-        addTo(direction, -share, directions[earlier]!);
+        addMultiple(image, -share, images[earlier]!);
+        addMultiple(direction, -share, directions[earlier]!);
       }
       squares[step] = dot(image, image);
       if (!(squares[step]! > 0)) return;
       const length = dot(residual, image) / squares[step]!;
-      addTo(x, length, direction);
-      addTo(residual, -length, image);
+      addMultiple(x, length, direction);
+      addMultiple(residual, -length, image);
     }
   };
 }
@@ -202,14 +203,4 @@ function apply({ diagonal, starts, columns, weights }: Matrix, x: Float64Array, 
       total -= weights[entry]! * x[columns[entry]!]!;
     product[row] = total;
   }
-}
-
-function dot(a: Float64Array, b: Float64Array): number {
-  let total = 0;
-  for (let index = 0; index < a.length; index++) total += a[index]! * b[index]!;
-  return total;
-}
-
-function addTo(target: Float64Array, factor: number, source: Float64Array): void {
-  for (let index = 0; index < target.length; index++) target[index]! += factor * source[index]!;
 }

@@ -22,6 +22,7 @@ export class NumericChain {
   private readonly policy: Map<number, number>;
   private readonly values: Float64Array;
   private equations: Equations;
+  private lastBounds?: Float64Array;
 
   /** It throws `OutOfWork`. */
   constructor(
@@ -48,7 +49,10 @@ export class NumericChain {
       const widest = states.reduce((most, state) => Math.max(most, sign * margins[state]!), 0);
       for (const state of states) margins[state] = sign * widest;
     });
-    const bounds = values.slice();
+    // With no choices the equations are linear, so the mirror image of the other side nearly solves them.
+    const mirrored = chain.choices.length === 0 ? this.lastBounds : undefined;
+    const bounds = values.map((value, index) => 2 * value - (mirrored?.[index] ?? value));
+    this.lastBounds = bounds;
     if (isForAll) this.optimise(bounds, margins);
     else this.solve(bounds, margins);
     for (const index of isForAll ? chain.choices.toReversed() : []) {

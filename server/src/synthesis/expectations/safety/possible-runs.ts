@@ -9,7 +9,7 @@ import type { Random } from "../../../core/random";
 import type { DensityLaw } from "../../../program/distributions/family";
 import { lawOf, outcomesOf } from "../../../program/distributions/table";
 import { Graph, type Command, type Location } from "../../../program/graph";
-import { keyOf, toValue, type State } from "../../../program/layout";
+import { shortKeyOf, toValue, type State } from "../../../program/layout";
 import { isIntegerType } from "../../../core/variables";
 
 /** A run so far, from its last step back. */
@@ -44,12 +44,12 @@ export function followRuns(
 ): void {
   const { layout, entry, locations } = graph;
   const queue = starts.map((start): Trail => ({ location: entry, state: layout.stateOf(start), branch: 0 }));
-  const seen = locations.map(() => new Set<string>());
+  const seen = locations.map(() => new Set<number | string>());
   for (let index = 0, steps = 0; index < queue.length && steps < mostSteps; index++) {
     if (index % 1024 === 0) deadline.check();
     const trail = queue[index]!;
     const known = seen[trail.location.index]!;
-    if (known.size === known.add(keyOf(trail.state, live[trail.location.index]!)).size) continue;
+    if (known.size === known.add(shortKeyOf(trail.state, live[trail.location.index]!)).size) continue;
     steps++;
     if (visit(trail) === "go on") queue.push(...continuations(graph, trail, hints));
   }
