@@ -65,6 +65,7 @@ test.each([
   [COUNT, "[k >= u && k <= 4]"],
   [COUNT, "[k == u]"],
   [COUNT, "[k != y] * k"],
+  [COUNT, "[comb(k, 2) == 0]"],
   [DIE, "[k != 2] / (k - 2)"],
 ])("%s has the mean of %s", (draw, post) => {
   const means = meansOf(draw, post);
@@ -90,6 +91,7 @@ test.each([
   [COUNT, "[(k + floor(1 / y)) % 2 == 0]"],
   [DIE, "[k % 2 == 1] / (k - 2)"],
   [COUNT, "[k != 1 / y]"],
+  [COUNT, "[comb(k / 2, 2) >= 0]"],
   [ARRIVALS, "[k > 0] * u^(k - 1)"],
   [ARRIVALS, "sin(k)"],
   [COUNT, "floor(k / y) % 2"],

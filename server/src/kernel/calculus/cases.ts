@@ -112,6 +112,8 @@ function forkOf(
   const chosen = node.kind === "call" && node.name === "comb" && E.naturalExponent(node.operands[1]!);
   if (typeof chosen === "number" && chosen <= MOST_CHOSEN && node.kind === "call") {
     const total = node.operands[0]!;
+    // The polynomial has a value at a fraction too, where a comparison with `comb` is false.
+    if (!isIntegerValued(total, variables)) return undefined;
     const factors = Array.from({ length: chosen }, (_, own) =>
       E.divide(E.subtract(total, E.number(own)), E.number(own + 1)),
     );
