@@ -1,4 +1,5 @@
 /** Puts an answer in the user's own terms, without the variables that the lowering made up. Its result names none. */
+import { entryOf } from "../algebra/collections";
 import { all, conjunctsOf, TRUE } from "../algebra/condition";
 import { constantOf, type Expression } from "../algebra/expression";
 import { print } from "../algebra/print";
@@ -79,11 +80,15 @@ function withOwnFormulas(answer: Answer, problem: ProgramProblem): Answer {
   const isOwn = (node: Node | undefined): boolean => !node || !mentionsAny(node, helpers);
   const unjumped = <Part extends Node>(node: Part, loop?: Loop): Part =>
     loop ? (substitute(node, pinnedValues(jumpGuardOf(loop, helpers))) as Part) : node;
+  const shown = new Map<string, { own?: Expression }>();
   const atHead = (value: Expression | undefined, loop?: Loop): Expression | undefined => {
     if (!value || (isOwn(value) && !loop?.test)) return value;
     const cost = quantity.kind === "ert" ? quantity.counts : "none";
-    const before = loop?.test ? preExpectation(loop.test, value, { variables, cost }) : value;
-    const own = before && readable(unjumped(before, loop), probabilitiesIn(variables));
+    // The first loop's invariant stands in several parts of an answer.
+    const { own } = entryOf(shown, `${loop?.site} ${print(value)}`, () => {
+      const before = loop?.test ? preExpectation(loop.test, value, { variables, cost }) : value;
+      return { own: before && readable(unjumped(before, loop), probabilitiesIn(variables)) };
+    });
     return isOwn(own) ? own : undefined;
   };
   const plain = (remarks: readonly Remark[] | undefined, loop?: Loop): Remark[] | undefined =>
@@ -121,21 +126,8 @@ function withOwnFormulas(answer: Answer, problem: ProgramProblem): Answer {
   };
 }
 
-/** In a sentence, a helper gives way to what it holds: at the sentence's statement, or else wherever it is set. */
-function withOwnWords(answer: Answer, { program }: ProgramProblem): Answer {
-  const statements = statementsOf(program);
-  const worded = (text: string, site?: Site): string =>
-    text.replace(HELPER_NAME, (name, stem: string) => {
-      const place = statements.findIndex((statement) => "site" in statement && statement.site === site);
-      const updates = (place < 0 ? statements : statements.slice(0, place))
-        .filter((statement) => "target" in statement)
-        .filter(
-          (update) => update.target === name && !(update.kind === "assign" && constantOf(update.value)),
-        );
-      const [own, ...others] = new Set(updates.slice(place < 0 ? 0 : -1).map(textOf));
-      const isPlain = own && others.length === 0 && !own.includes("$");
-      return isPlain ? own : (MEANINGS.get(stem) ?? "[an intermediate value]");
-    });
+function withOwnWords(answer: Answer, problem: ProgramProblem): Answer {
+  const worded = (text: string, site?: Site): string => inOwnWords(text, problem, site);
   const described = <Part extends { readonly description: string; readonly site?: Site }>(
     part: Part,
   ): Part => ({
@@ -155,6 +147,20 @@ function withOwnWords(answer: Answer, { program }: ProgramProblem): Answer {
       remarks: loop.remarks?.map(described),
     })),
   };
+}
+
+/** In a sentence, a helper gives way to what it holds: at the sentence's statement, or else wherever it is set. */
+export function inOwnWords(text: string, problem: Problem, site?: Site): string {
+  return text.replace(HELPER_NAME, (name, stem: string) => {
+    const statements = problem.kind === "expectation" ? statementsOf(problem.program) : [];
+    const place = statements.findIndex((statement) => "site" in statement && statement.site === site);
+    const updates = (place < 0 ? statements : statements.slice(0, place))
+      .filter((statement) => "target" in statement)
+      .filter((update) => update.target === name && !(update.kind === "assign" && constantOf(update.value)));
+    const [own, ...others] = new Set(updates.slice(place < 0 ? 0 : -1).map(textOf));
+    const isPlain = own && others.length === 0 && !own.includes("$");
+    return isPlain ? own : (MEANINGS.get(stem) ?? "[an intermediate value]");
+  });
 }
 
 function textOf(update: Update): string {

@@ -2,7 +2,7 @@ import { createContext, type Context } from "../core/context";
 import type { Problem } from "../core/problem";
 import type { Answer } from "../core/result";
 import { interruptedAnswer, interruptionOf, type JobResult } from "./interruption";
-import { inOwnTerms } from "./own-terms";
+import { inOwnTerms, inOwnWords } from "./own-terms";
 
 export type Listeners = Partial<Pick<Context, "progress" | "offer">>;
 
@@ -17,11 +17,12 @@ export async function solve(
     best = inOwnTerms(answer, problem);
     listeners.offer?.(best);
   };
+  const progress = (activity: string): void => listeners.progress?.(inOwnWords(activity, problem));
   let start = performance.now();
   try {
     const engine = await loadEngine(problem);
     start = performance.now();
-    const answer = await engine(createContext(problem.options, { ...listeners, offer }));
+    const answer = await engine(createContext(problem.options, { progress, offer }));
     return { ...inOwnTerms(answer, problem), ms: performance.now() - start };
   } catch (error) {
     const interruption = interruptionOf(error, problem.options);

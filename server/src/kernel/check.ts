@@ -178,7 +178,7 @@ function refutes(
 
 /** That the witness is an allowed initial state, at which a condition holds that makes the claim false. */
 export function failsAt(
-  { variables, initial }: Pick<ExpectationProblem, "variables" | "initial">,
+  { variables, initial, locals }: Pick<ExpectationProblem, "variables" | "initial" | "locals">,
   fails: Condition,
   witness: Point,
 ): VerificationCondition {
@@ -190,7 +190,7 @@ export function failsAt(
     .filter(([, type]) => isIntegerType(type))
     .map(([name]) => isInteger(variable(name)));
   const goal = substitute(and(boundsOfTypes(variables), ...integers, initial, fails), state);
-  const description = `The initial state ${pointText(witness)} is allowed, and the claim fails there.`;
+  const description = `The initial state ${pointText(witness, locals)} is allowed, and the claim fails there.`;
   return claimed(description, { variables: NONE, assumption: TRUE, goal });
 }
 

@@ -21,6 +21,7 @@ export function tabulated(task: LoopTask): Expression | undefined {
   const { loop, post, cost, variables, support } = task;
   const counter = counterOf(loop, variables);
   if (!counter?.alwaysMoves || counter.test !== loop.guard) return undefined;
+  if (!mentionsOnly(counter.value, new Set([INDEX]))) return undefined;
   const { name } = counter;
   const valueAt = (left: number): Q.Rational | undefined =>
     rationalValue(counter.value, new Map([[INDEX, Q.of(left)]]));
