@@ -27,6 +27,9 @@ export function deciderOf(
   const enclosers: ((centre: Float64Array) => number)[] = [];
   const known = new Map<Expression, Ball>();
 
+  const numbers: number[] = [];
+  /** Conditions that differ only in their numbers get the same code, which is then optimised once. */
+  const slotOf = (value: number): string => `numbers[${numbers.push(value) - 1}]`;
   const named = (own: Ball): Ball => ({
     ...own,
     code: `v${steps.push(`const v${steps.length} = ${own.code};`) - 1}`,
@@ -56,7 +59,7 @@ export function deciderOf(
     }
     if (term.kind === "number") {
       const { low, high } = I.fromRational(term.value);
-      return { code: `(${low})`, size: Math.abs(low), radius: high - low };
+      return { code: slotOf(low), size: Math.abs(low), radius: high - low };
     }
     if (guardsOf(term).length > 0) return enclosed(term);
     if (term.kind === "product") return term.factors.map(ballOf).reduce(times);
@@ -77,13 +80,16 @@ export function deciderOf(
       return `Math.${part.kind === "and" ? "min" : "max"}(${part.operands.map(truthOf).join()})`;
     const { code, radius } = named(ballOf(subtract(part.left, part.right)));
     const [above, below] = [1, -1].map((sign) => (signSatisfies(sign, part.relation) ? 1 : -1));
-    return `(${code} > ${2 * radius} ? ${above} : ${code} < ${-2 * radius} ? ${below} : 0)`;
+    return `(${code} > ${slotOf(2 * radius)} ? ${above} : ${code} < ${slotOf(-2 * radius)} ? ${below} : 0)`;
   };
 
   const truth = truthOf(condition);
   const body =
     steps.length > MOST_STEPS ? "return () => 0;" : `return (x) => { ${steps.join("")} return ${truth}; };`;
-  const quickly = generate<(centre: Float64Array) => number>(body, { enclosers });
+  const quickly = generate<(centre: Float64Array) => number>(body, {
+    enclosers,
+    numbers: Float64Array.from(numbers),
+  });
   const everyPlace = [...names.keys()];
   let constraint: ReturnType<typeof constraintOf> | undefined;
   return (centre) => {
