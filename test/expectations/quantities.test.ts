@@ -152,3 +152,9 @@ describe("what a user says of a loop", () => {
     expect(wrong.inductionFailures).toHaveLength(1);
   });
 });
+
+test("a loop with a free end may branch on its counter many times", async () => {
+  const branches = Array.from({ length: 17 }, (_, index) => `if (i == ${index + 1}) { x += ${index}; }`);
+  const { results } = await check(`var n, x: nat; for (i in 1..n) { ${branches.join(" ")} } find E(x);`);
+  expect(results[0].status).toBe("proved");
+});
