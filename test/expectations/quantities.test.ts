@@ -153,8 +153,8 @@ describe("what a user says of a loop", () => {
   });
 });
 
-test("a loop with a free end may branch on its counter many times", async () => {
+it("a loop with a free end may branch on its counter many times", async () => {
   const branches = Array.from({ length: 17 }, (_, index) => `if (i == ${index + 1}) { x += ${index}; }`);
-  const { results } = await check(`var n, x: nat; for (i in 1..n) { ${branches.join(" ")} } find E(x);`);
-  expect(results[0].status).toBe("proved");
+  const { status } = await checkOne(`var n, x: nat; for (i in 1..n) { ${branches.join(" ")} } find E(x);`);
+  expect(status).toBe("proved");
 });
