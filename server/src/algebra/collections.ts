@@ -84,6 +84,6 @@ export function remembered<Key, Value>(compute: (key: Key) => Value): (key: Key)
 
 /** The same function, computed on first use. */
 export function once<Value>(compute: () => Value): () => Value {
-  const known = remembered<void, Value>(compute);
-  return () => known();
+  const known = remembered<undefined, Value>(compute);
+  return () => known(undefined);
 }

@@ -26,5 +26,5 @@ export function spendWork(atoms: Atoms, amount = 1): void {
   if (left && (left.amount -= amount) < 0) throw new NoClosedForm();
 }
 
-const MOST_WORK = 5_000_000;
+const MOST_WORK = 2_000_000;
 const workLeft = new WeakMap<Atoms, { amount: number }>();

@@ -75,6 +75,10 @@ test.each([
     "var m, n: nat; assume m >= 1; for (k in 1..n) { assert(uniform_int(1, m) >= k); } find Pr(fails);",
     "1 - comb(m, n) * factorial(n) * (1 / m)^n",
   ],
+  ...[13, 64].map((passes) => [
+    `var p, q: prob; var x: nat := 1; for (i in 1..${passes}) { { x := 2 * x [q] x := 0 } [p] skip; } find E(x);`,
+    `(2 * p * q - p + 1)^${passes}`,
+  ]),
 ])("%s", async (text, result) => expect(await checkOne(text)).toMatchObject({ status: "proved", result }));
 
 test("a variance names the mean that is infinite", async () => {

@@ -92,7 +92,7 @@ export function integrate(piece: G.Piece, draw: Draw, depth = 0): G.GuardedSum |
 const DEEPEST = 60;
 
 /** By the types, or by the form of one guard. */
-function isKnown(goal: Condition, guards: readonly Condition[], { variables, atoms }: Draw): boolean {
+function isKnown(goal: Condition, guards: readonly Condition[], { variables }: Draw): boolean {
   return conjunctsOf(goal).every((part) => {
     if (isEvident(part, variables)) return true;
     if (part.kind !== "comparison") return false;

@@ -9,6 +9,8 @@ import { isWorthFactoring, type Atom, type Terms } from "./terms";
 
 const LONGEST_POWER_BITS = 4096;
 const HIGHEST_EXPANDED_POWER = 64;
+/** Of a base with more than two terms. */
+const HIGHEST_EXPANDED_SUM = 12;
 const HIGHEST_ROOT = 12n;
 
 /** Euler's number. */
@@ -79,10 +81,15 @@ function exponentialOfTerm(
   if (logged?.kind === "function" && logged.name === "log" && P.equals(base, euler(terms)))
     return exponential(magnitude(logged.operands[0]!, terms), P.constant(coefficient), terms);
   const sign = BigInt(Q.sign(coefficient));
-  if (isConstant && Q.isInteger(coefficient) && times > HIGHEST_EXPANDED_POWER) {
-    const anchor = terms.anchorNear("exponent", sign * coefficient.numerator, HIGHEST_EXPANDED_POWER);
+  if (isConstant && Q.isInteger(coefficient)) {
+    const size = sign * coefficient.numerator;
+    const anchor = terms.anchorOfExponent(
+      base,
+      size,
+      base.size > 2 ? HIGHEST_EXPANDED_SUM : HIGHEST_EXPANDED_POWER,
+    );
     return terms.multiply(
-      terms.integerPower(atom(Q.of(anchor)), sign),
+      anchor === 0n ? P.ONE : terms.integerPower(atom(Q.of(anchor)), sign),
       terms.integerPower(base, coefficient.numerator - sign * anchor),
     );
   }

@@ -38,6 +38,7 @@ export class Terms {
   private readonly integers = new Set<string>();
   private readonly ranges = new Map<string, Range>();
   private readonly anchors = new Map<string, bigint[]>();
+  private readonly exponents = new Map<string, Map<bigint, bigint>>();
   private readonly roots = new Map<string, { degree: number; base: P.Polynomial }>();
   private readonly piecewise = new Set<string>();
 
@@ -170,6 +171,21 @@ export class Terms {
     const near = anchors.find((anchor) => Math.abs(Number(anchor - integer)) <= distance);
     if (near === undefined) anchors.push(integer);
     return near ?? integer;
+  }
+
+  /** 0 for an exponent that is small enough to multiply out. Neighbours on both sides of that limit get the same anchor. */
+  anchorOfExponent(base: P.Polynomial, exponent: bigint, limit: number): bigint {
+    const known = entryOf(this.exponents, keyOfPolynomial(base), () => new Map());
+    const isSmall = exponent <= limit;
+    const neighbour =
+      exponent > limit / 2 && exponent < 2 * limit
+        ? (known.get(exponent - 1n) ?? known.get(exponent + 1n))
+        : undefined;
+    return entryOf(
+      known,
+      exponent,
+      () => neighbour ?? (isSmall ? 0n : this.anchorNear(`exponent ${limit}`, exponent, limit)),
+    );
   }
 
   /** Notes that a power of an atom is the given value, and returns the atom. */
