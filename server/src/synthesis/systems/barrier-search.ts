@@ -42,7 +42,7 @@ const AMPLE_MARGIN = 0.03;
 const CREDIBLE_MARGIN = 1e-3;
 const MOST_ROUNDS = 25;
 const MOST_REFUSALS = 5;
-const MOST_WORK = { form: 1.5e7, query: 8e7 };
+const FORM_WORK = 1.5e7;
 const MOST_REACHED = 120;
 
 /** A search within some modes that are already inductive. */
@@ -139,9 +139,10 @@ export class BarrierSearch {
     const sites = this.sites.filter((site) =>
       site.kind === "flow" ? !isConserved : site.kind !== "jump" || changesState(site),
     );
+    if (!space.hasWorkLeft) return undefined;
+    const lastWork = space.work + FORM_WORK;
     const program = new BarrierProgram(space, falsifier, [...sites, ...unsafe], template, blocks, pace);
-    const lastWork = Math.min(space.work + MOST_WORK.form, MOST_WORK.query);
-    const classifier = space.work < lastWork && program.classifier();
+    const classifier = program.classifier();
     if (!classifier) return undefined;
     const tried = this.constantFits(program, isPatient);
     const guided = (coefficients: Float64Array): Margin & Multipliers => ({
@@ -169,7 +170,7 @@ export class BarrierSearch {
             { lambda: start.lambda, mu: start.mu, focus, guide: coefficients },
             margin,
           ];
-          if (space.work > lastWork) return undefined;
+          if (space.work > lastWork || !space.hasWorkLeft) return undefined;
           if (focus > 0 || round > 0) ({ coefficients, margin } = program.fit(multipliers, coefficients));
           if (margin === -Infinity) return undefined;
           if (!(margin > NOISE)) misses += margin < 0.8 * before ? 2 : 1;
@@ -245,7 +246,7 @@ export class BarrierSearch {
       const extended = await houdini.extended(this.modes, proposal, true);
       if (extended && (await this.rulesOut(extended, unsafe))) return extended;
       const { verdict, values, transition } = houdini.setback!;
-      space.work += verdict?.kind === "unknown" ? MOST_WORK.form / 3 : MOST_WORK.form / 30;
+      space.work += verdict?.kind === "unknown" ? FORM_WORK / 3 : FORM_WORK / 30;
       if (verdict?.kind !== "counterexample") {
         if (margin > CREDIBLE_MARGIN) this.undecided ??= proposal;
         return "undecided";

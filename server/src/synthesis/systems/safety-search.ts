@@ -98,7 +98,7 @@ export class SafetySearch {
       ...degrees,
       ...(given && degrees.includes(6) && !degrees.includes(given) && given > 6 ? [given] : []),
     ].filter(fits);
-    this.highestDegree = Math.max(this.highestDegree, ...chosen);
+    if (this.space.hasWorkLeft) this.highestDegree = Math.max(this.highestDegree, ...chosen);
     return this.learnOn(
       chosen.map((degree) => (search) => ({
         ...form,
@@ -114,16 +114,13 @@ export class SafetySearch {
   }
 
   async retryThoroughly(): Promise<Answer | undefined> {
-    if (this.falsifier.suspect) return undefined;
+    if (this.falsifier.suspect || this.undecided.length === 0) return undefined;
+    const [modes, proposal] = this.undecided.shift()!;
     const houdini = new Houdini(this.space, undefined, "thorough");
     this.space.context.progress("Checking a barrier thoroughly");
-    for (const [modes, proposal] of this.undecided.splice(0).slice(0, 2)) {
-      const extended = await houdini.extended(modes, proposal, true);
-      const answer = extended && (await houdini.isSafe(extended)) && (await this.concluded(extended));
-      if (answer) return answer;
-      if (extended && modes === this.modes) this.modes = extended;
-    }
-    return undefined;
+    const extended = await houdini.extended(modes, proposal, true);
+    if (extended && modes === this.modes) this.modes = extended;
+    return extended && (await houdini.isSafe(extended)) ? this.concluded(extended) : undefined;
   }
 
   unknown(): Answer {

@@ -18,6 +18,8 @@ import { patchOf, type Patch } from "../interpolants/sample-pool";
 
 export const MOST_MODES = 64;
 const MOST_CASES = 32;
+const MOST_WORK = 2.5e7;
+const MOST_WORK_ON_REQUEST = 8e7;
 
 export class StateSpace {
   readonly system: System;
@@ -79,6 +81,11 @@ export class StateSpace {
         return [name, Math.min(this.frames.get(name)!.unit, size > 0 ? size : Infinity)];
       }),
     );
+  }
+
+  get hasWorkLeft(): boolean {
+    const { degree, template } = this.problem.options;
+    return this.work < (degree || template ? MOST_WORK_ON_REQUEST : MOST_WORK);
   }
 
   /** Those whose guards are not plainly false in the mode. */
