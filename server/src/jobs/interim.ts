@@ -28,13 +28,13 @@ export async function solveWatched(
 ): Promise<JobResult> {
   let interim: Interim = { activity: "" };
   let timer: NodeJS.Timeout | undefined;
-  let isOver = false;
+  const over = new AbortController();
   const note = (news: Partial<Interim>): void => {
-    if (!isOver) onInterim((interim = { ...interim, ...news }));
+    if (!over.signal.aborted) onInterim((interim = { ...interim, ...news }));
   };
   const estimate = (): void => {
     if (problem.kind !== "expectation") return;
-    sidePool.run("estimate", problem, { seed: problem.options.seed, timeout: ESTIMATE_TIMEOUT }).then(
+    sidePool.run("estimate", problem, { seed: problem.options.seed, timeout: ESTIMATE_TIMEOUT }, over).then(
       (estimate) => note({ estimate }),
       () => undefined,
     );
@@ -47,7 +47,7 @@ export async function solveWatched(
   try {
     return await pool.solve(problem, { signal, onProgress, onOffer: (best) => note({ best }) });
   } finally {
-    isOver = true;
+    over.abort();
     clearTimeout(timer);
   }
 }
