@@ -63,6 +63,11 @@ test.each([
     "one orbit on an ellipse",
     "var x: real := 1; var v: real := 0; while (true) { v -= x / 10; x += v / 10; assert(x <= 1.1); }",
   ],
+  [
+    "casting out nines",
+    `var n: nat; var m: nat := n; var s: nat := 0;
+     while (m > 0) { s += m % 10; m := floor(m / 10); } assert((n - s) % 9 == 0);`,
+  ],
 ])("%s is safe", async (_, text) => {
   expect(await checkOne(`${text} prove safe;`)).toMatchObject({
     status: "proved",
@@ -106,6 +111,11 @@ test("a queue that stops at 0 has a bound on its chance to spill", async () => {
   const program =
     "var q: nat := 0; for (t in 1..200) { { q += 1; } [0.3] { q := max(q - 1, 0); } assert(q <= 20); }";
   expect((await checkOne(`${program} bound Pr(fails);`)).status).toBe("proved");
+});
+
+test("a loop that only a failure ends gets a bound below 1", async () => {
+  const program = "var x: int := 20; while (true) { x += 2 - 3 * bernoulli(1/2); assert(x >= 0); }";
+  expect(Number((await checkOne(`${program} bound Pr(fails);`)).result)).toBeLessThan(1e-4);
 });
 
 test("a deadline for a walk with continuous steps gets an exponential bound", async () => {

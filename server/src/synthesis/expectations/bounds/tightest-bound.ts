@@ -14,6 +14,7 @@ import { answerFrom } from "../answers/conclusion";
 import { infiniteState } from "../liveness/divergences";
 import { boundByEnclosure } from "../chains/enclosed-answers";
 import { sampleAtScales } from "../simulation/sample-states";
+import { postAndCost } from "../task";
 import { logarithmicBound } from "./logarithmic";
 import { boundFrom, exponentialBounds } from "./proved-bounds";
 import { someStates, targetOf, type Query } from "./query";
@@ -103,9 +104,10 @@ async function byFirstTemplate(contest: Contest): ReturnType<Method> {
   return ifSharp(contest);
 }
 
-/** A sharp bound on a wpe may still be far too large, since runs that never end count as 0. */
+/** A sharp bound on a wpe or a chance may still be far too large, since runs that never end count as 0. */
 function ifSharp({ isSharp, problem }: Contest): "done" | undefined {
-  return isSharp && problem.quantity.kind === "ert" ? "done" : undefined;
+  const { cost } = postAndCost(problem.quantity);
+  return isSharp && (cost === "iterations" || cost === "ticks") ? "done" : undefined;
 }
 
 /** A higher degree often gives a first bound for less work than it takes to look for logarithms or infinite values. */

@@ -1,33 +1,37 @@
 /** Searches for the supports of the loops and a proof of safety, or else for a fault. */
-import { groupedBy, reachedFrom } from "../../../algebra/collections";
-import { compare, conjunctsOf, or, TRUE, type Condition } from "../../../algebra/condition";
-import { complement } from "../../../algebra/definedness";
-import { variable, ZERO } from "../../../algebra/expression";
+import { conjunctsOf, TRUE, type Condition } from "../../../algebra/condition";
+import { variable } from "../../../algebra/expression";
 import { simplifyCondition } from "../../../algebra/guarded-sum";
 import { print } from "../../../algebra/print";
-import { distinct, mentions } from "../../../algebra/queries";
-import { substitute, variablesOf, type Node } from "../../../algebra/traverse";
+import { mentions } from "../../../algebra/queries";
+import { substitute, variablesOf } from "../../../algebra/traverse";
 import type { Context } from "../../../core/context";
 import type { Fault } from "../../../core/expectation-details";
-import {
-  changedBy,
-  operandsOf,
-  statementsOf,
-  type Loop,
-  type Site,
-  type Supports,
-} from "../../../core/program";
+import { operandsOf, statementsOf, type Loop, type Site, type Supports } from "../../../core/program";
 import type { Variables } from "../../../core/variables";
-import { updatesOf } from "../../../program/form/changes";
 import { requirementsIn, type SafetyProof, type Subject } from "../../../kernel/safety";
 import { holdWhereReached } from "../../../program/reachable-values";
 import type { Effort } from "../../../provers/prove";
 import { candidateFacts } from "../supports/candidates";
 import { flagFacts } from "../supports/flags";
 import { houdini } from "../supports/houdini";
-import { observe, type Observed, type Role } from "./observed";
-import { drawLimits, partway, relations, scaledSigns } from "../supports/relations";
+import { drawLimits, keptByUpdates } from "../supports/relations";
 import { BreachSearch, traceOf, type Breach, type Walk } from "./faults";
+import {
+  ellipsoids,
+  equalities,
+  facets,
+  feeding,
+  goals,
+  images,
+  linearRelations,
+  modes,
+  residues,
+  signs,
+  stronger,
+  type Guess,
+} from "./guesses";
+import { observe, type Observed, type Role } from "./observed";
 import { doubtsAbout, type Doubt } from "./prove-requirements";
 
 /** Where safety is unknown, the proof has supports that hold up to the first fault, and the kernel refuses it. */
@@ -76,22 +80,17 @@ const STRATEGY: readonly Method[] = [
     attempt.problem.isOfAssertions ? undefined : byObserved(equalities(1), signs, linearRelations)(attempt),
   byObserved(equalities(2), goals),
   byWalks("far", [{ scale: 1000, runs: 3, work: 3000 }]),
-  byObserved((observed) => observed.ellipsoids()),
+  byObserved(ellipsoids),
   byObserved(equalities(6)),
   byWalks(
     "far",
     [20, 1000].map((scale) => ({ scale, runs: 12, work: 500 })),
   ),
-  byObserved((observed, attempt) => [
-    ...observed.equalitiesLike(attempt.wanted),
-    ...observed.strengthened(goals(observed, attempt)),
-    ...observed.residues(),
-    ...signs(observed, attempt),
-  ]),
+  byObserved(stronger, residues, signs),
   byListing(20_000),
-  byObserved(equalities(2), goals, facets(1), (observed) => observed.images()),
-  byObserved(equalities(6), goals, facets(2), (observed) => observed.ellipsoids()),
-  byObserved(goals, (observed) => observed.modes()),
+  byObserved(equalities(2), goals, facets(1), images),
+  byObserved(equalities(6), goals, facets(2), ellipsoids),
+  byObserved(goals, modes),
   byWalks("far", [{ scale: 1000, runs: 6, work: 10_000 }]),
   byListing(200_000),
   byShortRuns(60_000),
@@ -123,14 +122,6 @@ export async function settleRequirements(
   );
 }
 
-function linearRelations(
-  { loop }: Observed,
-  { wanted, problem }: Attempt,
-  facts: readonly Condition[],
-): Condition[] {
-  return relations(loop, facts, wanted, problem.variables);
-}
-
 /** Houdini on the plain guesses, the supports so far and some more. Nothing is done where none of these is new. */
 async function byFacts(
   attempt: Attempt,
@@ -146,7 +137,7 @@ async function byFacts(
     return [
       ...flagFacts(loop, problem.helpers),
       ...drawLimits(loop),
-      ...scaledSigns(loop),
+      ...keptByUpdates(loop),
       ...known,
       ...more,
     ];
@@ -161,8 +152,6 @@ async function byFacts(
   return provedFromSupports(attempt, "quick");
 }
 
-type Guess = (observed: Observed, attempt: Attempt, facts: readonly Condition[]) => Condition[];
-
 function byObserved(...guesses: Guess[]): Method {
   return (attempt) =>
     byFacts(attempt, (loop, facts) => {
@@ -171,31 +160,6 @@ function byObserved(...guesses: Guess[]): Method {
         .flatMap((guess) => guess(observed, attempt, facts))
         .filter((fact) => !observed.refutes(fact));
     });
-}
-
-function equalities(degree: number): Guess {
-  return (observed) => observed.equalities(degree);
-}
-
-function facets(size: number): Guess {
-  return (observed, { problem, wanted }) =>
-    observed.facets(size, size === 1 ? feeding(wanted, problem) : undefined);
-}
-
-function signs({ loop, allows }: Observed, { problem }: Attempt): Condition[] {
-  return [...changedBy(loop)]
-    .filter((name) => problem.variables.get(name) === "real")
-    .flatMap(
-      (name) =>
-        ([">", ">="] as const).map((relation) => compare(variable(name), relation, ZERO)).find(allows) ?? [],
-    );
-}
-
-/** A fact that is wanted may hold only while the loop runs. */
-function goals({ loop, allows }: Observed, { wanted }: Attempt): Condition[] {
-  return distinct([...wanted, ...wanted.flatMap((goal) => partway(goal, loop))])
-    .map((goal) => (allows(goal) ? goal : or(complement(loop.guard), goal)))
-    .filter(allows);
 }
 
 async function provedFromSupports(attempt: Attempt, effort: Effort): Promise<Outcome | undefined> {
@@ -242,23 +206,15 @@ function byListing(work: number): Method {
 /** It follows the variables that feed the requirements in doubt, and then those of the tests too. */
 function listingFor(problem: Subject, doubts: readonly Doubt[], work: number): SafetyProof["listed"] {
   const doubted = doubts.map(({ requirement }) => requirement);
-  const goals = doubted.map(({ goal }) => goal);
+  const asked = doubted.map(({ goal }) => goal);
   const tests = statementsOf(problem.program).flatMap((part) =>
     "target" in part || part.kind === "tick" ? [] : operandsOf(part),
   );
-  const followed = [goals, [...goals, ...tests]]
+  const followed = [asked, [...asked, ...tests]]
     .map((roots) => [...feeding(roots, problem)])
     .find((names) => holdWhereReached(problem, names, doubted, work));
   return (
     followed && { followed, work, requirements: doubted.map((own) => requirementsIn(problem).indexOf(own)) }
-  );
-}
-
-/** The variables from whose values those in the roots are computed. */
-function feeding(roots: readonly Node[], { program }: Subject): Set<string> {
-  const updates = groupedBy(updatesOf(program), ({ target }) => target);
-  return reachedFrom(variablesOf(...roots), (name) =>
-    variablesOf(...(updates.get(name) ?? []).flatMap(operandsOf)),
   );
 }
 

@@ -27,7 +27,7 @@ export function boundsAmong(
       Math.max(...some.map((value) => side * value)),
     ) as [number, number];
     // The later states come from larger starts, and an unbounded term grows with them.
-    if (!Number.isFinite(most) || most - early > GROWTH * Math.abs(most)) return [];
+    if (!Number.isFinite(most) || (most > SMALL && most - early > GROWTH * most)) return [];
     const tight = Q.simplestNear(side * most, 1e-9 * (1 + Math.abs(most)));
     // A limit that runs only approach is a little further out, and one that a step keeps may be much further.
     const limits =
@@ -40,6 +40,7 @@ export function boundsAmong(
   });
 }
 
+const SMALL = 2;
 const GROWTH = 0.5;
 const SHARES = [0.05, 0.6, 2];
 

@@ -2,7 +2,7 @@
 import { entryOf, groupedBy, remembered } from "../../../algebra/collections";
 import { any, compare, not, or, TRUE, type Condition } from "../../../algebra/condition";
 import { holds, rationalValue, type Valuation } from "../../../algebra/evaluate";
-import { add, number, ONE, variable } from "../../../algebra/expression";
+import { add, number, ONE, variable, ZERO } from "../../../algebra/expression";
 import { print } from "../../../algebra/print";
 import { comparisonsIn, distinct, mentionsOnly } from "../../../algebra/queries";
 import * as Q from "../../../algebra/rational";
@@ -13,7 +13,6 @@ import { isIntegerType } from "../../../core/variables";
 import { isEvident } from "../../../program/form/evident";
 import { keyOf, type State } from "../../../program/layout";
 import { isAt } from "../../../program/states";
-import { factsAfter } from "../supports/candidates";
 import { equalitiesAmong, residuesAmong } from "./equalities";
 import type { BreachSearch, Walk } from "./faults";
 import { boundsAmong, ellipsoidsAround, facetsAmong } from "./inequalities";
@@ -125,11 +124,6 @@ export class Observed {
     );
   }
 
-  /** What the tests in the body say of the state at its end. */
-  images(): Condition[] {
-    return factsAfter(this.loop, this.search.problem).filter(this.allows);
-  }
-
   /** Linear facts for each side of a test in the body, and for each joint value of the variables with few values. */
   modes(): Condition[] {
     const tests = comparisonsIn(
@@ -151,7 +145,7 @@ export class Observed {
       ...equalitiesAmong(
         states.map((state) => new Map([...state].filter(([name]) => others.has(name)))),
         1,
-      ),
+      ).flatMap(withLooserForms),
       ...this.inequalities(states, 2, others),
     ];
     if (few.length > 0 && modes.length <= MOST_MODES) return [any(modes), ...this.byCases(modes, linear)];
@@ -200,6 +194,19 @@ export class Observed {
       }),
     );
   }
+}
+
+/** An equation that all runs keep may be too exact for a step to keep it. */
+function withLooserForms(fact: Condition): Condition[] {
+  if (fact.kind !== "comparison" || variablesOf(fact).size < 2) return [fact];
+  const { left, right } = fact;
+  return [
+    fact,
+    ...[ZERO, ONE].flatMap((slack) => [
+      compare(left, "<=", add(right, slack)),
+      compare(right, "<=", add(left, slack)),
+    ]),
+  ];
 }
 
 const EARLY_VISITS = 4;

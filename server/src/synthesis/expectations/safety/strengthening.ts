@@ -5,10 +5,17 @@ import type { Expression } from "../../../algebra/expression";
 import { distinct, namesIn } from "../../../algebra/queries";
 import { isCondition, nodesOf, substitute } from "../../../algebra/traverse";
 
-/** The lesser side of an inequality plus or times a variable that holds what is still to come. */
+/** A congruence, or the lesser side of an inequality, with a variable that holds what is still to come. */
 export function withReserve(goal: Condition, names: readonly string[]): Condition[] {
-  if (goal.kind !== "comparison" || goal.relation === "==" || goal.relation === "!=") return [];
+  if (goal.kind !== "comparison") return [];
   const { left, relation, right } = goal;
+  if (left.kind === "remainder")
+    return names.flatMap((name) =>
+      [E.add, E.subtract].map((combine) =>
+        compare(E.remainder(combine(left.dividend, E.variable(name)), left.divisor), relation, right),
+      ),
+    );
+  if (relation === "==" || relation === "!=") return [];
   if (relation[0] === ">") return withReserve(compare(right, MIRRORED[relation], left), names);
   return names.flatMap((name) =>
     [E.add, E.multiply].map((combine) => compare(combine(left, E.variable(name)), relation, right)),

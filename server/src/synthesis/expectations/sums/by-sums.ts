@@ -1,13 +1,13 @@
 /** The value of a loop from the recurrences of its coefficients, which may vary with a counter. */
 import { compileExpression } from "../../../algebra/compile";
-import { all, TRUE } from "../../../algebra/condition";
+import { all, TRUE, type Condition } from "../../../algebra/condition";
 import { expressionOf } from "../../../algebra/expand";
 import * as E from "../../../algebra/expression";
 import type { Expression } from "../../../algebra/expression";
 import * as G from "../../../algebra/guarded-sum";
 import { choiceOf } from "../../../algebra/piecewise";
 import { mergedPowers } from "../../../algebra/power-forms";
-import { comparisonsIn, mentionsAny } from "../../../algebra/queries";
+import { comparisonsIn, mentionsAny, namesIn } from "../../../algebra/queries";
 import { nodesOf, rewrite, substitute, type Node } from "../../../algebra/traverse";
 import { atomsForWork, NoClosedForm, tryClosedForm } from "../../../algebra/work";
 import { OutOfWork } from "../../../core/budget";
@@ -25,8 +25,9 @@ import { tidy } from "../tidy/tidy";
 import type { LoopValue } from "../values/loop-value";
 import { closureOf } from "./closure";
 import { countedLoop, counterOf, type CountedLoop } from "./counted-loop";
-import { Field } from "./field";
+import { Field, INDEX } from "./field";
 import { cancelledPieces } from "./first-order";
+import { withoutSeams } from "./indicators";
 import { solutionsOf } from "./solve-system";
 
 /** Whether a chance in the loop depends on its state. Templates with constant coefficients seldom fit then. */
@@ -81,7 +82,10 @@ async function solvedThrough(
     (await attempt(() => closureOf(loop, field, true)));
   for (const solve of system ? solutionsOf(system, { loop, field, where: TRUE }) : []) {
     const inside = await attempt(() =>
-      withoutCounting(cancelledPieces(substitute(solve(), loop.meanings), field), field),
+      withoutCounting(
+        cancelledPieces(substitute(withoutSeams(solve(), loop, isOfIndex), loop.meanings), field),
+        field,
+      ),
     );
     const invariant =
       inside &&
@@ -102,6 +106,10 @@ async function solvedThrough(
     return { status: "established", invariant, proof: verdict.proof, features: system!.terms, rounds };
   }
   return undefined;
+}
+
+function isOfIndex(test: Condition): boolean {
+  return [...namesIn(test)].join() === INDEX;
 }
 
 /** What later loops have added to the post passes through a loop that surely ends, and would swell its recurrences. */

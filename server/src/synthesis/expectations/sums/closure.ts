@@ -6,7 +6,6 @@ import { at } from "../../../algebra/calculus/integrand";
 import { entryOf } from "../../../algebra/collections";
 import { all, compare, not, type Condition } from "../../../algebra/condition";
 import { complement } from "../../../algebra/definedness";
-import { holds } from "../../../algebra/evaluate";
 import { expressionOf } from "../../../algebra/expand";
 import * as E from "../../../algebra/expression";
 import type { Expression } from "../../../algebra/expression";
@@ -15,7 +14,7 @@ import * as F from "../../../algebra/fraction";
 import * as G from "../../../algebra/guarded-sum";
 import * as P from "../../../algebra/polynomial";
 import { print } from "../../../algebra/print";
-import { comparisonsIn, mentions, mentionsAny, mentionsOnly } from "../../../algebra/queries";
+import { mentions, mentionsAny, mentionsOnly } from "../../../algebra/queries";
 import * as Q from "../../../algebra/rational";
 import { nodesOf, rewrite, substitute } from "../../../algebra/traverse";
 import { atomsForWork, NoClosedForm } from "../../../algebra/work";
@@ -24,7 +23,7 @@ import { afterIteration } from "../calculus";
 import type { CountedLoop } from "./counted-loop";
 import { INDEX, type Field } from "./field";
 import { piecesOf } from "./first-order";
-import { decided, forked, indicatorOf } from "./indicators";
+import { forked, indicatorOf, withoutSeams } from "./indicators";
 
 /** A coefficient for each of some terms, by their numbers. */
 export type Row = ReadonlyMap<number, Expression>;
@@ -151,7 +150,8 @@ function separated(value: Expression, loop: CountedLoop, field: Field, isLast: b
     if (simplified.size > MOST_PIECES) throw new NoClosedForm();
     current = G.toExpression(simplified, atoms);
   }
-  if (!isLast) current = withoutIdleGuards(current, loop);
+  if (!isLast)
+    current = withoutSeams(current, loop, (test) => mentionsAny(test, data) && !mentionsOnly(test, data));
   return piecesOf(loop.counter ? withoutLowProducts(current, loop) : current, field).flatMap(
     ({ guards, value: { numerator, denominator } }) => {
       const bracket = (ofData: boolean): Expression =>
@@ -181,20 +181,6 @@ function separated(value: Expression, loop: CountedLoop, field: Field, isLast: b
       });
     },
   );
-}
-
-/** A comparison of data with a parameter may only mark where two formulas meet, as `[x < m] * (m - x)` does for x <= m. */
-function withoutIdleGuards(value: Expression, { data, statesWhere }: CountedLoop): Expression {
-  const tests = comparisonsIn(value).filter((test) => mentionsAny(test, data) && !mentionsOnly(test, data));
-  return tests.reduce((current, test) => {
-    const simpler = [false, true]
-      .map((outcome) => ({ outcome, other: decided(current, test, outcome) }))
-      .find(({ outcome, other }) => {
-        const states = statesWhere(outcome ? not(test) : test);
-        return states.length > 0 && states.every((state) => holds(compare(current, "==", other), state));
-      });
-    return simpler?.other ?? current;
-  }, value);
 }
 
 const MOST_LOW_VALUES = 12;

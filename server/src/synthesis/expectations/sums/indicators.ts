@@ -4,10 +4,12 @@ import * as E from "../../../algebra/expression";
 import type { Expression } from "../../../algebra/expression";
 import { choiceOf } from "../../../algebra/piecewise";
 import { print } from "../../../algebra/print";
+import { comparisonsIn } from "../../../algebra/queries";
 import * as Q from "../../../algebra/rational";
 import { rewrite } from "../../../algebra/traverse";
 import type { Variables } from "../../../core/variables";
 import { isIntegerValued } from "../../../program/form/evident";
+import type { CountedLoop } from "./counted-loop";
 
 /** The bracket of a condition in normal form, as a polynomial in those of `>=` and, between reals, `>` and `==`. */
 export function indicatorOf(condition: Condition, variables: Variables): Expression {
@@ -29,6 +31,23 @@ export function indicatorOf(condition: Condition, variables: Variables): Express
 
 export function decided(value: Expression, test: Condition, outcome: boolean): Expression {
   return rewrite(value, { condition: (node) => (print(node) === print(test) ? truth(outcome) : node) });
+}
+
+/** Without those of the chosen comparisons that only mark where two formulas meet, as in `[x < m] * (m - x)` for x <= m. */
+export function withoutSeams(
+  value: Expression,
+  { isSure }: CountedLoop,
+  isChosen: (test: Condition) => boolean,
+): Expression {
+  return comparisonsIn(value)
+    .filter(isChosen)
+    .reduce((current, test) => {
+      for (const outcome of [false, true]) {
+        const other = decided(current, test, outcome);
+        if (isSure(compare(current, "==", other), outcome ? not(test) : test)) return other;
+      }
+      return current;
+    }, value);
 }
 
 /** `abs`, `min` or `max` by brackets. */

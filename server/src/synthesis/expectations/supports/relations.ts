@@ -19,7 +19,7 @@ import * as Q from "../../../algebra/rational";
 import { substitute } from "../../../algebra/traverse";
 import { allOperandsOf, changedBy, type Loop } from "../../../core/program";
 import { isIntegerType, type Variables } from "../../../core/variables";
-import { extremesOf, updatesOf, type Update } from "../../../program/form/changes";
+import { extremesOf, updatesOf } from "../../../program/form/changes";
 
 /**
  * The conditions that safety wants; that a variable stays within the values that the loop gives it; that
@@ -92,19 +92,24 @@ export function drawLimits(loop: Loop): Condition[] {
   });
 }
 
-/** A variable that is only scaled often keeps its sign. */
-export function scaledSigns(loop: Loop): Condition[] {
-  return updatesOf(loop)
-    .filter(isScaling)
-    .map(({ target }) => compare(variable(target), ">=", number(0)));
-}
-
-function isScaling(update: Update): boolean {
-  return (
-    update.kind === "assign" &&
-    update.value.kind === "product" &&
-    update.value.factors.some((factor) => print(factor) === update.target)
-  );
+/** A variable that is scaled often keeps its sign, and a running extreme stays beyond the variable that it follows. */
+export function keptByUpdates(loop: Loop): Condition[] {
+  return updatesOf(loop).flatMap((update) => {
+    if (update.kind !== "assign") return [];
+    const { value } = update;
+    const own = variable(update.target);
+    const isOwn = (part: Expression): boolean => print(part) === update.target;
+    if (value.kind === "product") return value.factors.some(isOwn) ? compare(own, ">=", number(0)) : [];
+    if (
+      value.kind !== "call" ||
+      (value.name !== "max" && value.name !== "min") ||
+      !value.operands.some(isOwn)
+    )
+      return [];
+    return value.operands
+      .filter((operand) => operand.kind === "variable" && !isOwn(operand))
+      .map((operand) => compare(own, value.name === "max" ? ">=" : "<=", operand));
+  });
 }
 
 /** What is wanted of a loop's limit at its end may be true of its counter all along: `r == 2^n` gives `r == 2^i`. */
