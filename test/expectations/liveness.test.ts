@@ -8,6 +8,11 @@ const QUEUE =
 describe("termination and infinity", () => {
   test.each([
     [`${walk("1/2")} find E(c);`, "c + [x > 0] * infinity"],
+    [
+      `var p: prob; var w: nat := 1; var t: nat := 0;
+      while (!bernoulli(p)) { t += uniform_int(1, w); w *= 2; } find E(t) when p > 1/2;`,
+      "(1 - p) * (3 * p - 1) / (2 * p * (2 * p - 1))",
+    ],
     ["var i, n: nat; while (i != n) { i += 1; } find ert;", "n - i + [i > n] * infinity"],
     [
       `var a, b, c: nat;

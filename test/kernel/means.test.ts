@@ -119,6 +119,7 @@ test.each([
   ["x := choose(0, 3)", "[x == 1]", "1"],
   ["x := choose(0, 100)", "x * (7 - x)", "12"],
   ["r := choose(0, 1)", "r * (1 - r)", "1/4"],
+  ["r := choose(1/4, 1/2)", "(1 - r) / r", "3"],
 ])("the best that %s makes of %s is %s", (text, post, best) => {
   const { program, variables } = problemOf(`${text}; bound wpe(1)`);
   const mean = preExpectation(program, expression(post), { variables, cost: "none", optimum: "max" });
@@ -128,6 +129,13 @@ test.each([
 test.each([
   ["x := choose(0, 100)", "x^3 - 99 * x^2", "min"],
   ["n := 2 [] n := 4", "n", undefined],
+  ["r := choose(1/2, 2)", "r + 1 / r", "min"],
+  ["r := choose(1/2, 2)", "(r^2 + 1) / r", "min"],
+  ["r := choose(-1, 1)", "1 / (r^2 + 1)", "max"],
+  ["r := choose(1, 3)", "1 / r + 1 / (4 - r)", "min"],
+  ["r := choose(1, 3)", "(1 / r)^2 - 1 / r", "min"],
+  ["r := choose(1, 3)", "[r > 2] / r", "max"],
+  ["x := choose(-40, 40)", "1 / (2 * x - 1)", "max"],
 ])("%s has no closed form for %s under the aim %s", (text, post, optimum) => {
   const { program, variables } = problemOf(`${text}; bound wpe(1)`);
   expect(preExpectation(program, expression(post), { variables, cost: "none", optimum })).toBeUndefined();

@@ -1,7 +1,7 @@
 /** The best that an adversary can make of a choice. */
 import { compare, conjunctsOf, type Condition } from "../../algebra/condition";
 import { complement } from "../../algebra/definedness";
-import { expressionOf, type Atoms } from "../../algebra/expand";
+import { expressionOf, polynomialOf, type Atoms } from "../../algebra/expand";
 import {
   bracket,
   call,
@@ -18,6 +18,7 @@ import * as P from "../../algebra/polynomial";
 import { print } from "../../algebra/print";
 import { mentions } from "../../algebra/queries";
 import * as Q from "../../algebra/rational";
+import { substitute } from "../../algebra/traverse";
 import { NoClosedForm } from "../../algebra/work";
 import type { Optimum } from "../../core/problem";
 import type { Statement } from "../../core/program";
@@ -107,7 +108,7 @@ export function optionsOf(
       ),
     ),
   ]);
-  if (degrees.every((degree) => degree <= 1)) return ends;
+  if (degrees.every((degree) => degree <= 1) || isMoebius(post, target, ends, atoms)) return ends;
   const [first, last] = ends.map((end) => constantOf(end) && Q.floor(constantOf(end)!));
   if (isInteger && first !== undefined && last !== undefined && first <= last && last - first < MOST_OPTIONS)
     return Array.from({ length: Number(last - first) + 1 }, (_, index) => number(first + BigInt(index)));
@@ -118,4 +119,30 @@ export function optionsOf(
   const vertex = multiply(bracket(compare(curve, "!=", ZERO)), divide(slope, multiply(number(-2), curve)));
   const near = isInteger ? [call("floor", [vertex]), call("ceil", [vertex])] : [vertex];
   return [...ends, ...near.map((value) => call("max", [ends[0]!, call("min", [ends[1]!, value])]))];
+}
+
+/** Whether the value is `a + (b + c * x) / d`, for one linear d in x alone with no zero between the ends. That is monotone there. */
+function isMoebius(post: G.GuardedSum, target: string, ends: readonly Expression[], atoms: Atoms): boolean {
+  const pieces = [...post.values()];
+  const monomials = pieces.flatMap(({ polynomial }) =>
+    [...polynomial.values()].map(({ monomial }) => monomial),
+  );
+  const [name, ...others] = new Set(
+    monomials.flat().flatMap(([own]) => (mentions(atoms.get(own) ?? ZERO, target) ? own : [])),
+  );
+  const atom = name === undefined || others.length > 0 ? undefined : atoms.get(name);
+  if (atom?.kind !== "quotient" || print(atom.dividend) !== "1") return false;
+  const divisor = polynomialOf(atom.divisor);
+  const signs = ends.map((end) =>
+    Q.sign(constantOf(substitute(atom.divisor, new Map([[target, end]]))) ?? Q.ZERO),
+  );
+  const degreeIn = (wanted: string, monomial: P.Monomial): number =>
+    monomial.find(([own]) => own === wanted)?.[1] ?? 0;
+  return (
+    divisor !== undefined &&
+    P.degree(divisor) === 1 &&
+    signs[0]! * signs[1]! > 0 &&
+    !pieces.some(({ guards }) => guards.some((guard) => mentions(guard, target))) &&
+    monomials.every((own) => degreeIn(target, own) <= degreeIn(name!, own) && degreeIn(name!, own) <= 1)
+  );
 }

@@ -16,6 +16,13 @@ export function limitOf(value: Expression, place: Place): Limit {
   return isBounded(value, place.bounds) ? "by form" : sampledLimit(value, place);
 }
 
+/** Whether a limit that the near samples suggested is passed far out, which a prover can be slow to find. */
+export function isPassedFarOut(limit: Limit, value: Expression, place: Place): boolean {
+  if (limit === "by form") return false;
+  const [valueAt, most] = [compileExpression(value, [...place.variables.keys()]), approximate(limit)];
+  return farSamplesOf(place).some((state) => Math.abs(valueAt(toVector(state, place.variables))) > 2 * most);
+}
+
 export function sampledLimit(value: Expression, place: Place): Expression {
   return number(16n * Q.ceil(sampledValues(value, place).map(Q.abs).reduce(Q.max, Q.ONE)));
 }

@@ -25,7 +25,7 @@ import { meanChange } from "../../../kernel/steps";
 import type { Termination } from "../../../kernel/termination/termination";
 import type { LoopTask, Setting } from "../task";
 import { findUniformTail } from "../termination/termination";
-import { atState, leastOf, limitOf } from "./constants";
+import { atState, isPassedFarOut, leastOf, limitOf } from "./constants";
 import { shrinkingTerms } from "./contraction";
 import { establishes, samplesOf } from "./establish";
 
@@ -140,6 +140,7 @@ async function changesOf(quantity: Expression, { view, context }: Attempt): Prom
     if (!mean || nodesOf(mean).some(({ kind }) => kind === "series"))
       return measure === "absolute" ? changeOf(value, "squared") : undefined;
     const change = { measure, limit: limitOf(mean, view.running) };
+    if (isPassedFarOut(change.limit, mean, view.running)) return undefined;
     return (await establishes(changesLittle(change, value, view), view, context)) ? change : undefined;
   };
   const terms = unboundedTerms(quantity, view.atHead);
