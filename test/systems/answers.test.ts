@@ -8,17 +8,6 @@ import { withinWork } from "../support/work";
 
 const DECLARATIONS = "var x, v: real in [-4, 4]; var m: bool; input u: real in [0, 1];";
 const textOf = (body, query) => `${DECLARATIONS} system S { ${body} } ${query};`;
-/** Unsafe, though only after billions of turns or from a strip too thin to sample. */
-const TRAPS = {
-  "slow-spiral": textOf(
-    "flow x' = 1e-10 * x - v, v' = x + 1e-10 * v;",
-    "prove x^2 + v^2 <= 2 separates x^2 + v^2 <= 1, x >= 2 along S",
-  ),
-  "thin-channel": textOf(
-    "flow x' = 2 / (1 + 1e10 * (v - 0.3183)^2) - 1;",
-    "interpolate x == 0, x >= 1 along S",
-  ),
-};
 const QUERY = "interpolate x == 0, x >= 1 along S";
 
 test.each([
@@ -83,9 +72,18 @@ test.each([
   expect(summary(problem, result, 80)).toMatch(line);
 });
 
-test.each(["slow-spiral", "thin-channel"])("%s is not proved", async (name) => {
-  const { results } = await withinWork(1_500, () => check(TRAPS[name]));
-  expect(results.map(({ status }) => status)).toEqual([expect.stringMatching(/unknown|refuted/)]);
+test("a claim that fails only after billions of turns is not proved", async () => {
+  const text = textOf(
+    "flow x' = 1e-10 * x - v, v' = x + 1e-10 * v;",
+    "prove x^2 + v^2 <= 2 separates x^2 + v^2 <= 1, x >= 2 along S",
+  );
+  const { results } = await withinWork(1_500, () => check(text));
+  expect(results.map(({ status }) => status)).toEqual(["unknown"]);
+});
+
+test("a strip too thin to sample is found where the provers get stuck", async () => {
+  const text = textOf("flow x' = 2 / (1 + 1e10 * (v - 0.3183)^2) - 1;", "interpolate x == 0, x >= 1 along S");
+  expect((await checkOne(text)).status).toBe("refuted");
 });
 
 test("a run that only touches a guard is followed exactly", async () => {

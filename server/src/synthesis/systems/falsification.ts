@@ -91,15 +91,18 @@ export class Falsifier {
     return this.explore(runs, steps);
   }
 
-  /** Runs from the initial states nearest to a point at which a proof failed. */
-  async exploreNear(hint: Point | undefined, steps: number): Promise<Answer | undefined> {
-    for (const origin of hint ? this.origins : []) {
-      const point = origin.points[0]!.map((value, place) =>
-        approximate(hint!.get(this.space.names[place]!) ?? number(Q.fromNumber(value))),
-      );
-      const answer =
-        origin.finder.project(point) && (await this.attempt({ origin, point, choices: [] }, steps));
-      if (answer) return answer;
+  /** Runs from the initial states nearest to points at which a proof failed. */
+  async exploreNear(
+    hints: readonly ReadonlyMap<string, number>[],
+    steps: number,
+  ): Promise<Answer | undefined> {
+    for (const hint of hints) {
+      for (const origin of this.origins) {
+        const point = origin.points[0]!.map((value, place) => hint.get(this.space.names[place]!) ?? value);
+        const answer =
+          origin.finder.project(point) && (await this.attempt({ origin, point, choices: [] }, steps));
+        if (answer) return answer;
+      }
     }
     return undefined;
   }

@@ -1,4 +1,5 @@
 /** The invariant found so far, and the ways to strengthen it until it rules out the unsafe states. */
+import { approximate } from "../../algebra/compile";
 import type { Condition } from "../../algebra/condition";
 import { ONE } from "../../algebra/expression";
 import { isBounded } from "../../algebra/interval";
@@ -110,7 +111,11 @@ export class SafetySearch {
 
   exploreNearObstacle(): Promise<Answer | undefined> {
     const verdict = this.obstacle?.verdict;
-    return this.falsifier.exploreNear(verdict?.kind === "counterexample" ? verdict.point : undefined, 400);
+    const hints =
+      verdict?.kind === "counterexample"
+        ? [new Map([...verdict.point].map(([name, value]) => [name, approximate(value)]))]
+        : (verdict?.suspects ?? []);
+    return this.falsifier.exploreNear(hints, 400);
   }
 
   async retryThoroughly(): Promise<Answer | undefined> {
@@ -176,7 +181,10 @@ export class SafetySearch {
           this.obstacle = extended ? undefined : (search.houdini.setback ?? this.obstacle);
           if (search.undecided) this.undecided.push([this.modes, search.undecided]);
           search.undecided = undefined;
-          const answer = extended && (await this.adopt(extended));
+          const isInDoubt = this.obstacle?.verdict?.kind === "unknown";
+          const answer = extended
+            ? await this.adopt(extended)
+            : isInDoubt && (await this.exploreNearObstacle());
           if (answer) return answer;
           if (isWhole) break;
           if (!extended) part++;
