@@ -115,7 +115,7 @@ test("a queue that stops at 0 has a bound on its chance to spill", async () => {
 
 test("a loop that only a failure ends gets a bound below 1", async () => {
   const program = "var x: int := 20; while (true) { x += 2 - 3 * bernoulli(1/2); assert(x >= 0); }";
-  expect(Number((await checkOne(`${program} bound Pr(fails);`)).result)).toBeLessThan(1e-4);
+  expect((await checkOne(`${program} bound Pr(fails);`)).result).toBe("(sqrt(5) / 2 - 1/2)^21");
 });
 
 test("a deadline for a walk with continuous steps gets an exponential bound", async () => {
