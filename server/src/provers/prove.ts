@@ -1,6 +1,6 @@
 /** The one entry point to the provers, which it tries from the cheapest to the dearest. */
 import { FALSE } from "../algebra/condition";
-import { isCondition, nodesOf, type Node } from "../algebra/traverse";
+import { isCondition, nodesOf, variablesOf, type Node } from "../algebra/traverse";
 import type { Claim, Verdict } from "../core/claim";
 import type { Context } from "../core/context";
 import type { Deadline } from "../core/deadline";
@@ -67,6 +67,8 @@ export async function prove(claim: Claim, context: Context, effort: Effort): Pro
   if (exact && exact.kind !== "unknown") return exact;
   const late = exact && !needsLearning ? decideLinearly(claim, deadline, effort) : linear;
   if (late) return late.kind === "unknown" && effort === "thorough" ? decideByZ3(claim, deadline) : late;
+  // Intervals add up such a sum term by term on every box, which takes seconds and seldom decides.
+  if (exact && effort === "quick" && hasOpenSeries(claim)) return exact;
   const steps = stepsOf(failureOf(claim));
   if (steps && (await boundsAtCuts(steps, claim.variables, (step) => proveByStages(step, context, "quick"))))
     return { kind: "valid", provers: ["cuts"] };
@@ -121,6 +123,10 @@ async function proveByStages(
 /** For a question whose proof is not kept. `false` says only that none was found. */
 export async function provesQuickly(claim: Claim, context: Context): Promise<boolean> {
   return (await prove(claim, context, "quick")).kind === "valid";
+}
+
+function hasOpenSeries({ goal }: Claim): boolean {
+  return nodesOf(goal).some((node) => node.kind === "series" && variablesOf(node.low, node.high).size > 0);
 }
 
 function hasRemainders({ assumption, goal }: Claim): boolean {

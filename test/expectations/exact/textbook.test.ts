@@ -79,6 +79,7 @@ test.each([
     `var p, q: prob; var x: nat := 1; for (i in 1..${passes}) { { x := 2 * x [q] x := 0 } [p] skip; } find E(x);`,
     `(2 * p * q - p + 1)^${passes}`,
   ]),
+  ["var n: nat; while (n > 0) { n -= uniform_int(1, n); } find ert;", "harmonic(n)"],
 ])("%s", async (text, result) => expect(await checkOne(text)).toMatchObject({ status: "proved", result }));
 
 test("a variance names the mean that is infinite", async () => {
@@ -86,4 +87,11 @@ test("a variance names the mean that is infinite", async () => {
     "var pot: real := 1; while (bernoulli(1/2)) { pot *= 1.5; } find Var(pot);",
   );
   expect(reason).toMatch(/pot\^2\), which is infinity/);
+});
+
+test("a binomial count has its distribution function as a sum", async () => {
+  const program = "var n, k: nat; var x: nat := 0; for (i in 1..n) { x += bernoulli(1/2); }";
+  const { status, result } = await checkOne(`${program} find Pr(x <= k) when k <= n;`);
+  expect(status).toBe("proved");
+  expect(result).toMatch(/sum\((\w) in 0\.\.k, comb\(n, \1\)/);
 });

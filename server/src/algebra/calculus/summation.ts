@@ -9,7 +9,7 @@ import { exactQuotient } from "../polynomial-division";
 import { print } from "../print";
 import { mentions } from "../queries";
 import * as Q from "../rational";
-import { at, coefficientsOf, isZero, raised, termOf, type Span, type Term } from "./integrand";
+import { at, coefficientsOf, isZero, raised, termOf, termsIn, type Span, type Term } from "./integrand";
 
 /** Integer ends with low <= high. */
 export interface IntegerSpan extends Span {
@@ -45,6 +45,11 @@ export function sumOfTerm(term: Term, span: IntegerSpan): Expression | undefined
   const { base, exponent } = power!;
   const isHarmonic = base.kind === "call" && base.name === "harmonic" && print(exponent) === "1";
   const [offset, slope] = coefficientsOf(isHarmonic ? base.operands[0]! : base, name, 1) ?? [];
+  if (offset && print(slope!) === "-1") {
+    const mirrored = termsIn(at(termOf(term, name), name, E.negate(E.variable(name))), name);
+    const sums = mirrored.map((own) => sumOfTerm(own, { ...span, low: E.negate(high), high: E.negate(low) }));
+    return sums.every((own) => own !== undefined) ? E.sum(sums) : undefined;
+  }
   if (!offset || print(slope!) !== "1") return undefined;
   const harmonic = (end: Expression): Expression => E.call("harmonic", [E.add(end, offset)]);
   const k = E.variable(name);

@@ -1,4 +1,5 @@
 /** The value of a loop from the recurrences of its coefficients, which may vary with a counter. */
+import { entryOf } from "../../../algebra/collections";
 import { compileExpression } from "../../../algebra/compile";
 import { all, TRUE, type Condition } from "../../../algebra/condition";
 import { expressionOf } from "../../../algebra/expand";
@@ -7,12 +8,13 @@ import type { Expression } from "../../../algebra/expression";
 import * as G from "../../../algebra/guarded-sum";
 import { choiceOf } from "../../../algebra/piecewise";
 import { mergedPowers } from "../../../algebra/power-forms";
+import { print } from "../../../algebra/print";
 import { comparisonsIn, mentionsAny, namesIn } from "../../../algebra/queries";
 import { nodesOf, rewrite, substitute, type Node } from "../../../algebra/traverse";
 import { atomsForWork, NoClosedForm, tryClosedForm } from "../../../algebra/work";
 import { OutOfWork } from "../../../core/budget";
 import type { Context } from "../../../core/context";
-import { changedBy, contains, statementsOf } from "../../../core/program";
+import { changedBy, contains, statementsOf, type Loop } from "../../../core/program";
 import { lawOf } from "../../../program/distributions/table";
 import { toVector } from "../../../program/states";
 import { chancesOf } from "../../../program/updates";
@@ -20,7 +22,7 @@ import { afterIteration } from "../calculus";
 import { certify } from "../rules/certify";
 import { checkInduction } from "../rules/induction";
 import { slicedLoop } from "../slice";
-import { postAtExit, type LoopTask } from "../task";
+import { cachePerSetting, postAtExit, type LoopTask } from "../task";
 import { tidy } from "../tidy/tidy";
 import type { LoopValue } from "../values/loop-value";
 import { closureOf } from "./closure";
@@ -50,7 +52,18 @@ export function hasVaryingChances({ loop }: Pick<LoopTask, "loop">): boolean {
 }
 
 /** Nothing unless it is proved. */
-export async function valueBySums(task: LoopTask, context: Context): Promise<LoopValue | undefined> {
+export function valueBySums(task: LoopTask, context: Context): Promise<LoopValue | undefined> {
+  const known = entryOf(
+    valuesIn(task.setting),
+    `${task.cost} ${print(task.post)} ${print(task.support)}`,
+    () => new WeakMap(),
+  );
+  return entryOf(known, task.loop, () => solved(task, context));
+}
+
+const valuesIn = cachePerSetting<WeakMap<Loop, Promise<LoopValue | undefined>>>();
+
+async function solved(task: LoopTask, context: Context): Promise<LoopValue | undefined> {
   const { post, fixed } = tryClosedForm(() => withoutFixedTerms(task)) ?? { post: task.post, fixed: E.ZERO };
   const isChance =
     task.cost === "failures" ||

@@ -50,9 +50,12 @@ const MOST_PIECES = 40;
 const MOST_WORK = 20_000;
 const MOST_GUARDS_IN_TERM = 2;
 
-/** A divisor that shifts never comes back. */
+/** A divisor that shifts never comes back, nor does the power beside an `exp` that each integral raises. */
 function mostStepsTo(term: Expression): number {
-  return nodesOf(term).some(({ kind }) => kind === "quotient") ? 2 : MOST_STEPS;
+  const isFleeting = nodesOf(term).some(
+    (node) => node.kind === "quotient" || (node.kind === "call" && node.name === "exp"),
+  );
+  return isFleeting ? 2 : MOST_STEPS;
 }
 
 /** With `isWhole`, the post is one term, and not taken apart. */
