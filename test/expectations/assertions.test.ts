@@ -130,3 +130,9 @@ test("Hoeffding's bound holds for every number of draws", async () => {
     "var n: nat; var s: real := 0; for (i in 1..n) { s += uniform(-1, 1); } assert(s <= n / 2);";
   expect((await checkOne(`${program} prove Pr(fails) <= exp(-n / 8);`)).status).toBe("proved");
 });
+
+test("a claim about a binomial tail is proved by a bound, though the exact sum is known", async () => {
+  const program =
+    "var n: nat; var h: nat := 0; for (i in 1..n) { h += bernoulli(1/2); } assert(4 * h <= 3 * n);";
+  expect((await checkOne(`${program} prove Pr(fails) <= exp(-n / 8);`)).status).toBe("proved");
+});

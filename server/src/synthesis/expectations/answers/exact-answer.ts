@@ -88,7 +88,7 @@ function isUnwieldy(value: Expression, problem: ExpectationProblem): boolean {
   const isRooted = nodes.some((node) => node.kind === "power" && hasCall(node.base, "sqrt"));
   const { goal } = problem;
   const isUnlike =
-    goal.kind === "prove" && !hasCall(goal.bound, "comb") && (isRooted || hasCall(value, "comb"));
+    goal.kind === "prove" && !hasCall(goal.bound, "comb") && (isTail || isRooted || hasCall(value, "comb"));
   const isSymbolic = namesIn(substitute(value, pinnedValues(problem.initial))).size > 0;
   return hasLongSum(value, problem, isTail ? 20 : undefined) || (isUnlike && isSymbolic);
 }
