@@ -66,7 +66,7 @@ function randomSystem(random) {
 
 /** The search offers an answer after each step of its strategy. */
 function byCheapSteps(problem) {
-  let stepsLeft = 7;
+  let stepsLeft = 8;
   const offer = () => {
     if (--stepsLeft === 0) throw new OutOfTime();
   };
@@ -79,10 +79,10 @@ function flowed(field, state, u, length) {
 }
 
 test("no simulated run leaves a proved invariant, and every refutation replays", async () => {
-  const random = new Random(7);
+  const [systems, random] = [new Random(7), new Random(8)];
   const counts = { proved: 0, refuted: 0, unknown: 0 };
   for (let made = 0; made < 12; made++) {
-    const { text, edge, flow, jump, guard } = randomSystem(random);
+    const { text, edge, flow, jump, guard } = randomSystem(systems);
     const answer = await byCheapSteps(interpolationProblem(text));
     counts[answer.status]++;
     if (answer.status === "refuted") {

@@ -31,6 +31,8 @@ export function solveByRowGeneration(
 
 const MOST_ROUNDS = 500;
 const FEASIBILITY = 1e-9;
+/** As shares of the largest rate. A small pivot spoils the edges, so one is taken only where there is no other. */
+const SAFE_PIVOT = 1e-6;
 const SMALLEST_PIVOT = 1e-9;
 /** Multipliers are kept about this far from 0, which moves the objective as little and prevents stalling. */
 const PERTURBATION = 1e-11;
@@ -42,6 +44,8 @@ interface Constraint {
   slack: number;
   /** Devex's estimate of the squared length of its dual edge. */
   weight: number;
+  /** The other side of an equation. Once one is in the basis it stays, and the other is dropped. */
+  opposite?: Constraint;
 }
 
 /** The point is where the constraints of the basis meet. A place without one holds an unknown that is still free. */
@@ -114,8 +118,8 @@ class DualSimplex {
   private pivot(entering: Constraint): boolean {
     const { basis, edges, multipliers, rates, others } = this;
     for (let at = 0; at < rates.length; at++) rates[at] = dot(entering.normal, edges[at]!);
-    const place = this.leavingPlace();
-    if (place < 0) return false;
+    const place = this.leavingPlace(SAFE_PIVOT) ?? this.leavingPlace(SMALLEST_PIVOT);
+    if (place === undefined) return false;
     const [edge, rate, leaving] = [edges[place]!, rates[place]!, basis[place]];
     const [price, step] = [leaving ? multipliers[place]! / rate : 0, -entering.slack];
     for (let at = 0; at < edge.length; at++) edge[at]! /= rate;
@@ -126,7 +130,8 @@ class DualSimplex {
     }
     multipliers[place] = price + PERTURBATION * (1 + ((this.pivots * Math.SQRT2) % 1));
     addMultiple(this.point, step, edge);
-    others.splice(others.indexOf(entering), 1);
+    for (const own of [entering, entering.opposite])
+      if (others.includes(own!)) others.splice(others.indexOf(own!), 1);
     for (const own of others) {
       const change = dot(own.normal, edge);
       own.slack += step * change;
@@ -140,23 +145,24 @@ class DualSimplex {
   }
 
   /** Harris's ratio test: the largest pivot among those that lose next to nothing. A free unknown loses nothing. */
-  private leavingPlace(): number {
+  private leavingPlace(share: number): number | undefined {
     const { basis, multipliers, rates } = this;
-    const least = SMALLEST_PIVOT * Math.max(1, scaleOf(rates));
-    const sizeAt = (at: number): number => (basis[at] ? rates[at]! : Math.abs(rates[at]!));
+    const least = share * Math.max(1, scaleOf(rates));
+    const sizeAt = (at: number): number =>
+      !basis[at] ? Math.abs(rates[at]!) : basis[at].opposite ? 0 : rates[at]!;
     const lossAt = (at: number): number => (basis[at] ? multipliers[at]! : 0);
     let [limit, place] = [Infinity, -1];
     for (let at = 0; at < rates.length; at++)
       if (sizeAt(at) > least) limit = Math.min(limit, (lossAt(at) + PERTURBATION / 10) / sizeAt(at));
     for (let at = 0; at < rates.length; at++)
       if (sizeAt(at) > (place < 0 ? least : sizeAt(place)) && lossAt(at) <= limit * sizeAt(at)) place = at;
-    return place;
+    return place < 0 ? undefined : place;
   }
 
   private bound(at: number, sign: number): Constraint {
     const { lower = -Infinity, upper = Infinity } = this.program.unknowns[at]!;
     const normal = new Float64Array(this.program.unknowns.length).fill(sign, at, at + 1);
-    return { normal, level: sign > 0 ? lower : -upper, slack: 0, weight: 1 };
+    return { normal, level: sign > 0 ? lower : -upper, slack: 0, weight: 1, opposite: undefined };
   }
 }
 
@@ -164,11 +170,13 @@ function sidesOf({ coefficients, lower, upper }: Row, size: number): Constraint[
   const side = (level: number, factor: number): Constraint => {
     const normal = new Float64Array(size);
     for (let at = 0; at < coefficients.length; at++) normal[at] = factor * coefficients[at]!;
-    return { normal, level: factor * level, slack: 0, weight: 1 };
+    return { normal, level: factor * level, slack: 0, weight: 1, opposite: undefined };
   };
   const scale = scaleOf(coefficients);
-  return [
+  const sides = [
     ...(lower === undefined ? [] : [side(lower, 1 / scale)]),
     ...(upper === undefined ? [] : [side(upper, -1 / scale)]),
   ];
+  if (lower === upper) sides.forEach((own, at) => (own.opposite = sides[1 - at]));
+  return sides;
 }

@@ -151,7 +151,7 @@ export function potentials({ system, names, box }: StateSpace): Expression[] {
 }
 
 /** Of the quotients and roots of one variable in the system, each with the term itself. */
-function antiderivatives({ system, names }: StateSpace): Map<Expression, Expression> {
+export function antiderivatives({ system, names }: StateSpace): Map<Expression, Expression> {
   const terms = nodesOf(...system.transitions.flatMap(({ equations }) => [...equations.values()])).filter(
     (node): node is Expression =>
       (node.kind === "quotient" || node.kind === "power" || (node.kind === "call" && node.name === "sqrt")) &&
@@ -162,12 +162,22 @@ function antiderivatives({ system, names }: StateSpace): Map<Expression, Express
       const [name, other] = variablesOf(term);
       if (other || !names.includes(name!)) return [];
       const span = { name: "$s", low: ONE, high: variable(name!), isKnown: () => true };
-      const value = tryClosedForm(() =>
-        integral(substitute(term, new Map([[name!, variable(span.name)]])), span),
-      );
+      const value =
+        logarithmOf(term, name!) ??
+        tryClosedForm(() => integral(substitute(term, new Map([[name!, variable(span.name)]])), span));
       return value && variablesOf(value).size > 0 ? [[value, term] as const] : [];
     }),
   );
+}
+
+/** The antiderivative of a multiple of f' / f. */
+function logarithmOf(term: Expression, name: string): Expression | undefined {
+  if (term.kind !== "quotient") return undefined;
+  const [top, slope] = [term.dividend, derivativeOf(term.divisor, name) ?? ZERO].map(polynomialOf);
+  const ratio = top && slope?.size && exactQuotient(top, slope);
+  return ratio && P.degree(ratio) === 0
+    ? multiply(expressionOf(ratio), call("log", [term.divisor]))
+    : undefined;
 }
 
 /** Where it cannot be had, a new atom stands for it. `slope` is the derivative of a function of one variable, in the system's own terms. */

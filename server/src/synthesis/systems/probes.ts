@@ -56,7 +56,11 @@ export class Probes {
             kind === "flow"
               ? [this.nudged(inner, values), this.nudged(outer, simulator.valuesOf(index, outer))]
               : [];
-          if (kind === "flow" ? !simulator.canTake(index, nudges[0]![0]) : !simulator.isInRanges(values))
+          if (
+            kind === "flow"
+              ? !nudges.every(([ahead]) => simulator.canTake(index, ahead))
+              : !simulator.isInRanges(values)
+          )
             return;
           const target = kind === "flow" ? mode : simulator.modeOf(values);
           gaps[target]?.forEach((gap, at) => {

@@ -11,7 +11,7 @@ import { checkSystem } from "../../kernel/systems/check";
 import { comparisonsOf, rangeClaims, type Mode } from "../../kernel/systems/invariant";
 import { settled } from "../../kernel/theorem";
 import { discharge, type Failure } from "../../kernel/verification-condition";
-import type { Template } from "../interpolants/learning/template";
+import { polynomialTemplate, type Template } from "../interpolants/learning/template";
 import { BarrierSearch, type Form, type Proposal } from "./barrier-search";
 import { Candidates } from "./candidates";
 import { Falsifier } from "./falsification";
@@ -24,6 +24,7 @@ import { MOST_MODES, type StateSpace } from "./state-space";
 const NO_WINDOW: readonly Condition[] = [];
 const LARGEST_TEMPLATE = 60;
 const LARGEST_PROGRAM = 100;
+const MOST_SUBSYSTEMS = 4;
 const FEW_MODES = 3;
 const MOST_SEPARATE_PARTS = 12;
 
@@ -62,6 +63,17 @@ export class SafetySearch {
     return quantities.length > 0
       ? this.learnOn([() => ({ template: [ONE, ...quantities], isConserved: true })])
       : undefined;
+  }
+
+  /** A small part that runs by itself may stay safe by itself, and gives a short answer. */
+  learnOnSubsystems(): Promise<Answer | undefined> {
+    const { names, problem } = this.space;
+    const parts = this.space.subsystems().filter(({ length }) => length > 1 && 3 * length <= names.length);
+    return this.learnOn(
+      (problem.options.template ? [] : parts.slice(0, MOST_SUBSYSTEMS)).map((part) => () => ({
+        template: polynomialTemplate(part, 1),
+      })),
+    );
   }
 
   learnLyapunov(): Promise<Answer | undefined> {

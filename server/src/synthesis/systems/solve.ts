@@ -9,7 +9,7 @@ import { regularity } from "../../kernel/systems/claims";
 import { settled } from "../../kernel/theorem";
 import { decide, discharge } from "../../kernel/verification-condition";
 import type { Effort } from "../../provers/prove";
-import { potentials } from "./conserved";
+import { antiderivatives, potentials } from "./conserved";
 import { openCondition, SafetySearch } from "./safety-search";
 import { StateSpace } from "./state-space";
 
@@ -23,6 +23,7 @@ const STRATEGY: readonly Step[] = [
   (search) => search.learnConserved(),
   (search) => search.strengthen((mode) => search.candidates.evident(mode, search.hasJumps)),
   (search) => search.strengthen((mode) => search.candidates.preimages(mode), !search.hasFlows),
+  (search) => search.learnOnSubsystems(),
   (search) => search.learn([1, 2]),
   (search) => search.learnLyapunov(),
   (search) => search.exploreNearObstacle(),
@@ -30,13 +31,18 @@ const STRATEGY: readonly Step[] = [
   (search) => search.strengthen((mode) => search.candidates.evident(mode), !search.hasJumps),
   (search) => search.learn([2], { isPatient: true, reach: 0.6 }),
   (search) => search.learn([2], { reach: 1 }),
+  (search) => search.learn([2], { isPatient: true, reach: 0.3 }),
   (search) => search.learn([1, 2], { isByMode: true }),
   (search) => search.strengthen((mode) => search.candidates.templates(mode), search.hasJumps),
   (search) => search.falsifier.climb(60, 400),
   (search) => search.learn([1, 2, 3, 4], { isPatient: true }),
   (search) => search.learn([4], { isPatient: true, reach: 0.6 }),
   (search) => search.learn([2, 4], { isPatient: true, reach: 3 }),
-  (search) => search.learn([2], { isPatient: true }, potentials(search.space)),
+  (search) =>
+    search.learn([2], { isPatient: true }, [
+      ...potentials(search.space),
+      ...antiderivatives(search.space).keys(),
+    ]),
   (search) => search.exploreNearObstacle(),
   (search) => search.falsifier.explore(40, 2000),
   (search) => search.retryThoroughly(),

@@ -4,7 +4,7 @@ import { and, isTruth, type Condition } from "../../algebra/condition";
 import { number, variable } from "../../algebra/expression";
 import * as I from "../../algebra/interval";
 import * as Q from "../../algebra/rational";
-import { substitute } from "../../algebra/traverse";
+import { substitute, variablesOf } from "../../algebra/traverse";
 import type { Context } from "../../core/context";
 import type { System, SystemProblem, Transition } from "../../core/system";
 import { isIntegerType, type Point } from "../../core/variables";
@@ -93,6 +93,21 @@ export class StateSpace {
     return entryOf(this.enabled, mode, () =>
       this.system.transitions.filter((transition) => canStart(transition, mode)),
     ).filter((transition) => transition.kind === (kind ?? transition.kind));
+  }
+
+  /** The sets of variables whose changes depend on no other, smallest first. */
+  subsystems(): string[][] {
+    const { names, system } = this;
+    const closures = names.map((first) => {
+      const found = new Set([first]);
+      for (const name of found)
+        for (const { equations } of system.transitions)
+          for (const other of variablesOf(equations.get(name) ?? variable(name))) found.add(other);
+      return names.filter((name) => found.has(name));
+    });
+    return [...new Map(closures.map((own) => [own.join(), own])).values()].sort(
+      (a, b) => a.length - b.length,
+    );
   }
 
   /** Tells the modes into which the jump may lead from this one. */

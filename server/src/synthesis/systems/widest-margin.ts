@@ -14,6 +14,7 @@ export interface Margin {
 export const NOISE = 1e-7;
 /** How much longer than they must be the coefficients may be. */
 const REACH = 30;
+const MOST_ROUNDS = 30;
 
 /**
  * Maximises the least product with the rows, among coefficients whose product with `direction` is 1. That rules out
@@ -28,7 +29,7 @@ export function widestMargin(
   const width = direction.length;
   const count = rows.length / width;
   const reach = REACH / scaleOf(direction);
-  let [coefficients, lowest] = [guess, -Infinity];
+  let [coefficients, lowest, roundsLeft] = [guess, -Infinity, MOST_ROUNDS + width];
   /** The worst row of each of some interleaved groups, which needs no sorting. */
   const rowsBelow = (level: number): Row[] => {
     const levels = new Array<number>(width + 4).fill(level);
@@ -59,7 +60,8 @@ export function widestMargin(
     },
     (values) => {
       coefficients = values.slice(0, width);
-      return rowsBelow(values[width]! - 1e-8 - 0.02 * Math.abs(values[width]!));
+      const added = rowsBelow(values[width]! - 1e-8 - 0.02 * Math.abs(values[width]!));
+      return --roundsLeft > 0 ? added : [];
     },
     deadline,
   );
