@@ -18,12 +18,15 @@ export interface JobControl extends Pick<Job, "onProgress" | "onOffer"> {
   readonly signal?: AbortSignal;
 }
 
+const PATIENCE_MS = 500;
+
 /** Runs jobs in worker threads, in order of arrival. A job's time starts when it leaves the queue. */
 export class WorkerPool {
   private readonly options: PoolOptions;
   private threads: Thread[] = [];
   private queue: Job[] = [];
   private readonly cancellers = new Set<(reason: unknown) => void>();
+  private backlog?: { isOld: boolean; readonly timer: NodeJS.Timeout };
   private isDisposed = false;
 
   constructor({
@@ -115,8 +118,24 @@ export class WorkerPool {
       idle.run(this.queue.shift()!);
     }
     const spares = keepsSpare && !startFailure ? 1 : 0;
-    const wanted = Math.min(size, this.busyCount() + this.queue.length) + spares;
+    const atOnce = keepsSpare || this.hasBacklog() ? size : 1;
+    const wanted = Math.min(atOnce, this.busyCount() + this.queue.length) + spares;
     while (this.threads.length < wanted) this.startThread();
+  }
+
+  /** Whether jobs have been waiting for a while. Until then, one warm worker does them sooner than two cold ones. */
+  private hasBacklog(): boolean {
+    if (this.queue.length === 0) {
+      clearTimeout(this.backlog?.timer);
+      this.backlog = undefined;
+      return false;
+    }
+    const ripen = (): void => {
+      this.backlog!.isOld = true;
+      this.schedule();
+    };
+    this.backlog ??= { isOld: false, timer: setTimeout(ripen, PATIENCE_MS).unref() };
+    return this.backlog.isOld;
   }
 
   private busyCount(): number {
