@@ -39,6 +39,7 @@ describe("termination and infinity", () => {
       "var x: real; var c: nat := 0; while (x > 0) { c += 1; { x += c; } [2/3] { x -= 1; } } prove terminates;",
       "refuted",
     ],
+    ["var x: nat; while (x > 0) { { x := 0; } [1 / (x + 1)] { x += 1; } } prove terminates;", "proved"],
     ["var pot: nat := 2; while (bernoulli(1/2)) { pot *= 2; } prove E(pot) >= 100;", "proved"],
   ])("%s", async (text, status) => {
     expect((await checkOne(text)).status).toBe(status);

@@ -58,6 +58,13 @@ const nested = (more) => ({
   spread: "1",
   ...more,
 });
+const fading = (value, more) => ({
+  kind: "fading-progress",
+  variant: { value, stride: "1" },
+  least: "1/2",
+  ...more,
+});
+const SPLINE = "while (n > 0) n := 0 [1 / (n + 1)] n := n + 1;";
 const FALLING = "while (x > 0) { x := x + y; y := y - 1 }";
 const park = (invariant) => ({
   kind: "rule",
@@ -75,6 +82,7 @@ test.each([
   [DOWN, variance()],
   [WALK, recurrence()],
   [FALLING, nested()],
+  [SPLINE, fading("n")],
   [DOWN, time("max(x, 0)")],
   [DOWN, tail("max(x, 0)", "1")],
   ["while (b == 0) b := 1 [1/2] skip;", exit()],
@@ -128,6 +136,13 @@ test.each([
   [JUMPS, nested({ deeper: [], spread: "(2 * n + 4)^4" }), /no constant/],
   ["while (x > 0) { x := x + y; y := y - 1; while (b == 0) b := 1 }", nested(), /no closed form/],
   [FALLING, nested({ deeper: ["y + 0 / x"] }), /has a value/],
+  [RARER, fading("n"), /mean fall of n/],
+  [UP, fading("-x - 1"), /is at least 0/],
+  ["while (n > 0) skip;", fading("n"), /times the chance/],
+  ["while (n > 0) skip;", fading("n", { least: "0" }), /0 is positive/],
+  ["while (n > 0) skip;", fading("n", { variant: { value: "n", stride: "0" } }), /0 is positive/],
+  [RARER, fading("0", { least: "1 / (n + 2)^2" }), /no constant/],
+  [SPLINE, fading("n + 0 / n"), /has a value/],
   [UP, time("1"), /after one iteration/],
   [UP, tail("1"), /after one iteration/],
   ["while (x > 0) x := x - 1 [3/4] x := x + 1;", tail("2 * max(x, 0)"), /is bounded/],

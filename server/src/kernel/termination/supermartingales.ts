@@ -1,10 +1,27 @@
 /** Termination from a quantity that has a floor while the loop runs, and does not rise in the mean. */
-import type { Expression } from "../../algebra/expression";
+import {
+  add,
+  bracket,
+  multiply,
+  ONE,
+  power,
+  subtract,
+  ZERO,
+  type Expression,
+} from "../../algebra/expression";
 import { print } from "../../algebra/print";
 import { contains } from "../../core/program";
 import type { LoopView } from "../loop-view";
-import { hasFloor, hasSign, hasValue, isBoundedBy, staysPositive, type Limit } from "../magnitudes";
-import { meanChange, meanFall, stepsAreBounded } from "../steps";
+import {
+  hasFloor,
+  hasSign,
+  hasValue,
+  isBoundedBy,
+  isPositiveConstant,
+  staysPositive,
+  type Limit,
+} from "../magnitudes";
+import { chanceOfProgress, meanAfter, meanChange, meanFall, stepsAreBounded, type Variant } from "../steps";
 import type { VerificationCondition } from "../verification-condition";
 import type { TerminationArgument } from "./termination";
 import { makesProgress, type Progress } from "./variants";
@@ -71,6 +88,43 @@ export const recurrence: TerminationArgument<
     value: rank,
   }),
 };
+
+/**
+ * After McIver, Morgan, Kaminski and Katoen (POPL 2018). A supermartingale that is not negative, and counts as 0 at the
+ * exit, is bounded on almost every run. Below any bound its chance of progress stays away from 0, and a fixed number of
+ * falls in a row ends the loop.
+ */
+export const fadingProgress: TerminationArgument<{ readonly variant: Variant; readonly least: Expression }> =
+  {
+    strength: "almost-sure",
+    conditions({ variant, least }, view) {
+      const [{ value, stride }, { running }] = [variant, view];
+      const mean = meanAfter(view, multiply(bracket(view.loop.guard), value), ZERO);
+      const chance = chanceOfProgress(view, variant, 1);
+      const scale = power(add(ONE, value), 2);
+      return [
+        ...hasValue(value, view.atHead),
+        ...hasFloor(ZERO, value, running),
+        ...isPositiveConstant(stride, running),
+        hasSign(
+          `the mean fall of ${print(value)}, which counts as 0 at the exit,`,
+          mean && subtract(value, mean),
+          ">=",
+          running,
+        ),
+        ...staysPositive(
+          least,
+          `${print(scale)} times the chance that the loop ends or ${print(value)} falls by ${print(stride)}`,
+          chance && multiply(scale, chance),
+          running,
+        ),
+      ];
+    },
+    summary: ({ variant }) => ({
+      description: "A supermartingale is not negative, and the chance of progress fades only as it grows",
+      value: variant.value,
+    }),
+  };
 
 /** With no `drift`, the mean fall may be 0. */
 function falls(

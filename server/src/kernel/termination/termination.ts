@@ -10,7 +10,7 @@ import { logarithmicDrift, oscillation } from "./lamperti";
 import { lexicographic } from "./lexicographic";
 import { nested } from "./nested";
 import { runningTime, runningTimeTail } from "./running-time";
-import { boundedVariance, rankingSupermartingale, recurrence } from "./supermartingales";
+import { boundedVariance, fadingProgress, rankingSupermartingale, recurrence } from "./supermartingales";
 import { chanceOfExit, fallingVariant } from "./variants";
 
 /** Each implies the later ones. `bounded` is by a function of the first state. */
@@ -31,6 +31,7 @@ const ARGUMENTS = {
   "bounded-variance": boundedVariance,
   nested,
   recurrence,
+  "fading-progress": fadingProgress,
   oscillation,
   "logarithmic-drift": logarithmicDrift,
   lexicographic,

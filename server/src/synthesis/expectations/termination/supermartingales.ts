@@ -1,7 +1,11 @@
 /** Guesses of supermartingales, by default among the distances from failing the guard. */
-import type { Expression } from "../../../algebra/expression";
-import { loopsOf } from "../../../core/program";
+import { number, variable, type Expression } from "../../../algebra/expression";
+import { distinct } from "../../../algebra/queries";
+import * as Q from "../../../algebra/rational";
+import { variablesOf } from "../../../algebra/traverse";
+import { loopsOf, statementsOf } from "../../../core/program";
 import { hasBoundedSteps } from "../../../program/form/ranges";
+import { chancesOf } from "../../../program/updates";
 import type { LoopView } from "../../../kernel/loop-view";
 import type { Limit } from "../../../kernel/magnitudes";
 import { meanChange, meanFall } from "../../../kernel/steps";
@@ -35,6 +39,19 @@ export function* recurrences(view: LoopView): Generator<Termination> {
       yield { kind: "recurrence", ...guess, ...progress, stride: variant.stride, steps: "by form" };
   }
 }
+
+/** Among the distances, and the counters on which a chance depends. */
+export function* fadingProgresses(view: LoopView): Generator<Termination> {
+  const { loop, running } = view;
+  const chances = statementsOf(loop.body).flatMap(chancesOf);
+  const counters = [...variablesOf(...chances)].filter((name) => running.bounds.changed.has(name));
+  if (counters.length === 0) return;
+  const ranks = distinct([...exitDistancesOf(loop, running.variables), ...counters.map(variable)]);
+  for (const rank of ranks)
+    yield { kind: "fading-progress", variant: withStride(rank, view), least: LEAST_PROGRESS };
+}
+
+const LEAST_PROGRESS = number(Q.of(1, 1_000_000));
 
 function ranksOf(
   view: LoopView,

@@ -15,7 +15,7 @@ import { lexicographicRanks } from "./lexicographic";
 import { linearRank } from "./linear-ranks";
 import { nestedRanks } from "./nested";
 import { timeWitnesses } from "./running-time";
-import { boundedVariances, rankingSupermartingales, recurrences } from "./supermartingales";
+import { boundedVariances, fadingProgresses, rankingSupermartingales, recurrences } from "./supermartingales";
 import { boundedVariants, chancesOfExit, fallingVariants } from "./variants";
 
 type Guesser = (view: LoopView, context: Context) => Iterable<Termination> | AsyncIterable<Termination>;
@@ -37,6 +37,7 @@ const GUESSERS: readonly (readonly [Termination["kind"], Guesser])[] = [
   ["oscillation", oscillations],
   ["lexicographic", lexicographicRanks],
   ["logarithmic-drift", logarithmicDrifts],
+  ["fading-progress", fadingProgresses],
   ["chance-of-exit", (view) => chancesOfExit(view, LOOKAHEAD)],
   ["chance-of-exit", (view) => boundedVariants(view, LOOKAHEAD)],
 ];
