@@ -160,3 +160,11 @@ test("no span lies between the values that differ from one", () => {
   const guard = compare(variable(DRAWN), "!=", ONE);
   expect(spansOf([guard], {}, "integer", new Map())).toBeUndefined();
 });
+
+test("the calculus asks for the value of a loop each time", () => {
+  const { program, variables } = problemOf("while (b) skip; bound wpe(1)");
+  const post = expression("n");
+  const meanWith = (value) =>
+    preExpectation(program, post, { variables, cost: "none" }, () => expression(value));
+  expect(["1", "2"].map(meanWith).map(print)).toEqual(["1", "2"]);
+});
