@@ -36,7 +36,7 @@ const QUICK = [
   intervals(500_000),
   localCertificates(3e5),
 ];
-const EARLY = [intervals(20_000), certificates(refuteLinearly, 1e5), intervals(200_000)];
+const EARLY = [intervals(20_000), certificates(refuteLinearly, 1e5), intervals(500_000)];
 const THOROUGH = [
   ...QUICK,
   certificates(refuteBySquares, 4e7),
