@@ -22,8 +22,8 @@ export const TASKS = {
     (await import("../explorer/annotations")).annotateLoops(problem, answer),
   estimate: async (problem: ProgramProblem, context: Context) =>
     (await import("../explorer/quick-estimate")).quickEstimate(problem, context),
-  confirmByZ3: async (claim: Claim, { deadline }: Context) =>
-    (await import("../provers/smt/z3")).isEasyForZ3(claim, deadline),
+  confirm: async (claim: Claim, context: Context) =>
+    (await import("../provers/confirm")).isEasyForSolvers(claim, context),
   algebraicCounterexample: async (claim: Claim, { deadline }: Context) =>
     (await import("../provers/smt/z3")).algebraicCounterexample(claim, deadline),
 } satisfies Record<string, Task>;

@@ -10,5 +10,5 @@ export function certificateOf(
   options: CommonOptions,
   pool: WorkerPool,
 ): Promise<Certificate> {
-  return certificate(title, answer, (claim) => pool.run("confirmByZ3", claim, options).catch(() => false));
+  return certificate(title, answer, (claim) => pool.run("confirm", claim, options).catch(() => false));
 }
