@@ -178,7 +178,7 @@ function byBound(effort: "quick" | "thorough"): Method {
 
 /** The search for a witness fails slowly, so Lundberg's bound goes first where runs are long. */
 async function byDrift(trial: Trial): ReturnType<Method> {
-  const { problem, setting, context } = trial;
+  const { problem, setting } = trial;
   const [loop, ...others] = loopsOf(problem.program);
   const view = loop && others.length === 0 && wholeView(setting, loop);
   if (!view || !seemsEndless(view, LONG_RUN)) return undefined;
