@@ -1,5 +1,5 @@
 /** Finds and reads the files that a call names. */
-import { closeSync, openSync, readdirSync, readSync, realpathSync, statSync } from "node:fs";
+import { createReadStream, readdirSync, realpathSync, statSync } from "node:fs";
 import { extname, join, resolve } from "node:path";
 import { getSystemErrorMap } from "node:util";
 import { distinctBy } from "../algebra/collections";
@@ -48,7 +48,7 @@ export async function readText(
   try {
     const chunks: Buffer[] = [];
     let size = 0;
-    for await (const chunk of path === STANDARD_INPUT ? process.stdin : chunksOf(path)) {
+    for await (const chunk of path === STANDARD_INPUT ? process.stdin : createReadStream(path)) {
       chunks.push(chunk);
       size += chunk.length;
       if (size > MOST_BYTES) throw new LimitExceeded("fileCharacters");
@@ -57,21 +57,6 @@ export async function readText(
   } catch (error) {
     if (error instanceof LimitExceeded) return fileDiagnostic(nameOf(path), "error", "limit", error.message);
     return fileDiagnostic(nameOf(path), "error", "unreadable", `Cannot read the file: ${causeOf(error)}.`);
-  }
-}
-
-/** A stream would add 8 ms to every run, and reading all at once would never end on a device. */
-function* chunksOf(path: string): Generator<Buffer> {
-  const file = openSync(path, "r");
-  try {
-    for (;;) {
-      const chunk = Buffer.allocUnsafe(1 << 16);
-      const length = readSync(file, chunk);
-      if (length === 0) return;
-      yield chunk.subarray(0, length);
-    }
-  } finally {
-    closeSync(file);
   }
 }
 
